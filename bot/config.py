@@ -19,7 +19,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from rules.refusal import Refusal
 from rules.saved_files import read_text
-from storage.shards import Shards
+from storage.engine.shards import Shards
 
 _AnyCase = BeforeValidator(lambda text: str(text).strip().lower())
 _SHARD_RANGE = re.compile(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?")

@@ -7,11 +7,10 @@ from typing import Literal
 from sqlalchemy import bindparam, delete, insert, update
 from sqlmodel import Field, SQLModel, col, select
 
-from storage import columns
-from storage.bulk import insert_rows
-from storage.database import EARLIEST_ALARM, Session, changed_rows
-from storage.shards import ALL_SHARDS, Shards
-from storage.sqlite_driver import by_key
+from storage.engine import columns
+from storage.engine.bulk import insert_rows
+from storage.engine.database import EARLIEST_ALARM, Session, changed_rows
+from storage.engine.shards import ALL_SHARDS, Shards
 
 Subject = Literal["fight", "piece", "server"]
 
@@ -49,9 +48,9 @@ class Alarm:
 
 # Every move of a fight sets an alarm, so these are built once.
 _ALARMS = columns.table_of(AlarmRow)
-_ADD = by_key(insert(_ALARMS))
-_RESET = by_key(
-    update(_ALARMS).filter_by(kind=bindparam("same_kind"), subject_id=bindparam("same_subject_id"))
+_ADD = insert(_ALARMS)
+_RESET = update(_ALARMS).filter_by(
+    kind=bindparam("same_kind"), subject_id=bindparam("same_subject_id")
 )
 
 

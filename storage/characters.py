@@ -8,8 +8,8 @@ from sqlmodel import SQLModel, col, select
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage import columns
-from storage.database import Session
+from storage.engine import columns
+from storage.engine.database import Session
 from storage.viewer import Viewer
 
 MAX_PER_PLAYER = 50

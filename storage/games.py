@@ -6,10 +6,9 @@ from sqlalchemy import bindparam, delete, func, update
 from sqlmodel import SQLModel, col, select
 
 from rules.saved_files import Json
-from storage import columns
-from storage.database import Session
-from storage.formats import Format
-from storage.sqlite_driver import by_key
+from storage.documents.formats import Format
+from storage.engine import columns
+from storage.engine.database import Session
 from storage.viewer import Game, SettingValue
 
 SETTINGS = Format("game.settings", dict[str, SettingValue])
@@ -44,7 +43,7 @@ _LINKED_GAME = (
     .where(ChannelLinkRow.channel_id == bindparam("channel_id"))
     .scalar_subquery()
 )
-_GAME_OF_CHANNEL = by_key(
+_GAME_OF_CHANNEL = (
     select(GameRow.id, GameRow.guild_id, GameRow.settings, GameMasterRow.user_id)
     .outerjoin(GameMasterRow, col(GameMasterRow.game_id) == GameRow.id)
     .where(GameRow.id == func.coalesce(_LINKED_GAME, bindparam("channel_id")))

@@ -2,18 +2,10 @@
 
 from sqlmodel import SQLModel
 
-from storage import (
-    alarms,
-    characters,
-    club,
-    fights,
-    games,
-    handouts,
-    people,
-    pieces,
-    predictions,
-    sheets,
-)
+from storage import alarms, characters, games
+from storage.documents import pieces, sheets
+from storage.features import club, fights, handouts, predictions
+from storage.user_data import preferences
 
 TABLE_MODULES = (
     alarms,
@@ -22,7 +14,7 @@ TABLE_MODULES = (
     fights,
     games,
     handouts,
-    people,
+    preferences,
     pieces,
     predictions,
     sheets,

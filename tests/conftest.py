@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from bot.config import Config
-from storage.database import Database
+from storage.engine.database import Database
 from tests.support.limits import check_requests
 from tests.support.loopback import FakeDiscord
 from tests.support.postgres import ENGINES, finish, open_once, scratch_database

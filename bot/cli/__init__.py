@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -42,6 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module.configure(subparser)
             subparser.set_defaults(run=module.run)
 
+    if arguments and arguments[0] in ("roll", "odds"):
+        # argparse would take dice such as -1d4+5 for an option, unless they hold a space.
+        arguments = [f"{it} " if re.match(r"-[0-9(d]", it) else it for it in arguments]
     options = parser.parse_args(arguments)
     try:
         return int(options.run(options))

@@ -5,8 +5,8 @@ import asyncio
 from pathlib import Path
 
 from bot.cli.databases import configured_database
-from storage.backups import backup_name
-from storage.restoring import back_up
+from storage.engine.backups import backup_name
+from storage.engine.restoring import back_up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

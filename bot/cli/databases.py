@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from bot.config import Config
 from bot.hosting.logs import LogFormatter
 from rules.refusal import Refusal
-from storage.database import Database
+from storage.engine.database import Database
 
 
 @asynccontextmanager

@@ -5,7 +5,7 @@ import asyncio
 from pathlib import Path
 
 from bot.cli.databases import configured_database
-from storage.restoring import restore
+from storage.engine.restoring import restore
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 from random import Random
 
 from rules.dice import parse_requests
@@ -11,8 +10,6 @@ from rules.randomness import RandomDice
 
 def add_dice_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("dice", metavar="EXPR", nargs="+", help="dice notation, such as 4d6kh3")
-    # argparse has no public way to say that -1d4+5 is a value and not an unknown option.
-    parser._negative_number_matcher = re.compile(r"-[0-9(d]")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

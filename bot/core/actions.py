@@ -7,13 +7,11 @@ outlive releases: never rename an action, and add arguments only at the end, wit
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterator
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec
+from typing import Any, Concatenate, Generic, ParamSpec
 from urllib.parse import unquote
 
+from bot.core.base import Interaction
 from rules.refusal import Refusal
-
-if TYPE_CHECKING:
-    from bot.core.client import Interaction
 
 Arguments = ParamSpec("Arguments")
 
@@ -35,7 +33,7 @@ class Action(Generic[Arguments]):
         _ACTIONS[name] = self
 
     def handled_by(
-        self, handler: Callable[Concatenate["Interaction", Arguments], Awaitable[None]]
+        self, handler: Callable[Concatenate[Interaction, Arguments], Awaitable[None]]
     ) -> "Action[Arguments]":
         self.handler = handler
         _, *parameters = inspect.signature(handler).parameters.values()
@@ -54,7 +52,7 @@ class Action(Generic[Arguments]):
             raise ValueError(f"a custom id for {self.name} is over {_CUSTOM_ID_LIMIT} characters")
         return custom_id
 
-    def _decode(self, parts: list[str]) -> dict[str, Any]:
+    def decode(self, parts: list[str]) -> dict[str, Any]:
         return {
             parameter.name: _DECODERS.get(parameter.annotation, unquote)(part)
             for parameter, part in zip(self._signature.parameters.values(), parts, strict=False)
@@ -72,38 +70,36 @@ def _encode(argument: object) -> str:
 
 def action(
     name: str,
-) -> Callable[
-    [Callable[Concatenate["Interaction", Arguments], Awaitable[None]]], Action[Arguments]
-]:
+) -> Callable[[Callable[Concatenate[Interaction, Arguments], Awaitable[None]]], Action[Arguments]]:
     return Action(name).handled_by
 
 
-async def dispatch(interaction: "Interaction") -> None:
+async def dispatch(interaction: Interaction) -> None:
     name, *parts = _payload(interaction)["custom_id"].split(":")
     if name not in _ACTIONS:
         raise Refusal("I do not know that control. Run its command again for a fresh one.")
     found = _ACTIONS[name]
-    await found.handler(interaction, **found._decode(parts))
+    await found.handler(interaction, **found.decode(parts))
 
 
-def chosen(interaction: "Interaction") -> list[str]:
+def chosen(interaction: Interaction) -> list[str]:
     """The values picked in the menu that was used."""
     return list(_payload(interaction).get("values", ()))
 
 
-def filled(interaction: "Interaction", key: str) -> str:
+def filled(interaction: Interaction, key: str) -> str:
     """A form's text, or the first pick of its menu; "" if it was left empty."""
     return next(iter(filled_all(interaction, key)), "").strip()
 
 
-def filled_all(interaction: "Interaction", key: str) -> list[str]:
+def filled_all(interaction: Interaction, key: str) -> list[str]:
     for field in _fields(_payload(interaction)):
         if field.get("custom_id") == key:
             return list(field.get("values") or filter(None, [field.get("value")]))
     return []
 
 
-def _payload(interaction: "Interaction") -> dict[str, Any]:
+def _payload(interaction: Interaction) -> dict[str, Any]:
     return dict(interaction.data or {})
 
 

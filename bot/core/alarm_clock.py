@@ -3,14 +3,11 @@
 import asyncio
 import math
 from collections.abc import Coroutine
-from typing import TYPE_CHECKING
 
-from bot.core.boundary import unattended
+from bot.core.base import Bot
 from bot.core.clock import now
+from bot.core.error_handler import unattended
 from storage.alarms import Alarm, claim_alarm, claimed_alarms, clear_alarm, due_alarms, next_due_at
-
-if TYPE_CHECKING:
-    from bot.core.client import Ringside
 
 RETRY_SECONDS = 30
 MAX_ATTEMPTS = 10
@@ -20,7 +17,7 @@ _OTHERS_SECONDS = 10
 
 
 class AlarmClock:
-    def __init__(self, bot: "Ringside") -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self._handlers = {kind: ring for it in bot.features for kind, ring in it.alarms.items()}
         bot.database.on_alarm = self.wake_at

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2s
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 
+from bot.core.base import Bot
 from bot.core.faults import DISCORD_FAULTS, LOCKED, THREAD_ARCHIVED, THREAD_LOCKED
 from bot.core.replies import Reply, as_reply
 from bot.core.text import listed
 from rules.refusal import Refusal
-
-if TYPE_CHECKING:
-    from bot.core.client import Ringside
 
 # Discord's own names for them, by discord.py's.
 PERMISSION_NAMES = {
@@ -39,7 +37,7 @@ def missing_permissions(held: discord.Permissions, *needed: str) -> str:
     return listed([PERMISSION_NAMES[name] for name in needed if not getattr(held, name)])
 
 
-async def post(bot: Ringside, channel_id: int, reply: Reply | str, *, nonce: str = "") -> int:
+async def post(bot: Bot, channel_id: int, reply: Reply | str, *, nonce: str = "") -> int:
     """Send a message and give its id. Discord drops a second send with the same `nonce`."""
     arguments = _for_sending(reply, channel_id, nonce)
     # Without Embed Links, Discord may take a message and leave out its embeds.
@@ -51,7 +49,7 @@ async def post(bot: Ringside, channel_id: int, reply: Reply | str, *, nonce: str
 
 
 async def post_or_fall_back(
-    bot: Ringside, channel_id: int | None, fallback_id: int, reply: Reply, *, nonce: str = ""
+    bot: Bot, channel_id: int | None, fallback_id: int, reply: Reply, *, nonce: str = ""
 ) -> tuple[int, int]:
     """For a thread that may be gone by now. Gives the ids of the channel and the message."""
     if channel_id and channel_id != fallback_id:
@@ -60,7 +58,7 @@ async def post_or_fall_back(
     return fallback_id, await post(bot, fallback_id, reply, nonce=nonce)
 
 
-async def post_direct(bot: Ringside, user_id: int, reply: Reply | str, *, nonce: str = "") -> bool:
+async def post_direct(bot: Bot, user_id: int, reply: Reply | str, *, nonce: str = "") -> bool:
     """Send a direct message. False if the user does not take them."""
     try:
         channel = await bot.create_dm(discord.Object(user_id))
@@ -70,7 +68,7 @@ async def post_direct(bot: Ringside, user_id: int, reply: Reply | str, *, nonce:
     return True
 
 
-async def rewrite(bot: Ringside, channel_id: int, message_id: int, reply: Reply | str) -> bool:
+async def rewrite(bot: Bot, channel_id: int, message_id: int, reply: Reply | str) -> bool:
     """Replace a message. False if it is gone or cannot be edited now: post it afresh instead."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     try:
@@ -84,7 +82,7 @@ async def rewrite(bot: Ringside, channel_id: int, message_id: int, reply: Reply 
     return True
 
 
-async def is_deleted(bot: Ringside, channel_id: int, message_id: int) -> bool:
+async def is_deleted(bot: Bot, channel_id: int, message_id: int) -> bool:
     """The bot's intents bring no word of a deletion, so it has to ask."""
     try:
         await bot.get_partial_messageable(channel_id).fetch_message(message_id)
@@ -93,14 +91,14 @@ async def is_deleted(bot: Ringside, channel_id: int, message_id: int) -> bool:
     return False
 
 
-async def retire(bot: Ringside, channel_id: int | None, message_id: int | None) -> None:
+async def retire(bot: Bot, channel_id: int | None, message_id: int | None) -> None:
     """Delete a message that a newer one replaces. If that fails, its revision still disarms it."""
     if channel_id and message_id:
         with suppress(*DISCORD_FAULTS):
             await bot.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
 
 
-async def collapse(bot: Ringside, channel_id: int, message_id: int) -> None:
+async def collapse(bot: Bot, channel_id: int, message_id: int) -> None:
     """Like `retire`, but the message's text stays, as a line in the story."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     with suppress(*DISCORD_FAULTS):
@@ -120,7 +118,7 @@ def _for_sending(reply: Reply | str, channel_id: int, nonce: str) -> dict[str, A
 
 
 @contextmanager
-def _naming_the_obstacle(bot: Ringside, channel_id: int) -> Iterator[None]:
+def _naming_the_obstacle(bot: Bot, channel_id: int) -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as fault:
@@ -134,7 +132,7 @@ def _naming_the_obstacle(bot: Ringside, channel_id: int) -> Iterator[None]:
         raise
 
 
-def _held_in(bot: Ringside, channel_id: int) -> discord.Permissions | None:
+def _held_in(bot: Bot, channel_id: int) -> discord.Permissions | None:
     """None where the cache does not know, as for an archived thread."""
     channel = bot.get_channel(channel_id)
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and channel.guild.me:
@@ -143,7 +141,7 @@ def _held_in(bot: Ringside, channel_id: int) -> discord.Permissions | None:
     return None
 
 
-def _lacking(bot: Ringside, channel_id: int) -> str:
+def _lacking(bot: Bot, channel_id: int) -> str:
     channel = bot.get_channel(channel_id)
     place, missing = "that channel", ""
     held = _held_in(bot, channel_id)

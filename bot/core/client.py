@@ -1,7 +1,6 @@
-"""The Discord client, with the database and the alarm clock that its features share."""
+"""The Discord client, which passes Discord's events on to the features."""
 
 from collections.abc import Sequence
-from random import SystemRandom
 from typing import Any
 
 import discord
@@ -11,31 +10,23 @@ from discord.ext import commands
 from bot.config import Config
 from bot.core import actions
 from bot.core.alarm_clock import AlarmClock
-from bot.core.boundary import answering, unattended
-from bot.core.clock import now
+from bot.core.base import Bot, Feature, Interaction
 from bot.core.command_sync import sync_if_changed
-from bot.core.feature import Feature
-from bot.core.studio import Studio
-from bot.core.traffic import Traffic
-from rules.randomness import Dice, RandomDice
-from storage.database import Database, Session
-from storage.viewer import Game
-
-_SHOW_AGAIN_SECONDS = 1
+from bot.core.error_handler import answering, handle, unattended
 
 
-class _Tree(app_commands.CommandTree["Ringside"]):
-    async def on_error(
-        self, interaction: "Interaction", error: app_commands.AppCommandError
-    ) -> None:
+class _Tree(app_commands.CommandTree[Bot]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         """Reached only by faults before a handler starts, such as an option of the wrong type."""
         async with answering(interaction):
             raise error
 
 
-class Ringside(commands.Bot):
+class Ringside(Bot):
     def __init__(self, config: Config, features: Sequence[Feature], **options: Any) -> None:
         super().__init__(
+            config,
+            features,
             command_prefix=commands.when_mentioned,
             help_command=None,
             tree_cls=_Tree,
@@ -48,15 +39,7 @@ class Ringside(commands.Bot):
             max_ratelimit_timeout=30,
             **options,
         )
-        self.config = config
-        self.features = features
-        self.database = Database(config.database_url)
-        self.dice: Dice = RandomDice(SystemRandom())
-        self.own_shards = config.shards
-        """Work that no interaction brings, such as resuming, keeps to the servers they serve."""
         self.alarm_clock = AlarmClock(self)
-        self.studio = Studio(self.database)
-        self.traffic = Traffic()
 
     @property
     def connected(self) -> bool:
@@ -86,26 +69,10 @@ class Ringside(commands.Bot):
     # A server that added the bot while it was disconnected only ever becomes "available".
     on_guild_available = on_guild_remove = on_guild_join
 
-    async def on_interaction(self, interaction: "Interaction") -> None:
+    async def on_interaction(self, interaction: Interaction) -> None:
         kinds = discord.InteractionType
         if interaction.type in (kinds.component, kinds.modal_submit):
-            async with answering(interaction), self.traffic.turn_of(interaction):
-                await actions.dispatch(interaction)
-
-    async def round_began(self, session: Session, game: Game) -> None:
-        """Tell every feature that a round has passed in one of the game's fights or its tracker.
-
-        Call it for each round after the first, and not for one that is played again after an undo.
-        """
-        for feature in self.features:
-            if feature.on_round:
-                await feature.on_round(self, session, game)
-
-    async def show_later(self, game: Game) -> None:
-        async with self.database.write(game.guild_id) as session:
-            for feature in self.features:
-                if feature.show_later:
-                    await feature.show_later(session, game, now() + _SHOW_AGAIN_SECONDS)
+            await handle(interaction, lambda: actions.dispatch(interaction))
 
     async def close(self) -> None:
         await self.alarm_clock.stop()
@@ -124,6 +91,3 @@ class ShardedRingside(Ringside, commands.AutoShardedBot):
     @property
     def connected(self) -> bool:
         return self.is_ready() and not any(shard.is_closed() for shard in self.shards.values())
-
-
-Interaction = discord.Interaction[Ringside]

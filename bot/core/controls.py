@@ -1,6 +1,6 @@
 """Buttons, menus and forms, clipped to Discord's limits. `actions` gives them their meaning."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 import discord
@@ -132,3 +132,16 @@ def as_modal(title: str, custom_id: str, fields: Iterable[Field]) -> ui.Modal:
         modal.add_item(field)
     modal.stop()
     return modal
+
+
+def page_count(items: int, per_page: int) -> int:
+    return max(1, -(-items // per_page))
+
+
+def page_buttons(page: int, pages: int, custom_id: Callable[[int], str]) -> list[Control]:
+    if pages == 1:
+        return []
+    return [
+        button("Previous", custom_id(page - 1), disabled=page == 0),
+        button(f"Next ({page + 1:,}/{pages:,})", custom_id(page + 1), disabled=page + 1 == pages),
+    ]

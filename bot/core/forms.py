@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.core.actions import filled
-from bot.core.client import Interaction
+from bot.core.base import Interaction
 from bot.core.controls import Field, text_field
 from bot.core.replies import Reply, Upload, whisper
 from bot.core.text import clip, plain

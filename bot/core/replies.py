@@ -5,16 +5,13 @@ import io
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 
 from bot.core.controls import Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
 from rules.refusal import Refusal
-
-if TYPE_CHECKING:
-    from bot.core.client import Interaction
 
 _PLACEHOLDER = "private placeholder"
 _WHISPERED = "whispered"
@@ -72,7 +69,7 @@ def as_reply(reply: Reply | str) -> Reply:
     return Reply(reply) if isinstance(reply, str) else reply
 
 
-async def whisper(interaction: "Interaction", reply: Reply | str) -> None:
+async def whisper(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Send a new message that only this user can see."""
     reply = as_reply(reply)
     interaction.extras[_WHISPERED] = True
@@ -85,11 +82,11 @@ async def whisper(interaction: "Interaction", reply: Reply | str) -> None:
             await interaction.followup.send(**reply.for_sending(), ephemeral=True)
 
 
-def has_whispered(interaction: "Interaction") -> bool:
+def has_whispered(interaction: discord.Interaction[Any]) -> bool:
     return _WHISPERED in interaction.extras
 
 
-async def announce(interaction: "Interaction", reply: Reply | str) -> int:
+async def announce(interaction: discord.Interaction[Any], reply: Reply | str) -> int:
     """Send a new message that the whole channel can see, and give its id."""
     arguments = as_reply(reply).for_sending()
     async with _turn_to_answer(interaction):
@@ -107,12 +104,12 @@ async def announce(interaction: "Interaction", reply: Reply | str) -> int:
         return message.id
 
 
-async def update(interaction: "Interaction", reply: Reply | str) -> None:
+async def update(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Replace the message whose control was used. It stays as public or private as it was."""
     await _edit_pressed(interaction, as_reply(reply).for_editing())
 
 
-async def update_controls(interaction: "Interaction", rows: Sequence[Row]) -> None:
+async def update_controls(interaction: discord.Interaction[Any], rows: Sequence[Row]) -> None:
     """Replace only the controls of the message whose control was used."""
     view = as_view(rows) if rows else None
     await _edit_pressed(
@@ -120,7 +117,9 @@ async def update_controls(interaction: "Interaction", rows: Sequence[Row]) -> No
     )
 
 
-async def show_form(interaction: "Interaction", title: str, custom_id: str, *fields: Field) -> None:
+async def show_form(
+    interaction: discord.Interaction[Any], title: str, custom_id: str, *fields: Field
+) -> None:
     """Open a form of up to five fields. It must be the first answer, and cannot answer a form."""
     async with _turn_to_answer(interaction):
         if interaction.response.is_done():
@@ -128,7 +127,7 @@ async def show_form(interaction: "Interaction", title: str, custom_id: str, *fie
         await interaction.response.send_modal(as_modal(title, custom_id, fields))
 
 
-async def acknowledge(interaction: "Interaction") -> None:
+async def acknowledge(interaction: discord.Interaction[Any]) -> None:
     """Buy time for slow work, in a way that leaves every kind of answer but a form open."""
     async with _turn_to_answer(interaction):
         if interaction.response.is_done():
@@ -140,7 +139,7 @@ async def acknowledge(interaction: "Interaction") -> None:
             interaction.extras[_PLACEHOLDER] = True
 
 
-async def _edit_pressed(interaction: "Interaction", arguments: dict[str, Any]) -> None:
+async def _edit_pressed(interaction: discord.Interaction[Any], arguments: dict[str, Any]) -> None:
     async with _turn_to_answer(interaction):
         if interaction.response.is_done():
             await interaction.edit_original_response(**arguments)
@@ -148,7 +147,7 @@ async def _edit_pressed(interaction: "Interaction", arguments: dict[str, Any]) -
             await interaction.response.edit_message(**arguments)
 
 
-def _turn_to_answer(interaction: "Interaction") -> asyncio.Lock:
+def _turn_to_answer(interaction: discord.Interaction[Any]) -> asyncio.Lock:
     """Keeps the boundary's late acknowledgement from racing the real answer."""
     lock: asyncio.Lock = interaction.extras.setdefault("answer lock", asyncio.Lock())
     return lock

@@ -7,13 +7,13 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.core.boundary import answering, unattended
-from bot.core.client import Interaction
+from bot.core.base import Interaction
+from bot.core.error_handler import handle, unattended
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.transactions import reading
 from rules.names import matching
 from rules.refusal import Refusal
-from storage.database import Session
+from storage.engine.database import Session
 from storage.viewer import Viewer
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
@@ -30,8 +30,7 @@ def command(
     def declare(handler: Handler) -> app_commands.Command[Any, ..., None]:
         @functools.wraps(handler)
         async def guarded(cog: Any, interaction: Interaction, /, **options: Any) -> None:
-            async with answering(interaction), interaction.client.traffic.turn_of(interaction):
-                await handler(cog, interaction, **options)
+            await handle(interaction, lambda: handler(cog, interaction, **options))
 
         return app_commands.Command(
             name=name or handler.__name__,

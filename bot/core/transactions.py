@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 import discord
 
-from bot.core.boundary import CHANGED_GAME
-from bot.core.client import Interaction
+from bot.core.base import Interaction
+from bot.core.error_handler import CHANGED_GAME
 from rules.refusal import Refusal
-from storage.database import Session
+from storage.engine.database import Session
 from storage.games import create_game, find_game
 from storage.viewer import Game, Viewer
 

@@ -13,7 +13,7 @@ from bot.config import Config
 from bot.core.channels import post
 from bot.core.client import Ringside
 from bot.core.replies import Reply
-from bot.fights.settings import THREADS
+from bot.fight_host.settings import THREADS
 from bot.practice.pacing import BackgroundAlarms, catch_up, keep_pace
 from bot.practice.page import FollowingPreview
 from rules.refusal import Refusal

@@ -3,14 +3,7 @@
 from dataclasses import dataclass
 
 from rules.clash.contest import RollOff, TraitRoll
-from rules.clash.decisions import (
-    Answer,
-    Concede,
-    Declare,
-    DropClaim,
-    GmRuling,
-    SetStandingAnswer,
-)
+from rules.clash.decisions import Answer, Concede, Declare, DropClaim, GmRuling, SetStandingAnswer
 from rules.clash.state import Advantage
 
 

@@ -51,21 +51,21 @@ class Race:
         self.prospects = prospects
         self.then: Race = then or self
         done, never = (array("d", [chance] * len(_POOLS)) for chance in (1, 0))
-        self._within: list[_Layer] = [[done] + [never] * OUT_AT]
+        self.within: list[_Layer] = [[done] + [never] * OUT_AT]
         for turns in range(HORIZON):
-            later = self.then._within[turns]
+            later = self.then.within[turns]
             now = [
                 done
                 if later[needed][0] > _AS_GOOD_AS_DONE
                 else array("d", map(max, *self._finishes(later, needed, _POOLS).values()))
                 for needed in range(1, OUT_AT + 1)
             ]
-            self._within.append([done, *now])
+            self.within.append([done, *now])
         self._quickest: dict[tuple[int, int], Plan] = {}
 
     def curve(self, needed: int, pool: int) -> _Curve:
         needed, pool = max(needed, 0), min(pool, FULL_POOL)
-        return tuple(layer[needed][pool] for layer in self._within)
+        return tuple(layer[needed][pool] for layer in self.within)
 
     def turns(self, needed: int, pool: int) -> float:
         """How many turns it takes on average, up to the horizon."""
@@ -74,7 +74,7 @@ class Race:
     def best_plan(self, needed: int, pool: int, turns_left: _Curve) -> Plan:
         """`turns_left[n]` is the chance of getting exactly n turns after this one."""
         worth: dict[Plan, float] = {}
-        for later, chance in zip(self.then._within, turns_left, strict=False):
+        for later, chance in zip(self.then.within, turns_left, strict=False):
             for plan, (finishes,) in self._finishes(later, needed, [min(pool, FULL_POOL)]).items():
                 # Haste breaks the ties of a race that is already won or lost.
                 worth[plan] = worth.get(plan, 0.0) + (chance + 1e-4) * finishes

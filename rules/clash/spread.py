@@ -12,14 +12,14 @@ _NEGLIGIBLE = 1e-13
 class Spread:
     """The weights add up to 1, or to less for one case among several."""
 
-    __slots__ = ("_tails", "lowest", "weights")
+    __slots__ = ("lowest", "tails", "weights")
 
     def __init__(self, lowest: int, weights: Sequence[float]) -> None:
         kept = [place for place, weight in enumerate(weights) if weight > _NEGLIGIBLE] or [0]
         self.lowest = lowest + kept[0]
         # Thousands are kept, and an array takes a quarter of the room of a list.
         self.weights = array("d", weights[kept[0] : kept[-1] + 1])
-        self._tails = array("d", accumulate(reversed(self.weights)))
+        self.tails = array("d", accumulate(reversed(self.weights)))
 
     @classmethod
     def of(cls, chances: Mapping[int, float]) -> "Spread":
@@ -32,7 +32,7 @@ class Spread:
 
     @property
     def total(self) -> float:
-        return self._tails[-1]
+        return self.tails[-1]
 
     @property
     def mean(self) -> float:
@@ -59,11 +59,11 @@ class Spread:
         # Our weight number `first` needs the other's highest value; each next one needs 1 less.
         beyond = needed - other.lowest - self.lowest + 1
         if beyond <= 0:
-            return self._tails[-1] * other._tails[-1]
+            return self.tails[-1] * other.tails[-1]
         first = beyond - len(other.weights)
         if first >= len(self.weights):
             return 0.0
-        tails = other._tails[max(0, -first) :]
+        tails = other.tails[max(0, -first) :]
         uncertain = sum(map(mul, self.weights[max(0, first) : beyond], tails))
-        certain = self._tails[-1 - beyond] if beyond < len(self.weights) else 0.0
-        return float(uncertain + certain * other._tails[-1])
+        certain = self.tails[-1 - beyond] if beyond < len(self.weights) else 0.0
+        return float(uncertain + certain * other.tails[-1])

@@ -8,8 +8,8 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 from sqlmodel import AutoString
 
-from storage.migrate import migrate
-from storage.revisions import alembic_config
+from storage.engine.migrate import migrate
+from storage.engine.revisions import alembic_config
 
 
 def _plain_string(kind: str, item: object, _context: Any) -> str | Literal[False]:

@@ -4,7 +4,7 @@ import sys
 from random import Random
 from time import process_time
 
-from bot.rolls.chart import draw_odds
+from bot.cogs.roll.chart import draw_odds
 from rules.dice.odds import odds_of
 from rules.randomness import RandomDice
 from tests.rules.dice.fuzzing import checked, garbled, sound

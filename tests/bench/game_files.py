@@ -4,10 +4,10 @@ import asyncio
 from time import process_time
 
 from rules.randomness import RandomDice
-from storage.game_files.exporting import export_game
-from storage.game_files.placing import place_game
-from storage.game_files.reading import read_game
 from storage.games import find_game
+from storage.user_data.game_files.exporting import export_game
+from storage.user_data.game_files.placing import place_game
+from storage.user_data.game_files.reading import read_game
 from storage.viewer import Viewer
 from tests.support.browser import scripted_table
 from tests.support.campaigns import export_of, packed, unpacked

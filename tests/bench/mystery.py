@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from bot.mysteries.webs import whole_web
+from bot.cogs.mystery.webs import whole_web
 from bot.pictures.web import draw_web
 from rules.mystery.text_format import read_mystery, write_mystery
 from tests.support.mysteries import random_mystery

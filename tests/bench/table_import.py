@@ -8,7 +8,7 @@ from time import process_time
 from rules.randomness import RandomDice
 from rules.tables.drawing import draw
 from rules.tables.readers import read_tables
-from storage.random_tables import Packed
+from storage.features.random_tables import PackedTable
 
 REPEATS = 5
 TEXT = "2d4 travellers on the old road, who have heard rumour number {} and will trade it for salt"
@@ -37,7 +37,7 @@ SHAPES = {
 
 def imported(content):
     (table,) = read_tables(content).tables
-    return Packed.of(table)
+    return PackedTable.of(table)
 
 
 def seconds(work, repeats=1):

@@ -5,7 +5,7 @@ import pytest
 
 from bot.config import Config
 from rules.refusal import Refusal
-from storage.shards import Shards
+from storage.engine.shards import Shards
 
 EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text()
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from bot.core.boundary import answering
+from bot.core.error_handler import answering
 from bot.core.replies import Reply, Upload, announce, whisper
 from storage.viewer import Viewer
 from tests.support.browser import scripted_table

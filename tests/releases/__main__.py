@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from bot.config import Config
 from rules.fights.records import replay
 from rules.systems import SYSTEMS
-from storage.restoring import back_up
+from storage.engine.restoring import back_up
 from tests.releases import FOLDER
 from tests.releases.campaign import play
 from tests.releases.contents import missing_from

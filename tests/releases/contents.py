@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON
 
-from storage.formats import FORMATS
+from storage.documents.formats import FORMATS
 from storage.schema import METADATA
 
 _FORMAT_NAMES = {

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from simcord.builders import ChannelHandle
 
-from storage.backups import copy_sqlite, sqlite_file
+from storage.engine.backups import copy_sqlite, sqlite_file
 from tests.support.table import Table
 
 PEOPLE = ("gm", "alice", "bob", "spectator")

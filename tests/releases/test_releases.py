@@ -7,9 +7,9 @@ import pytest
 
 from rules.fights.records import replay
 from rules.systems import SYSTEMS
-from storage.database import Database
-from storage.formats import FORMATS
-from storage.restoring import restore
+from storage.documents.formats import FORMATS
+from storage.engine.database import Database
+from storage.engine.restoring import restore
 from tests.releases import RELEASES
 from tests.releases.contents import documents_in, missing_from
 from tests.releases.interface import interface_of

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from rules.refusal import Refusal
-from storage.references import ID_FIELD
+from storage.documents.references import ID_FIELD
 from tests.support import fights, trackers
 from tests.support.campaigns import (
     SECRETS,

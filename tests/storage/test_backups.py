@@ -4,9 +4,9 @@ import stat
 import pytest
 
 from rules.refusal import Refusal
-from storage.database import Database
+from storage.engine.database import Database
+from storage.engine.restoring import back_up, restore
 from storage.games import create_game
-from storage.restoring import back_up, restore
 from tests.storage.test_pieces import GAME, TALLIES, Tally
 from tests.support.dumps import dump
 

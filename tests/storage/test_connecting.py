@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import make_url
 
 from rules.refusal import Refusal
-from storage.database import Database
+from storage.engine.database import Database
 from tests.support.postgres import open_once
 
 

@@ -6,14 +6,14 @@ import pytest
 
 from rules.refusal import Refusal
 from storage.characters import characters_for, ensure_character, open_character
-from storage.database import Database
-from storage.fights import get_fight
+from storage.documents.pieces import PieceStore
+from storage.engine.database import Database
+from storage.features.fights import get_fight
 from storage.games import create_game, find_game
-from storage.pieces import Shelf
 from tests.storage.test_pieces import GAME, GM, TALLIES, Tally
 
 NAMES = ["a b", "ab", "f", "é"]
-NOTES = Shelf("test.notes", dict[str, str], noun="notes")
+NOTES = PieceStore("test.notes", dict[str, str], noun="notes")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from rules.mma.ready_made import ALL_ROUNDER, WEAPONS
 from rules.mma.wounds import Wounds
 from rules.refusal import Refusal
 from storage.characters import Character, ensure_character
-from storage.fighters import (
+from storage.features.fighters import (
     FIGHTERS,
     Career,
     FighterSheet,

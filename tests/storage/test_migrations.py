@@ -8,10 +8,11 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from rules.refusal import Refusal
-from storage import migrations, revisions
-from storage.database import Database
+from storage import migrations
+from storage.engine import revisions
+from storage.engine.database import Database
+from storage.engine.restoring import back_up, restore
 from storage.games import create_game
-from storage.restoring import back_up, restore
 from storage.schema import METADATA
 from tests.storage.test_pieces import GAME, TALLIES, Tally
 from tests.support.dumps import dump

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 import pytest
 
 from rules.refusal import Refusal
-from storage.database import Database, Stale
-from storage.formats import Format
+from storage.documents.formats import Format
+from storage.documents.pieces import UNDO_DEPTH, PieceStore
+from storage.engine.database import Database, Stale
 from storage.games import create_game
-from storage.pieces import UNDO_DEPTH, Shelf
 from storage.viewer import Game, Viewer
 
 GAME = Game(id=2**60, guild_id=2**59, gm_ids=(1,), settings={})
@@ -19,7 +19,7 @@ class Tally:
     count: int
 
 
-TALLIES = Shelf("test.tally", Tally, noun="tally", limit=3)
+TALLIES = PieceStore("test.tally", Tally, noun="tally", limit=3)
 
 
 @pytest.fixture

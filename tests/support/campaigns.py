@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from tests.bot.fighters.making import create
+from tests.bot.cogs.fighter.making import create
 from tests.support import clashes, fights, trackers
 from tests.support.mysteries import picture
 from tests.support.random_tables import saved

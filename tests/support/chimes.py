@@ -4,8 +4,8 @@ import sys
 
 from bot import app
 from bot.cli import main
+from bot.core.base import Feature
 from bot.core.channels import post
-from bot.core.feature import Feature
 from storage.alarms import Alarm, set_alarm
 
 

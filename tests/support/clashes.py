@@ -1,6 +1,6 @@
 """Setting up and steering a hosted clash."""
 
-from bot.fights import hosted
+from bot.fight_host import hosted
 from tests.support.fights import board, up
 from tests.support.heroes import import_hero
 from tests.support.table import LoadedDice, labels_of

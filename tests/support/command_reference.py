@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from bot.help.cog import commands_of
+from bot.cogs.help.cog import commands_of
 from tests.support.browser import scripted_table
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"

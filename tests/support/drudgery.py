@@ -9,8 +9,7 @@ from discord.ext import commands
 
 from bot import app
 from bot.cli import main
-from bot.core.client import Interaction
-from bot.core.feature import Feature
+from bot.core.base import Feature, Interaction
 from bot.core.replies import whisper
 from bot.core.slash import command
 

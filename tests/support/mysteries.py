@@ -5,7 +5,7 @@ from random import Random
 
 from PIL import Image
 
-from bot.mysteries import files
+from bot.cogs.mystery import files
 from rules.mystery.editing import with_clue, with_lead
 from rules.mystery.model import KINDS, Clue, Lead, Mystery
 

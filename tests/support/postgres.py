@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import make_url
 
-from storage.database import Database
+from storage.engine.database import Database
 
 ENGINES = ("sqlite", "postgresql")
 

@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import func
 from sqlmodel import select
 
-from storage.database import Database
-from storage.fights import MoveRow, unshown_fights
+from storage.engine.database import Database
+from storage.features.fights import MoveRow, unshown_fights
 from tests.bench.speed import stock
 from tests.bench.speed.lean import LeanDiscord
 from tests.bench.speed.players import Players

@@ -6,15 +6,15 @@ import time
 from sqlalchemy import insert
 from sqlmodel import select
 
-from bot.heroes.stored import HEROES
+from bot.cogs.hero.sheets import HEROES
 from rules.clash.sheets import read_hero, read_lines
 from rules.mma.builds import FIGHT_CLUB
 from rules.mma.ready_made import READY_MADE
 from rules.mma.tables import TECHNIQUES
 from storage.alarms import AlarmRow
 from storage.characters import ensure_character
-from storage.fighters import FIGHTERS, FighterSheet
-from storage.fights import FightRow, MoveRow
+from storage.features.fighters import FIGHTERS, FighterSheet
+from storage.features.fights import FightRow, MoveRow
 from storage.games import GameRow, create_game
 from storage.viewer import Viewer
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli import main
-from storage.database import Database
+from storage.engine.database import Database
 from storage.games import create_game, find_game
 from tests.support.postgres import finish
 

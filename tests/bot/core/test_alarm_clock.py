@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 from bot.core import alarm_clock
 from bot.core.alarm_clock import MAX_ATTEMPTS, AlarmClock
-from bot.core.feature import Feature
+from bot.core.base import Feature
 from storage.alarms import Alarm, claimed_alarms, clear_alarm, next_due_at, set_alarm
-from storage.shards import ALL_SHARDS
+from storage.engine.shards import ALL_SHARDS
 from tests.support.loopback import until
 
 

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from bot.mysteries.webs import whole_web
+from bot.cogs.mystery.webs import whole_web
 from bot.pictures import palette
 from bot.pictures.web import Pin, Thread, Web, draw_web
 from bot.pictures.web_layout import CELL_WIDTH, lay_out

@@ -6,7 +6,7 @@ import pytest
 
 from bot import app
 from bot.cli import main, practice
-from bot.fights.settings import THREADS
+from bot.fight_host.settings import THREADS
 from bot.practice.table import practice_table
 from rules.refusal import Refusal
 from storage.games import find_game

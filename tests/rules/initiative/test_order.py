@@ -10,7 +10,7 @@ from rules.initiative.stats import Stats, group_of
 from rules.initiative.view import view_of
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
-from storage.trackers import TRACKERS
+from storage.features.trackers import TRACKERS
 from tests.support.enumeration import enumerate_dice
 
 NO_DICE = ScriptedDice([])

@@ -6,7 +6,7 @@ from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.tables.drawing import draw
 from rules.tables.readers import read_tables
-from storage.random_tables import Packed
+from storage.features.random_tables import PackedTable
 
 SAMPLES = [
     *(
@@ -46,6 +46,6 @@ def check(content, filename):
         return False
     for table in tables:
         assert sum(table.chances()) >= 1
-        assert Packed.of(table).unpack() == table
+        assert PackedTable.of(table).unpack() == table
         assert draw(table, RandomDice.seeded(1)).text
     return True

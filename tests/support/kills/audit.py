@@ -8,16 +8,17 @@ from dataclasses import dataclass
 
 from sqlmodel import select
 
-import bot.clashes
-import bot.mma  # noqa: F401 (a stored fight is read through its system's package)
-from bot.encounters.clockwork import DUE
-from bot.fights import keeping, story
+import bot.cogs.clash
+import bot.cogs.fight  # noqa: F401 (a stored fight is read through its system's package)
+from bot.cogs.encounter.timers import DUE
+from bot.fight_host import loading
+from bot.fight_host.views import story
 from rules.randomness import ScriptedDice
 from storage.alarms import AlarmRow
-from storage.database import Database
-from storage.encounters import TIMERS
-from storage.fights import FightRow, MoveRow, moves_of
-from storage.trackers import TRACKERS
+from storage.engine.database import Database
+from storage.features.encounters import TIMERS
+from storage.features.fights import FightRow, MoveRow, moves_of
+from storage.features.trackers import TRACKERS
 from tests.support.kills.crowd import COMBATANTS, HIT_POINTS, Delvers
 from tests.support.kills.hasty import MINUTE_SECONDS
 
@@ -67,7 +68,7 @@ class Fights:
     @classmethod
     async def read(cls, session, party):
         ids = await session.exec(select(FightRow.id).filter_by(game_id=party.table.channel.id))
-        fights = {it: await keeping.load(session, it) for it in ids.all()}
+        fights = {it: await loading.load(session, it) for it in ids.all()}
         logs = {it: await moves_of(session, it) for it in fights}
         revisions = dict((await session.exec(select(MoveRow.id, MoveRow.revision))).all())
         return cls(party, fights, logs, revisions)

@@ -2,28 +2,29 @@
 
 from dataclasses import replace
 
-from bot.encounters import clockwork
-from bot.fights import settings, showing
-from bot.fights.hosted import Hosted
-from bot.initiative import moves
+from bot.cogs.encounter import timers as timer_edits
+from bot.cogs.initiative import operations
+from bot.fight_host import settings
+from bot.fight_host.hosted import HostedFight
+from bot.fight_host.play import posting
 from rules.encounters import timers
 
 MINUTE_SECONDS = 2
 
 
 def _accept_old_buttons():
-    Hosted.require_current = moves.require_turn = lambda *_: None
+    HostedFight.require_current = operations.require_turn = lambda *_: None
 
 
 def _forget_what_is_unshown():
     async def none(*_, **__):
         return []
 
-    showing.unshown_fights = none
+    posting.unshown_fights = none
 
 
 def _fire_timers_twice():
-    clockwork.fire_due = lambda *arguments: 2 * timers.fire_due(*arguments)
+    timer_edits.fire_due = lambda *arguments: 2 * timers.fire_due(*arguments)
 
 
 FLAWS = {
@@ -40,6 +41,6 @@ def alter_bot(flaw):
     Odds are off, since solving them afresh would take up most of each short life.
     """
     settings.ODDS = replace(settings.ODDS, default=False)
-    timers._MINUTE = showing.EXHIBITION_PACE_SECONDS = MINUTE_SECONDS
+    timers._MINUTE = posting.EXHIBITION_PACE_SECONDS = MINUTE_SECONDS
     if flaw:
         FLAWS[flaw]()

@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 from simcord import intents
 from simcord.backend import serializers
 
-from storage.shards import Shards
+from storage.engine.shards import Shards
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID, _HELLO, _HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 _KEPT_FOR_RESUMING = 1000

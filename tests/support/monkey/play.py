@@ -109,7 +109,7 @@ class Monkey:
         }
         self._listen()
         # A simulation of 2,000 fights would take as long as the rest of a short run.
-        hurrying = patch("bot.fights.balance._MOST_SECONDS", 0.2)
+        hurrying = patch("bot.fight_host.club.simulation._MOST_SECONDS", 0.2)
         with self.watch.watching(), self._venue.enforcing(), hurrying:
             await self._plant_secrets()
             evening_began = 0

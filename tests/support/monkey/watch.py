@@ -14,7 +14,7 @@ from unittest.mock import patch
 from simcord.backend.access import message_accessible
 from sqlmodel import select
 
-from storage.fights import FightRow
+from storage.features.fights import FightRow
 from storage.games import find_game
 from tests.support.limits import check_files, check_requests
 from tests.support.monkey.inputs import LINK, SUBTEXT

@@ -1,0 +1,1 @@
+"""A package for each slash command, with its cog, controls and rendering."""

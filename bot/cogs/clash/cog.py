@@ -1,0 +1,196 @@
+"""The `/clash` commands that are its own. The rest come from `FightCommands`."""
+
+from dataclasses import replace
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.cogs.clash import obstacles
+from bot.cogs.clash.fight_type import CLASHES
+from bot.cogs.clash.scenes import read_scenery, save_scene, scene_of
+from bot.cogs.hero.sheets import every_name
+from bot.cogs.momentum.gauge import gauge
+from bot.core import colours
+from bot.core.base import Interaction
+from bot.core.replies import Reply, announce
+from bot.core.slash import command, suggesting
+from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, listed, plain
+from bot.core.transactions import changing, reading
+from bot.fight_host.commands import FightCommands, suggest_fighters
+from bot.fight_host.lobby import challenges, open_fights
+from bot.fight_host.lobby.entrants import counted_names
+from rules.clash import ready_made
+from rules.clash.arithmetic import dice_count
+from rules.clash.decisions import Answer
+from rules.clash.sheets import MAX_KNACKS
+from rules.fights.analyst import Strength
+from rules.fights.system import MAX_FIGHTERS
+from rules.randomness import pick
+from rules.refusal import Refusal
+from storage.features.momentum import Scene
+from storage.viewer import Viewer
+
+_own = suggest_fighters(CLASHES)
+_npcs = suggest_fighters(CLASHES, npcs=True)
+
+_HERO = "One of yours, or a ready-made one"
+_ANY_HERO = "Any ready-made hero if left out"
+_STRENGTH = "How well the autopilot plays; veteran if left out"
+
+
+class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
+    fight_type = CLASHES
+
+    @command("Challenge someone to a clash")
+    @app_commands.describe(opponent="Whom to take on", hero=_HERO)
+    @app_commands.autocomplete(hero=_own)
+    async def challenge(
+        self, interaction: Interaction, opponent: discord.Member, hero: str = ""
+    ) -> None:
+        await challenges.challenge(interaction, CLASHES, opponent, hero)
+
+    @command("Clash with me, with no set-up")
+    @app_commands.describe(
+        against="The hero or villain whom I play; any hero if left out",
+        hero=_HERO,
+        strength=_STRENGTH,
+    )
+    @app_commands.autocomplete(hero=_own, against=_npcs)
+    async def spar(
+        self,
+        interaction: Interaction,
+        against: str = "",
+        hero: str = "",
+        strength: Strength = "veteran",
+    ) -> None:
+        await challenges.spar(interaction, CLASHES, hero, _or_any(interaction, against), strength)
+
+    @command("Open a clash for up to 20 heroes and NPCs, on any sides")
+    @app_commands.describe(
+        name="What to call it",
+        npcs="Saved or ready-made NPCs to begin with, such as: 3 Temple Thug, Storm Empress",
+        autopilot="Let the autopilot play the NPCs, in place of the GM",
+    )
+    @app_commands.autocomplete(npcs=_npcs)
+    async def start(
+        self,
+        interaction: Interaction,
+        name: str = "Clash",
+        npcs: str = "",
+        autopilot: Strength | None = None,
+    ) -> None:
+        await open_fights.open_fight_lobby(
+            interaction, CLASHES, name, counted_names(npcs), autopilot
+        )
+
+    @command("Add NPCs to the clash, before or after it begins, or a player who arrives late")
+    @app_commands.describe(
+        npc="A saved NPC, or a ready-made hero or villain",
+        count="How many of them",
+        player="Someone who missed the start",
+        side="Whose side they take; Enemies for NPCs and Party for a player, if left out",
+    )
+    @app_commands.autocomplete(npc=_npcs)
+    async def add(
+        self,
+        interaction: Interaction,
+        npc: str = "",
+        count: app_commands.Range[int, 1, MAX_FIGHTERS] = 1,
+        player: discord.Member | None = None,
+        side: str = "",
+    ) -> None:
+        if npc and not player:
+            await open_fights.bring_in(
+                interaction, CLASHES, [(count, npc)], title="Clash", side=side
+            )
+        elif player and not npc:
+            fight_id = await self.meant(interaction)
+            await open_fights.seat_late_player(interaction, fight_id, player, side)
+        else:
+            raise Refusal("Name either an npc or a player to add.")
+
+    @command("Watch two NPCs clash")
+    @app_commands.describe(red=_ANY_HERO, blue=_ANY_HERO, strength=_STRENGTH)
+    @app_commands.autocomplete(red=_npcs, blue=_npcs)
+    async def exhibition(
+        self,
+        interaction: Interaction,
+        red: str = "",
+        blue: str = "",
+        strength: Strength = "veteran",
+    ) -> None:
+        red, blue = _or_any(interaction, red), _or_any(interaction, blue)
+        await challenges.exhibition(interaction, CLASHES, red, blue, strength)
+
+    @command("Roll a hero's trait against an opposing force, outside a clash")
+    @app_commands.describe(
+        die="The die that the GM gives the obstacle",
+        hero="Who faces it",
+        trait="With what; d4s if left out",
+        name="What the obstacle is",
+        knacks="How many of the trait's knacks apply",
+        external="An external trait that helps",
+    )
+    @app_commands.autocomplete(
+        hero=suggesting(every_name),
+        trait=obstacles.suggest_traits,
+        external=obstacles.suggest_external,
+    )
+    async def obstacle(
+        self,
+        interaction: Interaction,
+        die: Literal["d4", "d6", "d8", "d10", "d12"],
+        hero: str,
+        trait: str = "",
+        name: str = "the obstacle",
+        knacks: app_commands.Range[int, 0, MAX_KNACKS] = 0,
+        external: str = "",
+    ) -> None:
+        effort = Answer(trait, knacks, external)
+        account = await obstacles.face_obstacle(interaction, hero, effort, name, int(die[1:]))
+        await announce(interaction, account)
+
+    @command("Show the scene's momentum and scenery; the GM can set the scenery or end the scene")
+    @app_commands.describe(
+        end="End the scene: unspent momentum is lost and Energy comes back",
+        scenery="What can be wrecked in the clashes to come, such as: the bell, the gate",
+    )
+    async def scene(self, interaction: Interaction, end: bool = False, scenery: str = "") -> None:
+        news = ""
+        async with (changing if end or scenery else reading)(interaction) as (session, viewer):
+            scene = await scene_of(session, viewer.game.id)
+            if end:
+                lost = dice_count(sum(carried.momentum for carried in scene.cast))
+                scene, news = Scene(), f"🎬 The scene ends. Unspent momentum lost: {lost}."
+            if scenery:
+                scene = replace(scene, scenery=read_scenery(scenery))
+            if end or scenery:
+                _require_say(viewer)
+                await save_scene(session, viewer.game.id, scene)
+        await announce(interaction, Reply(news, [] if end and not scenery else [_card(scene)]))
+
+
+def _or_any(interaction: Interaction, typed: str) -> str:
+    """A villain would be no fair match, so one must be asked for."""
+    return typed or pick(interaction.client.dice, ready_made.HEROES).name
+
+
+def _require_say(viewer: Viewer) -> None:
+    if viewer.game.gm_ids:
+        viewer.require_gm("change the scene")
+
+
+def _card(scene: Scene) -> discord.Embed:
+    lines = [
+        f"{gauge(it.momentum)} {bold(it.name)}"
+        + (f" · {it.energy_spent} Energy spent" if it.energy_spent else "")
+        for it in scene.cast
+        if it.momentum or it.energy_spent
+    ] or ["Nobody carries any momentum."]
+    if scene.scenery is not None:
+        lines.insert(0, f"Scenery: {plain(listed(scene.scenery)) or 'nothing left to wreck'}")
+    embed = discord.Embed(
+        title="The scene", description=fit_lines(lines, DESCRIPTION_LIMIT), colour=colours.PLAY
+    )
+    return embed.set_footer(text="A clash adds to this when it ends.")

@@ -1,0 +1,158 @@
+"""The `/encounter` commands. Every answer is private."""
+
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.cogs.encounter import operations
+from bot.cogs.encounter.operations import MAX_AMOUNT
+from bot.cogs.encounter.panel import panel, send_panel
+from bot.cogs.encounter.timers import changing_timers
+from bot.core.base import Interaction
+from bot.core.clock import now
+from bot.core.replies import whisper
+from bot.core.slash import command, suggesting
+from bot.core.text import bold
+from bot.play.gm_messages import table_channel_id
+from rules.encounters.timers import Clock, Timers, pace
+from storage.engine.database import Session
+from storage.features.encounters import TIMERS
+from storage.features.random_tables import TABLES
+from storage.viewer import Viewer
+
+_WHICH = "The timer; needed only if there are several"
+_TABLE = "A random table to draw the encounter from"
+_ANNOUNCE = "Tell the table at once, without waiting for you to reveal it"
+
+
+async def _timers(session: Session, viewer: Viewer) -> Timers:
+    return next((piece.value for piece in await TIMERS.visible(session, viewer)), Timers())
+
+
+@suggesting
+async def _timer_names(session: Session, viewer: Viewer) -> list[str]:
+    return [timer.name for timer in (await _timers(session, viewer)).all]
+
+
+@suggesting
+async def _units(session: Session, viewer: Viewer) -> list[str]:
+    return (await _timers(session, viewer)).units
+
+
+class EncounterCommands(commands.GroupCog, name="encounter", description="Secret encounter timers"):
+    @command("Roll in secret for how long until something comes")
+    @app_commands.describe(
+        name="What comes, such as Wolves",
+        clock="What runs it down; game time, which you tick, if left out",
+        die="The open-ended die to roll, such as d8",
+        average="Or the average wait that you want; I pick the nearest die",
+        rule="Or a published rule to match exactly, such as 1 in 6, every 2 turns",
+        unit="The unit of game time, such as hours or watches; turns if left out",
+        table=_TABLE,
+        announce=_ANNOUNCE,
+    )
+    @app_commands.autocomplete(table=suggesting(TABLES.names), unit=_units)
+    async def start(
+        self,
+        interaction: Interaction,
+        name: str,
+        clock: Clock = "game time",
+        die: str | None = None,
+        average: float | None = None,
+        rule: str | None = None,
+        unit: str | None = None,
+        table: str | None = None,
+        announce: bool = False,
+    ) -> None:
+        async with changing_timers(interaction) as change:
+            session, viewer = change.session, change.viewer
+            wait, unit = pace(clock, die, average, rule, unit)
+            timer = change.timers.start(name, wait, clock, unit, change.dice, now())
+            timer.table = (await TABLES.find(session, viewer, table)).name if table else ""
+            timer.announces = announce
+            channel_id = await table_channel_id(session, interaction, viewer.game)
+            await TIMERS.mark_shown(session, change.piece, channel_id, None)
+            change.name = f"starting {timer.name}"
+            change.report.append(f"{bold(timer.name)} is counting down. Only GMs can see this.")
+        await send_panel(interaction, change, timer.number)
+
+    @command("Let game time pass, up to the first encounter")
+    @app_commands.describe(
+        amount="How much; 1 if left out",
+        unit="Which unit, if your timers count several; the first timer's if left out",
+        name="Move only this timer",
+    )
+    @app_commands.autocomplete(name=_timer_names, unit=_units)
+    async def tick(
+        self,
+        interaction: Interaction,
+        amount: Range[int, 1, MAX_AMOUNT] = 1,
+        unit: str | None = None,
+        name: str | None = None,
+    ) -> None:
+        async with changing_timers(interaction) as change:
+            operations.tick(change, amount, unit, name)
+        await send_panel(interaction, change)
+
+    @command("Open your private panel of timers and unrevealed encounters")
+    async def status(self, interaction: Interaction) -> None:
+        await whisper(interaction, await panel(interaction))
+
+    @command("Make a timer fire now")
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=_timer_names)
+    async def trigger(self, interaction: Interaction, name: str | None = None) -> None:
+        async with changing_timers(interaction) as change:
+            operations.trigger(change, change.timers.find(name))
+        await send_panel(interaction, change)
+
+    @command("Put off a timer's next encounter")
+    @app_commands.describe(amount="By how much, in the timer's unit; 1 if left out", name=_WHICH)
+    @app_commands.autocomplete(name=_timer_names)
+    async def delay(
+        self,
+        interaction: Interaction,
+        amount: Range[int, 1, MAX_AMOUNT] = 1,
+        name: str | None = None,
+    ) -> None:
+        async with changing_timers(interaction) as change:
+            operations.delay(change, change.timers.find(name), amount)
+        await send_panel(interaction, change)
+
+    @command("Leave out a timer's next encounter, and count down to the one after")
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=_timer_names)
+    async def skip(self, interaction: Interaction, name: str | None = None) -> None:
+        async with changing_timers(interaction) as change:
+            operations.skip(change, change.timers.find(name))
+        await send_panel(interaction, change)
+
+    @command("Hold a timer where it is")
+    @app_commands.describe(name="The timer; all of them if left out")
+    @app_commands.autocomplete(name=_timer_names)
+    async def pause(self, interaction: Interaction, name: str | None = None) -> None:
+        async with changing_timers(interaction) as change:
+            operations.set_paused(change, name, True)
+        await send_panel(interaction, change)
+
+    @command("Let a paused timer run again")
+    @app_commands.describe(name="The timer; all of them if left out")
+    @app_commands.autocomplete(name=_timer_names)
+    async def resume(self, interaction: Interaction, name: str | None = None) -> None:
+        async with changing_timers(interaction) as change:
+            operations.set_paused(change, name, False)
+        await send_panel(interaction, change)
+
+    @command("End a timer")
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=_timer_names)
+    async def stop(self, interaction: Interaction, name: str | None = None) -> None:
+        async with changing_timers(interaction) as change:
+            operations.stop(change, change.timers.find(name))
+        await send_panel(interaction, change)
+
+    @command("Take back your last tick, or other change to the timers")
+    async def undo(self, interaction: Interaction) -> None:
+        async with changing_timers(interaction) as change:
+            await operations.undo(change)
+        await send_panel(interaction, change)

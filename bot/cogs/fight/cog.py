@@ -1,0 +1,149 @@
+"""The `/fight` commands that are MMA's own. The rest come from `FightCommands`."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs.fight.fight_type import FIGHTS
+from bot.cogs.fight.matchmaker import ARMOUR, WEAPON
+from bot.core.base import Interaction
+from bot.core.slash import Choices, choices, command
+from bot.fight_host.commands import FightCommands, suggest_fighters
+from bot.fight_host.lobby import challenges, open_fights
+from bot.fight_host.lobby.entrants import counted_names
+from rules.fights.analyst import Strength
+from rules.fights.system import MAX_FIGHTERS
+from rules.mma.setup import MAX_ROUND_LIMIT, Surface
+from rules.refusal import Refusal
+from rules.saved_files import Json
+
+_own = suggest_fighters(FIGHTS)
+_npcs = suggest_fighters(FIGHTS, npcs=True)
+
+_FIGHTER = "One of yours, or a ready-made one"
+_SPORT = "No dirty shots, and a forced lock or choke does no harm"
+_SURFACE = "A throw hurts only on a hard floor, which is the default"
+_STRENGTH = "How well the autopilot plays; veteran if left out"
+
+
+async def _weapons(_interaction: Interaction, typed: str) -> Choices:
+    return choices(typed, FIGHTS.matchmaker.kit[WEAPON])
+
+
+async def _armours(_interaction: Interaction, typed: str) -> Choices:
+    return choices(typed, FIGHTS.matchmaker.kit[ARMOUR])
+
+
+def _terms(surface: Surface, **house_rules: int | None) -> Json:
+    given = {key: value for key, value in house_rules.items() if value is not None}
+    return {"surface": surface, "house_rules": given}
+
+
+class FightCog(FightCommands, name="fight", description="Martial-arts bouts and brawls"):
+    fight_type = FIGHTS
+
+    @command("Challenge someone to a bout")
+    @app_commands.describe(
+        opponent="Whom to fight",
+        fighter=_FIGHTER,
+        sport=_SPORT,
+        surface=_SURFACE,
+        rounds="After this many, whoever took less damage wins",
+    )
+    @app_commands.autocomplete(fighter=_own)
+    async def challenge(
+        self,
+        interaction: Interaction,
+        opponent: discord.Member,
+        fighter: str = "",
+        sport: bool | None = None,
+        surface: Surface = "hard",
+        rounds: app_commands.Range[int, 1, MAX_ROUND_LIMIT] | None = None,
+    ) -> None:
+        terms = _terms(surface, sport=sport, round_limit=rounds)
+        await challenges.challenge(interaction, FIGHTS, opponent, fighter, terms)
+
+    @command("Fight a bout against me, with no set-up")
+    @app_commands.describe(
+        against="Which ready-made fighter I play; a slower one if left out",
+        fighter=_FIGHTER,
+        strength=_STRENGTH,
+        sport=_SPORT,
+        surface=_SURFACE,
+    )
+    @app_commands.autocomplete(fighter=_own, against=_npcs)
+    async def spar(
+        self,
+        interaction: Interaction,
+        against: str = "",
+        fighter: str = "",
+        strength: Strength = "veteran",
+        sport: bool | None = None,
+        surface: Surface = "hard",
+    ) -> None:
+        terms = _terms(surface, sport=sport)
+        await challenges.spar(interaction, FIGHTS, fighter, against, strength, terms)
+
+    @command("Open a brawl for up to 20 fighters on any sides, with weapons and armour")
+    @app_commands.describe(
+        name="What to call it",
+        npcs="Saved or ready-made NPCs to begin with, such as: 3 Brawler, Kicker",
+        autopilot="Let the autopilot play the NPCs, in place of the GM",
+        surface=_SURFACE,
+    )
+    @app_commands.autocomplete(npcs=_npcs)
+    async def brawl(
+        self,
+        interaction: Interaction,
+        name: str = "Brawl",
+        npcs: str = "",
+        autopilot: Strength | None = None,
+        surface: Surface = "hard",
+    ) -> None:
+        wanted = counted_names(npcs)
+        await open_fights.open_fight_lobby(
+            interaction, FIGHTS, name, wanted, autopilot, _terms(surface)
+        )
+
+    @command("Add NPCs to the brawl, before or after it begins, or a player who arrives late")
+    @app_commands.describe(
+        npc="A saved or ready-made NPC",
+        count="How many of them",
+        player="A latecomer, in place of an NPC",
+        side="Enemies for NPCs and Party for a player, if left out",
+        weapon="In place of any that the NPC has",
+        armour="In place of any that the NPC has",
+    )
+    @app_commands.autocomplete(npc=_npcs, weapon=_weapons, armour=_armours)
+    async def add(
+        self,
+        interaction: Interaction,
+        npc: str = "",
+        count: app_commands.Range[int, 1, MAX_FIGHTERS] = 1,
+        player: discord.Member | None = None,
+        side: str = "",
+        weapon: str = "",
+        armour: str = "",
+    ) -> None:
+        if bool(npc) == bool(player):
+            raise Refusal("Name either an npc or a player to add.")
+        if player:
+            await open_fights.seat_late_player(
+                interaction, await self.meant(interaction), player, side
+            )
+            return
+        kit = {kind: name for kind, name in ((WEAPON, weapon), (ARMOUR, armour)) if name}
+        await open_fights.bring_in(
+            interaction, FIGHTS, [(count, npc)], title="Brawl", side=side, kit=kit
+        )
+
+    @command("Watch two NPCs fight a bout")
+    @app_commands.describe(red="Any if left out", blue="Any if left out", strength=_STRENGTH)
+    @app_commands.autocomplete(red=_npcs, blue=_npcs)
+    async def exhibition(
+        self,
+        interaction: Interaction,
+        red: str = "",
+        blue: str = "",
+        strength: Strength = "veteran",
+    ) -> None:
+        await challenges.exhibition(interaction, FIGHTS, red, blue, strength)

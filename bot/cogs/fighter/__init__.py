@@ -1,0 +1,16 @@
+"""`/fighter`: building MMA fighters, and looking after them between fights."""
+
+from bot.cogs.fighter.cog import FighterCommands
+from bot.core.base import Feature, Topic
+
+FEATURE = Feature(
+    cogs=[FighterCommands],
+    topic=Topic(
+        "Fighters",
+        "🥋",
+        "Build, arm, train and heal martial-arts fighters",
+        "`/fighter create` opens a ready-made fighter: adjust it with the buttons, or just press "
+        "**Save**. A build is yours in the whole server. Wounds, gear and training belong to the "
+        "game in which they happened.",
+    ),
+)

@@ -1,0 +1,17 @@
+"""`/gear`: ray guns, batteries and space suits."""
+
+from bot.cogs.gear.cog import GearCommands
+from bot.core.base import Feature, Topic
+from bot.play.percentile import SETTINGS
+
+FEATURE = Feature(
+    cogs=[GearCommands],
+    topic=Topic(
+        "Ray guns",
+        "🔫",
+        "Phasers, laser rifles and space suits in a percentile game",
+        "Hand out a weapon with `/gear give`, then `/gear fire` at a range: one reply has the hit, "
+        "location, damage, eye tests and ruined suit. Skill, Toughness and armour are typed once.",
+    ),
+    settings=SETTINGS,
+)

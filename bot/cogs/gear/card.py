@@ -1,0 +1,145 @@
+"""A character's gear as a card, and the changes that its controls and the commands share."""
+
+from dataclasses import replace
+
+import discord
+
+from bot.cogs.gear import weapons
+from bot.cogs.gear.firing import ask_shot
+from bot.core import colours
+from bot.core.actions import action, chosen
+from bot.core.base import Interaction
+from bot.core.controls import Control, button, menu, option
+from bot.core.forms import number_field, optional_number
+from bot.core.replies import Reply, show_form
+from bot.core.text import bold, listed, plain
+from bot.play.character_panel import CharacterEdit, CharacterPanel, Pressed, peek, title_of
+from rules.kit import gear
+from rules.kit.attacks import MAX_SKILL, MAX_SOAK
+from rules.kit.gear import SUIT, Loadout
+from rules.names import find_named
+from storage.characters import Character
+from storage.documents.sheets import Revised
+from storage.engine.database import Session
+from storage.features.gear import LOADOUTS
+from storage.viewer import Viewer
+
+
+class _GearPanel(CharacterPanel[Loadout]):
+    async def card(
+        self, session: Session, viewer: Viewer, character: Character, stored: Revised[Loadout]
+    ) -> Reply:
+        embed = discord.Embed(
+            title=title_of(character),
+            description="\n".join(_lines(stored.value)),
+            colour=colours.SECRET if character.is_npc else colours.TABLE,
+        )
+        items = [option(name, name) for name in await weapons.item_names(session, viewer)]
+        more = menu("Add gear…", _give.id(character.id, stored.revision), items)
+        return Reply(embeds=[embed], rows=[_buttons(character, stored.value), [more]])
+
+
+PANEL = _GearPanel(LOADOUTS)
+
+
+def _blindness(loadout: Loadout) -> str:
+    eyes = loadout.blind_eyes
+    return "both eyes" if len(eyes) == len(gear.EYES) else f"the {listed(eyes)} eye"
+
+
+def _lines(loadout: Loadout) -> list[str]:
+    numbers = {"Skill": loadout.skill, "Toughness": loadout.toughness, "Armour": loadout.armour}
+    lines = [" · ".join(f"{name} {'?' if it is None else it}" for name, it in numbers.items())]
+    for carried in loadout.weapons:
+        lines += [bold(carried.name), weapons.battery(carried), weapons.described(carried.weapon)]
+    if loadout.suit == "intact":
+        lines += [bold(SUIT), "Breathes in vacuum, water, gas and spores"]
+    elif loadout.suit == "ruined":
+        lines.append(f"~~{SUIT}~~ ruined")
+    if loadout.blind_eyes:
+        lines.append(f"🕶️ Blind in {_blindness(loadout)}")
+    return [line for line in lines if line]
+
+
+def _buttons(character: Character, loadout: Loadout) -> list[Control]:
+    offered = (
+        (loadout.weapons, "Fire…", ask_shot),
+        (any(it.charges < it.weapon.battery for it in loadout.weapons), "Recharge", _recharge),
+        (loadout.suit == "ruined", "Mend suit", _mend_suit),
+        (loadout.blind_eyes, "Heal eyes", _heal_eyes),
+        (True, "Stats…", _ask_stats),
+    )
+    return [
+        button(label, does.id(character.id), "primary" if does is ask_shot else "secondary")
+        for shown, label, does in offered
+        if shown
+    ]
+
+
+async def give(edit: CharacterEdit[Loadout], typed: str) -> None:
+    name = find_named(typed, await weapons.item_names(edit.session, edit.viewer), noun="item")
+    by_name = {it.name: it for it in await weapons.weapons_for(edit.session, edit.viewer)}
+    suited = replace(edit.value, suit="intact")
+    given = suited if name == SUIT else gear.give(edit.value, by_name[name])
+    edit.change(given, "handing out gear", f"🎒 {edit.name} gets: {plain(name)}.")
+
+
+def recharge(edit: CharacterEdit[Loadout], weapon: str = "", charges: int | None = None) -> None:
+    news = "recharges" if charges is None else f"has a battery set to {charges}"
+    edit.change(gear.recharge(edit.value, weapon, charges), "a recharge", f"🔋 {edit.name} {news}.")
+
+
+def set_stats(edit: CharacterEdit[Loadout], loadout: Loadout) -> None:
+    edit.change(loadout, "a change of stats", f"📋 {edit.name}: {_lines(loadout)[0]}.")
+
+
+@action("gear.give")
+async def _give(interaction: Interaction, character_id: int, revision: int) -> None:
+    async with PANEL.editing(interaction, Pressed(character_id, revision)) as edit:
+        await give(edit, chosen(interaction)[0])
+
+
+@action("gear.recharge")
+async def _recharge(interaction: Interaction, character_id: int) -> None:
+    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+        recharge(edit)
+
+
+@action("gear.mend")
+async def _mend_suit(interaction: Interaction, character_id: int) -> None:
+    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+        edit.change(
+            gear.mended(edit.value), "mending a suit", f"🧑‍🚀 {edit.name}'s suit is mended."
+        )
+
+
+@action("gear.heal")
+async def _heal_eyes(interaction: Interaction, character_id: int) -> None:
+    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+        healed = replace(edit.value, blind_eyes=())
+        edit.change(healed, "healing eyes", f"👁️ {edit.name} can see again.")
+
+
+@action("gear.ask_stats")
+async def _ask_stats(interaction: Interaction, character_id: int) -> None:
+    loadout = (await peek(interaction, LOADOUTS, character_id)).value
+    await show_form(
+        interaction,
+        "Stats",
+        _set_stats.id(character_id),
+        number_field("Shooting skill, out of 100", "skill", loadout.skill, required=False),
+        number_field("Toughness", "toughness", loadout.toughness, required=False),
+        number_field("Armour", "armour", loadout.armour, required=False),
+    )
+
+
+@action("gear.stats")
+async def _set_stats(interaction: Interaction, character_id: int) -> None:
+    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+        loadout = replace(
+            edit.value,
+            skill=optional_number(interaction, "skill", 1, MAX_SKILL),
+            toughness=optional_number(interaction, "toughness", 0, MAX_SOAK),
+            armour=optional_number(interaction, "armour", 0, MAX_SOAK) or 0,
+        )
+        set_stats(edit, loadout)

@@ -1,0 +1,96 @@
+"""The `/help` command. Its pages list the real command tree, so they cannot fall behind."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.core import colours
+from bot.core.actions import action, chosen
+from bot.core.base import Bot, Feature, Interaction, Topic
+from bot.core.controls import Row, menu, option
+from bot.core.replies import Reply, update, whisper
+from bot.core.slash import Choices, choices, command
+from bot.core.text import DESCRIPTION_LIMIT, fit_lines
+from rules.names import matching
+from rules.refusal import Refusal
+
+_FRONT_PAGE = """\
+I referee: I know whose turn it is, offer the legal moves as buttons and show my sums.
+
+**Fight**
+`/fight spar` starts a bout against me, with no set-up
+`/fight challenge` takes on a friend
+`/fighter create` builds your own fighter
+`/clash spar` starts a kung-fu clash
+
+**Run the table**
+`/game gm` makes you this channel's GM
+`/roll` rolls any dice, and `/odds` gives the chances
+`/initiative` tracks turns
+`/encounter start` sets a secret timer
+
+Everything else is in the menu below."""
+_START = "Start here"
+
+
+async def _topic_titles(interaction: Interaction, typed: str) -> Choices:
+    return choices(typed, (topic.title for topic, _ in _topics(interaction.client)))
+
+
+class HelpCommand(commands.Cog):
+    @command("What Ringside does, and how to start")
+    @app_commands.describe(topic="A page or a command to read about")
+    @app_commands.autocomplete(topic=_topic_titles)
+    async def help(self, interaction: Interaction, topic: str = _START) -> None:
+        await whisper(interaction, _page(interaction.client, topic))
+
+
+@action("help.topic")
+async def _pick_topic(interaction: Interaction) -> None:
+    await update(interaction, _page(interaction.client, chosen(interaction)[0]))
+
+
+def _page(bot: Bot, typed: str) -> Reply:
+    if typed == _START:
+        embed = discord.Embed(title="Ringside", description=_FRONT_PAGE, colour=colours.PLAY)
+        return Reply(embeds=[embed], rows=_topic_menu(bot))
+    topic, feature = _find_topic(bot, typed)
+    lines = [f"`/{it.qualified_name}` {it.description}" for it in commands_of(bot, feature)]
+    embed = discord.Embed(
+        title=f"{topic.emoji} {topic.title}",
+        description=fit_lines([topic.guide, "", *lines], DESCRIPTION_LIMIT),
+        colour=colours.PLAY,
+    )
+    return Reply(embeds=[embed], rows=_topic_menu(bot))
+
+
+def _find_topic(bot: Bot, typed: str) -> tuple[Topic, Feature]:
+    names = [
+        (name, (topic, feature))
+        for topic, feature in _topics(bot)
+        for name in (topic.title, *(it.qualified_name for it in commands_of(bot, feature)))
+    ]
+    found = matching(typed.lstrip("/"), names, lambda pair: pair[0])
+    if not found:
+        raise Refusal(f"There is no page on “{typed[:100]}”. /help alone lists the pages.")
+    return found[0][1]
+
+
+def _topics(bot: Bot) -> list[tuple[Topic, Feature]]:
+    return [(feature.topic, feature) for feature in bot.features if feature.topic]
+
+
+def commands_of(bot: Bot, feature: Feature) -> list[app_commands.Command[commands.Cog, ..., None]]:
+    return [
+        it
+        for it in bot.tree.walk_commands()
+        if isinstance(it, app_commands.Command) and isinstance(it.binding, tuple(feature.cogs))
+    ]
+
+
+def _topic_menu(bot: Bot) -> list[Row]:
+    options = [option(_START, _START, emoji="👋")] + [
+        option(topic.title, topic.title, topic.summary, emoji=topic.emoji)
+        for topic, _ in _topics(bot)
+    ]
+    return [[menu("Read about…", _pick_topic.id(), options)]]

@@ -1,0 +1,242 @@
+"""The private panel: the whole order as this viewer may see it, and one combatant's controls."""
+
+from bot.cogs.initiative import board, operations
+from bot.cogs.initiative.editing import (
+    TrackerEdit,
+    changing_tracker,
+    current_tracker,
+    handle_of,
+    may_play,
+    may_referee,
+)
+from bot.cogs.initiative.rendering import details, line_text, order_embed
+from bot.core import colours
+from bot.core.actions import action, chosen, filled, filled_all
+from bot.core.base import Interaction
+from bot.core.controls import (
+    MENU_LIMIT,
+    Control,
+    Field,
+    Row,
+    button,
+    in_rows,
+    menu,
+    menu_field,
+    option,
+    page_count,
+    text_field,
+)
+from bot.core.replies import Reply, show_form, update, whisper
+from bot.core.text import DESCRIPTION_LIMIT, clip
+from bot.core.transactions import reading
+from rules.initiative.state import Tracker
+from rules.initiative.stats import MAX_TAG
+from rules.initiative.view import Line, view_of
+from rules.refusal import Refusal
+from rules.typed_numbers import whole_number
+from storage.documents.pieces import Piece
+from storage.viewer import Viewer
+
+_PAGE = 20
+_MOVED_ON = "The tracker has changed since, so nothing was undone. Press Refresh to see how."
+
+
+async def send_panel(interaction: Interaction) -> None:
+    async with reading(interaction) as (session, viewer):
+        piece = await current_tracker(session, viewer)
+    await whisper(interaction, _panel(piece, viewer))
+    await board.restore_if_deleted(interaction.client, viewer.game, piece)
+
+
+action(board.DETAILS)(send_panel)
+
+
+def _panel(
+    piece: Piece[Tracker], viewer: Viewer, page: int = 0, handle: str = "", text: str = ""
+) -> Reply:
+    view = view_of(piece.value, secrets=viewer.may_see("gm"))
+    handles = [handle_of(line.label) for line in view.lines]
+    pages = page_count(len(handles), _PAGE)
+    page = handles.index(handle) // _PAGE if handle in handles else page % pages
+    lines = view.lines[page * _PAGE : (page + 1) * _PAGE]
+    texts = [line_text(line) for line in lines]
+    if len("\n".join(texts).encode()) > DESCRIPTION_LIMIT:
+        texts = [clip(it, DESCRIPTION_LIMIT // len(texts) - 1) for it in texts]
+
+    rows: list[Row] = []
+    own = {
+        handle_of(it.label): it
+        for it in lines
+        if may_referee(viewer) or viewer.controls(it.owner_id)
+    }
+    if own:
+        options = [
+            option(it.label, key, " · ".join(details(it)), chosen=key == handle)
+            for key, it in own.items()
+        ]
+        rows.append([menu("Pick a combatant…", _pick.id(page), options)])
+    if handle in own:
+        rows += in_rows(_combatant_controls(own[handle], handle, viewer), 3)
+    general = [button("Refresh", _turn_page.id(page))]
+    if pages > 1:
+        general.append(button(f"More ({page + 1}/{pages})", _turn_page.id(page + 1)))
+    if may_referee(viewer) and any(it.down and it.owner_id is None for it in view.lines):
+        general.append(button("Remove fallen NPCs", _remove_fallen.id()))
+    if viewer.is_gm:
+        general.append(button("Undo", _undo.id(piece.revision)))
+    return Reply(text, [order_embed(view, texts, colours.SECRET)], [*rows, general])
+
+
+def _combatant_controls(line: Line, handle: str, viewer: Viewer) -> list[Control]:
+    controls = [button("Condition", _ask_condition.id(handle))]
+    if line.hp:
+        controls.insert(0, button("Damage / heal", _ask_hit_points.id(handle), "primary"))
+    if line.standing == "delayed":
+        controls.append(button("Step in", _step_in.id(handle), "success"))
+    if viewer.is_gm and line.owner_id is None:
+        label = "Reveal" if line.hidden else "Hide"
+        controls.append(button(label, _set_hidden.id(handle, not line.hidden)))
+    if viewer.is_gm and line.hp:
+        label = "Show HP" if line.hp_hidden else "Hide HP"
+        controls.append(button(label, _set_hp_hidden.id(handle, not line.hp_hidden)))
+    return [*controls, button("Remove", _remove.id(handle), "danger")]
+
+
+async def _redraw(interaction: Interaction, change: TrackerEdit, handle: str = "") -> None:
+    await update(interaction, _panel(change.piece, change.viewer, 0, handle, board.receipt(change)))
+    await board.post_apart(interaction, change)
+
+
+@action("initiative.page")
+async def _turn_page(interaction: Interaction, page: int, handle: str = "") -> None:
+    async with reading(interaction) as (session, viewer):
+        piece = await current_tracker(session, viewer)
+    await update(interaction, _panel(piece, viewer, page, handle))
+
+
+@action("initiative.pick")
+async def _pick(interaction: Interaction, page: int) -> None:
+    await _turn_page.handler(interaction, page, chosen(interaction)[0])
+
+
+@action("initiative.step_in")
+async def _step_in(interaction: Interaction, handle: str) -> None:
+    async with changing_tracker(interaction) as change:
+        operations.step_in(change, change.open(handle))
+    await _redraw(interaction, change, handle)
+
+
+@action("initiative.hide")
+async def _set_hidden(interaction: Interaction, handle: str, hidden: bool) -> None:
+    async with changing_tracker(interaction) as change:
+        combatant = change.open(handle)
+        operations.set_hidden(change, combatant, hidden)
+    await _redraw(interaction, change, handle_of(combatant.label))
+
+
+@action("initiative.hide_hp")
+async def _set_hp_hidden(interaction: Interaction, handle: str, hidden: bool) -> None:
+    async with changing_tracker(interaction) as change:
+        operations.set_hp_hidden(change, change.open(handle), hidden)
+    await _redraw(interaction, change, handle)
+
+
+@action("initiative.remove")
+async def _remove(interaction: Interaction, handle: str) -> None:
+    async with changing_tracker(interaction) as change:
+        operations.remove(change, [change.open(handle)])
+    await _redraw(interaction, change)
+
+
+@action("initiative.remove_fallen")
+async def _remove_fallen(interaction: Interaction) -> None:
+    async with changing_tracker(interaction) as change:
+        change.require_referee("remove NPCs")
+        seen = change.tracker.seen(secrets=change.viewer.may_see("gm"))
+        fallen = [it for it in seen if it.hp == 0 and it.owner_user_id is None]
+        if not fallen:
+            raise Refusal("No NPC is down.")
+        operations.remove(change, fallen)
+    await _redraw(interaction, change)
+
+
+@action("initiative.undo")
+async def _undo(interaction: Interaction, revision: int) -> None:
+    async with changing_tracker(interaction, opening=True) as change:
+        change.piece.require_revision(revision, _MOVED_ON)
+        await operations.undo(change)
+    await _redraw(interaction, change)
+
+
+@action("initiative.condition")
+async def _ask_condition(interaction: Interaction, handle: str) -> None:
+    await show_form(
+        interaction,
+        "Condition",
+        _submit_condition.id(handle),
+        text_field("Condition", "condition", hint="Stunned", limit=MAX_TAG),
+        text_field(
+            "Rounds",
+            "rounds",
+            hint="Blank: until cleared. 0: clear it now",
+            limit=4,
+            required=False,
+        ),
+    )
+
+
+@action("initiative.condition_given")
+async def _submit_condition(interaction: Interaction, handle: str) -> None:
+    name, typed = filled(interaction, "condition"), filled(interaction, "rounds")
+    rounds = whole_number(typed, "the rounds") if typed else None
+    async with changing_tracker(interaction) as change:
+        operations.set_condition(change, change.open(handle), name, rounds)
+    await _redraw(interaction, change, handle)
+
+
+@action(board.HIT_POINTS)
+async def _ask_whose_hit_points(interaction: Interaction) -> None:
+    async with reading(interaction) as (session, viewer):
+        tracker = (await current_tracker(session, viewer)).value
+    seen = tracker.seen(secrets=viewer.may_see("gm"))
+    labels = [it.label for it in seen if it.hp is not None and may_play(viewer, it)]
+    if not labels:
+        raise Refusal("No combatant of yours has hit points. Give some with /initiative edit.")
+    if len(labels) > MENU_LIMIT:
+        whom = text_field("Who", "name", hint=labels[-1])
+    else:
+        options = [option(it, handle_of(it), chosen=len(labels) == 1) for it in labels]
+        whom = menu_field("Who", "who", options, most=MENU_LIMIT)
+    await show_form(interaction, "Damage or heal", _submit_hit_points.id(), whom, *_amounts())
+
+
+@action("initiative.hit_points_of")
+async def _ask_hit_points(interaction: Interaction, handle: str) -> None:
+    await show_form(interaction, "Damage or heal", _submit_hit_points.id(handle), *_amounts())
+
+
+@action("initiative.hit_points_given")
+async def _submit_hit_points(interaction: Interaction, handle: str = "") -> None:
+    """A `handle` means that the form came from the panel, and none that it came from the board."""
+    damage, healing = filled(interaction, "damage"), filled(interaction, "healing")
+    if bool(damage) == bool(healing):
+        raise Refusal("Fill in either the damage or the healing.")
+    async with changing_tracker(interaction) as change:
+        targets = [
+            change.open(it) for it in ([handle] if handle else filled_all(interaction, "who"))
+        ]
+        targets = targets or [change.find(filled(interaction, "name"))]
+        operations.hurt(change, targets, damage or healing, healing=not damage)
+    if handle:
+        await _redraw(interaction, change, handle)
+    elif change.receipt == change.news:
+        await board.answer_on_board(interaction, change)
+    else:
+        await board.answer_in_private(interaction, change)
+
+
+def _amounts() -> list[Field]:
+    return [
+        text_field("Damage", "damage", hint="7, or 2d6+1", required=False),
+        text_field("Or healing", "healing", required=False),
+    ]

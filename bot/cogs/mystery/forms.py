@@ -1,0 +1,178 @@
+"""Writing and correcting a mystery through forms."""
+
+from dataclasses import replace
+
+from bot.cogs.mystery import buttons
+from bot.cogs.mystery.editing import MysteryEdit, changing_mystery
+from bot.cogs.mystery.rendering import EMOJI
+from bot.core.actions import action, filled
+from bot.core.base import Interaction
+from bot.core.controls import Field, menu_field, option, text_field
+from bot.core.forms import handing_back
+from bot.core.replies import show_form
+from bot.core.transactions import reading
+from rules.mystery import editing, model
+from rules.mystery.model import KINDS, Clue, Lead, Mystery
+from rules.names import clean_name
+from storage.features.mysteries import MYSTERIES, Case, open_case
+
+
+async def save_lead(change: MysteryEdit, lead: Lead) -> None:
+    verb = "Added" if lead.id == change.mystery.next_id else "Changed"
+    mystery = editing.with_lead(change.mystery, lead)
+    await change.save(mystery, f"{verb} “{mystery.lead(lead.id).name}”.", "lead", lead.id)
+
+
+async def save_clue(change: MysteryEdit, clue: Clue) -> None:
+    verb = "Added" if clue.id == change.mystery.next_id else "Changed"
+    mystery = editing.with_clue(change.mystery, clue)
+    await change.save(mystery, f"{verb} a clue at “{mystery.lead(clue.at).name}”.", "clue", clue.id)
+
+
+def paragraph(label: str, key: str, value: str, limit: int, *, required: bool = False) -> Field:
+    return text_field(label, key, value, limit=limit, required=required, paragraph=True)
+
+
+async def _load(interaction: Interaction, case_id: int) -> Case:
+    async with reading(interaction) as (session, viewer):
+        return await open_case(session, viewer, case_id)
+
+
+def _lead(mystery: Mystery, lead_id: int) -> Lead:
+    return mystery.lead(lead_id) if lead_id else Lead(mystery.next_id, "")
+
+
+def _clue(mystery: Mystery, clue_id: int, at: int) -> Clue:
+    return mystery.clue(clue_id) if clue_id else Clue(mystery.next_id, at, "")
+
+
+@buttons.EDIT_STORY.handled_by
+async def _ask_for_story(interaction: Interaction, case_id: int) -> None:
+    case = await _load(interaction, case_id)
+    await show_form(
+        interaction,
+        "The story",
+        _save_story.id(case_id),
+        text_field("Title", "title", case.name, limit=model.NAME_LENGTH),
+        paragraph(
+            "What the players are told", "premise", case.value.premise, model.DESCRIPTION_LENGTH
+        ),
+        paragraph("What is really going on", "truth", case.value.truth, model.TRUTH_LENGTH),
+    )
+
+
+@action("mystery.save_story")
+async def _save_story(interaction: Interaction, case_id: int) -> None:
+    premise, truth = filled(interaction, "premise"), filled(interaction, "truth")
+    async with (
+        handing_back(interaction, "premise", "truth"),
+        changing_mystery(interaction, case_id) as change,
+    ):
+        title = clean_name(filled(interaction, "title"), limit=model.NAME_LENGTH)
+        change.case = await MYSTERIES.rename(change.session, change.case, title)
+        mystery = editing.with_story(change.mystery, premise, truth)
+        await change.save(mystery, "Changed the story.", "desk")
+
+
+@buttons.EDIT_LEAD.handled_by
+async def _ask_for_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
+    mystery = (await _load(interaction, case_id)).value
+    lead = _lead(mystery, lead_id)
+    start = lead.start or not mystery.leads
+    kinds = [option(it.title(), it, emoji=EMOJI[it], chosen=it == lead.kind) for it in KINDS]
+    starts = [
+        option("Has to find it", "hidden", chosen=not start),
+        option("Knows of it from the start", "start", chosen=start),
+    ]
+    await show_form(
+        interaction,
+        "Edit a lead" if lead_id else "Add a lead",
+        _save_lead.id(case_id, lead_id),
+        text_field("Name", "name", lead.name, limit=model.NAME_LENGTH),
+        menu_field("It is a", "kind", kinds),
+        menu_field("The party", "start", starts),
+        paragraph(
+            "What the players are told", "description", lead.description, model.DESCRIPTION_LENGTH
+        ),
+        paragraph("Your own notes", "notes", lead.notes, model.NOTES_LENGTH),
+    )
+
+
+@action("mystery.save_lead")
+async def _save_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
+    async with (
+        handing_back(interaction, "description", "notes"),
+        changing_mystery(interaction, case_id) as change,
+    ):
+        lead = replace(
+            _lead(change.mystery, lead_id),
+            name=filled(interaction, "name"),
+            kind=next((kind for kind in KINDS if kind == filled(interaction, "kind")), "place"),
+            start=filled(interaction, "start") == "start",
+            description=filled(interaction, "description"),
+            notes=filled(interaction, "notes"),
+        )
+        await save_lead(change, lead)
+
+
+@buttons.EDIT_CLUE.handled_by
+async def _ask_for_clue(interaction: Interaction, case_id: int, clue_id: int, at: int) -> None:
+    mystery = (await _load(interaction, case_id)).value
+    clue = _clue(mystery, clue_id, at)
+    targets = "; ".join(mystery.lead(target).name for target in clue.points_to)
+    await show_form(
+        interaction,
+        "Edit a clue" if clue_id else "Add a clue",
+        _save_clue.id(case_id, clue_id),
+        paragraph("What the party finds", "text", clue.text, model.CLUE_LENGTH, required=True),
+        text_field(
+            "Points to",
+            "points_to",
+            targets,
+            hint="Leads, with ; between them",
+            limit=model.TARGETS_LENGTH,
+            required=False,
+        ),
+        paragraph("A handout for them to keep", "handout", clue.handout, model.HANDOUT_LENGTH),
+        text_field("Found at", "at", mystery.lead(clue.at).name, limit=model.NAME_LENGTH),
+    )
+
+
+@action("mystery.save_clue")
+async def _save_clue(interaction: Interaction, case_id: int, clue_id: int) -> None:
+    async with (
+        handing_back(interaction, "text", "handout"),
+        changing_mystery(interaction, case_id) as change,
+    ):
+        at = change.mystery.lead_called(filled(interaction, "at")).id
+        clue = replace(
+            _clue(change.mystery, clue_id, at),
+            at=at,
+            text=filled(interaction, "text"),
+            points_to=change.mystery.ids_called(filled(interaction, "points_to")),
+            handout=filled(interaction, "handout"),
+        )
+        await save_clue(change, clue)
+
+
+@buttons.DELETE_LEAD.handled_by
+async def _delete_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
+    async with changing_mystery(interaction, case_id) as change:
+        mystery = change.mystery
+        clues = " and its clues" * bool(mystery.clues_at(lead_id))
+        receipt = f"Deleted “{mystery.lead(lead_id).name}”{clues}."
+        await change.save(editing.without_lead(mystery, lead_id), receipt, "desk")
+
+
+@buttons.DELETE_CLUE.handled_by
+async def _delete_clue(interaction: Interaction, case_id: int, clue_id: int) -> None:
+    async with changing_mystery(interaction, case_id) as change:
+        at = change.mystery.lead(change.mystery.clue(clue_id).at)
+        mystery = editing.without_clue(change.mystery, clue_id)
+        await change.save(mystery, f"Deleted a clue at “{at.name}”.", "lead", at.id)
+
+
+@buttons.REMOVE_PICTURE.handled_by
+async def _remove_picture(interaction: Interaction, case_id: int, clue_id: int) -> None:
+    async with changing_mystery(interaction, case_id) as change:
+        await save_clue(change, replace(change.mystery.clue(clue_id), picture=""))

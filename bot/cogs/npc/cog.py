@@ -1,0 +1,239 @@
+"""`/npc`: the GM's saved creatures. All of it is secret, so every answer is private."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.initiative import joining
+from bot.cogs.initiative.board import answer_in_private
+from bot.cogs.initiative.editing import changing_tracker
+from bot.core import colours
+from bot.core.actions import action, chosen
+from bot.core.base import Interaction
+from bot.core.channels import post
+from bot.core.controls import Row, button, menu, option, page_buttons, page_count
+from bot.core.replies import Reply, update, whisper
+from bot.core.slash import command, suggesting
+from bot.core.text import bold, clip, listed, plain
+from bot.core.transactions import changing, reading
+from bot.play.gm_messages import table_channel_id
+from rules.dice import parse
+from rules.initiative.stats import MAX_NAME, Stats
+from rules.names import clean_name, find_named
+from rules.randomness import Dice
+from storage.characters import (
+    Character,
+    delete_character,
+    ensure_character,
+    open_character,
+    sheet_kinds,
+)
+from storage.engine.database import Session
+from storage.features.trackers import TRACKER_ENTRIES
+from storage.viewer import Viewer
+
+STAT_OPTIONS = {
+    "speed": "Dexterity, REF or the like: highest first. In the rolled modes, the bonus",
+    "hp": "Hit points: a number, dice, or “none”",
+    "roll": "In the rolled modes, dice or a result of its own, in place of the tracker's",
+    "tiebreak": "Breaks ties: highest first",
+    "side": "In the sides modes, its side; Players or Foes if left out",
+    "last": "Always acts last",
+}
+_WHICH = "The creature"
+_PAGE = 15
+
+
+@suggesting
+async def npc_names(session: Session, viewer: Viewer) -> list[str]:
+    return [it.name for it in await joining.saved_npcs(session, viewer)]
+
+
+class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved creatures"):
+    @command("Save a creature, or change a saved one")
+    @app_commands.describe(
+        name=_WHICH, rolls="Its rolls, as in Bite: 1d20+4; Damage: 2d4+2", **STAT_OPTIONS
+    )
+    @app_commands.autocomplete(name=npc_names)
+    async def save(
+        self,
+        interaction: Interaction,
+        name: str,
+        speed: int | None = None,
+        hp: str | None = None,
+        rolls: str | None = None,
+        roll: str | None = None,
+        tiebreak: int | None = None,
+        side: str | None = None,
+        last: bool | None = None,
+    ) -> None:
+        async with changing(interaction) as (session, viewer):
+            npc = await ensure_character(
+                session, viewer, clean_name(name, limit=MAX_NAME), npc=True
+            )
+            stats = (await joining.stats_of(session, npc)).changed(
+                speed=speed, hp=hp, rolls=rolls, roll=roll, tiebreak=tiebreak, side=side, last=last
+            )
+            await TRACKER_ENTRIES.put(session, npc.id, stats)
+            card = await _card(session, npc, "Saved.")
+        await whisper(interaction, card)
+
+    @command("Add saved creatures to the initiative tracker")
+    @app_commands.describe(
+        name="A saved creature, with a number if you like: 6 Goon, 2d4 Wolf",
+        count="How many",
+        hidden="Keep them from the players until you reveal them",
+    )
+    @app_commands.autocomplete(name=npc_names)
+    async def add(
+        self, interaction: Interaction, name: str, count: int | None = None, hidden: bool = False
+    ) -> None:
+        async with changing_tracker(interaction, opening=True) as change:
+            npc, count = await _group(change.session, change.viewer, name, count, change.dice)
+            await joining.add(change, npc.name, count, hidden=hidden)
+        await answer_in_private(interaction, change)
+
+    @command("See a saved creature, and make its rolls")
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=npc_names)
+    async def show(self, interaction: Interaction, name: str) -> None:
+        async with reading(interaction) as (session, viewer):
+            card = await _card(session, _among(await _npcs(session, viewer), name))
+        await whisper(interaction, card)
+
+    @command("Make one of a saved creature's rolls")
+    @app_commands.describe(
+        name=_WHICH, roll="The roll's name, such as Bite", public="Show the table too"
+    )
+    @app_commands.autocomplete(name=npc_names)
+    async def roll(
+        self, interaction: Interaction, name: str, roll: str, public: bool = False
+    ) -> None:
+        async with reading(interaction) as (session, viewer):
+            npc = _among(await _npcs(session, viewer), name)
+            stats = await joining.stats_of(session, npc)
+            channel_id = await table_channel_id(session, interaction, viewer.game)
+        result = _rolled(npc, stats, roll, interaction.client.dice)
+        await whisper(interaction, result)
+        if public:
+            await post(interaction.client, channel_id, result)
+
+    @command("List this game's saved creatures", name="list")
+    async def list_all(self, interaction: Interaction) -> None:
+        await whisper(interaction, await _listing(interaction, 0))
+
+    @command("Delete a saved creature, with all its sheets")
+    @app_commands.describe(name=_WHICH)
+    @app_commands.autocomplete(name=npc_names)
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        async with reading(interaction) as (session, viewer):
+            npc = _among(await _npcs(session, viewer), name)
+        question = f"Delete {bold(npc.name)} and any fight sheets it has? This cannot be undone."
+        await whisper(
+            interaction, Reply(question, rows=[[button("Delete", _delete.id(npc.id), "danger")]])
+        )
+
+
+async def _npcs(session: Session, viewer: Viewer) -> list[Character]:
+    viewer.require_gm("use saved creatures")
+    return await joining.saved_npcs(session, viewer)
+
+
+def _among(npcs: list[Character], typed: str) -> Character:
+    return find_named(typed, npcs, lambda it: it.name, noun="saved creature", hint="See /npc list.")
+
+
+async def _group(
+    session: Session, viewer: Viewer, typed: str, count: int | None, dice: Dice
+) -> tuple[Character, int]:
+    npcs = await _npcs(session, viewer)
+    npc, name, count = joining.group_among(npcs, typed, count, dice)
+    return npc or _among(npcs, name), count
+
+
+async def _open(session: Session, viewer: Viewer, character_id: int) -> Character:
+    viewer.require_gm("use saved creatures")
+    return await open_character(session, viewer, character_id)
+
+
+def _summary(stats: Stats) -> str:
+    parts = [f"speed {stats.speed}"]
+    parts += [f"{stats.hp} HP"] * bool(stats.hp) + [f"initiative {stats.roll}"] * bool(stats.roll)
+    parts += [f"tie-break {stats.tiebreak}"] * bool(stats.tiebreak)
+    parts += [f"side {stats.side}"] * bool(stats.side) + ["always last"] * stats.last
+    return plain(" · ".join(parts))
+
+
+async def _card(session: Session, npc: Character, text: str = "") -> Reply:
+    stats = await joining.stats_of(session, npc)
+    lines = [_summary(stats), *(f"{bold(name)} {plain(it)}" for name, it in stats.rolls.items())]
+    kinds = [it for it in await sheet_kinds(session, npc) if it != TRACKER_ENTRIES.kind]
+    embed = discord.Embed(
+        title=clip(plain(npc.name), 256),
+        description=clip("\n".join(lines), 4096),
+        colour=colours.SECRET,
+    ).set_footer(
+        text=f"Sheets: {listed(kinds)}"
+        if kinds
+        else "For a fight sheet, make an NPC of this name with /fighter or /hero."
+    )
+    rows: list[Row] = [[button("Add to tracker", _add_one.id(npc.id), "primary")]]
+    if stats.rolls:
+        options = [option(name, name, dice) for name, dice in stats.rolls.items()]
+        rows.insert(0, [menu("Roll…", _roll.id(npc.id), options)])
+    return Reply(text, [embed], rows)
+
+
+def _rolled(npc: Character, stats: Stats, typed: str, dice: Dice) -> str:
+    hint = f"It has {listed(list(stats.rolls))}." if stats.rolls else "Give it some with /npc save."
+    name = find_named(typed, stats.rolls, noun=f"roll of {npc.name}'s", hint=hint)
+    roll = parse(stats.rolls[name]).roll(dice)
+    working = clip(plain(roll.breakdown), 1400)
+    return f"🎲 {bold(npc.name)}, {plain(name)}: {working} = **{roll.total}**"
+
+
+async def _listing(interaction: Interaction, page: int) -> Reply:
+    async with reading(interaction) as (session, viewer):
+        npcs = await _npcs(session, viewer)
+        pages = page_count(len(npcs), _PAGE)
+        page = min(page, pages - 1)
+        lines = [
+            clip(f"{bold(it.name)} · {_summary(await joining.stats_of(session, it))}", 270)
+            for it in npcs[page * _PAGE : (page + 1) * _PAGE]
+        ]
+    text = "\n".join(lines) or "None yet. Save one with `/npc save`."
+    embed = discord.Embed(title="Saved creatures", description=text, colour=colours.SECRET)
+    return Reply(embeds=[embed], rows=[page_buttons(page, pages, _turn_page.id)])
+
+
+@action("npc.page")
+async def _turn_page(interaction: Interaction, page: int) -> None:
+    await update(interaction, await _listing(interaction, page))
+
+
+@action("npc.roll")
+async def _roll(interaction: Interaction, character_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        npc = await _open(session, viewer, character_id)
+        stats = await joining.stats_of(session, npc)
+        card = await _card(
+            session, npc, _rolled(npc, stats, chosen(interaction)[0], interaction.client.dice)
+        )
+    await update(interaction, card)
+
+
+@action("npc.add")
+async def _add_one(interaction: Interaction, character_id: int) -> None:
+    async with changing_tracker(interaction, opening=True) as change:
+        await joining.add(
+            change, (await _open(change.session, change.viewer, character_id)).name, 1
+        )
+    await answer_in_private(interaction, change)
+
+
+@action("npc.delete")
+async def _delete(interaction: Interaction, character_id: int) -> None:
+    async with changing(interaction) as (session, viewer):
+        npc = await _open(session, viewer, character_id)
+        await delete_character(session, npc)
+    await update(interaction, f"Deleted {bold(npc.name)}.")

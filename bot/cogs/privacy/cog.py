@@ -1,0 +1,114 @@
+"""The `/privacy` command and its buttons."""
+
+from collections import Counter
+
+import discord
+from discord.ext import commands
+
+from bot.core import colours
+from bot.core.actions import action
+from bot.core.base import Interaction
+from bot.core.clock import now, require_fresh
+from bot.core.controls import button
+from bot.core.large_files import heavy_work, whisper_file
+from bot.core.replies import Reply, update, whisper
+from bot.core.slash import command
+from bot.core.text import counted
+from storage.user_data.erasing import Erasure
+from storage.user_data.exporting import export_user
+from storage.user_data.finding import Traces, traces_of
+
+# Every table with a user's column, as that user would think of its rows.
+NOUNS = {
+    "character": ("character",),
+    "game_master": ("game that you run", "games that you run"),
+    "piece": ("private roll, supply or draft", "private rolls, supplies and drafts"),
+    "club_result": ("rated result",),
+    "prediction": ("prediction",),
+    "preferences": ("choice about pings", "choices about pings"),
+}
+_ABOUT = (
+    "I keep what you make and do in games, under your Discord id. A ready-made character goes by "
+    "your display name. I cannot read the chat."
+)
+_WARNING = """\
+**Erase your data for good?**
+- Your characters, saved rolls, supplies, rating and spars are deleted.
+- In fights and trackers that you share with others, you become “Former player”. The autopilot \
+takes over in any fight that is still on.
+- You stop being a GM. The game keeps its NPCs, tables and secrets, and **if you were its only \
+GM, anyone can claim it and read them**: hand over or use `/game delete` first.
+- Messages that are already in channels stay there."""
+
+
+class PrivacyCommand(commands.Cog):
+    @command("See, download or erase what Ringside keeps about you")
+    async def privacy(self, interaction: Interaction) -> None:
+        await whisper(interaction, await _overview(interaction))
+
+
+async def _traces(interaction: Interaction) -> dict[int, Traces]:
+    async with interaction.client.database.read() as session:
+        return await traces_of(session, interaction.user.id)
+
+
+async def _overview(interaction: Interaction, news: str = "") -> Reply:
+    traces = await _traces(interaction)
+    embed = discord.Embed(title="🔒 Your data", description=_ABOUT, colour=colours.TABLE)
+    if policy := interaction.client.config.ringside_privacy_policy:
+        embed.description = f"{_ABOUT} [Privacy policy]({policy})"
+    own = [it for guild_id, it in traces.items() if guild_id == interaction.guild_id]
+    others = [it for guild_id, it in traces.items() if guild_id != interaction.guild_id]
+    embed.add_field(name="In this server", value=_summary(own), inline=False)
+    if others:
+        embed.add_field(name=f"In {counted(len(others), 'other server')}", value=_summary(others))
+    row = [button("Download", _download.id(), "primary"), button("Erase…", _ask.id(bool(others)))]
+    return Reply(news, [embed], [row] if traces else [])
+
+
+def _summary(servers: list[Traces]) -> str:
+    rows = sum((it.rows for it in servers), Counter[str]())
+    lines = [counted(rows[table], *noun) for table, noun in NOUNS.items() if rows[table]]
+    if fights := sum(len(it.fight_ids) for it in servers):
+        lines.append(f"A part in {counted(fights, 'fight')}")
+    if any(it.piece_ids for it in servers):
+        lines.append("A place in shared things, such as a tracker")
+    return "\n".join(f"- {line}" for line in lines) or "Nothing."
+
+
+@action("privacy.download")
+async def _download(interaction: Interaction) -> None:
+    user_id = interaction.user.id
+    async with heavy_work(interaction):
+        async with interaction.client.database.read() as session:
+            content = await export_user(session, user_id, await traces_of(session, user_id))
+        text = "Here is your data, from every server."
+        await whisper_file(interaction, text, "ringside-my-data.json", content)
+
+
+@action("privacy.ask")
+async def _ask(interaction: Interaction, in_other_servers: bool) -> None:
+    asked_at = int(now())
+    row = [button("Erase everywhere", _erase.id(True, asked_at), "danger")]
+    if in_other_servers:
+        row.append(button("Only in this server", _erase.id(False, asked_at), "danger"))
+    await update(interaction, Reply(_WARNING, rows=[[*row, button("Keep it", _keep.id())]]))
+
+
+@action("privacy.keep")
+async def _keep(interaction: Interaction) -> None:
+    await update(interaction, await _overview(interaction))
+
+
+@action("privacy.erase")
+async def _erase(interaction: Interaction, everywhere: bool, asked_at: int) -> None:
+    require_fresh(asked_at, "/privacy")
+    bot = interaction.client
+    async with heavy_work(interaction):
+        for guild_id, traces in (await _traces(interaction)).items():
+            if everywhere or guild_id == interaction.guild_id:
+                # The number tells two former players apart in a tournament.
+                alias = f"Former player {999 + bot.dice.roll(9000)}"
+                erasure = Erasure(bot.database, guild_id, interaction.user.id, alias, now())
+                await erasure.carry_out(traces)
+    await update(interaction, await _overview(interaction, "✅ Erased."))

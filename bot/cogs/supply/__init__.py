@@ -1,0 +1,1 @@
+"""`/supply`: dice for what runs out."""

@@ -1,0 +1,174 @@
+"""Importing tables: a paste or a file is read, previewed in private, and only then saved."""
+
+from dataclasses import replace
+
+import discord
+
+from bot.cogs.table.pages import ENTRIES_PER_PAGE, entries_embed, summary
+from bot.core import colours
+from bot.core.actions import action, chosen, filled
+from bot.core.base import Interaction
+from bot.core.controls import (
+    MENU_LIMIT,
+    Row,
+    button,
+    menu,
+    option,
+    page_buttons,
+    page_count,
+    text_field,
+)
+from bot.core.forms import handing_back
+from bot.core.replies import Reply, Upload, show_form, update, whisper
+from bot.core.text import bold, counted, fit_lines, listed, plain, width
+from bot.core.transactions import changing, reading
+from rules.names import clean_name, name_key, unused_name
+from rules.refusal import Refusal
+from rules.tables.readers import read_tables
+from storage.documents.pieces import Piece
+from storage.engine import workers
+from storage.features.random_tables import PREVIEWS, TABLES, PackedTable, TablePreview, store_tables
+
+_WARNINGS_LENGTH = 1200
+
+
+async def ask_for_paste(interaction: Interaction, name: str) -> None:
+    await show_form(
+        interaction,
+        "Import tables",
+        paste.id(),
+        text_field(
+            "Paste one or more tables",
+            "text",
+            hint="d6 Weather\n1-3 Clear\n4-5 Rain for 1d4 hours\n6 [[Storms]]",
+            limit=4000,
+            paragraph=True,
+        ),
+        text_field("Name, if there is one table", "name", name, required=False),
+    )
+
+
+@action("table.paste")
+async def paste(interaction: Interaction) -> None:
+    text = filled(interaction, "text")
+    async with handing_back(interaction, "text"):
+        await preview(interaction, text.encode(), "", filled(interaction, "name"))
+
+
+async def preview(interaction: Interaction, content: bytes, filename: str, name: str) -> None:
+    pending = await workers.GENERAL.run(_read, content, filename, name)
+    async with changing(interaction) as (session, viewer):
+        viewer.require_gm("import tables")
+        piece = await PREVIEWS.add(session, viewer.game.id, pending, name=None, audience="gm")
+        taken = await TABLES.names(session, viewer)
+    await whisper(interaction, await workers.GENERAL.run(_preview, piece, taken, 0, 0))
+
+
+def _read(content: bytes, filename: str, name: str) -> TablePreview:
+    try:
+        found = read_tables(content, filename)
+    except Refusal as refusal:
+        raise Refusal(f"I could not read {filename[:100] or 'that'}: {refusal}.") from None
+    tables, warnings = found.tables, found.warnings
+    if name and len(tables) == 1:
+        tables = [replace(tables[0], name=clean_name(name))]
+    elif name:
+        warnings = [f"There are several tables, so the name “{name}” is not used", *warnings]
+    return TablePreview(tuple(map(PackedTable.of, tables)), tuple(warnings))
+
+
+def _preview(piece: Piece[TablePreview], taken: list[str], index: int, page: int) -> Reply:
+    tables, warnings = piece.value.tables, [f"⚠️ {plain(it)}" for it in piece.value.warnings]
+    taken_keys = set(map(name_key, taken))
+    clashes = [table.name for table in tables if name_key(table.name) in taken_keys]
+    lines = [f"I read {counted(len(tables), 'table')}. Nothing is saved yet."]
+    if len(tables) > 1:
+        lines.append(fit_lines([f"• {bold(it.name)} · {summary(it.card)}" for it in tables], 900))
+    if clashes:
+        lines.append(f"This game already has {_some_of(clashes)}.")
+
+    embeds = [entries_embed(tables[index].unpack(), page)]
+    embeds[0].set_footer(text=summary(tables[index].card))
+    uploads = []
+    if warnings:
+        shown = fit_lines(warnings, _WARNINGS_LENGTH)
+        embeds.append(discord.Embed(description=shown, colour=colours.RESULT))
+        if width("\n".join(warnings)) > _WARNINGS_LENGTH:
+            uploads.append(Upload("warnings.txt", "\n".join(piece.value.warnings).encode()))
+    pages = page_count(tables[index].card.row_count, ENTRIES_PER_PAGE)
+    rows = [
+        _table_menu(piece, index),
+        page_buttons(page, pages, lambda number: look.id(piece.id, index, number)),
+        _save_buttons(piece.id, clash=bool(clashes)),
+    ]
+    return Reply("\n".join(lines), embeds, rows, uploads)
+
+
+def _some_of(names: list[str]) -> str:
+    return listed([*map(bold, names[:3]), *[f"{len(names) - 3} more"] * (len(names) > 3)])
+
+
+def _table_menu(piece: Piece[TablePreview], index: int) -> Row:
+    """The tables around the one on show, so that picking the last in the menu brings more."""
+    tables = list(enumerate(piece.value.tables))
+    start = max(0, min(index - MENU_LIMIT // 2, len(tables) - MENU_LIMIT))
+    options = [
+        option(table.name, number, summary(table.card), chosen=number == index)
+        for number, table in tables[start : start + MENU_LIMIT]
+    ]
+    return [menu("Look at a table", look_at.id(piece.id), options)] if len(tables) > 1 else []
+
+
+def _save_buttons(pending_id: int, *, clash: bool) -> Row:
+    verb = "Replace" if clash else "Save"
+    return [
+        button(f"{verb}, hidden", save.id(pending_id, False, clash), "success"),
+        button(f"{verb} and share", save.id(pending_id, True, clash)),
+        *[button("Keep both", save.id(pending_id, False, False))] * clash,
+        button("Cancel", cancel.id(pending_id)),
+    ]
+
+
+@action("table.import.table")
+async def look_at(interaction: Interaction, pending_id: int) -> None:
+    await look.handler(interaction, pending_id, int(chosen(interaction)[0]), 0)
+
+
+@action("table.import.page")
+async def look(interaction: Interaction, pending_id: int, index: int, page: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        piece = await PREVIEWS.open(session, viewer, pending_id)
+        taken = await TABLES.names(session, viewer)
+    await update(interaction, await workers.GENERAL.run(_preview, piece, taken, index, page))
+
+
+@action("table.import.save")
+async def save(interaction: Interaction, pending_id: int, shared: bool, replacing: bool) -> None:
+    async with changing(interaction) as (session, viewer):
+        piece = await PREVIEWS.open(session, viewer, pending_id)
+        tables = list(piece.value.tables)
+        if not replacing:
+            tables = _renamed(tables, await TABLES.names(session, viewer))
+        await store_tables(session, viewer, tables, shared=shared)
+        await PREVIEWS.remove(session, piece)
+    audience = "shared with the players" if shared else "hidden from the players"
+    names = _some_of([table.name for table in tables])
+    await update(interaction, f"Saved {names}, {audience}. Try `/table roll`.")
+
+
+def _renamed(tables: list[PackedTable], taken: list[str]) -> list[PackedTable]:
+    old_keys = set(map(name_key, taken))
+    keys = old_keys | {name_key(table.name) for table in tables}
+    renamed = []
+    for table in tables:
+        name = unused_name(table.name, keys) if name_key(table.name) in old_keys else table.name
+        keys.add(name_key(name))
+        renamed.append(replace(table, name=name))
+    return renamed
+
+
+@action("table.import.cancel")
+async def cancel(interaction: Interaction, pending_id: int) -> None:
+    async with changing(interaction) as (session, viewer):
+        await PREVIEWS.remove(session, await PREVIEWS.open(session, viewer, pending_id))
+    await update(interaction, "Nothing was saved.")

@@ -1,0 +1,117 @@
+"""The GM's private panel: two menus describe the fight, and buttons offer the answers."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import discord
+
+from bot.core import colours
+from bot.core.actions import action, chosen
+from bot.core.base import Interaction
+from bot.core.controls import Control, button, in_rows, menu, option
+from bot.core.replies import Reply, update
+from bot.core.text import bold, clip, plain
+from bot.core.transactions import changing
+from rules.kit import tactics
+from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, Tactic
+from rules.kit.tactics import Plan
+from storage.documents.pieces import Piece
+from storage.engine.database import Session
+from storage.features.tactics import PLANS
+
+_OFFERS_SHOWN = 6
+
+
+def panel(piece: Piece[Plan], news: str = "") -> Reply:
+    plan = piece.value
+    offers = tactics.offers(plan)[:_OFFERS_SHOWN]
+    now = plan.tactic
+    lines = [f"Now: **{_marked(now)}**", now.effect] if now else ["No tactic yet."]
+    if plan.is_stale:
+        lines.append(f"⏳ Kept for {plan.rounds} rounds. Time for a change?")
+    if not offers:
+        lines.append("Say what the party is doing, and I will offer answers.")
+    embed = discord.Embed(
+        title=f"Tactics · {clip(plain(piece.name), 200)}",
+        description="\n".join(lines),
+        colour=colours.SECRET,
+    )
+    for tactic in offers:
+        embed.add_field(name=_marked(tactic), value=tactic.effect, inline=False)
+    if any(it and it.house for it in (plan.tactic, *offers)):
+        embed.set_footer(text="† Ringside's own tactic")
+    buttons = [button(it.name, _choose.id(piece.id, it.key), "primary") for it in offers]
+    if plan.tactic:
+        buttons.append(button("Undo", _undo.id(piece.id, piece.revision)))
+    return Reply(
+        news,
+        [embed],
+        [
+            [_several("The party is…", _set_situations.id(piece.id), SITUATIONS, plan.situations)],
+            [_several("The NPCs have…", _set_assets.id(piece.id), ASSETS, plan.assets)],
+            *in_rows(buttons, 3),
+        ],
+    )
+
+
+def _marked(tactic: Tactic) -> str:
+    return tactic.name + " †" * tactic.house
+
+
+def _several(
+    prompt: str, custom_id: str, labels: Mapping[str, str], picked: Sequence[str]
+) -> Control:
+    options = [option(label, key, chosen=key in picked) for key, label in labels.items()]
+    return menu(prompt, custom_id, options, fewest=0, most=len(options))
+
+
+async def adopt(session: Session, piece: Piece[Plan], tactic: Tactic) -> Piece[Plan]:
+    return await PLANS.save(session, piece, tactics.choose(piece.value, tactic), undo=tactic.name)
+
+
+async def step_back(session: Session, piece: Piece[Plan]) -> Reply:
+    """Return to the tactic before. The GM's account of the fight stays as it is."""
+    now = piece.value
+    piece, tactic_name = await PLANS.undo(session, piece)
+    plan = replace(piece.value, situations=now.situations, assets=now.assets)
+    return panel(await PLANS.save(session, piece, plan), f"↩️ Took back {bold(tactic_name)}.")
+
+
+@asynccontextmanager
+async def _planning(
+    interaction: Interaction, plan_id: int
+) -> AsyncIterator[tuple[Session, Piece[Plan]]]:
+    async with changing(interaction) as (session, viewer):
+        yield session, await PLANS.open(session, viewer, plan_id)
+
+
+@action("tactics.situations")
+async def _set_situations(interaction: Interaction, plan_id: int) -> None:
+    async with _planning(interaction, plan_id) as (session, piece):
+        plan = replace(piece.value, situations=tuple(chosen(interaction)))
+        piece = await PLANS.save(session, piece, plan)
+    await update(interaction, panel(piece))
+
+
+@action("tactics.assets")
+async def _set_assets(interaction: Interaction, plan_id: int) -> None:
+    async with _planning(interaction, plan_id) as (session, piece):
+        plan = replace(piece.value, assets=tuple(chosen(interaction)))
+        piece = await PLANS.save(session, piece, plan)
+    await update(interaction, panel(piece))
+
+
+@action("tactics.choose")
+async def _choose(interaction: Interaction, plan_id: int, key: str) -> None:
+    async with _planning(interaction, plan_id) as (session, piece):
+        piece = await adopt(session, piece, BY_KEY[key])
+    await update(interaction, panel(piece))
+
+
+@action("tactics.undo")
+async def _undo(interaction: Interaction, plan_id: int, revision: int) -> None:
+    async with _planning(interaction, plan_id) as (session, piece):
+        piece.require_revision(revision, "That panel is out of date. Use /tactics undo.")
+        earlier = await step_back(session, piece)
+    await update(interaction, earlier)

@@ -1,0 +1,43 @@
+"""Urging the GM to change a plan that has been kept for three rounds."""
+
+from dataclasses import replace
+
+from bot.cogs.tactics.panel import panel
+from bot.core.base import Bot, Interaction
+from bot.core.replies import whisper
+from bot.core.text import bold
+from bot.core.transactions import changing, reading
+from rules.kit.tactics import Plan, after_round
+from storage.documents.pieces import Piece
+from storage.engine.database import Session
+from storage.features.tactics import PLANS
+from storage.viewer import Game, Viewer
+
+
+async def count_round(bot: Bot, session: Session, game: Game) -> None:
+    for piece in await PLANS.in_game(session, game.id):
+        if piece.value.tactic:
+            await PLANS.save(session, piece, after_round(piece.value))
+
+
+async def note_reminded(session: Session, piece: Piece[Plan]) -> Piece[Plan]:
+    if not piece.value.reminder_due:
+        return piece
+    return await PLANS.save(session, piece, replace(piece.value, reminded_at=piece.value.rounds))
+
+
+async def remind(interaction: Interaction) -> None:
+    # This follows every private answer, so it takes the write lock only when something is due.
+    async with reading(interaction) as (session, viewer):
+        if not await _due(session, viewer):
+            return
+    async with changing(interaction) as (session, viewer):
+        pieces = [await note_reminded(session, it) for it in await _due(session, viewer)]
+    for piece in pieces:
+        advice = f"♟️ {bold(piece.name)}: the same plan again? Answer the party's last move."
+        await whisper(interaction, panel(piece, advice))
+
+
+async def _due(session: Session, viewer: Viewer) -> list[Piece[Plan]]:
+    plans = await PLANS.visible(session, viewer) if viewer.is_gm else []
+    return [piece for piece in plans if piece.value.reminder_due]

@@ -1,0 +1,104 @@
+"""The one error boundary around commands, buttons, forms and timers."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from bot.core import faults, members
+from bot.core.base import Interaction
+from bot.core.channels import post_direct
+from bot.core.replies import acknowledge, has_whispered, whisper
+from rules.refusal import Refusal
+from storage.viewer import Game
+
+_log = logging.getLogger(__name__)
+
+CHANGED_GAME = "changed game"
+"""The key in `Interaction.extras` of the game to which the request has committed a change."""
+
+
+async def handle(interaction: Interaction, handler: Callable[[], Awaitable[None]]) -> None:
+    """Run the handler of a command, button, menu or form."""
+    async with answering(interaction), interaction.client.traffic.turn_of(interaction):
+        await members.run_with_lookups(interaction, handler)
+
+
+@asynccontextmanager
+async def answering(interaction: Interaction) -> AsyncIterator[None]:
+    """Sees that the user gets an answer in time, and a private one if the work fails."""
+    deferrals: list[asyncio.Task[None]] = []
+    patience = interaction.client.config.ringside_defer_after
+    timer = None
+    if patience:
+        timer = asyncio.get_running_loop().call_later(
+            patience, lambda: deferrals.append(asyncio.create_task(_defer(interaction)))
+        )
+    with interaction.client.traffic.handling(interaction) as handling:
+        try:
+            yield
+        except Exception as fault:
+            handling.fault = fault
+            await _make_amends(interaction, fault)
+        else:
+            await _after_whisper(interaction)
+        finally:
+            if timer:
+                timer.cancel()
+            for deferral in deferrals:
+                await deferral
+
+
+@dataclass
+class Outcome:
+    worth_retrying: bool = False
+
+
+@asynccontextmanager
+async def unattended(task: str) -> AsyncIterator[Outcome]:
+    """For work that nobody is waiting on: a fault is logged and goes no further."""
+    outcome = Outcome()
+    try:
+        yield outcome
+    except Refusal as fault:
+        # A refusal's text may hold a secret, so only its kind is logged.
+        _log.info("Gave up on %s: %s", task, type(fault).__name__)
+    except Exception as fault:
+        outcome.worth_retrying = not faults.is_final(fault)
+        if not outcome.worth_retrying:
+            _log.info("Gave up on %s: %s", task, fault)
+        elif faults.is_discord_trouble(fault) or faults.is_storage_trouble(fault):
+            _log.warning("Trouble with %s: %s", task, getattr(fault, "orig", fault))
+        else:
+            _log.exception("A bug in %s", task)
+
+
+async def _make_amends(interaction: Interaction, fault: Exception) -> None:
+    bot = interaction.client
+    game: Game | None = interaction.extras.get(CHANGED_GAME)
+    explanation = faults.explain(fault, saved=game is not None)
+    if game and not isinstance(fault, Refusal):
+        async with unattended("arranging to show a change"):
+            await bot.show_later(game)
+    async with unattended("explaining a fault"):
+        try:
+            await whisper(interaction, explanation)
+        except faults.DISCORD_FAULTS:
+            # Discord tells them that it failed, and they would make the change a second time.
+            if game and bot.traffic.may_write_directly():
+                place = f"About what you just did in <#{interaction.channel_id}>:"
+                await post_direct(bot, interaction.user.id, f"{place}\n{explanation}")
+            raise
+
+
+async def _after_whisper(interaction: Interaction) -> None:
+    for feature in interaction.client.features:
+        if feature.after_whisper and has_whispered(interaction):
+            async with unattended("following up a private answer"):
+                await feature.after_whisper(interaction)
+
+
+async def _defer(interaction: Interaction) -> None:
+    async with unattended("acknowledging slow work"):
+        await acknowledge(interaction)

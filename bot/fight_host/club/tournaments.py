@@ -1,0 +1,203 @@
+"""Running a knockout tournament: entries, the draw, and opening each match."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.core.actions import action, chosen
+from bot.core.base import Bot, Interaction
+from bot.core.channels import post, retire
+from bot.core.controls import button
+from bot.core.replies import Reply, announce, update, whisper
+from bot.core.text import bold, mention
+from bot.core.transactions import changing, here, reading
+from bot.fight_host.club import bracket_card as card
+from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
+from bot.fight_host.lobby import challenges
+from bot.fight_host.lobby.entrants import EntrantPicker, free_name
+from rules.knockout import MAX_ENTRANTS, Knockout, Match
+from rules.names import clean_name
+from rules.randomness import pick, shuffled
+from rules.refusal import Refusal
+from storage.alarms import Alarm
+from storage.documents.pieces import Piece
+from storage.engine.database import Session
+from storage.features.club import TOURNAMENTS, Fixture, Tournament, ratings
+from storage.features.fights import Seat, get_fight
+from storage.viewer import Viewer
+
+
+async def open_or_show(interaction: Interaction, fight_type: AnyFightType, title: str) -> None:
+    """Show the game's tournament; or open one, if there is none or a finished one is renamed."""
+    async with changing(interaction) as (session, viewer):
+        system = fight_type.system.name
+        piece = await TOURNAMENTS.get(session, viewer.game.id, system)
+        if piece and title:
+            if piece.value.draw is None or piece.value.draw.champion is None:
+                raise Refusal(f"{piece.value.title} is still on. Finish or abandon it first.")
+            await TOURNAMENTS.remove(session, piece)
+        if piece is None or title:
+            tournament = Tournament(clean_name(title or "Tournament"), viewer.user_id)
+            piece = await TOURNAMENTS.add(session, viewer.game.id, tournament, name=system)
+    message_id = await announce(interaction, await card.bracket_card(piece))
+    await _note_posted(
+        interaction.client, viewer.game.guild_id, piece, here(interaction), message_id
+    )
+
+
+async def on_bracket_alarm(bot: Bot, alarm: Alarm) -> None:
+    async with bot.database.read() as session:
+        piece = await TOURNAMENTS.with_id(session, alarm.subject_id)
+    if piece:
+        channel_id = piece.channel_id or piece.game_id
+        nonce = f"bracket{piece.id}.{piece.revision}"
+        message_id = await post(bot, channel_id, await card.bracket_card(piece), nonce=nonce)
+        await _note_posted(bot, alarm.guild_id, piece, channel_id, message_id)
+
+
+@card.ENTER.handled_by
+async def _enter(interaction: Interaction, piece_id: int) -> None:
+    async with _editing(interaction, piece_id) as (session, viewer, piece):
+        entrants = _open_entries(piece.value, room_for=1)
+        if any(seat.user_id == viewer.user_id for seat in entrants):
+            raise Refusal("You have entered already. You can change fighter before each match.")
+        picker = EntrantPicker(session, viewer, FIGHT_TYPES[piece.name], "challenge")
+        choice = await picker.chosen_or_usual("")
+        entrants.append(await picker.player_seat(choice, interaction.user, entrants))
+
+
+@card.WITHDRAW.handled_by
+async def _withdraw(interaction: Interaction, piece_id: int) -> None:
+    async with _editing(interaction, piece_id) as (_, viewer, piece):
+        staying = [it for it in _open_entries(piece.value) if it.user_id != viewer.user_id]
+        if staying == piece.value.entrants:
+            raise Refusal("You have not entered.")
+        piece.value.entrants = staying
+
+
+@card.ADD_NPC.handled_by
+async def _add_npc(interaction: Interaction, piece_id: int) -> None:
+    async with _editing(interaction, piece_id) as (_, viewer, piece):
+        _require_host(piece.value, viewer)
+        entrants = _open_entries(piece.value, room_for=1)
+        ready_made = FIGHT_TYPES[piece.name].matchmaker.ready_made
+        unused = [name for name in ready_made if all(name != seat.name for seat in entrants)]
+        style = pick(interaction.client.dice, unused or list(ready_made))
+        name = free_name(style, entrants)
+        entrants.append(Seat(name, name, ready_made[style].sheet, autopilot="veteran", style=style))
+
+
+@card.MAKE_DRAW.handled_by
+async def _make_draw(interaction: Interaction, piece_id: int) -> None:
+    async with _editing(interaction, piece_id) as (session, viewer, piece):
+        tournament = piece.value
+        _require_host(tournament, viewer)
+        entrants = shuffled(interaction.client.dice, _open_entries(tournament))
+        players = [seat.user_id for seat in entrants if seat.user_id]
+        rated = await ratings(session, viewer.game.guild_id, piece.name, players)
+        tournament.entrants = sorted(entrants, key=lambda seat: -rated.get(seat.user_id or 0, 0))
+        tournament.draw = Knockout.drawn(len(entrants))
+
+
+@card.WALKOVER.handled_by
+async def _walkover(interaction: Interaction, piece_id: int) -> None:
+    round_, winner = map(int, chosen(interaction)[0].split("."))
+    async with _editing(interaction, piece_id) as (_, viewer, piece):
+        _require_host(piece.value, viewer)
+        draw = piece.value.draw
+        matches = [match for match in (draw.ready if draw else ()) if winner in match.entrants]
+        if draw is None or not matches or matches[0].round != round_:
+            raise Refusal("That match has been decided already, so nothing changed.")
+        draw.decide(matches[0], winner)
+    name = bold(piece.value.entrants[winner].name)
+    await announce(interaction, f"⚖️ {mention(viewer.user_id)} gives {name} a walkover.")
+
+
+@card.FIGHT_MATCH.handled_by
+async def _fight_match(interaction: Interaction, piece_id: int) -> None:
+    async with changing(interaction) as (session, viewer):
+        piece = await TOURNAMENTS.open(session, viewer, piece_id)
+        tournament, fight_type = piece.value, FIGHT_TYPES[piece.name]
+        match = await _match_to_open(session, viewer, tournament, fight_type)
+        seats = [tournament.entrants[entrant] for entrant in match.entrants]
+        hosted = await challenges.stage(session, viewer, interaction, fight_type, seats)
+        others = [fixture for fixture in tournament.fixtures if fixture.match != match]
+        tournament.fixtures = [*others, Fixture(match, hosted.fight.id)]
+        await TOURNAMENTS.save(session, piece, tournament)
+    await challenges.present(interaction, hosted)
+
+
+@card.ABANDON.handled_by
+async def _ask_to_abandon(interaction: Interaction, piece_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        tournament = (await TOURNAMENTS.open(session, viewer, piece_id)).value
+    _require_host(tournament, viewer)
+    row = [button("Yes, abandon it", _abandon.id(piece_id), "danger")]
+    await whisper(interaction, Reply(f"Abandon {bold(tournament.title)} for good?", rows=[row]))
+
+
+@action("club.abandon_now")
+async def _abandon(interaction: Interaction, piece_id: int) -> None:
+    async with changing(interaction) as (session, viewer):
+        piece = await TOURNAMENTS.open(session, viewer, piece_id)
+        _require_host(piece.value, viewer)
+        await TOURNAMENTS.remove(session, piece)
+    await update(interaction, "Abandoned.")
+    await announce(interaction, f"{mention(viewer.user_id)} abandons {bold(piece.value.title)}.")
+    await retire(interaction.client, piece.channel_id, piece.message_id)
+
+
+@asynccontextmanager
+async def _editing(
+    interaction: Interaction, piece_id: int
+) -> AsyncIterator[tuple[Session, Viewer, Piece[Tournament]]]:
+    """Saves what the block did to the tournament, and redraws the pressed card."""
+    async with changing(interaction) as (session, viewer):
+        piece = await TOURNAMENTS.open(session, viewer, piece_id)
+        yield session, viewer, piece
+        piece = await TOURNAMENTS.save(session, piece, piece.value)
+    await update(interaction, await card.bracket_card(piece))
+
+
+async def _match_to_open(
+    session: Session, viewer: Viewer, tournament: Tournament, fight_type: AnyFightType
+) -> Match:
+    """The viewer's own; failing that, one between two NPCs, which anyone may set going."""
+    under_way = []
+    for fixture in tournament.fixtures:
+        fight = await get_fight(session, fixture.fight_id or 0)
+        if fight and fight.status in ("lobby", "live"):
+            under_way.append(fixture.match)
+
+    def players(match: Match) -> set[int | None]:
+        return {tournament.entrants[entrant].user_id for entrant in match.entrants}
+
+    ready = tournament.draw.ready if tournament.draw else []
+    own = [match for match in ready if viewer.user_id in players(match)]
+    if own and own[0] in under_way:
+        raise Refusal(f"Your match is open already. /{fight_type.command} board shows it.")
+    npcs_only = [match for match in ready if players(match) == {None} and match not in under_way]
+    if not own and not npcs_only:
+        raise Refusal("You have no match to fight just now.")
+    return (own or npcs_only)[0]
+
+
+async def _note_posted(
+    bot: Bot, guild_id: int, piece: Piece[Tournament], channel_id: int, message_id: int
+) -> None:
+    async with bot.database.write(guild_id) as session:
+        await TOURNAMENTS.mark_shown(session, piece, channel_id, message_id)
+    if piece.message_id != message_id:
+        await retire(bot, piece.channel_id, piece.message_id)
+
+
+def _open_entries(tournament: Tournament, room_for: int = 0) -> list[Seat]:
+    if tournament.draw is not None:
+        raise Refusal("The draw has been made, so entries are closed.")
+    if len(tournament.entrants) + room_for > MAX_ENTRANTS:
+        raise Refusal(f"A tournament takes at most {MAX_ENTRANTS} entrants.")
+    return tournament.entrants
+
+
+def _require_host(tournament: Tournament, viewer: Viewer) -> None:
+    if not viewer.controls(tournament.host_user_id):
+        raise Refusal("Only whoever opened the tournament, or a GM, can do that.")

@@ -1,0 +1,122 @@
+"""The subcommands that every system's command group has."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any, ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.core.base import Interaction
+from bot.core.slash import Choices, command, suggesting
+from bot.fight_host import loading
+from bot.fight_host.club import simulation, tournaments
+from bot.fight_host.club.leaderboard import show_leaderboard
+from bot.fight_host.fight_type import AnyFightType
+from bot.fight_host.lobby import lobbies
+from bot.fight_host.lobby.entrants import EntrantPicker
+from bot.fight_host.play import rulings, turns
+from bot.fight_host.play.posting import show_again
+from bot.fight_host.views import exports
+from storage.engine.database import Session
+from storage.viewer import Viewer
+
+_WHICH = "Which one; this thread's, or your latest, if left out"
+_recent = suggesting(loading.labels)
+
+
+def suggest_fighters(
+    fight_type: AnyFightType, *, npcs: bool = False
+) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+    async def names(session: Session, viewer: Viewer) -> list[str]:
+        choices = await EntrantPicker(session, viewer, fight_type, "open").choices(npcs=npcs)
+        return [choice.name for choice in choices]
+
+    return suggesting(names)
+
+
+class FightCommands(commands.GroupCog):
+    fight_type: ClassVar[AnyFightType]
+
+    @command("Post the board again, if it is lost or far up the channel")
+    @app_commands.describe(which=_WHICH)
+    @app_commands.autocomplete(which=_recent)
+    async def board(self, interaction: Interaction, which: str = "") -> None:
+        fight_id = await self.meant(interaction, which)
+        hosted, _ = await loading.read_fight(interaction, fight_id)
+        if hosted.state is None:
+            lobbies.require_lobby(hosted)
+            await lobbies.post_lobby(interaction, hosted)
+        else:
+            await show_again(interaction, fight_id)
+
+    @command("Take back the last move: at once for a GM, otherwise if the other side agrees")
+    @app_commands.describe(which=_WHICH)
+    @app_commands.autocomplete(which=_recent)
+    async def undo(self, interaction: Interaction, which: str = "") -> None:
+        fight_id = await self.meant(interaction, which, unfinished_first=False)
+        await rulings.request(interaction, fight_id, rulings.UNDO)
+
+    @command("Get the record, which `ringside replay` can referee again")
+    @app_commands.describe(which=_WHICH)
+    @app_commands.autocomplete(which=_recent)
+    async def export(self, interaction: Interaction, which: str = "") -> None:
+        fight_id = await self.meant(interaction, which, unfinished_first=False)
+        await exports.send_record(interaction, fight_id)
+
+    @command("Call it off with no winner: at once for a GM, otherwise if the other side agrees")
+    @app_commands.describe(which=_WHICH)
+    @app_commands.autocomplete(which=_recent)
+    async def end(self, interaction: Interaction, which: str = "") -> None:
+        await rulings.request(interaction, await self.meant(interaction, which), rulings.END)
+
+    @command("Give up, whether or not it is your turn")
+    @app_commands.describe(which=_WHICH)
+    @app_commands.autocomplete(which=_recent)
+    async def concede(self, interaction: Interaction, which: str = "") -> None:
+        await turns.ask_to_give_up(interaction, await self.meant(interaction, which))
+
+    @command("This server's ratings and records")
+    @app_commands.describe(member="Whose record to show as well; yours if left out")
+    async def leaderboard(
+        self, interaction: Interaction, member: discord.Member | None = None
+    ) -> None:
+        await show_leaderboard(interaction, self.fight_type, (member or interaction.user).id)
+
+    @command("Open a knockout tournament, or show the one that is on")
+    @app_commands.describe(name="What to call a new one")
+    async def tournament(self, interaction: Interaction, name: str = "") -> None:
+        await tournaments.open_or_show(interaction, self.fight_type, name)
+
+    @command("GM: have the autopilot play a match-up many times, to see how it is balanced")
+    @app_commands.describe(
+        red="One side, such as: Maxim, Biff. Leave both out to try the one being set up",
+        blue="The other side, such as: 4 Goon",
+        times="How often to play it; 200 if left out",
+    )
+    async def simulate(
+        self,
+        interaction: Interaction,
+        red: str = "",
+        blue: str = "",
+        times: app_commands.Range[int, 1, simulation.MAX_FIGHTS] = 200,
+    ) -> None:
+        await simulation.simulate(interaction, self.fight_type, red, blue, times)
+
+    @simulate.autocomplete("red")
+    @simulate.autocomplete("blue")
+    async def _anyone(self, interaction: Interaction, typed: str) -> Choices:
+        async def names(session: Session, viewer: Viewer) -> list[str]:
+            return [
+                it.name
+                for it in await EntrantPicker(session, viewer, self.fight_type, "open").everyone()
+            ]
+
+        return await suggesting(names)(interaction, typed)
+
+    async def meant(
+        self, interaction: Interaction, which: str = "", *, unfinished_first: bool = True
+    ) -> int:
+        return await loading.find_fight_id(
+            interaction, self.fight_type, which, unfinished_first=unfinished_first
+        )

@@ -1,0 +1,175 @@
+"""What a system supplies, beyond its rules, in order to be hosted."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+import discord
+
+from bot.core.controls import Control, Row, Style, button, menu
+from bot.fight_host import buttons
+from bot.pictures.frame import percent
+from bot.pictures.picture import Picture
+from bot.pictures.views import Scoreboard
+from rules.fights.analyst import Analyst
+from rules.fights.system import Decision, State, System
+from rules.refusal import Refusal
+from rules.saved_files import Json
+from storage.characters import Character
+from storage.engine.database import Session
+from storage.features.fights import FightDetails, Mode, Seat
+from storage.viewer import Game, Viewer
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(Generic[State, Decision]):
+    """A decision waiting to be made, and the means to draw its controls.
+
+    A *token* is a presenter's short text for a decision, and a *draft* its text for a choice half
+    made. Both travel in custom ids: keep them under 60 characters and readable by later releases.
+    """
+
+    fight_id: int
+    revision: int
+    state: State
+    last_target: str | None
+    draft: str
+    analyst: Analyst[State, Decision] | None
+    """None where the game has turned odds off."""
+
+    def odds(self, decision: Decision) -> str:
+        """Such as " 45%", to end a label with."""
+        return f" {percent(self.analyst.chance(self.state, decision))}" if self.analyst else ""
+
+    def move_button(self, label: str, token: str, style: Style = "secondary") -> Control:
+        return button(label, buttons.MOVE.id(self.fight_id, self.revision, token), style)
+
+    def draft_button(self, label: str, draft: str, style: Style = "secondary") -> Control:
+        return button(label, buttons.DRAFT.id(self.fight_id, self.revision, draft), style)
+
+    def move_menu(self, prompt: str, options: Sequence[discord.SelectOption], key: str = "") -> Row:
+        """Each option's value is a token. `key` tells two menus of one board apart."""
+        return [menu(prompt, buttons.MOVE_MENU.id(self.fight_id, self.revision, key), options)]
+
+    def draft_menu(
+        self, prompt: str, options: Sequence[discord.SelectOption], key: str = ""
+    ) -> Row:
+        """Each option's value is a draft."""
+        return [menu(prompt, buttons.DRAFT_MENU.id(self.fight_id, self.revision, key), options)]
+
+
+class Presenter(ABC, Generic[State, Decision]):
+    """Draws a fight in progress, and reads its controls back."""
+
+    give_up_label: ClassVar[str] = "Concede"
+    slow_controls: ClassVar[bool] = False
+    """Whether their odds can take so long that `controls` must be called off the event loop."""
+
+    @abstractmethod
+    def board(self, state: State) -> list[str]:
+        """Markdown on how everyone stands; what exceeds 3,000 characters is left off."""
+
+    @abstractmethod
+    def picture(self, state: State, score: Scoreboard) -> Picture: ...
+
+    @abstractmethod
+    def controls(self, turn: Turn[State, Decision]) -> list[Row]:
+        """At most four rows, with only what is legal. The host adds giving up."""
+
+    @abstractmethod
+    def decision(self, state: State, token: str) -> Decision:
+        """The decision that a token of `controls` stands for."""
+
+    @abstractmethod
+    def how_won(self, state: State) -> str:
+        """Plain words to follow "wins", such as "by knockout"."""
+
+    def giving_up(self, state: State, fighter: str) -> Decision | None:
+        """The system's own way for this fighter to give up, if that is not to concede."""
+        return None
+
+    def extra_controls(self, fight_id: int, state: State, *, referee: bool) -> list[Row]:
+        """Up to two rows for the private More panel, such as the GM's hand."""
+        return []
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    """A sheet with which someone may enter a fight."""
+
+    sheet: Json
+    blurb: str = ""
+    irregular: str = ""
+    """Why the other side of a challenge must agree to it, if it must."""
+
+
+class Matchmaker(ABC, Generic[State, Decision]):
+    """Gets characters into a fight, and what it did to them back out."""
+
+    sheet_kind: ClassVar[str]
+    ready_made: ClassVar[Mapping[str, Build]]
+    """By name. The first is the one that people get unless they choose."""
+    kit: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """Up to two kinds of equipment that an open fight offers, such as "Weapon"."""
+    switches: ClassVar[Mapping[str, str]] = {}
+    """House rules that either side of a challenge may propose, by key, with their labels."""
+
+    @abstractmethod
+    def terms(self, game: Game, mode: Mode) -> Json:
+        """The system's own fields of a new record, with `house_rules` among them."""
+
+    @abstractmethod
+    async def build_of(
+        self, session: Session, viewer: Viewer, character: Character, mode: Mode
+    ) -> Build:
+        """For a character who has a sheet of `sheet_kind`."""
+
+    @abstractmethod
+    def describe(self, sheet: Json) -> str:
+        """A line or two of plain text."""
+
+    @abstractmethod
+    def notes(self, card: FightDetails) -> list[str]:
+        """Plain sentences on the terms, and any warning about the match-up."""
+
+    def kit_of(self, sheet: Json) -> str:
+        """A few plain words on what they bring, for a lobby's list."""
+        return ""
+
+    def equipped(self, sheet: Json, kit: Mapping[str, str]) -> Json:
+        """The sheet with one choice from each of some kinds in `kit`."""
+        return sheet
+
+    def shuffles_order(self, mode: Mode) -> bool:
+        return True
+
+    def late_entry(self, entrant: Json) -> Decision:
+        """The GM's decision that brings one more of a record's fighters into a running fight."""
+        raise Refusal("Nobody can join once this has begun.")
+
+    async def set_stage(self, session: Session, game: Game, card: FightDetails) -> None:
+        """Write what lasts from earlier fights onto a card: as it opens, and as it begins."""
+
+    async def settle(
+        self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: State
+    ) -> None:
+        """Store what lasts from a fight that is over. After an undo it may be called again."""
+
+
+@dataclass(frozen=True)
+class FightType(Generic[State, Decision]):
+    system: System[State, Decision, Any]
+    analyst: Analyst[State, Decision]
+    presenter: Presenter[State, Decision]
+    matchmaker: Matchmaker[State, Decision]
+    command: str
+    """The name of its command group, which is also what one of its fights is called."""
+    emoji: str
+
+    def __post_init__(self) -> None:
+        FIGHT_TYPES[self.system.name] = self
+
+
+AnyFightType = FightType[Any, Any]
+FIGHT_TYPES: dict[str, AnyFightType] = {}

@@ -1,0 +1,129 @@
+"""Finding, loading and committing hosted fights."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.core.base import Bot, Interaction
+from bot.core.clock import now
+from bot.core.transactions import changing, here, reading
+from bot.fight_host.club import outcomes
+from bot.fight_host.fight_type import AnyFightType
+from bot.fight_host.hosted import HostedFight
+from rules.names import find_named
+from rules.refusal import Refusal
+from storage.engine.database import Session
+from storage.features.fights import (
+    Fight,
+    fight_of_thread,
+    get_fight,
+    moves_of,
+    recent_fights,
+    save_fight,
+)
+from storage.games import find_game
+from storage.viewer import Viewer
+
+_LISTED = 25
+_GONE = "That fight has been deleted, or belongs to another game."
+
+
+async def load(session: Session, fight_id: int) -> HostedFight | None:
+    """For timers, which have no viewer."""
+    fight = await get_fight(session, fight_id)
+    game = fight and await find_game(session, fight.game_id)
+    return HostedFight(fight, game) if fight and game else None
+
+
+async def open_fight(session: Session, viewer: Viewer, fight_id: int) -> HostedFight:
+    fight = await get_fight(session, fight_id)
+    if fight is None or fight.game_id != viewer.game.id:
+        raise Refusal(_GONE)
+    return HostedFight(fight, viewer.game)
+
+
+async def read_fight(interaction: Interaction, fight_id: int) -> tuple[HostedFight, Viewer]:
+    async with reading(interaction) as (session, viewer):
+        return await open_fight(session, viewer, fight_id), viewer
+
+
+@asynccontextmanager
+async def changing_fight(
+    interaction: Interaction, fight_id: int
+) -> AsyncIterator[tuple[Session, Viewer, HostedFight]]:
+    """Commits the fight's next revision when the block ends, and nothing if it raises."""
+    async with changing(interaction) as (session, viewer):
+        hosted = await open_fight(session, viewer, fight_id)
+        hosted.card.interaction = str(interaction.id)
+        if seat := hosted.seat_of(viewer.user_id):
+            seat.active_at = now()
+        yield session, viewer, hosted
+        await commit(interaction.client, session, hosted)
+
+
+async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
+    card, fight = hosted.card, hosted.fight
+    new_rounds = 0
+    if fight.status == "live":
+        new_rounds = max(0, hosted.standing.round - card.highest_round)
+        card.highest_round += new_rounds
+    if fight.status == "over" and hosted.stored_status != "over":
+        matchmaker = hosted.fight_type.matchmaker
+        await matchmaker.settle(session, hosted.game, card.mode, card.seats, hosted.state)
+        await outcomes.bout_ended(session, hosted)
+    elif fight.status == "live" and hosted.stored_status == "over":
+        await outcomes.bout_resumed(session, hosted)
+    hosted.stored_status = fight.status
+    await gather_untold(session, hosted)
+    await save_fight(session, fight, hosted.pending, now())
+    hosted.untold += [line for move in hosted.pending for line in move.lines]
+    hosted.pending, hosted.told_to = [], fight.revision
+
+    # A bout is sport on the side; only a fight that is part of the story takes game time.
+    for _ in range(new_rounds if card.mode == "open" else 0):
+        await bot.round_began(session, hosted.game)
+
+
+async def gather_untold(session: Session, hosted: HostedFight) -> None:
+    """Pick up the moves that a crash or a fault left committed but unposted."""
+    if hosted.told_to < hosted.fight.revision:
+        unshown = await moves_of(session, hosted.fight.id, after_revision=hosted.told_to)
+        hosted.untold += [line for entry in unshown for line in entry.move.lines]
+        hosted.told_to = hosted.fight.revision
+
+
+def label(fight: Fight) -> str:
+    return f"#{fight.id} {fight.card.title}"[:100]
+
+
+async def labels(session: Session, viewer: Viewer) -> list[str]:
+    return [label(fight) for fight in await recent_fights(session, viewer.game.id, limit=_LISTED)]
+
+
+async def find_fight_id(
+    interaction: Interaction, fight_type: AnyFightType, typed: str, *, unfinished_first: bool
+) -> int:
+    """The id of the fight that a command names; or else the thread's, or the asker's latest."""
+    async with reading(interaction) as (session, viewer):
+        number = typed.strip().lstrip("#").partition(" ")[0]
+        if number.isdecimal() and len(number) < 10:
+            return (await open_fight(session, viewer, int(number))).fight.id
+        if not typed and (fight := await fight_of_thread(session, here(interaction))):
+            return fight.id
+        fights = await recent_fights(session, viewer.game.id, limit=_LISTED)
+    if typed:
+        return find_named(typed, fights, label, noun=f"recent {fight_type.command}").id
+    fights = [fight for fight in fights if fight.system == fight_type.system.name]
+    if not fights:
+        noun = fight_type.command
+        raise Refusal(f"There is no {noun} here yet. Start one with /{noun} spar.")
+
+    def distance(fight: Fight) -> tuple[bool, ...]:
+        users = {fight.card.opener_user_id, *(seat.user_id for seat in fight.card.seats)}
+        runs_it = viewer.is_gm and fight.card.mode == "open"
+        return (
+            unfinished_first and fight.status == "over",
+            not unfinished_first and fight.status == "lobby",
+            viewer.user_id not in users and not runs_it,
+        )
+
+    return min(fights, key=distance).id

@@ -1,0 +1,1 @@
+"""Getting to the first move: challenges, open fights and who enters them."""

@@ -1,0 +1,263 @@
+"""One against one: challenges, sparring, exhibitions and rematches."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import discord
+
+from bot.core.actions import action, filled
+from bot.core.base import Interaction
+from bot.core.controls import menu_field
+from bot.core.members import display_name
+from bot.core.replies import show_form, whisper
+from bot.core.transactions import changing, reading
+from bot.fight_host import buttons
+from bot.fight_host.fight_type import AnyFightType
+from bot.fight_host.hosted import HostedFight, setup_for
+from bot.fight_host.loading import changing_fight, commit, open_fight, read_fight
+from bot.fight_host.lobby import lobbies
+from bot.fight_host.lobby.entrants import Choice, EntrantPicker, free_name
+from rules.fights.analyst import Strength
+from rules.randomness import Dice, pick, shuffled
+from rules.refusal import Refusal
+from rules.saved_files import Json
+from storage.engine.database import Session
+from storage.features.fights import Mode, Seat
+from storage.viewer import Viewer
+
+
+async def challenge(
+    interaction: Interaction,
+    fight_type: AnyFightType,
+    opponent: discord.Member,
+    fighter: str = "",
+    terms: Json | None = None,
+) -> None:
+    if opponent.id == interaction.user.id or opponent.bot:
+        raise Refusal(f"Challenge another person. To fight me, use /{fight_type.command} spar.")
+    async with changing(interaction) as (session, viewer):
+        mine = EntrantPicker(session, viewer, fight_type, "challenge")
+        theirs = EntrantPicker(session, Viewer(opponent.id, viewer.game), fight_type, "challenge")
+        my_choice = await mine.named(fighter) if fighter else await mine.usual()
+        their_choice = await theirs.usual()
+        default = Choice(next(iter(fight_type.matchmaker.ready_made)))
+        if my_choice is None and their_choice is not None:
+            second = await theirs.player_seat(their_choice, opponent, [])
+            first = _copy_for(interaction.user, second)
+        else:
+            first = await mine.player_seat(my_choice or default, interaction.user, [])
+            second = _copy_for(opponent, first)
+            if their_choice is not None:
+                second = await theirs.player_seat(their_choice, opponent, [first])
+        hosted = await lobbies.open_lobby(
+            session, viewer, interaction, fight_type, "challenge", [first, second],
+            terms=terms, awaiting=opponent.id,
+        )  # fmt: skip
+        lobbies.require_playable(hosted)
+    await lobbies.post_lobby(interaction, hosted)
+
+
+async def spar(
+    interaction: Interaction,
+    fight_type: AnyFightType,
+    fighter: str,
+    against: str,
+    strength: Strength,
+    terms: Json | None = None,
+) -> None:
+    async with changing(interaction) as (session, viewer):
+        picker = EntrantPicker(session, viewer, fight_type, "spar")
+        player = await picker.player_seat(
+            await picker.chosen_or_usual(fighter), interaction.user, []
+        )
+        against = against or _slower_partner(interaction.client.dice, picker, player)
+        partner = await _npc(interaction, picker, against, strength, [player])
+        hosted = await _begin(
+            session, viewer, interaction, fight_type, "spar", [player, partner], terms
+        )
+    await lobbies.start_at_once(interaction, hosted)
+
+
+async def exhibition(
+    interaction: Interaction, fight_type: AnyFightType, red: str, blue: str, strength: Strength
+) -> None:
+    async with changing(interaction) as (session, viewer):
+        picker = EntrantPicker(session, viewer, fight_type, "exhibition")
+        first = await _npc(interaction, picker, red, strength, [])
+        second = await _npc(interaction, picker, blue, strength, [first])
+        hosted = await _begin(
+            session, viewer, interaction, fight_type, "exhibition", [first, second]
+        )
+    await lobbies.start_at_once(interaction, hosted)
+
+
+@buttons.ACCEPT.handled_by
+async def _accept(interaction: Interaction, fight_id: int, revision: int) -> None:
+    hosted, _ = await read_fight(interaction, fight_id)
+    if hosted.fight.status == "lobby" and hosted.fight.revision != revision:
+        await lobbies.redraw_lobby(interaction, hosted)
+        await whisper(interaction, "The terms have just changed. Look them over, and press again.")
+        return
+    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+        _own_seat(hosted, viewer)
+        if viewer.user_id != hosted.card.awaiting_user_id:
+            raise Refusal("Those are your terms, so it is for your opponent to accept them.")
+        hosted.require_current(revision)
+        await lobbies.begin(session, interaction, hosted)
+    await lobbies.start_from_card(interaction, hosted, "Accepted. The fight is on!")
+
+
+@buttons.TOGGLE_TERM.handled_by
+async def _toggle_term(interaction: Interaction, fight_id: int, key: str) -> None:
+    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
+        _own_seat(hosted, viewer)
+        house_rules = hosted.card.terms["house_rules"]
+        house_rules[key] = not house_rules.get(key)
+        _await_the_other(hosted, viewer)
+    await lobbies.redraw_lobby(interaction, hosted)
+
+
+@buttons.PICK_FIGHTER.handled_by
+async def _offer_fighters(interaction: Interaction, fight_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        hosted = await open_fight(session, viewer, fight_id)
+        seat = _own_seat(hosted, viewer)
+        options = await EntrantPicker(session, viewer, hosted.fight_type, "challenge").options(
+            chosen=seat
+        )
+    field = menu_field("Fight as", "fighter", options)
+    await show_form(interaction, "Change fighter", _swap_fighter.id(fight_id), field)
+
+
+@action("fight.swap_fighter")
+async def _swap_fighter(interaction: Interaction, fight_id: int) -> None:
+    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+        seats = hosted.card.seats
+        place = seats.index(_own_seat(hosted, viewer))
+        picker = EntrantPicker(session, viewer, hosted.fight_type, "challenge")
+        choice = await picker.picked(filled(interaction, "fighter"))
+        seats[place] = await picker.player_seat(choice, interaction.user, [seats[1 - place]])
+        hosted.card.title = lobbies.billing(seats)
+        if seats[place].irregular:
+            _await_the_other(hosted, viewer)
+        lobbies.require_playable(hosted)
+    await lobbies.redraw_lobby(interaction, hosted)
+
+
+@buttons.REMATCH.handled_by
+async def _rematch(interaction: Interaction, fight_id: int) -> None:
+    async with changing(interaction) as (session, viewer):
+        old = await open_fight(session, viewer, fight_id)
+        seats = old.card.seats[:2]
+        players = [seat.user_id for seat in seats if seat.user_id]
+        if players and viewer.user_id not in players:
+            raise Refusal(f"Only those who fought can ask for a rematch. Try /{old.noun} spar.")
+        hosted = await stage(session, viewer, interaction, old.fight_type, seats, old.card.terms)
+    await present(interaction, hosted)
+
+
+async def stage(
+    session: Session,
+    viewer: Viewer,
+    interaction: Interaction,
+    fight_type: AnyFightType,
+    pair: Sequence[Seat],
+    terms: Json | None = None,
+) -> HostedFight:
+    """A bout between two known fighters. It begins at once unless another player must accept."""
+    seats = [
+        replace(seat, autopilot=None if seat.user_id else seat.autopilot or "veteran")
+        for seat in pair
+    ]
+    players = [seat.user_id for seat in seats if seat.user_id]
+    if len(players) < 2:
+        mode: Mode = "spar" if players else "exhibition"
+        return await _begin(session, viewer, interaction, fight_type, mode, seats, terms)
+    other = next(user_id for user_id in players if user_id != viewer.user_id)
+    return await lobbies.open_lobby(
+        session, viewer, interaction, fight_type, "challenge", seats, terms=terms, awaiting=other
+    )
+
+
+async def present(interaction: Interaction, hosted: HostedFight) -> None:
+    """Post a bout that `stage` set up."""
+    if hosted.fight.status == "lobby":
+        await lobbies.post_lobby(interaction, hosted)
+    else:
+        await lobbies.start_at_once(interaction, hosted)
+
+
+async def _begin(
+    session: Session,
+    viewer: Viewer,
+    interaction: Interaction,
+    fight_type: AnyFightType,
+    mode: Mode,
+    seats: list[Seat],
+    terms: Json | None = None,
+) -> HostedFight:
+    hosted = await lobbies.open_lobby(
+        session, viewer, interaction, fight_type, mode, seats, terms=terms
+    )
+    hosted.begin(interaction.client.dice)
+    await commit(interaction.client, session, hosted)
+    return hosted
+
+
+async def _npc(
+    interaction: Interaction,
+    picker: EntrantPicker,
+    typed: str,
+    strength: Strength,
+    others: list[Seat],
+) -> Seat:
+    if typed:
+        choice = await picker.named(typed, npcs=True)
+    else:
+        choice = Choice(
+            pick(interaction.client.dice, list(picker.fight_type.matchmaker.ready_made))
+        )
+    (seat,) = await picker.npc_seats(choice, 1, others)
+    seat.autopilot = strength
+    return seat
+
+
+def _slower_partner(dice: Dice, picker: EntrantPicker, player: Seat) -> str:
+    """A ready-made one, if any, who cannot win before the player has pressed a button."""
+    fight_type = picker.fight_type
+    terms = fight_type.matchmaker.terms(picker.viewer.game, "spar")
+    for name, build in shuffled(dice, fight_type.matchmaker.ready_made.items()):
+        stand_in = free_name(name, [player])
+        setup = setup_for(fight_type, terms, [Seat(stand_in, stand_in, build.sheet), player])
+        first = fight_type.system.standing(fight_type.system.begin(setup, dice)[0]).decider
+        if first and first.name == player.name:
+            return name
+    return ""
+
+
+def _copy_for(user: discord.abc.User, seat: Seat) -> Seat:
+    name = free_name(display_name(user), [seat])
+    style = seat.style or f"copy of {seat.name}"
+    return Seat(
+        name,
+        name,
+        seat.sheet,
+        user.id,
+        style=style,
+        irregular=seat.irregular,
+        imported=seat.imported,
+    )
+
+
+def _own_seat(hosted: HostedFight, viewer: Viewer) -> Seat:
+    lobbies.require_lobby(hosted)
+    seat = hosted.seat_of(viewer.user_id)
+    if seat is None:
+        raise Refusal(f"That is between the two of them. /{hosted.noun} challenge starts your own.")
+    return seat
+
+
+def _await_the_other(hosted: HostedFight, viewer: Viewer) -> None:
+    """Whoever changes the terms has accepted them, so the other side must."""
+    others = [user_id for user_id in hosted.player_ids if user_id != viewer.user_id]
+    hosted.card.awaiting_user_id = next(iter(others), None)

@@ -1,0 +1,157 @@
+"""What every way of starting a fight shares: opening, posting, starting and cancelling it."""
+
+from collections.abc import Sequence
+
+from bot.core.base import Bot, Interaction
+from bot.core.channels import post, retire, rewrite
+from bot.core.clock import now
+from bot.core.replies import announce, update
+from bot.core.text import clip, mention, subtext
+from bot.core.transactions import here
+from bot.fight_host import buttons, loading
+from bot.fight_host.fight_type import AnyFightType
+from bot.fight_host.hosted import HostedFight
+from bot.fight_host.lobby.cards import closed_card, lobby_card
+from bot.fight_host.play.posting import IDLE_ALARM, show_opening
+from rules.randomness import RandomDice
+from rules.refusal import Refusal
+from rules.saved_files import Json
+from storage.alarms import Alarm, set_alarm
+from storage.engine.database import Session
+from storage.features.fights import FightDetails, Mode, Seat, add_fight, mark_shown, recent_fights
+from storage.viewer import Viewer
+
+MAX_UNFINISHED_PER_OPENER = 25
+LAPSE_SECONDS = 24 * 3600
+
+
+async def open_lobby(
+    session: Session,
+    viewer: Viewer,
+    interaction: Interaction,
+    fight_type: AnyFightType,
+    mode: Mode,
+    seats: Sequence[Seat],
+    *,
+    title: str = "",
+    terms: Json | None = None,
+    awaiting: int | None = None,
+) -> HostedFight:
+    """`terms` are laid over the game's own, and their `house_rules` over its house rules."""
+    unfinished = await recent_fights(session, viewer.game.id, limit=200, unfinished=True)
+    if (
+        sum(it.card.opener_user_id == viewer.user_id for it in unfinished)
+        >= MAX_UNFINISHED_PER_OPENER
+    ):
+        raise Refusal(
+            f"You have {MAX_UNFINISHED_PER_OPENER} unfinished fights in this game. "
+            f"Finish one, or use /{fight_type.command} end."
+        )
+    usual, terms = fight_type.matchmaker.terms(viewer.game, mode), terms or {}
+    terms = usual | terms | {"house_rules": usual["house_rules"] | terms.get("house_rules", {})}
+    card = FightDetails(mode, title or billing(seats), viewer.user_id, list(seats), terms, awaiting)
+    card.interaction = str(interaction.id)
+    await fight_type.matchmaker.set_stage(session, viewer.game, card)
+    system = fight_type.system.name
+    fight = await add_fight(session, viewer.game.id, system, here(interaction), card, now())
+    if mode in ("challenge", "open"):
+        lapse_at = now() + LAPSE_SECONDS
+        await set_alarm(session, Alarm(IDLE_ALARM, fight.id, viewer.game.guild_id, lapse_at))
+    return HostedFight(fight, viewer.game)
+
+
+async def begin(session: Session, interaction: Interaction, hosted: HostedFight) -> None:
+    """Begin a fight that has waited in its lobby, while others may have ended."""
+    await hosted.fight_type.matchmaker.set_stage(session, hosted.game, hosted.card)
+    hosted.begin(interaction.client.dice)
+
+
+def billing(seats: Sequence[Seat]) -> str:
+    return " vs ".join(clip(seat.name, 48) for seat in seats)
+
+
+def require_lobby(hosted: HostedFight) -> None:
+    if hosted.fight.status == "cancelled":
+        raise Refusal(f"That {hosted.noun} was called off before it began.")
+    if hosted.fight.status != "lobby":
+        raise Refusal(f"That {hosted.noun} has already begun. /{hosted.noun} board shows it.")
+
+
+def require_playable(hosted: HostedFight) -> None:
+    """Refuses now what the rules would refuse at the start."""
+    hosted.system.begin(hosted.setup, RandomDice.seeded(0))
+
+
+def require_host(hosted: HostedFight, viewer: Viewer, doing: str) -> None:
+    if viewer.user_id != hosted.card.opener_user_id and not viewer.is_gm:
+        raise Refusal(f"Only whoever opened this {hosted.noun}, or a GM, can {doing}.")
+
+
+async def post_lobby(interaction: Interaction, hosted: HostedFight) -> None:
+    """Post the card, in place of any earlier one."""
+    message_id = await announce(interaction, await lobby_card(interaction.client, hosted))
+    await _replace_card(interaction.client, hosted, here(interaction), message_id)
+
+
+async def post_lobby_apart(bot: Bot, hosted: HostedFight, channel_id: int) -> None:
+    message_id = await post(bot, channel_id, await lobby_card(bot, hosted))
+    await _replace_card(bot, hosted, channel_id, message_id)
+
+
+async def _replace_card(bot: Bot, hosted: HostedFight, channel_id: int, message_id: int) -> None:
+    fight = hosted.fight
+    old = (fight.channel_id, fight.message_id)
+    fight.channel_id, fight.message_id = channel_id, message_id
+    async with bot.database.write(hosted.game.guild_id) as session:
+        await mark_shown(session, fight)
+    await retire(bot, *old)
+
+
+async def redraw_lobby(interaction: Interaction, hosted: HostedFight) -> None:
+    """After a press on the card, or in a form that it opened."""
+    await update(interaction, await lobby_card(interaction.client, hosted))
+
+
+async def start_at_once(interaction: Interaction, hosted: HostedFight) -> None:
+    """Announce a fight that began in the same commit that opened it."""
+    message_id = await announce(interaction, closed_card(hosted, ""))
+    await show_opening(interaction, hosted, message_id)
+
+
+async def start_from_card(interaction: Interaction, hosted: HostedFight, news: str) -> None:
+    assert interaction.message is not None
+    await update(interaction, closed_card(hosted, news))
+    await show_opening(interaction, hosted, interaction.message.id)
+
+
+async def cancel(interaction: Interaction, fight_id: int) -> None:
+    async with loading.changing_fight(interaction, fight_id) as (_, viewer, hosted):
+        require_lobby(hosted)
+        if not (hosted.card.mode == "challenge" and hosted.seat_of(viewer.user_id)):
+            require_host(hosted, viewer, "call it off")
+        hosted.fight.status = "cancelled"
+    fight = hosted.fight
+    declined = hosted.card.mode == "challenge" and viewer.user_id == hosted.card.awaiting_user_id
+    news = f"{mention(viewer.user_id)} {'declined' if declined else 'called it off'}."
+    card = closed_card(hosted, news)
+    if interaction.message:
+        await update(interaction, card)
+    else:
+        await announce(interaction, card)
+        await retire(interaction.client, fight.channel_id, fight.message_id)
+
+
+buttons.CANCEL.handled_by(cancel)
+buttons.DECLINE.handled_by(cancel)
+
+
+async def lapse(bot: Bot, fight_id: int, guild_id: int) -> None:
+    async with bot.database.write(guild_id) as session:
+        hosted = await loading.load(session, fight_id)
+        if hosted is None or hosted.fight.status != "lobby":
+            return
+        hosted.fight.status = "cancelled"
+        await loading.commit(bot, session, hosted)
+    if hosted.fight.message_id:
+        card = closed_card(hosted, subtext("Lapsed after a day."))
+        await rewrite(bot, hosted.fight.channel_id, hosted.fight.message_id, card)

@@ -1,0 +1,1 @@
+"""A fight in progress: turns, rulings, the autopilot and posting what happened."""

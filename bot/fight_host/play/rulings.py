@@ -1,0 +1,127 @@
+"""Undo and calling a fight off: at once for a GM, otherwise with the other side's consent."""
+
+from bot.core.actions import action
+from bot.core.base import Interaction
+from bot.core.controls import button
+from bot.core.replies import Reply, announce, update
+from bot.core.text import bold, listed, mention
+from bot.core.transactions import reading
+from bot.fight_host.hosted import HostedFight
+from bot.fight_host.loading import changing_fight, open_fight
+from bot.fight_host.lobby import lobbies
+from bot.fight_host.play.posting import carry_on
+from rules.refusal import Refusal
+from storage.engine.database import Session
+from storage.features.fights import StoredMove, last_personal_move, mark_undone
+from storage.viewer import Viewer
+
+UNDO, END = "undo", "end"
+_WISHES = {UNDO: "take back the last move", END: "call it off with no winner"}
+
+
+async def request(interaction: Interaction, fight_id: int, ruling: str) -> None:
+    async with reading(interaction) as (session, viewer):
+        hosted = await open_fight(session, viewer, fight_id)
+        cancelling = ruling == END and hosted.fight.status == "lobby"
+        if not cancelling:
+            await _check_possible(session, hosted, ruling)
+    if cancelling:
+        await lobbies.cancel(interaction, fight_id)
+        return
+
+    revision = hosted.fight.revision
+    consenters = [] if hosted.is_referee(viewer) else _consenters(hosted, viewer.user_id)
+    if not consenters:
+        hosted = await _rule(interaction, fight_id, revision, ruling, interaction.user.display_name)
+        await carry_on(interaction.client, hosted, interaction)
+        return
+    seat_number = [seat.user_id for seat in hosted.card.seats].index(viewer.user_id)
+    row = [
+        button("Allow", _answer.id(fight_id, revision, ruling, seat_number, True), "success"),
+        button("Refuse", _answer.id(fight_id, revision, ruling, seat_number, False)),
+    ]
+    asker = bold(hosted.card.seats[seat_number].name)
+    others = listed([mention(user_id) for user_id in consenters], "or")
+    question = f"⚖️ {asker} asks to {_WISHES[ruling]}. {others}, do you allow it?"
+    await announce(interaction, Reply(question, rows=[row], pings=consenters))
+
+
+@action("fight.consent")
+async def _answer(
+    interaction: Interaction, fight_id: int, revision: int, ruling: str, seat: int, allowed: bool
+) -> None:
+    async with reading(interaction) as (session, viewer):
+        hosted = await open_fight(session, viewer, fight_id)
+    asker = hosted.card.seats[seat]
+    _require_say(hosted, viewer, asker.user_id or 0, allowed)
+    wish = f"{bold(asker.name)} asked to {_WISHES[ruling]}"
+    if not allowed:
+        await update(interaction, f"⚖️ {wish}, and {mention(viewer.user_id)} said no.")
+    elif revision != hosted.fight.revision:
+        await update(interaction, f"⚖️ {wish}, but the {hosted.noun} has moved on since.")
+    else:
+        who = f"{asker.name}, with {interaction.user.display_name}'s consent,"
+        hosted = await _rule(interaction, fight_id, revision, ruling, who)
+        await update(interaction, f"⚖️ {wish}, and {mention(viewer.user_id)} allowed it.")
+        await carry_on(interaction.client, hosted, interaction)
+
+
+async def _rule(
+    interaction: Interaction, fight_id: int, revision: int, ruling: str, who: str
+) -> HostedFight:
+    async with changing_fight(interaction, fight_id) as (session, _, hosted):
+        hosted.require_current(revision)
+        last = await _check_possible(session, hosted, ruling)
+        if ruling == END:
+            hosted.call_off(f"{who} calls the {hosted.noun} off.")
+        elif last is None:
+            hosted.rewind(None, f"{who} resumes the {hosted.noun}.", interaction.client.dice)
+        else:
+            await mark_undone(session, fight_id, last.id)
+            news = f"Undo: {who} takes back {_named(last)} and all that followed it."
+            hosted.rewind(last.move.state_before, news, interaction.client.dice)
+        hosted.pending[-1].by_user_id = interaction.user.id
+    return hosted
+
+
+async def _check_possible(session: Session, hosted: HostedFight, ruling: str) -> StoredMove | None:
+    """Gives the move that an undo would take back, unless it would only resume the fight."""
+    if ruling == END or hosted.state is None:
+        hosted.require_live()
+    if ruling == END or hosted.card.called_off:
+        return None
+    last = await last_personal_move(session, hosted.fight.id)
+    if last is None:
+        raise Refusal("There is no move to undo yet.")
+    return last
+
+
+def _named(entry: StoredMove) -> str:
+    decision = entry.move.decision or {}
+    move = str(decision.get("move", "move"))
+    if move.startswith("gm_") or not decision.get("by"):
+        return "the GM's change"
+    return f"{decision['by']}'s {move.replace('_', ' ')}"
+
+
+def _consenters(hosted: HostedFight, asker_id: int) -> list[int]:
+    """Those of whom one must agree: the other sides' players, and the GMs of an open fight."""
+    own = hosted.seat_of(asker_id)
+    if own is None:
+        if asker_id == hosted.card.opener_user_id and not hosted.player_ids:
+            return []
+        raise Refusal(f"Only those in the {hosted.noun}, or a GM, can do that.")
+    opponents = [
+        seat.user_id for seat in hosted.card.seats if seat.user_id and seat.side != own.side
+    ]
+    gms = hosted.game.gm_ids if hosted.card.mode == "open" else ()
+    allies = [user_id for user_id in hosted.player_ids if user_id != asker_id]
+    return list(dict.fromkeys([*opponents, *gms])) or allies
+
+
+def _require_say(hosted: HostedFight, viewer: Viewer, asker_id: int, allowed: bool) -> None:
+    withdrawing = viewer.user_id == asker_id and not allowed
+    if not (
+        withdrawing or hosted.is_referee(viewer) or viewer.user_id in _consenters(hosted, asker_id)
+    ):
+        raise Refusal("That is for the other side, or a GM, to answer.")

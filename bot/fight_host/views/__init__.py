@@ -1,0 +1,1 @@
+"""What people read: the board, the story, advice, results and records."""

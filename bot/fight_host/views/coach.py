@@ -1,0 +1,63 @@
+"""The private Coach: every option explained, and what the autopilot would do."""
+
+from typing import Any
+
+import discord
+
+from bot.core import colours
+from bot.core.base import Interaction
+from bot.core.replies import Reply, whisper
+from bot.core.text import DESCRIPTION_LIMIT, aside, clip, fit_lines, plain
+from bot.fight_host import buttons, settings
+from bot.fight_host.hosted import HostedFight
+from bot.fight_host.loading import read_fight
+from bot.pictures.frame import percent
+from rules.fights.analyst import Option
+from rules.randomness import RandomDice
+from rules.refusal import Refusal
+from storage.engine import workers
+
+
+@buttons.COACH.handled_by
+async def _coach(interaction: Interaction, fight_id: int) -> None:
+    hosted, _ = await read_fight(interaction, fight_id)
+    hosted.require_live()
+    if not settings.ODDS.of(hosted.game):
+        raise Refusal("This game has turned odds off, and the Coach with them.")
+    await whisper(interaction, Reply(embeds=[await workers.GENERAL.run(_advice, hosted)]))
+
+
+def _advice(hosted: HostedFight) -> discord.Embed:
+    analyst, seat = hosted.fight_type.analyst, hosted.up
+    assert seat is not None
+    # Seeded by the position, so that asking twice gives the same advice.
+    imagination = RandomDice.seeded(f"{hosted.fight.id}:{hosted.fight.revision}")
+    best = analyst.choose(hosted.state, "champion", imagination)
+
+    def rank(option: Option[Any]) -> tuple[bool, bool]:
+        # A brawl has more options than fit, so those against the favoured target come first.
+        target = getattr(option.decision, "target", None)
+        return option.decision != best, target not in (None, getattr(best, "target", None))
+
+    options = sorted(analyst.main_options(hosted.state), key=rank)
+    embed = discord.Embed(
+        title=clip(plain(f"🧠 {seat.name}'s options"), 256),
+        description=fit_lines(
+            [_explained(option, option.decision == best) for option in options], DESCRIPTION_LIMIT
+        ),
+        colour=colours.TABLE,
+    )
+    return embed.set_footer(text="⭐ is what the strongest autopilot would do.")
+
+
+def _explained(option: Option[Any], best: bool) -> str:
+    figures = [f"{percent(option.chance)} to succeed"] if option.chance < 1 else []
+    if option.expected_damage:
+        figures.append(f"{option.expected_damage:.1f} damage on average")
+    if option.stun_chance:
+        figures.append(f"{percent(option.stun_chance)} to stun")
+    if option.finish_chance:
+        figures.append(f"{percent(option.finish_chance)} to finish")
+    title = f"{'⭐ ' if best else ''}**{plain(clip(option.title, 120))}**"
+    modifiers = aside(plain(clip(option.modifiers, 300)))
+    return "\n".join(filter(None, [" · ".join([title, *figures]), modifiers]))

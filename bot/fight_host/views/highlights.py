@@ -1,0 +1,67 @@
+"""Reads a fight's log as a commentator would: the swings, the turning point, the luckiest roll."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from bot.fight_host.hosted import HostedFight
+from rules.fights.system import Line
+from storage.features.fights import StoredMove
+
+_TELLING = ("hit", "miss", "decisive", "showpiece")
+
+
+@dataclass(slots=True)
+class Step:
+    round: int
+    chance: float
+    """That its contest would succeed."""
+    chances_before: dict[str, float]
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def likelihood(self) -> float:
+        """The chance of what happened: dodging a sure hit is as lucky as landing a long shot."""
+        missed = any(line.tone == "miss" for line in self.lines)
+        return 1 - self.chance if missed and self.chance < 1 else self.chance
+
+    @property
+    def headline(self) -> str:
+        telling = [line for line in self.lines if line.tone in _TELLING]
+        return next((line.text for line in telling or self.lines if line.text), "")
+
+
+@dataclass(frozen=True, slots=True)
+class Highlights:
+    steps: list[Step]
+    chances: list[dict[str, float]]
+    """Before the first step, then after each."""
+
+    def turning_point(self, side: str) -> int | None:
+        """The index of the step that did most for this side, leaving out the finish if it can."""
+        shares = [chances.get(side, 0) for chances in self.chances]
+        gains = [after - before for before, after in pairwise(shares)]
+        before_the_end = gains[:-1] if max(gains[:-1], default=0) >= 0.1 else gains
+        best = max(before_the_end, default=0)
+        return before_the_end.index(best) if best > 0 else None
+
+    @property
+    def luckiest(self) -> Step | None:
+        contests = [step for step in self.steps if 0 < step.chance < 1]
+        return min(contests, key=lambda step: step.likelihood, default=None)
+
+
+def review(hosted: HostedFight, log: list[StoredMove]) -> Highlights:
+    """Weighs every position of the fight, so it belongs off the event loop."""
+    system, analyst = hosted.system, hosted.fight_type.analyst
+    steps: list[Step] = []
+    for move in (entry.move for entry in log if not entry.undone):
+        if move.decision is None or move.state_before is None:
+            continue
+        state = system.load(move.state_before)
+        if system.between_steps(state) or not steps:
+            decision = system.read_decision(state, move.decision)
+            chance = analyst.chance(state, decision)
+            steps.append(Step(system.standing(state).round, chance, analyst.win_chances(state)))
+        steps[-1].lines += move.lines
+    chances = [*(step.chances_before for step in steps), analyst.win_chances(hosted.state)]
+    return Highlights(steps, chances)

@@ -1,0 +1,101 @@
+"""The result and recap that go back to the channel where a fight began."""
+
+from dataclasses import replace
+from functools import partial
+
+import discord
+
+from bot.core import colours
+from bot.core.base import Bot, Interaction
+from bot.core.channels import Unreachable, link_to, post
+from bot.core.replies import Reply, Upload, announce
+from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
+from bot.fight_host import settings
+from bot.fight_host.hosted import HostedFight
+from bot.fight_host.play import threads
+from bot.fight_host.views.board import verdict
+from bot.fight_host.views.highlights import Highlights, Step, review
+from bot.pictures.frame import percent
+from bot.pictures.recap import Recap, draw_recap
+from storage.features.fights import StoredMove, moves_of
+from storage.features.predictions import PredictionRow, predictions_of
+
+
+async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | None) -> None:
+    fight = hosted.fight
+    if hosted.card.called_off and fight.channel_id == fight.origin_channel_id:
+        return
+    async with bot.database.read() as session:
+        log = await moves_of(session, fight.id)
+        predictions = await predictions_of(session, fight.id)
+    with_picture = settings.PICTURES.of(hosted.game) and threads.may_attach(
+        bot, hosted, interaction
+    )
+    result = _result(hosted, log, predictions)
+    if settings.ODDS.of(hosted.game) and not hosted.card.called_off:
+        result = (
+            await bot.optional_work.make(partial(_recapped, result, hosted, log, with_picture))
+            or result
+        )
+    try:
+        await post(bot, fight.origin_channel_id, result, nonce=f"end{fight.id}.{fight.revision}")
+    except Unreachable as obstacle:
+        if interaction is None:
+            raise
+        note = f"-# {plain(str(obstacle))}"
+        await announce(
+            interaction, Reply(f"{result.text}\n{note}", result.embeds, uploads=result.uploads)
+        )
+
+
+def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[PredictionRow]) -> Reply:
+    fight = hosted.fight
+    link = link_to(hosted.game.guild_id, fight.channel_id, fight.message_id)
+    last = log[-1].move
+    notes = [plain(line.text) for line in last.lines if last.decision is None]
+    embed = discord.Embed(
+        title=clip(plain(f"{'🏆' if hosted.winner else '🏁'} {verdict(hosted)}"), 256),
+        description="\n".join([f"{plain(hosted.card.title)} · [see the finish]({link})", *notes]),
+        colour=colours.RESULT,
+    )
+    bragging = _bragging(hosted, predictions) if predictions and hosted.winner else ""
+    return Reply(bragging, [embed])
+
+
+def _recapped(
+    result: Reply, hosted: HostedFight, log: list[StoredMove], with_picture: bool
+) -> Reply:
+    embed, uploads = result.embeds[0].copy(), []
+    highlights = review(hosted, log)
+    turn = highlights.turning_point(hosted.winner) if hosted.winner else None
+    _add_highlights(embed, highlights, turn)
+    if with_picture and highlights.steps:
+        sides = tuple(dict.fromkeys(each.side for each in hosted.standing.fighters))
+        marked = None if turn is None else turn + 1
+        picture = draw_recap(Recap(sides, highlights.chances, hosted.winner, marked))
+        uploads.append(Upload("recap.png", picture.png, picture.alt))
+        embed.set_image(url=uploads[0].url)
+    return replace(result, embeds=[embed], uploads=uploads)
+
+
+def _add_highlights(embed: discord.Embed, highlights: Highlights, turn: int | None) -> None:
+    def add(name: str, step: Step) -> None:
+        value = clip(plain(step.headline), FIELD_LIMIT) or "…"
+        embed.add_field(name=f"{name} · round {step.round}", value=value, inline=False)
+
+    turning_point, luckiest = None if turn is None else highlights.steps[turn], highlights.luckiest
+    if turning_point and turning_point is not luckiest:
+        add("Turning point", turning_point)
+    if luckiest:
+        name = "Turning point and luckiest roll" if luckiest is turning_point else "Luckiest roll"
+        add(f"{name} ({percent(luckiest.likelihood)} chance)", luckiest)
+
+
+def _bragging(hosted: HostedFight, predictions: list[PredictionRow]) -> str:
+    with_odds = settings.ODDS.of(hosted.game)
+    right = [
+        mention(pick.user_id) + (f" at {percent(pick.chance)}" if with_odds else "")
+        for pick in predictions
+        if pick.side == hosted.winner
+    ]
+    return f"🔮 Called it: {fit_lines(right, 1500)}" if right else "🔮 Nobody saw that coming."

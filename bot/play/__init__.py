@@ -1,0 +1,1 @@
+"""What every feature shares: editing a game, finding characters and targets, and the outbox."""

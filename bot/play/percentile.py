@@ -1,0 +1,87 @@
+"""Percentile attacks: the numbers that each game has set for them, and their working."""
+
+from collections.abc import Sequence
+
+from bot.core.settings import Setting
+from bot.core.text import bold, clip, plain
+from rules.kit.attacks import Attack, Damage, Figures
+from rules.kit.percentile import Check, Part
+from storage.engine.database import Session
+from storage.features.gear import LOCATION_TABLES
+from storage.viewer import Game
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+GROUP = "Referee's kit"
+_DEFAULT = Figures()
+_PENALTIES = {penalty: signed(penalty) for penalty in range(0, -55, -5)}
+
+_LONG = Setting(
+    "gear.long", GROUP, "Long range", "Added to a ray gun's chance", _PENALTIES, _DEFAULT.long
+)
+_EXTREME = Setting(
+    "gear.extreme",
+    GROUP,
+    "Extreme range",
+    "Added to a ray gun's chance",
+    _PENALTIES,
+    _DEFAULT.extreme,
+)
+_TOUGHNESS = Setting(
+    "gear.toughness",
+    GROUP,
+    "Toughness test",
+    "A d100 at or under this saves an eye from a laser",
+    {factor: f"Toughness × {factor}" for factor in (5, 10, 15, 20)},
+    _DEFAULT.toughness_factor,
+)
+_LOCATION = Setting(
+    "gear.location",
+    GROUP,
+    "Hit location",
+    "How a hit is placed; /gear locations changes the table itself",
+    {False: "Swap the digits", True: "Roll again"},
+    _DEFAULT.roll_location,
+)
+SETTINGS = (_LONG, _EXTREME, _TOUGHNESS, _LOCATION)
+
+
+async def figures_of(session: Session, game: Game) -> Figures:
+    table = await LOCATION_TABLES.get(session, game.id)
+    return Figures(
+        _LONG.of(game),
+        _EXTREME.of(game),
+        _TOUGHNESS.of(game),
+        _LOCATION.of(game),
+        table.value if table else _DEFAULT.locations,
+    )
+
+
+def _terms(parts: Sequence[Part]) -> str:
+    return "".join(
+        f" {'−' if it.value < 0 else '+'} {abs(it.value)} {plain(it.name)}" for it in parts
+    )
+
+
+def rolled(check: Check) -> str:
+    return f"rolled {check.roll} against {check.chance}".replace("-", "−")
+
+
+def chance_sum(attack: Attack) -> str:
+    skill, *modifiers = attack.parts
+    return f"{skill.name} {skill.value}{_terms(modifiers)}"
+
+
+def damage_sum(damage: Damage) -> str:
+    return plain(clip(damage.roll.breakdown, 60)) + _terms(damage.parts)
+
+
+def outcome(attack: Attack) -> str:
+    if attack.hit is None:
+        return "Miss"
+    damage = attack.hit.damage
+    wounds = f" for **{damage.wounds:,}** damage" if damage else ""
+    return f"**Hit** in the {bold(attack.hit.location)}{wounds}"

@@ -1,0 +1,363 @@
+"""The things on a game's table, such as a tracker, a timer or a random table.
+
+Each is one JSON document with a name, an audience, a revision and a short history for undo.
+A feature declares a `Shelf` for its kind and needs no table of its own.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar, cast
+
+from sqlalchemy import ColumnElement, UniqueConstraint, delete, insert, update
+from sqlmodel import Field, SQLModel, col, select
+
+from rules.names import find_named, name_key
+from rules.refusal import Refusal
+from rules.saved_files import Json
+from storage.documents.formats import Format, Upgrade
+from storage.engine import columns
+from storage.engine.database import Session, Stale, changed_rows
+from storage.viewer import Audience, Viewer
+
+T = TypeVar("T")
+
+UNDO_DEPTH = 20
+
+
+class PieceRow(SQLModel, table=True):
+    __tablename__ = "piece"
+    __table_args__ = (UniqueConstraint("game_id", "kind", "key"), columns.NEVER_REUSE_IDS)
+
+    id: int = columns.serial_id()
+    game_id: int = columns.belongs_to("game", index=False)
+    kind: str
+    key: str | None = columns.sort_key(optional=True)
+    name: str
+    audience: str
+    owner_id: int | None = columns.user_id(optional=True)
+    revision: int = 1
+    channel_id: int | None = columns.discord_id(optional=True)
+    message_id: int | None = columns.discord_id(optional=True)
+    unshown: bool = Field(default=False, index=True)
+    data: Json = columns.stored_json()
+
+
+class PieceHistoryRow(SQLModel, table=True):
+    __tablename__ = "piece_history"
+
+    id: int = columns.serial_id()
+    piece_id: int = columns.belongs_to("piece")
+    change: str
+    data_before: Json = columns.stored_json()
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What a list shows of a piece, read without loading its value."""
+
+    id: int
+    name: str
+    audience: Audience
+    owner_id: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Piece(Generic[T]):
+    id: int
+    game_id: int
+    name: str
+    audience: Audience
+    owner_id: int | None
+    revision: int
+    channel_id: int | None
+    message_id: int | None
+    """With `channel_id`, where the piece's live message was last posted."""
+    value: T
+
+    def require_revision(self, revision: int, message: str = "") -> None:
+        if revision != self.revision:
+            raise Stale(message)
+
+
+class PieceStore(Generic[T]):
+    """All the pieces of one kind. Names are unique in a game; a lone piece has the name ""."""
+
+    def __init__(
+        self,
+        kind: str,
+        shape: type[T],
+        *,
+        noun: str,
+        hint: str = "",
+        limit: int = 100,
+        upgrades: Sequence[Upgrade] = (),
+    ) -> None:
+        """`noun` and `hint` word the refusals; `limit` is how many named ones a game may have."""
+        self.format = Format(kind, shape, upgrades)
+        self._noun = noun
+        self._hint = hint
+        self.limit = limit
+        PIECE_STORES[kind] = self
+
+    async def get(self, session: Session, game_id: int, name: str = "") -> Piece[T] | None:
+        """The piece with exactly this name, whoever may see it."""
+        return await self._first(
+            session, PieceRow.game_id == game_id, PieceRow.key == name_key(name)
+        )
+
+    async def with_id(self, session: Session, piece_id: int) -> Piece[T] | None:
+        """For timers, which have no viewer. Anything that a person asks for uses `open`."""
+        return await self._first(session, PieceRow.id == piece_id)
+
+    async def open(self, session: Session, viewer: Viewer, piece_id: int) -> Piece[T]:
+        """The piece that a button names. One that is hidden reads the same as one that is gone."""
+        piece = await self._first(
+            session, PieceRow.id == piece_id, PieceRow.game_id == viewer.game.id
+        )
+        if piece is None or not viewer.may_see(piece.audience, piece.owner_id):
+            raise Refusal(f"That {self._noun} is gone, or is not yours to see.")
+        return piece
+
+    async def find(self, session: Session, viewer: Viewer, typed: str) -> Piece[T]:
+        """The piece that a viewer means by a whole or partial name."""
+        labels = await self.labels(session, viewer)
+        label = find_named(typed, labels, lambda it: it.name, noun=self._noun, hint=self._hint)
+        return await self.open(session, viewer, label.id)
+
+    async def labels(self, session: Session, viewer: Viewer) -> list[Label]:
+        """The named pieces that this viewer may see, in order of name."""
+        rows = await session.exec(
+            select(PieceRow.id, PieceRow.name, PieceRow.audience, PieceRow.owner_id)
+            .where(*self._named_in(viewer.game.id))
+            .order_by(col(PieceRow.key))
+        )
+        labels = (Label(id, name, cast(Audience, seen), owner) for id, name, seen, owner in rows)
+        return [label for label in labels if viewer.may_see(label.audience, label.owner_id)]
+
+    async def names(self, session: Session, viewer: Viewer) -> list[str]:
+        return [label.name for label in await self.labels(session, viewer)]
+
+    async def visible(self, session: Session, viewer: Viewer) -> list[Piece[T]]:
+        """Every piece that this viewer may see, oldest first."""
+        pieces = await self.in_game(session, viewer.game.id)
+        return [piece for piece in pieces if viewer.may_see(piece.audience, piece.owner_id)]
+
+    async def in_game(self, session: Session, game_id: int) -> list[Piece[T]]:
+        """Every piece, whoever may see it, oldest first."""
+        return await self._all(session, PieceRow.game_id == game_id)
+
+    async def unshown(self, session: Session, **matching: int) -> list[Piece[T]]:
+        """The pieces whose last change was committed but never posted, by `id` or `game_id`."""
+        narrowed = [getattr(PieceRow, column) == value for column, value in matching.items()]
+        return await self._all(session, col(PieceRow.unshown).is_(True), *narrowed)
+
+    async def add(
+        self,
+        session: Session,
+        game_id: int,
+        value: T,
+        *,
+        name: str | None = "",
+        audience: Audience = "table",
+        owner_id: int | None = None,
+    ) -> Piece[T]:
+        """With `name=None` the piece is reached only by its id, as a pending choice is.
+
+        Past the limit, the oldest of those make way for the new one.
+        """
+        if name is None:
+            await self._drop_oldest_unnamed(session, game_id)
+        else:
+            await self._require_room(session, game_id, name)
+        row = PieceRow(
+            game_id=game_id,
+            kind=self.format.name,
+            key=None if name is None else name_key(name),
+            name=name or "",
+            audience=audience,
+            owner_id=owner_id,
+            data=self.format.dump(value),
+        )
+        session.add(row)
+        await session.flush()
+        return self._piece(row, value)
+
+    async def put(
+        self,
+        session: Session,
+        game_id: int,
+        value: T,
+        *,
+        name: str = "",
+        audience: Audience = "table",
+    ) -> Piece[T]:
+        """Add the piece with this name, or replace its value if the game has one."""
+        if piece := await self.get(session, game_id, name):
+            return await self.save(session, piece, value)
+        return await self.add(session, game_id, value, name=name, audience=audience)
+
+    async def put_all(
+        self, session: Session, game_id: int, values: Mapping[str, T], audience: Audience
+    ) -> None:
+        """`put` and `set_audience` for many names in three statements, as other writers wait."""
+        named = select(PieceRow.key, PieceRow.id, PieceRow.revision).where(*self._named_in(game_id))
+        known = {key: (id, revision) for key, id, revision in await session.exec(named)}
+        by_key = {name_key(name): name for name in values}
+        if len(known.keys() | by_key.keys()) > self.limit:
+            raise Refusal(f"A game can keep at most {self.limit} of those. Delete some first.")
+        new, changed = [], []
+        for key, name in by_key.items():
+            row: Json = {"audience": audience, "data": self.format.dump(values[name])}
+            if key in known:
+                changed.append(row | {"id": known[key][0], "revision": known[key][1] + 1})
+            else:
+                place = {"game_id": game_id, "kind": self.format.name, "key": key, "name": name}
+                new.append(row | place)
+        for statement, rows in ((insert(PieceRow), new), (update(PieceRow), changed)):
+            if rows:
+                await session.exec(statement, params=rows)
+
+    async def save(
+        self, session: Session, piece: Piece[T], value: T, *, undo: str = "", show: bool = False
+    ) -> Piece[T]:
+        """Store a new value. `undo` names the change and keeps the old value for `undo`.
+
+        `show` notes that the change has still to be posted, until `mark_shown`.
+        """
+        if undo:
+            await _remember(session, piece.id, undo)
+        changes: Json = {"data": self.format.dump(value)} | ({"unshown": True} if show else {})
+        return replace(await _revise(session, piece, changes), value=value)
+
+    async def rename(self, session: Session, piece: Piece[T], name: str) -> Piece[T]:
+        other = await self.get(session, piece.game_id, name)
+        if other and other.id != piece.id:
+            raise Refusal(f"This game already has a {self._noun} called “{other.name}”.")
+        changes = {"name": name, "key": name_key(name)}
+        return replace(await _revise(session, piece, changes), name=name)
+
+    async def set_audience(self, session: Session, piece: Piece[T], audience: Audience) -> Piece[T]:
+        return replace(await _revise(session, piece, {"audience": audience}), audience=audience)
+
+    async def undo(
+        self, session: Session, piece: Piece[T], *, show: bool = False
+    ) -> tuple[Piece[T], str]:
+        """Take back the piece's last undoable change, and say what that was."""
+        entries = await session.exec(
+            select(PieceHistoryRow)
+            .where(PieceHistoryRow.piece_id == piece.id)
+            .order_by(col(PieceHistoryRow.id).desc())
+            .limit(1)
+        )
+        entry = entries.first()
+        if entry is None:
+            raise Refusal("There is nothing to undo.")
+        await session.delete(entry)
+        restored = self.format.load(entry.data_before)
+        return await self.save(session, piece, restored, show=show), entry.change
+
+    async def last_changed(self, session: Session, game_id: int) -> Piece[T]:
+        """The game's piece of this kind with the most recent change that can be undone."""
+        piece_ids = await session.exec(
+            select(PieceHistoryRow.piece_id)
+            .join(PieceRow, col(PieceRow.id) == PieceHistoryRow.piece_id)
+            .where(PieceRow.game_id == game_id, PieceRow.kind == self.format.name)
+            .order_by(col(PieceHistoryRow.id).desc())
+            .limit(1)
+        )
+        piece = await self.with_id(session, piece_ids.first() or 0)
+        if piece is None:
+            raise Refusal("There is nothing to undo.")
+        return piece
+
+    async def remove(self, session: Session, piece: Piece[T]) -> None:
+        await session.exec(delete(PieceRow).where(col(PieceRow.id) == piece.id))
+
+    async def mark_shown(
+        self, session: Session, piece: Piece[T], channel_id: int | None, message_id: int | None
+    ) -> None:
+        """Note where this revision was posted, unless a later one has overtaken it."""
+        await session.exec(
+            update(PieceRow)
+            .where(col(PieceRow.id) == piece.id, col(PieceRow.revision) == piece.revision)
+            .values(channel_id=channel_id, message_id=message_id, unshown=False)
+        )
+
+    def _named_in(self, game_id: int) -> tuple[ColumnElement[bool], ...]:
+        return (
+            col(PieceRow.game_id) == game_id,
+            col(PieceRow.kind) == self.format.name,
+            col(PieceRow.key).is_not(None),
+        )
+
+    async def _require_room(self, session: Session, game_id: int, name: str) -> None:
+        keys = (await session.exec(select(PieceRow.key).where(*self._named_in(game_id)))).all()
+        if name_key(name) in keys:
+            called = f" called “{name}”" if name else ""
+            raise Refusal(f"This game already has a {self._noun}{called}.")
+        if len(keys) >= self.limit:
+            raise Refusal(f"A game can keep at most {self.limit} of those. Delete one first.")
+
+    async def _drop_oldest_unnamed(self, session: Session, game_id: int) -> None:
+        surplus = (
+            select(PieceRow.id)
+            .where(PieceRow.game_id == game_id, PieceRow.kind == self.format.name)
+            .where(col(PieceRow.key).is_(None))
+            .order_by(col(PieceRow.id).desc())
+            .offset(self.limit - 1)
+        )
+        await session.exec(delete(PieceRow).where(col(PieceRow.id).in_(surplus)))
+
+    async def _all(self, session: Session, *conditions: Any) -> list[Piece[T]]:
+        rows = await session.exec(
+            select(PieceRow)
+            .where(PieceRow.kind == self.format.name, *conditions)
+            .order_by(col(PieceRow.id))
+        )
+        return [self._piece(row, self.format.load(row.data)) for row in rows]
+
+    async def _first(self, session: Session, *conditions: Any) -> Piece[T] | None:
+        return next(iter(await self._all(session, *conditions)), None)
+
+    @staticmethod
+    def _piece(row: PieceRow, value: T) -> Piece[T]:
+        return Piece(
+            row.id,
+            row.game_id,
+            row.name,
+            cast(Audience, row.audience),
+            row.owner_id,
+            row.revision,
+            row.channel_id,
+            row.message_id,
+            value,
+        )
+
+
+PIECE_STORES: dict[str, PieceStore[Any]] = {}
+
+
+async def _revise(session: Session, piece: Piece[T], changes: Json) -> Piece[T]:
+    statement = (
+        update(PieceRow)
+        .where(col(PieceRow.id) == piece.id, col(PieceRow.revision) == piece.revision)
+        .values(revision=piece.revision + 1, **changes)
+    )
+    if not await changed_rows(session, statement):
+        raise Stale
+    return replace(piece, revision=piece.revision + 1)
+
+
+async def _remember(session: Session, piece_id: int, change: str) -> None:
+    # Read back, since the caller may have changed the loaded value in place.
+    before = (await session.exec(select(PieceRow.data).where(PieceRow.id == piece_id))).first()
+    if before is None:
+        raise Stale
+    session.add(PieceHistoryRow(piece_id=piece_id, change=change, data_before=dict(before)))
+    surplus = (
+        select(PieceHistoryRow.id)
+        .where(PieceHistoryRow.piece_id == piece_id)
+        .order_by(col(PieceHistoryRow.id).desc())
+        .offset(UNDO_DEPTH)
+    )
+    await session.exec(delete(PieceHistoryRow).where(col(PieceHistoryRow.id).in_(surplus)))

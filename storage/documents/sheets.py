@@ -1,0 +1,141 @@
+"""What is known about a character: a sheet for each system, and what each game did to them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sqlalchemy import delete, update
+from sqlmodel import SQLModel, col, select
+
+from rules.saved_files import Json
+from storage.characters import Character, CharacterRow, SheetRow, delete_character, in_reach
+from storage.documents.formats import Format, Upgrade
+from storage.engine import columns
+from storage.engine.database import Session, Stale, changed_rows
+from storage.viewer import Viewer
+
+T = TypeVar("T")
+
+
+class ProgressRow(SQLModel, table=True):
+    __tablename__ = "progress"
+
+    character_id: int = columns.belongs_to("character", primary_key=True, index=False)
+    game_id: int = columns.belongs_to("game", primary_key=True)
+    kind: str = columns.key_text()
+    revision: int = 1
+    data: Json = columns.stored_json()
+
+
+@dataclass(frozen=True, slots=True)
+class Revised(Generic[T]):
+    value: T
+    revision: int
+
+
+class SheetStore(Generic[T]):
+    """One system's sheets: the builds that go with a character into any game."""
+
+    def __init__(self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
+        self.kind = kind
+        self.format = Format(f"sheet.{kind}", shape, upgrades)
+
+    async def get(self, session: Session, character_id: int) -> Revised[T] | None:
+        row = await session.get(SheetRow, (character_id, self.kind))
+        return Revised(self.format.load(row.data), row.revision) if row else None
+
+    async def put(
+        self, session: Session, character_id: int, value: T, *, revision: int | None = None
+    ) -> Revised[T]:
+        """Store the sheet; if a `revision` is given, only if that is still the latest."""
+        key = {"character_id": character_id, "kind": self.kind}
+        data = self.format.dump(value)
+        return Revised(value, await _put(session, SheetRow, key, data, revision))
+
+    async def remove(self, session: Session, character: Character) -> None:
+        """Delete the sheet, and the character too if nothing else is known about them."""
+        own = col(SheetRow.character_id) == character.id
+        await session.exec(delete(SheetRow).where(own, col(SheetRow.kind) == self.kind))
+        progress = col(ProgressRow.character_id) == character.id
+        await session.exec(delete(ProgressRow).where(progress, col(ProgressRow.kind) == self.kind))
+        await delete_if_blank(session, character)
+
+
+class ProgressStore(Generic[T]):
+    """One aspect of what play does to a character, such as wounds or gear, kept per game.
+
+    Progress of the same kind as a sheet is deleted with that sheet.
+    """
+
+    def __init__(self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
+        self.kind = kind
+        self.format = Format(f"progress.{kind}", shape, upgrades)
+
+    async def get(self, session: Session, game_id: int, character_id: int) -> Revised[T] | None:
+        row = await session.get(ProgressRow, (character_id, game_id, self.kind))
+        return Revised(self.format.load(row.data), row.revision) if row else None
+
+    async def put(
+        self,
+        session: Session,
+        game_id: int,
+        character_id: int,
+        value: T,
+        *,
+        revision: int | None = None,
+    ) -> Revised[T]:
+        key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
+        data = self.format.dump(value)
+        return Revised(value, await _put(session, ProgressRow, key, data, revision))
+
+    async def remove(self, session: Session, game_id: int, character_id: int) -> None:
+        await session.exec(
+            delete(ProgressRow).filter_by(
+                character_id=character_id, game_id=game_id, kind=self.kind
+            )
+        )
+
+    async def in_game(self, session: Session, viewer: Viewer) -> list[tuple[Character, Revised[T]]]:
+        """Everyone the viewer may see who has such progress in their game, in order of name."""
+        rows = await session.exec(
+            select(CharacterRow, ProgressRow)
+            .join(ProgressRow, col(ProgressRow.character_id) == CharacterRow.id)
+            .where(ProgressRow.game_id == viewer.game.id, ProgressRow.kind == self.kind)
+            .where(in_reach(viewer))
+            .order_by(col(CharacterRow.key), col(CharacterRow.id))
+        )
+        return [
+            (
+                Character(who.id, who.name, who.owner_id),
+                Revised(self.format.load(row.data), row.revision),
+            )
+            for who, row in rows
+        ]
+
+
+async def delete_if_blank(session: Session, character: Character) -> None:
+    """Delete a character who has no sheet, and no progress in any game."""
+    sheets = await session.exec(select(SheetRow.kind).filter_by(character_id=character.id))
+    progress = await session.exec(select(ProgressRow.kind).filter_by(character_id=character.id))
+    if not sheets.first() and not progress.first():
+        await delete_character(session, character)
+
+
+async def _put(
+    session: Session,
+    table: type[SheetRow] | type[ProgressRow],
+    key: Json,
+    data: Json,
+    revision: int | None,
+) -> int:
+    current = (await session.exec(select(table.revision).filter_by(**key))).first()
+    if revision is not None and revision != current:
+        raise Stale
+    if current is None:
+        session.add(table(**key, data=data))
+        await session.flush()
+        return 1
+    statement = update(table).filter_by(**key, revision=current)
+    if not await changed_rows(session, statement.values(data=data, revision=current + 1)):
+        raise Stale
+    return current + 1

@@ -1,0 +1,1 @@
+"""Connecting, migrating, backups and worker threads. It knows no game."""

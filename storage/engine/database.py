@@ -1,0 +1,243 @@
+"""The connection to SQLite or PostgreSQL, and its two kinds of transaction."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from sqlalchemy import URL, BigInteger, Connection, Delete, Update, bindparam, event, func, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlmodel import select
+from sqlmodel.ext.asyncio.session import AsyncSession
+
+from rules.refusal import Refusal
+from storage.engine.migrate import migrate
+
+Session = AsyncSession
+Change = Callable[[Session], Awaitable[None]]
+
+EARLIEST_ALARM = "earliest_alarm"
+"""The key in `Session.info` under which a transaction notes the first alarm that it set."""
+
+_ASYNC_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+_POSTGRES_WRITERS = 7  # A prime, so that the servers of one shard do not all share a queue.
+_TAKE_TURN = select(func.pg_advisory_xact_lock(bindparam("guild_id", type_=BigInteger)))
+_WAIT_SECONDS = 10
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+class Stale(Refusal):
+    """A change made against a revision that is no longer the latest."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or "That is out of date, so nothing changed. Use the newest one.")
+
+
+class _Queue:
+    """Writers who take turns."""
+
+    def __init__(self) -> None:
+        self._lock = asyncio.Lock()
+        self.waiting = 0
+        self.shared: dict[Change, int] = {}
+        """Changes that whichever of them comes first will commit, each with its server's id."""
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        self.waiting += 1
+        try:
+            await self._lock.acquire()
+        finally:
+            self.waiting -= 1
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = _async_url(url)
+        self.on_alarm: Callable[[float], None] = lambda due_at: None
+        if self.url.get_backend_name() == "sqlite":
+            self.engine = create_async_engine(
+                self.url,
+                hide_parameters=True,
+                connect_args={"timeout": _WAIT_SECONDS},
+                pool_use_lifo=True,  # One connection's commit empties the others' page caches.
+            )
+            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+            event.listen(self.engine.sync_engine, "begin", _begin_sqlite)
+            self._writing_engine = self.engine.execution_options(writes=True)
+            writers = 1
+        else:
+            self.engine = _server_engine(self.url)
+            # A writer must see what was committed while it waited for its turn.
+            self._writing_engine = self.engine.execution_options(isolation_level="READ COMMITTED")
+            writers = _POSTGRES_WRITERS
+        event.listen(self.engine.sync_engine, "before_cursor_execute", _storable, retval=True)
+        self._queues = [_Queue() for _ in range(writers)]
+
+    async def open(self) -> None:
+        """Create the tables, or bring them up to this release."""
+        async with self.connect(writes=True) as connection:
+            await connection.run_sync(migrate)
+
+    @asynccontextmanager
+    async def connect(self, *, writes: bool) -> AsyncIterator[AsyncConnection]:
+        """For work on the whole database. Trouble is refused, with advice for the host."""
+        try:
+            connection = await (self._writing_engine if writes else self.engine).connect()
+        except Exception as fault:  # Each driver has errors of its own, with no common base.
+            await asyncio.sleep(0.1)  # aiosqlite's thread must report back before the loop closes.
+            raise _unusable(self.url, fault) from None
+        try:
+            yield connection
+        except DBAPIError as fault:
+            raise _unusable(self.url, fault) from None
+        finally:
+            await connection.close()
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Session]:
+        """Every query in the block sees the same moment."""
+        async with Session(self.engine, expire_on_commit=False) as session:
+            yield session
+
+    @asynccontextmanager
+    async def write(self, guild_id: int) -> AsyncIterator[Session]:
+        """A transaction that commits when the block ends, and changes nothing if it raises.
+
+        One server's writers take turns, so what the block has read stays true until it commits.
+        They queue up in the process first, which is fairer and faster than letting them collide
+        in the database. Never call Discord inside the block.
+        """
+        async with self._queue_of(guild_id).turn(), self._transaction([guild_id]) as session:
+            yield session
+
+    async def write_with_others(self, guild_id: int, change: Change) -> None:
+        """Commit a small change, in one transaction with any others like it that are waiting.
+
+        If that transaction fails the change may be run again, so it must be safe to repeat.
+        """
+        queue = self._queue_of(guild_id)
+        queue.shared[change] = guild_id
+        try:
+            async with queue.turn():
+                if change in queue.shared:
+                    await self._commit_shared(queue)
+        finally:
+            queue.shared.pop(change, None)
+
+    @property
+    def writers_waiting(self) -> int:
+        return sum(queue.waiting for queue in self._queues)
+
+    def _queue_of(self, guild_id: int) -> _Queue:
+        return self._queues[guild_id % len(self._queues)]
+
+    async def _commit_shared(self, queue: _Queue) -> None:
+        changes = dict(queue.shared)
+        async with self._transaction(changes.values()) as session:
+            for change in changes:
+                await change(session)
+        for change in changes:
+            queue.shared.pop(change, None)
+
+    @asynccontextmanager
+    async def _transaction(self, guild_ids: Iterable[int]) -> AsyncIterator[Session]:
+        async with Session(self._writing_engine, expire_on_commit=False) as session:
+            if self.engine.dialect.name == "postgresql":
+                for guild_id in sorted(set(guild_ids)):  # In one order, so as not to deadlock.
+                    await session.exec(_TAKE_TURN, params={"guild_id": guild_id})
+            yield session
+            await session.commit()
+        if EARLIEST_ALARM in session.info:
+            self.on_alarm(session.info[EARLIEST_ALARM])
+
+
+async def changed_rows(session: Session, statement: Update | Delete) -> int:
+    return int((await session.exec(statement)).rowcount)
+
+
+def _unusable(url: URL, fault: Exception) -> Refusal:
+    """A server's address is left out, since a password with a stray @ in it spills into it."""
+    cause = str(getattr(fault, "orig", fault)) or type(fault).__name__
+    if url.get_backend_name() == "sqlite":
+        return Refusal(
+            f"The database {url.database} cannot be opened: {cause}. Check that its folder exists, "
+            "has room and can be written to, and that the file is Ringside's."
+        )
+    return Refusal(
+        f"PostgreSQL cannot be used: {cause}. Check that it is running, and check DATABASE_URL."
+    )
+
+
+def _async_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or (
+        url.get_backend_name() == "sqlite"
+        and (url.host or (url.database or ":memory:") == ":memory:")
+    ):
+        raise Refusal(
+            "DATABASE_URL must look like sqlite+aiosqlite:///ringside.db, with three slashes, "
+            "or like postgresql://user:password@host/database"
+        )
+    if url.get_backend_name() not in _ASYNC_DRIVERS:
+        raise Refusal("DATABASE_URL must name a SQLite or PostgreSQL database.")
+    return url.set(drivername=_ASYNC_DRIVERS[url.get_backend_name()])
+
+
+def _server_engine(url: URL) -> AsyncEngine:
+    # Handed over whole, since only the driver knows libpq's options, such as `sslmode`.
+    address = url.set(drivername="postgresql").render_as_string(hide_password=False)
+    try:
+        return create_async_engine(
+            URL.create(url.drivername),
+            connect_args={"dsn": address, "timeout": _WAIT_SECONDS},
+            isolation_level="REPEATABLE READ",
+            hide_parameters=True,
+            pool_size=10,
+            pool_pre_ping=True,
+        )
+    except ModuleNotFoundError:
+        raise Refusal('PostgreSQL needs its driver: pip install ".[postgres]"') from None
+
+
+def _storable(
+    _connection: object, _cursor: object, statement: str, values: Any, *_: object
+) -> tuple[str, Any]:
+    """PostgreSQL takes no NUL in text, and neither engine a lone surrogate. JSON escapes both."""
+    return statement, _cleaned(values)
+
+
+def _cleaned(value: Any) -> Any:
+    if isinstance(value, str) and ("\0" in value or not value.isascii()):
+        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
+    return type(value)(map(_cleaned, value)) if type(value) in (list, tuple) else value
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    # The driver's own transactions begin too late to protect a read that precedes a write.
+    connection.isolation_level = None
+    cursor = connection.cursor()
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

@@ -1,0 +1,1 @@
+"""What each feature stores, with how it is checked and how it forgets a user."""

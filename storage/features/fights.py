@@ -1,0 +1,326 @@
+"""Hosted fights of any system: the fight as it stands, and the log of its moves."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, cast
+
+from sqlalchemy import Index, bindparam, insert, update
+from sqlmodel import Field, SQLModel, col, select
+
+from rules.fights.analyst import Strength
+from rules.fights.provable import Draw, Seed
+from rules.fights.system import Line
+from rules.saved_files import Json
+from storage.documents.formats import Format
+from storage.engine import columns
+from storage.engine.database import Session, Stale, changed_rows
+from storage.engine.shards import ALL_SHARDS, Shards
+from storage.games import GameRow
+
+Status = Literal["lobby", "live", "over", "cancelled"]
+Mode = Literal["challenge", "spar", "open", "exhibition"]
+
+
+class FightRow(SQLModel, table=True):
+    __tablename__ = "fight"
+    __table_args__ = (
+        Index(None, "game_id", "active_at"),
+        columns.NEVER_REUSE_IDS,
+    )
+
+    id: int = columns.serial_id()
+    game_id: int = columns.belongs_to("game", index=False)
+    system: str
+    status: str
+    revision: int
+    active_at: float
+    origin_channel_id: int = columns.discord_id()
+    channel_id: int = columns.discord_id(index=True)
+    message_id: int | None = columns.discord_id(optional=True)
+    shown_revision: int
+    unshown: bool = Field(index=True)
+    data: Json = columns.stored_json()
+
+
+class MoveRow(SQLModel, table=True):
+    __tablename__ = "move"
+    __table_args__ = (Index(None, "fight_id", "id"), columns.NEVER_REUSE_IDS)
+
+    id: int = columns.serial_id()
+    fight_id: int = columns.belongs_to("fight", index=False)
+    revision: int
+    """That of the commit which made it. One commit may hold several NPC moves."""
+    by_person: bool
+    undone: bool
+    data: Json = columns.stored_json()
+
+
+@dataclass(slots=True)
+class Seat:
+    """One fighter's place in a fight, and who plays them."""
+
+    name: str
+    side: str
+    sheet: Json
+    """As in a record, less the name and side."""
+    user_id: int | None = None
+    """None for an NPC."""
+    character_id: int | None = None
+    autopilot: Strength | None = None
+    style: str = ""
+    """The ready-made fighter that this is a copy of, if any."""
+    irregular: str = ""
+    """Why the other side must agree to this build, if it must."""
+    last_target: str | None = None
+    active_at: float = 0
+    imported: bool = False
+    """The sheet came from a game's file, which anyone can edit, so it earns no rating."""
+
+
+@dataclass(slots=True)
+class FightDetails:
+    """Everything about a fight that is not looked up by column."""
+
+    mode: Mode
+    title: str
+    opener_user_id: int | None
+    seats: list[Seat]
+    terms: Json
+    """The system's own fields of the record, such as `house_rules`."""
+    awaiting_user_id: int | None = None
+    """Who has still to accept a challenge."""
+    npc_autopilot: Strength | None = None
+    """Who plays the NPCs that are added from now on."""
+    state: Json | None = None
+    seeds: list[Seed] = field(default_factory=list)
+    counter: int = 0
+    interaction: str = "0"
+    highest_round: int = 1
+    called_off: bool = False
+    irregular: bool = False
+    """Whether a move was undone or a GM stepped in."""
+
+    def public_seeds(self, status: Status) -> list[Seed]:
+        """The seed in use stays secret until the fight is over."""
+        if status == "over" or not self.seeds:
+            return self.seeds
+        return [*self.seeds[:-1], Seed(commitment=self.seeds[-1].commitment)]
+
+
+@dataclass(slots=True)
+class Fight:
+    id: int
+    game_id: int
+    system: str
+    status: Status
+    revision: int
+    origin_channel_id: int
+    channel_id: int
+    """Where it is played: its thread, or else where it was started."""
+    message_id: int | None
+    shown_revision: int
+    card: FightDetails
+
+
+@dataclass(slots=True)
+class Move:
+    """An entry in a fight's log: its opening, a decision, or only a note such as an undo."""
+
+    lines: list[Line]
+    decision: Json | None = None
+    setup: Json | None = None
+    """The head of the record; only the opening has it."""
+    draws: list[Draw] = field(default_factory=list)
+    state_before: Json | None = None
+    by_user_id: int | None = None
+    """Who decided, or whose ruling a note tells of by name. None for the autopilot."""
+
+    @property
+    def by_person(self) -> bool:
+        return self.decision is not None and self.by_user_id is not None
+
+    @property
+    def faces(self) -> list[int]:
+        """The dice that the rules rolled for it."""
+        return [face for draw in self.draws if draw.use == "play" for face in draw.faces]
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMove:
+    id: int
+    undone: bool
+    move: Move
+
+
+FIGHT_DETAILS = Format("fight", FightDetails)
+MOVE = Format("fight.move", Move)
+
+# The statements of an ordinary move are built once: building them costs more than running them.
+_FIGHTS = columns.table_of(FightRow)
+_BY_ID: Any = _FIGHTS.select().where(_FIGHTS.c.id == bindparam("fight_id"))
+_REVISE = update(_FIGHTS).where(
+    _FIGHTS.c.id == bindparam("fight_id"), _FIGHTS.c.revision == bindparam("old_revision")
+)
+_SHOW = (
+    update(_FIGHTS)
+    .where(_FIGHTS.c.id == bindparam("fight_id"), _FIGHTS.c.shown_revision <= bindparam("shown"))
+    .values(
+        shown_revision=bindparam("shown"),
+        unshown=_FIGHTS.c.unshown & (_FIGHTS.c.revision > bindparam("shown")),
+    )
+)
+_LOG = insert(columns.table_of(MoveRow))
+
+
+async def add_fight(
+    session: Session, game_id: int, system: str, channel_id: int, card: FightDetails, now: float
+) -> Fight:
+    row = FightRow(
+        game_id=game_id,
+        system=system,
+        status="lobby",
+        revision=1,
+        active_at=now,
+        origin_channel_id=channel_id,
+        channel_id=channel_id,
+        shown_revision=1,
+        unshown=False,
+        data=FIGHT_DETAILS.dump(card),
+    )
+    session.add(row)
+    await session.flush()
+    return _fight(row)
+
+
+async def get_fight(session: Session, fight_id: int) -> Fight | None:
+    row = (await session.exec(_BY_ID, params={"fight_id": fight_id})).first()
+    return _fight(row) if row else None
+
+
+async def recent_fights(
+    session: Session, game_id: int, *, limit: int, unfinished: bool = False
+) -> list[Fight]:
+    """The most recently active first."""
+    statuses = ("lobby", "live") if unfinished else ("lobby", "live", "over")
+    rows = await session.exec(
+        select(FightRow)
+        .where(FightRow.game_id == game_id, col(FightRow.status).in_(statuses))
+        .order_by(col(FightRow.active_at).desc(), col(FightRow.id).desc())
+        .limit(limit)
+    )
+    return [_fight(row) for row in rows]
+
+
+async def fight_of_thread(session: Session, thread_id: int) -> Fight | None:
+    """The fight for which this thread was made."""
+    rows = await session.exec(
+        select(FightRow).where(
+            FightRow.channel_id == thread_id, FightRow.origin_channel_id != thread_id
+        )
+    )
+    return next(map(_fight, rows), None)
+
+
+async def unshown_fights(
+    session: Session, shards: Shards = ALL_SHARDS, game_id: int | None = None
+) -> list[tuple[int, int]]:
+    """The ids of each fight whose last commit has still to be shown, and of its server."""
+    query = (
+        select(FightRow.id, GameRow.guild_id)
+        .join(GameRow, col(GameRow.id) == FightRow.game_id)
+        .where(col(FightRow.unshown).is_(True), shards.where(GameRow.guild_id))
+    )
+    return list(await session.exec(query.where(FightRow.game_id == game_id) if game_id else query))
+
+
+async def give_up_showing(session: Session, fight_id: int) -> None:
+    """Its moves stay untold, so they come with the next board that someone asks for."""
+    await session.exec(update(FightRow).filter_by(id=fight_id).values(unshown=False))
+
+
+async def save_fight(session: Session, fight: Fight, moves: list[Move], now: float) -> None:
+    """Store the next revision with its moves, and note that it has still to be shown."""
+    revision = fight.revision + 1
+    changes = {
+        "fight_id": fight.id,
+        "old_revision": fight.revision,
+        "revision": revision,
+        "status": fight.status,
+        "active_at": now,
+        "unshown": fight.card.state is not None,
+        "data": FIGHT_DETAILS.dump(fight.card),
+    }
+    if not (await session.exec(_REVISE, params=changes)).rowcount:
+        raise Stale
+    fight.revision = revision
+    if moves:
+        entries = [
+            {
+                "fight_id": fight.id,
+                "revision": revision,
+                "by_person": move.by_person,
+                "undone": False,
+                "data": MOVE.dump(move),
+            }
+            for move in moves
+        ]
+        await session.exec(_LOG, params=entries)
+
+
+async def amend_details(session: Session, fight: Fight) -> None:
+    """Store a change that play takes no notice of, and so leave the fight's buttons working."""
+    statement = update(FightRow).filter_by(id=fight.id, revision=fight.revision)
+    if not await changed_rows(session, statement.values(data=FIGHT_DETAILS.dump(fight.card))):
+        raise Stale
+
+
+async def mark_shown(session: Session, fight: Fight) -> bool:
+    """Note where this revision was posted. False if a later one has been posted already."""
+    place = {"channel_id": fight.channel_id, "message_id": fight.message_id}
+    shown = await session.exec(
+        _SHOW, params={"fight_id": fight.id, "shown": fight.revision} | place
+    )
+    fight.shown_revision = fight.revision
+    return bool(shown.rowcount)
+
+
+async def moves_of(session: Session, fight_id: int, *, after_revision: int = 0) -> list[StoredMove]:
+    rows = await session.exec(
+        select(MoveRow)
+        .where(MoveRow.fight_id == fight_id, MoveRow.revision > after_revision)
+        .order_by(col(MoveRow.id))
+    )
+    return [StoredMove(row.id, row.undone, MOVE.load(row.data)) for row in rows]
+
+
+async def last_personal_move(session: Session, fight_id: int) -> StoredMove | None:
+    """The latest decision that a person made and that still stands."""
+    rows = await session.exec(
+        select(MoveRow)
+        .where(MoveRow.fight_id == fight_id, col(MoveRow.by_person), ~col(MoveRow.undone))
+        .order_by(col(MoveRow.id).desc())
+        .limit(1)
+    )
+    return next((StoredMove(row.id, row.undone, MOVE.load(row.data)) for row in rows), None)
+
+
+async def mark_undone(session: Session, fight_id: int, first_move_id: int) -> None:
+    await session.exec(
+        update(MoveRow)
+        .where(col(MoveRow.fight_id) == fight_id, col(MoveRow.id) >= first_move_id)
+        .values(undone=True)
+    )
+
+
+def _fight(row: FightRow) -> Fight:
+    return Fight(
+        row.id,
+        row.game_id,
+        row.system,
+        cast(Status, row.status),
+        row.revision,
+        row.origin_channel_id,
+        row.channel_id,
+        row.message_id,
+        row.shown_revision,
+        FIGHT_DETAILS.load(row.data),
+    )

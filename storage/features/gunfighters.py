@@ -1,0 +1,37 @@
+"""Gunfighters, their training, the GM's figures and shots that are being built."""
+
+from dataclasses import dataclass
+
+from rules.kit.gunfighter import Gunfighter, Training
+from rules.kit.marksmanship import Aiming, Book, Gun
+from storage.documents.journal import Journal
+from storage.documents.pieces import PieceStore
+from storage.documents.sheets import ProgressStore, SheetStore
+
+
+@dataclass(frozen=True, slots=True)
+class ShotDraft:
+    character_id: int
+    gun: str
+    aiming: Aiming
+
+
+GUNFIGHTERS = SheetStore("gunfighter", Gunfighter)
+
+
+TRAININGS = Journal(ProgressStore("gunfighter", Training), Training())
+
+
+GUNS = PieceStore(
+    "gunfighter.weapon",
+    Gun,
+    noun="weapon",
+    hint="The GM enters each one's aim times with /gunfighter weapon.",
+    limit=25,
+)
+
+
+BOOKS = PieceStore("gunfighter.book", Book, noun="set of figures")
+
+
+SHOT_DRAFTS = PieceStore("gunfighter.shot", ShotDraft, noun="shot", limit=50)

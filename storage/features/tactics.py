@@ -1,0 +1,24 @@
+"""Each side's plan, and attacks that can be repeated."""
+
+from dataclasses import dataclass
+
+from rules.kit.tactics import AttackKind, Plan
+from storage.documents.pieces import PieceStore
+
+
+@dataclass(frozen=True, slots=True)
+class AttackOrder:
+    side: str
+    skill: int
+    kind: AttackKind
+    target: str
+    damage: str
+    attackers: int
+    modifier: int
+    climbing: bool
+
+
+PLANS = PieceStore("tactics.plan", Plan, noun="side", hint="Start with /tactics plan.", limit=10)
+
+
+ATTACK_ORDERS = PieceStore("tactics.attack", AttackOrder, noun="attack", limit=50)

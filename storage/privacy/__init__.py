@@ -1,1 +1,0 @@
-"""Everything that is stored about one user: finding it, exporting it and erasing it."""

@@ -1,0 +1,134 @@
+"""Erasing a user from a server, a step at a time so that other games are not kept waiting.
+
+Each step is a transaction of its own. Erasing again finishes whatever a crash cut short.
+"""
+
+import json
+import logging
+from contextlib import suppress
+
+from sqlalchemy import delete, update
+from sqlmodel import col
+
+from rules.fights.system import Line
+from rules.refusal import Refusal
+from rules.systems import SYSTEMS
+from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
+from storage.documents.pieces import PIECE_STORES, PieceHistoryRow, PieceRow
+from storage.documents.references import ids_in
+from storage.engine import workers
+from storage.engine.bulk import update_documents
+from storage.engine.database import Database, Session, Stale
+from storage.features.fights import (
+    MOVE,
+    Fight,
+    FightRow,
+    Move,
+    MoveRow,
+    amend_details,
+    get_fight,
+    moves_of,
+    save_fight,
+)
+from storage.features.predictions import PredictionRow
+from storage.user_data.anonymising import Anonymiser
+from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
+
+_log = logging.getLogger(__name__)
+
+_CARRY_ON = "fight.carry_on"
+_TRIES = 5
+
+
+class Erasure:
+    def __init__(
+        self, database: Database, guild_id: int, user_id: int, alias: str, now: float
+    ) -> None:
+        self._database = database
+        self._guild_id = guild_id
+        self._user_id = user_id
+        self._alias = alias
+        self._now = now
+
+    async def carry_out(self, traces: Traces) -> None:
+        for fight_id in traces.fight_ids:
+            await self._fight(fight_id)
+        for piece_id in traces.piece_ids:
+            async with self._database.write(self._guild_id) as session:
+                await self._piece(session, piece_id)
+        async with self._database.write(self._guild_id) as session:
+            for column in USER_COLUMNS:
+                theirs = owned_in_server(column, self._user_id, self._guild_id)
+                await session.exec(delete(column.table).where(theirs))
+
+    async def _piece(self, session: Session, piece_id: int) -> None:
+        """Its undo history goes too, since that names them and would bring them back."""
+        row = await session.get(PieceRow, piece_id)
+        if row is None:
+            return
+        store = PIECE_STORES[row.kind]
+        piece = await store.with_id(session, piece_id)
+        if piece and ("user", self._user_id) in ids_in(piece.value):
+            anonymiser = Anonymiser(self._user_id, self._alias, piece.value)
+            await store.save(session, piece, anonymiser.value(piece.value))
+        await session.exec(delete(PieceHistoryRow).filter_by(piece_id=piece_id))
+
+    async def _fight(self, fight_id: int) -> None:
+        for _ in range(_TRIES):
+            with suppress(Stale):
+                return await self._try_fight(fight_id)
+        raise Stale("A fight that you were in is very busy, so some data is left. Erase again.")
+
+    async def _try_fight(self, fight_id: int) -> None:
+        async with self._database.read() as session:
+            fight = await get_fight(session, fight_id)
+            log = await moves_of(session, fight_id)
+        if fight is None:
+            return
+        if self._is_only_theirs(fight):
+            await self._delete_fight(fight_id)
+            return
+        if fight.status == "lobby":
+            fight.card.seats = [it for it in fight.card.seats if it.user_id != self._user_id]
+        anonymiser = Anonymiser(self._user_id, self._alias, fight.card)
+
+        def rewrite() -> dict[int, str]:
+            fight.card, moves = anonymiser.fight(SYSTEMS[fight.system], fight.card, log)
+            return {id: json.dumps(MOVE.dump(move)) for id, move in moves.items()}
+
+        try:
+            texts = await workers.GENERAL.run(rewrite)
+        except Refusal:
+            _log.warning("Fight %s does not replay, so erasing a user from it deletes it", fight_id)
+            await self._delete_fight(fight_id)
+            return
+        async with self._database.write(self._guild_id) as session:
+            await self._save(session, fight, list(anonymiser.aliases.values()))
+            await update_documents(session, MoveRow, texts)
+            for name, alias in anonymiser.aliases.items():
+                picks = update(PredictionRow).filter_by(fight_id=fight_id, side=name)
+                await session.exec(picks.values(side=alias))
+
+    async def _save(self, session: Session, fight: Fight, aliases: list[str]) -> None:
+        if fight.status == "live" and aliases:
+            fight.card.irregular = True
+            news = f"A player has erased their data. The autopilot takes over {aliases[0]}."
+            await save_fight(session, fight, [Move([Line(news, tone="referee")])], self._now)
+            await set_alarm(session, Alarm(_CARRY_ON, fight.id, self._guild_id, self._now))
+        else:
+            await amend_details(session, fight)
+
+    def _is_only_theirs(self, fight: Fight) -> bool:
+        """A bout with no other person in it, or a challenge that can no longer begin."""
+        card = fight.card
+        players = {seat.user_id for seat in card.seats if seat.user_id}
+        if card.mode == "open" or self._user_id not in players:
+            return False
+        return card.state is None or (len(players) == 1 and card.mode == "spar")
+
+    async def _delete_fight(self, fight_id: int) -> None:
+        kinds = [kind for kind, subject in SUBJECTS.items() if subject == "fight"]
+        its_alarms = col(AlarmRow.kind).in_(kinds), col(AlarmRow.subject_id) == fight_id
+        async with self._database.write(self._guild_id) as session:
+            await session.exec(delete(AlarmRow).where(*its_alarms))
+            await session.exec(delete(FightRow).filter_by(id=fight_id))

@@ -1,0 +1,106 @@
+"""A user's own data as JSON. It is what a player may see, even if the user is a GM."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy import Row
+from sqlmodel import col
+
+from rules.saved_files import Json
+from storage.characters import SheetRow
+from storage.documents.pieces import PIECE_STORES, PieceRow
+from storage.documents.references import ids_of, records_in
+from storage.documents.sheets import ProgressRow
+from storage.engine import workers
+from storage.engine.bulk import as_text, rows_of
+from storage.engine.columns import table_of
+from storage.engine.database import Session
+from storage.features.fights import FIGHT_DETAILS, MOVE, FightRow, MoveRow
+from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
+from storage.viewer import Game, Viewer
+
+Rows = Sequence[Row[Any]]
+
+FORMAT = "ringside-user"
+VERSION = 1
+
+
+async def export_user(session: Session, user_id: int, traces: dict[int, Traces]) -> bytes:
+    servers = [await _server(session, user_id, *server) for server in sorted(traces.items())]
+    export = {"format": FORMAT, "version": VERSION, "user_id": user_id, "servers": servers}
+    text = await workers.GENERAL.run(lambda: json.dumps(export, indent=1, ensure_ascii=False))
+    return text.encode(errors="replace")
+
+
+async def _server(session: Session, user_id: int, guild_id: int, traces: Traces) -> Json:
+    owned = {
+        column.table.name: await rows_of(
+            session, column.table, owned_in_server(column, user_id, guild_id)
+        )
+        for column in USER_COLUMNS
+    }
+    character_ids = [row.id for row in owned["character"]]
+    for table in (SheetRow, ProgressRow):
+        theirs = col(table.character_id).in_(character_ids)
+        owned[table_of(table).name] = await rows_of(session, table, theirs)
+    pieces = await rows_of(session, PieceRow, col(PieceRow.id).in_(traces.piece_ids))
+    fights = await rows_of(session, FightRow, col(FightRow.id).in_(traces.fight_ids))
+    moves = await rows_of(
+        session,
+        MoveRow,
+        col(MoveRow.fight_id).in_(traces.fight_ids),
+        as_text(MoveRow.data).contains(str(user_id)),
+    )
+
+    def written() -> Json:
+        player = Viewer(user_id, Game(0, guild_id, (), {}))
+        owned["piece"] = [it for it in owned["piece"] if player.may_see(it.audience, it.owner_id)]
+        return {
+            "server_id": guild_id,
+            **{table: list(map(_plain, rows)) for table, rows in owned.items()},
+            "named_in": list(_mentions(player, pieces)),
+            "fights": list(_fights(user_id, fights, moves)),
+        }
+
+    return await workers.GENERAL.run(written)
+
+
+def _plain(row: Row[Any]) -> Json:
+    return {name: json.loads(it) if name == "data" else it for name, it in row._asdict().items()}
+
+
+def _mentions(player: Viewer, pieces: Rows) -> Iterator[Json]:
+    """Of a piece that the player may not see, only that there is one of its kind."""
+    hidden = set()
+    for piece in pieces:
+        value = PIECE_STORES[piece.kind].format.load(json.loads(piece.data))
+        theirs = [it for it in records_in(value) if ("user", player.user_id) in ids_of(it)]
+        place = {"game_id": piece.game_id, "kind": piece.kind}
+        if theirs and player.may_see(piece.audience, piece.owner_id):
+            yield place | {"parts": to_jsonable_python(theirs)}
+        elif theirs and (piece.game_id, piece.kind) not in hidden:
+            hidden.add((piece.game_id, piece.kind))
+            yield place
+
+
+def _fights(user_id: int, fights: Rows, moves: Rows) -> Iterator[Json]:
+    made: dict[int, list[Json]] = {fight.id: [] for fight in fights}
+    for row in moves:
+        move = MOVE.load(json.loads(row.data))
+        if move.by_user_id == user_id:
+            told = " ".join(line.text for line in move.lines if line.text)
+            made[row.fight_id].append({"decision": move.decision, "told": told})
+    for fight in fights:
+        card = FIGHT_DETAILS.load(json.loads(fight.data))
+        yield {
+            "game_id": fight.game_id,
+            "system": fight.system,
+            "title": card.title,
+            "status": fight.status,
+            "opened_it": card.opener_user_id == user_id,
+            "seats": [asdict(seat) for seat in card.seats if seat.user_id == user_id],
+            "moves": made[fight.id],
+        }

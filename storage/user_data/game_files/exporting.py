@@ -1,0 +1,215 @@
+"""Writing a game to a file, with all that one of its GMs may see."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import Row, and_, func, or_
+from sqlmodel import col, select
+
+from storage.alarms import SUBJECTS, AlarmRow
+from storage.characters import CharacterRow, SheetRow
+from storage.documents.pieces import PIECE_STORES, PieceHistoryRow, PieceRow
+from storage.documents.references import ids_in
+from storage.documents.sheets import ProgressRow
+from storage.engine import workers
+from storage.engine.bulk import as_text, rows_of
+from storage.engine.database import Session
+from storage.features.fights import FIGHT_DETAILS, FightRow, MoveRow
+from storage.features.handouts import HandoutRow
+from storage.games import SETTINGS
+from storage.user_data.deleting import alarms_of
+from storage.user_data.game_files import layout
+from storage.user_data.game_files.archives import Writer
+from storage.user_data.game_files.contents import hidden_piece_ids
+from storage.user_data.game_files.layout import Document, FightEntry, MoveEntry
+from storage.viewer import Viewer
+
+Rows = Sequence[Row[Any]]
+
+_ROOM = layout.MAX_STORED_BYTES * 7 // 8
+"""The rest is for characters, and for what an import adds."""
+_PREVIEWS = "table.import"
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    content: bytes
+    private_left_out: int
+    """Pieces that only a player may see."""
+    fights_left_out: int
+    """The oldest, of a game that is too large for one file."""
+
+
+async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
+    viewer.require_gm("export this game, since its secrets are in the file")
+    game, archive = viewer.game, Writer()
+    settings = Document(**SETTINGS.dump(dict(game.settings)))
+    header = layout.Header(
+        format="ringside-game", version=layout.VERSION, exported_at=now, settings=settings
+    )
+    archive.add(layout.HEADER, header.model_dump_json(indent=2).encode())
+
+    hidden = await hidden_piece_ids(session, viewer)
+    pieces = await rows_of(
+        session,
+        PieceRow,
+        PieceRow.game_id == game.id,
+        PieceRow.kind != _PREVIEWS,
+        col(PieceRow.id).not_in(hidden),
+    )
+    piece_ids = [piece.id for piece in pieces]
+    history = await rows_of(session, PieceHistoryRow, col(PieceHistoryRow.piece_id).in_(piece_ids))
+    history = _latest_within(history, _ROOM // 4)
+    taken = sum(len(it.data) for it in pieces) + sum(len(it.data_before) for it in history)
+    fight_ids, fights_left_out = await _fights_within(session, game.id, _ROOM - taken)
+    fights = await rows_of(session, FightRow, col(FightRow.id).in_(fight_ids))
+    moves = await rows_of(session, MoveRow, col(MoveRow.fight_id).in_(fight_ids))
+    handouts = await rows_of(session, HandoutRow, col(HandoutRow.piece_id).in_(piece_ids))
+    alarms = await rows_of(session, AlarmRow, alarms_of(game.id))
+
+    def write_play() -> set[int]:
+        archive.add_entries(layout.PieceEntry, map(_piece, pieces))
+        archive.add_entries(layout.HistoryEntry, map(_history, history))
+        archive.add_entries(FightEntry, map(_fight, fights))
+        archive.add_entries(MoveEntry, map(_move, sorted(moves, key=lambda it: it.fight_id)))
+        archive.add_entries(layout.AlarmEntry, _alarms(alarms, piece_ids, fight_ids))
+        for it in handouts:
+            archive.add(f"{layout.HANDOUTS}{it.piece_id}/{it.key}", it.content)
+        return set(_character_ids(pieces, fights))
+
+    await _add_characters(session, viewer, archive, await workers.GENERAL.run(write_play))
+    return Export(await workers.GENERAL.run(archive.finish), len(hidden), fights_left_out)
+
+
+async def _fights_within(session: Session, game_id: int, room: int) -> tuple[list[int], int]:
+    """Unfinished fights and then the latest, for as long as they fit; and how many do not."""
+    logged = func.coalesce(func.sum(func.length(as_text(MoveRow.data))), 0)
+    sizes = await session.exec(
+        select(FightRow.id, func.count(), logged + func.length(as_text(FightRow.data)))
+        .outerjoin(MoveRow, col(MoveRow.fight_id) == FightRow.id)
+        .where(FightRow.game_id == game_id)
+        .group_by(col(FightRow.id))
+        .order_by(
+            col(FightRow.status).in_(("over", "cancelled")),
+            col(FightRow.active_at).desc(),
+            col(FightRow.id).desc(),
+        )
+    )
+    fights = sizes.all()
+    kept: list[int] = []
+    moves_left = MoveEntry.MOST
+    for fight_id, move_count, size in fights[: FightEntry.MOST]:
+        room, moves_left = room - size, moves_left - move_count
+        if room < 0 or moves_left < 0:
+            break
+        kept.append(fight_id)
+    return kept, len(fights) - len(kept)
+
+
+def _latest_within(history: Rows, room: int) -> list[Row[Any]]:
+    kept = []
+    for entry in reversed(history[-layout.HistoryEntry.MOST :]):
+        if (room := room - len(entry.data_before)) < 0:
+            break
+        kept.append(entry)
+    return kept[::-1]
+
+
+async def _add_characters(
+    session: Session, viewer: Viewer, archive: Writer, named_ids: set[int]
+) -> None:
+    """The game's NPCs, and each player's character who was made in it or has played in it."""
+    game = viewer.game
+    played = select(ProgressRow.character_id).where(ProgressRow.game_id == game.id)
+    players = and_(
+        col(CharacterRow.guild_id) == game.guild_id,
+        col(CharacterRow.owner_id).is_not(None),
+        or_(
+            col(CharacterRow.birth_game_id) == game.id,
+            col(CharacterRow.id).in_(played),
+            col(CharacterRow.id).in_(named_ids),
+        ),
+    )
+    cast = or_(col(CharacterRow.game_id) == game.id, players)
+    characters = await rows_of(session, CharacterRow, cast)
+    in_cast = col(SheetRow.character_id).in_(select(CharacterRow.id).where(cast))
+    sheets = await rows_of(session, SheetRow, in_cast)
+    progress = await rows_of(session, ProgressRow, ProgressRow.game_id == game.id)
+    entries = _characters(characters, sheets, progress)
+    await workers.GENERAL.run(archive.add_entries, layout.CharacterEntry, entries)
+
+
+def _characters(characters: Rows, sheets: Rows, progress: Rows) -> Iterator[layout.CharacterEntry]:
+    sheets_of, progress_of = _by_character(sheets), _by_character(progress)
+    for it in characters:
+        yield layout.CharacterEntry(
+            id=it.id,
+            name=it.name,
+            owner_user_id=it.owner_id,
+            sheets=sheets_of[it.id],
+            progress=progress_of[it.id],
+        )
+
+
+def _by_character(rows: Rows) -> dict[int, dict[str, Document]]:
+    documents: dict[int, dict[str, Document]] = defaultdict(dict)
+    for row in rows:
+        documents[row.character_id][row.kind] = _document(row.data)
+    return documents
+
+
+def _character_ids(pieces: Rows, fights: Rows) -> Iterator[int]:
+    stored = [(PIECE_STORES[it.kind].format, it.data) for it in pieces]
+    for format, text in [*stored, *((FIGHT_DETAILS, it.data) for it in fights)]:
+        if "character_id" in text:
+            ids = ids_in(format.load(json.loads(text)))
+            yield from (number for target, number in ids if target == "character")
+
+
+def _piece(row: Row[Any]) -> layout.PieceEntry:
+    return layout.PieceEntry(
+        id=row.id,
+        kind=row.kind,
+        name=None if row.key is None else row.name,
+        audience=row.audience,
+        owner_user_id=row.owner_id,
+        document=_document(row.data),
+    )
+
+
+def _history(row: Row[Any]) -> layout.HistoryEntry:
+    before = _document(row.data_before)
+    return layout.HistoryEntry(piece_id=row.piece_id, change=row.change, before=before)
+
+
+def _fight(row: Row[Any]) -> FightEntry:
+    card = FIGHT_DETAILS.load(json.loads(row.data))
+    card = replace(card, state=None, seeds=card.public_seeds(row.status))
+    return FightEntry(
+        id=row.id,
+        system=row.system,
+        status=row.status,
+        active_at=row.active_at,
+        card=Document(**FIGHT_DETAILS.dump(card)),
+    )
+
+
+def _move(row: Row[Any]) -> MoveEntry:
+    """Without the state that it was made in, which an import works out from the rules."""
+    move = _document(row.data)
+    move.data["state_before"] = None
+    return MoveEntry(fight_id=row.fight_id, undone=row.undone, move=move)
+
+
+def _alarms(rows: Rows, piece_ids: list[int], fight_ids: list[int]) -> Iterator[layout.AlarmEntry]:
+    exported = {"piece": set(piece_ids), "fight": set(fight_ids)}
+    for row in rows:
+        if row.subject_id in exported[SUBJECTS[row.kind]]:
+            yield layout.AlarmEntry(kind=row.kind, subject_id=row.subject_id, due_at=row.due_at)
+
+
+def _document(text: str) -> Document:
+    return Document.model_validate_json(text)

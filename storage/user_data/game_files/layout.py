@@ -1,0 +1,98 @@
+"""What a game's file holds: a header, and a line of JSON for each row. Ids are the file's own."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from storage.features.fights import Status
+from storage.viewer import Audience
+
+FORMAT = "ringside-game"
+VERSION = 1
+HEADER = "game.json"
+HANDOUTS = "handouts/"
+
+MAX_STORED_BYTES = 96 * 2**20
+"""How much room an imported game may take in the database, apart from its handouts."""
+
+Id = Annotated[int, Field(ge=1, lt=2**63)]
+Word = Annotated[str, Field(max_length=100)]
+Time = Annotated[float, Field(ge=0, lt=2**40)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class Document(_Strict):
+    """What a `Format` stores."""
+
+    version: int = Field(ge=1)
+    data: Any
+
+
+class Header(_Strict):
+    format: Literal["ringside-game"]
+    version: int = Field(ge=1)
+    exported_at: Time
+    settings: Document
+
+
+class FileEntry(_Strict):
+    FILE: ClassVar[str]
+    MOST: ClassVar[int]
+
+
+class CharacterEntry(FileEntry):
+    FILE, MOST = "characters.jsonl", 10_000
+
+    id: Id
+    name: str
+    owner_user_id: Id | None
+    sheets: dict[Word, Document]
+    progress: dict[Word, Document]
+
+
+class PieceEntry(FileEntry):
+    FILE, MOST = "pieces.jsonl", 20_000
+
+    id: Id
+    kind: Word
+    name: str | None
+    audience: Audience
+    owner_user_id: Id | None
+    document: Document
+
+
+class HistoryEntry(FileEntry):
+    FILE, MOST = "history.jsonl", 20_000
+
+    piece_id: Id
+    change: str = Field(max_length=2000)
+    before: Document
+
+
+class FightEntry(FileEntry):
+    FILE, MOST = "fights.jsonl", 5_000
+
+    id: Id
+    system: Word
+    status: Status
+    active_at: Time
+    card: Document
+
+
+class MoveEntry(FileEntry):
+    FILE, MOST = "moves.jsonl", 100_000
+
+    fight_id: Id
+    undone: bool
+    move: Document
+
+
+class AlarmEntry(FileEntry):
+    FILE, MOST = "alarms.jsonl", 20_000
+
+    kind: Word
+    subject_id: Id
+    due_at: Time

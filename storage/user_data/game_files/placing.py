@@ -1,0 +1,183 @@
+"""Storing a checked game in a channel, in place of whatever was there."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import func, or_, update
+from sqlmodel import col, select
+
+from rules.names import name_key
+from rules.refusal import Refusal
+from rules.saved_files import Json
+from storage.alarms import SUBJECTS, Alarm, add_alarms
+from storage.characters import MAX_PER_PLAYER, CharacterRow, SheetRow
+from storage.documents.pieces import PieceHistoryRow, PieceRow
+from storage.documents.sheets import ProgressRow
+from storage.engine import workers
+from storage.engine.bulk import insert_rows, rows_of, update_documents
+from storage.engine.columns import table_of
+from storage.engine.database import Session
+from storage.features.fights import FightRow, MoveRow
+from storage.features.handouts import HandoutRow
+from storage.games import SETTINGS, GameRow
+from storage.user_data.deleting import empty_game
+from storage.user_data.game_files.contents import hidden_piece_ids
+from storage.user_data.game_files.reading import CheckedCharacter, CheckedGame, CheckedRow
+from storage.viewer import Game, Viewer
+
+
+@dataclass(slots=True)
+class Placed:
+    new_owner_ids: set[int] = field(default_factory=set)
+    """The players who have gained a character or a sheet."""
+    kept_builds: list[str] = field(default_factory=list)
+    """The characters who were in the server already, with builds unlike the file's."""
+
+
+async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> Placed:
+    """Players' private things stay, since no GM's file can have held them."""
+    viewer.require_gm("import a game")
+    game = viewer.game
+    revision = await _unused_revision(session, game)
+    await empty_game(session, game, await hidden_piece_ids(session, viewer))
+    settings = SETTINGS.dump(checked.settings)
+    await session.exec(update(GameRow).filter_by(id=game.id).values(settings=settings))
+
+    new_ids: dict[tuple[str, int], int] = {}
+    placing = _Placing(session, game, new_ids)
+    await placing.characters(checked.characters)
+    await placing.numbered(PieceRow, checked.pieces, revision=revision)
+    await placing.numbered(FightRow, checked.fights, channel_id=game.id, origin_channel_id=game.id)
+    await placing.relink(PieceRow, checked.pieces)
+    await placing.relink(FightRow, checked.fights)
+    await placing.sheets_and_progress(checked.characters, revision)
+
+    def belonging(rows: list[CheckedRow], parent: str, column: str) -> list[Json]:
+        return [
+            it.columns | {f"{parent}_id": new_ids[parent, it.id], column: it.text.linked(new_ids)}
+            for it in rows
+        ]
+
+    history = await workers.GENERAL.run(belonging, checked.history, "piece", "data_before")
+    await insert_rows(session, PieceHistoryRow, history)
+    moves = await workers.GENERAL.run(belonging, checked.moves, "fight", "data")
+    await insert_rows(session, MoveRow, moves)
+    handouts = [
+        {"piece_id": new_ids["piece", piece_id], "key": key, "content": content}
+        for (piece_id, key), content in checked.handouts.items()
+    ]
+    await insert_rows(session, HandoutRow, handouts)
+    alarms = [
+        Alarm(it.kind, new_ids[SUBJECTS[it.kind], it.subject_id], game.guild_id, it.due_at)
+        for it in checked.alarms
+    ]
+    await add_alarms(session, alarms)
+    return placing.placed
+
+
+async def _unused_revision(session: Session, game: Game) -> int:
+    """Above any that a button from the replaced game can carry."""
+    highest = [
+        (await session.exec(select(func.max(table.revision)).filter_by(game_id=game.id))).one()
+        for table in (PieceRow, ProgressRow)
+    ]
+    return 1 + max(revision or 0 for revision in highest)
+
+
+@dataclass(slots=True)
+class _Placing:
+    session: Session
+    game: Game
+    new_ids: dict[tuple[str, int], int]
+    placed: Placed = field(default_factory=Placed)
+
+    async def characters(self, arrivals: list[CheckedCharacter]) -> None:
+        """A player's character who is in the server already is that character."""
+        game = self.game
+        owner_ids = {it.owner_id for it in arrivals if it.owner_id}
+        known = await self._character_ids(owner_ids)
+        new = [it for it in arrivals if (it.owner_id, name_key(it.name)) not in known]
+        counts = Counter([*(owner_id for owner_id, _ in known), *(it.owner_id for it in new)])
+        for arrival in new:
+            if arrival.owner_id and counts[arrival.owner_id] > MAX_PER_PLAYER:
+                raise Refusal(
+                    f"{arrival.name}'s player would have more than {MAX_PER_PLAYER} characters in "
+                    "this server, so nothing changed. Ask them to delete some."
+                )
+        rows = [
+            {
+                "guild_id": game.guild_id,
+                "owner_id": it.owner_id,
+                "game_id": None if it.owner_id else game.id,
+                "birth_game_id": game.id,
+                "key": name_key(it.name),
+                "name": it.name,
+            }
+            for it in new
+        ]
+        await insert_rows(self.session, CharacterRow, rows)
+        known = await self._character_ids(owner_ids)
+        for it in arrivals:
+            self.new_ids["character", it.id] = known[it.owner_id, name_key(it.name)]
+        self._credit(new)
+
+    async def sheets_and_progress(self, arrivals: list[CheckedCharacter], revision: int) -> None:
+        """A sheet that a character already has is never replaced."""
+        ids = {it.id: self.new_ids["character", it.id] for it in arrivals}
+        found = await rows_of(self.session, SheetRow, col(SheetRow.character_id).in_(ids.values()))
+        existing = {(row.character_id, row.kind): row.data for row in found}
+        sheets: list[Json] = []
+        progress: list[Json] = []
+        for it in arrivals:
+            whose = {"character_id": ids[it.id], "revision": revision}
+            for kind, text in it.sheets.items():
+                data = text.linked(self.new_ids)
+                if (ids[it.id], kind) not in existing:
+                    sheets.append(whose | {"kind": kind, "data": data})
+                    self._credit([it])
+                elif existing[ids[it.id], kind] != data and it.name not in self.placed.kept_builds:
+                    self.placed.kept_builds.append(it.name)
+            progress += [
+                whose | {"game_id": self.game.id, "kind": kind, "data": text.linked(self.new_ids)}
+                for kind, text in it.progress.items()
+            ]
+        await insert_rows(self.session, SheetRow, sheets)
+        await insert_rows(self.session, ProgressRow, progress)
+
+    async def numbered(
+        self, table: type[PieceRow] | type[FightRow], rows: list[CheckedRow], **shared: Any
+    ) -> None:
+        shared |= {"game_id": self.game.id, "unshown": False}
+        await insert_rows(
+            self.session, table, [it.columns | shared | {"data": it.text.json} for it in rows]
+        )
+        newest = select(table.id).filter_by(game_id=self.game.id).order_by(col(table.id).desc())
+        ids = (await self.session.exec(newest.limit(len(rows)))).all()
+        for row, new_id in zip(rows, reversed(ids), strict=True):
+            self.new_ids[table_of(table).name, row.id] = new_id
+
+    async def relink(self, table: type[PieceRow] | type[FightRow], rows: list[CheckedRow]) -> None:
+        def texts() -> dict[int, str]:
+            name, new_ids = table_of(table).name, self.new_ids
+            return {
+                new_ids[name, it.id]: it.text.linked(new_ids) for it in rows if it.text.has_links
+            }
+
+        await update_documents(self.session, table, await workers.GENERAL.run(texts))
+
+    async def _character_ids(self, owner_ids: set[int]) -> dict[tuple[int | None, str], int]:
+        rows = await self.session.exec(
+            select(CharacterRow.owner_id, CharacterRow.key, CharacterRow.id).where(
+                CharacterRow.guild_id == self.game.guild_id,
+                or_(
+                    col(CharacterRow.owner_id).in_(owner_ids),
+                    col(CharacterRow.game_id) == self.game.id,
+                ),
+            )
+        )
+        return {(owner_id, key): id for owner_id, key, id in rows}
+
+    def _credit(self, arrivals: Iterable[CheckedCharacter]) -> None:
+        self.placed.new_owner_ids.update(it.owner_id for it in arrivals if it.owner_id)

@@ -1,0 +1,62 @@
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+
+from bot.core import optional_work
+from bot.core.optional_work import OptionalWork
+from tests.support.fights import board, move, moves_on, start_bout
+
+
+@asynccontextmanager
+async def writers_queueing(database):
+    async def write():
+        async with database.write(0):
+            pass
+
+    async with asyncio.TaskGroup() as group, database.write(0):
+        for _ in range(optional_work.MOST_WRITERS_WAITING + 1):
+            group.create_task(write())
+        await asyncio.sleep(0)
+        yield
+
+
+async def test_nothing_is_made_while_changes_queue_up(database):
+    artist = OptionalWork(database)
+    async with writers_queueing(database):
+        assert await artist.make(lambda: "picture") is None
+    assert await artist.make(lambda: "picture") == "picture"
+
+
+async def test_nobody_waits_long_behind_slow_work(database, monkeypatch):
+    monkeypatch.setattr(optional_work, "PATIENCE_SECONDS", 0.01)
+    artist, finish = OptionalWork(database), threading.Event()
+    slow = asyncio.create_task(artist.make(finish.wait))
+    try:
+        await asyncio.sleep(0)
+        assert await artist.make(lambda: "picture") is None
+    finally:
+        finish.set()
+    assert await slow is True
+    assert await artist.make(lambda: "picture") == "picture"
+
+
+async def test_only_a_few_wait_their_turn(database, monkeypatch):
+    monkeypatch.setattr(optional_work, "PATIENCE_SECONDS", 60)
+    artist = OptionalWork(database)
+    made = await asyncio.gather(*(artist.make(lambda: "picture") for _ in range(10)))
+    assert made == ["picture"] * optional_work.MOST_IN_HAND + [None] * (
+        10 - optional_work.MOST_IN_HAND
+    )
+
+
+async def test_a_busy_bot_plays_a_whole_bout_without_pictures(table, monkeypatch):
+    monkeypatch.setattr(optional_work, "MOST_IN_HAND", 0)
+    await start_bout(table, rounds=1)
+    assert not board(table).attachments
+    assert "Strike 45%" in moves_on(board(table))
+    while board(table):
+        await move(table)
+
+    result = table.spectator.history(table.channel)[-1]
+    assert "see the finish" in result.embeds[0].description
+    assert not result.attachments
