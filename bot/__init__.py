@@ -1,1 +1,3 @@
 """The Discord bot and the command line."""
+
+import storage  # noqa: F401  It forwards the import paths of earlier releases.

@@ -21,6 +21,7 @@ SUBJECTS: dict[str, Subject] = {
     "fight.carry_on": "fight",
     "fight.idle": "fight",
     "initiative.show": "piece",
+    "mystery.post": "piece",
     "server.purge": "server",
 }
 """What each kind of alarm is about, so that it can be moved and deleted with that."""

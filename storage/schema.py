@@ -1,22 +1,17 @@
-"""Every table. A module that defines one is listed here, so that migrations see it."""
+"""Every table and every kind of document, loaded so that migrations and exports see them all."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 from sqlmodel import SQLModel
 
-from storage import alarms, characters, games
-from storage.documents import pieces, sheets
-from storage.features import club, fights, handouts, predictions
+from storage import alarms, features, games
 from storage.user_data import preferences
 
 TABLE_MODULES = (
     alarms,
-    characters,
-    club,
-    fights,
     games,
-    handouts,
     preferences,
-    pieces,
-    predictions,
-    sheets,
+    *(import_module(f"storage.features.{it.name}") for it in iter_modules(features.__path__)),
 )
 METADATA = SQLModel.metadata

@@ -35,6 +35,15 @@ class Viewer:
             advice = "" if self.game.gm_ids else " This game has none yet: claim it with /game gm."
             raise Refusal(f"Only the GM can {doing}.{advice}")
 
+    @property
+    def may_referee(self) -> bool:
+        """In a game with no GM, everyone shares the GM's chores, though not the secrets."""
+        return self.is_gm or not self.game.gm_ids
+
+    def require_referee(self, doing: str) -> None:
+        if not self.may_referee:
+            self.require_gm(doing)
+
     def controls(self, owner_id: int | None) -> bool:
         """Whether the viewer may act for a thing with this owner. An NPC has none."""
         return self.user_id == owner_id or self.is_gm

@@ -66,7 +66,7 @@ class Bot(commands.Bot):
         self.dice: Dice = RandomDice(SystemRandom())
         self.own_shards = config.shards
         """Work that no interaction brings, such as resuming, keeps to the servers they serve."""
-        self.optional_work = OptionalWork(self.database)
+        self.optional_work = self.studio = OptionalWork(self.database)  # `studio` is the old name.
         self.traffic = Traffic()
 
     async def round_began(self, session: Session, game: Game) -> None:

@@ -70,7 +70,9 @@ def explain(fault: Exception, *, saved: bool) -> str:
     if is_storage_trouble(fault):
         _log.error("The database failed: %s", getattr(fault, "orig", fault))
         if saved:
-            return f"That is saved, but I can save no more. {_ASK_THE_HOST}, then {_ASK_AGAIN}"
+            return (
+                f"That is saved, but then the database failed. {_ASK_THE_HOST}, then {_ASK_AGAIN}"
+            )
         return (
             f"I cannot save games right now, so nothing changed. {_ASK_THE_HOST}, then try again."
         )

@@ -7,7 +7,8 @@ handler, its transaction rolls back, and it runs again once the answer is in han
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -19,6 +20,7 @@ from rules.refusal import Refusal
 
 _WAIT_SECONDS = 5
 _MOST_RESULTS = 100
+_LONGEST_NAME = 32
 _found: ContextVar[dict[str, list[discord.Member]] | None] = ContextVar("members", default=None)
 
 
@@ -45,29 +47,30 @@ async def run_with_lookups(
         try:
             return await handler()
         except _LookupNeeded as needed:
-            found[str(needed)] = await look_up(interaction, str(needed))
+            found[str(needed)] = await _look_up(interaction, str(needed))
 
 
-async def look_up(
-    interaction: Interaction, name: str, seconds: float = _WAIT_SECONDS
-) -> list[discord.Member]:
+async def usernames(interaction: Interaction, user_ids: Collection[int]) -> dict[int, str]:
+    """For autocomplete, which cannot wait: it leaves out those that Discord is slow to give."""
+    guild = interaction.guild
+    if guild and (unknown := [it for it in user_ids if guild.get_member(it) is None]):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(guild.query_members(user_ids=unknown, limit=_MOST_RESULTS), 1)
+    return {it: member.name for it in user_ids if guild and (member := guild.get_member(it))}
+
+
+async def _look_up(interaction: Interaction, name: str) -> list[discord.Member]:
     """A search by name or id needs no privileged intent. Bots are left out."""
-    guild = interaction.client.get_guild(interaction.guild_id or 0)
-    if guild is None or not name:
+    if interaction.guild is None or not 0 < len(name) <= _LONGEST_NAME:
         return []
-    wanted: dict[str, Any] = {"user_ids": [int(name)]} if is_id(name) else {"query": name}
+    is_id = re.fullmatch(r"[0-9]{15,19}", name)
+    wanted: dict[str, Any] = {"user_ids": [int(name)]} if is_id else {"query": name}
     try:
-        async with asyncio.timeout(seconds):
-            members = await guild.query_members(**wanted, limit=_MOST_RESULTS, cache=False)
+        search = interaction.guild.query_members(**wanted, limit=_MOST_RESULTS, cache=False)
+        members = await asyncio.wait_for(search, _WAIT_SECONDS)
     except TimeoutError:
-        raise Refusal(
-            "Discord did not tell me who that is, so nothing changed. Try again."
-        ) from None
+        raise Refusal("Discord did not say who that is, so nothing changed. Try again.") from None
     return [it for it in members if not it.bot and name_key(name) in _names_of(it)]
-
-
-def is_id(text: str) -> bool:
-    return re.fullmatch(r"[0-9]{15,19}", text) is not None
 
 
 def display_name(user: discord.abc.User) -> str:

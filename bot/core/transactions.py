@@ -1,4 +1,4 @@
-"""The path that every request takes: who is asking, in which game, inside one transaction."""
+"""A request's transaction: who is asking, and in which game. `bot.play.editing` builds on it."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -6,8 +6,10 @@ from contextlib import asynccontextmanager
 import discord
 
 from bot.core.base import Interaction
+from bot.core.clock import now
 from bot.core.error_handler import CHANGED_GAME
 from rules.refusal import Refusal
+from storage.documents.log import set_author
 from storage.engine.database import Session
 from storage.games import create_game, find_game
 from storage.viewer import Game, Viewer
@@ -35,6 +37,7 @@ async def changing(
         game = await find_game(session, channel_id)
         if game is None:
             game = await create_game(session, channel_id, _guild_of_new_game(interaction, game_id))
+        set_author(session, interaction.user.id, now())
         yield session, Viewer(interaction.user.id, game)
     interaction.extras[CHANGED_GAME] = game
 

@@ -18,21 +18,20 @@ from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.play import rulings, turns
 from bot.fight_host.play.posting import show_again
 from bot.fight_host.views import exports
-from storage.engine.database import Session
-from storage.viewer import Viewer
+from bot.play.characters import suggesting_characters
 
 _WHICH = "Which one; this thread's, or your latest, if left out"
 _recent = suggesting(loading.labels)
 
 
 def suggest_fighters(
-    fight_type: AnyFightType, *, npcs: bool = False
+    fight_type: AnyFightType, *, npcs: bool = False, anyone: bool = False
 ) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
-    async def names(session: Session, viewer: Viewer) -> list[str]:
-        choices = await EntrantPicker(session, viewer, fight_type, "open").choices(npcs=npcs)
-        return [choice.name for choice in choices]
-
-    return suggesting(names)
+    return suggesting_characters(
+        lambda session, viewer: EntrantPicker(session, viewer, fight_type, "open").choices(
+            npcs=npcs, anyone=anyone
+        )
+    )
 
 
 class FightCommands(commands.GroupCog):
@@ -106,13 +105,7 @@ class FightCommands(commands.GroupCog):
     @simulate.autocomplete("red")
     @simulate.autocomplete("blue")
     async def _anyone(self, interaction: Interaction, typed: str) -> Choices:
-        async def names(session: Session, viewer: Viewer) -> list[str]:
-            return [
-                it.name
-                for it in await EntrantPicker(session, viewer, self.fight_type, "open").everyone()
-            ]
-
-        return await suggesting(names)(interaction, typed)
+        return await suggest_fighters(self.fight_type, anyone=True)(interaction, typed)
 
     async def meant(
         self, interaction: Interaction, which: str = "", *, unfinished_first: bool = True

@@ -12,10 +12,11 @@ from bot.fight_host import buttons
 from bot.pictures.frame import percent
 from bot.pictures.picture import Picture
 from bot.pictures.views import Scoreboard
-from rules.fights.analyst import Analyst
+from rules.fights.analyst import Analyst, RandomAnalyst
 from rules.fights.system import Decision, State, System
 from rules.refusal import Refusal
 from rules.saved_files import Json
+from rules.systems import SYSTEMS
 from storage.characters import Character
 from storage.engine.database import Session
 from storage.features.fights import FightDetails, Mode, Seat
@@ -70,8 +71,8 @@ class Presenter(ABC, Generic[State, Decision]):
     def board(self, state: State) -> list[str]:
         """Markdown on how everyone stands; what exceeds 3,000 characters is left off."""
 
-    @abstractmethod
-    def picture(self, state: State, score: Scoreboard) -> Picture: ...
+    def picture(self, state: State, score: Scoreboard) -> Picture | None:
+        return None
 
     @abstractmethod
     def controls(self, turn: Turn[State, Decision]) -> list[Row]:
@@ -81,9 +82,9 @@ class Presenter(ABC, Generic[State, Decision]):
     def decision(self, state: State, token: str) -> Decision:
         """The decision that a token of `controls` stands for."""
 
-    @abstractmethod
     def how_won(self, state: State) -> str:
         """Plain words to follow "wins", such as "by knockout"."""
+        return ""
 
     def giving_up(self, state: State, fighter: str) -> Decision | None:
         """The system's own way for this fighter to give up, if that is not to concede."""
@@ -104,7 +105,7 @@ class Build:
     """Why the other side of a challenge must agree to it, if it must."""
 
 
-class Matchmaker(ABC, Generic[State, Decision]):
+class Matchmaker(Generic[State, Decision]):
     """Gets characters into a fight, and what it did to them back out."""
 
     sheet_kind: ClassVar[str]
@@ -115,23 +116,23 @@ class Matchmaker(ABC, Generic[State, Decision]):
     switches: ClassVar[Mapping[str, str]] = {}
     """House rules that either side of a challenge may propose, by key, with their labels."""
 
-    @abstractmethod
     def terms(self, game: Game, mode: Mode) -> Json:
         """The system's own fields of a new record, with `house_rules` among them."""
+        return {"house_rules": {}}
 
-    @abstractmethod
     async def build_of(
         self, session: Session, viewer: Viewer, character: Character, mode: Mode
     ) -> Build:
         """For a character who has a sheet of `sheet_kind`."""
+        raise Refusal("Only ready-made fighters can take part in that.")
 
-    @abstractmethod
     def describe(self, sheet: Json) -> str:
         """A line or two of plain text."""
+        return ", ".join(f"{key} {value}" for key, value in sheet.items())
 
-    @abstractmethod
     def notes(self, card: FightDetails) -> list[str]:
         """Plain sentences on the terms, and any warning about the match-up."""
+        return []
 
     def kit_of(self, sheet: Json) -> str:
         """A few plain words on what they bring, for a lobby's list."""
@@ -151,6 +152,11 @@ class Matchmaker(ABC, Generic[State, Decision]):
     async def set_stage(self, session: Session, game: Game, card: FightDetails) -> None:
         """Write what lasts from earlier fights onto a card: as it opens, and as it begins."""
 
+    async def follow(
+        self, session: Session, game: Game, card: FightDetails, before: Json | None
+    ) -> None:
+        """Runs at every commit, an undo's too, with the state that `card.state` replaces."""
+
     async def settle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: State
     ) -> None:
@@ -159,16 +165,31 @@ class Matchmaker(ABC, Generic[State, Decision]):
 
 @dataclass(frozen=True)
 class FightType(Generic[State, Decision]):
+    """One system of fighting, with all that the host needs of it. Making one registers it."""
+
     system: System[State, Decision, Any]
-    analyst: Analyst[State, Decision]
+    analyst: Analyst[State, Decision] | None
+    """With none, no odds are shown and the autopilot plays at random."""
     presenter: Presenter[State, Decision]
     matchmaker: Matchmaker[State, Decision]
     command: str
     """The name of its command group, which is also what one of its fights is called."""
     emoji: str
+    open_name: str = ""
+    """What an open fight is called, if not by the command's name."""
 
     def __post_init__(self) -> None:
         FIGHT_TYPES[self.system.name] = self
+        # So that its fights can be imported, and a user erased from them.
+        SYSTEMS.setdefault(self.system.name, self.system)
+
+    @property
+    def autopilot(self) -> Analyst[State, Decision]:
+        return self.analyst or RandomAnalyst(self.system)
+
+    @property
+    def open_noun(self) -> str:
+        return self.open_name or self.command
 
 
 AnyFightType = FightType[Any, Any]

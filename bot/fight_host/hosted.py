@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
+from bot.fight_host.settings import ODDS
 from rules.fights.provable import Draw, ProvableDice, Seed
 from rules.fights.records import RECORD_FORMAT
 from rules.fights.system import Line, Standing
@@ -16,13 +17,13 @@ from storage.viewer import Game, Viewer
 
 
 class HostedFight:
-    """Its changes are held in memory, as `pending` moves, until `keeping.commit` stores them."""
+    """Its changes are held in memory, as `pending` moves, until `loading.commit` stores them."""
 
     def __init__(self, fight: Fight, game: Game) -> None:
         self.fight = fight
         self.card = fight.card
         self.game = game
-        self.fight_type = FIGHT_TYPES[fight.system]
+        self.fight_type = self.discipline = FIGHT_TYPES[fight.system]  # The second is the old name.
         self.system = self.fight_type.system
         self.state: Any = self.card.state and self.system.load(self.card.state)
         self.pending: list[Move] = []
@@ -30,11 +31,15 @@ class HostedFight:
         """Commentary that is committed but not yet posted."""
         self.told_to = fight.shown_revision
         """The revision up to which every line is either posted or in `untold`."""
-        self.stored_status = fight.status
+        self.stored_status, self.stored_state = fight.status, self.card.state
 
     @property
     def noun(self) -> str:
         return self.fight_type.command
+
+    @property
+    def with_odds(self) -> bool:
+        return self.fight_type.analyst is not None and ODDS.of(self.game)
 
     @property
     def standing(self) -> Standing:
@@ -132,7 +137,7 @@ class HostedFight:
         with self._dice(draws) as dice:
             events = self.system.apply(self.state, decision, dice)
         if decider and written.get("by") == decider.name:
-            decider.last_target = written.get("target") or decider.last_target
+            decider.last_target = self.system.target_of(decision) or decider.last_target
         variety = self.fight.id + self.fight.revision + len(self.pending)
         lines = self.system.tell(self.state, events, variety)
         self._log(Move(lines, written, draws=draws, state_before=before, by_user_id=user_id))

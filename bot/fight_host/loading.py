@@ -1,16 +1,15 @@
 """Finding, loading and committing hosted fights."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from bot.core.base import Bot, Interaction
 from bot.core.clock import now
-from bot.core.transactions import changing, here, reading
+from bot.core.transactions import here, reading
 from bot.fight_host.club import outcomes
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
+from bot.play.editing import Edit
 from rules.names import find_named
 from rules.refusal import Refusal
+from storage.documents.log import add_entry
 from storage.engine.database import Session
 from storage.features.fights import (
     Fight,
@@ -46,18 +45,20 @@ async def read_fight(interaction: Interaction, fight_id: int) -> tuple[HostedFig
         return await open_fight(session, viewer, fight_id), viewer
 
 
-@asynccontextmanager
-async def changing_fight(
-    interaction: Interaction, fight_id: int
-) -> AsyncIterator[tuple[Session, Viewer, HostedFight]]:
-    """Commits the fight's next revision when the block ends, and nothing if it raises."""
-    async with changing(interaction) as (session, viewer):
-        hosted = await open_fight(session, viewer, fight_id)
-        hosted.card.interaction = str(interaction.id)
-        if seat := hosted.seat_of(viewer.user_id):
+class FightEdit(Edit):
+    """A fight keeps its own list of moves, so the game's log has only its start and its end."""
+
+    def __init__(self, fight_id: int) -> None:
+        self._fight_id = fight_id
+
+    async def load(self) -> None:
+        self.hosted = await open_fight(self.session, self.viewer, self._fight_id)
+        self.hosted.card.interaction = str(self.interaction.id)
+        if seat := self.hosted.seat_of(self.viewer.user_id):
             seat.active_at = now()
-        yield session, viewer, hosted
-        await commit(interaction.client, session, hosted)
+
+    async def save(self) -> None:
+        await commit(self.interaction.client, self.session, self.hosted)
 
 
 async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
@@ -72,7 +73,10 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
         await outcomes.bout_ended(session, hosted)
     elif fight.status == "live" and hosted.stored_status == "over":
         await outcomes.bout_resumed(session, hosted)
-    hosted.stored_status = fight.status
+    if fight.status != hosted.stored_status and fight.status != "cancelled":
+        await _log(session, hosted)
+    await hosted.fight_type.matchmaker.follow(session, hosted.game, card, hosted.stored_state)
+    hosted.stored_status, hosted.stored_state = fight.status, card.state
     await gather_untold(session, hosted)
     await save_fight(session, fight, hosted.pending, now())
     hosted.untold += [line for move in hosted.pending for line in move.lines]
@@ -81,6 +85,15 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
     # A bout is sport on the side; only a fight that is part of the story takes game time.
     for _ in range(new_rounds if card.mode == "open" else 0):
         await bot.round_began(session, hosted.game)
+
+
+async def _log(session: Session, hosted: HostedFight) -> None:
+    what = (
+        f"{'the end of' if hosted.fight.status == 'over' else 'the start of'} {hosted.card.title}"
+    )
+    if hosted.fight.status == "over" and hosted.winner:
+        what += f", won by {hosted.winner}"
+    await add_entry(session, hosted.game.id, "fight", what, public=True, naming=hosted.player_ids)
 
 
 async def gather_untold(session: Session, hosted: HostedFight) -> None:

@@ -1,65 +1,28 @@
-"""The one path by which the kit changes a character: find, edit, note for undo, show the card."""
+"""A card that shows one kind of a character's progress, and the changes that answer with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import replace
+from typing import Generic, TypeVar
 
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button, in_rows
 from bot.core.replies import Reply, announce, update, update_controls, whisper
-from bot.core.slash import suggesting
 from bot.core.text import bold, clip, listed, mention, plain
 from bot.core.transactions import changing, reading
-from rules.names import find_named, name_key
+from bot.play.characters import find_character, suggesting_characters
+from bot.play.editing import ProgressEdit
 from rules.refusal import Refusal
-from storage.characters import (
-    Character,
-    characters_for,
-    ensure_character,
-    open_character,
-    require_control,
-)
-from storage.documents.journal import Entry, Journal
-from storage.documents.pieces import PieceStore
-from storage.documents.sheets import Revised
+from storage.characters import Character, characters_for, open_character, require_control
+from storage.documents.sheets import ProgressStore, Revised
+from storage.documents.undo import Undone, undo_progress_change
 from storage.engine.database import Session, Stale
 from storage.viewer import Viewer
 
 T = TypeVar("T")
 
 WHOSE = "Whose; your own character if left out"
-NEW_OR_KNOWN = "Whose; a new name makes a character, which is an NPC if you are the GM"
-
-
-class Pressed(NamedTuple):
-    """The card on which a control sits. With a revision, the control works only once."""
-
-    character_id: int
-    revision: int | None = None
-
-
-@dataclass
-class CharacterEdit(Generic[T]):
-    session: Session
-    viewer: Viewer
-    character: Character
-    value: T
-    what: str = ""
-    news: str = ""
-    rolled: bool = False
-
-    @property
-    def name(self) -> str:
-        return bold(self.character.name)
-
-    def change(self, value: T, what: str, news: str, *, rolled: bool = False) -> None:
-        """`what` completes "took back …"; `news` is Markdown for the table."""
-        if value == self.value and not rolled:
-            raise Refusal("That is how things already stand, so nothing changed.")
-        self.value, self.what, self.news, self.rolled = value, what, news, rolled
+NEW_OR_KNOWN = "A character or a member; any other name makes a character, an NPC if you are the GM"
 
 
 class CharacterPanel(ABC, Generic[T]):
@@ -67,11 +30,13 @@ class CharacterPanel(ABC, Generic[T]):
 
     noun = "character"
     hint = ""
+    sheet_kind: str | None = None
+    """The sheet that a character must have, if any."""
 
-    def __init__(self, journal: Journal[T]) -> None:
-        self.journal = journal
-        self._undo = action(f"{journal.progress.kind}.undo")(self._undo_on_card)
-        self.suggest = suggesting(self._names)
+    def __init__(self, store: ProgressStore[T]) -> None:
+        self.store = store
+        self.undo = action(f"{store.kind}.undo")(self._undo_on_card)
+        self.suggest = suggesting_characters(self._known)
 
     @abstractmethod
     async def card(
@@ -79,31 +44,21 @@ class CharacterPanel(ABC, Generic[T]):
     ) -> Reply:
         """How the character stands, with at most four rows of controls, the first of buttons."""
 
-    async def candidates(self, session: Session, viewer: Viewer) -> list[Character]:
-        return await characters_for(session, viewer)
-
-    async def known(self, session: Session, viewer: Viewer) -> list[Character]:
-        """The characters that the viewer may name. Those who use this system here come first."""
-        playing = await self._playing(session, viewer)
-        return sorted(await self.candidates(session, viewer), key=lambda it: it not in playing)
-
     async def find(
         self, session: Session, viewer: Viewer, typed: str | None, *, create: bool = False
     ) -> Character:
         """With no name, the viewer's only character. With `create`, a new name makes one."""
-        known = await self.known(session, viewer)
-        if typed is None:
-            own = [it for it in known if it.owner_id == viewer.user_id]
-            playing = await self._playing(session, viewer)
-            own = [it for it in own if it in playing] or own
-            if len(own) != 1:
-                hint = "" if own or viewer.is_gm else self.hint
-                raise Refusal(f"Which {self.noun}? {hint or 'Fill in the character option.'}")
-            return own[0]
-        known.sort(key=lambda it: it.owner_id != viewer.user_id)
-        if create and all(name_key(it.name) != name_key(typed) for it in known):
-            return await ensure_character(session, viewer, typed, npc=viewer.is_gm)
-        return find_named(typed, known, lambda it: it.name, noun=self.noun, hint=self.hint)
+        known = await characters_for(session, viewer, sheet=self.sheet_kind)
+        if typed is not None:
+            words = {"noun": self.noun, "hint": self.hint}
+            return await find_character(session, viewer, typed, known, **words, create=create)
+        own = [it for it in known if it.owner_id == viewer.user_id]
+        playing = await self._playing(session, viewer)
+        own = [it for it in own if it in playing] or own
+        if len(own) != 1:
+            hint = "" if own or viewer.is_gm else self.hint
+            raise Refusal(f"Which {self.noun}? {hint or 'Fill in the character option.'}")
+        return own[0]
 
     async def show(self, interaction: Interaction, typed: str | None) -> None:
         async with reading(interaction) as (session, viewer):
@@ -112,74 +67,95 @@ class CharacterPanel(ABC, Generic[T]):
         rows = card.rows if viewer.controls(character.owner_id) else ()
         await whisper(interaction, replace(card, rows=rows))
 
-    @asynccontextmanager
-    async def editing(
-        self, interaction: Interaction, who: str | Pressed | None, *, create: bool = False
-    ) -> AsyncIterator[CharacterEdit[T]]:
-        """The block calls `Edit.change`. That is committed, and then answered with the card."""
-        if isinstance(who, Pressed):
-            await self._redraw_if_stale(interaction, who)
-        async with changing(interaction) as (session, viewer):
-            if isinstance(who, Pressed):
-                character = await open_controlled(session, viewer, who.character_id)
-            else:
-                character = await self.find(session, viewer, who, create=create)
-                require_control(viewer, character)
-            stored = await self.journal.load(session, viewer, character)
-            if isinstance(who, Pressed) and who.revision not in (None, stored.revision):
-                raise Stale
-            edit = CharacterEdit(session, viewer, character, stored.value)
-            yield edit
-            entry_id = await self.journal.record(
-                session,
-                viewer,
-                edit.what,
-                {character: edit.value},
-                public=not character.is_npc,
-                rolled=edit.rolled,
-            )
-            card = await self.draw(session, viewer, character)
-        undo = button("Undo", self._undo.id(entry_id, character.id))
-        first, *others = card.rows or [[]]
-        rows = [*in_rows([*first, undo]), *others]
-        await _answer(interaction, edit, replace(card, text=edit.news, rows=rows))
-
-    async def _undo_on_card(
-        self, interaction: Interaction, entry_id: int, character_id: int
-    ) -> None:
-        async with changing(interaction) as (session, viewer):
-            entry, news = await _undo(session, viewer, self.journal, entry_id)
-            card = Reply("Taken back.")
-            for character in await self.known(session, viewer):
-                if character.id == character_id:
-                    card = await self.draw(session, viewer, character)
-        await update(interaction, card if entry.public else replace(card, text=news))
-        if entry.public:
-            await announce(interaction, news)
-
     async def draw(self, session: Session, viewer: Viewer, character: Character) -> Reply:
-        stored = await self.journal.load(session, viewer, character)
+        stored = await self.store.load(session, viewer, character)
         reader = viewer if character.is_npc else viewer.as_table()
         return await self.card(session, reader, character, stored)
 
-    async def _redraw_if_stale(self, interaction: Interaction, card: Pressed) -> None:
-        if card.revision is None:
-            return
+    async def require_current(
+        self, interaction: Interaction, character_id: int, revision: int
+    ) -> None:
+        """Redraws a card that is out of date, and refuses the press on it."""
         async with reading(interaction) as (session, viewer):
-            character = await open_controlled(session, viewer, card.character_id)
-            if (await self.journal.load(session, viewer, character)).revision == card.revision:
+            character = await open_controlled(session, viewer, character_id)
+            if (await self.store.load(session, viewer, character)).revision == revision:
                 return
             fresh = await self.draw(session, viewer, character)
         last_news = interaction.message.content if interaction.message else ""
         await update(interaction, replace(fresh, text=last_news))
         raise Stale("That card was out of date, so nothing changed. It is up to date now.")
 
-    async def _playing(self, session: Session, viewer: Viewer) -> set[Character]:
-        return {character for character, _ in await self.journal.progress.in_game(session, viewer)}
+    async def _undo_on_card(
+        self, interaction: Interaction, entry_id: int, character_id: int
+    ) -> None:
+        async with changing(interaction) as (session, viewer):
+            undone = await undo_progress_change(session, viewer, self.store, entry_id)
+            card, news = Reply("Taken back."), _told(viewer, undone)
+            for character in await self._known(session, viewer):
+                if character.id == character_id:
+                    card = await self.draw(session, viewer, character)
+        await update(interaction, card if undone.public else replace(card, text=news))
+        if undone.public:
+            await announce(interaction, news)
 
-    async def _names(self, session: Session, viewer: Viewer) -> list[str]:
-        known = await self.known(session, viewer)
-        return [it.name for it in sorted(known, key=lambda it: not viewer.controls(it.owner_id))]
+    async def _playing(self, session: Session, viewer: Viewer) -> set[Character]:
+        return {character for character, _ in await self.store.in_game(session, viewer)}
+
+    async def _known(self, session: Session, viewer: Viewer) -> list[Character]:
+        """Those whom the viewer controls come first, and then those who use this system here."""
+        playing = await self._playing(session, viewer)
+        known = await characters_for(session, viewer, sheet=self.sheet_kind)
+        return sorted(known, key=lambda it: (not viewer.controls(it.owner_id), it not in playing))
+
+
+class CharacterEdit(ProgressEdit[T]):
+    def __init__(
+        self,
+        panel: CharacterPanel[T],
+        who: str | int | None,
+        revision: int | None = None,
+        *,
+        create: bool = False,
+    ) -> None:
+        """`who` is a typed name or a control's id. With a `revision`, the control works once."""
+        super().__init__(panel.store)
+        self._panel, self._who, self._revision, self._create = panel, who, revision, create
+
+    async def find_character(self) -> Character:
+        if isinstance(self._who, int):
+            return await open_character(self.session, self.viewer, self._who)
+        return await self._panel.find(self.session, self.viewer, self._who, create=self._create)
+
+    async def load(self) -> None:
+        await super().load()
+        if self._revision not in (None, self.revision):
+            raise Stale
+
+    def change(self, value: T, what: str, news: str, *, rolled: bool = False) -> None:
+        if value == self.value and not rolled:
+            raise Refusal("That is how things already stand, so nothing changed.")
+        self.value, self.what, self.news, self.rolled = value, what, news, rolled
+
+    async def save(self) -> None:
+        await super().save()
+        self._card = await self._panel.draw(self.session, self.viewer, self.character)
+
+    async def answer(self) -> None:
+        interaction, pressed = self.interaction, self.interaction.message
+        first, *others = self._card.rows or [[]]
+        undo = button("Undo", self._panel.undo.id(self.entry_id, self.character.id))
+        card = replace(self._card, text=self.news, rows=[*in_rows([*first, undo]), *others])
+        if self.character.is_npc:
+            await (update if pressed else whisper)(interaction, card)
+        elif not (self.rolled or (pressed and pressed.flags.ephemeral)):
+            await (update if pressed else announce)(interaction, card)
+        # The table hears of every change, and a roll stands apart so that no press overwrites it.
+        elif pressed:
+            await update(interaction, replace(card, text=""))
+            await announce(interaction, self.news)
+        else:
+            await announce(interaction, self.news)
+            await announce(interaction, replace(card, text=""))
 
 
 async def open_controlled(session: Session, viewer: Viewer, character_id: int) -> Character:
@@ -189,53 +165,28 @@ async def open_controlled(session: Session, viewer: Viewer, character_id: int) -
     return character
 
 
-async def peek(interaction: Interaction, journal: Journal[T], character_id: int) -> Revised[T]:
+async def peek(interaction: Interaction, store: ProgressStore[T], character_id: int) -> Revised[T]:
     """What a form should start with."""
     async with reading(interaction) as (session, viewer):
-        character = await open_controlled(session, viewer, character_id)
-        return await journal.load(session, viewer, character)
+        return await store.load(
+            session, viewer, await open_controlled(session, viewer, character_id)
+        )
 
 
-async def take_back(interaction: Interaction, journal: Journal[T], entry_id: int = 0) -> None:
+async def take_back(interaction: Interaction, store: ProgressStore[T], entry_id: int = 0) -> None:
     """Undo the user's last change, or the one whose own button was pressed."""
     async with changing(interaction) as (session, viewer):
-        entry, news = await _undo(session, viewer, journal, entry_id)
+        undone = await undo_progress_change(session, viewer, store, entry_id)
     if entry_id:
         await update_controls(interaction, [])
-    await (announce if entry.public else whisper)(interaction, news)
-
-
-async def delete_definition(interaction: Interaction, store: PieceStore[T], typed: str) -> None:
-    async with changing(interaction) as (session, viewer):
-        viewer.require_gm("delete that")
-        piece = await store.find(session, viewer, typed)
-        await store.remove(session, piece)
-    await whisper(interaction, f"Deleted {bold(piece.name)}.")
-
-
-async def _undo(
-    session: Session, viewer: Viewer, journal: Journal[T], entry_id: int
-) -> tuple[Entry, str]:
-    entry, touched = await journal.undo(session, viewer, entry_id)
-    names = [bold(it.name) for it in touched if not (entry.public and it.is_npc)]
-    whose = f" ({clip(listed(names), 1000)})" if names else ""
-    return entry, f"↩️ {mention(viewer.user_id)} took back {plain(entry.what)}{whose}."
+    await (announce if undone.public else whisper)(interaction, _told(viewer, undone))
 
 
 def title_of(character: Character) -> str:
     return clip(plain(character.name), 240) + " (NPC)" * character.is_npc
 
 
-async def _answer(interaction: Interaction, edit: CharacterEdit[T], card: Reply) -> None:
-    pressed = interaction.message
-    if edit.character.is_npc:
-        await (update if pressed else whisper)(interaction, card)
-    elif not (edit.rolled or (pressed and pressed.flags.ephemeral)):
-        await (update if pressed else announce)(interaction, card)
-    # The table hears of every change, and a roll stands apart so that no press overwrites it.
-    elif pressed:
-        await update(interaction, replace(card, text=""))
-        await announce(interaction, edit.news)
-    else:
-        await announce(interaction, edit.news)
-        await announce(interaction, replace(card, text=""))
+def _told(viewer: Viewer, undone: Undone) -> str:
+    names = [bold(it.name) for it in undone.characters if not (undone.public and it.is_npc)]
+    whose = f" ({clip(listed(names), 1000)})" if names else ""
+    return f"↩️ {mention(viewer.user_id)} took back {plain(undone.what)}{whose}."

@@ -50,13 +50,12 @@ SETTINGS = (_LONG, _EXTREME, _TOUGHNESS, _LOCATION)
 
 
 async def figures_of(session: Session, game: Game) -> Figures:
-    table = await LOCATION_TABLES.get(session, game.id)
     return Figures(
         _LONG.of(game),
         _EXTREME.of(game),
         _TOUGHNESS.of(game),
         _LOCATION.of(game),
-        table.value if table else _DEFAULT.locations,
+        await LOCATION_TABLES.value_in(session, game.id),
     )
 
 

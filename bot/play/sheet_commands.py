@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 import discord
@@ -13,10 +14,12 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button, page_buttons, page_count
 from bot.core.replies import Reply, Upload, update, whisper
-from bot.core.slash import download, suggesting
+from bot.core.slash import download
 from bot.core.text import DESCRIPTION_LIMIT, aside, bold, fit_lines, mention
 from bot.core.transactions import changing, reading
-from rules.names import find_named, name_key
+from bot.play.characters import find_character, suggesting_characters
+from bot.play.editing import log_change
+from rules.names import name_key
 from rules.refusal import Refusal
 from rules.saved_files import Json, read_json_object
 from storage.characters import (
@@ -54,8 +57,8 @@ class SheetCommands(Generic[T]):
         self._summary = summary
         self._confirm_delete = action(f"{self._noun}.delete")(self._delete)
         self._turn_page = action(f"{self._noun}.list")(self._show_page)
-        self.suggest_any = suggesting(self.names)
-        self.suggest_own = suggesting(lambda session, viewer: self.names(session, viewer, own=True))
+        self.suggest_any = suggesting_characters(self.characters)
+        self.suggest_own = suggesting_characters(partial(self.characters, own=True))
 
     async def characters(
         self, session: Session, viewer: Viewer, *, own: bool = False
@@ -70,7 +73,7 @@ class SheetCommands(Generic[T]):
     ) -> CharacterSheet[T]:
         """`own` looks only among the viewer's characters and, for a GM, the game's NPCs."""
         characters = await self.characters(session, viewer, own=own)
-        return await self.entry(session, self._named(typed, characters))
+        return await self.entry(session, await self._named(session, viewer, typed, characters))
 
     async def single_out(
         self, session: Session, viewer: Viewer, typed: str | None, player_id: int | None = None
@@ -85,11 +88,7 @@ class SheetCommands(Generic[T]):
             if characters or viewer.is_gm:
                 raise Refusal(f"Which {self._noun}? Give the name option.")
             raise Refusal(f"No {self._noun} to use yet. Make one with /{self._noun} create.")
-        found = self._named(typed, characters)
-        namesakes = sum(name_key(it.name) == name_key(found.name) for it in characters)
-        if namesakes > 1 and found.owner_id not in (viewer.user_id, None):
-            raise Refusal(f"Several players have a “{found.name}”. Add the player option.")
-        return found
+        return await self._named(session, viewer, typed, characters)
 
     async def open(self, session: Session, viewer: Viewer, character_id: int) -> CharacterSheet[T]:
         return await self.entry(session, await open_character(session, viewer, character_id))
@@ -110,7 +109,12 @@ class SheetCommands(Generic[T]):
                 f"There is already a {self._noun} called “{character.name}”. Choose another name, "
                 f"or remove that one with /{self._noun} delete."
             )
+        await self.log(session, viewer, character, "saving")
         return character
+
+    async def log(self, session: Session, viewer: Viewer, character: Character, doing: str) -> None:
+        what = f"{doing} the {self._noun} {character.name}"
+        await log_change(session, viewer, f"sheet.{self._noun}", what, public=not character.is_npc)
 
     async def send_list(self, interaction: Interaction, footer: str = "") -> None:
         await whisper(interaction, await self._page(interaction, 0, footer))
@@ -141,9 +145,11 @@ class SheetCommands(Generic[T]):
         question = f"Delete the {self._noun} {bold(character.name)}? That cannot be undone."
         await whisper(interaction, Reply(question, rows=[[confirm]]))
 
-    def _named(self, typed: str, characters: list[Character]) -> Character:
+    async def _named(
+        self, session: Session, viewer: Viewer, typed: str, among: list[Character]
+    ) -> Character:
         hint = f"See /{self._noun} list."
-        return find_named(typed, characters, lambda it: it.name, noun=self._noun, hint=hint)
+        return await find_character(session, viewer, typed, among, noun=self._noun, hint=hint)
 
     async def _page(self, interaction: Interaction, page: int, footer: str = "") -> Reply:
         async with reading(interaction) as (session, viewer):
@@ -172,11 +178,12 @@ class SheetCommands(Generic[T]):
             character = (await self.open(session, viewer, character_id)).character
             require_author(viewer, character)
             await self.sheets.remove(session, character)
+            await self.log(session, viewer, character, "deleting")
         await update(interaction, f"Deleted the {self._noun} {bold(character.name)}.")
 
 
 class NamedSheetCommands(SheetCommands[T]):
-    """A cast whose sheets carry their own names, and are all that their files hold."""
+    """For sheets that carry their own names, and are all that their files hold."""
 
     def __init__(
         self,

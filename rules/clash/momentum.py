@@ -8,7 +8,7 @@ from rules.refusal import Refusal
 
 def after_gain(name: str, pool: int, gained: int) -> int:
     """The new size of a pool. A negative gain corrects a slip."""
-    if pool + gained > MAX_POOL:
+    if gained > 0 and pool + gained > MAX_POOL:
         raise Refusal(f"A pool holds at most {MAX_POOL:,} dice, and {name} already has {pool:,}.")
     if pool + gained < 0:
         raise Refusal(f"{name} cannot lose {-gained:,} from a pool of {pool:,}.")

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
-from rules.fights.system import Decision, State
-from rules.randomness import Dice
+from rules.fights.system import Decision, State, System
+from rules.randomness import Dice, pick
 
 Strength = Literal["novice", "veteran", "champion"]
 STRENGTHS: tuple[Strength, ...] = ("novice", "veteran", "champion")
@@ -46,6 +46,26 @@ class Analyst(ABC, Generic[State, Decision]):
     @abstractmethod
     def win_chances(self, state: State) -> dict[str, float]:
         """Each side's estimated chance of winning from here. They add up to 1."""
+
+
+class RandomAnalyst(Analyst[State, Decision]):
+    """Stands in for a system that has no analyst: it knows no odds, and plays any legal move."""
+
+    def __init__(self, system: System[State, Decision, Any]) -> None:
+        self._system = system
+
+    def chance(self, state: State, decision: Decision) -> float:
+        return 1
+
+    def options(self, state: State) -> list[Option[Decision]]:
+        return []
+
+    def choose(self, state: State, strength: Strength, dice: Dice) -> Decision:
+        return pick(dice, self._system.legal(state))
+
+    def win_chances(self, state: State) -> dict[str, float]:
+        sides = {fighter.side for fighter in self._system.standing(state).fighters}
+        return dict.fromkeys(sides, 1 / len(sides))
 
 
 AnyAnalyst = Analyst[Any, Any]

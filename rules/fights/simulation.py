@@ -94,7 +94,7 @@ class Simulation:
                 tally.draws += 1
             else:
                 tally.wins[standing.winner] += 1
-        fighters = self._system.summary(state)["fighters"]
+        fighters = self._system.summary(state)["fighters"] if tally.can_kill else {}
         dead = [name for name, fighter in fighters.items() if fighter["state"] == "dead"]
         tally.deaths.update(dead)
         tally.fatal_fights += bool(dead)

@@ -1,7 +1,7 @@
 """The interface behind which a fight's rules are hosted, logged, undone, exported and replayed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
@@ -55,6 +55,8 @@ class System(ABC, Generic[State, Decision, Event]):
     """The `system` field of its records."""
     can_kill: ClassVar[bool] = False
     """Whether a fighter's state in its summary can be "dead"."""
+    name_fields: ClassVar = ("name", "side", "by", "target", "fighter", "fighters", "partner")
+    """The keys under which its records hold a fighter, or the name of a fighter or a side."""
 
     @abstractmethod
     def begin(self, setup: Json, dice: Dice) -> tuple[State, list[Event]]:
@@ -72,8 +74,8 @@ class System(ABC, Generic[State, Decision, Event]):
         A decision that is refused leaves the state as it was.
         """
 
-    @abstractmethod
-    def copy(self, state: State) -> State: ...
+    def copy(self, state: State) -> State:
+        return self.load(self.save(state))
 
     @abstractmethod
     def standing(self, state: State) -> Standing: ...
@@ -82,17 +84,18 @@ class System(ABC, Generic[State, Decision, Event]):
     def concession(self, state: State, fighter: str) -> Decision:
         """The decision by which the named fighter gives up, on turn or not."""
 
-    @abstractmethod
     def forgone(self, state: State) -> Decision:
         """The decision taken for a decider who has walked away and is being skipped."""
+        return self.legal(state)[0]
 
     @abstractmethod
     def tell(self, state: State, events: Sequence[Event], variety: int) -> list[Line]:
         """Commentary on the events that led to `state`. `variety` picks among the phrasings."""
 
-    @abstractmethod
     def summary(self, state: State) -> Json:
         """What `ringside replay --json` prints and a step's `expect` is checked against."""
+        standing = self.standing(state)
+        return {"round": standing.round, "over": standing.over, "winner": standing.winner}
 
     @abstractmethod
     def save(self, state: State) -> Json: ...
@@ -107,6 +110,28 @@ class System(ABC, Generic[State, Decision, Event]):
     @abstractmethod
     def read_decision(self, state: State, written: Json) -> Decision:
         """The inverse of `write_decision`. Keys that it does not know are ignored."""
+
+    # The host knows nothing of a decision's insides but what these three tell it.
+
+    def target_of(self, decision: Decision) -> str | None:
+        """The fighter at whom it is aimed; by default its `target`, if it has one."""
+        return getattr(decision, "target", None)
+
+    def is_ruling(self, written: Json) -> bool:
+        """Whether a written decision is the GM's; by default, its move starts with `gm_`."""
+        return str(written.get("move")).startswith("gm_") or not written.get("by")
+
+    def renamed(self, written: Json, names: Mapping[str, str]) -> Json:
+        """A setup or a written decision with these names replaced, wherever `name_fields` say."""
+
+        def changed(value: Any) -> Any:
+            if isinstance(value, list):
+                return list(map(changed, value))
+            return (
+                self.renamed(value, names) if isinstance(value, dict) else names.get(value, value)
+            )
+
+        return written | {key: changed(written[key]) for key in self.name_fields if key in written}
 
     # A record's step is one decision unless a system overrides these three.
 

@@ -6,6 +6,7 @@ from rules.initiative.stats import formula
 from rules.names import name_key
 from rules.randomness import Dice, shuffled
 from rules.refusal import Refusal
+from rules.sides import side_key
 
 KEPT_ROUNDS = 3
 
@@ -169,6 +170,7 @@ def _initiative_roll(tracker: Tracker, combatant: Combatant, dice: Dice) -> int:
 def _place(tracker: Tracker, during: Round, combatant: Combatant, rolled: int) -> Place:
     side_rank = 0
     if during.sides:
+        during.sides = [side_key(it) for it in during.sides]  # As an older release named them.
         if (side := name_key(combatant.side)) not in during.sides:
             during.sides.append(side)
         side_rank = during.sides.index(side)

@@ -24,6 +24,7 @@ def add(
     owner_id: int | None = None,
     hidden: bool = False,
     hp_hidden: bool = False,
+    character_id: int | None = None,
 ) -> list[Combatant]:
     kind = _checked_name(name)
     if count < 1:
@@ -33,7 +34,7 @@ def add(
     for numbered in _free_names(tracker, kind, count, hidden=hidden):
         tracker.joined += 1
         newcomer = Combatant(tracker.joined, kind, numbered, stats, owner_id, hidden)
-        newcomer.hp_hidden = hp_hidden
+        newcomer.hp_hidden, newcomer.character_id = hp_hidden, character_id
         _roll_hit_points(newcomer, dice)
         tracker.combatants[newcomer.number] = newcomer
         order.seat(tracker, newcomer, dice)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rules.initiative.stats import Stats
+from rules.sides import ENEMIES, PARTY, side_name
 
 Mode = Literal["speed", "rolled", "rolled each round", "sides", "sides each round"]
 Place = tuple[int, ...]
@@ -49,6 +50,12 @@ class Combatant:
     max_hp: int = 0
     hp_hidden: bool = False
     conditions: list[Condition] = field(default_factory=list)
+    character_id: int | None = None
+    """The saved character whom this is, or is a copy of."""
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.owner_user_id
 
     @property
     def label(self) -> str:
@@ -57,7 +64,7 @@ class Combatant:
 
     @property
     def side(self) -> str:
-        return self.stats.side or ("Foes" if self.owner_user_id is None else "Players")
+        return side_name(self.stats.side) or (ENEMIES if self.owner_user_id is None else PARTY)
 
 
 @dataclass(slots=True)

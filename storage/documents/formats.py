@@ -1,17 +1,54 @@
-"""Versioned JSON: how a value is stored, and how what an older release stored is read."""
+"""A kind of document: its versioned JSON, its checks, and how it forgets a user."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar, Unpack
 
 from pydantic import TypeAdapter
 
-from rules.refusal import Refusal
+from rules.names import name_key, unused_name
+from rules.refusal import Refusal, refusing_invalid
 from rules.saved_files import Json
+from storage.documents.checks import Limits, require_within
 
 T = TypeVar("T")
 
 Upgrade = Callable[[Any], Any]
+
+
+@dataclass(frozen=True, slots=True)
+class FormerUser:
+    """Someone who is erasing their data. What they played goes by the alias from now on."""
+
+    user_id: int
+    alias: str
+
+    def unless_theirs(self, user_id: int | None) -> int | None:
+        return None if user_id == self.user_id else user_id
+
+    def aliases(self, named: Iterable[tuple[str, int | None]]) -> dict[str, str]:
+        """Given names with their owners: a new, unused name for each that is theirs."""
+        named = list(named)
+        taken, aliases = {name_key(name) for name, _ in named}, {}
+        for name in dict.fromkeys(name for name, owner_id in named if owner_id == self.user_id):
+            aliases[name] = unused_name(self.alias, taken)
+            taken.add(name_key(aliases[name]))
+        return aliases
+
+
+class Hooks(TypedDict, Generic[T], total=False):
+    """What a kind of document declares about itself, beyond its shape."""
+
+    limits: Limits
+    is_valid: Callable[[T], bool]
+    """Whether an imported value's parts agree with each other."""
+    on_import: Callable[[T], T]
+    forget_user: Callable[[T, FormerUser], T]
+    """Required of any kind that holds a user's id."""
+    on_undo: Callable[[T, T], T | None]
+    """Given the restored value and the undone one, keeps what an undo must not take back.
+    It gives a new value, or changes the restored one in place."""
 
 
 class Format(Generic[T]):
@@ -21,16 +58,19 @@ class Format(Generic[T]):
     `upgrades` that turns the previous version's data into the new; that raises the version.
     """
 
-    def __init__(self, name: str, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
+    def __init__(
+        self, name: str, shape: type[T], upgrades: Sequence[Upgrade] = (), **hooks: Unpack[Hooks[T]]
+    ) -> None:
         self.name = name
         self.version = len(upgrades) + 1
-        self._shape = shape
+        self.shape = shape
+        self.hooks = hooks
         self._upgrades = upgrades
         FORMATS[name] = self
 
     @cached_property
     def _adapter(self) -> TypeAdapter[T]:
-        return TypeAdapter(self._shape)
+        return TypeAdapter(self.shape)
 
     def dump(self, value: T) -> Json:
         return {"version": self.version, "data": self._adapter.dump_python(value, mode="json")}
@@ -42,6 +82,15 @@ class Format(Generic[T]):
         for upgrade in self._upgrades[stored["version"] - 1 :]:
             data = upgrade(data)
         return self._adapter.validate_python(data)
+
+    def load_untrusted(self, stored: Mapping[str, Any]) -> T:
+        """From a game's file, which anyone can edit."""
+        with refusing_invalid():
+            value = self.load(stored)
+        require_within(self.hooks.get("limits", {}), value)
+        if "is_valid" in self.hooks and not self.hooks["is_valid"](value):
+            raise Refusal(f"its {type(value).__name__.lower()} does not hold together")
+        return self.hooks["on_import"](value) if "on_import" in self.hooks else value
 
 
 FORMATS: dict[str, Format[Any]] = {}

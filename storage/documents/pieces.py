@@ -1,12 +1,12 @@
 """The things on a game's table, such as a tracker, a timer or a random table.
 
-Each is one JSON document with a name, an audience, a revision and a short history for undo.
-A feature declares a `Shelf` for its kind and needs no table of its own.
+Each is one JSON document with a name, an audience and a revision.
+A feature declares a `PieceStore` for its kind and needs no table of its own.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, Unpack, cast
 
 from sqlalchemy import ColumnElement, UniqueConstraint, delete, insert, update
 from sqlmodel import Field, SQLModel, col, select
@@ -14,7 +14,10 @@ from sqlmodel import Field, SQLModel, col, select
 from rules.names import find_named, name_key
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage.documents.formats import Format, Upgrade
+from storage.documents import log
+from storage.documents.formats import Format, Hooks, Upgrade
+from storage.documents.log import PieceHistoryRow
+from storage.documents.references import user_ids_in
 from storage.engine import columns
 from storage.engine.database import Session, Stale, changed_rows
 from storage.viewer import Audience, Viewer
@@ -40,15 +43,6 @@ class PieceRow(SQLModel, table=True):
     message_id: int | None = columns.discord_id(optional=True)
     unshown: bool = Field(default=False, index=True)
     data: Json = columns.stored_json()
-
-
-class PieceHistoryRow(SQLModel, table=True):
-    __tablename__ = "piece_history"
-
-    id: int = columns.serial_id()
-    piece_id: int = columns.belongs_to("piece")
-    change: str
-    data_before: Json = columns.stored_json()
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,13 +85,30 @@ class PieceStore(Generic[T]):
         hint: str = "",
         limit: int = 100,
         upgrades: Sequence[Upgrade] = (),
+        blank: Callable[[], T] | None = None,
+        audience: Audience = "table",
+        outbox_alarm: str = "",
+        exported: bool = True,
+        check_label: Callable[[Label], None] = lambda _: None,
+        **hooks: Unpack[Hooks[T]],
     ) -> None:
-        """`noun` and `hint` word the refusals; `limit` is how many named ones a game may have."""
-        self.format = Format(kind, shape, upgrades)
-        self._noun = noun
-        self._hint = hint
-        self.limit = limit
+        """`noun` and `hint` word the refusals; `limit` is how many named ones a game may have.
+
+        `blank` makes a lone piece's first value, and `audience` is a new piece's unless it is
+        given one. The outbox sets `outbox_alarm` to post a piece that is unshown. `check_label`
+        refuses an imported piece whose name or audience cannot be right.
+        """
+        self.format = Format(kind, shape, upgrades, **hooks)
+        self._noun, self._hint, self._audience = noun, hint, audience
+        self.limit, self.blank, self.outbox_alarm = limit, blank, outbox_alarm
+        self.exported, self.check_label = exported, check_label
         PIECE_STORES[kind] = self
+
+    async def value_in(self, session: Session, game_id: int) -> T:
+        """The lone piece's value, which is blank until one is stored."""
+        assert self.blank
+        piece = await self.get(session, game_id)
+        return piece.value if piece else self.blank()
 
     async def get(self, session: Session, game_id: int, name: str = "") -> Piece[T] | None:
         """The piece with exactly this name, whoever may see it."""
@@ -158,7 +169,7 @@ class PieceStore(Generic[T]):
         value: T,
         *,
         name: str | None = "",
-        audience: Audience = "table",
+        audience: Audience | None = None,
         owner_id: int | None = None,
     ) -> Piece[T]:
         """With `name=None` the piece is reached only by its id, as a pending choice is.
@@ -174,7 +185,7 @@ class PieceStore(Generic[T]):
             kind=self.format.name,
             key=None if name is None else name_key(name),
             name=name or "",
-            audience=audience,
+            audience=audience or self._audience,
             owner_id=owner_id,
             data=self.format.dump(value),
         )
@@ -189,7 +200,7 @@ class PieceStore(Generic[T]):
         value: T,
         *,
         name: str = "",
-        audience: Audience = "table",
+        audience: Audience | None = None,
     ) -> Piece[T]:
         """Add the piece with this name, or replace its value if the game has one."""
         if piece := await self.get(session, game_id, name):
@@ -220,12 +231,12 @@ class PieceStore(Generic[T]):
     async def save(
         self, session: Session, piece: Piece[T], value: T, *, undo: str = "", show: bool = False
     ) -> Piece[T]:
-        """Store a new value. `undo` names the change and keeps the old value for `undo`.
+        """Store a new value. `undo` words the change for the log, from which it can be undone.
 
-        `show` notes that the change has still to be posted, until `mark_shown`.
+        `show` puts the piece in the outbox until `mark_shown`.
         """
         if undo:
-            await _remember(session, piece.id, undo)
+            await self._log(session, piece, value, undo)
         changes: Json = {"data": self.format.dump(value)} | ({"unshown": True} if show else {})
         return replace(await _revise(session, piece, changes), value=value)
 
@@ -242,19 +253,13 @@ class PieceStore(Generic[T]):
     async def undo(
         self, session: Session, piece: Piece[T], *, show: bool = False
     ) -> tuple[Piece[T], str]:
-        """Take back the piece's last undoable change, and say what that was."""
-        entries = await session.exec(
-            select(PieceHistoryRow)
-            .where(PieceHistoryRow.piece_id == piece.id)
-            .order_by(col(PieceHistoryRow.id).desc())
-            .limit(1)
-        )
-        entry = entries.first()
-        if entry is None:
-            raise Refusal("There is nothing to undo.")
-        await session.delete(entry)
-        restored = self.format.load(entry.data_before)
-        return await self.save(session, piece, restored, show=show), entry.change
+        """Reverse the piece's last step, and say what that was. `undo.py` does whole entries."""
+        step = await last_step_of(session, piece)
+        await session.delete(step)
+        restored = self.format.load(step.data_before)
+        if on_undo := self.format.hooks.get("on_undo"):
+            restored = on_undo(restored, piece.value) or restored
+        return await self.save(session, piece, restored, show=show), step.change
 
     async def last_changed(self, session: Session, game_id: int) -> Piece[T]:
         """The game's piece of this kind with the most recent change that can be undone."""
@@ -282,6 +287,27 @@ class PieceStore(Generic[T]):
             .where(col(PieceRow.id) == piece.id, col(PieceRow.revision) == piece.revision)
             .values(channel_id=channel_id, message_id=message_id, unshown=False)
         )
+
+    async def _log(self, session: Session, piece: Piece[T], value: T, what: str) -> None:
+        # Read back, since the caller may have changed the loaded value in place.
+        before = (await session.exec(select(PieceRow.data).filter_by(id=piece.id))).first()
+        if before is None:
+            raise Stale
+        both = [self.format.load(before), value] if "forget_user" in self.format.hooks else []
+        entry_id = await log.add_entry(
+            session,
+            piece.game_id,
+            self.format.name,
+            what,
+            public=piece.audience == "table",
+            naming=[piece.owner_id, *user_ids_in(both)],
+        )
+        session.add(
+            PieceHistoryRow(
+                piece_id=piece.id, change=what, data_before=dict(before), entry_id=entry_id
+            )
+        )
+        await drop_history(session, piece.id, keep=UNDO_DEPTH)
 
     def _named_in(self, game_id: int) -> tuple[ColumnElement[bool], ...]:
         return (
@@ -337,6 +363,19 @@ class PieceStore(Generic[T]):
 PIECE_STORES: dict[str, PieceStore[Any]] = {}
 
 
+async def last_step_of(session: Session, piece: Piece[T]) -> PieceHistoryRow:
+    steps = select(PieceHistoryRow).filter_by(piece_id=piece.id)
+    step = (await session.exec(steps.order_by(col(PieceHistoryRow.id).desc()).limit(1))).first()
+    if step is None:
+        raise Refusal("There is nothing to undo.")
+    return step
+
+
+async def drop_history(session: Session, piece_id: int, *, keep: int = 0) -> None:
+    entry_ids = select(PieceHistoryRow.entry_id).filter_by(piece_id=piece_id)
+    await log.drop_steps(session, entry_ids.order_by(col(PieceHistoryRow.id).desc()).offset(keep))
+
+
 async def _revise(session: Session, piece: Piece[T], changes: Json) -> Piece[T]:
     statement = (
         update(PieceRow)
@@ -346,18 +385,3 @@ async def _revise(session: Session, piece: Piece[T], changes: Json) -> Piece[T]:
     if not await changed_rows(session, statement):
         raise Stale
     return replace(piece, revision=piece.revision + 1)
-
-
-async def _remember(session: Session, piece_id: int, change: str) -> None:
-    # Read back, since the caller may have changed the loaded value in place.
-    before = (await session.exec(select(PieceRow.data).where(PieceRow.id == piece_id))).first()
-    if before is None:
-        raise Stale
-    session.add(PieceHistoryRow(piece_id=piece_id, change=change, data_before=dict(before)))
-    surplus = (
-        select(PieceHistoryRow.id)
-        .where(PieceHistoryRow.piece_id == piece_id)
-        .order_by(col(PieceHistoryRow.id).desc())
-        .offset(UNDO_DEPTH)
-    )
-    await session.exec(delete(PieceHistoryRow).where(col(PieceHistoryRow.id).in_(surplus)))

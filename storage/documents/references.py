@@ -84,3 +84,7 @@ def relinked(value: T, new_ids: RowIds) -> T:
         return old_id if target == "user" else new_ids.get((target, old_id), NO_ROW)
 
     return rewritten(value, lambda record: with_ids(record, new_id))
+
+
+def user_ids_in(value: Any) -> set[int]:
+    return {number for target, number in ids_in(value) if target == "user"}

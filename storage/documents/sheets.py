@@ -1,20 +1,24 @@
 """What is known about a character: a sheet for each system, and what each game did to them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, Unpack
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete, union, update
 from sqlmodel import SQLModel, col, select
 
 from rules.saved_files import Json
 from storage.characters import Character, CharacterRow, SheetRow, delete_character, in_reach
-from storage.documents.formats import Format, Upgrade
+from storage.documents import log
+from storage.documents.formats import Format, Hooks, Upgrade
+from storage.documents.log import ProgressHistoryRow
 from storage.engine import columns
 from storage.engine.database import Session, Stale, changed_rows
 from storage.viewer import Viewer
 
 T = TypeVar("T")
+
+PROGRESS_UNDO_DEPTH = 50
 
 
 class ProgressRow(SQLModel, table=True):
@@ -36,9 +40,11 @@ class Revised(Generic[T]):
 class SheetStore(Generic[T]):
     """One system's sheets: the builds that go with a character into any game."""
 
-    def __init__(self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
+    def __init__(
+        self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = (), **hooks: Unpack[Hooks[T]]
+    ) -> None:
         self.kind = kind
-        self.format = Format(f"sheet.{kind}", shape, upgrades)
+        self.format = Format(f"sheet.{kind}", shape, upgrades, **hooks)
 
     async def get(self, session: Session, character_id: int) -> Revised[T] | None:
         row = await session.get(SheetRow, (character_id, self.kind))
@@ -67,9 +73,46 @@ class ProgressStore(Generic[T]):
     Progress of the same kind as a sheet is deleted with that sheet.
     """
 
-    def __init__(self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = ()) -> None:
+    def __init__(
+        self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = (), **hooks: Unpack[Hooks[T]]
+    ) -> None:
         self.kind = kind
-        self.format = Format(f"progress.{kind}", shape, upgrades)
+        self.format = Format(f"progress.{kind}", shape, upgrades, **hooks)
+        PROGRESS_STORES[kind] = self
+
+    async def load(self, session: Session, viewer: Viewer, character: Character) -> Revised[T]:
+        """A character with no such progress yet has the shape's defaults, at revision 0."""
+        stored = await self.get(session, viewer.game.id, character.id)
+        return stored or Revised(self.format.shape(), 0)
+
+    async def record(
+        self,
+        session: Session,
+        viewer: Viewer,
+        what: str,
+        values: Mapping[Character, T],
+        *,
+        public: bool,
+        rolled: bool = False,
+    ) -> int:
+        """Store new values as one change in the log, and give the id of its entry."""
+        game_id, owner_ids = viewer.game.id, [it.owner_id for it in values]
+        entry_id = await log.add_entry(
+            session, game_id, self.kind, what, public=public, rolled=rolled, naming=owner_ids
+        )
+        stored = {it: await self.get(session, game_id, it.id) for it in values}
+        changed = [it for it, old in stored.items() if old is None or old.value != values[it]]
+        # A roll that changed nothing still gets a step, so that it is what an undo takes back.
+        for character in changed or list(values)[:1]:
+            old, new = stored[character], values[character]
+            await self.put(session, game_id, character.id, new)
+            data = {"before": old and self.format.dump(old.value), "after": self.format.dump(new)}
+            whose: Json = {"game_id": game_id, "character_id": character.id, "kind": self.kind}
+            session.add(ProgressHistoryRow(entry_id=entry_id, data=data, **whose))
+        entry_ids = select(ProgressHistoryRow.entry_id).filter_by(game_id=game_id, kind=self.kind)
+        latest_first = entry_ids.distinct().order_by(col(ProgressHistoryRow.entry_id).desc())
+        await log.drop_steps(session, latest_first.offset(PROGRESS_UNDO_DEPTH))
+        return entry_id
 
     async def get(self, session: Session, game_id: int, character_id: int) -> Revised[T] | None:
         row = await session.get(ProgressRow, (character_id, game_id, self.kind))
@@ -111,6 +154,16 @@ class ProgressStore(Generic[T]):
             )
             for who, row in rows
         ]
+
+
+PROGRESS_STORES: dict[str, ProgressStore[Any]] = {}
+
+
+async def character_ids_in(session: Session, game_id: int) -> set[int]:
+    """The characters who were made in this game, or whom it has changed."""
+    made = select(CharacterRow.id).filter_by(birth_game_id=game_id)
+    changed = select(ProgressRow.character_id).filter_by(game_id=game_id)
+    return set(await (await session.connection()).scalars(union(made, changed)))
 
 
 async def delete_if_blank(session: Session, character: Character) -> None:

@@ -1,6 +1,7 @@
 """Brings a database up to this release: one process at a time, backed up, and all or nothing."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,9 +27,14 @@ def migrate(connection: Connection) -> None:
             upgrade(connection)
         elif revision != latest_revision():
             _back_up(connection, revision)
-            floors = last_ids(connection)
-            upgrade(connection)
-            set_last_ids(connection, floors)
+            upgrade_keeping_ids(connection)
+
+
+def upgrade_keeping_ids(connection: Connection) -> None:
+    """SQLite forgets the ids that a table has given out when a migration rebuilds it."""
+    before = last_ids(connection)
+    upgrade(connection)
+    set_last_ids(connection, Counter(before) | Counter(last_ids(connection)))
 
 
 def keep_writers_out(connection: Connection) -> None:

@@ -9,10 +9,10 @@ from sqlalchemy.exc import DBAPIError
 
 from rules.refusal import Refusal
 from storage.engine.backups import copy_sqlite, opened, sqlite_file, write_backup
-from storage.engine.copying import copy_rows, last_ids, set_last_ids, tables_in
+from storage.engine.copying import copy_rows, tables_in
 from storage.engine.database import Database
-from storage.engine.migrate import keep_writers_out
-from storage.engine.revisions import revision_of, upgrade
+from storage.engine.migrate import keep_writers_out, upgrade_keeping_ids
+from storage.engine.revisions import revision_of
 
 
 async def back_up(database: Database, path: Path) -> None:
@@ -46,9 +46,7 @@ def _upgraded_copy(path: Path, copy: Path) -> None:
                 raise Refusal(f"{path} is not a database of Ringside's.")
             if connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
                 raise Refusal(f"{path} is damaged. Use another backup.")
-            floors = last_ids(connection)
-            upgrade(connection)
-            set_last_ids(connection, floors)
+            upgrade_keeping_ids(connection)
     except (sqlite3.Error, DBAPIError) as fault:
         raise Refusal(f"{path} cannot be read: {getattr(fault, 'orig', fault)}.") from None
 

@@ -1,15 +1,17 @@
 """A server's fight club: the results of rated bouts, and each game's tournament."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Index, case, delete, func
 from sqlmodel import SQLModel, col, select
 
-from rules.knockout import STARTING_RATING, Knockout, Match
-from storage.documents.pieces import PieceStore
+from rules.knockout import MAX_ENTRANTS, STARTING_RATING, Knockout, Match
+from rules.refusal import Refusal
+from rules.systems import SYSTEMS
+from storage.documents.pieces import Label, PieceStore
 from storage.engine import columns
 from storage.engine.database import Session
-from storage.features.fights import Seat
+from storage.features.fights import Seat, imported_seats, seats_without
 
 
 class ResultRow(SQLModel, table=True):
@@ -86,5 +88,35 @@ class Tournament:
     """The latest fight that was opened for each match."""
 
 
-TOURNAMENTS = PieceStore("club.tournament", Tournament, noun="tournament")
+def _is_valid(tournament: Tournament) -> bool:
+    if (draw := tournament.draw) is None:
+        return True
+    blank = Knockout.drawn(len(tournament.entrants))
+    return (
+        draw.places == blank.places
+        and list(map(len, draw.winners)) == list(map(len, blank.winners))
+        and all(set(winners) <= {None, *draw.places} for winners in draw.winners)
+    )
+
+
+def _check_label(label: Label) -> None:
+    if label.name not in SYSTEMS:
+        raise Refusal(f"this release knows no “{label.name}”. Ask the bot's host to update")
+
+
+TOURNAMENTS = PieceStore(
+    "club.tournament",
+    Tournament,
+    noun="tournament",
+    outbox_alarm="club.bracket",
+    check_label=_check_label,
+    limits={Tournament: {"entrants": (0, MAX_ENTRANTS)}},
+    is_valid=_is_valid,
+    on_import=lambda it: replace(it, entrants=imported_seats(it.entrants)),
+    forget_user=lambda it, user: replace(
+        it,
+        host_user_id=user.unless_theirs(it.host_user_id),
+        entrants=seats_without(it.entrants, user),
+    ),
+)
 """A game has one for each system, named after it."""

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from rules.encounters.timers import Timers
+from rules.encounters.timers import MAX_TIMERS, Timers, carry_over
+from rules.encounters.waits import MAX_EVERY, MAX_SIDES, Wait
 from storage.documents.pieces import PieceStore
 
 
@@ -20,9 +21,28 @@ class Encounter:
     revealed: bool = False
     owed_to_gm: bool = False
     owed_to_table: bool = False
-    """Each is true from the commit until the message has gone out."""
+    """Who has still to be told, while it is in the outbox."""
 
 
-TIMERS = PieceStore("encounter.timers", Timers, noun="timer")
+TIMERS = PieceStore(
+    "encounter.timers",
+    Timers,
+    noun="timer",
+    blank=Timers,
+    audience="gm",
+    limits={
+        Timers: {"all": (0, MAX_TIMERS)},
+        Wait: {"sides": (1, MAX_SIDES), "chance": (1, MAX_SIDES), "every": (1, MAX_EVERY)},
+    },
+    is_valid=lambda timers: all(it.wait.chance or it.wait.sides > 1 for it in timers.all),
+    on_undo=carry_over,
+)
 """One piece for a game, whose `channel_id` is where encounters are revealed."""
-ENCOUNTERS = PieceStore("encounter", Encounter, noun="encounter", limit=50)
+ENCOUNTERS = PieceStore(
+    "encounter",
+    Encounter,
+    noun="encounter",
+    limit=50,
+    audience="gm",
+    outbox_alarm="encounter.notice",
+)

@@ -1,6 +1,8 @@
 """Hosted fights of any system: the fight as it stands, and the log of its moves."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
 from sqlalchemy import Index, bindparam, insert, update
@@ -8,9 +10,9 @@ from sqlmodel import Field, SQLModel, col, select
 
 from rules.fights.analyst import Strength
 from rules.fights.provable import Draw, Seed
-from rules.fights.system import Line
+from rules.fights.system import MAX_FIGHTERS, Line
 from rules.saved_files import Json
-from storage.documents.formats import Format
+from storage.documents.formats import Format, FormerUser
 from storage.engine import columns
 from storage.engine.database import Session, Stale, changed_rows
 from storage.engine.shards import ALL_SHARDS, Shards
@@ -18,6 +20,10 @@ from storage.games import GameRow
 
 Status = Literal["lobby", "live", "over", "cancelled"]
 Mode = Literal["challenge", "spar", "open", "exhibition"]
+
+
+CARRY_ON_ALARM = "fight.carry_on"
+"""Posts what is unshown of a fight, and lets the autopilot move."""
 
 
 class FightRow(SQLModel, table=True):
@@ -151,8 +157,64 @@ class StoredMove:
     move: Move
 
 
-FIGHT_DETAILS = Format("fight", FightDetails)
-MOVE = Format("fight.move", Move)
+def imported_seats(seats: list[Seat]) -> list[Seat]:
+    return [replace(seat, imported=True) for seat in seats]
+
+
+def seats_without(seats: list[Seat], user: FormerUser) -> list[Seat]:
+    """Theirs gets the alias, and goes to the autopilot."""
+    aliases = user.aliases((seat.name, seat.user_id) for seat in seats)
+    rename = renamer(seats, aliases)
+    anonymous = [
+        replace(
+            seat,
+            name=aliases.get(seat.name, seat.name),
+            side=aliases.get(seat.side, seat.side),
+            last_target=aliases.get(seat.last_target or "", seat.last_target),
+            style=rename(seat.style),
+        )
+        for seat in seats
+    ]
+    for seat in anonymous:
+        if seat.user_id == user.user_id:
+            seat.user_id, seat.character_id, seat.autopilot = None, None, "veteran"
+    return anonymous
+
+
+def renamer(seats: list[Seat], aliases: Mapping[str, str]) -> Callable[[str], str]:
+    """Replaces whole names, the longest first, so that “Ann” leaves “Ann 2” and “Anna” alone."""
+    names = sorted({seat.name for seat in seats}, key=len, reverse=True)
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+    return lambda text: pattern.sub(lambda found: aliases.get(found[0], found[0]), text)
+
+
+def _forget_user(card: FightDetails, user: FormerUser) -> FightDetails:
+    """The state and the moves hold names too; `reruns.fight_without` does the whole fight."""
+    aliases = user.aliases((seat.name, seat.user_id) for seat in card.seats)
+    seats, title = seats_without(card.seats, user), renamer(card.seats, aliases)(card.title)
+    if aliases and card.mode != "open":
+        title = " vs ".join(seat.name[:48] for seat in seats)
+    return replace(
+        card,
+        title=title,
+        seats=seats,
+        opener_user_id=user.unless_theirs(card.opener_user_id),
+        awaiting_user_id=user.unless_theirs(card.awaiting_user_id),
+    )
+
+
+FIGHT_DETAILS = Format(
+    "fight",
+    FightDetails,
+    limits={FightDetails: {"seats": (0, 5 * MAX_FIGHTERS)}},
+    on_import=lambda card: replace(card, seats=imported_seats(card.seats)),
+    forget_user=_forget_user,
+)
+MOVE = Format(
+    "fight.move",
+    Move,
+    forget_user=lambda move, user: replace(move, by_user_id=user.unless_theirs(move.by_user_id)),
+)
 
 # The statements of an ordinary move are built once: building them costs more than running them.
 _FIGHTS = columns.table_of(FightRow)

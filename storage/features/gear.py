@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.kit.attacks import LocationTable
 from rules.kit.gear import Loadout, Weapon
-from storage.documents.journal import Journal
+from storage.documents.checks import Limits
 from storage.documents.pieces import PieceStore
 from storage.documents.sheets import ProgressStore
 
@@ -32,13 +32,15 @@ class FiredShot:
     repeated: bool = False
 
 
-LOADOUTS = Journal(ProgressStore("gear", Loadout), Loadout())
+_LIMITS: Limits = {Weapon: {"battery": (0, 1000), "most_charges": (0, 1000)}}
+
+LOADOUTS = ProgressStore("gear", Loadout, limits=_LIMITS)
 
 
-HOUSE_WEAPONS = PieceStore("gear.weapon", Weapon, noun="weapon", limit=20)
+HOUSE_WEAPONS = PieceStore("gear.weapon", Weapon, noun="weapon", limit=20, limits=_LIMITS)
 
 
-LOCATION_TABLES = PieceStore("gear.locations", LocationTable, noun="hit location table")
+LOCATION_TABLES = PieceStore("gear.locations", LocationTable, noun="table", blank=LocationTable)
 
 
 FIRED_SHOTS = PieceStore("gear.shot", FiredShot, noun="shot", limit=50)

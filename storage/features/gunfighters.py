@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from rules.kit.gunfighter import Gunfighter, Training
+from rules.kit.gunfighter import MAX_AIM, Gunfighter, Qsl, Training
 from rules.kit.marksmanship import Aiming, Book, Gun
-from storage.documents.journal import Journal
 from storage.documents.pieces import PieceStore
 from storage.documents.sheets import ProgressStore, SheetStore
 
@@ -19,7 +18,9 @@ class ShotDraft:
 GUNFIGHTERS = SheetStore("gunfighter", Gunfighter)
 
 
-TRAININGS = Journal(ProgressStore("gunfighter", Training), Training())
+TRAININGS = ProgressStore(
+    "gunfighter", Training, limits={Training: {"aim": (1, MAX_AIM)}, Qsl: {"level": (0, 1000)}}
+)
 
 
 GUNS = PieceStore(
@@ -31,7 +32,7 @@ GUNS = PieceStore(
 )
 
 
-BOOKS = PieceStore("gunfighter.book", Book, noun="set of figures")
+BOOKS = PieceStore("gunfighter.book", Book, noun="set of figures", blank=Book)
 
 
 SHOT_DRAFTS = PieceStore("gunfighter.shot", ShotDraft, noun="shot", limit=50)

@@ -22,7 +22,7 @@ HERO_SHEETS = SheetStore("hero", Hero)
 APPROVALS = ProgressStore("hero", Approval)
 
 
-BUDGETS = PieceStore("hero.budget", Budget, noun="budget")
+BUDGETS = PieceStore("hero.budget", Budget, noun="budget", blank=Budget)
 
 
 @dataclass(frozen=True, slots=True)

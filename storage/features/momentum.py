@@ -1,29 +1,43 @@
-"""A game's pools, stored as one piece so that ending a scene can be undone."""
+"""A game's scene: a momentum pool for each character, and what else lasts between clashes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated
-
-from pydantic import Field
 
 from rules.clash.heroes import MAX_POOL
 from rules.clash.state import Clash
-from rules.names import find_named, name_key
-from rules.refusal import Refusal
-from rules.saved_files import Json
-from storage.documents.pieces import Piece, PieceStore
+from rules.clash.system import CLASH
+from rules.names import name_key
+from storage.documents.pieces import PieceStore, drop_history
 from storage.engine.database import Session
-from storage.features.fights import Seat
-from storage.viewer import Viewer
+from storage.features.fights import Seat, recent_fights
+from storage.viewer import Game
 
 MAX_POOLS = 25
+SCENE_MODES = ("challenge", "open")
+"""Spars and exhibitions are practice: they take nothing from the scene and leave nothing in it."""
+_MOST_REMEMBERED = 200
 
 
 @dataclass(frozen=True, slots=True)
 class Pool:
     name: str
     owner_user_id: int | None
-    dice: Annotated[int, Field(ge=0, le=MAX_POOL)] = 0
+    dice: int = 0
+    character_id: int | None = None
+    """None for someone with no saved character, such as a ready-made hero or a copy."""
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.owner_user_id
+
+    def is_for(self, other: "Pool", gm_ids: Collection[int] = ()) -> bool:
+        """A pool that a GM began under a bare name goes to whoever has that name."""
+        if self.character_id and other.character_id:
+            return self.character_id == other.character_id
+        owned = self.owner_id == other.owner_id or (
+            self.owner_id in gm_ids and not self.character_id
+        )
+        return owned and name_key(self.name) == name_key(other.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,45 +45,19 @@ class Pools:
     pools: tuple[Pool, ...] = ()
     changed_by_user_id: int | None = None
 
-    def exactly(self, name: str) -> Pool | None:
-        return next((pool for pool in self.pools if name_key(pool.name) == name_key(name)), None)
+    def stored(self, game: Game, holder: Pool) -> Pool | None:
+        fitting = (it for gms in ((), game.gm_ids) for it in self.pools if it.is_for(holder, gms))
+        return next(fitting, None)
 
-    def named(self, typed: str) -> Pool:
-        hint = "Start one with /momentum gain."
-        return find_named(typed, self.pools, lambda pool: pool.name, noun="pool", hint=hint)
+    def dice_of(self, game: Game, holder: Pool) -> int:
+        return (self.stored(game, holder) or Pool("", None)).dice
 
-    def only_one_of(self, user_id: int) -> Pool | None:
-        own = [pool for pool in self.pools if pool.owner_user_id == user_id]
-        if len(own) > 1:
-            raise Refusal("There are several pools that you could mean. Name one with character:.")
-        return own[0] if own else None
-
-
-POOLS = PieceStore("momentum.pools", Pools, noun="set of pools")
-
-
-async def pools_of(session: Session, viewer: Viewer) -> Pools:
-    piece = await POOLS.get(session, viewer.game.id)
-    return piece.value if piece else Pools()
-
-
-async def piece_of(session: Session, viewer: Viewer) -> Piece[Pools]:
-    piece = await POOLS.get(session, viewer.game.id)
-    return piece or await POOLS.add(session, viewer.game.id, Pools())
-
-
-async def set_pool(
-    session: Session, viewer: Viewer, piece: Piece[Pools], pool: Pool, dice: int, change: str
-) -> None:
-    if not viewer.controls(pool.owner_user_id):
-        raise Refusal(f"Only {pool.name}'s player or the GM can change that pool.")
-    pools = piece.value.pools
-    if pool not in pools:
-        if len(pools) >= MAX_POOLS:
-            raise Refusal(f"A scene holds at most {MAX_POOLS} pools. /momentum end clears them.")
-        pools += (pool,)
-    changed = tuple(replace(pool, dice=dice) if other == pool else other for other in pools)
-    await POOLS.save(session, piece, Pools(changed, viewer.user_id), undo=change)
+    def with_dice(self, game: Game, holder: Pool, dice: int) -> "Pools":
+        old, new = self.stored(game, holder), replace(holder, dice=dice)
+        if old is None:
+            return replace(self, pools=(*self.pools, new))
+        new = replace(new, character_id=new.character_id or old.character_id)
+        return replace(self, pools=tuple(new if it is old else it for it in self.pools))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,47 +65,91 @@ class Carried:
     name: str
     user_id: int | None
     momentum: int = 0
+    """Only in what release 0.1.0 stored. Upgrading moves these dice to the pools."""
     energy_spent: int = 0
-
-    def belongs_to(self, seat: Seat) -> bool:
-        return (self.user_id, self.name) == (seat.user_id, seat.name)
-
-    def written_on(self, sheet: Json) -> Json:
-        """In place of whatever an earlier clash wrote there."""
-        lasting = {"momentum": self.momentum, "energy_spent": self.energy_spent}
-        return {key: it for key, it in (sheet | lasting).items() if it or key not in lasting}
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
     cast: tuple[Carried, ...] = ()
+    """A clash that outlasts its scene finds none of its fighters here, and leaves nothing."""
     scenery: tuple[str, ...] | None = None
     """None until it is set, or the scene's first clash brings some."""
 
-    def carried_by(self, seat: Seat) -> Carried:
-        found = (carried for carried in self.cast if carried.belongs_to(seat))
-        return next(found, Carried(seat.name, seat.user_id))
+    def carried_by(self, seat: Seat) -> Carried | None:
+        return next(
+            (it for it in self.cast if (it.user_id, it.name) == (seat.user_id, seat.name)), None
+        )
 
-    def joined_by(self, seats: Sequence[Seat]) -> "Scene":
-        cast = dict.fromkeys([*self.cast, *map(self.carried_by, seats)])
-        return replace(self, cast=tuple(cast)[-_MOST_REMEMBERED:])
+    def joined_by(self, newcomers: Iterable[Carried]) -> "Scene":
+        known = {(it.user_id, it.name) for it in self.cast}
+        cast = (*self.cast, *(it for it in newcomers if (it.user_id, it.name) not in known))
+        return replace(self, cast=cast[-_MOST_REMEMBERED:])
 
     def after(self, clash: Clash, seats: Sequence[Seat]) -> "Scene":
-        """A clash that outlasts its scene finds none of its cast here, and leaves nothing."""
-        cast = list(self.cast)
-        for seat in seats:
-            if (before := self.carried_by(seat)) in cast:
-                fighter = clash.named(seat.name)
-                cast[cast.index(before)] = replace(
-                    before,
-                    momentum=min(fighter.momentum, MAX_POOL),
-                    energy_spent=fighter.hero.energy - fighter.energy,
-                )
+        spent = {it.name: it.hero.energy - it.energy for it in clash.fighters}
+        changed = {self.carried_by(it): spent[it.name] for it in seats if it.name in spent}
+        cast = (replace(it, energy_spent=changed.get(it, it.energy_spent)) for it in self.cast)
         scenery = self.scenery and tuple(it for it in self.scenery if it not in clash.wrecked)
         return Scene(tuple(cast), scenery)
 
 
-SCENES = PieceStore("clash.scene", Scene, noun="scene")
+POOLS = PieceStore(
+    "momentum.pools",
+    Pools,
+    noun="set of pools",
+    blank=Pools,
+    # Upgrading may have joined two full pools.
+    limits={Pool: {"dice": (0, 10 * MAX_POOL)}},
+    forget_user=lambda it, user: Pools(
+        tuple(pool for pool in it.pools if pool.owner_id != user.user_id),
+        user.unless_theirs(it.changed_by_user_id),
+    ),
+)
+SCENES = PieceStore(
+    "clash.scene",
+    Scene,
+    noun="scene",
+    blank=Scene,
+    forget_user=lambda it, user: replace(
+        it, cast=tuple(carried for carried in it.cast if carried.user_id != user.user_id)
+    ),
+    on_undo=lambda restored, undone: restored.joined_by(undone.cast),
+)
 
 
-_MOST_REMEMBERED = 200
+def holder_of(seat: Seat, dice: int = 0) -> Pool:
+    return Pool(seat.name, seat.user_id, dice, seat.character_id)
+
+
+async def dice_in_clashes(session: Session, game: Game) -> tuple[list[Pool], list[Pool]]:
+    """What fighters hold in clashes that are under way: dice that are in the pools, and others."""
+    scene = await SCENES.value_in(session, game.id)
+    pooled: list[Pool] = []
+    others: list[Pool] = []
+    for fight in await recent_fights(session, game.id, limit=200, unfinished=True):
+        if fight.system == CLASH.name and fight.card.state:
+            held = {
+                it.name: it.momentum for it in CLASH.load(fight.card.state).fighters if it.active
+            }
+            for seat in (it for it in fight.card.seats if held.get(it.name)):
+                in_scene = fight.card.mode in SCENE_MODES and scene.carried_by(seat)
+                (pooled if in_scene else others).append(holder_of(seat, held[seat.name]))
+    return pooled, others
+
+
+def free_dice(game: Game, pools: Pools, holder: Pool, in_clashes: Iterable[Pool]) -> int:
+    """Those that no clash holds, so that no die is ever rolled twice."""
+    pool = pools.stored(game, holder)
+    return max(0, pool.dice - sum(it.dice for it in in_clashes if pool.is_for(it))) if pool else 0
+
+
+async def add_to_pools(session: Session, game: Game, gains: Mapping[Pool, int]) -> None:
+    """Follow a clash's moves. Adding what they changed keeps any dice gained outside it."""
+    pools = await POOLS.value_in(session, game.id)
+    for holder, gained in gains.items():
+        had = pools.dice_of(game, holder)
+        pools = pools.with_dice(game, holder, min(max(0, had + gained), max(had, MAX_POOL)))
+    left = replace(pools, pools=tuple(it for it in pools.pools if it.dice))
+    # Undoing an earlier change would take the clash's dice with it.
+    await drop_history(session, (await POOLS.put(session, game.id, left)).id)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from rules.mystery.board import Board, Subject, board_of, news_of
-from rules.mystery.model import Mystery
+from rules.mystery.model import MAX_CLUES, MAX_LEADS, MAX_TARGETS, Clue, Mystery
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece, PieceStore
 from storage.engine.database import Session
@@ -43,9 +43,27 @@ class _Recent:
     piece_ids: tuple[int, ...]
 
 
-MYSTERIES = PieceStore("mystery", Mystery, noun="mystery", hint=_HOW_TO_START, limit=12)
+def _is_valid(mystery: Mystery) -> bool:
+    leads = {lead.id for lead in mystery.leads}
+    return all({clue.at, *clue.points_to} <= leads for clue in mystery.clues)
+
+
+MYSTERIES = PieceStore(
+    "mystery",
+    Mystery,
+    noun="mystery",
+    hint=_HOW_TO_START,
+    limit=12,
+    limits={
+        Mystery: {"leads": (0, MAX_LEADS), "clues": (0, MAX_CLUES)},
+        Clue: {"points_to": (0, MAX_TARGETS)},
+    },
+    is_valid=_is_valid,
+    # An id is never used twice, or an old button could reveal some other clue.
+    on_undo=lambda restored, undone: replace(restored, next_id=undone.next_id),
+)
 DRAFTS = PieceStore("mystery.draft", ClueDraft, noun="drawn clue", limit=10)
-POSTS = PieceStore("mystery.post", Post, noun="post", limit=100)
+POSTS = PieceStore("mystery.post", Post, noun="post", limit=100, outbox_alarm="mystery.post")
 _RECENT = PieceStore("mystery.recent", _Recent, noun="list of mysteries")
 
 

@@ -1,19 +1,20 @@
 """A game's random tables.
 
-Each is two pieces with one name: a small card, which is all that lists and decks need, and its
+Each is two pieces with one name: a `TableInfo`, which is all that lists and decks need, and its
 rows. The rows are stored as one string, so that a big table is only ever unpacked in a thread.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pydantic import TypeAdapter
 
 from rules.randomness import Dice
-from rules.refusal import Refusal, refusing_invalid
+from rules.refusal import Refusal, placed, refusing_invalid
 from rules.tables.drawing import Draw, draw
 from rules.tables.links import link_key, links_in, veiled
 from rules.tables.model import Entry, Table
+from rules.tables.readers.draft import MAX_ROWS
 from storage.documents.pieces import Piece, PieceStore
 from storage.engine import workers
 from storage.engine.database import Session, Stale
@@ -57,7 +58,12 @@ class PackedTable:
 
 
 TABLES = PieceStore(
-    "table", TableInfo, noun="table", hint="See /table list.", limit=MAX_GAME_TABLES
+    "table",
+    TableInfo,
+    noun="table",
+    hint="See /table list.",
+    limit=MAX_GAME_TABLES,
+    limits={TableInfo: {"drawn": (0, MAX_ROWS), "links": (0, 20 * MAX_ROWS)}},
 )
 """`TABLES.find` and `TABLES.names` give what a viewer may see, without loading any rows."""
 ROWS = PieceStore("table.rows", str, noun="table", limit=MAX_GAME_TABLES)
@@ -179,4 +185,17 @@ class TablePreview:
 
 
 # Kept in the database, so that a preview can still be saved after a restart.
-PREVIEWS = PieceStore("table.import", TablePreview, noun="preview", limit=3)
+PREVIEWS = PieceStore("table.import", TablePreview, noun="preview", limit=3, exported=False)
+
+
+def require_whole_tables(infos: Mapping[str, TableInfo], rows: Mapping[str, str]) -> None:
+    """Check the two halves of a game file's tables, each by name, against each other."""
+    if infos.keys() != rows.keys():
+        raise Refusal("a random table is missing its card or its rows")
+    room = MAX_GAME_BYTES
+    for name, info in infos.items():
+        if (room := room - info.size) < 0 or info.size != len(rows[name].encode()):
+            raise Refusal(f"the table “{name}” is too large, or not the size that its card says")
+        with placed(f"the table “{name}”"):
+            if len(PackedTable(name, info, rows[name]).unpack().entries) > MAX_ROWS:
+                raise Refusal(f"it has more than {MAX_ROWS:,} rows")

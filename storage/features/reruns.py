@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from rules.fights.records import rolling_exactly
-from rules.fights.system import AnySystem
+from rules.fights.system import AnySystem, Line
 from rules.refusal import Refusal
-from storage.features.fights import Move
+from storage.documents.formats import FormerUser
+from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move, StoredMove, renamer
+
+_RULING = "A ruling by someone who has since erased their data."
 
 
 class Rerun:
@@ -29,3 +32,31 @@ class Rerun:
                 before = system.save(self.state)
                 system.apply(self.state, system.read_decision(self.state, move.decision), dice)
         return replace(move, state_before=before)
+
+
+def fight_without(
+    system: AnySystem, card: FightDetails, log: list[StoredMove], user: FormerUser
+) -> tuple[FightDetails, dict[int, Move]]:
+    """The fight's details and moves, as if the user had played under their alias all along."""
+    aliases = user.aliases((seat.name, seat.user_id) for seat in card.seats)
+    rename, rerun, moves = renamer(card.seats, aliases), Rerun(system), {}
+    for stored in log:
+        move = stored.move
+        ruled = move.by_user_id == user.user_id and move.decision is None
+        move = replace(
+            MOVE.hooks["forget_user"](move, user),
+            lines=[
+                Line(
+                    _RULING if ruled and it.text else rename(it.text),
+                    rename(it.arithmetic),
+                    it.tone,
+                )
+                for it in move.lines
+            ],
+            setup=move.setup and system.renamed(move.setup, aliases),
+            decision=move.decision and system.renamed(move.decision, aliases),
+        )
+        moves[stored.id] = rerun.follow(move, undone=stored.undone)
+    card = FIGHT_DETAILS.hooks["forget_user"](card, user)
+    card.state = None if rerun.state is None else system.save(rerun.state)
+    return card, moves

@@ -1,6 +1,6 @@
 """Each side's plan, and attacks that can be repeated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules.kit.tactics import AttackKind, Plan
 from storage.documents.pieces import PieceStore
@@ -18,7 +18,16 @@ class AttackOrder:
     climbing: bool
 
 
-PLANS = PieceStore("tactics.plan", Plan, noun="side", hint="Start with /tactics plan.", limit=10)
+PLANS = PieceStore(
+    "tactics.plan",
+    Plan,
+    noun="side",
+    hint="Start with /tactics plan.",
+    limit=10,
+    audience="gm",
+    # The GM's account of the fight stays as it is.
+    on_undo=lambda plan, undone: replace(plan, situations=undone.situations, assets=undone.assets),
+)
 
 
 ATTACK_ORDERS = PieceStore("tactics.attack", AttackOrder, noun="attack", limit=50)

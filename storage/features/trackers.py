@@ -1,9 +1,16 @@
 """A game's initiative tracker, its saved party, and the numbers that characters join with."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from rules.initiative.state import Tracker
-from rules.initiative.stats import Stats
+from rules.initiative.order import carry_over
+from rules.initiative.roster import MAX_COMBATANTS
+from rules.initiative.state import Combatant, Tracker
+from rules.initiative.stats import MAX_EDGES, MAX_ROLLS, Stats
+from rules.sides import PARTY
+from storage.documents.checks import Limits
+from storage.documents.formats import FormerUser
 from storage.documents.pieces import PieceStore
 from storage.documents.sheets import SheetStore
 
@@ -14,6 +21,7 @@ class Member:
     stats: Stats
     owner_user_id: int | None
     hp_hidden: bool = False
+    character_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +29,64 @@ class Party:
     members: tuple[Member, ...]
 
 
+_Played = TypeVar("_Played", Combatant, Member)
+
+
+def _without(played: Collection[_Played], user: FormerUser) -> Iterator[_Played]:
+    aliases = user.aliases((it.name, it.owner_user_id) for it in played)
+    for it in played:
+        if it.owner_user_id == user.user_id:
+            # With no owner and no side, it would count as one of the enemies.
+            name, stats = aliases[it.name], replace(it.stats, side=it.stats.side or PARTY)
+            it = replace(it, name=name, stats=stats, owner_user_id=None, character_id=None)
+            if isinstance(it, Combatant):
+                it.kind = name
+        yield it
+
+
+def _forget_user(tracker: Tracker, user: FormerUser) -> Tracker:
+    combatants = _without(tracker.combatants.values(), user)
+    return replace(tracker, combatants={it.number: it for it in combatants})
+
+
+def _is_valid(tracker: Tracker) -> bool:
+    numbers = [kept.number for kept in tracker.rounds]
+    return (
+        numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+        and tracker.now.round in numbers
+        and all(number == it.number for number, it in tracker.combatants.items())
+        and all(kept.turns.keys() <= tracker.combatants.keys() for kept in tracker.rounds)
+    )
+
+
+_LIMITS: Limits = {
+    Stats: {"edges": (0, MAX_EDGES), "rolls": (0, MAX_ROLLS)},
+    Tracker: {
+        "combatants": (0, 2 * MAX_COMBATANTS),
+        "rounds": (1, 20),
+        "furthest_round": (0, 10**9),
+    },
+}
+
 # Both can hold secrets, so they are the GM's pieces. Players see `rules.initiative.view`.
-TRACKERS = PieceStore("tracker", Tracker, noun="tracker")
-PARTIES = PieceStore("party", Party, noun="party")
-TRACKER_ENTRIES = SheetStore("tracker", Stats)
+TRACKERS = PieceStore(
+    "tracker",
+    Tracker,
+    noun="tracker",
+    blank=lambda: Tracker(ended=True),
+    audience="gm",
+    outbox_alarm="initiative.show",
+    limits=_LIMITS,
+    is_valid=_is_valid,
+    forget_user=_forget_user,
+    on_undo=carry_over,
+)
+PARTIES = PieceStore(
+    "party",
+    Party,
+    noun="party",
+    audience="gm",
+    limits=_LIMITS,
+    forget_user=lambda party, user: Party(tuple(_without(party.members, user))),
+)
+TRACKER_ENTRIES = SheetStore("tracker", Stats, limits=_LIMITS)

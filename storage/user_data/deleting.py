@@ -7,6 +7,7 @@ from sqlmodel import col, select
 
 from storage.alarms import SUBJECTS, AlarmRow
 from storage.characters import CharacterRow, SheetRow
+from storage.documents.log import LogEntryRow
 from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
 from storage.engine.database import Session
@@ -38,8 +39,8 @@ async def empty_game(session: Session, game: Game, sparing_piece_ids: Collection
     """Leave its GMs, links and settings. Players keep their builds and their ratings."""
     await session.exec(delete(AlarmRow).where(alarms_of(game.id)))
     await session.exec(delete(CharacterRow).where(_known_only_in(game)))
-    await session.exec(delete(ProgressRow).filter_by(game_id=game.id))
-    await session.exec(delete(FightRow).filter_by(game_id=game.id))
+    for table in (LogEntryRow, ProgressRow, FightRow):
+        await session.exec(delete(table).filter_by(game_id=game.id))
     await session.exec(
         delete(PieceRow)
         .filter_by(game_id=game.id)

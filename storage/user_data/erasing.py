@@ -8,18 +8,21 @@ import logging
 from contextlib import suppress
 
 from sqlalchemy import delete, update
-from sqlmodel import col
+from sqlmodel import col, select
 
 from rules.fights.system import Line
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
-from storage.documents.pieces import PIECE_STORES, PieceHistoryRow, PieceRow
-from storage.documents.references import ids_in
+from storage.documents.formats import FormerUser
+from storage.documents.log import LogEntryRow
+from storage.documents.pieces import PIECE_STORES, PieceRow, drop_history
+from storage.documents.references import user_ids_in
 from storage.engine import workers
-from storage.engine.bulk import update_documents
+from storage.engine.bulk import as_text, update_documents
 from storage.engine.database import Database, Session, Stale
 from storage.features.fights import (
+    CARRY_ON_ALARM,
     MOVE,
     Fight,
     FightRow,
@@ -31,12 +34,12 @@ from storage.features.fights import (
     save_fight,
 )
 from storage.features.predictions import PredictionRow
-from storage.user_data.anonymising import Anonymiser
+from storage.features.reruns import fight_without
+from storage.games import GameRow
 from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
 
 _log = logging.getLogger(__name__)
 
-_CARRY_ON = "fight.carry_on"
 _TRIES = 5
 
 
@@ -47,7 +50,7 @@ class Erasure:
         self._database = database
         self._guild_id = guild_id
         self._user_id = user_id
-        self._alias = alias
+        self._user = FormerUser(user_id, alias)
         self._now = now
 
     async def carry_out(self, traces: Traces) -> None:
@@ -57,6 +60,7 @@ class Erasure:
             async with self._database.write(self._guild_id) as session:
                 await self._piece(session, piece_id)
         async with self._database.write(self._guild_id) as session:
+            await self._log(session)
             for column in USER_COLUMNS:
                 theirs = owned_in_server(column, self._user_id, self._guild_id)
                 await session.exec(delete(column.table).where(theirs))
@@ -68,10 +72,19 @@ class Erasure:
             return
         store = PIECE_STORES[row.kind]
         piece = await store.with_id(session, piece_id)
-        if piece and ("user", self._user_id) in ids_in(piece.value):
-            anonymiser = Anonymiser(self._user_id, self._alias, piece.value)
-            await store.save(session, piece, anonymiser.value(piece.value))
-        await session.exec(delete(PieceHistoryRow).filter_by(piece_id=piece_id))
+        if piece and self._user_id in user_ids_in(piece.value):
+            forget = store.format.hooks["forget_user"]
+            await store.save(session, piece, forget(piece.value, self._user))
+        await drop_history(session, piece_id)
+
+    async def _log(self, session: Session) -> None:
+        """Entries that name them go. Others that they made stay, with no author."""
+        games = select(GameRow.id).filter_by(guild_id=self._guild_id)
+        in_server = col(LogEntryRow.game_id).in_(games)
+        naming = as_text(LogEntryRow.data).contains(str(self._user_id))
+        await session.exec(delete(LogEntryRow).where(in_server, naming))
+        theirs = update(LogEntryRow).where(in_server).filter_by(user_id=self._user_id)
+        await session.exec(theirs.values(user_id=None))
 
     async def _fight(self, fight_id: int) -> None:
         for _ in range(_TRIES):
@@ -90,10 +103,10 @@ class Erasure:
             return
         if fight.status == "lobby":
             fight.card.seats = [it for it in fight.card.seats if it.user_id != self._user_id]
-        anonymiser = Anonymiser(self._user_id, self._alias, fight.card)
+        aliases = self._user.aliases((seat.name, seat.user_id) for seat in fight.card.seats)
 
         def rewrite() -> dict[int, str]:
-            fight.card, moves = anonymiser.fight(SYSTEMS[fight.system], fight.card, log)
+            fight.card, moves = fight_without(SYSTEMS[fight.system], fight.card, log, self._user)
             return {id: json.dumps(MOVE.dump(move)) for id, move in moves.items()}
 
         try:
@@ -103,9 +116,9 @@ class Erasure:
             await self._delete_fight(fight_id)
             return
         async with self._database.write(self._guild_id) as session:
-            await self._save(session, fight, list(anonymiser.aliases.values()))
+            await self._save(session, fight, list(aliases.values()))
             await update_documents(session, MoveRow, texts)
-            for name, alias in anonymiser.aliases.items():
+            for name, alias in aliases.items():
                 picks = update(PredictionRow).filter_by(fight_id=fight_id, side=name)
                 await session.exec(picks.values(side=alias))
 
@@ -114,7 +127,7 @@ class Erasure:
             fight.card.irregular = True
             news = f"A player has erased their data. The autopilot takes over {aliases[0]}."
             await save_fight(session, fight, [Move([Line(news, tone="referee")])], self._now)
-            await set_alarm(session, Alarm(_CARRY_ON, fight.id, self._guild_id, self._now))
+            await set_alarm(session, Alarm(CARRY_ON_ALARM, fight.id, self._guild_id, self._now))
         else:
             await amend_details(session, fight)
 

@@ -61,6 +61,10 @@ async def _server(session: Session, user_id: int, guild_id: int, traces: Traces)
         return {
             "server_id": guild_id,
             **{table: list(map(_plain, rows)) for table, rows in owned.items()},
+            "log_entry": [
+                _plain(it) | ({} if player.may_see(it.audience) else {"topic": None, "data": None})
+                for it in owned["log_entry"]
+            ],
             "named_in": list(_mentions(player, pieces)),
             "fights": list(_fights(user_id, fights, moves)),
         }

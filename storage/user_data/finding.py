@@ -7,7 +7,8 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Select, Table, select, tuple_, union
 from sqlmodel import col
 
-from storage.documents.pieces import PieceHistoryRow, PieceRow
+from storage.documents.log import LogEntryRow, PieceHistoryRow
+from storage.documents.pieces import PieceRow
 from storage.engine.bulk import as_text
 from storage.engine.database import Session
 from storage.features.fights import FightRow, MoveRow
@@ -31,6 +32,7 @@ class Traces:
     piece_ids: list[int] = field(default_factory=list)
     """Other pieces whose text holds their id, or held it before a change that can be undone."""
     fight_ids: list[int] = field(default_factory=list)
+    named_in_log: bool = False
 
 
 async def traces_of(session: Session, user_id: int) -> dict[int, Traces]:
@@ -61,6 +63,10 @@ async def traces_of(session: Session, user_id: int) -> dict[int, Traces]:
     fights = select(col(FightRow.id), col(GameRow.guild_id)).join(GameRow)
     for id, guild_id in await connection.execute(fights.where(col(FightRow.id).in_(fight_ids))):
         traces[guild_id].fight_ids.append(id)
+
+    servers = select(col(GameRow.guild_id)).join(LogEntryRow).where(holds_id(LogEntryRow.data))
+    for guild_id in await connection.scalars(servers.distinct()):
+        traces[guild_id].named_in_log = True
     return dict(traces)
 
 

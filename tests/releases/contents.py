@@ -3,6 +3,7 @@
 from sqlalchemy import JSON
 
 from storage.documents.formats import FORMATS
+from storage.features.journals import JOURNALS
 from storage.schema import METADATA
 
 _FORMAT_NAMES = {
@@ -13,6 +14,8 @@ _FORMAT_NAMES = {
     "progress": "progress.{kind}",
     "piece": "{kind}",
     "piece_history": "{kind}",
+    "progress_history": "progress.{kind}",
+    "log_entry": "log.entry",
 }
 
 
@@ -23,10 +26,13 @@ def documents_in(rows):
         for column in (it for it in table.columns if isinstance(it.type, JSON)):
             for row in rows[table.name]:
                 named_by = pieces[row["piece_id"]] if table.name == "piece_history" else row
-                yield _FORMAT_NAMES[table.name].format_map(named_by), row[column.name]
+                name, stored = _FORMAT_NAMES[table.name].format_map(named_by), row[column.name]
+                documents = stored.values() if table.name == "progress_history" else [stored]
+                yield from ((name, it) for it in documents if it)
 
 
 def missing_from(rows):
     stored = {name for name, _ in documents_in(rows)}
+    stored |= {it.format.name for it in JOURNALS}  # Only an old game file holds these.
     formats = [it for it in FORMATS if it not in stored and not it.startswith("test.")]
     return [f"table {it}" for it in rows if not rows[it]] + [f"format {it}" for it in formats]

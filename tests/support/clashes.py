@@ -39,3 +39,14 @@ async def next_move(table):
     answer = await press(table, labels_of(board(table))[0])
     assert not answer.private, answer.text
     return answer
+
+
+async def start_open_clash(table):
+    """The GM's clash between Alice's hero and Bob's, which draws on the scene's momentum."""
+    lobby = await table.gm.run("clash start")
+    await table.alice.press(lobby, "Join")
+    form = await table.bob.press(lobby, "Change fighter")
+    await table.bob.fill(
+        form, fighter=[form.form["components"][0]["component"]["options"][0]["value"]], side="Foes"
+    )
+    return await table.gm.press(lobby, "Start")

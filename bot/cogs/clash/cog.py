@@ -8,28 +8,25 @@ from discord import app_commands
 
 from bot.cogs.clash import obstacles
 from bot.cogs.clash.fight_type import CLASHES
-from bot.cogs.clash.scenes import read_scenery, save_scene, scene_of
-from bot.cogs.hero.sheets import every_name
-from bot.cogs.momentum.gauge import gauge
-from bot.core import colours
+from bot.cogs.clash.scenes import read_scenery, scene_card
+from bot.cogs.hero import every_hero
+from bot.cogs.momentum import end_scene
 from bot.core.base import Interaction
 from bot.core.replies import Reply, announce
-from bot.core.slash import command, suggesting
-from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, listed, plain
-from bot.core.transactions import changing, reading
+from bot.core.slash import command
+from bot.core.transactions import reading
 from bot.fight_host.commands import FightCommands, suggest_fighters
 from bot.fight_host.lobby import challenges, open_fights
-from bot.fight_host.lobby.entrants import counted_names
+from bot.play.characters import suggesting_characters
+from bot.play.editing import PieceEdit, editing
 from rules.clash import ready_made
-from rules.clash.arithmetic import dice_count
 from rules.clash.decisions import Answer
 from rules.clash.sheets import MAX_KNACKS
 from rules.fights.analyst import Strength
 from rules.fights.system import MAX_FIGHTERS
 from rules.randomness import pick
 from rules.refusal import Refusal
-from storage.features.momentum import Scene
-from storage.viewer import Viewer
+from storage.features.momentum import POOLS, SCENES
 
 _own = suggest_fighters(CLASHES)
 _npcs = suggest_fighters(CLASHES, npcs=True)
@@ -80,9 +77,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         npcs: str = "",
         autopilot: Strength | None = None,
     ) -> None:
-        await open_fights.open_fight_lobby(
-            interaction, CLASHES, name, counted_names(npcs), autopilot
-        )
+        await open_fights.open_fight_lobby(interaction, CLASHES, name, [(None, npcs)], autopilot)
 
     @command("Add NPCs to the clash, before or after it begins, or a player who arrives late")
     @app_commands.describe(
@@ -96,7 +91,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         self,
         interaction: Interaction,
         npc: str = "",
-        count: app_commands.Range[int, 1, MAX_FIGHTERS] = 1,
+        count: app_commands.Range[int, 1, MAX_FIGHTERS] | None = None,
         player: discord.Member | None = None,
         side: str = "",
     ) -> None:
@@ -133,7 +128,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         external="An external trait that helps",
     )
     @app_commands.autocomplete(
-        hero=suggesting(every_name),
+        hero=suggesting_characters(every_hero),
         trait=obstacles.suggest_traits,
         external=obstacles.suggest_external,
     )
@@ -157,40 +152,20 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         scenery="What can be wrecked in the clashes to come, such as: the bell, the gate",
     )
     async def scene(self, interaction: Interaction, end: bool = False, scenery: str = "") -> None:
-        news = ""
-        async with (changing if end or scenery else reading)(interaction) as (session, viewer):
-            scene = await scene_of(session, viewer.game.id)
-            if end:
-                lost = dice_count(sum(carried.momentum for carried in scene.cast))
-                scene, news = Scene(), f"🎬 The scene ends. Unspent momentum lost: {lost}."
-            if scenery:
-                scene = replace(scene, scenery=read_scenery(scenery))
-            if end or scenery:
-                _require_say(viewer)
-                await save_scene(session, viewer.game.id, scene)
-        await announce(interaction, Reply(news, [] if end and not scenery else [_card(scene)]))
+        news, pieces = "", read_scenery(scenery) if scenery else None
+        if end:
+            async with editing(interaction, PieceEdit(POOLS)) as pools:
+                news = await end_scene(pools)
+        if scenery:
+            async with editing(interaction, PieceEdit(SCENES)) as edit:
+                edit.viewer.require_referee("change the scene")
+                edit.change(replace(edit.value, scenery=pieces))
+        async with reading(interaction) as (session, viewer):
+            scene = await SCENES.value_in(session, viewer.game.id)
+            card = scene_card(scene, await POOLS.value_in(session, viewer.game.id))
+        await announce(interaction, Reply(news, [] if end and not scenery else [card]))
 
 
 def _or_any(interaction: Interaction, typed: str) -> str:
     """A villain would be no fair match, so one must be asked for."""
     return typed or pick(interaction.client.dice, ready_made.HEROES).name
-
-
-def _require_say(viewer: Viewer) -> None:
-    if viewer.game.gm_ids:
-        viewer.require_gm("change the scene")
-
-
-def _card(scene: Scene) -> discord.Embed:
-    lines = [
-        f"{gauge(it.momentum)} {bold(it.name)}"
-        + (f" · {it.energy_spent} Energy spent" if it.energy_spent else "")
-        for it in scene.cast
-        if it.momentum or it.energy_spent
-    ] or ["Nobody carries any momentum."]
-    if scene.scenery is not None:
-        lines.insert(0, f"Scenery: {plain(listed(scene.scenery)) or 'nothing left to wreck'}")
-    embed = discord.Embed(
-        title="The scene", description=fit_lines(lines, DESCRIPTION_LIMIT), colour=colours.PLAY
-    )
-    return embed.set_footer(text="A clash adds to this when it ends.")

@@ -6,25 +6,32 @@ from dataclasses import replace
 from typing import ClassVar
 
 from bot.cogs.clash import house_rules
-from bot.cogs.clash.scenes import save_scene, scene_of
-from bot.cogs.hero.sheets import HEROES, judge
+from bot.cogs.hero import HEROES, judge
 from bot.core.text import clip, listed
 from bot.fight_host.fight_type import Build, Matchmaker
 from bot.fight_host.house_rules import unusual_rules
 from rules.clash import ready_made
 from rules.clash.arithmetic import dice_count
 from rules.clash.decisions import AddFighter, Decision
-from rules.clash.heroes import Entrant, Hero
+from rules.clash.heroes import MAX_POOL, Entrant, Hero
 from rules.clash.state import Clash
+from rules.clash.system import CLASH
 from rules.refusal import Refusal, refusing_invalid
 from rules.saved_files import Json
 from storage.characters import Character
 from storage.engine.database import Session
 from storage.features.fights import FightDetails, Mode, Seat
+from storage.features.momentum import (
+    POOLS,
+    SCENE_MODES,
+    SCENES,
+    Carried,
+    add_to_pools,
+    dice_in_clashes,
+    free_dice,
+    holder_of,
+)
 from storage.viewer import Game, Viewer
-
-# Sparring and exhibitions are practice: they take nothing from the scene and leave nothing in it.
-_IN_THE_SCENE = ("challenge", "open")
 
 
 def _written(hero: Hero) -> Json:
@@ -53,7 +60,7 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
         self, session: Session, viewer: Viewer, character: Character, mode: Mode
     ) -> Build:
         entry = await HEROES.entry(session, character)
-        if mode not in _IN_THE_SCENE:
+        if mode not in SCENE_MODES:
             return Build(_written(entry.sheet))
         verdict = await judge(session, viewer, entry)
         excess = f"over budget: {'; '.join(verdict.excesses)}." if verdict.excesses else ""
@@ -88,20 +95,52 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
 
     async def set_stage(self, session: Session, game: Game, card: FightDetails) -> None:
         stock = ready_made.SCENERY[zlib.crc32(card.interaction.encode()) % len(ready_made.SCENERY)]
-        if card.mode not in _IN_THE_SCENE:
+        if card.mode not in SCENE_MODES:
             card.terms["scenery"] = list(stock)
             return
-        scene = await scene_of(session, game.id)
+        scene, pools = (
+            await SCENES.value_in(session, game.id),
+            await POOLS.value_in(session, game.id),
+        )
+        held, _ = await dice_in_clashes(session, game)
         scenery = stock if scene.scenery is None else scene.scenery
         card.terms["scenery"] = list(scenery)
         for seat in card.seats:
-            seat.sheet = scene.carried_by(seat).written_on(seat.sheet)
-        scene = replace(scene.joined_by(card.seats), scenery=scenery)
-        await save_scene(session, game.id, scene)
+            carried, free = scene.carried_by(seat), free_dice(game, pools, holder_of(seat), held)
+            lasting = {
+                # A challenge is rated, so dice that anyone can give themselves stay out of it.
+                "momentum": min(free, MAX_POOL) if card.mode == "open" else 0,
+                "energy_spent": carried and carried.energy_spent,
+            }
+            seat.sheet = {
+                k: it for k, it in (seat.sheet | lasting).items() if it or k not in lasting
+            }
+        scene = scene.joined_by(Carried(seat.name, seat.user_id) for seat in card.seats)
+        await SCENES.put(session, game.id, replace(scene, scenery=scenery))
+
+    async def follow(
+        self, session: Session, game: Game, card: FightDetails, before: Json | None
+    ) -> None:
+        if card.mode not in SCENE_MODES:
+            return
+        old, new = (_momentum(card, state) for state in (before, card.state))
+        if changed := [seat for seat in card.seats if old[seat.name] != new[seat.name]]:
+            scene = await SCENES.value_in(session, game.id)
+            gains = {
+                holder_of(it): new[it.name] - old[it.name] for it in changed if scene.carried_by(it)
+            }
+            if gains:
+                await add_to_pools(session, game, gains)
 
     async def settle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Clash
     ) -> None:
-        if mode in _IN_THE_SCENE:
-            scene = await scene_of(session, game.id)
-            await save_scene(session, game.id, scene.after(state, seats))
+        if mode in SCENE_MODES:
+            scene = await SCENES.value_in(session, game.id)
+            await SCENES.put(session, game.id, scene.after(state, seats))
+
+
+def _momentum(card: FightDetails, state: Json | None) -> dict[str, int]:
+    """By name. Anyone who is not in this state has what they came with."""
+    brought = {seat.name: seat.sheet.get("momentum", 0) for seat in card.seats}
+    return brought | {it.name: it.momentum for it in (CLASH.load(state).fighters if state else ())}

@@ -1,6 +1,6 @@
 """A hero's roll against an opposing force, outside any clash."""
 
-from bot.cogs.hero.sheets import saved_or_ready_made
+from bot.cogs.hero import saved_or_ready_made
 from bot.core.base import Interaction
 from bot.core.slash import Choices, choices
 from bot.core.text import bold, plain, subtext

@@ -3,7 +3,7 @@
 from bot.cogs.clash.board_controls import ClashTurn, board_controls, decision_of
 from bot.cogs.clash.gm_controls import gm_row
 from bot.cogs.clash.standing_answers import standing_answer_button
-from bot.cogs.momentum.gauge import gauge
+from bot.cogs.momentum import gauge
 from bot.core.controls import Row
 from bot.core.text import bold, clip, listed, plain
 from bot.fight_host.fight_type import Presenter

@@ -1,24 +1,16 @@
-"""A game's scene: what lasts from one clash to the next, until the scene ends."""
+"""Reading a scene's scenery, and showing the scene."""
 
+import discord
+
+from bot.cogs.momentum import gauge
+from bot.core import colours
+from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, listed, plain
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
-from storage.engine.database import Session
-from storage.features.momentum import SCENES, Scene
+from storage.features.momentum import Pools, Scene
 
 MAX_SCENERY = 10
 _MAX_SCENERY_LENGTH = 50
-
-
-async def scene_of(session: Session, game_id: int) -> Scene:
-    piece = await SCENES.get(session, game_id)
-    return piece.value if piece else Scene()
-
-
-async def save_scene(session: Session, game_id: int, scene: Scene) -> None:
-    if piece := await SCENES.get(session, game_id):
-        await SCENES.save(session, piece, scene)
-    else:
-        await SCENES.add(session, game_id, scene)
 
 
 def read_scenery(typed: str) -> tuple[str, ...]:
@@ -30,3 +22,17 @@ def read_scenery(typed: str) -> tuple[str, ...]:
     if len(pieces) > MAX_SCENERY:
         raise Refusal(f"A scene has at most {MAX_SCENERY} pieces of scenery, not {len(pieces)}.")
     return pieces
+
+
+def scene_card(scene: Scene, pools: Pools) -> discord.Embed:
+    spent = {(it.name, it.user_id): it.energy_spent for it in scene.cast if it.energy_spent}
+    dice = {(it.name, it.owner_id): it.dice for it in pools.pools if it.dice}
+    lines = [
+        f"{gauge(dice.get(who, 0))} {bold(who[0])}"
+        + (f" · {spent[who]} Energy spent" if who in spent else "")
+        for who in dice | spent
+    ] or ["Nobody carries any momentum."]
+    if scene.scenery is not None:
+        lines.insert(0, f"Scenery: {plain(listed(scene.scenery)) or 'nothing left to wreck'}")
+    description = fit_lines(lines, DESCRIPTION_LIMIT)
+    return discord.Embed(title="The scene", description=description, colour=colours.PLAY)

@@ -6,8 +6,9 @@ from bot.core.controls import Control, Row, button, menu, option
 from bot.core.replies import Reply, update, whisper
 from bot.core.text import bold, plain
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import changing_fight, read_fight
+from bot.fight_host.loading import FightEdit, read_fight
 from bot.fight_host.play.posting import carry_on
+from bot.play.editing import editing
 from rules.clash.commentary import answer_text
 from rules.clash.decisions import SetStandingAnswer
 from rules.clash.legality import fullest_answer
@@ -62,13 +63,13 @@ def _panel(hosted: HostedFight, fighter: Fighter) -> Reply:
 
 @action("clash.set_standing")
 async def _set(interaction: Interaction, fight_id: int, place: int, standing: bool) -> None:
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
-        fighter, answer = _played(hosted, viewer, place), None
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        fighter, answer = _played(edit.hosted, edit.viewer, place), None
         if standing:
             answer = fullest_answer(fighter, list(fighter.hero.traits)[int(chosen(interaction)[0])])
-        hosted.decide(SetStandingAnswer(fighter.name, answer), viewer.user_id)
+        edit.hosted.decide(SetStandingAnswer(fighter.name, answer), edit.viewer.user_id)
     await update(interaction, _current(fighter))
-    await carry_on(interaction.client, hosted, interaction)
+    await carry_on(interaction.client, edit.hosted, interaction)
 
 
 def _played(hosted: HostedFight, viewer: Viewer, place: int) -> Fighter:

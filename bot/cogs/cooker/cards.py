@@ -11,10 +11,12 @@ from bot.core.base import Interaction
 from bot.core.controls import button, page_buttons
 from bot.core.replies import Reply, announce, update, update_controls
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, mention, paginate, plain, subtext
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
+from bot.play.editing import PieceEdit, editing
 from rules.cooker.charts import Chart
 from rules.cooker.cooking import Step
 from rules.cooker.machine import Batch, Machine
+from storage.features.cooker import MACHINES
 
 REPAIRED = "🔧 The cooker is repaired, and hums as if nothing had happened."
 _PAGE_LENGTH = 1800
@@ -73,23 +75,22 @@ def chart_name(chart: Chart) -> str:
 
 @action("cooker.again")
 async def again(interaction: Interaction, number: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        batch = await cooking.cook_again(session, viewer, interaction.client.dice, number)
+    async with editing(interaction, PieceEdit(MACHINES)) as edit:
+        batch = await cooking.cook_again(edit, number)
     await update_controls(interaction, [])
     await announce(interaction, result_card(batch))
 
 
 @action("cooker.retype")
 async def retype(interaction: Interaction, number: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        batch = await cooking.retype(session, viewer, interaction.client.dice, number)
+    async with editing(interaction, PieceEdit(MACHINES)) as edit:
+        batch = await cooking.retype(edit, number)
     await update(interaction, result_card(batch))
 
 
 @action("cooker.repair")
 async def repair(interaction: Interaction, revision: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        await cooking.repair(session, viewer, revision)
+    await cooking.repair(interaction, revision)
     await update_controls(interaction, [])
     await announce(interaction, REPAIRED)
 
@@ -97,5 +98,5 @@ async def repair(interaction: Interaction, revision: int) -> None:
 @action("cooker.history")
 async def turn_history(interaction: Interaction, page: int) -> None:
     async with reading(interaction) as (session, viewer):
-        machine = await cooking.peek(session, viewer)
+        machine = await MACHINES.value_in(session, viewer.game.id)
     await update(interaction, history_card(machine, page))

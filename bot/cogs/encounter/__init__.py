@@ -1,12 +1,13 @@
-"""`/encounter` and `/supply`: secret timers for what comes, and dice for what runs out."""
+"""`/encounter`: secret timers, and the encounters that they bring."""
 
 from bot.cogs.encounter import cards, timers
 from bot.cogs.encounter.cog import EncounterCommands
-from bot.cogs.supply.cog import SupplyCommands
 from bot.core.base import Feature, Topic
+from bot.play.outbox import delivery
+from storage.features.encounters import ENCOUNTERS
 
 FEATURE = Feature(
-    cogs=[EncounterCommands, SupplyCommands],
+    cogs=[EncounterCommands],
     topic=Topic(
         "Encounters and supplies",
         "⏳",
@@ -15,6 +16,9 @@ FEATURE = Feature(
         "**Tick** as time passes; you hear first, and **Reveal** tells the table. "
         "`/supply add` gives arrows or torches a die in place of a count.",
     ),
-    alarms={timers.DUE: timers.on_due, timers.NOTICE: cards.on_notice},
+    alarms={
+        timers.DUE: timers.on_due,
+        **delivery(ENCOUNTERS, cards.tell_of, "`/encounter status` in that game lists it."),
+    },
     on_round=timers.on_round,
 )

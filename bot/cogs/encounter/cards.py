@@ -6,32 +6,26 @@ from typing import Any
 
 import discord
 
-from bot.cogs.encounter.timers import NOTICE, note_gm_present
-from bot.cogs.fight.fight_type import FIGHTS
-from bot.cogs.initiative import joining
-from bot.cogs.initiative.board import post_apart, receipt
-from bot.cogs.initiative.editing import changing_tracker
+from bot.cogs.encounter.timers import note_gm_present
+from bot.cogs.initiative import TrackerEdit, add_combatants, post_apart, receipt
 from bot.core import colours
 from bot.core.actions import action
-from bot.core.alarm_clock import RETRY_SECONDS
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post_or_fall_back
-from bot.core.clock import now
-from bot.core.controls import Row, button
+from bot.core.controls import Row, button, in_rows
 from bot.core.replies import Reply, update, whisper
 from bot.core.text import clip, listed, plain
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
+from bot.fight_host.fight_type import FIGHT_TYPES
+from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.lobby.open_fights import admit_npcs, show_newcomers_apart
+from bot.play.editing import PieceEdit, editing
 from bot.play.gm_messages import table_channel_id, tell_gms
 from rules.refusal import Refusal
-from storage.alarms import Alarm, set_alarm
-from storage.characters import characters_for
+from storage.documents.log import add_entry
 from storage.documents.pieces import Piece
-from storage.engine.database import Session
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
-from storage.features.fighters import FIGHTERS
-from storage.games import find_game
-from storage.viewer import Game, Viewer
+from storage.viewer import Game
 
 
 def card(piece: Piece[Encounter], text: str = "") -> Reply:
@@ -56,8 +50,11 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
             [
                 button("Add to tracker", _to_tracker.id(*ids, False), "success"),
                 button("Add hidden", _to_tracker.id(*ids, True)),
-                button("Add to brawl", _to_brawl.id(*ids)),
             ]
+        )
+        rows += in_rows(
+            button(f"Add to {it.open_noun}", _to_fight.id(*ids, system))
+            for system, it in sorted(FIGHT_TYPES.items(), key=lambda pair: pair[1].open_noun)
         )
     return Reply(text, [embed], rows)
 
@@ -67,20 +64,14 @@ async def send_cards(interaction: Interaction, encounters: Sequence[Piece[Encoun
         await whisper(interaction, card(piece))
 
 
-async def on_notice(bot: Bot, alarm: Alarm) -> None:
-    async with bot.database.read() as session:
-        piece = await ENCOUNTERS.with_id(session, alarm.subject_id)
-        game = await find_game(session, piece.game_id) if piece else None
-    if piece is None or game is None:
-        return
+async def tell_of(bot: Bot, game: Game, piece: Piece[Encounter]) -> None:
+    """Post an encounter that is in the outbox."""
     if piece.value.owed_to_table:
         try:
             await _tell_table(bot, game, piece)
         except Unreachable as obstacle:
             piece = replace(piece, value=replace(piece.value, revealed=False, note=str(obstacle)))
-            await _tell_gm(bot, game, piece)
-            return
-    if piece.value.owed_to_gm:
+    if piece.value.owed_to_gm or not piece.value.revealed:
         await _tell_gm(bot, game, piece)
 
 
@@ -115,17 +106,15 @@ async def _post_at_table(bot: Bot, game: Game, reply: Reply, nonce: str) -> None
 async def _amend(bot: Bot, game: Game, piece: Piece[Encounter], **flags: Any) -> None:
     async with bot.database.write(game.guild_id) as session:
         if latest := await ENCOUNTERS.with_id(session, piece.id):
-            await ENCOUNTERS.save(session, latest, replace(latest.value, **flags))
-
-
-async def _opened(session: Session, viewer: Viewer, piece_id: int) -> Piece[Encounter]:
-    viewer.require_gm("open that")
-    return await ENCOUNTERS.open(session, viewer, piece_id)
+            latest = await ENCOUNTERS.save(session, latest, replace(latest.value, **flags))
+            if not (latest.value.owed_to_gm or latest.value.owed_to_table):
+                await ENCOUNTERS.mark_shown(session, latest, None, None)
 
 
 async def open_card(interaction: Interaction, piece_id: int) -> None:
     async with reading(interaction) as (session, viewer):
-        piece = await _opened(session, viewer, piece_id)
+        viewer.require_gm("open that")
+        piece = await ENCOUNTERS.open(session, viewer, piece_id)
     await whisper(interaction, card(piece))
 
 
@@ -133,65 +122,72 @@ async def open_card(interaction: Interaction, piece_id: int) -> None:
 _open = action("note.open")(open_card)
 
 
+class _EncounterEdit(PieceEdit[Encounter]):
+    def __init__(self, piece_id: int) -> None:
+        super().__init__(ENCOUNTERS, piece_id, gm_only="open that")
+
+    def take_creatures(self) -> dict[str, int]:
+        """Only once, so that a double click brings one pack."""
+        if not (creatures := self.value.creatures):
+            raise Refusal("Those creatures are already in play.")
+        self.change(replace(self.value, creatures={}))
+        return creatures
+
+    async def save(self) -> None:
+        await super().save()
+        await note_gm_present(self.session, self.viewer.game)
+
+
 @action("encounter.reveal")
 async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with changing(interaction, game_id) as (session, viewer):
-        piece = await _opened(session, viewer, piece_id)
-        if piece.value.revealed:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id) as edit:
+        if edit.value.revealed:
             raise Refusal("The table has already been told of that one.")
-        revealed = replace(piece.value, revealed=True, owed_to_table=True, owed_to_gm=False)
-        piece = await ENCOUNTERS.save(session, piece, revealed)
-        await note_gm_present(session, viewer.game)
-        # It is posted below; the alarm is for a crash in between.
-        await set_alarm(
-            session, Alarm(NOTICE, piece.id, viewer.game.guild_id, now() + RETRY_SECONDS)
+        edit.change(replace(edit.value, revealed=True, owed_to_table=True, owed_to_gm=False))
+        edit.show = True
+        await add_entry(
+            edit.session, game_id, "encounter", f"the encounter: {edit.value.text}", public=True
         )
-    await _tell_table(interaction.client, viewer.game, piece)
-    await update(interaction, card(piece))
+    await _tell_table(interaction.client, edit.viewer.game, edit.piece)
+    await update(interaction, card(edit.piece))
 
 
 @action("encounter.dismiss")
 async def _dismiss(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with changing(interaction, game_id) as (session, viewer):
-        await ENCOUNTERS.remove(session, await _opened(session, viewer, piece_id))
-        await note_gm_present(session, viewer.game)
+    async with editing(interaction, _EncounterEdit(piece_id), game_id) as edit:
+        edit.remove("dismissing an encounter")
     await update(interaction, "Dismissed.")
 
 
 @action("encounter.to_tracker")
 async def _to_tracker(interaction: Interaction, game_id: int, piece_id: int, hidden: bool) -> None:
-    async with changing_tracker(interaction, opening=True, game_id=game_id) as change:
-        piece, creatures = await _take_creatures(change.session, change.viewer, piece_id)
-        for name, count in creatures.items():
-            await joining.add(change, name, count, hidden=hidden)
-        change.name = "adding an encounter's creatures"
-    await update(interaction, card(piece, receipt(change)))
-    await post_apart(interaction, change)
+    async with editing(interaction, _EncounterEdit(piece_id), game_id) as encounter:
+        tracker = await encounter.include(TrackerEdit(opening=True))
+        for name, count in encounter.take_creatures().items():
+            await add_combatants(tracker, name, count, hidden=hidden)
+        tracker.what = "adding an encounter's creatures"
+    await update(interaction, card(encounter.piece, receipt(tracker)))
+    await post_apart(interaction, tracker)
 
 
 @action("encounter.to_brawl")
-async def _to_brawl(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with changing(interaction, game_id) as (session, viewer):
-        piece, creatures = await _take_creatures(session, viewer, piece_id)
-        fighters = await characters_for(session, viewer, sheet=FIGHTERS.kind, own=True)
-        if unfit := sorted(creatures.keys() - {it.name for it in fighters if it.is_npc}):
+async def _to_fight(
+    interaction: Interaction, game_id: int, piece_id: int, system: str = "mma"
+) -> None:
+    fight_type = FIGHT_TYPES[system]
+    noun, kind = fight_type.open_noun, fight_type.matchmaker.sheet_kind
+    async with editing(interaction, _EncounterEdit(piece_id), game_id) as edit:
+        session, viewer, creatures = edit.session, edit.viewer, edit.take_creatures()
+        able = await EntrantPicker(session, viewer, fight_type, "open").choices(npcs=True)
+        if unfit := sorted(creatures.keys() - {it.name for it in able}):
             raise Refusal(
-                f"A brawl needs a fighter's sheet for {listed(unfit)}. "
-                "Make one with /fighter create npc: True, under the same name."
+                f"A {noun} needs a {kind}'s sheet for {listed(unfit)}. "
+                f"Make one with /{kind} create npc: True, under the same name."
             )
         wanted = [(count, name) for name, count in creatures.items()]
-        hosted = await admit_npcs(session, viewer, interaction, FIGHTS, wanted, "Brawl")
+        hosted = await admit_npcs(
+            session, viewer, interaction, fight_type, wanted, noun.capitalize()
+        )
         channel_id = await table_channel_id(session, interaction, viewer.game)
-    await update(interaction, card(piece, "They are in the brawl."))
+    await update(interaction, card(edit.piece, f"They are in the {noun}."))
     await show_newcomers_apart(interaction.client, hosted, channel_id)
-
-
-async def _take_creatures(
-    session: Session, viewer: Viewer, piece_id: int
-) -> tuple[Piece[Encounter], dict[str, int]]:
-    """Only once, so that a double click brings one pack."""
-    piece = await _opened(session, viewer, piece_id)
-    if not (creatures := piece.value.creatures):
-        raise Refusal("Those creatures are already in play.")
-    await note_gm_present(session, viewer.game)
-    return await ENCOUNTERS.save(session, piece, replace(piece.value, creatures={})), creatures

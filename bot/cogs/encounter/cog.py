@@ -7,12 +7,13 @@ from discord.ext import commands
 from bot.cogs.encounter import operations
 from bot.cogs.encounter.operations import MAX_AMOUNT
 from bot.cogs.encounter.panel import panel, send_panel
-from bot.cogs.encounter.timers import changing_timers
+from bot.cogs.encounter.timers import TimersEdit
 from bot.core.base import Interaction
 from bot.core.clock import now
 from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold
+from bot.play.editing import editing
 from bot.play.gm_messages import table_channel_id
 from rules.encounters.timers import Clock, Timers, pace
 from storage.engine.database import Session
@@ -26,7 +27,7 @@ _ANNOUNCE = "Tell the table at once, without waiting for you to reveal it"
 
 
 async def _timers(session: Session, viewer: Viewer) -> Timers:
-    return next((piece.value for piece in await TIMERS.visible(session, viewer)), Timers())
+    return await TIMERS.value_in(session, viewer.game.id) if viewer.is_gm else Timers()
 
 
 @suggesting
@@ -64,17 +65,17 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
         table: str | None = None,
         announce: bool = False,
     ) -> None:
-        async with changing_timers(interaction) as change:
-            session, viewer = change.session, change.viewer
+        async with editing(interaction, TimersEdit()) as edit:
+            session, viewer = edit.session, edit.viewer
             wait, unit = pace(clock, die, average, rule, unit)
-            timer = change.timers.start(name, wait, clock, unit, change.dice, now())
+            timer = edit.timers.start(name, wait, clock, unit, edit.dice, now())
             timer.table = (await TABLES.find(session, viewer, table)).name if table else ""
             timer.announces = announce
             channel_id = await table_channel_id(session, interaction, viewer.game)
-            await TIMERS.mark_shown(session, change.piece, channel_id, None)
-            change.name = f"starting {timer.name}"
-            change.report.append(f"{bold(timer.name)} is counting down. Only GMs can see this.")
-        await send_panel(interaction, change, timer.number)
+            await TIMERS.mark_shown(session, edit.piece, channel_id, None)
+            edit.what = f"starting {timer.name}"
+            edit.report.append(f"{bold(timer.name)} is counting down. Only GMs can see this.")
+        await send_panel(interaction, edit, timer.number)
 
     @command("Let game time pass, up to the first encounter")
     @app_commands.describe(
@@ -90,9 +91,9 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
         unit: str | None = None,
         name: str | None = None,
     ) -> None:
-        async with changing_timers(interaction) as change:
-            operations.tick(change, amount, unit, name)
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.tick(edit, amount, unit, name)
+        await send_panel(interaction, edit)
 
     @command("Open your private panel of timers and unrevealed encounters")
     async def status(self, interaction: Interaction) -> None:
@@ -102,9 +103,9 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_timer_names)
     async def trigger(self, interaction: Interaction, name: str | None = None) -> None:
-        async with changing_timers(interaction) as change:
-            operations.trigger(change, change.timers.find(name))
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.trigger(edit, edit.timers.find(name))
+        await send_panel(interaction, edit)
 
     @command("Put off a timer's next encounter")
     @app_commands.describe(amount="By how much, in the timer's unit; 1 if left out", name=_WHICH)
@@ -115,44 +116,44 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
         amount: Range[int, 1, MAX_AMOUNT] = 1,
         name: str | None = None,
     ) -> None:
-        async with changing_timers(interaction) as change:
-            operations.delay(change, change.timers.find(name), amount)
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.delay(edit, edit.timers.find(name), amount)
+        await send_panel(interaction, edit)
 
     @command("Leave out a timer's next encounter, and count down to the one after")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_timer_names)
     async def skip(self, interaction: Interaction, name: str | None = None) -> None:
-        async with changing_timers(interaction) as change:
-            operations.skip(change, change.timers.find(name))
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.skip(edit, edit.timers.find(name))
+        await send_panel(interaction, edit)
 
     @command("Hold a timer where it is")
     @app_commands.describe(name="The timer; all of them if left out")
     @app_commands.autocomplete(name=_timer_names)
     async def pause(self, interaction: Interaction, name: str | None = None) -> None:
-        async with changing_timers(interaction) as change:
-            operations.set_paused(change, name, True)
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.set_paused(edit, name, True)
+        await send_panel(interaction, edit)
 
     @command("Let a paused timer run again")
     @app_commands.describe(name="The timer; all of them if left out")
     @app_commands.autocomplete(name=_timer_names)
     async def resume(self, interaction: Interaction, name: str | None = None) -> None:
-        async with changing_timers(interaction) as change:
-            operations.set_paused(change, name, False)
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.set_paused(edit, name, False)
+        await send_panel(interaction, edit)
 
     @command("End a timer")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_timer_names)
     async def stop(self, interaction: Interaction, name: str | None = None) -> None:
-        async with changing_timers(interaction) as change:
-            operations.stop(change, change.timers.find(name))
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            operations.stop(edit, edit.timers.find(name))
+        await send_panel(interaction, edit)
 
     @command("Take back your last tick, or other change to the timers")
     async def undo(self, interaction: Interaction) -> None:
-        async with changing_timers(interaction) as change:
-            await operations.undo(change)
-        await send_panel(interaction, change)
+        async with editing(interaction, TimersEdit()) as edit:
+            await operations.undo(edit)
+        await send_panel(interaction, edit)

@@ -8,7 +8,7 @@ import discord
 from bot.cogs.encounter import operations
 from bot.cogs.encounter.cards import open_card, send_cards
 from bot.cogs.encounter.operations import MAX_AMOUNT, span
-from bot.cogs.encounter.timers import TimersEdit, changing_timers
+from bot.cogs.encounter.timers import TimersEdit
 from bot.core import colours
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
@@ -16,6 +16,7 @@ from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option, te
 from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, MESSAGE_LIMIT, bold, clip, fit_lines, plain
 from bot.core.transactions import reading
+from bot.play.editing import editing
 from rules.encounters.timers import Timer, Timers, plural
 from rules.typed_numbers import whole_number
 from storage.engine.database import Stale
@@ -25,21 +26,18 @@ _TICK_BUTTONS = 3
 _ACTS = {"trigger": operations.trigger, "skip": operations.skip, "stop": operations.stop}
 
 
-async def panel(
-    interaction: Interaction, picked: int = 0, change: TimersEdit | None = None
-) -> Reply:
+async def panel(interaction: Interaction, picked: int = 0, edit: TimersEdit | None = None) -> Reply:
     async with reading(interaction) as (session, viewer):
         viewer.require_gm("see encounter timers")
-        piece = await TIMERS.get(session, viewer.game.id)
+        timers = await TIMERS.value_in(session, viewer.game.id)
         waiting = [it for it in await ENCOUNTERS.visible(session, viewer) if not it.value.revealed]
-    timers = piece.value if piece else Timers()
     lines = [_entry(timer) for timer in timers.all] or ["None. Set one with `/encounter start`."]
     embed = discord.Embed(
         title="⏳ Encounter timers",
         description=fit_lines(lines, DESCRIPTION_LIMIT),
         colour=colours.SECRET,
     )
-    rows: list[Row] = [_time_controls(timers, picked, change)]
+    rows: list[Row] = [_time_controls(timers, picked, edit)]
     timer = next((it for it in timers.all if it.number == picked or len(timers.all) == 1), None)
     if len(timers.all) > 1:
         options = [option(it.name, it.number, chosen=it is timer) for it in timers.all]
@@ -52,12 +50,12 @@ async def panel(
         ]
         rows.append([menu(f"Not yet revealed ({len(waiting)})…", _open.id(), options)])
     rows.append([button("Refresh", _refresh.id(picked)), button("Undo", _undo.id(timers.revision))])
-    return Reply(clip("\n".join(change.report if change else ()), MESSAGE_LIMIT), [embed], rows)
+    return Reply(clip("\n".join(edit.report if edit else ()), MESSAGE_LIMIT), [embed], rows)
 
 
-async def send_panel(interaction: Interaction, change: TimersEdit, picked: int = 0) -> None:
-    await whisper(interaction, await panel(interaction, picked, change))
-    await send_cards(interaction, change.encounters)
+async def send_panel(interaction: Interaction, edit: TimersEdit, picked: int = 0) -> None:
+    await whisper(interaction, await panel(interaction, picked, edit))
+    await send_cards(interaction, edit.encounters)
 
 
 def _entry(timer: Timer) -> str:
@@ -75,7 +73,7 @@ def _entry(timer: Timer) -> str:
     return f"{bold(timer.name)} · {when}\n*{plain(' · '.join(facts))}*"
 
 
-def _time_controls(timers: Timers, picked: int, change: TimersEdit | None) -> list[Control]:
+def _time_controls(timers: Timers, picked: int, edit: TimersEdit | None) -> list[Control]:
     revision = timers.revision
     # A unit is named by its place in the list, which the revision pins.
     controls = [
@@ -84,8 +82,8 @@ def _time_controls(timers: Timers, picked: int, change: TimersEdit | None) -> li
     ]
     if controls:
         controls.append(button("Pass more time…", _ask_time.id(revision, picked)))
-    if change and change.unspent and change.timers.revision == revision:
-        amount, unit, only = change.unspent
+    if edit and edit.unspent and edit.timers.revision == revision:
+        amount, unit, only = edit.unspent
         index = 0 if only else timers.units.index(unit)
         resume = _spend.id(revision, picked, amount, index, only)
         controls.insert(0, button(f"Spend the other {span(amount, unit)}", resume, "success"))
@@ -107,12 +105,12 @@ def _timer_controls(timer: Timer, revision: int) -> list[Control]:
 async def _pressing(
     interaction: Interaction, revision: int, picked: int
 ) -> AsyncIterator[TimersEdit]:
-    async with changing_timers(interaction) as change:
-        if revision != change.timers.revision:
+    async with editing(interaction, TimersEdit()) as edit:
+        if revision != edit.timers.revision:
             raise Stale("The timers have changed since, so that did nothing. Press Refresh.")
-        yield change
-    await update(interaction, await panel(interaction, picked, change))
-    await send_cards(interaction, change.encounters)
+        yield edit
+    await update(interaction, await panel(interaction, picked, edit))
+    await send_cards(interaction, edit.encounters)
 
 
 def _amount(interaction: Interaction) -> int:
@@ -137,11 +135,11 @@ async def _open(interaction: Interaction) -> None:
 async def _pass_time(
     interaction: Interaction, revision: int, picked: int, amount: int, unit: int, only: int = 0
 ) -> None:
-    async with _pressing(interaction, revision, picked) as change:
+    async with _pressing(interaction, revision, picked) as edit:
         if only:
-            operations.tick(change, amount, name=change.timers.numbered(only).name)
+            operations.tick(edit, amount, name=edit.timers.numbered(only).name)
         else:
-            operations.tick(change, amount, change.timers.units[unit])
+            operations.tick(edit, amount, edit.timers.units[unit])
 
 
 # Two names, since both buttons may stand for one turn and ids in a message must differ.
@@ -164,20 +162,20 @@ async def _ask_time(interaction: Interaction, revision: int, picked: int) -> Non
 
 @action("encounter.time_given")
 async def _submit_time(interaction: Interaction, revision: int, picked: int) -> None:
-    async with _pressing(interaction, revision, picked) as change:
-        operations.tick(change, _amount(interaction), filled(interaction, "unit"))
+    async with _pressing(interaction, revision, picked) as edit:
+        operations.tick(edit, _amount(interaction), filled(interaction, "unit"))
 
 
 @action("encounter.act")
 async def _act(interaction: Interaction, revision: int, number: int, act: str) -> None:
-    async with _pressing(interaction, revision, number) as change:
-        _ACTS[act](change, change.timers.numbered(number))
+    async with _pressing(interaction, revision, number) as edit:
+        _ACTS[act](edit, edit.timers.numbered(number))
 
 
 @action("encounter.pause")
 async def _pause(interaction: Interaction, revision: int, number: int, paused: bool) -> None:
-    async with _pressing(interaction, revision, number) as change:
-        operations.set_paused(change, change.timers.numbered(number).name, paused)
+    async with _pressing(interaction, revision, number) as edit:
+        operations.set_paused(edit, edit.timers.numbered(number).name, paused)
 
 
 @action("encounter.delay")
@@ -188,11 +186,11 @@ async def _ask_delay(interaction: Interaction, revision: int, number: int) -> No
 
 @action("encounter.delay_given")
 async def _submit_delay(interaction: Interaction, revision: int, number: int) -> None:
-    async with _pressing(interaction, revision, number) as change:
-        operations.delay(change, change.timers.numbered(number), _amount(interaction))
+    async with _pressing(interaction, revision, number) as edit:
+        operations.delay(edit, edit.timers.numbered(number), _amount(interaction))
 
 
 @action("encounter.undo")
 async def _undo(interaction: Interaction, revision: int) -> None:
-    async with _pressing(interaction, revision, 0) as change:
-        await operations.undo(change)
+    async with _pressing(interaction, revision, 0) as edit:
+        await operations.undo(edit)

@@ -1,69 +1,61 @@
-"""Changing timers and recording what they bring. What is to be posted is left to an alarm."""
+"""Changing timers and recording what they bring. The outbox posts it."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-
-from bot.cogs.initiative.joining import saved_npcs
-from bot.core.base import Bot, Interaction
+from bot.core.base import Bot
 from bot.core.clock import now
 from bot.core.text import clip
-from bot.core.transactions import changing
+from bot.play.characters import saved_npcs
+from bot.play.editing import PieceEdit
 from rules.encounters.timers import MAX_UNATTENDED, Timer, Timers, fire_due, pass_round
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.tables.creatures import creatures_in
 from storage.alarms import Alarm, cancel_alarm, set_alarm
-from storage.documents.pieces import Piece
+from storage.documents.pieces import Piece, last_step_of
 from storage.engine.database import Session
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.features.random_tables import TABLES, draw_from
 from storage.games import find_game
+from storage.outbox import show_at
 from storage.viewer import Game, Viewer
 
-DUE, NOTICE = "encounter.due", "encounter.notice"
+DUE = "encounter.due"
 
 _MAX_TEXT = 1500
 
 
-@dataclass
-class TimersEdit:
-    session: Session
-    viewer: Viewer
-    dice: Dice
-    piece: Piece[Timers]
-    name: str = ""
-    """What undo calls the change. One with no name cannot be undone."""
-    report: list[str] = field(default_factory=list)
-    fired: list[Timer] = field(default_factory=list)
-    encounters: list[Piece[Encounter]] = field(default_factory=list)
-    """What `fired` brought, once the change is committed."""
+class TimersEdit(PieceEdit[Timers]):
     unspent: tuple[int, str, int] | None = None
     """The time that an encounter cut short, its unit, and the timer's number if only one moved."""
 
+    def __init__(self) -> None:
+        super().__init__(TIMERS, gm_only="run encounter timers")
+        self.report: list[str] = []
+        self.fired: list[Timer] = []
+        self.encounters: list[Piece[Encounter]] = []
+        """What `fired` brought, once the change is committed."""
+
     @property
     def timers(self) -> Timers:
-        return self.piece.value
+        return self.value
 
+    async def undo(self) -> str:
+        """The encounters that the change brought go with it."""
+        step = await last_step_of(self.session, self.piece)
+        earlier = TIMERS.format.load(step.data_before).revision
+        for encounter in await ENCOUNTERS.visible(self.session, self.viewer):
+            if (encounter.value.caused_by or 0) > earlier:
+                await ENCOUNTERS.remove(self.session, encounter)
+        return await super().undo()
 
-@asynccontextmanager
-async def changing_timers(interaction: Interaction) -> AsyncIterator[TimersEdit]:
-    async with changing(interaction) as (session, viewer):
-        viewer.require_gm("run encounter timers")
-        piece = await TIMERS.get(session, viewer.game.id) or await TIMERS.add(
-            session, viewer.game.id, Timers(), audience="gm"
-        )
-        change = TimersEdit(session, viewer, interaction.client.dice, piece)
-        yield change
-
-        change.timers.revision += 1
-        for timer in change.timers.all:
+    async def save(self) -> None:
+        session, game, timers = self.session, self.viewer.game, self.timers
+        timers.revision += 1
+        for timer in timers.all:
             timer.unattended = 0
-        for timer in change.fired:
-            change.encounters.append(
-                await _record(session, viewer.game, timer, change.dice, change.timers.revision)
-            )
-        change.piece = await _save(session, viewer.game, change.piece, undo=change.name)
+        for timer in self.fired:
+            self.encounters.append(await _record(session, game, timer, self.dice, timers.revision))
+        await super().save()
+        await _set_alarm(session, game, self.piece)
 
 
 async def note_gm_present(session: Session, game: Game) -> None:
@@ -78,9 +70,7 @@ async def note_gm_present(session: Session, game: Game) -> None:
 async def on_round(bot: Bot, session: Session, game: Game) -> None:
     piece = await TIMERS.get(session, game.id)
     if piece and piece.value.running("fight rounds"):
-        for timer in pass_round(piece.value, bot.dice):
-            await _record(session, game, timer, bot.dice)
-        await _save(session, game, piece)
+        await _fire(session, game, piece, pass_round(piece.value, bot.dice), bot.dice)
 
 
 async def on_due(bot: Bot, alarm: Alarm) -> None:
@@ -88,19 +78,22 @@ async def on_due(bot: Bot, alarm: Alarm) -> None:
         piece = await TIMERS.with_id(session, alarm.subject_id)
         game = await find_game(session, piece.game_id) if piece else None
         if piece and game:
-            for timer in fire_due(piece.value, bot.dice, now()):
-                await _record(session, game, timer, bot.dice)
-            await _save(session, game, piece)
+            await _fire(session, game, piece, fire_due(piece.value, bot.dice, now()), bot.dice)
 
 
-async def _save(
-    session: Session, game: Game, piece: Piece[Timers], undo: str = ""
-) -> Piece[Timers]:
+async def _fire(
+    session: Session, game: Game, piece: Piece[Timers], fired: list[Timer], dice: Dice
+) -> None:
+    for timer in fired:
+        await _record(session, game, timer, dice)
+    await _set_alarm(session, game, await TIMERS.save(session, piece, piece.value))
+
+
+async def _set_alarm(session: Session, game: Game, piece: Piece[Timers]) -> None:
     if (due_at := piece.value.due_at) is None:
         await cancel_alarm(session, DUE, piece.id)
     else:
         await set_alarm(session, Alarm(DUE, piece.id, game.guild_id, due_at))
-    return await TIMERS.save(session, piece, piece.value, undo=undo)
 
 
 async def _record(
@@ -123,9 +116,9 @@ async def _record(
         owed_to_gm=caused_by is None,
         owed_to_table=timer.announces,
     )
-    piece = await ENCOUNTERS.add(session, game.id, encounter, name=None, audience="gm")
+    piece = await ENCOUNTERS.add(session, game.id, encounter, name=None)
     if encounter.owed_to_gm or encounter.owed_to_table:
-        await set_alarm(session, Alarm(NOTICE, piece.id, game.guild_id, now()))
+        await show_at(session, game, ENCOUNTERS, piece, now())
     return piece
 
 

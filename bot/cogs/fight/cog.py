@@ -9,7 +9,6 @@ from bot.core.base import Interaction
 from bot.core.slash import Choices, choices, command
 from bot.fight_host.commands import FightCommands, suggest_fighters
 from bot.fight_host.lobby import challenges, open_fights
-from bot.fight_host.lobby.entrants import counted_names
 from rules.fights.analyst import Strength
 from rules.fights.system import MAX_FIGHTERS
 from rules.mma.setup import MAX_ROUND_LIMIT, Surface
@@ -99,9 +98,8 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
         autopilot: Strength | None = None,
         surface: Surface = "hard",
     ) -> None:
-        wanted = counted_names(npcs)
         await open_fights.open_fight_lobby(
-            interaction, FIGHTS, name, wanted, autopilot, _terms(surface)
+            interaction, FIGHTS, name, [(None, npcs)], autopilot, _terms(surface)
         )
 
     @command("Add NPCs to the brawl, before or after it begins, or a player who arrives late")
@@ -118,7 +116,7 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
         self,
         interaction: Interaction,
         npc: str = "",
-        count: app_commands.Range[int, 1, MAX_FIGHTERS] = 1,
+        count: app_commands.Range[int, 1, MAX_FIGHTERS] | None = None,
         player: discord.Member | None = None,
         side: str = "",
         weapon: str = "",

@@ -1,7 +1,11 @@
 """`/fighter`: building MMA fighters, and looking after them between fights."""
 
 from bot.cogs.fighter.cog import FighterCommands
+from bot.cogs.fighter.fighter_edit import FighterEdit
+from bot.cogs.fighter.sheets import SHEETS
 from bot.core.base import Feature, Topic
+
+__all__ = ["FEATURE", "SHEETS", "FighterEdit"]
 
 FEATURE = Feature(
     cogs=[FighterCommands],

@@ -15,6 +15,7 @@ from bot.core.forms import optional_number
 from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.text import bold
 from bot.core.transactions import changing, reading
+from bot.play.editing import PieceEdit, editing
 from rules.mma.builds import BRAWLER_SKILL_POINTS, MAX_SKILL_POINTS, as_brawler, least_skill_points
 from rules.mma.ready_made import READY_MADE
 from rules.mma.tables import MAX_SCORE, TECHNIQUES
@@ -187,10 +188,11 @@ def _start_menu(piece: Piece[FighterDraft]) -> Control:
 async def _revise(
     interaction: Interaction, draft_id: int, change: Callable[[FighterDraft], FighterDraft]
 ) -> None:
-    async with changing(interaction) as (session, viewer):
-        draft = await _open(session, viewer, draft_id)
-        draft = await FIGHTER_DRAFTS.save(session, draft, change(draft.value))
-    await update(interaction, _panel(draft))
+    async with editing(interaction, PieceEdit(FIGHTER_DRAFTS, draft_id)) as edit:
+        if edit.value.npc:
+            edit.viewer.require_gm("change an NPC")
+        edit.change(change(edit.value))
+    await update(interaction, _panel(edit.piece))
 
 
 @action("fighter.adopt")
@@ -282,6 +284,7 @@ async def _save(interaction: Interaction, draft_id: int) -> None:
         else:
             character = await open_character(session, viewer, draft.character_id)
             character = await rename_character(session, viewer, character, draft.name)
+            await SHEETS.log(session, viewer, character, "editing")
         await FIGHTERS.put(session, character.id, draft.built, revision=draft.revision)
         await FIGHTER_DRAFTS.remove(session, piece)
         fighter = await load_fighter(session, viewer.game.id, character)

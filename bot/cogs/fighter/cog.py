@@ -1,6 +1,5 @@
 """The `/fighter` commands."""
 
-from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import cast
 
@@ -11,12 +10,14 @@ from discord.ext import commands
 
 from bot.cogs.fighter import builder, files, gear, healing, training
 from bot.cogs.fighter.card import BUILD_NAMES, fighter_card
+from bot.cogs.fighter.fighter_edit import FighterEdit
 from bot.cogs.fighter.sheets import SHEETS
 from bot.core.base import Interaction
 from bot.core.replies import Reply, announce, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import mention
 from bot.core.transactions import changing, reading
+from bot.play.editing import editing
 from rules.mma.builds import MAX_SKILL_POINTS
 from rules.mma.ready_made import ALL_ROUNDER, ARMOR, READY_MADE, WEAPONS
 from rules.mma.sheet import MAX_ARMOR
@@ -28,7 +29,6 @@ from storage.engine.database import Session
 from storage.features.fighters import CAREERS, BuildKind, GameFighter, load_fighter
 from storage.viewer import Viewer
 
-_Change = Callable[[Session, Viewer, GameFighter], Awaitable[str]]
 _Player = discord.Member | None
 
 _NAME = "The fighter; yours if you have only one"
@@ -115,11 +115,13 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         player: _Player = None,
     ) -> None:
         if points:
-            await _change(interaction, name, player, partial(training.award, points=points))
+            async with editing(interaction, FighterEdit(name, player)) as edit:
+                training.award(edit, points)
             return
         async with reading(interaction) as (session, viewer):
-            panel = training.opening_panel(viewer, await _controlled(session, viewer, name, player))
-        await whisper(interaction, panel)
+            fighter = await _named(session, viewer, name, player)
+        require_control(viewer, fighter.character)
+        await whisper(interaction, training.opening_panel(viewer, fighter))
 
     @command("Rest: each hour heals 1 non-lethal damage")
     @app_commands.describe(
@@ -135,7 +137,8 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         player: _Player = None,
     ) -> None:
         if not everyone:
-            await _change(interaction, name, player, partial(healing.rest, hours=hours))
+            async with editing(interaction, FighterEdit(name, player)) as edit:
+                healing.rest(edit, hours)
             return
         if name or player:
             raise Refusal("Rest either everyone or one fighter, not both.")
@@ -160,7 +163,8 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         player: _Player = None,
     ) -> None:
         what = what or ("lethal damage" if points else "everything")
-        await _change(interaction, name, player, partial(healing.treat, what=what, points=points))
+        async with editing(interaction, FighterEdit(name, player)) as edit:
+            healing.treat(edit, what, points)
 
     @command("For the GM: set a fighter's wounds outside a fight")
     @app_commands.describe(
@@ -180,8 +184,8 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         injury: healing.Injury | None = None,
         player: _Player = None,
     ) -> None:
-        change = partial(healing.wound, lethal=lethal, nonlethal=nonlethal, injury=injury)
-        await _change(interaction, name, player, change)
+        async with editing(interaction, FighterEdit(name, player)) as edit:
+            healing.wound(edit, lethal, nonlethal, injury)
 
     @command("Take up, stow or drop a weapon for this game's brawls")
     @app_commands.describe(
@@ -205,11 +209,10 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         skill: str | None = None,
         player: _Player = None,
     ) -> None:
-        async def change(session: Session, viewer: Viewer, fighter: GameFighter) -> str:
-            described = gear.described_weapon(fighter.career, weapon, kind, damage, skill)
-            return await gear.carry_weapon(session, viewer, fighter, described, carry)
-
-        await _change(interaction, name, player, change)
+        async with editing(interaction, FighterEdit(name, player)) as edit:
+            gear.carry_weapon(
+                edit, gear.described_weapon(edit.value, weapon, kind, damage, skill), carry
+            )
 
     @command("Put on or take off armour for this game's brawls")
     @app_commands.describe(
@@ -230,8 +233,8 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         points: Range[int, 0, MAX_ARMOR] | None = None,
         player: _Player = None,
     ) -> None:
-        change = partial(gear.wear_armor, piece=piece, place=location, points=points)
-        await _change(interaction, name, player, change)
+        async with editing(interaction, FighterEdit(name, player)) as edit:
+            gear.wear_armor(edit, piece, location, points)
 
     @command("Delete one of your fighters")
     @app_commands.describe(name="The fighter")
@@ -275,21 +278,3 @@ async def _named(
 ) -> GameFighter:
     character = await SHEETS.single_out(session, viewer, name, player.id if player else None)
     return await load_fighter(session, viewer.game.id, character)
-
-
-async def _controlled(
-    session: Session, viewer: Viewer, name: str | None, player: _Player
-) -> GameFighter:
-    fighter = await _named(session, viewer, name, player)
-    require_control(viewer, fighter.character)
-    return fighter
-
-
-async def _change(
-    interaction: Interaction, name: str | None, player: _Player, change: _Change
-) -> None:
-    """What happens to a player's fighter is told to the table. An NPC stays the GM's secret."""
-    async with changing(interaction) as (session, viewer):
-        fighter = await _controlled(session, viewer, name, player)
-        news = await change(session, viewer, fighter)
-    await (whisper if fighter.character.is_npc else announce)(interaction, news)

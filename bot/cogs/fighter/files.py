@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from bot.cogs.fighter.card import fighter_card
 from bot.cogs.fighter.sheets import SHEETS
-from bot.cogs.fighter.training import keeps_the_books
 from bot.core.replies import Reply
 from bot.core.text import bold, clip
 from rules.mma.builds import FIGHT_CLUB, least_skill_points
@@ -78,7 +77,7 @@ async def store(session: Session, viewer: Viewer, file: Imported, *, overwrite: 
     notes = [f"Imported {bold(character.name)}."]
     if file.rebuilt:
         notes.append("Free builds are for NPCs, so this one has the build that fits it.")
-    if keeps_the_books(viewer):
+    if viewer.may_referee:
         given = {field: getattr(file.career, field) for field in file.career.model_fields_set}
         await change_career(session, viewer.game.id, character.id, **given)
     elif file.career != Career():

@@ -3,15 +3,13 @@
 from typing import Literal
 
 from bot.cogs.fighter.card import gear_lines
-from bot.core.text import bold
+from bot.cogs.fighter.fighter_edit import FighterEdit
 from rules.mma.ready_made import ARMOR, WEAPONS
 from rules.mma.sheet import MAX_LABEL_LENGTH, MAX_STOWED, Weapon
 from rules.mma.tables import LOCATIONS, SMALL_WEAPONS, WeaponKind, spoken
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal, refusing_invalid
-from storage.engine.database import Session
-from storage.features.fighters import Career, GameFighter, change_career
-from storage.viewer import Viewer
+from storage.features.fighters import Career
 
 Carry = Literal["in hand", "stowed", "dropped"]
 Place = Literal["face", "head", "body", "right arm", "left arm", "right leg", "left leg", "all"]
@@ -48,10 +46,8 @@ def described_weapon(
         return Weapon.model_validate(fields | {key: it for key, it in given.items() if it})
 
 
-async def carry_weapon(
-    session: Session, viewer: Viewer, fighter: GameFighter, weapon: Weapon, carry: Carry
-) -> str:
-    career, key = fighter.career, name_key(weapon.name)
+def carry_weapon(edit: FighterEdit, weapon: Weapon, carry: Carry) -> None:
+    career, key = edit.value, name_key(weapon.name)
     in_hand = None if career.weapon and name_key(career.weapon.name) == key else career.weapon
     stowed = [other for other in career.stowed if name_key(other.name) != key]
     if carry == "in hand":
@@ -63,30 +59,25 @@ async def carry_weapon(
             raise Refusal(f"Only knives and pistols can be stowed, and at most {MAX_STOWED}.")
         stowed.append(weapon)
     elif all(name_key(other.name) != key for other in carried(career)):
-        raise Refusal(f"{fighter.character.name} carries no {weapon.name}.")
-    return await _equip(session, viewer, fighter, weapon=in_hand, stowed=stowed)
+        raise Refusal(f"{edit.character.name} carries no {weapon.name}.")
+    _equip(edit, weapon=in_hand, stowed=stowed)
 
 
-async def wear_armor(
-    session: Session,
-    viewer: Viewer,
-    fighter: GameFighter,
-    piece: str | None,
-    place: Place | None,
-    points: int | None,
-) -> str:
+def wear_armor(
+    edit: FighterEdit, piece: str | None, place: Place | None, points: int | None
+) -> None:
     """Layers do not add up: each location keeps the best that covers it."""
     if (place is None) != (points is None) or (piece is None and place is None):
         raise Refusal("Choose a piece of armour, or give both a location and its points.")
-    armor = {} if piece == NO_ARMOR else dict(fighter.career.armor)
+    armor = {} if piece == NO_ARMOR else dict(edit.value.armor)
     for location, cover in ARMOR.get(piece or NO_ARMOR, {}).items():
         armor[location] = max(cover, armor.get(location, 0))
     if points is not None:
         armor |= {it: points for it in LOCATIONS if place in (spoken(it), "all")}
-    return await _equip(session, viewer, fighter, armor={k: v for k, v in armor.items() if v})
+    _equip(edit, armor={k: v for k, v in armor.items() if v})
 
 
-async def _equip(session: Session, viewer: Viewer, fighter: GameFighter, **fields: object) -> str:
-    career = await change_career(session, viewer.game.id, fighter.character.id, **fields)
-    lines = gear_lines(career) or ["No weapons or armour."]
-    return "\n".join([f"{bold(fighter.character.name)} changes gear.", *lines])
+def _equip(edit: FighterEdit, **fields: object) -> None:
+    edit.update("a change of gear", **fields)
+    lines = gear_lines(edit.value) or ["No weapons or armour."]
+    edit.news = "\n".join([f"{edit.name} changes gear.", *lines])

@@ -3,12 +3,13 @@
 from typing import Literal
 
 from bot.cogs.fighter.card import health
+from bot.cogs.fighter.fighter_edit import FighterEdit
 from bot.core.text import MESSAGE_LIMIT, bold, counted, fit_lines
 from rules.mma.tables import EYES, MOST_LETHAL_SURVIVED, Eye, Limb, spoken
 from rules.mma.wounds import UNHURT, Wounds
 from rules.refusal import Refusal
 from storage.engine.database import Session
-from storage.features.fighters import CAREERS, Career, GameFighter, change_career
+from storage.features.fighters import CAREERS, Career
 from storage.viewer import Viewer
 
 Injury = Literal["right arm", "left arm", "right leg", "left leg", "right eye", "left eye"]
@@ -17,12 +18,13 @@ Treatment = Literal["everything", "lethal damage", Injury, "paralysis or death"]
 _LIMBS: tuple[Limb, ...] = ("right_arm", "left_arm", "right_leg", "left_leg")
 
 
-async def rest(session: Session, viewer: Viewer, fighter: GameFighter, hours: int) -> str:
-    name, wounds = fighter.character.name, fighter.career.wounds
-    if fighter.career.dead:
-        raise Refusal(f"{name} is dead in this game. The GM can undo that with /fighter treat.")
-    change = await _change(session, viewer, fighter, wounds=wounds.rested(hours))
-    return f"{bold(name)} rests for {counted(hours, 'hour')}. {change}"
+def rest(edit: FighterEdit, hours: int) -> None:
+    if edit.value.dead:
+        raise Refusal(
+            f"{edit.character.name} is dead in this game. The GM can undo that with /fighter treat."
+        )
+    edit.update("a rest", wounds=edit.value.wounds.rested(hours))
+    _tell(edit, f"{edit.name} rests for {counted(hours, 'hour')}.")
 
 
 async def rest_everyone(session: Session, viewer: Viewer, hours: int) -> str:
@@ -31,45 +33,40 @@ async def rest_everyone(session: Session, viewer: Viewer, hours: int) -> str:
     for character, stored in await CAREERS.in_game(session, viewer.as_table()):
         if stored.value.wounds and not stored.value.dead:
             rested = stored.value.wounds.rested(hours)
-            career = await change_career(session, viewer.game.id, character.id, wounds=rested)
+            career = stored.value.model_copy(update={"wounds": rested})
+            await CAREERS.record(session, viewer, "a rest", {character: career}, public=True)
             lines.append(f"{bold(character.name)}: {health(career)}")
     return fit_lines(lines, MESSAGE_LIMIT)
 
 
-async def treat(
-    session: Session, viewer: Viewer, fighter: GameFighter, what: Treatment, points: int | None
-) -> str:
-    viewer.require_gm("treat a fighter")
+def treat(edit: FighterEdit, what: Treatment, points: int | None) -> None:
+    edit.viewer.require_gm("treat a fighter")
     if points is not None and what != "lethal damage":
         raise Refusal("Points apply only to lethal damage.")
-    career = _treated(fighter.career, what, points)
-    if career == fighter.career:
-        name = fighter.character.name
-        raise Refusal(f"There is nothing of that kind to treat. {name}: {health(career)}.")
-    change = await _change(session, viewer, fighter, wounds=career.wounds, fate=career.fate)
-    return f"{bold(fighter.character.name)} is treated. {change}"
+    career = _treated(edit.value, what, points)
+    if career == edit.value:
+        raise Refusal(
+            f"There is nothing of that kind to treat. {edit.character.name}: {health(career)}."
+        )
+    edit.update("a treatment", wounds=career.wounds, fate=career.fate)
+    _tell(edit, f"{edit.name} is treated.")
 
 
-async def wound(
-    session: Session,
-    viewer: Viewer,
-    fighter: GameFighter,
-    lethal: int | None,
-    nonlethal: int | None,
-    injury: Injury | None,
-) -> str:
-    viewer.require_gm("set a fighter's wounds")
+def wound(
+    edit: FighterEdit, lethal: int | None, nonlethal: int | None, injury: Injury | None
+) -> None:
+    edit.viewer.require_gm("set a fighter's wounds")
     if lethal is None and nonlethal is None and injury is None:
         raise Refusal("Give lethal, nonlethal or injury.")
-    old, (limbs, eyes) = fighter.career.wounds, _parts(injury)
+    old, (limbs, eyes) = edit.value.wounds, _parts(injury)
     wounds = Wounds(
         lethal=old.lethal if lethal is None else lethal,
         nonlethal=old.nonlethal if nonlethal is None else nonlethal,
         broken=old.broken + limbs,
         blinded=old.blinded + eyes,
     )
-    change = await _change(session, viewer, fighter, wounds=wounds)
-    return f"The GM sets the wounds of {bold(fighter.character.name)}. {change}"
+    edit.update("setting wounds", wounds=wounds)
+    _tell(edit, f"The GM sets the wounds of {edit.name}.")
 
 
 def _treated(career: Career, what: Treatment, points: int | None) -> Career:
@@ -90,8 +87,9 @@ def _parts(injury: Injury | None) -> tuple[tuple[Limb, ...], tuple[Eye, ...]]:
     return limbs, tuple(eye for eye in EYES if f"{eye} eye" == injury)
 
 
-async def _change(session: Session, viewer: Viewer, fighter: GameFighter, **fields: object) -> str:
+def _tell(edit: FighterEdit, news: str) -> None:
     """The old state is told too, so that a slip can be put right."""
-    career = await change_career(session, viewer.game.id, fighter.character.id, **fields)
-    before, after = health(fighter.career), health(career)
-    return f"Still {after}." if before == after else f"Now {after}.\n-# Before: {before}"
+    before, after = health(edit.fighter.career), health(edit.value)
+    edit.news = (
+        f"{news} Still {after}." if before == after else f"{news} Now {after}.\n-# Before: {before}"
+    )

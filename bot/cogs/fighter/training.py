@@ -4,31 +4,27 @@ from dataclasses import replace
 from functools import partial
 
 from bot.cogs.fighter import card, scores
+from bot.cogs.fighter.fighter_edit import FighterEdit
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import button
 from bot.core.replies import Reply, announce, update
 from bot.core.text import bold, counted
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
+from bot.play.editing import editing
 from rules.mma.builds import MAX_SKILL_POINTS
 from rules.mma.tables import TECHNIQUES
 from rules.refusal import Refusal
 from storage.characters import open_character, require_control
 from storage.engine.database import Session, Stale
-from storage.features.fighters import GameFighter, change_career, load_fighter
+from storage.features.fighters import GameFighter, load_fighter
 from storage.viewer import Viewer
 
 
-def keeps_the_books(viewer: Viewer) -> bool:
-    """Whether the viewer may hand out what a game gives. With no GM, players keep their own."""
-    return viewer.is_gm or not viewer.game.gm_ids
-
-
-async def award(session: Session, viewer: Viewer, fighter: GameFighter, points: int) -> str:
+def award(edit: FighterEdit, points: int) -> None:
     """Fewer than none takes points back, and with them any advances that they had bought."""
-    _require_campaign(fighter)
-    if not keeps_the_books(viewer):
-        viewer.require_gm("award skill points")
+    _require_campaign(fighter := edit.fighter)
+    edit.viewer.require_referee("award skill points")
     name, had = fighter.character.name, fighter.career.earned_points
     room = MAX_SKILL_POINTS - fighter.built.skill_points - had
     if points < -had or points > max(0, room):
@@ -36,12 +32,12 @@ async def award(session: Session, viewer: Viewer, fighter: GameFighter, points: 
     fighter = _with(fighter, earned_points=had + points)
     refunded = fighter.training_left < 0
     fighter = _with(fighter, advances={} if refunded else fighter.advances)
-    await _store(session, viewer, fighter)
+    edit.update("awarding skill points", earned_points=had + points, advances=fighter.advances)
     news = (
         f"{bold(name)} {'loses' if points < 0 else 'gains'} {counted(abs(points), 'skill point')}"
     )
     reset = " Their advances are undone." if refunded else ""
-    return f"{news} and has {card.training_left(fighter)} with `/fighter train`.{reset}"
+    edit.news = f"{news} and has {card.training_left(fighter)} with `/fighter train`.{reset}"
 
 
 def opening_panel(viewer: Viewer, fighter: GameFighter) -> Reply:
@@ -66,16 +62,6 @@ def _with(fighter: GameFighter, **fields: object) -> GameFighter:
     return replace(fighter, career=fighter.career.model_copy(update=fields))
 
 
-async def _store(session: Session, viewer: Viewer, fighter: GameFighter) -> None:
-    await change_career(
-        session,
-        viewer.game.id,
-        fighter.character.id,
-        earned_points=fighter.career.earned_points,
-        advances=fighter.advances,
-    )
-
-
 # Until it is saved, a plan lives in the custom ids: one hex digit of advances for each technique.
 
 
@@ -89,7 +75,7 @@ def _following(fighter: GameFighter, plan: str) -> GameFighter:
 
 def _floor(viewer: Viewer, fighter: GameFighter, key: str) -> int:
     """Saved advances are for good, unless the GM takes them back."""
-    return (fighter.built.sheet if keeps_the_books(viewer) else fighter.fresh_sheet).skill(key)
+    return (fighter.built.sheet if viewer.may_referee else fighter.fresh_sheet).skill(key)
 
 
 def _panel(viewer: Viewer, fighter: GameFighter, plan: str, focus: str) -> Reply:
@@ -140,14 +126,15 @@ async def _step(
 
 @action("fighter.train_save")
 async def _save(interaction: Interaction, character_id: int, plan: str, saved: str) -> None:
-    async with changing(interaction) as (session, viewer):
-        fighter = await _trainee(session, viewer, character_id)
+    async with editing(interaction, FighterEdit(character_id)) as edit:
+        fighter, viewer = edit.fighter, edit.viewer
+        _require_campaign(fighter)
         trained = _following(fighter, plan)
         before, after = fighter.fresh_sheet, trained.fresh_sheet
         unlearns = any(after.skill(it) < _floor(viewer, fighter, it) for it in TECHNIQUES)
         if saved != _plan_of(fighter) or trained.training_left < 0 or unlearns or before == after:
             raise Stale("That training is out of date, so nothing changed. Use /fighter train.")
-        await _store(session, viewer, trained)
+        edit.update("training", advances=trained.advances)
     changes = ", ".join(
         f"{scores.label(it)} {before.skill(it)} → {after.skill(it)}"
         for it in TECHNIQUES

@@ -6,6 +6,7 @@ import discord
 
 from bot.core.replies import Reply
 from bot.core.text import listed, mention
+from bot.play.editing import log_change
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.games import set_gms
@@ -54,6 +55,7 @@ async def change_gms(
         news = f"{who} is now a GM here, with {listed([mention(gm_id) for gm_id in before])}."
 
     await set_gms(session, viewer.game, after)
+    await log_change(session, viewer, "game", "a change of GM", public=True)
     if viewer.is_gm or not before:
         return Reply(f"🎲 {news}")
     # The GMs' secrets are at stake, so they are told of a change that they did not make.

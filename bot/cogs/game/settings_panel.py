@@ -13,6 +13,7 @@ from bot.core.replies import Reply, announce, update
 from bot.core.settings import Setting
 from bot.core.text import aside, listed, mention
 from bot.core.transactions import changing, reading
+from bot.play.editing import log_change
 from rules.refusal import Refusal
 from storage.games import change_setting
 from storage.viewer import Viewer
@@ -90,6 +91,8 @@ async def _set_value(interaction: Interaction, key: str, choice: str) -> None:
         if not _may_change(interaction, viewer):
             viewer.require_gm("change the settings")
         game = await change_setting(session, viewer.game, key, value)
+        what = f"setting {setting.label} to {setting.choices[value]}"
+        await log_change(session, viewer, "game", what, public=True)
     await update(
         interaction, settings_panel(interaction, Viewer(viewer.user_id, game), setting.group)
     )

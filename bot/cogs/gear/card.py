@@ -13,7 +13,8 @@ from bot.core.controls import Control, button, menu, option
 from bot.core.forms import number_field, optional_number
 from bot.core.replies import Reply, show_form
 from bot.core.text import bold, listed, plain
-from bot.play.character_panel import CharacterEdit, CharacterPanel, Pressed, peek, title_of
+from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
+from bot.play.editing import editing
 from rules.kit import gear
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK
 from rules.kit.gear import SUIT, Loadout
@@ -95,19 +96,20 @@ def set_stats(edit: CharacterEdit[Loadout], loadout: Loadout) -> None:
 
 @action("gear.give")
 async def _give(interaction: Interaction, character_id: int, revision: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id, revision)) as edit:
+    await PANEL.require_current(interaction, character_id, revision)
+    async with editing(interaction, CharacterEdit(PANEL, character_id, revision)) as edit:
         await give(edit, chosen(interaction)[0])
 
 
 @action("gear.recharge")
 async def _recharge(interaction: Interaction, character_id: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         recharge(edit)
 
 
 @action("gear.mend")
 async def _mend_suit(interaction: Interaction, character_id: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         edit.change(
             gear.mended(edit.value), "mending a suit", f"🧑‍🚀 {edit.name}'s suit is mended."
         )
@@ -115,7 +117,7 @@ async def _mend_suit(interaction: Interaction, character_id: int) -> None:
 
 @action("gear.heal")
 async def _heal_eyes(interaction: Interaction, character_id: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         healed = replace(edit.value, blind_eyes=())
         edit.change(healed, "healing eyes", f"👁️ {edit.name} can see again.")
 
@@ -135,7 +137,7 @@ async def _ask_stats(interaction: Interaction, character_id: int) -> None:
 
 @action("gear.stats")
 async def _set_stats(interaction: Interaction, character_id: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         loadout = replace(
             edit.value,
             skill=optional_number(interaction, "skill", 1, MAX_SKILL),

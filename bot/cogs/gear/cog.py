@@ -13,8 +13,10 @@ from bot.core.replies import announce, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import changing
-from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, delete_definition, take_back
-from bot.play.targets import target_names
+from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, CharacterEdit, take_back
+from bot.play.characters import suggesting_characters
+from bot.play.editing import PieceEdit, delete_piece, editing
+from bot.play.targets import targets_in_view
 from rules.kit import gear
 from rules.kit.attacks import LOCATIONS, MAX_SKILL, MAX_SOAK, LocationTable
 from rules.names import clean_name, find_named
@@ -27,7 +29,7 @@ _STANDARD = LocationTable().tops
 
 
 async def _carried_items(session: Session, viewer: Viewer) -> list[str]:
-    loadouts = await LOADOUTS.progress.in_game(session, viewer)
+    loadouts = await LOADOUTS.in_game(session, viewer)
     own = [stored.value for character, stored in loadouts if viewer.controls(character.owner_id)]
     return [name for loadout in own for name in gear.items_of(loadout)]
 
@@ -41,7 +43,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
     @app_commands.describe(item="What to give", character=NEW_OR_KNOWN)
     @app_commands.autocomplete(item=suggesting(weapons.item_names), character=PANEL.suggest)
     async def give(self, interaction: Interaction, item: str, character: str | None = None) -> None:
-        async with PANEL.editing(interaction, character, create=True) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character, create=True)) as edit:
             await card.give(edit, item)
 
     @command("Shoot: the hit, location, damage, eye tests and suit, in one reply")
@@ -59,7 +61,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
         climbing="The target is climbing up to the shooter's high ground",
     )
     @app_commands.autocomplete(
-        target=suggesting(target_names),
+        target=suggesting_characters(targets_in_view),
         character=PANEL.suggest,
         weapon=suggesting(_carried_weapons),
     )
@@ -103,7 +105,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
         weapon: str = "",
         charges: int | None = None,
     ) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             card.recharge(edit, weapon, charges)
 
     @command("Keep a character's shooting skill, Toughness and armour")
@@ -122,7 +124,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
         toughness: Range[int, 0, MAX_SOAK] | None = None,
         armour: Range[int, 0, MAX_SOAK] | None = None,
     ) -> None:
-        async with PANEL.editing(interaction, character, create=True) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character, create=True)) as edit:
             old = edit.value
             new = replace(
                 old,
@@ -136,7 +138,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
     @app_commands.describe(item="What to take", character=WHOSE)
     @app_commands.autocomplete(item=suggesting(_carried_items), character=PANEL.suggest)
     async def take(self, interaction: Interaction, item: str, character: str | None = None) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             name = find_named(item, gear.items_of(edit.value), noun="carried item")
             news = f"🎒 {edit.name} no longer has: {plain(name)}."
             edit.change(gear.take(edit.value, name), "taking gear away", news)
@@ -185,7 +187,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
     @app_commands.describe(weapon="Which")
     @app_commands.autocomplete(weapon=suggesting(HOUSE_WEAPONS.names))
     async def delete(self, interaction: Interaction, weapon: str) -> None:
-        await delete_definition(interaction, HOUSE_WEAPONS, weapon)
+        await delete_piece(interaction, HOUSE_WEAPONS, weapon)
 
     @command("GM: set the highest roll for each hit location; the left leg takes the rest")
     @app_commands.describe(
@@ -203,10 +205,10 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
         body: int = _STANDARD[3],
         right_leg: int = _STANDARD[4],
     ) -> None:
-        async with changing(interaction) as (session, viewer):
-            viewer.require_gm("change the hit locations")
+        edit = PieceEdit(LOCATION_TABLES, gm_only="change the hit locations")
+        async with editing(interaction, edit):
             table = LocationTable((head, right_arm, left_arm, body, right_leg, 100))
-            await LOCATION_TABLES.put(session, viewer.game.id, table)
+            edit.change(table, "changing the hit locations")
         bands = zip(LOCATIONS, (0, *table.tops), table.tops, strict=False)
         listing = ", ".join(f"{low + 1}–{high} {name}" for name, low, high in bands)
         await announce(interaction, f"⚙️ Hit locations are now {listing}.")

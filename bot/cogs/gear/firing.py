@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cogs.gear.weapons import battery
-from bot.cogs.tactics.sides import defending_tactic, tactic_of
+from bot.cogs.tactics import defending_tactic, tactic_of
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
@@ -13,6 +13,7 @@ from bot.core.text import bold, counted, plain, subtext
 from bot.core.transactions import changing
 from bot.play import percentile
 from bot.play.character_panel import open_controlled, peek, take_back
+from bot.play.editing import PieceEdit, editing
 from bot.play.harm import ruined_suit
 from bot.play.percentile import figures_of
 from bot.play.targets import Target, aim_at, target_with_id
@@ -183,8 +184,8 @@ async def _ask_toughness(interaction: Interaction, shot_id: int) -> None:
 @action("gear.eyes")
 async def _test_eyes(interaction: Interaction, shot_id: int) -> None:
     toughness = number(interaction, "toughness", 0, MAX_SOAK)
-    async with changing(interaction) as (session, viewer):
-        piece = await FIRED_SHOTS.open(session, viewer, shot_id)
+    async with editing(interaction, PieceEdit(FIRED_SHOTS, shot_id)) as edit:
+        session, viewer, piece = edit.session, edit.viewer, edit.piece
         target = await target_with_id(session, viewer, piece.value.target_character_id)
         victim = target.character
         if not viewer.controls(piece.owner_id) and not (
@@ -193,7 +194,7 @@ async def _test_eyes(interaction: Interaction, shot_id: int) -> None:
             raise Refusal("Only the shooter, the target or the GM can roll those tests.")
         if not piece.value.eyes_untested:
             raise Refusal("Those eyes have been tested already.")
-        await FIRED_SHOTS.save(session, piece, replace(piece.value, eyes_untested=False))
+        edit.change(replace(piece.value, eyes_untested=False))
         figures = await figures_of(session, viewer.game)
         tests = gear.eye_tests(interaction.client.dice, toughness, figures)
         changed = {victim: gear.blinded(target.loadout, tests)} if victim else {}

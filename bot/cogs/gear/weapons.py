@@ -1,6 +1,7 @@
 """The weapons that a game knows: the four standard ones, and the GM's own."""
 
 from bot.core.text import plain
+from bot.play.editing import log_change
 from rules.kit.gear import SUIT, WEAPONS, Carried, Weapon, refit
 from rules.names import name_key
 from rules.refusal import Refusal
@@ -23,9 +24,10 @@ async def define(session: Session, viewer: Viewer, weapon: Weapon) -> None:
     if name_key(weapon.name) in map(name_key, (SUIT, *(it.name for it in WEAPONS))):
         raise Refusal(f"“{weapon.name}” is standard gear. Give yours another name.")
     await HOUSE_WEAPONS.put(session, viewer.game.id, weapon, name=weapon.name, audience="gm")
-    for character, stored in await LOADOUTS.progress.in_game(session, viewer):
+    await log_change(session, viewer, HOUSE_WEAPONS.format.name, f"defining {weapon.name}")
+    for character, stored in await LOADOUTS.in_game(session, viewer):
         if (refitted := refit(stored.value, weapon)) != stored.value:
-            await LOADOUTS.progress.put(session, viewer.game.id, character.id, refitted)
+            await LOADOUTS.put(session, viewer.game.id, character.id, refitted)
 
 
 def described(weapon: Weapon) -> str:

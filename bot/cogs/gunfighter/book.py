@@ -8,7 +8,7 @@ from bot.play.percentile import GROUP, signed
 from rules.kit.gunfighter import MAX_AIM, Training
 from rules.kit.marksmanship import Book
 from storage.engine.database import Session
-from storage.features.gunfighters import BOOKS, GUNS
+from storage.features.gunfighters import GUNS
 from storage.viewer import Game, Viewer
 
 QSLS = switch(
@@ -18,11 +18,6 @@ QSLS = switch(
     "Gunfighters can buy off penalties, and raise ISF above INT + 10",
     default=True,
 )
-
-
-async def book_of(session: Session, game: Game) -> Book:
-    piece = await BOOKS.get(session, game.id)
-    return piece.value if piece else Book()
 
 
 def in_force(training: Training, game: Game) -> Training:

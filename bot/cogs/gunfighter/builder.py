@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import discord
 
-from bot.cogs.gunfighter.book import book_of, in_force
+from bot.cogs.gunfighter.book import in_force
 from bot.cogs.gunfighter.sheets import SHEETS
 from bot.core import colours
 from bot.core.actions import action, chosen
@@ -16,6 +16,7 @@ from bot.core.replies import Reply, announce, show_form, update, whisper
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, title_of
+from bot.play.editing import PieceEdit, editing
 from bot.play.percentile import signed
 from rules.kit import marksmanship as rules
 from rules.kit.gunfighter import Training
@@ -25,7 +26,7 @@ from rules.refusal import Refusal
 from storage.characters import Character
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
-from storage.features.gunfighters import GUNS, SHOT_DRAFTS, TRAININGS, ShotDraft
+from storage.features.gunfighters import BOOKS, GUNS, SHOT_DRAFTS, TRAININGS, ShotDraft
 from storage.viewer import Viewer
 
 MAX_MODIFIER = 999
@@ -49,7 +50,7 @@ async def _scene(session: Session, viewer: Viewer, character: Character, gun: st
         character,
         in_force((await TRAININGS.load(session, viewer, character)).value, viewer.game),
         (await GUNS.find(session, viewer, gun or names[0])).value,
-        await book_of(session, viewer.game),
+        await BOOKS.value_in(session, viewer.game.id),
         names,
     )
 
@@ -137,18 +138,20 @@ def _builder(piece: Piece[ShotDraft], scene: _Scene) -> Reply:
 async def _adjust(
     interaction: Interaction, draft_id: int, change: Callable[[Aiming], Aiming], gun: str = ""
 ) -> None:
-    async with changing(interaction) as (session, viewer):
-        piece = await SHOT_DRAFTS.open(session, viewer, draft_id)
-        character = await open_controlled(session, viewer, piece.value.character_id)
-        scene = await _scene(session, viewer, character, gun or piece.value.gun)
-        aiming = piece.value.aiming
+    async with editing(interaction, PieceEdit(SHOT_DRAFTS, draft_id)) as edit:
+        scene = await _scene_of(edit, gun)
+        aiming = edit.value.aiming
         if gun:
             usual = rules.first_aiming(scene.training, scene.gun, scene.book)
             aiming = replace(aiming, choices=usual.choices)
         aiming = change(rules.within_reach(aiming, scene.training, scene.gun, scene.book))
-        draft = ShotDraft(character.id, scene.gun.name, aiming)
-        builder = _builder(await SHOT_DRAFTS.save(session, piece, draft), scene)
-    await update(interaction, builder)
+        edit.change(replace(edit.value, gun=scene.gun.name, aiming=aiming))
+    await update(interaction, _builder(edit.piece, scene))
+
+
+async def _scene_of(edit: PieceEdit[ShotDraft], gun: str = "") -> _Scene:
+    character = await open_controlled(edit.session, edit.viewer, edit.value.character_id)
+    return await _scene(edit.session, edit.viewer, character, gun or edit.value.gun)
 
 
 @action("gunfighter.gun")
@@ -197,15 +200,11 @@ async def _set_modifiers(interaction: Interaction, draft_id: int) -> None:
 
 @action("gunfighter.fire")
 async def _fire(interaction: Interaction, draft_id: int, revision: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        piece = await SHOT_DRAFTS.open(session, viewer, draft_id)
-        piece.require_revision(revision)
-        character = await open_controlled(session, viewer, piece.value.character_id)
-        scene = await _scene(session, viewer, character, piece.value.gun)
-        account = _account(scene, piece.value.aiming)
-        builder = _builder(await SHOT_DRAFTS.save(session, piece, piece.value), scene)
-    await update(interaction, builder)
-    await announce(interaction, Reply(f"💥 {bold(character.name)} fires.", [account]))
+    async with editing(interaction, PieceEdit(SHOT_DRAFTS, draft_id, revision)) as edit:
+        scene = await _scene_of(edit)
+        account = _account(scene, edit.value.aiming)
+    await update(interaction, _builder(edit.piece, scene))
+    await announce(interaction, Reply(f"💥 {bold(scene.character.name)} fires.", [account]))
 
 
 @action("gunfighter.shot")

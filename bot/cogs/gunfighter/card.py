@@ -16,7 +16,8 @@ from bot.core.forms import number, number_field
 from bot.core.replies import Reply, show_form
 from bot.core.text import bold, counted, plain, subtext
 from bot.play import percentile
-from bot.play.character_panel import CharacterEdit, CharacterPanel, Pressed, peek, title_of
+from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
+from bot.play.editing import editing
 from rules.kit import gunfighter as rules
 from rules.kit.gunfighter import AIM, LEARNABLE, MAX_AIM, MOVES, Source, Training
 from rules.kit.marksmanship import SAL
@@ -24,7 +25,7 @@ from rules.randomness import Dice
 from storage.characters import Character
 from storage.documents.sheets import Revised
 from storage.engine.database import Session
-from storage.features.gunfighters import TRAININGS
+from storage.features.gunfighters import GUNFIGHTERS, TRAININGS
 from storage.viewer import Viewer
 
 _SOURCES = {"teacher": "from a teacher", "combat": "in combat", "practice": "by practice"}
@@ -33,9 +34,7 @@ _SOURCES = {"teacher": "from a teacher", "combat": "in combat", "practice": "by 
 class _GunfighterPanel(CharacterPanel[Training]):
     noun = "gunfighter"
     hint = "Make one with /gunfighter create."
-
-    async def candidates(self, session: Session, viewer: Viewer) -> list[Character]:
-        return await SHEETS.characters(session, viewer)
+    sheet_kind = GUNFIGHTERS.kind
 
     async def card(
         self, session: Session, viewer: Viewer, character: Character, stored: Revised[Training]
@@ -119,7 +118,7 @@ async def _ask_chance(interaction: Interaction, character_id: int) -> None:
 async def _learn(interaction: Interaction, character_id: int, move: str) -> None:
     chance = number(interaction, "chance", 1, 100)
     source = cast(Source, filled(interaction, "source"))
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         await learn(edit, interaction.client.dice, move, source, chance)
 
 
@@ -139,7 +138,7 @@ async def _ask_moves(interaction: Interaction, character_id: int) -> None:
 @action("gunfighter.moves")
 async def _set_moves(interaction: Interaction, character_id: int) -> None:
     aim = number(interaction, "aim", 1, MAX_AIM)
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         training = replace(rules.knowing(edit.value, filled_all(interaction, "moves")), aim=aim)
         news = f"📋 {edit.name} now knows {counted(training.move_count, 'move')}, set with no roll."
         edit.change(training, "setting moves", news)
@@ -147,7 +146,7 @@ async def _set_moves(interaction: Interaction, character_id: int) -> None:
 
 @action("gunfighter.order")
 async def _order(interaction: Interaction, character_id: int, down: bool) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         edit.viewer.require_gm("rule on an order")
         news = f"📣 {edit.name} is {'ordered down' if down else 'no longer under orders'}."
         edit.change(replace(edit.value, under_orders=down), "an order", news)

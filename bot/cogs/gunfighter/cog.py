@@ -8,7 +8,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.gunfighter import builder, card, end_night
-from bot.cogs.gunfighter.book import QSLS, book_of, described
+from bot.cogs.gunfighter.book import QSLS, described
 from bot.cogs.gunfighter.card import PANEL
 from bot.cogs.gunfighter.sheets import SHEETS
 from bot.core.base import Interaction
@@ -16,14 +16,16 @@ from bot.core.replies import announce, whisper
 from bot.core.slash import Choices, choices, command, suggesting
 from bot.core.text import bold, subtext
 from bot.core.transactions import changing
-from bot.play.character_panel import WHOSE, delete_definition, take_back
+from bot.play.character_panel import WHOSE, CharacterEdit, take_back
+from bot.play.characters import find_character
+from bot.play.editing import PieceEdit, delete_piece, editing, log_change
 from bot.play.percentile import signed
 from rules.kit import gunfighter as rules
 from rules.kit.gunfighter import LEARNABLE, MAX_AIM, Gunfighter, Qsl, Source
 from rules.kit.marksmanship import Gun, with_penalty
-from rules.names import clean_name, find_named, name_key
+from rules.names import clean_name, find_named
 from rules.refusal import Refusal
-from storage.characters import characters_for, ensure_character, require_control
+from storage.characters import characters_for, require_control
 from storage.engine.database import Session
 from storage.features.gunfighters import BOOKS, GUNFIGHTERS, GUNS, TRAININGS
 from storage.viewer import Viewer
@@ -41,11 +43,11 @@ async def _own_names(session: Session, viewer: Viewer) -> list[str]:
 
 
 async def _qsl_names(session: Session, viewer: Viewer) -> list[str]:
-    return list((await book_of(session, viewer.game)).highest_qsls)
+    return list((await BOOKS.value_in(session, viewer.game.id)).highest_qsls)
 
 
 async def _penalty_names(session: Session, viewer: Viewer) -> list[str]:
-    return [it.name for it in (await book_of(session, viewer.game)).penalties]
+    return [it.name for it in (await BOOKS.value_in(session, viewer.game.id)).penalties]
 
 
 class GunfighterCommands(
@@ -65,11 +67,16 @@ class GunfighterCommands(
     ) -> None:
         async with changing(interaction) as (session, viewer):
             own = await characters_for(session, viewer, own=True)
-            character = next((it for it in own if name_key(it.name) == name_key(name)), None)
-            character = character or await ensure_character(session, viewer, name, npc=viewer.is_gm)
+            character = await find_character(session, viewer, name, own, create=True)
+            if character.owner_id not in (None, viewer.user_id):
+                raise Refusal(
+                    f"That is a member, who must write their own sheet. For an NPC of that name, "
+                    f"type “{character.name} (NPC)”."
+                )
+            await SHEETS.log(session, viewer, character, "saving")
             await GUNFIGHTERS.put(session, character.id, Gunfighter(intelligence))
             training = (await TRAININGS.load(session, viewer, character)).value
-            await TRAININGS.progress.put(session, viewer.game.id, character.id, training)
+            await TRAININGS.put(session, viewer.game.id, character.id, training)
             sheet = await PANEL.draw(session, viewer, character)
         await (whisper if character.is_npc else announce)(interaction, sheet)
 
@@ -118,7 +125,7 @@ class GunfighterCommands(
         character: str | None = None,
     ) -> None:
         key = find_named(move, LEARNABLE, LEARNABLE.__getitem__, noun="move")
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             await card.learn(edit, interaction.client.dice, key, source, chance)
 
     @command("Set a Qualified Skill Level, which buys off a penalty")
@@ -137,10 +144,10 @@ class GunfighterCommands(
         points: Range[int, 0, rules.MAX_POINTS] | None = None,
         character: str | None = None,
     ) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             if not QSLS.of(edit.viewer.game):
                 raise Refusal("QSLs are switched off here. The GM can change that: /game settings.")
-            highest = (await book_of(edit.session, edit.viewer.game)).highest_qsls
+            highest = (await BOOKS.value_in(edit.session, edit.viewer.game.id)).highest_qsls
             held = [it.name for it in edit.value.qsls if it.name not in highest]
             name = find_named(skill, [*highest, *held], noun="QSL")
             qsl = Qsl(name, level, edit.value.qsl(name).points if points is None else points)
@@ -176,6 +183,7 @@ class GunfighterCommands(
             table = rules.read_numbers(aim_table, "An aim table", MAX_AIM)
             gun = Gun(clean_name(name, limit=50), kind, table, folding_stock)
             await GUNS.put(session, viewer.game.id, gun, name=gun.name)
+            await log_change(session, viewer, GUNS.format.name, f"defining {gun.name}", public=True)
         steps = " · ".join(f"{ac} AC {signed(it)}" for ac, it in enumerate(table, 1))
         await whisper(interaction, f"{bold(gun.name)} is ready to shoot.\n{subtext(steps)}")
 
@@ -183,7 +191,7 @@ class GunfighterCommands(
     @app_commands.describe(weapon="Which")
     @app_commands.autocomplete(weapon=suggesting(GUNS.names))
     async def delete_weapon(self, interaction: Interaction, weapon: str) -> None:
-        await delete_definition(interaction, GUNS, weapon)
+        await delete_piece(interaction, GUNS, weapon)
 
     @command("GM: see or enter the figures that come from your book")
     @app_commands.describe(
@@ -202,9 +210,10 @@ class GunfighterCommands(
         moving: _Modifier | None = None,
         learning_points: str = "",
     ) -> None:
-        async with changing(interaction) as (session, viewer):
-            viewer.require_gm("enter the book's figures")
-            old = await book_of(session, viewer.game)
+        async with editing(
+            interaction, PieceEdit(BOOKS, gm_only="enter the book's figures")
+        ) as edit:
+            old = edit.value
             book = replace(
                 old,
                 off_hand_penalty=old.off_hand_penalty if off_hand is None else abs(off_hand),
@@ -214,19 +223,16 @@ class GunfighterCommands(
             )
             if learning_points:
                 book = replace(book, level_costs=rules.read_level_costs(learning_points))
-            await BOOKS.put(session, viewer.game.id, book)
+            edit.change(book, "entering the book's figures")
         await whisper(interaction, described(book))
 
     @command("GM: add a penalty of your own that QSLs can buy off")
     @app_commands.describe(name="Such as Darkness", size="Such as 4 for −4; 0 removes it")
     @app_commands.autocomplete(name=suggesting(_penalty_names))
     async def penalty(self, interaction: Interaction, name: str, size: _Penalty) -> None:
-        async with changing(interaction) as (session, viewer):
-            viewer.require_gm("add penalties")
-            old = await book_of(session, viewer.game)
-            book = with_penalty(old, clean_name(name, limit=40), size)
-            await BOOKS.put(session, viewer.game.id, book)
-        await whisper(interaction, described(book))
+        async with editing(interaction, PieceEdit(BOOKS, gm_only="add penalties")) as edit:
+            edit.change(with_penalty(edit.value, clean_name(name, limit=40), size), "a penalty")
+        await whisper(interaction, described(edit.value))
 
     @command("List this server's gunfighters", name="list")
     async def list_sheets(self, interaction: Interaction) -> None:

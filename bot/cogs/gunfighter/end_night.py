@@ -1,13 +1,13 @@
 """The end of a game night, when every gunfighter's ISF is worked out again."""
 
-from bot.cogs.gunfighter.book import QSLS, book_of
+from bot.cogs.gunfighter.book import QSLS
 from bot.core.base import Interaction
 from bot.core.replies import announce, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines
 from bot.core.transactions import changing
 from rules.kit import gunfighter as rules
 from rules.refusal import Refusal
-from storage.features.gunfighters import GUNFIGHTERS, TRAININGS
+from storage.features.gunfighters import BOOKS, GUNFIGHTERS, TRAININGS
 
 
 async def end_night(interaction: Interaction) -> None:
@@ -15,9 +15,13 @@ async def end_night(interaction: Interaction) -> None:
     secret: list[str] = []
     async with changing(interaction) as (session, viewer):
         viewer.require_gm("end the night")
-        costs = (await book_of(session, viewer.game)).level_costs if QSLS.of(viewer.game) else ()
+        costs = (
+            (await BOOKS.value_in(session, viewer.game.id)).level_costs
+            if QSLS.of(viewer.game)
+            else ()
+        )
         rested = {}
-        for character, stored in await TRAININGS.progress.in_game(session, viewer):
+        for character, stored in await TRAININGS.in_game(session, viewer):
             if sheet := await GUNFIGHTERS.get(session, character.id):
                 rested[character] = rules.end_night(stored.value, costs)
                 old, new = (

@@ -1,5 +1,7 @@
 """The `/help` command. Its pages list the real command tree, so they cannot fall behind."""
 
+from collections import defaultdict
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -34,7 +36,7 @@ _START = "Start here"
 
 
 async def _topic_titles(interaction: Interaction, typed: str) -> Choices:
-    return choices(typed, (topic.title for topic, _ in _topics(interaction.client)))
+    return choices(typed, (topic.title for topic in _topics(interaction.client)))
 
 
 class HelpCommand(commands.Cog):
@@ -54,8 +56,8 @@ def _page(bot: Bot, typed: str) -> Reply:
     if typed == _START:
         embed = discord.Embed(title="Ringside", description=_FRONT_PAGE, colour=colours.PLAY)
         return Reply(embeds=[embed], rows=_topic_menu(bot))
-    topic, feature = _find_topic(bot, typed)
-    lines = [f"`/{it.qualified_name}` {it.description}" for it in commands_of(bot, feature)]
+    topic = _find_topic(bot, typed)
+    lines = [f"`/{it.qualified_name}` {it.description}" for it in _topics(bot)[topic]]
     embed = discord.Embed(
         title=f"{topic.emoji} {topic.title}",
         description=fit_lines([topic.guide, "", *lines], DESCRIPTION_LIMIT),
@@ -64,11 +66,11 @@ def _page(bot: Bot, typed: str) -> Reply:
     return Reply(embeds=[embed], rows=_topic_menu(bot))
 
 
-def _find_topic(bot: Bot, typed: str) -> tuple[Topic, Feature]:
+def _find_topic(bot: Bot, typed: str) -> Topic:
     names = [
-        (name, (topic, feature))
-        for topic, feature in _topics(bot)
-        for name in (topic.title, *(it.qualified_name for it in commands_of(bot, feature)))
+        (name, topic)
+        for topic, listed in _topics(bot).items()
+        for name in (topic.title, *(it.qualified_name for it in listed))
     ]
     found = matching(typed.lstrip("/"), names, lambda pair: pair[0])
     if not found:
@@ -76,8 +78,13 @@ def _find_topic(bot: Bot, typed: str) -> tuple[Topic, Feature]:
     return found[0][1]
 
 
-def _topics(bot: Bot) -> list[tuple[Topic, Feature]]:
-    return [(feature.topic, feature) for feature in bot.features if feature.topic]
+def _topics(bot: Bot) -> dict[Topic, list[app_commands.Command[commands.Cog, ..., None]]]:
+    """Features may share a page."""
+    topics = defaultdict(list)
+    for feature in bot.features:
+        if feature.topic:
+            topics[feature.topic].extend(commands_of(bot, feature))
+    return topics
 
 
 def commands_of(bot: Bot, feature: Feature) -> list[app_commands.Command[commands.Cog, ..., None]]:
@@ -90,7 +97,6 @@ def commands_of(bot: Bot, feature: Feature) -> list[app_commands.Command[command
 
 def _topic_menu(bot: Bot) -> list[Row]:
     options = [option(_START, _START, emoji="👋")] + [
-        option(topic.title, topic.title, topic.summary, emoji=topic.emoji)
-        for topic, _ in _topics(bot)
+        option(topic.title, topic.title, topic.summary, emoji=topic.emoji) for topic in _topics(bot)
     ]
     return [[menu("Read about…", _pick_topic.id(), options)]]

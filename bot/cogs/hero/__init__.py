@@ -1,7 +1,10 @@
 """`/hero`: the demigods who fight clashes."""
 
 from bot.cogs.hero.cog import HeroCommands
+from bot.cogs.hero.sheets import HEROES, every_hero, judge, saved_or_ready_made
 from bot.core.base import Feature, Topic
+
+__all__ = ["FEATURE", "HEROES", "every_hero", "judge", "saved_or_ready_made"]
 
 FEATURE = Feature(
     cogs=[HeroCommands],

@@ -6,30 +6,24 @@ from discord.ext import commands
 
 from bot.cogs.hero.card import hero_card
 from bot.cogs.hero.editor import editable_card, open_editor, open_form
-from bot.cogs.hero.sheets import (
-    HEROES,
-    Verdict,
-    budget_of,
-    every_name,
-    judge,
-    renamed,
-    saved_or_ready_made,
-)
+from bot.cogs.hero.sheets import HEROES, Verdict, every_hero, judge, renamed, saved_or_ready_made
 from bot.core.base import Interaction
 from bot.core.replies import Reply, announce, whisper
-from bot.core.slash import command, suggesting
+from bot.core.slash import command
 from bot.core.text import bold, mention
 from bot.core.transactions import changing, reading
+from bot.play.characters import find_character, suggesting_characters
+from bot.play.editing import PieceEdit, editing
 from rules.clash import ready_made
 from rules.clash.budget import read_dice
 from rules.clash.heroes import TRAIT_DICE, Hero
 from rules.clash.powers import MAX_ENERGY
 from rules.clash.sheets import MAX_EXTERNAL, MAX_KNACKS, MAX_SPEED, MAX_TRAITS
-from rules.names import MAX_NAME_LENGTH, clean_name, find_named
+from rules.names import MAX_NAME_LENGTH, clean_name
 from rules.refusal import Refusal
 from storage.features.heroes import APPROVALS, BUDGETS, Approval, EditedSheet, HeroDraft
 
-_any_hero = suggesting(every_name)
+_any_hero = suggesting_characters(every_hero)
 _Name = app_commands.Range[str, 1, MAX_NAME_LENGTH]
 
 
@@ -144,12 +138,15 @@ class HeroCommands(commands.GroupCog, name="hero", description="Kung-fu demigods
                 for it in await HEROES.characters(session, viewer)
                 if (it.owner_id == player.id if player else not it.is_npc)
             ]
-            character = find_named(name, candidates, lambda it: it.name, noun="player's hero")
+            character = await find_character(
+                session, viewer, name, candidates, noun="player's hero"
+            )
             entry = await HEROES.entry(session, character)
             if not entry.sheet.powers:
                 raise Refusal(f"{character.name} has no powers to approve.")
             approval = Approval(tuple(entry.sheet.powers) if allow else ())
-            await APPROVALS.put(session, viewer.game.id, character.id, approval)
+            what = "approving powers" if allow else "withdrawing powers"
+            await APPROVALS.record(session, viewer, what, {character: approval}, public=True)
             card = hero_card(entry.sheet, await judge(session, viewer, entry))
         whose = f"{bold(character.name)} ({mention(character.owner_id or 0)})"
         news = f"The GM {'approves' if allow else 'withdraws'} the powers of {whose}."
@@ -182,13 +179,12 @@ class HeroCommands(commands.GroupCog, name="hero", description="Kung-fu demigods
             "energy": energy,
         }
         changes = {key: value for key, value in given.items() if value is not None}
-        async with (changing if changes else reading)(interaction) as (session, viewer):
-            budget = (await budget_of(session, viewer)).model_copy(update=changes)
-            if changes:
-                viewer.require_gm("change the budget")
-                if piece := await BUDGETS.get(session, viewer.game.id):
-                    await BUDGETS.save(session, piece, budget)
-                else:
-                    await BUDGETS.add(session, viewer.game.id, budget)
+        if changes:
+            async with editing(
+                interaction, PieceEdit(BUDGETS, gm_only="change the budget")
+            ) as edit:
+                edit.change(edit.value.model_copy(update=changes), "changing the heroes' budget")
+        async with reading(interaction) as (session, viewer):
+            budget = await BUDGETS.value_in(session, viewer.game.id)
         text = f"A player's hero in this game may have: {budget}; and a form."
         await (announce if changes else whisper)(interaction, text)

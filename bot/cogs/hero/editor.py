@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cogs.hero.card import FORMS, hero_card
-from bot.cogs.hero.sheets import HEROES, budget_of, judge
+from bot.cogs.hero.sheets import HEROES, judge
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
@@ -18,7 +18,7 @@ from rules.saved_files import Json
 from rules.typed_numbers import whole_number
 from storage.characters import rename_character, require_author
 from storage.engine.database import Session
-from storage.features.heroes import HERO_DRAFTS, EditedSheet, HeroDraft
+from storage.features.heroes import BUDGETS, HERO_DRAFTS, EditedSheet, HeroDraft
 from storage.viewer import Viewer
 
 
@@ -111,7 +111,7 @@ async def _save(
     session: Session, viewer: Viewer, target: EditedSheet, hero: Hero, fields: Json
 ) -> CharacterSheet[Hero]:
     if target.character_id is None:
-        energy = (await budget_of(session, viewer)).energy
+        energy = (await BUDGETS.value_in(session, viewer.game.id)).energy
         hero = hero.model_copy(update={"energy": energy})
         return await HEROES.add(session, viewer, hero, npc=target.npc)
     entry = await _own_entry(session, viewer, target.character_id)
@@ -120,6 +120,7 @@ async def _save(
     if entry.revision != target.revision:
         raise Refusal(f"{character.name} changed while the form was open. Save again to overwrite.")
     stored = await HEROES.sheets.put(session, character.id, hero, revision=target.revision)
+    await HEROES.log(session, viewer, character, "editing")
     return CharacterSheet(character, hero, stored.revision)
 
 

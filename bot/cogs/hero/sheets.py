@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
+from bot.play.characters import UNSAVED, find_character, with_ready_made
 from bot.play.sheet_commands import CharacterSheet, NamedSheetCommands
-from rules.clash.budget import Budget
 from rules.clash.heroes import Hero
 from rules.clash.powers import Power
 from rules.clash.ready_made import READY_MADE
 from rules.clash.sheets import read_hero
-from rules.names import find_named
 from storage.characters import Character
 from storage.engine.database import Session
 from storage.features.heroes import APPROVALS, BUDGETS, HERO_SHEETS
@@ -27,17 +26,13 @@ def renamed(hero: Hero, name: str) -> Hero:
     return hero.model_copy(update={"name": name})
 
 
+_READY_MADE = {hero.name: hero for hero in READY_MADE}
 HEROES = NamedSheetCommands(
     HERO_SHEETS,
     read=read_hero,
     write=lambda hero: hero.model_dump(mode="json"),
     renamed=renamed,
 )
-
-
-async def budget_of(session: Session, viewer: Viewer) -> Budget:
-    piece = await BUDGETS.get(session, viewer.game.id)
-    return piece.value if piece else Budget()
 
 
 async def judge(session: Session, viewer: Viewer, entry: CharacterSheet[Hero]) -> Verdict:
@@ -47,22 +42,18 @@ async def judge(session: Session, viewer: Viewer, entry: CharacterSheet[Hero]) -
     stored = await APPROVALS.get(session, viewer.game.id, entry.character.id)
     approved = stored.value.powers if stored else ()
     return Verdict(
-        tuple((await budget_of(session, viewer)).excesses(entry.sheet)),
+        tuple((await BUDGETS.value_in(session, viewer.game.id)).excesses(entry.sheet)),
         tuple(power for power in entry.sheet.powers if power not in approved),
     )
 
 
 async def saved_or_ready_made(
-    session: Session, viewer: Viewer, typed: str, *, own: bool = False
+    session: Session, viewer: Viewer, typed: str
 ) -> CharacterSheet[Hero] | Hero:
-    """A saved hero wins a tie with a ready-made one."""
-    candidates: list[Character | Hero] = [
-        *await HEROES.characters(session, viewer, own=own),
-        *READY_MADE,
-    ]
-    found = find_named(typed, candidates, lambda it: it.name, noun="hero", hint="See /hero list.")
-    return found if isinstance(found, Hero) else await HEROES.entry(session, found)
+    among = await every_hero(session, viewer)
+    found = await find_character(session, viewer, typed, among, noun="hero", hint="See /hero list.")
+    return _READY_MADE[found.name] if found.id == UNSAVED else await HEROES.entry(session, found)
 
 
-async def every_name(session: Session, viewer: Viewer, *, own: bool = False) -> list[str]:
-    return [*await HEROES.names(session, viewer, own=own), *(hero.name for hero in READY_MADE)]
+async def every_hero(session: Session, viewer: Viewer) -> list[Character]:
+    return with_ready_made(await HEROES.characters(session, viewer), _READY_MADE)

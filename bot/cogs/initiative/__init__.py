@@ -1,13 +1,26 @@
-"""`/initiative` and `/npc`: the turn tracker, and the GM's saved creatures."""
+"""`/initiative`: the turn tracker."""
 
-from bot.cogs.initiative.board import SHOW_ALARM, on_show_alarm, resume, show_later
+from bot.cogs.initiative.board import answer_in_private, post_apart, post_unshown, receipt
 from bot.cogs.initiative.cog import InitiativeCommands
-from bot.cogs.initiative.joining import HIDE_NPC_HP
-from bot.cogs.npc.cog import NpcCommands
+from bot.cogs.initiative.joining import HIDE_NPC_HP, STAT_OPTIONS, add_combatants, stats_of
+from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.base import Feature, Topic
+from bot.play.outbox import delivery
+from storage.features.trackers import TRACKERS
+
+__all__ = [
+    "FEATURE",
+    "STAT_OPTIONS",
+    "TrackerEdit",
+    "add_combatants",
+    "answer_in_private",
+    "post_apart",
+    "receipt",
+    "stats_of",
+]
 
 FEATURE = Feature(
-    cogs=[InitiativeCommands, NpcCommands],
+    cogs=[InitiativeCommands],
     topic=Topic(
         "Initiative and NPCs",
         "⏱️",
@@ -17,7 +30,5 @@ FEATURE = Feature(
         "private panel, where the GM also sees hidden combatants.",
     ),
     settings=[HIDE_NPC_HP],
-    alarms={SHOW_ALARM: on_show_alarm},
-    resume=resume,
-    show_later=show_later,
+    alarms=delivery(TRACKERS, post_unshown, "`/initiative show` in that game posts it."),
 )

@@ -3,25 +3,22 @@
 from dataclasses import replace
 
 from bot.cogs.initiative import operations
-from bot.cogs.initiative.editing import TrackerEdit, changing_tracker
 from bot.cogs.initiative.rendering import board_embed, turn_call
+from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
-from bot.core.channels import Unreachable, collapse, is_deleted, post_or_fall_back
-from bot.core.clock import now
+from bot.core.channels import collapse, is_deleted, post_or_fall_back
 from bot.core.controls import Row, button
 from bot.core.error_handler import unattended
 from bot.core.replies import Reply, announce, update, whisper
-from bot.core.text import MESSAGE_LIMIT, fit_lines, plain, width
+from bot.core.text import MESSAGE_LIMIT, fit_lines, width
 from bot.core.transactions import here
+from bot.play.editing import editing
 from bot.play.gm_messages import tell_gms
 from rules.initiative.state import Tracker
 from rules.initiative.view import View, view_of
-from storage.alarms import Alarm, set_alarm
 from storage.documents.pieces import Piece
-from storage.engine.database import Session
 from storage.features.trackers import TRACKERS
-from storage.games import find_game
 from storage.user_data.preferences import wants_turn_pings
 from storage.viewer import Game
 
@@ -29,62 +26,59 @@ from storage.viewer import Game
 JOIN, PARTY = "initiative.join", "initiative.party"
 HIT_POINTS, DETAILS = "initiative.hit_points", "initiative.details"
 
-SHOW_ALARM = "initiative.show"
 
 _NEWS_LIMIT = MESSAGE_LIMIT - 500
 _PLAIN_NEWS = "⏱️ The order of play:"
 
 
-async def answer_in_public(interaction: Interaction, change: TrackerEdit) -> None:
+async def answer_in_public(interaction: Interaction, edit: TrackerEdit) -> None:
     """For a command that takes no secret: the board is the answer."""
-    if not change.show or change.table_channel_id != here(interaction):
-        await answer_in_private(interaction, change)
+    if not edit.show or edit.table_channel_id != here(interaction):
+        await answer_in_private(interaction, edit)
         return
-    message_id = await announce(interaction, await _board_after(interaction.client, change))
+    message_id = await announce(interaction, await _board_after(interaction.client, edit))
     await _note_shown(
-        interaction.client, change.viewer.game, change.piece, here(interaction), message_id
+        interaction.client, edit.viewer.game, edit.piece, here(interaction), message_id
     )
-    await _brief_gm(interaction, change)
+    await _brief_gm(interaction, edit)
 
 
-async def answer_in_private(interaction: Interaction, change: TrackerEdit) -> None:
-    await whisper(interaction, receipt(change))
-    await post_apart(interaction, change)
+async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None:
+    await whisper(interaction, receipt(edit))
+    await post_apart(interaction, edit)
 
 
-async def answer_on_board(interaction: Interaction, change: TrackerEdit) -> None:
+async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
     """For a control on the board: it is redrawn where it is, unless the turn has passed."""
     bot, pressed = interaction.client, interaction.message
-    if pressed is None or pressed.id != change.piece.message_id or not change.show:
-        await answer_in_private(interaction, change)
+    if pressed is None or pressed.id != edit.piece.message_id or not edit.show:
+        await answer_in_private(interaction, edit)
         return
-    board = await _board_after(bot, change)
-    story = "\n".join([pressed.content, *change.news])
-    if change.tracker.revision == change.before.revision and width(story) <= MESSAGE_LIMIT:
+    board = await _board_after(bot, edit)
+    story = "\n".join([pressed.content, *edit.news])
+    if edit.tracker.revision == edit.before.revision and width(story) <= MESSAGE_LIMIT:
         await update(interaction, replace(board, text=story))
         message_id = pressed.id
     else:
         await update(interaction, pressed.content)
         message_id = await announce(interaction, board)
-    await _note_shown(
-        bot, change.viewer.game, change.piece, here(interaction), message_id, pressed.id
-    )
-    await _brief_gm(interaction, change)
+    await _note_shown(bot, edit.viewer.game, edit.piece, here(interaction), message_id, pressed.id)
+    await _brief_gm(interaction, edit)
 
 
-def receipt(change: TrackerEdit) -> str:
-    return fit_lines(change.receipt or ["Done."], _NEWS_LIMIT)
+def receipt(edit: TrackerEdit) -> str:
+    return fit_lines(edit.receipt or ["Done."], _NEWS_LIMIT)
 
 
-async def post_apart(interaction: Interaction, change: TrackerEdit) -> None:
+async def post_apart(interaction: Interaction, edit: TrackerEdit) -> None:
     """After a private answer, post whatever the table may know."""
     bot = interaction.client
-    if change.show:
-        board = await _board_after(bot, change)
-        await _post(bot, change.viewer.game, change.piece, board, change.table_channel_id)
+    if edit.show:
+        board = await _board_after(bot, edit)
+        await _post(bot, edit.viewer.game, edit.piece, board, edit.table_channel_id)
     else:
-        await restore_if_deleted(bot, change.viewer.game, change.piece)
-    await _brief_gm(interaction, change)
+        await restore_if_deleted(bot, edit.viewer.game, edit.piece)
+    await _brief_gm(interaction, edit)
 
 
 async def restore_if_deleted(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
@@ -96,61 +90,34 @@ async def restore_if_deleted(bot: Bot, game: Game, piece: Piece[Tracker]) -> Non
             await _post(bot, game, piece, board, game.id)
 
 
-async def resume(bot: Bot) -> None:
-    async with bot.database.read() as session:
-        pieces = await TRACKERS.unshown(session)
-        games = [await find_game(session, piece.game_id) for piece in pieces]
-    for game in games:
-        if game and bot.own_shards.serve(game.guild_id):
-            async with bot.database.write(game.guild_id) as session:
-                await show_later(session, game, now())
-
-
-async def show_later(session: Session, game: Game, due_at: float) -> None:
-    for piece in await TRACKERS.unshown(session, game_id=game.id):
-        await set_alarm(session, Alarm(SHOW_ALARM, piece.id, game.guild_id, due_at))
-
-
-async def on_show_alarm(bot: Bot, alarm: Alarm) -> None:
-    """Post a tracker whose last change a crash or a fault left unshown."""
-    async with bot.database.read() as session:
-        piece = next(iter(await TRACKERS.unshown(session, id=alarm.subject_id)), None)
-        game = await find_game(session, piece.game_id) if piece else None
-    if piece is None or game is None:
-        return
+async def post_unshown(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
     news = ["🏁 Initiative is over."] * piece.value.ended
     board = await _board(bot, game, view_of(piece.value), news, calling=True)
-    try:
-        await _post(bot, game, piece, board, game.id, nonce=f"tracker{piece.id}.{piece.revision}")
-    except Unreachable as obstacle:
-        async with bot.database.write(game.guild_id) as session:
-            await TRACKERS.mark_shown(session, piece, piece.channel_id, piece.message_id)
-        advice = f"{plain(str(obstacle))} `/initiative show` in that game posts it."
-        await tell_gms(bot, game, Reply(f"The tracker in <#{game.id}> is saved. {advice}"))
+    await _post(bot, game, piece, board, game.id, nonce=f"tracker{piece.id}.{piece.revision}")
 
 
 @action("initiative.next")
 async def _next(interaction: Interaction, revision: int) -> None:
-    async with changing_tracker(interaction) as change:
-        operations.require_turn(change, revision)
-        operations.next_turn(change)
-    await answer_on_board(interaction, change)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.require_turn(edit, revision)
+        operations.next_turn(edit)
+    await answer_on_board(interaction, edit)
 
 
 @action("initiative.back")
 async def _back(interaction: Interaction, revision: int) -> None:
-    async with changing_tracker(interaction) as change:
-        operations.require_turn(change, revision)
-        operations.back(change)
-    await answer_on_board(interaction, change)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.require_turn(edit, revision)
+        operations.back(edit)
+    await answer_on_board(interaction, edit)
 
 
 @action("initiative.delay")
 async def _delay(interaction: Interaction, revision: int) -> None:
-    async with changing_tracker(interaction) as change:
-        operations.require_turn(change, revision)
-        operations.delay(change)
-    await answer_on_board(interaction, change)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.require_turn(edit, revision)
+        operations.delay(edit)
+    await answer_on_board(interaction, edit)
 
 
 def _controls(view: View) -> list[Row]:
@@ -169,16 +136,16 @@ def _controls(view: View) -> list[Row]:
     ]
 
 
-async def _board_after(bot: Bot, change: TrackerEdit) -> Reply:
-    view = view_of(change.tracker)
-    passed = view.revision != change.before.revision
+async def _board_after(bot: Bot, edit: TrackerEdit) -> Reply:
+    view = view_of(edit.tracker)
+    passed = view.revision != edit.before.revision
     return await _board(
         bot,
-        change.viewer.game,
+        edit.viewer.game,
         view,
-        change.news,
-        calling=passed or not change.news,
-        active_id=change.viewer.user_id,
+        edit.news,
+        calling=passed or not edit.news,
+        active_id=edit.viewer.user_id,
         pinging=passed,
     )
 
@@ -242,14 +209,14 @@ async def _note_shown(
         await collapse(bot, spare[0], spare[1])
 
 
-async def _brief_gm(interaction: Interaction, change: TrackerEdit) -> None:
-    if not change.for_gm:
+async def _brief_gm(interaction: Interaction, edit: TrackerEdit) -> None:
+    if not edit.for_gm:
         return
-    text = fit_lines(change.for_gm, _NEWS_LIMIT)
-    if change.viewer.is_gm:
+    text = fit_lines(edit.for_gm, _NEWS_LIMIT)
+    if edit.viewer.is_gm:
         await whisper(interaction, text)
         return
     # A fault here must not reach the player, who would learn that there was something to tell.
     async with unattended("telling the GM of hidden turns"):
-        game = change.viewer.game
+        game = edit.viewer.game
         await tell_gms(interaction.client, game, Reply(f"In <#{game.id}>:\n{text}"))

@@ -8,17 +8,18 @@ from discord.ext import commands
 
 from bot.cogs.initiative import joining, operations
 from bot.cogs.initiative.board import answer_in_private, answer_in_public
-from bot.cogs.initiative.editing import changing_tracker, may_play, may_referee
+from bot.cogs.initiative.joining import STAT_OPTIONS
 from bot.cogs.initiative.panel import send_panel
-from bot.cogs.npc.cog import STAT_OPTIONS, npc_names
+from bot.cogs.initiative.tracker_edit import TrackerEdit, may_play
 from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import MESSAGE_LIMIT, bold, clip, listed
 from bot.core.transactions import changing
+from bot.play.characters import npc_names, resolve
+from bot.play.editing import editing
 from rules.initiative import roster
 from rules.initiative.state import Mode
-from rules.names import find_named
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.features.trackers import TRACKER_ENTRIES, TRACKERS
@@ -64,9 +65,9 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def start(
         self, interaction: Interaction, mode: Mode | None = None, dice: str | None = None
     ) -> None:
-        async with changing_tracker(interaction, opening=True) as change:
-            operations.start(change, mode, dice)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+            operations.start(edit, mode, dice)
+        await answer_in_public(interaction, edit)
 
     @command("Take your place in the order; I remember your numbers for next time")
     @app_commands.describe(name="Your character; your own name if left out", **STAT_OPTIONS)
@@ -82,14 +83,14 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         side: str | None = None,
         last: bool | None = None,
     ) -> None:
-        async with changing_tracker(interaction, opening=True) as change:
+        async with editing(interaction, TrackerEdit(opening=True)) as edit:
             if name is None:
-                saved = await joining.saved_entries(change.session, change.viewer)
+                saved = await joining.saved_entries(edit.session, edit.viewer)
                 name = saved[0].name if len(saved) == 1 else interaction.user.display_name
             await joining.join(
-                change, name, speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
+                edit, name, speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
-        await answer_in_public(interaction, change)
+        await answer_in_public(interaction, edit)
 
     @command("Add combatants, saved or made up on the spot")
     @app_commands.describe(
@@ -116,9 +117,9 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         last: bool | None = None,
         player: discord.Member | None = None,
     ) -> None:
-        async with changing_tracker(interaction, opening=True) as change:
-            await joining.add(
-                change,
+        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+            await joining.add_combatants(
+                edit,
                 name,
                 count,
                 owner_id=player.id if player else None,
@@ -131,15 +132,15 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
                 side=side,
                 last=last,
             )
-        await answer_in_private(interaction, change)
+        await answer_in_private(interaction, edit)
 
     @command("Post the tracker again, here")
     async def show(self, interaction: Interaction) -> None:
-        async with changing_tracker(interaction) as change:
-            change.show = True
-            if change.tracker.ended:
+        async with editing(interaction, TrackerEdit()) as edit:
+            edit.show = True
+            if edit.tracker.ended:
                 raise Refusal("Everyone in the tracker is hidden. See /initiative details.")
-        await answer_in_public(interaction, change)
+        await answer_in_public(interaction, edit)
 
     @command("See the whole order in private, with controls for your combatants")
     async def details(self, interaction: Interaction) -> None:
@@ -147,39 +148,39 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
 
     @command("End the current turn", name="next")
     async def next_turn(self, interaction: Interaction) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.next_turn(change)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.next_turn(edit)
+        await answer_in_public(interaction, edit)
 
     @command("Go back one turn")
     async def back(self, interaction: Interaction) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.back(change)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.back(edit)
+        await answer_in_public(interaction, edit)
 
     @command("Put off the current turn until later in the round")
     @app_commands.describe(after="Whom to wait for; everyone if left out")
     @app_commands.autocomplete(after=_combatants_in_view)
     async def delay(self, interaction: Interaction, after: str | None = None) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.delay(change, after)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.delay(edit, after)
+        await answer_in_public(interaction, edit)
 
     @command("Take away hit points")
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def damage(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.hurt(change, [change.find(name)], amount)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.hurt(edit, [edit.find(name)], amount)
+        await answer_in_private(interaction, edit)
 
     @command("Give back hit points")
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def heal(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.hurt(change, [change.find(name)], amount, healing=True)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.hurt(edit, [edit.find(name)], amount, healing=True)
+        await answer_in_private(interaction, edit)
 
     @command("Put a condition on a combatant, or clear one")
     @app_commands.describe(
@@ -191,18 +192,18 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def condition(
         self, interaction: Interaction, name: str, condition: str, rounds: int | None = None
     ) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.set_condition(change, change.find(name), condition, rounds)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.set_condition(edit, edit.find(name), condition, rounds)
+        await answer_in_private(interaction, edit)
 
     @command("Give a combatant a named bonus to speed")
     @app_commands.describe(name=_WHO, edge="Such as Quick thinking", bonus="0 takes it away")
     @app_commands.autocomplete(name=_own_combatants)
     async def edge(self, interaction: Interaction, name: str, edge: str, bonus: int) -> None:
-        async with changing_tracker(interaction) as change:
-            combatant = change.find(name)
-            operations.set_stats(change, combatant, combatant.stats.with_edge(edge, bonus))
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            combatant = edit.find(name)
+            operations.set_stats(edit, combatant, combatant.stats.with_edge(edge, bonus))
+        await answer_in_private(interaction, edit)
 
     @command("Change a combatant's speed, hit points, side or name")
     @app_commands.describe(name=_WHO, rename="A new name", hide_hp=_HIDE_HP, **STAT_OPTIONS)
@@ -220,45 +221,45 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         last: bool | None = None,
         rename: str | None = None,
     ) -> None:
-        async with changing_tracker(interaction) as change:
-            combatant = change.find(name)
+        async with editing(interaction, TrackerEdit()) as edit:
+            combatant = edit.find(name)
             if all(it is None for it in (speed, hp, hide_hp, roll, tiebreak, side, last, rename)):
                 raise Refusal("Give something to change, such as speed or hp.")
             if hide_hp is not None:
-                operations.set_hp_hidden(change, combatant, hide_hp)
+                operations.set_hp_hidden(edit, combatant, hide_hp)
             if rename is not None:
-                roster.rename(change.tracker, combatant, rename)
+                roster.rename(edit.tracker, combatant, rename)
             stats = combatant.stats.changed(
                 speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
-            operations.set_stats(change, combatant, stats)
-        await answer_in_private(interaction, change)
+            operations.set_stats(edit, combatant, stats)
+        await answer_in_private(interaction, edit)
 
     @command("Take a combatant out of the order")
     @app_commands.describe(name=_WHO)
     @app_commands.autocomplete(name=_own_combatants)
     async def remove(self, interaction: Interaction, name: str) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.remove(change, [change.find(name)])
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.remove(edit, [edit.find(name)])
+        await answer_in_private(interaction, edit)
 
     @command("Hide an NPC from the players")
     @app_commands.describe(name=_WHO)
     @app_commands.autocomplete(name=_combatants_in_view)
     async def hide(self, interaction: Interaction, name: str) -> None:
-        async with changing_tracker(interaction) as change:
-            change.viewer.require_gm("hide a combatant")
-            operations.set_hidden(change, roster.find(change.tracker, name, secrets=False), True)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            edit.viewer.require_gm("hide a combatant")
+            operations.set_hidden(edit, roster.find(edit.tracker, name, secrets=False), True)
+        await answer_in_private(interaction, edit)
 
     @command("Show the players a hidden combatant")
     @app_commands.describe(name=_WHO)
     @app_commands.autocomplete(name=_hidden_combatants)
     async def reveal(self, interaction: Interaction, name: str) -> None:
-        async with changing_tracker(interaction) as change:
-            change.viewer.require_gm("reveal a combatant")
-            operations.set_hidden(change, roster.find_hidden(change.tracker, name), False)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            edit.viewer.require_gm("reveal a combatant")
+            operations.set_hidden(edit, roster.find_hidden(edit.tracker, name), False)
+        await answer_in_private(interaction, edit)
 
     @command("Bring in the saved party, or save the players now in the order as the party")
     @app_commands.describe(action="Bringing it in if left out")
@@ -267,36 +268,35 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     ) -> None:
         if action == "save":
             async with changing(interaction) as (session, viewer):
-                if not may_referee(viewer):
-                    viewer.require_gm("save the party")
+                viewer.require_referee("save the party")
                 party = await joining.save_party(session, viewer)
             names = listed([bold(it.name) for it in party.members])
             await whisper(
                 interaction, clip(f"Saved for the **Party** button: {names}.", MESSAGE_LIMIT)
             )
             return
-        async with changing_tracker(interaction, opening=True) as change:
-            await joining.bring_party(change)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+            await joining.bring_party(edit)
+        await answer_in_public(interaction, edit)
 
     @command("Change how the order is decided; nobody gains or loses a turn")
     @app_commands.describe(**_MODE_OPTIONS)
     async def mode(self, interaction: Interaction, mode: Mode, dice: str | None = None) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.change_mode(change, mode, dice)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.change_mode(edit, mode, dice)
+        await answer_in_public(interaction, edit)
 
     @command("Take back the last change to the tracker")
     async def undo(self, interaction: Interaction) -> None:
-        async with changing_tracker(interaction, opening=True) as change:
-            await operations.undo(change)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+            await operations.undo(edit)
+        await answer_in_private(interaction, edit)
 
     @command("End the fight and clear the tracker")
     async def end(self, interaction: Interaction) -> None:
-        async with changing_tracker(interaction) as change:
-            operations.end(change)
-        await answer_in_public(interaction, change)
+        async with editing(interaction, TrackerEdit()) as edit:
+            operations.end(edit)
+        await answer_in_public(interaction, edit)
 
     @command("Forget the numbers that one of your characters joins with")
     @app_commands.describe(name="Your character")
@@ -304,6 +304,6 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def forget(self, interaction: Interaction, name: str) -> None:
         async with changing(interaction) as (session, viewer):
             saved = await joining.saved_entries(session, viewer)
-            character = find_named(name, saved, lambda it: it.name, noun="character of yours")
+            character = resolve(viewer, name, saved, noun="character of yours")
             await TRACKER_ENTRIES.remove(session, character)
         await whisper(interaction, f"I forgot the numbers that {bold(character.name)} joins with.")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.cogs.initiative import board
-from bot.cogs.initiative.editing import TrackerEdit, changing_tracker, current_tracker
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_tracker
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import text_field
@@ -11,18 +11,26 @@ from bot.core.replies import show_form
 from bot.core.settings import Setting
 from bot.core.text import bold, listed
 from bot.core.transactions import reading
+from bot.play.characters import saved_npcs
+from bot.play.editing import editing
+from rules.groups import read_group
 from rules.initiative import roster
 from rules.initiative.state import Combatant
-from rules.initiative.stats import MAX_NAME, Stats, group_of
-from rules.names import name_key
-from rules.randomness import Dice
+from rules.initiative.stats import MAX_NAME, Stats
 from rules.refusal import Refusal
-from rules.tables.creatures import plurals
 from storage.characters import Character, characters_for, ensure_character
 from storage.engine.database import Session
 from storage.features.trackers import PARTIES, TRACKER_ENTRIES, Member, Party
 from storage.viewer import Viewer
 
+STAT_OPTIONS = {
+    "speed": "Dexterity, REF or the like: highest first. In the rolled modes, the bonus",
+    "hp": "Hit points: a number, dice, or “none”",
+    "roll": "In the rolled modes, dice or a result of its own, in place of the tracker's",
+    "tiebreak": "Breaks ties: highest first",
+    "side": "In the sides modes, its side; Players or Foes if left out",
+    "last": "Always acts last",
+}
 HIDE_NPC_HP = Setting(
     "initiative.hide_npc_hp",
     "Initiative",
@@ -31,10 +39,6 @@ HIDE_NPC_HP = Setting(
     {False: "Shown", True: "Hidden"},
     False,
 )
-
-
-async def saved_npcs(session: Session, viewer: Viewer) -> list[Character]:
-    return [it for it in await characters_for(session, viewer, own=True) if it.is_npc]
 
 
 async def saved_entries(session: Session, viewer: Viewer) -> list[Character]:
@@ -48,34 +52,30 @@ async def stats_of(session: Session, character: Character | None) -> Stats:
     return stored.value if stored else Stats()
 
 
-def group_among(
-    npcs: list[Character], typed: str, count: int | None, dice: Dice
-) -> tuple[Character | None, str, int]:
-    """Read "6 Goons" as the saved creature of that whole name, if any, the name and the number."""
-    known = {name_key(it.name): it for it in npcs}
-    if count is None:
-        count, typed = group_of(typed, dice, known)
-    known = {plural: it for key, it in known.items() for plural in plurals(key)} | known
-    return known.get(name_key(typed)), typed, count
-
-
-async def join(change: TrackerEdit, name: str, **typed: Any) -> None:
+async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
     """A player's character joins, and their numbers are kept for the next time."""
-    character = await ensure_character(change.session, change.viewer, name)
-    if roster.has_joined(change.tracker, character.name, change.viewer.user_id):
+    character = await ensure_character(edit.session, edit.viewer, name)
+    if roster.has_joined(edit.tracker, character.name, edit.viewer.user_id):
         raise Refusal(
             f"{character.name} is already in the order. Use /initiative edit for changes."
         )
-    stats = (await stats_of(change.session, character)).changed(**typed)
-    await TRACKER_ENTRIES.put(change.session, character.id, stats)
-    owner_id = change.viewer.user_id
+    stats = (await stats_of(edit.session, character)).changed(**typed)
+    await TRACKER_ENTRIES.put(edit.session, character.id, stats)
     _welcome(
-        change, roster.add(change.tracker, character.name, stats, change.dice, owner_id=owner_id)
+        edit,
+        roster.add(
+            edit.tracker,
+            character.name,
+            stats,
+            edit.dice,
+            owner_id=character.owner_id,
+            character_id=character.id,
+        ),
     )
 
 
-async def add(
-    change: TrackerEdit,
+async def add_combatants(
+    edit: TrackerEdit,
     name: str,
     count: int | None = None,
     *,
@@ -85,52 +85,55 @@ async def add(
     **typed: Any,
 ) -> None:
     """A saved NPC's name brings its numbers. With no `count`, the name may hold one: "6 Goon"."""
-    change.require_referee("add to the tracker; players press Join")
+    edit.viewer.require_referee("add to the tracker; players press Join")
     if hidden or hide_hp:
-        change.viewer.require_gm("hide things in the tracker")
-    npcs = await saved_npcs(change.session, change.viewer)
-    npc, name, count = group_among(npcs, name, count, change.dice)
+        edit.viewer.require_gm("hide things in the tracker")
+    npcs = await saved_npcs(edit.session, edit.viewer)
+    count, name = read_group(name, edit.dice, (it.name for it in npcs), count)
+    npc = next((it for it in npcs if it.name == name), None)
     if hide_hp is None:
-        hide_hp = owner_id is None and change.viewer.is_gm and HIDE_NPC_HP.of(change.viewer.game)
+        hide_hp = owner_id is None and edit.viewer.is_gm and HIDE_NPC_HP.of(edit.viewer.game)
     newcomers = roster.add(
-        change.tracker,
-        npc.name[:MAX_NAME] if npc else name,
-        (await stats_of(change.session, npc)).changed(**typed),
-        change.dice,
+        edit.tracker,
+        name[:MAX_NAME] if npc else name,
+        (await stats_of(edit.session, npc)).changed(**typed),
+        edit.dice,
         count=count,
         owner_id=owner_id,
         hidden=hidden,
         hp_hidden=hide_hp,
+        character_id=npc.id if npc else None,
     )
-    _welcome(change, newcomers)
+    _welcome(edit, newcomers)
 
 
-async def bring_party(change: TrackerEdit) -> None:
-    party = await PARTIES.get(change.session, change.viewer.game.id)
+async def bring_party(edit: TrackerEdit) -> None:
+    party = await PARTIES.get(edit.session, edit.viewer.game.id)
     if party is None:
         raise Refusal(
             "No party is saved. Once everyone has joined, use /initiative party action: save."
         )
     members = party.value.members
-    if all(it.owner_user_id != change.viewer.user_id for it in members):
-        change.require_referee("bring in a party that they are not in")
+    if all(it.owner_user_id != edit.viewer.user_id for it in members):
+        edit.viewer.require_referee("bring in a party that they are not in")
     absent = [
-        it for it in members if not roster.has_joined(change.tracker, it.name, it.owner_user_id)
+        it for it in members if not roster.has_joined(edit.tracker, it.name, it.owner_user_id)
     ]
     if not absent:
         raise Refusal("The whole party is already in the order.")
     newcomers = []
     for it in absent:
         newcomers += roster.add(
-            change.tracker,
+            edit.tracker,
             it.name,
             it.stats,
-            change.dice,
+            edit.dice,
             owner_id=it.owner_user_id,
             hp_hidden=it.hp_hidden,
+            character_id=it.character_id,
         )
-    change.name = "the party joining"
-    change.tell(f"The party joins: {listed([bold(it.name) for it in newcomers])}.")
+    edit.what = "the party joining"
+    edit.tell(f"The party joins: {listed([bold(it.name) for it in newcomers])}.")
 
 
 async def save_party(session: Session, viewer: Viewer) -> Party:
@@ -140,19 +143,22 @@ async def save_party(session: Session, viewer: Viewer) -> Party:
     if not players:
         raise Refusal("No player is in the order yet. Have them press Join first.")
     party = Party(
-        tuple(Member(it.kind, it.stats, it.owner_user_id, it.hp_hidden) for it in players)
+        tuple(
+            Member(it.kind, it.stats, it.owner_user_id, it.hp_hidden, it.character_id)
+            for it in players
+        )
     )
-    await PARTIES.put(session, viewer.game.id, party, audience="gm")
+    await PARTIES.put(session, viewer.game.id, party)
     return party
 
 
-def _welcome(change: TrackerEdit, newcomers: list[Combatant]) -> None:
+def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
     first = newcomers[0]
     who = first.label if len(newcomers) == 1 else f"{len(newcomers)} × {first.kind}"
     verb = "joins" if len(newcomers) == 1 else "join"
-    late = ", from the next round" if first.number not in change.tracker.round.turns else ""
-    change.name = f"adding {who}"
-    change.tell(f"{bold(who)} {verb}{late if len(newcomers) == 1 else ''}.", secret=first.hidden)
+    late = ", from the next round" if first.number not in edit.tracker.round.turns else ""
+    edit.what = f"adding {who}"
+    edit.tell(f"{bold(who)} {verb}{late if len(newcomers) == 1 else ''}.", secret=first.hidden)
 
 
 @action(board.JOIN)
@@ -188,19 +194,19 @@ async def _open_form(interaction: Interaction) -> None:
 
 @action("initiative.joined")
 async def _submit_form(interaction: Interaction, rolled: bool) -> None:
-    async with changing_tracker(interaction) as change:
+    async with editing(interaction, TrackerEdit()) as edit:
         await join(
-            change,
+            edit,
             filled(interaction, "name"),
             speed=filled(interaction, "speed") or 0,
             hp=filled(interaction, "hp"),
             roll=filled(interaction, "roll") if rolled else None,
         )
-    await board.answer_on_board(interaction, change)
+    await board.answer_on_board(interaction, edit)
 
 
 @action(board.PARTY)
 async def _party(interaction: Interaction) -> None:
-    async with changing_tracker(interaction) as change:
-        await bring_party(change)
-    await board.answer_on_board(interaction, change)
+    async with editing(interaction, TrackerEdit()) as edit:
+        await bring_party(edit)
+    await board.answer_on_board(interaction, edit)

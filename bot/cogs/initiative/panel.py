@@ -1,15 +1,8 @@
 """The private panel: the whole order as this viewer may see it, and one combatant's controls."""
 
 from bot.cogs.initiative import board, operations
-from bot.cogs.initiative.editing import (
-    TrackerEdit,
-    changing_tracker,
-    current_tracker,
-    handle_of,
-    may_play,
-    may_referee,
-)
 from bot.cogs.initiative.rendering import details, line_text, order_embed
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_tracker, handle_of, may_play
 from bot.core import colours
 from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
@@ -29,6 +22,7 @@ from bot.core.controls import (
 from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, clip
 from bot.core.transactions import reading
+from bot.play.editing import editing
 from rules.initiative.state import Tracker
 from rules.initiative.stats import MAX_TAG
 from rules.initiative.view import Line, view_of
@@ -67,7 +61,7 @@ def _panel(
     own = {
         handle_of(it.label): it
         for it in lines
-        if may_referee(viewer) or viewer.controls(it.owner_id)
+        if viewer.may_referee or viewer.controls(it.owner_id)
     }
     if own:
         options = [
@@ -80,7 +74,7 @@ def _panel(
     general = [button("Refresh", _turn_page.id(page))]
     if pages > 1:
         general.append(button(f"More ({page + 1}/{pages})", _turn_page.id(page + 1)))
-    if may_referee(viewer) and any(it.down and it.owner_id is None for it in view.lines):
+    if viewer.may_referee and any(it.down and it.owner_id is None for it in view.lines):
         general.append(button("Remove fallen NPCs", _remove_fallen.id()))
     if viewer.is_gm:
         general.append(button("Undo", _undo.id(piece.revision)))
@@ -102,9 +96,9 @@ def _combatant_controls(line: Line, handle: str, viewer: Viewer) -> list[Control
     return [*controls, button("Remove", _remove.id(handle), "danger")]
 
 
-async def _redraw(interaction: Interaction, change: TrackerEdit, handle: str = "") -> None:
-    await update(interaction, _panel(change.piece, change.viewer, 0, handle, board.receipt(change)))
-    await board.post_apart(interaction, change)
+async def _redraw(interaction: Interaction, edit: TrackerEdit, handle: str = "") -> None:
+    await update(interaction, _panel(edit.piece, edit.viewer, 0, handle, board.receipt(edit)))
+    await board.post_apart(interaction, edit)
 
 
 @action("initiative.page")
@@ -121,51 +115,51 @@ async def _pick(interaction: Interaction, page: int) -> None:
 
 @action("initiative.step_in")
 async def _step_in(interaction: Interaction, handle: str) -> None:
-    async with changing_tracker(interaction) as change:
-        operations.step_in(change, change.open(handle))
-    await _redraw(interaction, change, handle)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.step_in(edit, edit.open(handle))
+    await _redraw(interaction, edit, handle)
 
 
 @action("initiative.hide")
 async def _set_hidden(interaction: Interaction, handle: str, hidden: bool) -> None:
-    async with changing_tracker(interaction) as change:
-        combatant = change.open(handle)
-        operations.set_hidden(change, combatant, hidden)
-    await _redraw(interaction, change, handle_of(combatant.label))
+    async with editing(interaction, TrackerEdit()) as edit:
+        combatant = edit.open(handle)
+        operations.set_hidden(edit, combatant, hidden)
+    await _redraw(interaction, edit, handle_of(combatant.label))
 
 
 @action("initiative.hide_hp")
 async def _set_hp_hidden(interaction: Interaction, handle: str, hidden: bool) -> None:
-    async with changing_tracker(interaction) as change:
-        operations.set_hp_hidden(change, change.open(handle), hidden)
-    await _redraw(interaction, change, handle)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.set_hp_hidden(edit, edit.open(handle), hidden)
+    await _redraw(interaction, edit, handle)
 
 
 @action("initiative.remove")
 async def _remove(interaction: Interaction, handle: str) -> None:
-    async with changing_tracker(interaction) as change:
-        operations.remove(change, [change.open(handle)])
-    await _redraw(interaction, change)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.remove(edit, [edit.open(handle)])
+    await _redraw(interaction, edit)
 
 
 @action("initiative.remove_fallen")
 async def _remove_fallen(interaction: Interaction) -> None:
-    async with changing_tracker(interaction) as change:
-        change.require_referee("remove NPCs")
-        seen = change.tracker.seen(secrets=change.viewer.may_see("gm"))
+    async with editing(interaction, TrackerEdit()) as edit:
+        edit.viewer.require_referee("remove NPCs")
+        seen = edit.tracker.seen(secrets=edit.viewer.may_see("gm"))
         fallen = [it for it in seen if it.hp == 0 and it.owner_user_id is None]
         if not fallen:
             raise Refusal("No NPC is down.")
-        operations.remove(change, fallen)
-    await _redraw(interaction, change)
+        operations.remove(edit, fallen)
+    await _redraw(interaction, edit)
 
 
 @action("initiative.undo")
 async def _undo(interaction: Interaction, revision: int) -> None:
-    async with changing_tracker(interaction, opening=True) as change:
-        change.piece.require_revision(revision, _MOVED_ON)
-        await operations.undo(change)
-    await _redraw(interaction, change)
+    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        edit.piece.require_revision(revision, _MOVED_ON)
+        await operations.undo(edit)
+    await _redraw(interaction, edit)
 
 
 @action("initiative.condition")
@@ -189,9 +183,9 @@ async def _ask_condition(interaction: Interaction, handle: str) -> None:
 async def _submit_condition(interaction: Interaction, handle: str) -> None:
     name, typed = filled(interaction, "condition"), filled(interaction, "rounds")
     rounds = whole_number(typed, "the rounds") if typed else None
-    async with changing_tracker(interaction) as change:
-        operations.set_condition(change, change.open(handle), name, rounds)
-    await _redraw(interaction, change, handle)
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.set_condition(edit, edit.open(handle), name, rounds)
+    await _redraw(interaction, edit, handle)
 
 
 @action(board.HIT_POINTS)
@@ -221,18 +215,16 @@ async def _submit_hit_points(interaction: Interaction, handle: str = "") -> None
     damage, healing = filled(interaction, "damage"), filled(interaction, "healing")
     if bool(damage) == bool(healing):
         raise Refusal("Fill in either the damage or the healing.")
-    async with changing_tracker(interaction) as change:
-        targets = [
-            change.open(it) for it in ([handle] if handle else filled_all(interaction, "who"))
-        ]
-        targets = targets or [change.find(filled(interaction, "name"))]
-        operations.hurt(change, targets, damage or healing, healing=not damage)
+    async with editing(interaction, TrackerEdit()) as edit:
+        targets = [edit.open(it) for it in ([handle] if handle else filled_all(interaction, "who"))]
+        targets = targets or [edit.find(filled(interaction, "name"))]
+        operations.hurt(edit, targets, damage or healing, healing=not damage)
     if handle:
-        await _redraw(interaction, change, handle)
-    elif change.receipt == change.news:
-        await board.answer_on_board(interaction, change)
+        await _redraw(interaction, edit, handle)
+    elif edit.receipt == edit.news:
+        await board.answer_on_board(interaction, edit)
     else:
-        await board.answer_in_private(interaction, change)
+        await board.answer_in_private(interaction, edit)
 
 
 def _amounts() -> list[Field]:

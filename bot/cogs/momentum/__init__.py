@@ -1,7 +1,11 @@
-"""`/momentum`: pools of dice on their own, for a table that plays another game."""
+"""`/momentum`: each character's pool of dice, in clashes or in any other game."""
 
 from bot.cogs.momentum.cog import MomentumCommands
+from bot.cogs.momentum.rendering import gauge
+from bot.cogs.momentum.scene import end_scene
 from bot.core.base import Feature, Topic
+
+__all__ = ["FEATURE", "end_scene", "gauge"]
 
 FEATURE = Feature(
     cogs=[MomentumCommands],
@@ -10,6 +14,6 @@ FEATURE = Feature(
         "🔥",
         "Save up d6s for a finishing move, in any game",
         "`/momentum gain` banks dice and `/momentum unleash` rolls them all at once. "
-        "What is left is lost when the scene ends. Clashes keep pools of their own.",
+        "What is left is lost when the scene ends. Clashes use the same pools.",
     ),
 )

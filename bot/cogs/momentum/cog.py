@@ -1,30 +1,48 @@
 """The `/momentum` commands."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.momentum.gauge import gauge
+from bot.cogs.momentum.rendering import gauge
+from bot.cogs.momentum.scene import end_scene
 from bot.core import colours
 from bot.core.base import Interaction
+from bot.core.members import display_name, members_called
 from bot.core.replies import Reply, announce
-from bot.core.slash import command, suggesting
+from bot.core.slash import command
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, plain, subtext
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
+from bot.play.characters import match, read_query, resolve, suggesting_characters
+from bot.play.editing import PieceEdit, editing
 from rules.clash import momentum
 from rules.clash.arithmetic import dice_count, handful_text, handful_tiles
 from rules.clash.heroes import MAX_POOL
-from rules.names import clean_name
+from rules.names import clean_name, name_key
 from rules.refusal import Refusal
+from storage.characters import characters_for
+from storage.documents.sheets import character_ids_in
 from storage.engine.database import Session
-from storage.features.momentum import POOLS, Pool, Pools, piece_of, pools_of, set_pool
+from storage.features.momentum import (
+    MAX_POOLS,
+    POOLS,
+    SCENES,
+    Pool,
+    Pools,
+    Scene,
+    dice_in_clashes,
+    free_dice,
+)
 from storage.viewer import Viewer
 
 
-@suggesting
-async def _pool_names(session: Session, viewer: Viewer) -> list[str]:
-    pools = (await pools_of(session, viewer)).pools
-    return [pool.name for pool in pools if viewer.controls(pool.owner_user_id)]
+@suggesting_characters
+async def _pool_names(session: Session, viewer: Viewer) -> list[Pool]:
+    pools = await POOLS.value_in(session, viewer.game.id)
+    return [it for it in await _holders(session, viewer, pools) if _controls(viewer, it)]
 
 
 class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of d6s for any game"):
@@ -44,41 +62,41 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
     ) -> None:
         if not dice:
             raise Refusal("Gaining 0 dice would change nothing.")
-        owner = player or interaction.user
-        async with changing(interaction) as (session, viewer):
-            piece = await piece_of(session, viewer)
-            pool = None if character else piece.value.only_one_of(owner.id)
-            if pool is None:
-                name = clean_name(character or owner.display_name)
-                pool = piece.value.exactly(name) or Pool(name, owner.id)
+        async with editing(interaction, PieceEdit(POOLS)) as edit:
+            pool = await _find(edit, character, player or interaction.user, create=True)
+            if len(edit.value.pools) >= MAX_POOLS and not edit.value.stored(edit.viewer.game, pool):
+                raise Refusal(
+                    f"A scene holds at most {MAX_POOLS} pools. /momentum end clears them."
+                )
             size = momentum.after_gain(pool.name, pool.dice, dice)
             change = f"{'gains' if dice > 0 else 'loses'} {dice_count(abs(dice))}"
-            await set_pool(session, viewer, piece, pool, size, f"{pool.name} {change}")
+            _resize(edit, pool, size, f"{pool.name} {change}")
         await announce(interaction, f"{bold(pool.name)} {change} of momentum.\n{gauge(size)}")
 
     @command("Show every momentum pool in this scene")
     async def show(self, interaction: Interaction) -> None:
         async with reading(interaction) as (session, viewer):
-            pools = await pools_of(session, viewer)
-        if not pools.pools:
+            pools = await POOLS.value_in(session, viewer.game.id)
+            _, apart = await dice_in_clashes(session, viewer.game)
+        if not pools.pools and not apart:
             raise Refusal("Nobody has momentum in this scene. Start with /momentum gain.")
-        await announce(interaction, Reply(embeds=[_card(pools)]))
+        await announce(interaction, Reply(embeds=[_card(pools, apart)]))
 
     @command("Roll a whole pool as d6s, and empty it")
     @app_commands.describe(character="Whose pool; your own if left out")
     @app_commands.autocomplete(character=_pool_names)
     async def unleash(self, interaction: Interaction, character: str = "") -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = await piece_of(session, viewer)
-            pools = piece.value
-            pool = pools.named(character) if character else pools.only_one_of(viewer.user_id)
-            if pool is None:
-                raise Refusal("You have no pool in this scene. Start one with /momentum gain.")
-            rolled = momentum.unleash(pool.name, pool.dice, interaction.client.dice)
-            change = f"{pool.name} unleashes {dice_count(pool.dice)} for {rolled.total}"
-            await set_pool(session, viewer, piece, pool, 0, change)
+        async with editing(interaction, PieceEdit(POOLS)) as edit:
+            pool = await _find(edit, character, interaction.user)
+            held, _ = await dice_in_clashes(edit.session, edit.viewer.game)
+            free = free_dice(edit.viewer.game, edit.value, pool, held)
+            if pool.dice and not free:
+                raise Refusal(f"{pool.name}'s dice are in a clash. Unleash them on its board.")
+            rolled = momentum.unleash(pool.name, free, edit.dice)
+            change = f"{pool.name} unleashes {dice_count(free)} for {rolled.total}"
+            _resize(edit, pool, pool.dice - free, change)
         lines = (
-            f"🔥 {bold(pool.name)} UNLEASHES {dice_count(pool.dice)}!",
+            f"🔥 {bold(pool.name)} UNLEASHES {dice_count(free)}!",
             handful_tiles(rolled),
             f"# +{rolled.total:,}",
             subtext(plain(handful_text(rolled))),
@@ -87,32 +105,86 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
 
     @command("End the scene: unspent momentum is lost")
     async def end(self, interaction: Interaction) -> None:
-        async with changing(interaction) as (session, viewer):
-            if viewer.game.gm_ids:
-                viewer.require_gm("end the scene")
-            piece = await piece_of(session, viewer)
-            if not piece.value.pools:
-                raise Refusal("There are no pools here. For a clash's scene, use /clash scene.")
-            await POOLS.save(session, piece, Pools((), viewer.user_id), undo="the scene ends")
-        lost = sum(pool.dice for pool in piece.value.pools)
-        await announce(
-            interaction, f"🎬 The scene ends. Unspent momentum lost: {dice_count(lost)}."
-        )
+        async with editing(interaction, PieceEdit(POOLS)) as edit:
+            had_pools, news = edit.value.pools, await end_scene(edit)
+            if (
+                not had_pools
+                and await SCENES.value_in(edit.session, edit.viewer.game.id) == Scene()
+            ):
+                raise Refusal("There are no pools here, and no scene to end.")
+        await announce(interaction, news)
 
     @command("Take back the last change to the pools")
     async def undo(self, interaction: Interaction) -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = await piece_of(session, viewer)
-            author = piece.value.changed_by_user_id
-            piece, change = await POOLS.undo(session, piece)
-            if not viewer.controls(author):
+        async with editing(interaction, PieceEdit(POOLS)) as edit:
+            author, change = edit.value.changed_by_user_id, await edit.undo()
+            if not edit.viewer.controls(author):
                 raise Refusal("Only the GM or whoever made the last change can undo it.")
-        cards = [_card(piece.value)] if piece.value.pools else []
+        cards = [_card(edit.value)] if edit.value.pools else []
         await announce(interaction, Reply(f"↩️ Undone: {plain(change)}.", cards))
 
 
-def _card(pools: Pools) -> discord.Embed:
+async def _holders(session: Session, viewer: Viewer, pools: Pools) -> list[Pool]:
+    """Every pool, and an empty one for each other character whom the viewer could mean."""
+    game, in_game = viewer.game, await character_ids_in(session, viewer.game.id)
+    characters = [
+        Pool(it.name, it.owner_id, 0, it.id)
+        for it in await characters_for(session, viewer)
+        if it.id in in_game
+        or it.owner_id == viewer.user_id
+        or pools.stored(game, Pool(it.name, it.owner_id, 0, it.id))
+    ]
+    claimed = [pools.stored(game, it) for it in characters]
+    others = [it for it in pools.pools if it not in claimed]
+    return [replace(it, dice=pools.dice_of(game, it)) for it in characters] + others
+
+
+async def _find(
+    edit: PieceEdit[Pools], typed: str, owner: discord.abc.User, *, create: bool = False
+) -> Pool:
+    """With no name, the owner's only pool or only character, or else a pool in their own name."""
+    viewer, holders = edit.viewer, await _holders(edit.session, edit.viewer, edit.value)
+    if owner.id != viewer.user_id:
+        holders = [it for it in holders if it.owner_id == owner.id]
+    if not typed:
+        own = [it for it in holders if it.owner_id == owner.id]
+        begun = [it for it in own if it.dice] or [
+            it for it in own if edit.value.stored(viewer.game, it)
+        ]
+        if len(begun) > 1:
+            raise Refusal("There are several pools that you could mean. Name one with character:.")
+        named = [it for it in own if name_key(it.name) == name_key(display_name(owner))]
+        pool = next(
+            iter(begun or named or own * (len(own) == 1)), Pool(display_name(owner), owner.id)
+        )
+    elif not create:
+        pool = resolve(viewer, typed, holders, noun="pool", hint="Start one with /momentum gain.")
+    else:
+        pool = match(viewer, typed, holders) or _new_pool(viewer, typed, owner.id)
+    if not _controls(viewer, pool):
+        raise Refusal(f"Only {pool.name}'s player or the GM can change that pool.")
+    return pool
+
+
+def _new_pool(viewer: Viewer, typed: str, owner_id: int) -> Pool:
+    query = read_query(typed, members=viewer.is_gm and owner_id == viewer.user_id)
+    members = members_called(str(query.owner_id)) if query.owner_id else []
+    name = query.name or next(map(display_name, members), typed)
+    return Pool(clean_name(name), None if query.npc else query.owner_id or owner_id)
+
+
+def _controls(viewer: Viewer, pool: Pool) -> bool:
+    return viewer.controls(pool.owner_id) or (pool.owner_id is None and viewer.may_referee)
+
+
+def _resize(edit: PieceEdit[Pools], pool: Pool, dice: int, what: str) -> None:
+    pools = edit.value.with_dice(edit.viewer.game, pool, dice)
+    edit.change(replace(pools, changed_by_user_id=edit.viewer.user_id), what)
+
+
+def _card(pools: Pools, apart: Sequence[Pool] = ()) -> discord.Embed:
     lines = [f"{gauge(pool.dice)} {bold(pool.name)}" for pool in pools.pools]
+    lines += [f"{gauge(it.dice)} {bold(it.name)} · in a clash outside the scene" for it in apart]
     return discord.Embed(
         title="Momentum", description=fit_lines(lines, DESCRIPTION_LIMIT), colour=colours.PLAY
     )

@@ -1,8 +1,10 @@
 """`/mystery`: leads, clues and handouts, with a board for the players and the truth for the GM."""
 
 from bot.cogs.mystery.cog import MysteryCommands
-from bot.cogs.mystery.posts import deliver_overdue
+from bot.cogs.mystery.posts import deliver_one
 from bot.core.base import Feature, Topic
+from bot.play.outbox import delivery
+from storage.features.mysteries import POSTS
 
 FEATURE = Feature(
     cogs=[MysteryCommands],
@@ -14,5 +16,5 @@ FEATURE = Feature(
         "`/mystery example`: pick a lead on its card, and reveal a clue there. Your cards are "
         "private, and the table sees only what you reveal.",
     ),
-    resume=deliver_overdue,
+    alarms=delivery(POSTS, deliver_one, "The players can see it on `/mystery board`."),
 )

@@ -5,7 +5,10 @@ from typing import Literal
 from bot.core.actions import Action
 
 Page = Literal["desk", "lead", "clue", "list", "web", "warnings", "stuck"]
-"""A card. The number that goes with it is a lead's id, a clue's id or a page of a list."""
+"""A card; posted buttons call the overview "desk".
+
+The number that goes with it is a lead's id, a clue's id or a page of a list.
+"""
 
 LOOK: Action[[int, Page, int]] = Action("mystery.look")
 # The number only tells a message's menus apart.

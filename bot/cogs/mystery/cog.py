@@ -8,19 +8,20 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.mystery import board, files, forms, gm_cards, improvising, names, playing
-from bot.cogs.mystery.editing import changing_mystery
 from bot.cogs.mystery.handouts import take_picture
+from bot.cogs.mystery.mystery_edit import MysteryEdit
 from bot.core.base import Interaction
 from bot.core.replies import announce, whisper
 from bot.core.slash import command, download, suggesting
 from bot.core.transactions import changing, reading
+from bot.play.editing import editing
 from rules.mystery import model
 from rules.mystery.editing import with_story
 from rules.mystery.model import Clue, Kind, Lead, Mystery
 from rules.mystery.text_format import MAX_FILE_BYTES, read_mystery
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal
-from storage.features.mysteries import ClueDraft, find_case, keep_picture, make_current, open_case
+from storage.features.mysteries import ClueDraft, find_case, make_current, open_case
 from storage.features.random_tables import TABLES
 
 Name = Range[str, 1, 100]
@@ -145,9 +146,9 @@ class MysteryCommands(commands.GroupCog, name="mystery", description="Leads, clu
         notes: Range[str, 1, model.NOTES_LENGTH] | None = None,
         start: bool | None = None,
     ) -> None:
-        async with changing_mystery(interaction) as change:
-            same = (it for it in change.mystery.leads if name_key(it.name) == name_key(name))
-            old = next(same, Lead(change.mystery.next_id, name))
+        async with editing(interaction, MysteryEdit()) as edit:
+            same = (it for it in edit.mystery.leads if name_key(it.name) == name_key(name))
+            old = next(same, Lead(edit.mystery.next_id, name))
             lead = replace(
                 old,
                 kind=kind or old.kind,
@@ -155,7 +156,7 @@ class MysteryCommands(commands.GroupCog, name="mystery", description="Leads, clu
                 notes=notes or old.notes,
                 start=old.start if start is None else start,
             )
-            await forms.save_lead(change, lead)
+            forms.save_lead(edit, lead)
 
     @command("GM: add a clue, which stays hidden until you reveal it")
     @app_commands.describe(
@@ -176,13 +177,12 @@ class MysteryCommands(commands.GroupCog, name="mystery", description="Leads, clu
         picture: discord.Attachment | None = None,
     ) -> None:
         key, content = await _picture(interaction, picture) if picture else ("", b"")
-        async with changing_mystery(interaction) as change:
-            mystery = change.mystery
+        async with editing(interaction, MysteryEdit()) as edit:
+            mystery = edit.mystery
             place, targets = mystery.lead_called(lead), mystery.ids_called(points_to or "")
             clue = Clue(mystery.next_id, place.id, text, targets, handout or "", key)
-            await forms.save_clue(change, clue)
-            if picture:
-                await keep_picture(change.session, change.case, key, content)
+            forms.save_clue(edit, clue)
+            edit.picture = (key, content) if picture else None
 
     @command("GM: give a clue a picture as its handout")
     @app_commands.describe(clue="The clue", picture=_PICTURE)
@@ -191,10 +191,10 @@ class MysteryCommands(commands.GroupCog, name="mystery", description="Leads, clu
         self, interaction: Interaction, clue: Name, picture: discord.Attachment
     ) -> None:
         key, content = await _picture(interaction, picture)
-        async with changing_mystery(interaction) as change:
-            pictured = replace(names.find_clue(change.mystery, clue), picture=key)
-            await forms.save_clue(change, pictured)
-            await keep_picture(change.session, change.case, key, content)
+        async with editing(interaction, MysteryEdit()) as edit:
+            pictured = replace(names.find_clue(edit.mystery, clue), picture=key)
+            forms.save_clue(edit, pictured)
+            edit.picture = key, content
 
     @command("GM: draw a fresh clue towards something that is not yet found")
     @app_commands.describe(
@@ -249,8 +249,8 @@ class MysteryCommands(commands.GroupCog, name="mystery", description="Leads, clu
 
     @command("GM: take back the last change to the mystery")
     async def undo(self, interaction: Interaction) -> None:
-        async with changing_mystery(interaction) as change:
-            await change.undo()
+        async with editing(interaction, MysteryEdit()) as edit:
+            await edit.undo()
 
     @command("GM: delete a whole mystery")
     @app_commands.describe(mystery="Which mystery")
@@ -270,11 +270,11 @@ async def _picture(interaction: Interaction, attachment: discord.Attachment) -> 
 async def _set_shown(
     interaction: Interaction, clue: str | None, lead: str | None, *, shown: bool
 ) -> None:
-    async with changing_mystery(interaction) as change:
+    async with editing(interaction, MysteryEdit()) as edit:
         if clue and not lead:
-            found = names.find_clue(change.mystery, clue)
-            await playing.set_found(change, found.id, shown, "lead", found.at)
+            found = names.find_clue(edit.mystery, clue)
+            playing.set_found(edit, found.id, shown, "lead", found.at)
         elif lead and not clue:
-            await playing.set_known(change, change.mystery.lead_called(lead).id, shown)
+            playing.set_known(edit, edit.mystery.lead_called(lead).id, shown)
         else:
             raise Refusal("Name either a clue or a lead.")

@@ -3,8 +3,8 @@
 from importlib.resources import files
 
 from bot.cogs.mystery import buttons
-from bot.cogs.mystery.editing import changing_mystery
 from bot.cogs.mystery.gm_cards import show
+from bot.cogs.mystery.mystery_edit import MysteryEdit
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, text_field
@@ -12,6 +12,7 @@ from bot.core.forms import handing_back
 from bot.core.replies import Reply, Upload, show_form, update, whisper
 from bot.core.text import bold, counted
 from bot.core.transactions import changing, reading
+from bot.play.editing import editing, log_change
 from rules.mystery.editing import rewritten
 from rules.mystery.model import Mystery
 from rules.mystery.text_format import read_mystery, write_mystery
@@ -30,6 +31,7 @@ async def add(interaction: Interaction, title: str, mystery: Mystery, advice: st
             raise Refusal(f"This game already has a mystery called “{title}”. {advice}")
         case = await MYSTERIES.add(session, viewer.game.id, mystery, name=title, audience="gm")
         await make_current(session, viewer, case)
+        await log_change(session, viewer, "mystery", f"adding {title}")
     await show(interaction, case, "desk", receipt=f"Saved “{title}”.")
 
 
@@ -42,10 +44,10 @@ async def bring_in(interaction: Interaction, content: bytes, source: str, replac
         advice = "To update it and keep what the party has found, import with replace:True."
         await add(interaction, title, mystery, advice)
         return
-    async with changing_mystery(interaction, old.id) as change:
-        mystery = rewritten(change.mystery, mystery)
-        receipt = f"Updated “{title}” from {source}.{_losses(change.mystery, mystery)}"
-        await change.save(mystery, receipt, "desk")
+    async with editing(interaction, MysteryEdit(old.id)) as edit:
+        mystery = rewritten(edit.mystery, mystery)
+        receipt = f"Updated “{title}” from {source}.{_losses(edit.mystery, mystery)}"
+        edit.revise(mystery, receipt, "desk")
 
 
 def _losses(old: Mystery, new: Mystery) -> str:
@@ -92,4 +94,5 @@ async def _delete(interaction: Interaction, case_id: int) -> None:
     async with changing(interaction) as (session, viewer):
         case = await open_case(session, viewer, case_id)
         await delete_case(session, case)
+        await log_change(session, viewer, "mystery", f"deleting {case.name}")
     await update(interaction, f"{bold(case.name)} is deleted.")

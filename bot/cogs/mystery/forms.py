@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cogs.mystery import buttons
-from bot.cogs.mystery.editing import MysteryEdit, changing_mystery
+from bot.cogs.mystery.mystery_edit import MysteryEdit
 from bot.cogs.mystery.rendering import EMOJI
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
@@ -11,22 +11,24 @@ from bot.core.controls import Field, menu_field, option, text_field
 from bot.core.forms import handing_back
 from bot.core.replies import show_form
 from bot.core.transactions import reading
-from rules.mystery import editing, model
+from bot.play.editing import editing
+from rules.mystery import editing as rules
+from rules.mystery import model
 from rules.mystery.model import KINDS, Clue, Lead, Mystery
 from rules.names import clean_name
 from storage.features.mysteries import MYSTERIES, Case, open_case
 
 
-async def save_lead(change: MysteryEdit, lead: Lead) -> None:
-    verb = "Added" if lead.id == change.mystery.next_id else "Changed"
-    mystery = editing.with_lead(change.mystery, lead)
-    await change.save(mystery, f"{verb} “{mystery.lead(lead.id).name}”.", "lead", lead.id)
+def save_lead(edit: MysteryEdit, lead: Lead) -> None:
+    verb = "Added" if lead.id == edit.mystery.next_id else "Changed"
+    mystery = rules.with_lead(edit.mystery, lead)
+    edit.revise(mystery, f"{verb} “{mystery.lead(lead.id).name}”.", "lead", lead.id)
 
 
-async def save_clue(change: MysteryEdit, clue: Clue) -> None:
-    verb = "Added" if clue.id == change.mystery.next_id else "Changed"
-    mystery = editing.with_clue(change.mystery, clue)
-    await change.save(mystery, f"{verb} a clue at “{mystery.lead(clue.at).name}”.", "clue", clue.id)
+def save_clue(edit: MysteryEdit, clue: Clue) -> None:
+    verb = "Added" if clue.id == edit.mystery.next_id else "Changed"
+    mystery = rules.with_clue(edit.mystery, clue)
+    edit.revise(mystery, f"{verb} a clue at “{mystery.lead(clue.at).name}”.", "clue", clue.id)
 
 
 def paragraph(label: str, key: str, value: str, limit: int, *, required: bool = False) -> Field:
@@ -66,12 +68,12 @@ async def _save_story(interaction: Interaction, case_id: int) -> None:
     premise, truth = filled(interaction, "premise"), filled(interaction, "truth")
     async with (
         handing_back(interaction, "premise", "truth"),
-        changing_mystery(interaction, case_id) as change,
+        editing(interaction, MysteryEdit(case_id)) as edit,
     ):
         title = clean_name(filled(interaction, "title"), limit=model.NAME_LENGTH)
-        change.case = await MYSTERIES.rename(change.session, change.case, title)
-        mystery = editing.with_story(change.mystery, premise, truth)
-        await change.save(mystery, "Changed the story.", "desk")
+        edit.piece = await MYSTERIES.rename(edit.session, edit.piece, title)
+        mystery = rules.with_story(edit.mystery, premise, truth)
+        edit.revise(mystery, "Changed the story.", "desk")
 
 
 @buttons.EDIT_LEAD.handled_by
@@ -102,17 +104,17 @@ async def _ask_for_lead(interaction: Interaction, case_id: int, lead_id: int) ->
 async def _save_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
     async with (
         handing_back(interaction, "description", "notes"),
-        changing_mystery(interaction, case_id) as change,
+        editing(interaction, MysteryEdit(case_id)) as edit,
     ):
         lead = replace(
-            _lead(change.mystery, lead_id),
+            _lead(edit.mystery, lead_id),
             name=filled(interaction, "name"),
             kind=next((kind for kind in KINDS if kind == filled(interaction, "kind")), "place"),
             start=filled(interaction, "start") == "start",
             description=filled(interaction, "description"),
             notes=filled(interaction, "notes"),
         )
-        await save_lead(change, lead)
+        save_lead(edit, lead)
 
 
 @buttons.EDIT_CLUE.handled_by
@@ -142,37 +144,37 @@ async def _ask_for_clue(interaction: Interaction, case_id: int, clue_id: int, at
 async def _save_clue(interaction: Interaction, case_id: int, clue_id: int) -> None:
     async with (
         handing_back(interaction, "text", "handout"),
-        changing_mystery(interaction, case_id) as change,
+        editing(interaction, MysteryEdit(case_id)) as edit,
     ):
-        at = change.mystery.lead_called(filled(interaction, "at")).id
+        at = edit.mystery.lead_called(filled(interaction, "at")).id
         clue = replace(
-            _clue(change.mystery, clue_id, at),
+            _clue(edit.mystery, clue_id, at),
             at=at,
             text=filled(interaction, "text"),
-            points_to=change.mystery.ids_called(filled(interaction, "points_to")),
+            points_to=edit.mystery.ids_called(filled(interaction, "points_to")),
             handout=filled(interaction, "handout"),
         )
-        await save_clue(change, clue)
+        save_clue(edit, clue)
 
 
 @buttons.DELETE_LEAD.handled_by
 async def _delete_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
-    async with changing_mystery(interaction, case_id) as change:
-        mystery = change.mystery
+    async with editing(interaction, MysteryEdit(case_id)) as edit:
+        mystery = edit.mystery
         clues = " and its clues" * bool(mystery.clues_at(lead_id))
         receipt = f"Deleted “{mystery.lead(lead_id).name}”{clues}."
-        await change.save(editing.without_lead(mystery, lead_id), receipt, "desk")
+        edit.revise(rules.without_lead(mystery, lead_id), receipt, "desk")
 
 
 @buttons.DELETE_CLUE.handled_by
 async def _delete_clue(interaction: Interaction, case_id: int, clue_id: int) -> None:
-    async with changing_mystery(interaction, case_id) as change:
-        at = change.mystery.lead(change.mystery.clue(clue_id).at)
-        mystery = editing.without_clue(change.mystery, clue_id)
-        await change.save(mystery, f"Deleted a clue at “{at.name}”.", "lead", at.id)
+    async with editing(interaction, MysteryEdit(case_id)) as edit:
+        at = edit.mystery.lead(edit.mystery.clue(clue_id).at)
+        mystery = rules.without_clue(edit.mystery, clue_id)
+        edit.revise(mystery, f"Deleted a clue at “{at.name}”.", "lead", at.id)
 
 
 @buttons.REMOVE_PICTURE.handled_by
 async def _remove_picture(interaction: Interaction, case_id: int, clue_id: int) -> None:
-    async with changing_mystery(interaction, case_id) as change:
-        await save_clue(change, replace(change.mystery.clue(clue_id), picture=""))
+    async with editing(interaction, MysteryEdit(case_id)) as edit:
+        save_clue(edit, replace(edit.mystery.clue(clue_id), picture=""))

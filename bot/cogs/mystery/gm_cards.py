@@ -30,14 +30,14 @@ from rules.mystery.play import weak_spots, within_reach
 from storage.features.handouts import load_picture
 from storage.features.mysteries import Case, open_case
 
-_WARNINGS_ON_THE_DESK = 3
+_WARNINGS_IN_OVERVIEW = 3
 _CLUES_IN_REACH_A_PAGE = 6
 
 
 async def show(
     interaction: Interaction, case: Case, page: Page, number: int = 0, *, receipt: str = ""
 ) -> None:
-    """A lead or clue that is gone gives way to the desk."""
+    """A lead or clue that is gone gives way to the overview."""
     mystery = case.value
     lead = next((lead for lead in mystery.leads if lead.id == number), None)
     clue = next((clue for clue in mystery.clues if clue.id == number), None)
@@ -51,7 +51,7 @@ async def show(
         card = await _web_card(case, lead)
     else:
         lists = {"list": _list_card, "warnings": _warnings_card, "stuck": _stuck_card}
-        card = lists[page](case, number) if page in lists else _desk_card(case)
+        card = lists[page](case, number) if page in lists else _overview_card(case)
     await privately(interaction, replace(card, text=plain(receipt) or card.text))
 
 
@@ -69,14 +69,14 @@ async def _pick(interaction: Interaction, case_id: int, page: Page, _start: int)
     await look(interaction, case_id, page, int(chosen(interaction)[0]))
 
 
-def _desk_card(case: Case) -> Reply:
+def _overview_card(case: Case) -> Reply:
     mystery = case.value
     lines = [plain(mystery.premise), "\n**What is really going on**"]
     lines.append(plain(mystery.truth) or "Note it under **Story**.")
     if not mystery.leads:
         lines.append("\nAdd the people, places and things that matter with **Add lead**.")
     warnings = list(_warnings(mystery))
-    lines += ["", *warnings[:_WARNINGS_ON_THE_DESK]]
+    lines += ["", *warnings[:_WARNINGS_IN_OVERVIEW]]
     card = embed(f"🔎 {case.name}", lines, colours.SECRET)
     leads, clues = counted(len(mystery.leads), "lead"), counted(len(mystery.clues), "clue")
     known, found = len(mystery.known_ids()), len(mystery.found_clues())

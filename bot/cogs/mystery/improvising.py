@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.cogs.mystery import buttons
-from bot.cogs.mystery.editing import changing_mystery
 from bot.cogs.mystery.forms import paragraph
+from bot.cogs.mystery.mystery_edit import MysteryEdit
 from bot.cogs.mystery.rendering import arrow_to, embed, privately
 from bot.core import colours
 from bot.core.actions import action, filled
@@ -14,6 +14,7 @@ from bot.core.forms import handing_back
 from bot.core.replies import Reply, show_form
 from bot.core.text import plain
 from bot.core.transactions import changing, reading
+from bot.play.editing import PieceEdit, editing
 from rules.mystery import improvising
 from rules.mystery.editing import with_clue
 from rules.mystery.model import CLUE_LENGTH, Clue, Mystery
@@ -86,12 +87,10 @@ async def _draw_here(interaction: Interaction, case_id: int, lead_id: int) -> No
 
 @action("mystery.draft.another")
 async def _draw_another(interaction: Interaction, draft_id: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        piece = await DRAFTS.open(session, viewer, draft_id)
-        case = await open_case(session, viewer, piece.value.mystery_piece_id)
-        draft = await _drawn(session, viewer, case.value, piece.value, interaction.client.dice)
-        piece = await DRAFTS.save(session, piece, draft)
-    await privately(interaction, _card(case, piece))
+    async with editing(interaction, PieceEdit(DRAFTS, draft_id)) as edit:
+        case = await open_case(edit.session, edit.viewer, edit.value.mystery_piece_id)
+        edit.change(await _drawn(edit.session, edit.viewer, case.value, edit.value, edit.dice))
+    await privately(interaction, _card(case, edit.piece))
 
 
 @action("mystery.draft.reword")
@@ -105,26 +104,24 @@ async def _ask_for_wording(interaction: Interaction, draft_id: int) -> None:
 @action("mystery.draft.reworded")
 async def _reword(interaction: Interaction, draft_id: int) -> None:
     async with handing_back(interaction, "text"):
-        async with changing(interaction) as (session, viewer):
-            piece = await DRAFTS.open(session, viewer, draft_id)
-            case = await open_case(session, viewer, piece.value.mystery_piece_id)
-            draft = replace(piece.value, text=filled(interaction, "text"))
-            _with_draft(case.value, draft)
-            piece = await DRAFTS.save(session, piece, draft)
-        await privately(interaction, _card(case, piece))
+        async with editing(interaction, PieceEdit(DRAFTS, draft_id)) as edit:
+            case = await open_case(edit.session, edit.viewer, edit.value.mystery_piece_id)
+            edit.change(replace(edit.value, text=filled(interaction, "text")))
+            _with_draft(case.value, edit.value)
+        await privately(interaction, _card(case, edit.piece))
 
 
 @action("mystery.draft.accept")
 async def _accept(
     interaction: Interaction, case_id: int, draft_id: int, revision: int, found: bool
 ) -> None:
-    async with changing_mystery(interaction, case_id) as change:
-        piece = await DRAFTS.open(change.session, change.viewer, draft_id)
+    async with editing(interaction, MysteryEdit(case_id)) as edit:
+        piece = await DRAFTS.open(edit.session, edit.viewer, draft_id)
         piece.require_revision(revision, "Another clue has been drawn since. Read that one first.")
-        await DRAFTS.remove(change.session, piece)
-        mystery = _with_draft(change.mystery, piece.value)
+        await DRAFTS.remove(edit.session, piece)
+        mystery = _with_draft(edit.mystery, piece.value)
         if found:
-            mystery = reveal_clue(mystery, change.mystery.next_id)
+            mystery = reveal_clue(mystery, edit.mystery.next_id)
         at = mystery.lead(piece.value.at)
         receipt = f"{'Revealed' if found else 'Kept'} a fresh clue at “{at.name}”."
-        await change.save(mystery, receipt, "lead", at.id)
+        edit.revise(mystery, receipt, "lead", at.id)

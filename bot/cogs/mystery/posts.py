@@ -6,24 +6,23 @@ from bot.cogs.mystery import board
 from bot.core.base import Bot
 from bot.core.channels import Unreachable, post, retire, rewrite
 from bot.core.controls import Row
-from bot.core.error_handler import unattended
 from bot.core.replies import Reply
 from rules.mystery.board import FoundClue, KnownLead, Opening, news_of
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.handouts import load_picture
 from storage.features.mysteries import MYSTERIES, POSTS, Post
-from storage.games import find_game
+from storage.viewer import Game
 
 
-async def deliver(bot: Bot, guild_id: int, posts: Sequence[Piece[Post]]) -> None:
+async def deliver(bot: Bot, game: Game, posts: Sequence[Piece[Post]]) -> None:
     obstacle = None
     for piece in posts:
         try:
-            await _deliver_one(bot, guild_id, piece)
+            await deliver_one(bot, game, piece)
         except Unreachable as refusal:
             obstacle = refusal
-            async with bot.database.write(guild_id) as session:
+            async with bot.database.write(game.guild_id) as session:
                 await POSTS.remove(session, piece)
     if obstacle:
         raise Unreachable(
@@ -31,17 +30,7 @@ async def deliver(bot: Bot, guild_id: int, posts: Sequence[Piece[Post]]) -> None
         )
 
 
-async def deliver_overdue(bot: Bot) -> None:
-    async with bot.database.read() as session:
-        posts = await POSTS.unshown(session)
-        games = [await find_game(session, piece.game_id) for piece in posts]
-    for piece, game in zip(posts, games, strict=True):
-        if game and bot.own_shards.serve(game.guild_id):
-            async with unattended("posting a clue after a restart"):
-                await deliver(bot, game.guild_id, [piece])
-
-
-async def _deliver_one(bot: Bot, guild_id: int, piece: Piece[Post]) -> None:
+async def deliver_one(bot: Bot, game: Game, piece: Piece[Post]) -> None:
     async with bot.database.read() as session:
         reply = await _message(session, piece.value)
     channel_id, message_id = piece.channel_id or piece.game_id, piece.message_id
@@ -51,7 +40,7 @@ async def _deliver_one(bot: Bot, guild_id: int, piece: Piece[Post]) -> None:
         await rewrite(bot, channel_id, message_id, reply)
     else:
         message_id = await post(bot, channel_id, reply, nonce=f"mystery-{piece.id}")
-    async with bot.database.write(guild_id) as session:
+    async with bot.database.write(game.guild_id) as session:
         withdrawn = await POSTS.with_id(session, piece.id) is None
         if reply is None:
             await POSTS.remove(session, piece)

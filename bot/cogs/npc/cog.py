@@ -4,20 +4,27 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.initiative import joining
-from bot.cogs.initiative.board import answer_in_private
-from bot.cogs.initiative.editing import changing_tracker
+from bot.cogs.initiative import (
+    STAT_OPTIONS,
+    TrackerEdit,
+    add_combatants,
+    answer_in_private,
+    stats_of,
+)
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.channels import post
 from bot.core.controls import Row, button, menu, option, page_buttons, page_count
 from bot.core.replies import Reply, update, whisper
-from bot.core.slash import command, suggesting
+from bot.core.slash import command
 from bot.core.text import bold, clip, listed, plain
 from bot.core.transactions import changing, reading
+from bot.play.characters import npc_names, resolve, saved_npcs
+from bot.play.editing import editing, log_change
 from bot.play.gm_messages import table_channel_id
 from rules.dice import parse
+from rules.groups import read_group
 from rules.initiative.stats import MAX_NAME, Stats
 from rules.names import clean_name, find_named
 from rules.randomness import Dice
@@ -32,21 +39,8 @@ from storage.engine.database import Session
 from storage.features.trackers import TRACKER_ENTRIES
 from storage.viewer import Viewer
 
-STAT_OPTIONS = {
-    "speed": "Dexterity, REF or the like: highest first. In the rolled modes, the bonus",
-    "hp": "Hit points: a number, dice, or “none”",
-    "roll": "In the rolled modes, dice or a result of its own, in place of the tracker's",
-    "tiebreak": "Breaks ties: highest first",
-    "side": "In the sides modes, its side; Players or Foes if left out",
-    "last": "Always acts last",
-}
 _WHICH = "The creature"
 _PAGE = 15
-
-
-@suggesting
-async def npc_names(session: Session, viewer: Viewer) -> list[str]:
-    return [it.name for it in await joining.saved_npcs(session, viewer)]
 
 
 class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved creatures"):
@@ -71,10 +65,11 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
             npc = await ensure_character(
                 session, viewer, clean_name(name, limit=MAX_NAME), npc=True
             )
-            stats = (await joining.stats_of(session, npc)).changed(
+            stats = (await stats_of(session, npc)).changed(
                 speed=speed, hp=hp, rolls=rolls, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
             await TRACKER_ENTRIES.put(session, npc.id, stats)
+            await log_change(session, viewer, "sheet.tracker", f"saving {npc.name}")
             card = await _card(session, npc, "Saved.")
         await whisper(interaction, card)
 
@@ -88,17 +83,19 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
     async def add(
         self, interaction: Interaction, name: str, count: int | None = None, hidden: bool = False
     ) -> None:
-        async with changing_tracker(interaction, opening=True) as change:
-            npc, count = await _group(change.session, change.viewer, name, count, change.dice)
-            await joining.add(change, npc.name, count, hidden=hidden)
-        await answer_in_private(interaction, change)
+        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+            names = [it.name for it in await _npcs(edit.session, edit.viewer)]
+            count, name = read_group(name, edit.dice, names, count)
+            npc = await _find(edit.session, edit.viewer, name)
+            await add_combatants(edit, npc.name, count, hidden=hidden)
+        await answer_in_private(interaction, edit)
 
     @command("See a saved creature, and make its rolls")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=npc_names)
     async def show(self, interaction: Interaction, name: str) -> None:
         async with reading(interaction) as (session, viewer):
-            card = await _card(session, _among(await _npcs(session, viewer), name))
+            card = await _card(session, await _find(session, viewer, name))
         await whisper(interaction, card)
 
     @command("Make one of a saved creature's rolls")
@@ -110,8 +107,8 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
         self, interaction: Interaction, name: str, roll: str, public: bool = False
     ) -> None:
         async with reading(interaction) as (session, viewer):
-            npc = _among(await _npcs(session, viewer), name)
-            stats = await joining.stats_of(session, npc)
+            npc = await _find(session, viewer, name)
+            stats = await stats_of(session, npc)
             channel_id = await table_channel_id(session, interaction, viewer.game)
         result = _rolled(npc, stats, roll, interaction.client.dice)
         await whisper(interaction, result)
@@ -127,7 +124,7 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
     @app_commands.autocomplete(name=npc_names)
     async def delete(self, interaction: Interaction, name: str) -> None:
         async with reading(interaction) as (session, viewer):
-            npc = _among(await _npcs(session, viewer), name)
+            npc = await _find(session, viewer, name)
         question = f"Delete {bold(npc.name)} and any fight sheets it has? This cannot be undone."
         await whisper(
             interaction, Reply(question, rows=[[button("Delete", _delete.id(npc.id), "danger")]])
@@ -136,19 +133,12 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
 
 async def _npcs(session: Session, viewer: Viewer) -> list[Character]:
     viewer.require_gm("use saved creatures")
-    return await joining.saved_npcs(session, viewer)
+    return await saved_npcs(session, viewer)
 
 
-def _among(npcs: list[Character], typed: str) -> Character:
-    return find_named(typed, npcs, lambda it: it.name, noun="saved creature", hint="See /npc list.")
-
-
-async def _group(
-    session: Session, viewer: Viewer, typed: str, count: int | None, dice: Dice
-) -> tuple[Character, int]:
+async def _find(session: Session, viewer: Viewer, typed: str) -> Character:
     npcs = await _npcs(session, viewer)
-    npc, name, count = joining.group_among(npcs, typed, count, dice)
-    return npc or _among(npcs, name), count
+    return resolve(viewer, typed, npcs, noun="saved creature", hint="See /npc list.")
 
 
 async def _open(session: Session, viewer: Viewer, character_id: int) -> Character:
@@ -165,7 +155,7 @@ def _summary(stats: Stats) -> str:
 
 
 async def _card(session: Session, npc: Character, text: str = "") -> Reply:
-    stats = await joining.stats_of(session, npc)
+    stats = await stats_of(session, npc)
     lines = [_summary(stats), *(f"{bold(name)} {plain(it)}" for name, it in stats.rolls.items())]
     kinds = [it for it in await sheet_kinds(session, npc) if it != TRACKER_ENTRIES.kind]
     embed = discord.Embed(
@@ -198,7 +188,7 @@ async def _listing(interaction: Interaction, page: int) -> Reply:
         pages = page_count(len(npcs), _PAGE)
         page = min(page, pages - 1)
         lines = [
-            clip(f"{bold(it.name)} · {_summary(await joining.stats_of(session, it))}", 270)
+            clip(f"{bold(it.name)} · {_summary(await stats_of(session, it))}", 270)
             for it in npcs[page * _PAGE : (page + 1) * _PAGE]
         ]
     text = "\n".join(lines) or "None yet. Save one with `/npc save`."
@@ -215,7 +205,7 @@ async def _turn_page(interaction: Interaction, page: int) -> None:
 async def _roll(interaction: Interaction, character_id: int) -> None:
     async with reading(interaction) as (session, viewer):
         npc = await _open(session, viewer, character_id)
-        stats = await joining.stats_of(session, npc)
+        stats = await stats_of(session, npc)
         card = await _card(
             session, npc, _rolled(npc, stats, chosen(interaction)[0], interaction.client.dice)
         )
@@ -224,11 +214,9 @@ async def _roll(interaction: Interaction, character_id: int) -> None:
 
 @action("npc.add")
 async def _add_one(interaction: Interaction, character_id: int) -> None:
-    async with changing_tracker(interaction, opening=True) as change:
-        await joining.add(
-            change, (await _open(change.session, change.viewer, character_id)).name, 1
-        )
-    await answer_in_private(interaction, change)
+    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        await add_combatants(edit, (await _open(edit.session, edit.viewer, character_id)).name, 1)
+    await answer_in_private(interaction, edit)
 
 
 @action("npc.delete")
@@ -236,4 +224,5 @@ async def _delete(interaction: Interaction, character_id: int) -> None:
     async with changing(interaction) as (session, viewer):
         npc = await _open(session, viewer, character_id)
         await delete_character(session, npc)
+        await log_change(session, viewer, "sheet.tracker", f"deleting {npc.name}")
     await update(interaction, f"Deleted {bold(npc.name)}.")

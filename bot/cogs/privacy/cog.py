@@ -24,6 +24,7 @@ NOUNS = {
     "game_master": ("game that you run", "games that you run"),
     "piece": ("private roll, supply or draft", "private rolls, supplies and drafts"),
     "club_result": ("rated result",),
+    "log_entry": ("entry in a game's log", "entries in games' logs"),
     "prediction": ("prediction",),
     "preferences": ("choice about pings", "choices about pings"),
 }
@@ -71,7 +72,7 @@ def _summary(servers: list[Traces]) -> str:
     lines = [counted(rows[table], *noun) for table, noun in NOUNS.items() if rows[table]]
     if fights := sum(len(it.fight_ids) for it in servers):
         lines.append(f"A part in {counted(fights, 'fight')}")
-    if any(it.piece_ids for it in servers):
+    if any(it.piece_ids or it.named_in_log for it in servers):
         lines.append("A place in shared things, such as a tracker")
     return "\n".join(f"- {line}" for line in lines) or "Nothing."
 

@@ -6,17 +6,17 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.fighter.sheets import SHEETS
+from bot.cogs.fighter import SHEETS, FighterEdit
 from bot.core.base import Interaction
 from bot.core.replies import announce, whisper
-from bot.core.slash import command, suggesting
+from bot.core.slash import command
 from bot.core.text import bold, mention, plain, subtext
-from bot.core.transactions import changing
+from bot.play.characters import suggesting_characters
+from bot.play.editing import editing
 from rules.handedness import HAND_NAMES, HANDS, Chart, TraitRoll, read_trait, roll_trait
 from rules.refusal import Refusal
-from storage.characters import require_control
+from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fighters import change_career, load_fighter
 from storage.viewer import Viewer
 
 _CHARTS = {
@@ -25,9 +25,9 @@ _CHARTS = {
 }
 
 
-async def _names(session: Session, viewer: Viewer) -> list[str]:
+async def _names(session: Session, viewer: Viewer) -> list[Character]:
     """The fighters whose hand the viewer may roll."""
-    return await SHEETS.names(session, viewer, own=not viewer.is_gm)
+    return await SHEETS.characters(session, viewer, own=not viewer.is_gm)
 
 
 class HandednessCommand(commands.Cog):
@@ -40,7 +40,7 @@ class HandednessCommand(commands.Cog):
         player="Whose fighter, if several have that name",
         private="Whether only you see the result",
     )
-    @app_commands.autocomplete(fighter=suggesting(_names))
+    @app_commands.autocomplete(fighter=suggesting_characters(_names))
     async def handedness(
         self,
         interaction: Interaction,
@@ -65,22 +65,21 @@ class HandednessCommand(commands.Cog):
 async def _roll_for_fighter(
     interaction: Interaction, typed: str, player: discord.Member | None, chart: Chart, private: bool
 ) -> None:
-    async with changing(interaction) as (session, viewer):
-        character = await SHEETS.single_out(session, viewer, typed, player.id if player else None)
-        require_control(viewer, character)
-        earlier = (await load_fighter(session, viewer.game.id, character)).career.hand
-        if earlier:
+    async with editing(interaction, FighterEdit(typed, player)) as edit:
+        if earlier := edit.value.hand:
             was = HAND_NAMES[HANDS.index(earlier)]
-            viewer.require_gm(f"roll again for {character.name}, who is {was}")
-        roll = roll_trait(interaction.client.dice, chart)
-        await change_career(session, viewer.game.id, character.id, hand=roll.hand)
-    heading = (
-        f"🎲 {mention(viewer.user_id)} rolls {'again ' if earlier else ''}for "
-        f"{bold(character.name)}, who keeps the result in this game"
-    )
-    text = _told(heading, [roll], chart, HAND_NAMES)
-    # An NPC's very name may be a secret.
-    await (whisper if private or character.is_npc else announce)(interaction, text)
+            edit.viewer.require_gm(f"roll again for {edit.character.name}, who is {was}")
+        roll = roll_trait(edit.dice, chart)
+        edit.update("a roll for handedness", hand=roll.hand)
+        heading = (
+            f"🎲 {mention(interaction.user.id)} rolls {'again ' if earlier else ''}for "
+            f"{edit.name}, who keeps the result in this game"
+        )
+        edit.news, edit.rolled, edit.private = (
+            _told(heading, [roll], chart, HAND_NAMES),
+            True,
+            private,
+        )
 
 
 def _told(heading: str, rolls: Sequence[TraitRoll], chart: Chart, values: Sequence[str]) -> str:

@@ -11,7 +11,8 @@ from bot.core.controls import Control, Row, button, in_rows
 from bot.core.forms import number, number_field
 from bot.core.replies import Reply, show_form
 from bot.core.text import bold, counted, plain, subtext
-from bot.play.character_panel import CharacterEdit, CharacterPanel, Pressed, peek, title_of
+from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
+from bot.play.editing import editing
 from bot.play.percentile import signed
 from rules.kit import study as rules
 from rules.kit.study import MAX_HOURS, Project, Student, Study
@@ -122,7 +123,8 @@ def confirm(edit: CharacterEdit[Student]) -> None:
 
 @action("study.read")
 async def _read(interaction: Interaction, character_id: int, revision: int, hours: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id, revision)) as edit:
+    await PANEL.require_current(interaction, character_id, revision)
+    async with editing(interaction, CharacterEdit(PANEL, character_id, revision)) as edit:
         log_hours(edit, interaction.client.dice, hours)
 
 
@@ -135,13 +137,14 @@ async def _ask_hours(interaction: Interaction, character_id: int) -> None:
 
 @action("study.log")
 async def _log_from_form(interaction: Interaction, character_id: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id)) as edit:
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         log_hours(edit, interaction.client.dice, number(interaction, "hours", 1, MAX_HOURS))
 
 
 @action("study.toggle")
 async def _toggle(interaction: Interaction, character_id: int, revision: int, place: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id, revision)) as edit:
+    await PANEL.require_current(interaction, character_id, revision)
+    async with editing(interaction, CharacterEdit(PANEL, character_id, revision)) as edit:
         study = edit.value.current
         if place >= len(study.project.components):
             raise Stale
@@ -151,5 +154,6 @@ async def _toggle(interaction: Interaction, character_id: int, revision: int, pl
 
 @action("study.confirm")
 async def _confirm(interaction: Interaction, character_id: int, revision: int) -> None:
-    async with PANEL.editing(interaction, Pressed(character_id, revision)) as edit:
+    await PANEL.require_current(interaction, character_id, revision)
+    async with editing(interaction, CharacterEdit(PANEL, character_id, revision)) as edit:
         confirm(edit)

@@ -13,7 +13,8 @@ from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold, counted, plain, subtext
 from bot.core.transactions import changing
-from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, delete_definition, take_back
+from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, CharacterEdit, take_back
+from bot.play.editing import delete_piece, editing, log_change
 from rules.kit import study as rules
 from rules.kit.study import GRIMOIRE, MAX_HOURS, Project
 from rules.names import clean_name, find_named, name_key
@@ -37,7 +38,7 @@ async def _project_names(session: Session, viewer: Viewer) -> list[str]:
 async def _components(session: Session, viewer: Viewer) -> list[str]:
     return [
         component
-        for character, stored in await STUDENTS.progress.in_game(session, viewer)
+        for character, stored in await STUDENTS.in_game(session, viewer)
         if viewer.controls(character.owner_id) and (study := stored.value.study)
         for component in (*study.missing, *study.gathered)
     ]
@@ -58,7 +59,7 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
         character: str | None = None,
         project: str = GRIMOIRE.name,
     ) -> None:
-        async with PANEL.editing(interaction, character, create=True) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character, create=True)) as edit:
             projects = await _projects(edit.session, edit.viewer)
             wanted = find_named(project, projects, lambda it: it.name, noun="project")
             news = f"📖 {edit.name} begins {bold(wanted.name)}."
@@ -76,7 +77,7 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
         character: str | None = None,
         score: _Score | None = None,
     ) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             if score:
                 edit.value = replace(edit.value, study=replace(edit.value.current, score=score))
             card.log_hours(edit, interaction.client.dice, hours)
@@ -97,7 +98,7 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
         character: str | None = None,
         have: bool = True,
     ) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             wanted = find_named(component, edit.value.current.project.components, noun="component")
             card.gather(edit, wanted, have=have)
 
@@ -105,14 +106,14 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
     @app_commands.describe(character="Whose")
     @app_commands.autocomplete(character=PANEL.suggest)
     async def confirm(self, interaction: Interaction, character: str) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             card.confirm(edit)
 
     @command("Give up a character's project")
     @app_commands.describe(character=WHOSE)
     @app_commands.autocomplete(character=PANEL.suggest)
     async def drop(self, interaction: Interaction, character: str | None = None) -> None:
-        async with PANEL.editing(interaction, character) as edit:
+        async with editing(interaction, CharacterEdit(PANEL, character)) as edit:
             news = f"📕 {edit.name} gives up {bold(edit.value.current.project.name)}."
             edit.change(replace(edit.value, study=None), "giving up a project", news)
 
@@ -154,9 +155,10 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
                 rules.read_sentence(reward, "reward"),
             )
             await HOUSE_PROJECTS.put(session, viewer.game.id, project, name=project.name)
-            for character, stored in await STUDENTS.progress.in_game(session, viewer):
+            await log_change(session, viewer, "study.project", f"defining {project.name}")
+            for character, stored in await STUDENTS.in_game(session, viewer):
                 if (revised := rules.revise(stored.value, project)) != stored.value:
-                    await STUDENTS.progress.put(session, viewer.game.id, character.id, revised)
+                    await STUDENTS.put(session, viewer.game.id, character.id, revised)
         parts = counted(len(project.components), "component")
         summary = subtext(f"{card.described_test(project)} · {parts} · {plain(project.deed)}")
         await whisper(interaction, f"{bold(project.name)} is ready for `/study start`.\n{summary}")
@@ -165,4 +167,4 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
     @app_commands.describe(project="Which")
     @app_commands.autocomplete(project=suggesting(HOUSE_PROJECTS.names))
     async def delete(self, interaction: Interaction, project: str) -> None:
-        await delete_definition(interaction, HOUSE_PROJECTS, project)
+        await delete_piece(interaction, HOUSE_PROJECTS, project)

@@ -15,14 +15,13 @@ from bot.core.replies import Reply, announce, update_controls, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, mention, plain
 from bot.core.transactions import changing, reading
+from bot.play.editing import PieceEdit, editing, log_change
 from rules.encounters import supplies
 from rules.encounters.supplies import GONE, Supply
 from rules.names import clean_name
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece
-from storage.engine.database import Session
 from storage.features.supplies import SUPPLIES
-from storage.viewer import Viewer
 
 Die = Literal["d4", "d6", "d8", "d10", "d12", "d20"]
 
@@ -49,28 +48,27 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
                 name=clean_name(name, limit=_MAX_NAME),
                 owner_id=viewer.user_id if personal else None,
             )
+            await log_change(session, viewer, "supply", f"adding {piece.name}", public=True)
         await announce(interaction, _news(piece, "🎒 A new supply."))
 
     @command("Use some of a supply, and roll its die")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_names)
     async def use(self, interaction: Interaction, name: str) -> None:
-        async with changing(interaction) as (session, viewer):
-            news = await _used(
-                interaction, session, viewer, await SUPPLIES.find(session, viewer, name)
-            )
-        await announce(interaction, news)
+        await announce(interaction, await _used(interaction, _SupplyEdit(SUPPLIES, name)))
 
     @command("Refill a supply, or set its die")
     @app_commands.describe(name=_WHICH, die="The largest it has had if left out")
     @app_commands.autocomplete(name=_names)
     async def restock(self, interaction: Interaction, name: str, die: Die | None = None) -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = _own(viewer, await SUPPLIES.find(session, viewer, name))
-            sides = int(die[1:]) if die else piece.value.full
-            stocked = replace(piece.value, sides=sides, full=max(sides, piece.value.full))
-            piece = await SUPPLIES.save(session, piece, stocked, undo="restocking")
-        await announce(interaction, _news(piece, f"🎒 {mention(viewer.user_id)} restocks."))
+        async with editing(interaction, _SupplyEdit(SUPPLIES, name)) as edit:
+            sides = int(die[1:]) if die else edit.value.full
+            edit.change(
+                replace(edit.value, sides=sides, full=max(sides, edit.value.full)), "restocking"
+            )
+        await announce(
+            interaction, _news(edit.piece, f"🎒 {mention(interaction.user.id)} restocks.")
+        )
 
     @command("See every supply, and how long it should last", name="list")
     async def list_all(self, interaction: Interaction) -> None:
@@ -84,56 +82,47 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_names)
     async def remove(self, interaction: Interaction, name: str) -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = _own(viewer, await SUPPLIES.find(session, viewer, name))
-            if piece.owner_id is None and viewer.game.gm_ids:
-                viewer.require_gm("remove a shared supply")
-            await SUPPLIES.remove(session, piece)
-        await announce(interaction, f"🎒 No longer tracked: {_line(piece)}")
+        async with editing(interaction, _SupplyEdit(SUPPLIES, name)) as edit:
+            if edit.piece.owner_id is None:
+                edit.viewer.require_referee("remove a shared supply")
+            edit.remove(f"removing {edit.piece.name}")
+        await announce(interaction, f"🎒 No longer tracked: {_line(edit.piece)}")
 
     @command("Take back the last supply roll or restocking")
     @app_commands.describe(name="The supply; the one last changed if left out")
     @app_commands.autocomplete(name=_names)
     async def undo(self, interaction: Interaction, name: str | None = None) -> None:
-        async with changing(interaction) as (session, viewer):
-            viewer.require_gm("undo a supply roll")
-            if name is None:
-                piece = await SUPPLIES.last_changed(session, viewer.game.id)
-            else:
-                piece = await SUPPLIES.find(session, viewer, name)
-            piece, change = await SUPPLIES.undo(session, piece)
-        await announce(interaction, _news(piece, f"↩️ The GM undid {plain(change)}."))
+        async with editing(
+            interaction, PieceEdit(SUPPLIES, name, gm_only="undo a supply roll")
+        ) as edit:
+            what = await edit.undo()
+        await announce(interaction, _news(edit.piece, f"↩️ The GM undid {plain(what)}."))
+
+
+class _SupplyEdit(PieceEdit[Supply]):
+    async def load(self) -> None:
+        await super().load()
+        if self.piece.owner_id and not self.viewer.controls(self.piece.owner_id):
+            raise Refusal(f"{self.piece.name} is another player's supply.")
 
 
 @action("supply.use")
 async def _use(interaction: Interaction, supply_id: int, revision: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        piece = await SUPPLIES.open(session, viewer, supply_id)
-        piece.require_revision(
-            revision, f"{piece.name} has changed since, so nothing was rolled. Use /supply use."
-        )
-        news = await _used(interaction, session, viewer, piece)
+    stale = "That supply has changed since, so nothing was rolled. Use /supply use."
+    news = await _used(interaction, _SupplyEdit(SUPPLIES, supply_id, revision, stale=stale))
     await update_controls(interaction, [])
     await announce(interaction, news)
 
 
-async def _used(
-    interaction: Interaction, session: Session, viewer: Viewer, piece: Piece[Supply]
-) -> Reply:
-    before = _own(viewer, piece).value
-    face, after = supplies.use(before, interaction.client.dice)
-    piece = await SUPPLIES.save(session, piece, after, undo=f"the roll of {face}")
+async def _used(interaction: Interaction, edit: _SupplyEdit) -> Reply:
+    async with editing(interaction, edit):
+        before = edit.value
+        face, after = supplies.use(before, edit.dice)
+        edit.change(after, f"the roll of {face}")
     outcome = "it holds" if after == before else "it runs low"
     outcome = "that was the last" if after.sides == GONE else outcome
-    return _news(
-        piece, f"🎲 {mention(viewer.user_id)} rolls **{face}** on the d{before.sides}: {outcome}."
-    )
-
-
-def _own(viewer: Viewer, piece: Piece[Supply]) -> Piece[Supply]:
-    if piece.owner_id is not None and not viewer.controls(piece.owner_id):
-        raise Refusal(f"{piece.name} is another player's supply.")
-    return piece
+    roll = f"{mention(interaction.user.id)} rolls **{face}** on the d{before.sides}"
+    return _news(edit.piece, f"🎲 {roll}: {outcome}.")
 
 
 def _line(piece: Piece[Supply]) -> str:

@@ -11,6 +11,7 @@ from bot.core.controls import button, menu, option, page_buttons, page_count
 from bot.core.replies import Reply, update
 from bot.core.text import bold, counted, listed, paginate
 from bot.core.transactions import changing, reading
+from bot.play.editing import log_change
 from rules.names import name_key
 from rules.tables.links import VEIL, link_key
 from storage.documents.pieces import Piece
@@ -113,6 +114,7 @@ async def delete(interaction: Interaction, table_id: int) -> None:
         viewer.require_gm("delete tables")
         table = await TABLES.open(session, viewer, table_id)
         await delete_table(session, table)
+        await log_change(session, viewer, "table", f"deleting {table.name}")
     await update(interaction, f"{bold(table.name)} is deleted.")
 
 

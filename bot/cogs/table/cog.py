@@ -13,6 +13,7 @@ from bot.core.replies import Reply, Upload, whisper
 from bot.core.slash import command, download, suggesting
 from bot.core.text import bold, counted
 from bot.core.transactions import changing, reading
+from bot.play.editing import PieceEdit, editing
 from rules.refusal import Refusal
 from rules.tables.readers import MAX_FILE_BYTES
 from rules.tables.writers import as_foundry, as_markdown
@@ -119,13 +120,13 @@ class TableCommands(commands.GroupCog, name="table", description="Random tables"
     async def shuffle(
         self, interaction: Interaction, name: Name, repeats: bool | None = None
     ) -> None:
-        async with changing(interaction) as (session, viewer):
-            viewer.require_gm("shuffle tables")
-            table = await TABLES.find(session, viewer, name)
-            repeats = table.value.repeats if repeats is None else repeats
-            await TABLES.save(session, table, replace(table.value, drawn=(), repeats=repeats))
+        async with editing(interaction, PieceEdit(TABLES, name, gm_only="shuffle tables")) as edit:
+            repeats = edit.value.repeats if repeats is None else repeats
+            edit.change(replace(edit.value, drawn=(), repeats=repeats))
         rule = "can come up any number of times" if repeats else "comes up once, until all have"
-        await whisper(interaction, f"{bold(table.name)} is whole again. Each entry {rule}.")
+        await whisper(
+            interaction, f"Every entry is back in {bold(edit.piece.name)}. Each entry {rule}."
+        )
 
     @command("Delete a table")
     @app_commands.describe(name="The table")

@@ -22,6 +22,7 @@ from bot.core.forms import handing_back
 from bot.core.replies import Reply, Upload, show_form, update, whisper
 from bot.core.text import bold, counted, fit_lines, listed, plain, width
 from bot.core.transactions import changing, reading
+from bot.play.editing import log_change
 from rules.names import clean_name, name_key, unused_name
 from rules.refusal import Refusal
 from rules.tables.readers import read_tables
@@ -150,6 +151,7 @@ async def save(interaction: Interaction, pending_id: int, shared: bool, replacin
         if not replacing:
             tables = _renamed(tables, await TABLES.names(session, viewer))
         await store_tables(session, viewer, tables, shared=shared)
+        await log_change(session, viewer, "table", f"importing {counted(len(tables), 'table')}")
         await PREVIEWS.remove(session, piece)
     audience = "shared with the players" if shared else "hidden from the players"
     names = _some_of([table.name for table in tables])

@@ -1,8 +1,8 @@
 """Percentile attacks with any weapon, under both sides' tactics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.cogs.tactics.sides import defending_tactic, usual_plan
+from bot.cogs.tactics.sides import defending_tactic, find_plan, plan_for, usual_plan
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, in_rows
@@ -10,6 +10,7 @@ from bot.core.replies import Reply, announce, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, paginate, subtext
 from bot.core.transactions import changing
 from bot.play import percentile
+from bot.play.editing import PieceEdit, editing
 from bot.play.harm import ruined_suit
 from bot.play.percentile import figures_of
 from bot.play.targets import Target, aim_at
@@ -17,15 +18,15 @@ from rules.kit import gear, tactics
 from rules.kit.attacks import Attack, Defence, attack
 from rules.kit.percentile import if_any
 from rules.kit.playbook import Tactic
-from rules.names import name_key
+from rules.kit.tactics import Plan
 from rules.randomness import Dice
+from rules.sides import PARTY, side_name
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.gear import LOADOUTS
 from storage.features.tactics import ATTACK_ORDERS, PLANS, AttackOrder
 from storage.viewer import Viewer
 
-PARTY = "The party"
 MAX_ATTACKERS = 10
 
 _VERBS = {"shot": "🏹 Shot", "melee": "⚔️ Blow", "boulder": "🪨 Boulder"}
@@ -52,12 +53,10 @@ async def make_attacks(interaction: Interaction, order: AttackOrder) -> None:
 
 @action("tactics.again")
 async def _attack_again(interaction: Interaction, order_id: int, revision: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        viewer.require_gm("attack for the NPCs")
-        piece = await ATTACK_ORDERS.open(session, viewer, order_id)
-        piece.require_revision(revision)
-        piece = await ATTACK_ORDERS.save(session, piece, piece.value)
-        rolled = await _roll(session, viewer, interaction.client.dice, piece)
+    edit = PieceEdit(ATTACK_ORDERS, order_id, revision, gm_only="attack for the NPCs")
+    async with editing(interaction, edit):
+        saved = replace(edit.piece, revision=revision + 1)
+        rolled = await _roll(edit.session, edit.viewer, edit.dice, saved)
     await update(interaction, rolled.receipt or "Rolled.")
     for page in rolled.account:
         await announce(interaction, page)
@@ -65,8 +64,11 @@ async def _attack_again(interaction: Interaction, order_id: int, revision: int) 
 
 async def _roll(session: Session, viewer: Viewer, dice: Dice, piece: Piece[AttackOrder]) -> _Rolled:
     order = piece.value
-    is_party = name_key(order.side) == name_key(PARTY) or not (order.side or viewer.is_gm)
-    ours = None if is_party else await _tactic_of_side(session, viewer, order.side)
+    plans = await PLANS.visible(session, viewer)
+    # The party's own NPCs may have a plan.
+    is_party = side_name(order.side) == PARTY and not plan_for(plans, PARTY)
+    is_party = is_party or not (order.side or viewer.is_gm)
+    ours = None if is_party else await _tactic_of_side(session, viewer, order.side, plans)
     figures = await figures_of(session, viewer.game)
     volley = tactics.is_volley(ours, order.kind)
     results, suit_news, overrules = [], [], list[Control]()
@@ -94,9 +96,11 @@ async def _roll(session: Session, viewer: Viewer, dice: Dice, piece: Piece[Attac
     return _Rolled(account, None if is_party else _receipt(piece, ours))
 
 
-async def _tactic_of_side(session: Session, viewer: Viewer, side: str) -> Tactic | None:
+async def _tactic_of_side(
+    session: Session, viewer: Viewer, side: str, plans: list[Piece[Plan]]
+) -> Tactic | None:
     viewer.require_gm("attack for the NPCs")
-    plan = await PLANS.find(session, viewer, side) if side else await usual_plan(session, viewer)
+    plan = await find_plan(session, viewer, side) if side else usual_plan(plans)
     return plan.value.tactic if plan else None
 
 

@@ -4,21 +4,24 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.cogs.tactics.attacking import MAX_ATTACKERS, PARTY, make_attacks
-from bot.cogs.tactics.panel import adopt, panel, step_back
-from bot.cogs.tactics.reminders import note_reminded
-from bot.cogs.tactics.sides import DEFAULT_SIDE, usual_plan
+from bot.cogs.tactics.attacking import MAX_ATTACKERS, make_attacks
+from bot.cogs.tactics.panel import panel, step_back
+from bot.cogs.tactics.reminders import reminded
+from bot.cogs.tactics.sides import find_plan, plan_for, usual_plan
 from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.slash import Choices, choices, command, suggesting
 from bot.core.text import bold, listed
 from bot.core.transactions import changing
-from bot.play.targets import combatants, target_names
+from bot.play.characters import suggesting_characters
+from bot.play.editing import PieceEdit, editing, log_change
+from bot.play.targets import combatants, targets_in_view
 from rules.kit.attacks import MAX_SKILL
 from rules.kit.playbook import TACTICS
-from rules.kit.tactics import AttackKind, Plan
-from rules.names import clean_name, find_named, name_key
+from rules.kit.tactics import AttackKind, Plan, choose
+from rules.names import clean_name, find_named
 from rules.refusal import Refusal
+from rules.sides import ENEMIES, PARTY, side_name
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.tactics import PLANS, AttackOrder
@@ -40,16 +43,24 @@ async def _tactic_names(interaction: Interaction, typed: str) -> Choices:
     return choices(typed, (tactic.name for tactic in TACTICS))
 
 
-async def _plan_of(session: Session, viewer: Viewer, side: str) -> Piece[Plan]:
-    """A side that is new gets a blank plan."""
-    viewer.require_gm("plan the NPCs' tactics")
-    if not side and (usual := await usual_plan(session, viewer)):
-        return usual
-    name = clean_name(side or DEFAULT_SIDE)
-    if name_key(name) == name_key(PARTY):
-        raise Refusal("The party makes its own plans. Name a side of NPCs.")
-    existing = await PLANS.get(session, viewer.game.id, name)
-    return existing or await PLANS.add(session, viewer.game.id, Plan(), name=name, audience="gm")
+class _SidePlanEdit(PieceEdit[Plan]):
+    def __init__(self, side: str) -> None:
+        super().__init__(PLANS, gm_only="plan the NPCs' tactics")
+        self._side = side
+
+    async def find_piece(self) -> Piece[Plan]:
+        """A side that is new gets a blank plan."""
+        session, game_id = self.session, self.viewer.game.id
+        plans, name = (
+            await PLANS.in_game(session, game_id),
+            side_name(clean_name(self._side or ENEMIES)),
+        )
+        if plan := plan_for(plans, name) if self._side else usual_plan(plans):
+            return plan
+        npcs = [it for it in await combatants(session, self.viewer) if not it.owner_id]
+        if name == PARTY and all(it.side != PARTY for it in npcs):
+            raise Refusal("The party makes its own plans. Name a side of NPCs.")
+        return await PLANS.add(session, game_id, Plan(), name=name)
 
 
 class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-tactics for NPCs"):
@@ -57,19 +68,18 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
     @app_commands.describe(side=_SIDE)
     @app_commands.autocomplete(side=suggesting(_sides))
     async def plan(self, interaction: Interaction, side: str = "") -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = await note_reminded(session, await _plan_of(session, viewer, side))
-        await whisper(interaction, panel(piece))
+        async with editing(interaction, _SidePlanEdit(side)) as edit:
+            edit.change(reminded(edit.value))
+        await whisper(interaction, panel(edit.piece))
 
     @command("GM: adopt any tactic by name")
     @app_commands.describe(tactic="It applies until you change it", side=_SIDE)
     @app_commands.autocomplete(tactic=_tactic_names, side=suggesting(_sides))
     async def use(self, interaction: Interaction, tactic: str, side: str = "") -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = await _plan_of(session, viewer, side)
+        async with editing(interaction, _SidePlanEdit(side)) as edit:
             wanted = find_named(tactic, TACTICS, lambda it: it.name, noun="tactic")
-            piece = await adopt(session, piece, wanted)
-        await whisper(interaction, panel(piece))
+            edit.change(choose(edit.value, wanted), wanted.name)
+        await whisper(interaction, panel(edit.piece))
 
     @command("Roll percentile attacks with any weapon, under both sides' tactics")
     @app_commands.describe(
@@ -82,7 +92,9 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
         climbing="The target is climbing up to the attacker's high ground",
         side="Who attacks: the NPCs for a GM, and the party for a player",
     )
-    @app_commands.autocomplete(target=suggesting(target_names), side=suggesting(_attacking_sides))
+    @app_commands.autocomplete(
+        target=suggesting_characters(targets_in_view), side=suggesting(_attacking_sides)
+    )
     async def attack(
         self,
         interaction: Interaction,
@@ -100,10 +112,10 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
 
     @command("GM: go back to the tactic before")
     async def undo(self, interaction: Interaction) -> None:
-        async with changing(interaction) as (session, viewer):
-            viewer.require_gm("take back a tactic")
-            earlier = await step_back(session, await PLANS.last_changed(session, viewer.game.id))
-        await whisper(interaction, earlier)
+        await whisper(
+            interaction,
+            await step_back(interaction, PieceEdit(PLANS, gm_only="take back a tactic")),
+        )
 
     @command("GM: the fight is over, so drop its tactics")
     @app_commands.describe(side="Every side if left out")
@@ -112,9 +124,10 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
         async with changing(interaction) as (session, viewer):
             viewer.require_gm("end the NPCs' tactics")
             if side:
-                pieces = [await PLANS.find(session, viewer, side)]
+                pieces = [await find_plan(session, viewer, side)]
             elif not (pieces := await PLANS.visible(session, viewer)):
                 raise Refusal("No side has a plan.")
             for piece in pieces:
                 await PLANS.remove(session, piece)
+            await log_change(session, viewer, PLANS.format.name, "dropping tactics")
         await whisper(interaction, f"Dropped: {listed([bold(it.name, 50) for it in pieces])}.")

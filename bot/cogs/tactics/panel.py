@@ -1,7 +1,6 @@
 """The GM's private panel: two menus describe the fight, and buttons offer the answers."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import discord
@@ -12,12 +11,11 @@ from bot.core.base import Interaction
 from bot.core.controls import Control, button, in_rows, menu, option
 from bot.core.replies import Reply, update
 from bot.core.text import bold, clip, plain
-from bot.core.transactions import changing
+from bot.play.editing import PieceEdit, editing
 from rules.kit import tactics
 from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, Tactic
 from rules.kit.tactics import Plan
 from storage.documents.pieces import Piece
-from storage.engine.database import Session
 from storage.features.tactics import PLANS
 
 _OFFERS_SHOWN = 6
@@ -66,52 +64,36 @@ def _several(
     return menu(prompt, custom_id, options, fewest=0, most=len(options))
 
 
-async def adopt(session: Session, piece: Piece[Plan], tactic: Tactic) -> Piece[Plan]:
-    return await PLANS.save(session, piece, tactics.choose(piece.value, tactic), undo=tactic.name)
-
-
-async def step_back(session: Session, piece: Piece[Plan]) -> Reply:
-    """Return to the tactic before. The GM's account of the fight stays as it is."""
-    now = piece.value
-    piece, tactic_name = await PLANS.undo(session, piece)
-    plan = replace(piece.value, situations=now.situations, assets=now.assets)
-    return panel(await PLANS.save(session, piece, plan), f"↩️ Took back {bold(tactic_name)}.")
-
-
-@asynccontextmanager
-async def _planning(
-    interaction: Interaction, plan_id: int
-) -> AsyncIterator[tuple[Session, Piece[Plan]]]:
-    async with changing(interaction) as (session, viewer):
-        yield session, await PLANS.open(session, viewer, plan_id)
+async def step_back(interaction: Interaction, edit: PieceEdit[Plan]) -> Reply:
+    async with editing(interaction, edit):
+        tactic_name = await edit.undo()
+    return panel(edit.piece, f"↩️ Took back {bold(tactic_name)}.")
 
 
 @action("tactics.situations")
 async def _set_situations(interaction: Interaction, plan_id: int) -> None:
-    async with _planning(interaction, plan_id) as (session, piece):
-        plan = replace(piece.value, situations=tuple(chosen(interaction)))
-        piece = await PLANS.save(session, piece, plan)
-    await update(interaction, panel(piece))
+    async with editing(interaction, PieceEdit(PLANS, plan_id)) as edit:
+        edit.change(replace(edit.value, situations=tuple(chosen(interaction))))
+    await update(interaction, panel(edit.piece))
 
 
 @action("tactics.assets")
 async def _set_assets(interaction: Interaction, plan_id: int) -> None:
-    async with _planning(interaction, plan_id) as (session, piece):
-        plan = replace(piece.value, assets=tuple(chosen(interaction)))
-        piece = await PLANS.save(session, piece, plan)
-    await update(interaction, panel(piece))
+    async with editing(interaction, PieceEdit(PLANS, plan_id)) as edit:
+        edit.change(replace(edit.value, assets=tuple(chosen(interaction))))
+    await update(interaction, panel(edit.piece))
 
 
 @action("tactics.choose")
 async def _choose(interaction: Interaction, plan_id: int, key: str) -> None:
-    async with _planning(interaction, plan_id) as (session, piece):
-        piece = await adopt(session, piece, BY_KEY[key])
-    await update(interaction, panel(piece))
+    async with editing(interaction, PieceEdit(PLANS, plan_id)) as edit:
+        edit.change(tactics.choose(edit.value, BY_KEY[key]), BY_KEY[key].name)
+    await update(interaction, panel(edit.piece))
 
 
 @action("tactics.undo")
 async def _undo(interaction: Interaction, plan_id: int, revision: int) -> None:
-    async with _planning(interaction, plan_id) as (session, piece):
-        piece.require_revision(revision, "That panel is out of date. Use /tactics undo.")
-        earlier = await step_back(session, piece)
-    await update(interaction, earlier)
+    edit = PieceEdit(
+        PLANS, plan_id, revision, stale="That panel is out of date. Use /tactics undo."
+    )
+    await update(interaction, await step_back(interaction, edit))

@@ -20,10 +20,8 @@ async def count_round(bot: Bot, session: Session, game: Game) -> None:
             await PLANS.save(session, piece, after_round(piece.value))
 
 
-async def note_reminded(session: Session, piece: Piece[Plan]) -> Piece[Plan]:
-    if not piece.value.reminder_due:
-        return piece
-    return await PLANS.save(session, piece, replace(piece.value, reminded_at=piece.value.rounds))
+def reminded(plan: Plan) -> Plan:
+    return replace(plan, reminded_at=plan.rounds) if plan.reminder_due else plan
 
 
 async def remind(interaction: Interaction) -> None:
@@ -32,7 +30,9 @@ async def remind(interaction: Interaction) -> None:
         if not await _due(session, viewer):
             return
     async with changing(interaction) as (session, viewer):
-        pieces = [await note_reminded(session, it) for it in await _due(session, viewer)]
+        pieces = [
+            await PLANS.save(session, it, reminded(it.value)) for it in await _due(session, viewer)
+        ]
     for piece in pieces:
         advice = f"♟️ {bold(piece.name)}: the same plan again? Answer the party's last move."
         await whisper(interaction, panel(piece, advice))

@@ -4,13 +4,11 @@ from bot.core.clock import now
 from bot.fight_host.hosted import HostedFight
 from rules.knockout import rating_change
 from rules.refusal import Refusal
-from storage.alarms import Alarm, set_alarm
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, ResultRow, Tournament, ratings, withdraw_results
 from storage.features.fights import Seat
-
-BRACKET_ALARM = "club.bracket"
+from storage.outbox import show_at
 
 
 async def bout_ended(session: Session, hosted: HostedFight) -> None:
@@ -81,4 +79,4 @@ def _same(entrant: Seat, seat: Seat) -> bool:
 async def _save_and_show(session: Session, hosted: HostedFight, piece: Piece[Tournament]) -> None:
     await TOURNAMENTS.save(session, piece, piece.value)
     # A moment later, so that the bout's own result comes first.
-    await set_alarm(session, Alarm(BRACKET_ALARM, piece.id, hosted.game.guild_id, now() + 6))
+    await show_at(session, hosted.game, TOURNAMENTS, piece, now() + 6)

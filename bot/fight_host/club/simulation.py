@@ -1,5 +1,6 @@
 """A GM's private trial of a match-up: the autopilot plays it many times."""
 
+from dataclasses import replace
 from time import perf_counter
 
 from bot.core.base import Interaction
@@ -9,7 +10,7 @@ from bot.core.transactions import reading
 from bot.fight_host import loading
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import setup_for
-from bot.fight_host.lobby.entrants import EntrantPicker, counted_names
+from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.pictures.frame import percent
 from rules.fights.simulation import MAX_ROUNDS, Simulation, Tally
 from rules.randomness import RandomDice
@@ -54,17 +55,18 @@ async def _simulation(
         raise Refusal("Name both sides; or neither, to try the one that is being set up here.")
     async with reading(interaction) as (session, viewer):
         viewer.require_gm("run a simulation")
-        named = {"Red": counted_names(red), "Blue": counted_names(blue)}
+        picker = EntrantPicker(session, viewer, fight_type, "open")
+        named = {
+            side: await picker.groups([(None, typed)], interaction.client.dice, anyone=True)
+            for side, typed in (("Red", red), ("Blue", blue))
+        }
         one_on_one = sum(count for side in named.values() for count, _ in side) == 2
         mode: Mode = "exhibition" if one_on_one else "open"
-        picker, terms = (
-            EntrantPicker(session, viewer, fight_type, mode),
-            fight_type.matchmaker.terms(viewer.game, mode),
-        )
+        picker, terms = replace(picker, mode=mode), fight_type.matchmaker.terms(viewer.game, mode)
         seats: list[Seat] = []
-        for side, wanted in named.items():
-            for count, name in wanted:
-                seats += await picker.npc_seats(await picker.anyone_named(name), count, seats, side)
+        for side, groups in named.items():
+            for count, choice in groups:
+                seats += await picker.npc_seats(choice, count, seats, side)
     if not red:
         fight_id = await loading.find_fight_id(interaction, fight_type, "", unfinished_first=True)
         hosted, _ = await loading.read_fight(interaction, fight_id)
@@ -77,7 +79,7 @@ async def _simulation(
 
     simulation = Simulation(
         fight_type.system,
-        fight_type.analyst,
+        fight_type.autopilot,
         setup_for(fight_type, terms, seats),
         RandomDice.seeded(interaction.client.dice.roll(2**32)),
         shuffle=fight_type.matchmaker.shuffles_order(mode),

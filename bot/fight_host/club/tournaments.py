@@ -1,8 +1,5 @@
 """Running a knockout tournament: entries, the draw, and opening each match."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 from bot.core.actions import action, chosen
 from bot.core.base import Bot, Interaction
 from bot.core.channels import post, retire
@@ -14,16 +11,16 @@ from bot.fight_host.club import bracket_card as card
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
 from bot.fight_host.lobby import challenges
 from bot.fight_host.lobby.entrants import EntrantPicker, free_name
+from bot.play.editing import PieceEdit, editing
 from rules.knockout import MAX_ENTRANTS, Knockout, Match
 from rules.names import clean_name
 from rules.randomness import pick, shuffled
 from rules.refusal import Refusal
-from storage.alarms import Alarm
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, Fixture, Tournament, ratings
 from storage.features.fights import Seat, get_fight
-from storage.viewer import Viewer
+from storage.viewer import Game, Viewer
 
 
 async def open_or_show(interaction: Interaction, fight_type: AnyFightType, title: str) -> None:
@@ -44,42 +41,38 @@ async def open_or_show(interaction: Interaction, fight_type: AnyFightType, title
     )
 
 
-async def on_bracket_alarm(bot: Bot, alarm: Alarm) -> None:
-    async with bot.database.read() as session:
-        piece = await TOURNAMENTS.with_id(session, alarm.subject_id)
-    if piece:
-        channel_id = piece.channel_id or piece.game_id
-        nonce = f"bracket{piece.id}.{piece.revision}"
-        message_id = await post(bot, channel_id, await card.bracket_card(piece), nonce=nonce)
-        await _note_posted(bot, alarm.guild_id, piece, channel_id, message_id)
+async def post_bracket(bot: Bot, game: Game, piece: Piece[Tournament]) -> None:
+    channel_id, nonce = piece.channel_id or game.id, f"bracket{piece.id}.{piece.revision}"
+    message_id = await post(bot, channel_id, await card.bracket_card(piece), nonce=nonce)
+    await _note_posted(bot, game.guild_id, piece, channel_id, message_id)
 
 
 @card.ENTER.handled_by
 async def _enter(interaction: Interaction, piece_id: int) -> None:
-    async with _editing(interaction, piece_id) as (session, viewer, piece):
-        entrants = _open_entries(piece.value, room_for=1)
-        if any(seat.user_id == viewer.user_id for seat in entrants):
+    async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
+        entrants = _open_entries(edit.value, room_for=1)
+        if any(seat.user_id == edit.viewer.user_id for seat in entrants):
             raise Refusal("You have entered already. You can change fighter before each match.")
-        picker = EntrantPicker(session, viewer, FIGHT_TYPES[piece.name], "challenge")
+        picker = EntrantPicker(edit.session, edit.viewer, FIGHT_TYPES[edit.piece.name], "challenge")
         choice = await picker.chosen_or_usual("")
         entrants.append(await picker.player_seat(choice, interaction.user, entrants))
 
 
 @card.WITHDRAW.handled_by
 async def _withdraw(interaction: Interaction, piece_id: int) -> None:
-    async with _editing(interaction, piece_id) as (_, viewer, piece):
-        staying = [it for it in _open_entries(piece.value) if it.user_id != viewer.user_id]
-        if staying == piece.value.entrants:
+    async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
+        staying = [it for it in _open_entries(edit.value) if it.user_id != edit.viewer.user_id]
+        if staying == edit.value.entrants:
             raise Refusal("You have not entered.")
-        piece.value.entrants = staying
+        edit.value.entrants = staying
 
 
 @card.ADD_NPC.handled_by
 async def _add_npc(interaction: Interaction, piece_id: int) -> None:
-    async with _editing(interaction, piece_id) as (_, viewer, piece):
-        _require_host(piece.value, viewer)
-        entrants = _open_entries(piece.value, room_for=1)
-        ready_made = FIGHT_TYPES[piece.name].matchmaker.ready_made
+    async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
+        _require_host(edit.value, edit.viewer)
+        entrants = _open_entries(edit.value, room_for=1)
+        ready_made = FIGHT_TYPES[edit.piece.name].matchmaker.ready_made
         unused = [name for name in ready_made if all(name != seat.name for seat in entrants)]
         style = pick(interaction.client.dice, unused or list(ready_made))
         name = free_name(style, entrants)
@@ -88,12 +81,12 @@ async def _add_npc(interaction: Interaction, piece_id: int) -> None:
 
 @card.MAKE_DRAW.handled_by
 async def _make_draw(interaction: Interaction, piece_id: int) -> None:
-    async with _editing(interaction, piece_id) as (session, viewer, piece):
-        tournament = piece.value
-        _require_host(tournament, viewer)
+    async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
+        tournament = edit.value
+        _require_host(tournament, edit.viewer)
         entrants = shuffled(interaction.client.dice, _open_entries(tournament))
         players = [seat.user_id for seat in entrants if seat.user_id]
-        rated = await ratings(session, viewer.game.guild_id, piece.name, players)
+        rated = await ratings(edit.session, edit.viewer.game.guild_id, edit.piece.name, players)
         tournament.entrants = sorted(entrants, key=lambda seat: -rated.get(seat.user_id or 0, 0))
         tournament.draw = Knockout.drawn(len(entrants))
 
@@ -101,28 +94,27 @@ async def _make_draw(interaction: Interaction, piece_id: int) -> None:
 @card.WALKOVER.handled_by
 async def _walkover(interaction: Interaction, piece_id: int) -> None:
     round_, winner = map(int, chosen(interaction)[0].split("."))
-    async with _editing(interaction, piece_id) as (_, viewer, piece):
-        _require_host(piece.value, viewer)
-        draw = piece.value.draw
+    async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
+        _require_host(edit.value, edit.viewer)
+        draw = edit.value.draw
         matches = [match for match in (draw.ready if draw else ()) if winner in match.entrants]
         if draw is None or not matches or matches[0].round != round_:
             raise Refusal("That match has been decided already, so nothing changed.")
         draw.decide(matches[0], winner)
-    name = bold(piece.value.entrants[winner].name)
-    await announce(interaction, f"⚖️ {mention(viewer.user_id)} gives {name} a walkover.")
+    name = bold(edit.value.entrants[winner].name)
+    await announce(interaction, f"⚖️ {mention(edit.viewer.user_id)} gives {name} a walkover.")
 
 
 @card.FIGHT_MATCH.handled_by
 async def _fight_match(interaction: Interaction, piece_id: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        piece = await TOURNAMENTS.open(session, viewer, piece_id)
-        tournament, fight_type = piece.value, FIGHT_TYPES[piece.name]
+    async with editing(interaction, PieceEdit(TOURNAMENTS, piece_id)) as edit:
+        session, viewer = edit.session, edit.viewer
+        tournament, fight_type = edit.value, FIGHT_TYPES[edit.piece.name]
         match = await _match_to_open(session, viewer, tournament, fight_type)
         seats = [tournament.entrants[entrant] for entrant in match.entrants]
         hosted = await challenges.stage(session, viewer, interaction, fight_type, seats)
         others = [fixture for fixture in tournament.fixtures if fixture.match != match]
         tournament.fixtures = [*others, Fixture(match, hosted.fight.id)]
-        await TOURNAMENTS.save(session, piece, tournament)
     await challenges.present(interaction, hosted)
 
 
@@ -137,25 +129,20 @@ async def _ask_to_abandon(interaction: Interaction, piece_id: int) -> None:
 
 @action("club.abandon_now")
 async def _abandon(interaction: Interaction, piece_id: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        piece = await TOURNAMENTS.open(session, viewer, piece_id)
+    async with editing(interaction, PieceEdit(TOURNAMENTS, piece_id)) as edit:
+        viewer, piece = edit.viewer, edit.piece
         _require_host(piece.value, viewer)
-        await TOURNAMENTS.remove(session, piece)
+        edit.remove(f"abandoning {piece.value.title}")
     await update(interaction, "Abandoned.")
     await announce(interaction, f"{mention(viewer.user_id)} abandons {bold(piece.value.title)}.")
     await retire(interaction.client, piece.channel_id, piece.message_id)
 
 
-@asynccontextmanager
-async def _editing(
-    interaction: Interaction, piece_id: int
-) -> AsyncIterator[tuple[Session, Viewer, Piece[Tournament]]]:
-    """Saves what the block did to the tournament, and redraws the pressed card."""
-    async with changing(interaction) as (session, viewer):
-        piece = await TOURNAMENTS.open(session, viewer, piece_id)
-        yield session, viewer, piece
-        piece = await TOURNAMENTS.save(session, piece, piece.value)
-    await update(interaction, await card.bracket_card(piece))
+class _CardEdit(PieceEdit[Tournament]):
+    """Redraws the card that was pressed."""
+
+    async def answer(self) -> None:
+        await update(self.interaction, await card.bracket_card(self.piece))
 
 
 async def _match_to_open(

@@ -7,7 +7,7 @@ from bot.core.base import Bot
 from bot.core.controls import Row, button, menu, option
 from bot.core.replies import Reply
 from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
-from bot.fight_host import buttons, settings
+from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.views.board import chances_line
 from rules.randomness import RandomDice
@@ -18,7 +18,7 @@ async def lobby_card(bot: Bot, hosted: HostedFight) -> Reply:
     card = hosted.card
     if card.mode == "open":
         return Reply(embeds=[_embed(hosted)], rows=_open_controls(hosted))
-    with_odds = card.mode == "challenge" and settings.ODDS.of(hosted.game)
+    with_odds = card.mode == "challenge" and hosted.with_odds
     embed = _embed(
         hosted, await bot.optional_work.make(lambda: _chances(hosted)) if with_odds else None
     )
@@ -60,7 +60,7 @@ def _chances(hosted: HostedFight) -> dict[str, float]:
     setup, chances = hosted.setup, {seat.side: 0.0 for seat in hosted.card.seats}
     for seed, fighters in enumerate((setup["fighters"], setup["fighters"][::-1])):
         state, _ = hosted.system.begin(setup | {"fighters": fighters}, RandomDice.seeded(seed))
-        for side, chance in hosted.fight_type.analyst.win_chances(state).items():
+        for side, chance in hosted.fight_type.autopilot.win_chances(state).items():
             chances[side] += chance / 2
     return chances
 

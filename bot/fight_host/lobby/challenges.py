@@ -14,9 +14,11 @@ from bot.core.transactions import changing, reading
 from bot.fight_host import buttons
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight, setup_for
-from bot.fight_host.loading import changing_fight, commit, open_fight, read_fight
+from bot.fight_host.loading import FightEdit, commit, open_fight, read_fight
 from bot.fight_host.lobby import lobbies
-from bot.fight_host.lobby.entrants import Choice, EntrantPicker, free_name
+from bot.fight_host.lobby.entrants import EntrantPicker, free_name
+from bot.play.characters import ready_made
+from bot.play.editing import editing
 from rules.fights.analyst import Strength
 from rules.randomness import Dice, pick, shuffled
 from rules.refusal import Refusal
@@ -40,7 +42,7 @@ async def challenge(
         theirs = EntrantPicker(session, Viewer(opponent.id, viewer.game), fight_type, "challenge")
         my_choice = await mine.named(fighter) if fighter else await mine.usual()
         their_choice = await theirs.usual()
-        default = Choice(next(iter(fight_type.matchmaker.ready_made)))
+        default = ready_made(next(iter(fight_type.matchmaker.ready_made)))
         if my_choice is None and their_choice is not None:
             second = await theirs.player_seat(their_choice, opponent, [])
             first = _copy_for(interaction.user, second)
@@ -98,22 +100,24 @@ async def _accept(interaction: Interaction, fight_id: int, revision: int) -> Non
         await lobbies.redraw_lobby(interaction, hosted)
         await whisper(interaction, "The terms have just changed. Look them over, and press again.")
         return
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
-        _own_seat(hosted, viewer)
-        if viewer.user_id != hosted.card.awaiting_user_id:
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
+        _own_seat(hosted, edit.viewer)
+        if edit.viewer.user_id != hosted.card.awaiting_user_id:
             raise Refusal("Those are your terms, so it is for your opponent to accept them.")
         hosted.require_current(revision)
-        await lobbies.begin(session, interaction, hosted)
+        await lobbies.begin(edit.session, interaction, hosted)
     await lobbies.start_from_card(interaction, hosted, "Accepted. The fight is on!")
 
 
 @buttons.TOGGLE_TERM.handled_by
 async def _toggle_term(interaction: Interaction, fight_id: int, key: str) -> None:
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
-        _own_seat(hosted, viewer)
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
+        _own_seat(hosted, edit.viewer)
         house_rules = hosted.card.terms["house_rules"]
         house_rules[key] = not house_rules.get(key)
-        _await_the_other(hosted, viewer)
+        _await_the_other(hosted, edit.viewer)
     await lobbies.redraw_lobby(interaction, hosted)
 
 
@@ -131,15 +135,16 @@ async def _offer_fighters(interaction: Interaction, fight_id: int) -> None:
 
 @action("fight.swap_fighter")
 async def _swap_fighter(interaction: Interaction, fight_id: int) -> None:
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         seats = hosted.card.seats
-        place = seats.index(_own_seat(hosted, viewer))
-        picker = EntrantPicker(session, viewer, hosted.fight_type, "challenge")
+        place = seats.index(_own_seat(hosted, edit.viewer))
+        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "challenge")
         choice = await picker.picked(filled(interaction, "fighter"))
         seats[place] = await picker.player_seat(choice, interaction.user, [seats[1 - place]])
         hosted.card.title = lobbies.billing(seats)
         if seats[place].irregular:
-            _await_the_other(hosted, viewer)
+            _await_the_other(hosted, edit.viewer)
         lobbies.require_playable(hosted)
     await lobbies.redraw_lobby(interaction, hosted)
 
@@ -214,7 +219,7 @@ async def _npc(
     if typed:
         choice = await picker.named(typed, npcs=True)
     else:
-        choice = Choice(
+        choice = ready_made(
             pick(interaction.client.dice, list(picker.fight_type.matchmaker.ready_made))
         )
     (seat,) = await picker.npc_seats(choice, 1, others)

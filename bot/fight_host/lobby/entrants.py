@@ -1,7 +1,6 @@
 """Turns what someone chose, or left unchosen, into a seat."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import discord
@@ -9,27 +8,26 @@ import discord
 from bot.core.controls import MENU_LIMIT, option
 from bot.core.members import display_name
 from bot.fight_host.fight_type import AnyFightType, Build
+from bot.play.characters import UNSAVED, ready_made, resolve
 from rules.fights.system import MAX_FIGHTERS
-from rules.names import clean_name, find_named, name_key, unused_name
+from rules.groups import read_group, split_list
+from rules.names import clean_name, name_key, unused_name
+from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.sides import side_key, side_name
 from storage.characters import Character, characters_for
 from storage.engine.database import Session
 from storage.features.fights import Mode, Seat
 from storage.viewer import Viewer
 
-_COUNTED = re.compile(r"(?:(\d{1,4})\s*[x×]?\s+)?(.+)", re.DOTALL)
+Wanted = Sequence[tuple[int | None, str]]
+"""How many of which NPCs. With no number, the text may hold some: “2d4 Goons, Boss”."""
+_HINT = "Pick one from the list that appears as you type."
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
-    """A saved character, or else a ready-made fighter."""
-
-    name: str
-    character: Character | None = None
-
-    @property
-    def key(self) -> str:
-        return str(self.character.id) if self.character else self.name
+def key_of(choice: Character) -> str:
+    """How a menu names a saved character or a ready-made fighter."""
+    return choice.name if choice.id == UNSAVED else str(choice.id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,54 +39,56 @@ class EntrantPicker:
     fight_type: AnyFightType
     mode: Mode
 
-    async def choices(self, *, npcs: bool = False) -> list[Choice]:
-        """Their own characters, or with `npcs` the game's, and then the ready-made."""
+    async def choices(self, *, npcs: bool = False, anyone: bool = False) -> list[Character]:
+        """Their own characters, or the game's `npcs`, or `anyone` in view; then the ready-made."""
         matchmaker = self.fight_type.matchmaker
         saved = await characters_for(
-            self.session, self.viewer, sheet=matchmaker.sheet_kind, own=True
+            self.session, self.viewer, sheet=matchmaker.sheet_kind, own=not anyone
         )
-        own = [Choice(it.name, it) for it in saved if it.is_npc == npcs]
-        return own + [Choice(name) for name in matchmaker.ready_made]
+        saved = [it for it in saved if anyone or it.is_npc == npcs]
+        return [*saved, *map(ready_made, matchmaker.ready_made)]
 
     async def options(
         self, *, npcs: bool = False, chosen: Seat | None = None
     ) -> list[discord.SelectOption]:
-        ready_made = self.fight_type.matchmaker.ready_made
+        builds = self.fight_type.matchmaker.ready_made
         key = str(chosen.character_id or chosen.style) if chosen else ""
         return [
             option(
                 it.name,
-                it.key,
-                "Saved" if it.character else ready_made[it.name].blurb,
-                chosen=it.key == key,
+                key_of(it),
+                "Saved" if it.id else builds[it.name].blurb,
+                chosen=key_of(it) == key,
             )
             for it in (await self.choices(npcs=npcs))[:MENU_LIMIT]
         ]
 
-    async def named(self, typed: str, *, npcs: bool = False) -> Choice:
-        hint = "Pick one from the list that appears as you type."
-        choices = await self.choices(npcs=npcs)
-        return find_named(typed, choices, lambda it: it.name, noun="fighter of yours", hint=hint)
+    async def named(self, typed: str, *, npcs: bool = False) -> Character:
+        noun = f"{self.fight_type.matchmaker.sheet_kind} of yours"
+        return resolve(self.viewer, typed, await self.choices(npcs=npcs), noun=noun, hint=_HINT)
 
-    async def anyone_named(self, typed: str) -> Choice:
-        """Among the ready-made and every character that the viewer may see."""
-        return find_named(typed, await self.everyone(), lambda it: it.name, noun="fighter")
+    async def groups(
+        self, wanted: Wanted, dice: Dice, *, anyone: bool = False
+    ) -> list[tuple[int, Character]]:
+        """NPCs, unless `anyone`, each with their number."""
+        among, found = await self.choices(npcs=True, anyone=anyone), []
+        names, noun = [it.name for it in among], self.fight_type.matchmaker.sheet_kind
+        for given, typed in wanted:
+            for part in split_list(typed, names):
+                count, name = read_group(part, dice, names, given)
+                found.append((count, resolve(self.viewer, name, among, noun=noun, hint=_HINT)))
+        return found
 
-    async def everyone(self) -> list[Choice]:
-        matchmaker = self.fight_type.matchmaker
-        saved = await characters_for(self.session, self.viewer, sheet=matchmaker.sheet_kind)
-        return [*(Choice(it.name, it) for it in saved), *map(Choice, matchmaker.ready_made)]
-
-    async def picked(self, key: str, *, npcs: bool = False) -> Choice:
+    async def picked(self, key: str, *, npcs: bool = False) -> Character:
         for choice in await self.choices(npcs=npcs):
-            if choice.key == key:
+            if key_of(choice) == key:
                 return choice
         raise Refusal("That fighter has been deleted. Pick another.")
 
-    async def usual(self) -> Choice | None:
+    async def usual(self) -> Character | None:
         """The newest of their own that can fight without special consent."""
-        own = [it for it in await self.choices() if it.character]
-        for choice in sorted(own, key=lambda it: -int(it.key)):
+        own = [it for it in await self.choices() if it.id]
+        for choice in sorted(own, key=lambda it: -it.id):
             try:
                 if not (await self.build(choice)).irregular:
                     return choice
@@ -96,29 +96,29 @@ class EntrantPicker:
                 continue
         return None
 
-    async def chosen_or_usual(self, typed: str) -> Choice:
+    async def chosen_or_usual(self, typed: str) -> Character:
         if typed:
             return await self.named(typed)
-        return await self.usual() or Choice(next(iter(self.fight_type.matchmaker.ready_made)))
+        return await self.usual() or ready_made(next(iter(self.fight_type.matchmaker.ready_made)))
 
-    async def build(self, choice: Choice) -> Build:
+    async def build(self, choice: Character) -> Build:
         matchmaker = self.fight_type.matchmaker
-        if choice.character is None:
+        if choice.id == UNSAVED:
             return matchmaker.ready_made[choice.name]
-        return await matchmaker.build_of(self.session, self.viewer, choice.character, self.mode)
+        return await matchmaker.build_of(self.session, self.viewer, choice, self.mode)
 
     async def player_seat(
-        self, choice: Choice, user: discord.abc.User, others: Iterable[Seat], side: str = ""
+        self, choice: Character, user: discord.abc.User, others: Iterable[Seat], side: str = ""
     ) -> Seat:
         """A ready-made fighter goes by the player's own name. With no side, they are their own."""
-        name = choice.name if choice.character else display_name(user)
+        name = choice.name if choice.id else display_name(user)
         seat = await self._seat(choice, name, others, side)
         seat.user_id = user.id
-        seat.character_id = choice.character.id if choice.character else None
+        seat.character_id = choice.id or None
         return seat
 
     async def npc_seats(
-        self, choice: Choice, count: int, others: list[Seat], side: str = ""
+        self, choice: Character, count: int, others: list[Seat], side: str = ""
     ) -> list[Seat]:
         require_room(others, count)
         seats: list[Seat] = []
@@ -128,15 +128,15 @@ class EntrantPicker:
         names = [choice.name] if alone else [it for it in numbered if name_key(it) not in taken]
         for name in names[:count]:
             seats.append(await self._seat(choice, name, [*others, *seats], side))
-        if alone and choice.character and seats[0].name == choice.name:
+        if alone and choice.id and seats[0].name == choice.name:
             # One of a kind keeps their wounds; copies of a template do not.
-            seats[0].character_id = choice.character.id
+            seats[0].character_id = choice.id
         return seats
 
-    async def _seat(self, choice: Choice, name: str, others: Iterable[Seat], side: str) -> Seat:
+    async def _seat(self, choice: Character, name: str, others: Iterable[Seat], side: str) -> Seat:
         build = await self.build(choice)
         name = free_name(name, others)
-        style = "" if choice.character else choice.name
+        style = "" if choice.id else choice.name
         return Seat(name, side or name, build.sheet, style=style, irregular=build.irregular)
 
 
@@ -146,14 +146,8 @@ def free_name(name: str, others: Iterable[Seat]) -> str:
 
 def side_named(typed: str, seats: Iterable[Seat]) -> str:
     """An existing side in its own spelling, or else a new one."""
-    side = clean_name(typed, limit=40)
-    return next((seat.side for seat in seats if name_key(seat.side) == name_key(side)), side)
-
-
-def counted_names(typed: str) -> list[tuple[int, str]]:
-    """Reads "3 Goon, Boss" as three of one and one of the other."""
-    matches = filter(None, (_COUNTED.fullmatch(part.strip()) for part in typed.split(",")))
-    return [(int(match[1] or 1), match[2]) for match in matches]
+    side = side_name(clean_name(typed, limit=40))
+    return next((seat.side for seat in seats if side_key(seat.side) == side_key(side)), side)
 
 
 def require_room(seats: list[Seat], newcomers: int) -> None:

@@ -11,8 +11,10 @@ from bot.core.transactions import here
 from bot.fight_host import buttons, loading
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
+from bot.fight_host.loading import FightEdit
 from bot.fight_host.lobby.cards import closed_card, lobby_card
 from bot.fight_host.play.posting import IDLE_ALARM, show_opening
+from bot.play.editing import editing
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.saved_files import Json
@@ -125,7 +127,8 @@ async def start_from_card(interaction: Interaction, hosted: HostedFight, news: s
 
 
 async def cancel(interaction: Interaction, fight_id: int) -> None:
-    async with loading.changing_fight(interaction, fight_id) as (_, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        viewer, hosted = edit.viewer, edit.hosted
         require_lobby(hosted)
         if not (hosted.card.mode == "challenge" and hosted.seat_of(viewer.user_id)):
             require_host(hosted, viewer, "call it off")

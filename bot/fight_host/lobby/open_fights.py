@@ -1,6 +1,6 @@
 """An open fight for up to twenty: players join by button, and the host adds NPCs and starts it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import discord
@@ -13,24 +13,22 @@ from bot.core.transactions import changing, reading
 from bot.fight_host import buttons
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight, entrant
-from bot.fight_host.loading import changing_fight, commit, open_fight
+from bot.fight_host.loading import FightEdit, commit, open_fight
 from bot.fight_host.lobby import lobbies
-from bot.fight_host.lobby.entrants import Choice, EntrantPicker, require_room, side_named
+from bot.fight_host.lobby.entrants import EntrantPicker, Wanted, require_room, side_named
 from bot.fight_host.play.posting import carry_on
+from bot.play.editing import editing
 from rules.fights.analyst import Strength
 from rules.names import clean_name
+from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.saved_files import Json
+from rules.sides import ENEMIES, PARTY
 from rules.typed_numbers import whole_number
+from storage.characters import Character
 from storage.engine.database import Session
 from storage.features.fights import Seat, recent_fights
 from storage.viewer import Viewer
-
-PLAYERS_SIDE = "Party"
-NPCS_SIDE = "Enemies"
-
-Wanted = Sequence[tuple[int, str]]
-"""How many of which NPCs, by name."""
 
 
 async def open_fight_lobby(
@@ -44,7 +42,7 @@ async def open_fight_lobby(
     async with changing(interaction) as (session, viewer):
         hosted = await _open(session, viewer, interaction, fight_type, title, terms)
         hosted.card.npc_autopilot = autopilot
-        await _seat_named_npcs(session, viewer, hosted, npcs)
+        await _seat_named_npcs(session, viewer, interaction.client.dice, hosted, npcs)
         await commit(interaction.client, session, hosted)
     await lobbies.post_lobby(interaction, hosted)
 
@@ -87,7 +85,7 @@ async def admit_npcs(
         hosted.card.interaction = str(interaction.id)
     else:
         hosted = await _open(session, viewer, interaction, fight_type, title)
-    await _seat_named_npcs(session, viewer, hosted, npcs, side, kit)
+    await _seat_named_npcs(session, viewer, interaction.client.dice, hosted, npcs, side, kit)
     await commit(interaction.client, session, hosted)
     return hosted
 
@@ -104,29 +102,31 @@ async def seat_late_player(
     interaction: Interaction, fight_id: int, player: discord.Member, side: str
 ) -> None:
     """The GM brings a player into a fight that has begun, as their usual fighter."""
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         hosted.require_live()
         if player.bot or hosted.seat_of(player.id) in hosted.seated:
             raise Refusal(f"{player.display_name} cannot join: they are a bot, or in it already.")
-        picker = EntrantPicker(session, Viewer(player.id, viewer.game), hosted.fight_type, "open")
+        picker = EntrantPicker(
+            edit.session, Viewer(player.id, edit.viewer.game), hosted.fight_type, "open"
+        )
         seats = hosted.seated
         require_room(seats, 1)
-        side = side_named(side or PLAYERS_SIDE, seats)
+        side = side_named(side or PARTY, seats)
         seat = await picker.player_seat(await picker.chosen_or_usual(""), player, seats, side)
-        await _admit(session, hosted, viewer, [seat])
+        await _admit(edit.session, hosted, edit.viewer, [seat])
     await _show_newcomers(interaction, hosted)
 
 
 @buttons.JOIN.handled_by
 async def _join(interaction: Interaction, fight_id: int) -> None:
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         lobbies.require_lobby(hosted)
-        if own := hosted.seat_of(viewer.user_id):
+        if own := hosted.seat_of(edit.viewer.user_id):
             raise Refusal(f"You are in already, as {own.name}.")
-        picker = EntrantPicker(session, viewer, hosted.fight_type, "open")
-        await _seat_player(
-            interaction, hosted, picker, await picker.chosen_or_usual(""), PLAYERS_SIDE
-        )
+        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "open")
+        await _seat_player(interaction, hosted, picker, await picker.chosen_or_usual(""), PARTY)
     await lobbies.redraw_lobby(interaction, hosted)
 
 
@@ -144,18 +144,19 @@ async def _offer_entry(interaction: Interaction, fight_id: int) -> None:
         "Your fighter",
         _enter.id(fight_id),
         menu_field("Fight as", "fighter", options),
-        text_field("Side", "side", own.side if own else PLAYERS_SIDE, limit=40),
+        text_field("Side", "side", own.side if own else PARTY, limit=40),
         *_kit_fields(hosted),
     )
 
 
 @action("fight.enter")
 async def _enter(interaction: Interaction, fight_id: int) -> None:
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         lobbies.require_lobby(hosted)
-        picker = EntrantPicker(session, viewer, hosted.fight_type, "open")
+        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "open")
         choice = await picker.picked(filled(interaction, "fighter"))
-        side = filled(interaction, "side") or PLAYERS_SIDE
+        side = filled(interaction, "side") or PARTY
         seat = await _seat_player(interaction, hosted, picker, choice, side)
         seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, _kit(interaction, hosted))
     await lobbies.redraw_lobby(interaction, hosted)
@@ -163,9 +164,10 @@ async def _enter(interaction: Interaction, fight_id: int) -> None:
 
 @buttons.LEAVE.handled_by
 async def _leave(interaction: Interaction, fight_id: int) -> None:
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         lobbies.require_lobby(hosted)
-        own = hosted.seat_of(viewer.user_id)
+        own = hosted.seat_of(edit.viewer.user_id)
         if own is None:
             raise Refusal("You have not joined.")
         hosted.card.seats.remove(own)
@@ -185,7 +187,7 @@ async def _offer_npcs(interaction: Interaction, fight_id: int) -> None:
         _add_npcs.id(fight_id),
         menu_field("Who", "fighter", options),
         text_field("How many", "count", "1", limit=2),
-        text_field("Side", "side", NPCS_SIDE, limit=40),
+        text_field("Side", "side", ENEMIES, limit=40),
         *_kit_fields(hosted),
     )
 
@@ -193,9 +195,10 @@ async def _offer_npcs(interaction: Interaction, fight_id: int) -> None:
 @action("fight.npcs_chosen")
 async def _add_npcs(interaction: Interaction, fight_id: int) -> None:
     count = whole_number(filled(interaction, "count") or 1, "the number of NPCs")
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         lobbies.require_lobby(hosted)
-        picker = EntrantPicker(session, viewer, hosted.fight_type, "open")
+        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "open")
         choice = await picker.picked(filled(interaction, "fighter"), npcs=True)
         side, kit = filled(interaction, "side"), _kit(interaction, hosted)
         await _seat_npcs(hosted, picker, choice, count, side, kit)
@@ -204,24 +207,26 @@ async def _add_npcs(interaction: Interaction, fight_id: int) -> None:
 
 @buttons.REMOVE_ENTRANT.handled_by
 async def _remove(interaction: Interaction, fight_id: int) -> None:
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         lobbies.require_lobby(hosted)
-        lobbies.require_host(hosted, viewer, "remove someone")
+        lobbies.require_host(hosted, edit.viewer, "remove someone")
         hosted.card.seats = [it for it in hosted.card.seats if it.name not in chosen(interaction)]
     await lobbies.redraw_lobby(interaction, hosted)
 
 
 @buttons.START.handled_by
 async def _start(interaction: Interaction, fight_id: int) -> None:
-    async with changing_fight(interaction, fight_id) as (session, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         lobbies.require_lobby(hosted)
-        lobbies.require_host(hosted, viewer, "start it")
+        lobbies.require_host(hosted, edit.viewer, "start it")
         if len({seat.side for seat in hosted.card.seats}) < 2:
             raise Refusal(
                 "It takes two sides to fight. Add NPCs, or have someone press "
                 "“Change fighter or side”."
             )
-        await lobbies.begin(session, interaction, hosted)
+        await lobbies.begin(edit.session, interaction, hosted)
     await lobbies.start_from_card(interaction, hosted, "The fight is on!")
 
 
@@ -239,7 +244,11 @@ async def _open(
 
 
 async def _seat_player(
-    interaction: Interaction, hosted: HostedFight, picker: EntrantPicker, choice: Choice, side: str
+    interaction: Interaction,
+    hosted: HostedFight,
+    picker: EntrantPicker,
+    choice: Character,
+    side: str,
 ) -> Seat:
     """In their old place in the joining order, if they had one."""
     seats, own = hosted.card.seats, hosted.seat_of(interaction.user.id)
@@ -253,28 +262,27 @@ async def _seat_player(
 async def _seat_named_npcs(
     session: Session,
     viewer: Viewer,
+    dice: Dice,
     hosted: HostedFight,
     npcs: Wanted,
     side: str = "",
     kit: Mapping[str, str] | None = None,
 ) -> None:
     picker = EntrantPicker(session, viewer, hosted.fight_type, "open")
-    for count, name in npcs:
-        await _seat_npcs(
-            hosted, picker, await picker.named(name, npcs=True), count, side, kit or {}
-        )
+    for count, choice in await picker.groups(npcs, dice):
+        await _seat_npcs(hosted, picker, choice, count, side, kit or {})
 
 
 async def _seat_npcs(
     hosted: HostedFight,
     picker: EntrantPicker,
-    choice: Choice,
+    choice: Character,
     count: int,
     side: str,
     kit: Mapping[str, str],
 ) -> None:
     seated = hosted.seated
-    seats = await picker.npc_seats(choice, count, seated, side_named(side or NPCS_SIDE, seated))
+    seats = await picker.npc_seats(choice, count, seated, side_named(side or ENEMIES, seated))
     for seat in seats:
         seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, kit)
         # Only a GM may press an NPC's buttons, so with no GM it would never move.

@@ -41,6 +41,8 @@ def _play_one(hosted: HostedFight, imagination: RandomDice) -> bool:
     if is_unattended(hosted) and hosted.standing.round > LAST_UNATTENDED_ROUND:
         hosted.call_off(f"Nobody has won in {LAST_UNATTENDED_ROUND} rounds, so it is called off.")
         return False
-    hosted.decide(hosted.fight_type.analyst.choose(hosted.state, seat.autopilot, imagination), None)
+    hosted.decide(
+        hosted.fight_type.autopilot.choose(hosted.state, seat.autopilot, imagination), None
+    )
     pauses = is_unattended(hosted) and hosted.system.between_steps(hosted.state)
     return _is_up(hosted) and not pauses

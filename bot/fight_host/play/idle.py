@@ -8,9 +8,11 @@ from bot.core.replies import Reply, update
 from bot.core.text import bold, mention
 from bot.fight_host import loading, settings
 from bot.fight_host.hosted import HostedFight
+from bot.fight_host.loading import FightEdit
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import carry_on
 from bot.fight_host.play.turns import giving_up
+from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.alarms import Alarm
 from storage.user_data.preferences import wants_turn_pings
@@ -51,7 +53,8 @@ async def _offer(bot: Bot, hosted: HostedFight, offer: Reply) -> None:
 
 @action("fight.move_on")
 async def _move_on(interaction: Interaction, fight_id: int, revision: int, forfeit: bool) -> None:
-    async with loading.changing_fight(interaction, fight_id) as (_, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        viewer, hosted = edit.viewer, edit.hosted
         hosted.require_current(revision)
         seat = hosted.up
         assert seat is not None

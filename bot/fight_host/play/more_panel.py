@@ -7,9 +7,10 @@ from bot.core.replies import Reply, update, whisper
 from bot.core.text import listed, plain
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import changing_fight, read_fight
+from bot.fight_host.loading import FightEdit, read_fight
 from bot.fight_host.play import rulings
 from bot.fight_host.play.posting import carry_on
+from bot.play.editing import editing
 from rules.fights.analyst import STRENGTHS, Strength
 from rules.refusal import Refusal
 from storage.features.fights import Seat
@@ -52,11 +53,12 @@ async def _rule(interaction: Interaction, fight_id: int, ruling: str) -> None:
 @action("fight.autopilot")
 async def _hand_over(interaction: Interaction, fight_id: int, npcs: bool) -> None:
     strength = next((it for it in STRENGTHS if it == chosen(interaction)[0]), None)
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         hosted.require_live()
         if npcs:
             hosted.card.npc_autopilot = strength
-        news = _set_autopilot(hosted, _seats_to_hand_over(hosted, viewer, npcs), strength)
+        news = _set_autopilot(hosted, _seats_to_hand_over(hosted, edit.viewer, npcs), strength)
     await update(interaction, plain(news))
     await carry_on(interaction.client, hosted, interaction)
 

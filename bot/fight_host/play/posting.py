@@ -19,11 +19,9 @@ from bot.fight_host.views.board import draw_board
 from bot.fight_host.views.results import post_result
 from storage.alarms import Alarm, set_alarm
 from storage.engine.database import Session, Stale
-from storage.features.fights import give_up_showing, mark_shown, unshown_fights
+from storage.features.fights import CARRY_ON_ALARM, give_up_showing, mark_shown
 from storage.user_data.preferences import wants_turn_pings
-from storage.viewer import Game
 
-CARRY_ON_ALARM = "fight.carry_on"
 IDLE_ALARM = "fight.idle"
 
 EXHIBITION_PACE_SECONDS = 6
@@ -114,20 +112,6 @@ async def on_carry_on_alarm(bot: Bot, alarm: Alarm) -> None:
             await carry_on(bot, hosted)
         except Unreachable as obstacle:
             await _give_up(bot, hosted, obstacle)
-
-
-async def resume(bot: Bot) -> None:
-    """Show the moves that a crash left committed but unposted."""
-    async with bot.database.read() as session:
-        unshown = await unshown_fights(session, bot.own_shards)
-    for fight_id, guild_id in unshown:
-        async with bot.database.write(guild_id) as session:
-            await set_alarm(session, Alarm(CARRY_ON_ALARM, fight_id, guild_id, now()))
-
-
-async def show_later(session: Session, game: Game, due_at: float) -> None:
-    for fight_id, guild_id in await unshown_fights(session, game_id=game.id):
-        await set_alarm(session, Alarm(CARRY_ON_ALARM, fight_id, guild_id, due_at))
 
 
 async def _give_up(bot: Bot, hosted: HostedFight, obstacle: Unreachable) -> None:

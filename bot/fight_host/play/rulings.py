@@ -7,9 +7,10 @@ from bot.core.replies import Reply, announce, update
 from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import changing_fight, open_fight
+from bot.fight_host.loading import FightEdit, open_fight
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import carry_on
+from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.features.fights import StoredMove, last_personal_move, mark_undone
@@ -69,16 +70,17 @@ async def _answer(
 async def _rule(
     interaction: Interaction, fight_id: int, revision: int, ruling: str, who: str
 ) -> HostedFight:
-    async with changing_fight(interaction, fight_id) as (session, _, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         hosted.require_current(revision)
-        last = await _check_possible(session, hosted, ruling)
+        last = await _check_possible(edit.session, hosted, ruling)
         if ruling == END:
             hosted.call_off(f"{who} calls the {hosted.noun} off.")
         elif last is None:
             hosted.rewind(None, f"{who} resumes the {hosted.noun}.", interaction.client.dice)
         else:
-            await mark_undone(session, fight_id, last.id)
-            news = f"Undo: {who} takes back {_named(last)} and all that followed it."
+            await mark_undone(edit.session, fight_id, last.id)
+            news = f"Undo: {who} takes back {_named(hosted, last)} and all that followed it."
             hosted.rewind(last.move.state_before, news, interaction.client.dice)
         hosted.pending[-1].by_user_id = interaction.user.id
     return hosted
@@ -96,10 +98,10 @@ async def _check_possible(session: Session, hosted: HostedFight, ruling: str) ->
     return last
 
 
-def _named(entry: StoredMove) -> str:
+def _named(hosted: HostedFight, entry: StoredMove) -> str:
     decision = entry.move.decision or {}
     move = str(decision.get("move", "move"))
-    if move.startswith("gm_") or not decision.get("by"):
+    if hosted.system.is_ruling(decision):
         return "the GM's change"
     return f"{decision['by']}'s {move.replace('_', ' ')}"
 

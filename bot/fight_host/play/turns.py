@@ -11,9 +11,10 @@ from bot.core.replies import Reply, update, update_controls, whisper
 from bot.core.text import bold
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import changing_fight, read_fight
+from bot.fight_host.loading import FightEdit, read_fight
 from bot.fight_host.play.posting import carry_on, show_move
 from bot.fight_host.views.board import controls
+from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.features.fights import Seat
 from storage.viewer import Viewer
@@ -23,23 +24,25 @@ Decide = Callable[[HostedFight], Any]
 
 async def play_turn(interaction: Interaction, fight_id: int, revision: int, decide: Decide) -> None:
     """Make the decision of whoever is up, from a control on the board or a form that it opened."""
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
-        hosted.require_turn(viewer, revision)
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
+        hosted.require_turn(edit.viewer, revision)
         hosted.told_to = revision  # They have its board, even if that is not noted yet.
         for seat in hosted.card.seats:
-            if viewer.is_gm and seat.user_id is None:
+            if edit.viewer.is_gm and seat.user_id is None:
                 seat.active_at = now()
-        hosted.decide(decide(hosted), viewer.user_id)
+        hosted.decide(decide(hosted), edit.viewer.user_id)
     await show_move(interaction, hosted)
 
 
 async def step_in(interaction: Interaction, fight_id: int, doing: str, decide: Decide) -> None:
     """Make a decision of the GM's, on anyone's turn. `doing` completes "Only the GM can …"."""
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
-        hosted.require_referee(viewer, doing)
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
+        hosted.require_referee(edit.viewer, doing)
         hosted.require_live()
         hosted.card.irregular = True
-        hosted.decide(decide(hosted), viewer.user_id)
+        hosted.decide(decide(hosted), edit.viewer.user_id)
     await carry_on(interaction.client, hosted, interaction)
 
 
@@ -100,13 +103,14 @@ buttons.GIVE_UP.handled_by(ask_to_give_up)
 
 @action("fight.give_up_now")
 async def _give_up(interaction: Interaction, fight_id: int, seat_number: int) -> None:
-    async with changing_fight(interaction, fight_id) as (_, viewer, hosted):
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
         hosted.require_live()
         seat = hosted.card.seats[seat_number]
-        if not hosted.plays(viewer, seat):
+        if not hosted.plays(edit.viewer, seat):
             raise Refusal(f"Only {seat.name}'s player or a GM can give up for them.")
-        hosted.card.irregular |= seat.user_id != viewer.user_id
-        hosted.decide(giving_up(hosted, seat), viewer.user_id)
+        hosted.card.irregular |= seat.user_id != edit.viewer.user_id
+        hosted.decide(giving_up(hosted, seat), edit.viewer.user_id)
     await update(interaction, f"{bold(seat.name)} has given up.")
     await carry_on(interaction.client, hosted, interaction)
 

@@ -39,7 +39,7 @@ def _controls(hosted: HostedFight, draft: str) -> list[Row]:
     if seat is None:
         return [after_the_fight(hosted)]
     fight_type = hosted.fight_type
-    analyst = fight_type.analyst if settings.ODDS.of(hosted.game) else None
+    analyst = fight_type.analyst if hosted.with_odds else None
     rows: list[Row] = []
     if seat.autopilot is None:
         turn = Turn(fight.id, fight.revision, hosted.state, seat.last_target, draft, analyst)
@@ -80,14 +80,16 @@ def chances_line(chances: dict[str, float]) -> str:
 
 
 def _win_chances(hosted: HostedFight) -> dict[str, float] | None:
-    wanted = hosted.up and settings.ODDS.of(hosted.game)
-    return hosted.fight_type.analyst.win_chances(hosted.state) if wanted else None
+    wanted = hosted.up and hosted.with_odds
+    return hosted.fight_type.autopilot.win_chances(hosted.state) if wanted else None
 
 
 def _board(hosted: HostedFight, chances: dict[str, float] | None, with_picture: bool) -> Reply:
     fight_type, standing, seat = hosted.fight_type, hosted.standing, hosted.up
     lines = [fit_lines(fight_type.presenter.board(hosted.state), _BOARD_TEXT_LIMIT)]
-    if chances and not with_picture:
+    score = Scoreboard(standing.round, seat.name if seat else None, chances, hosted.winner)
+    picture = fight_type.presenter.picture(hosted.state, score) if with_picture else None
+    if chances and not picture:
         lines.append(f"Chance to win: {chances_line(chances)}")
     if seat:
         title = f"{fight_type.emoji} Round {standing.round} · {clip(seat.name, 60)} is up"
@@ -102,9 +104,7 @@ def _board(hosted: HostedFight, chances: dict[str, float] | None, with_picture: 
     if seat is None:
         embed.set_footer(text=f"The dice's seed: {hosted.card.seeds[-1].secret}")
     uploads = []
-    if with_picture:
-        score = Scoreboard(standing.round, seat.name if seat else None, chances, hosted.winner)
-        picture = fight_type.presenter.picture(hosted.state, score)
+    if picture:
         uploads.append(Upload("board.png", picture.png, picture.alt))
         embed.set_image(url=uploads[0].url)
     return Reply(_prompt(hosted), [embed], uploads=uploads)

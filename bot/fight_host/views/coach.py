@@ -8,7 +8,7 @@ from bot.core import colours
 from bot.core.base import Interaction
 from bot.core.replies import Reply, whisper
 from bot.core.text import DESCRIPTION_LIMIT, aside, clip, fit_lines, plain
-from bot.fight_host import buttons, settings
+from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import read_fight
 from bot.pictures.frame import percent
@@ -22,13 +22,13 @@ from storage.engine import workers
 async def _coach(interaction: Interaction, fight_id: int) -> None:
     hosted, _ = await read_fight(interaction, fight_id)
     hosted.require_live()
-    if not settings.ODDS.of(hosted.game):
+    if not hosted.with_odds:
         raise Refusal("This game has turned odds off, and the Coach with them.")
     await whisper(interaction, Reply(embeds=[await workers.GENERAL.run(_advice, hosted)]))
 
 
 def _advice(hosted: HostedFight) -> discord.Embed:
-    analyst, seat = hosted.fight_type.analyst, hosted.up
+    analyst, seat = hosted.fight_type.autopilot, hosted.up
     assert seat is not None
     # Seeded by the position, so that asking twice gives the same advice.
     imagination = RandomDice.seeded(f"{hosted.fight.id}:{hosted.fight.revision}")
@@ -36,8 +36,8 @@ def _advice(hosted: HostedFight) -> discord.Embed:
 
     def rank(option: Option[Any]) -> tuple[bool, bool]:
         # A brawl has more options than fit, so those against the favoured target come first.
-        target = getattr(option.decision, "target", None)
-        return option.decision != best, target not in (None, getattr(best, "target", None))
+        target = hosted.system.target_of(option.decision)
+        return option.decision != best, target not in (None, hosted.system.target_of(best))
 
     options = sorted(analyst.main_options(hosted.state), key=rank)
     embed = discord.Embed(

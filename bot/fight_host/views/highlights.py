@@ -52,7 +52,7 @@ class Highlights:
 
 def review(hosted: HostedFight, log: list[StoredMove]) -> Highlights:
     """Weighs every position of the fight, so it belongs off the event loop."""
-    system, analyst = hosted.system, hosted.fight_type.analyst
+    system, analyst = hosted.system, hosted.fight_type.autopilot
     steps: list[Step] = []
     for move in (entry.move for entry in log if not entry.undone):
         if move.decision is None or move.state_before is None:

@@ -32,7 +32,7 @@ async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | 
         bot, hosted, interaction
     )
     result = _result(hosted, log, predictions)
-    if settings.ODDS.of(hosted.game) and not hosted.card.called_off:
+    if hosted.with_odds and not hosted.card.called_off:
         result = (
             await bot.optional_work.make(partial(_recapped, result, hosted, log, with_picture))
             or result
@@ -92,7 +92,7 @@ def _add_highlights(embed: discord.Embed, highlights: Highlights, turn: int | No
 
 
 def _bragging(hosted: HostedFight, predictions: list[PredictionRow]) -> str:
-    with_odds = settings.ODDS.of(hosted.game)
+    with_odds = hosted.with_odds
     right = [
         mention(pick.user_id) + (f" at {percent(pick.chance)}" if with_odds else "")
         for pick in predictions

@@ -9,7 +9,7 @@ from bot.core.controls import Row, menu, option
 from bot.core.replies import Reply, update_controls, whisper
 from bot.core.text import bold, clip, fit_lines, plain
 from bot.core.transactions import changing, reading
-from bot.fight_host import buttons, settings
+from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import open_fight, read_fight
 from bot.fight_host.views.board import chances_line, verdict
@@ -48,7 +48,7 @@ def _summary(hosted: HostedFight, highlights: Highlights) -> discord.Embed:
         description="\n".join(lines),
         colour=colours.TABLE,
     )
-    if up and settings.ODDS.of(hosted.game):
+    if up and hosted.with_odds:
         first, latest = highlights.chances[0], highlights.chances[-1]
         trend = f"Now: {chances_line(latest)}\nAt the start: {chances_line(first)}"
         embed.add_field(name="Chance to win", value=trend, inline=False)
@@ -67,7 +67,7 @@ def _summary(hosted: HostedFight, highlights: Highlights) -> discord.Embed:
 async def _predict(interaction: Interaction, fight_id: int) -> None:
     hosted, _ = await read_fight(interaction, fight_id)
     side = _sides(hosted)[int(chosen(interaction)[0])]
-    chances = await workers.GENERAL.run(hosted.fight_type.analyst.win_chances, hosted.state)
+    chances = await workers.GENERAL.run(hosted.fight_type.autopilot.win_chances, hosted.state)
     async with changing(interaction) as (session, viewer):
         (await open_fight(session, viewer, fight_id)).require_live()
         if picked := await session.get(PredictionRow, (fight_id, viewer.user_id)):

@@ -11,7 +11,8 @@ from sqlmodel import col, select
 
 from storage.alarms import SUBJECTS, AlarmRow
 from storage.characters import CharacterRow, SheetRow
-from storage.documents.pieces import PIECE_STORES, PieceHistoryRow, PieceRow
+from storage.documents.log import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
+from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_in
 from storage.documents.sheets import ProgressRow
 from storage.engine import workers
@@ -31,7 +32,6 @@ Rows = Sequence[Row[Any]]
 
 _ROOM = layout.MAX_STORED_BYTES * 7 // 8
 """The rest is for characters, and for what an import adds."""
-_PREVIEWS = "table.import"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +57,19 @@ async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
         session,
         PieceRow,
         PieceRow.game_id == game.id,
-        PieceRow.kind != _PREVIEWS,
+        col(PieceRow.kind).in_(kind for kind, it in PIECE_STORES.items() if it.exported),
         col(PieceRow.id).not_in(hidden),
     )
     piece_ids = [piece.id for piece in pieces]
     history = await rows_of(session, PieceHistoryRow, col(PieceHistoryRow.piece_id).in_(piece_ids))
     history = _latest_within(history, _ROOM // 4)
-    taken = sum(len(it.data) for it in pieces) + sum(len(it.data_before) for it in history)
+    log = (await rows_of(session, LogEntryRow, LogEntryRow.game_id == game.id))[
+        -layout.LogEntry.MOST :
+    ]
+    steps = await rows_of(session, ProgressHistoryRow, ProgressHistoryRow.game_id == game.id)
+    taken = sum(len(it.data) for it in (*pieces, *log, *steps)) + sum(
+        len(it.data_before) for it in history
+    )
     fight_ids, fights_left_out = await _fights_within(session, game.id, _ROOM - taken)
     fights = await rows_of(session, FightRow, col(FightRow.id).in_(fight_ids))
     moves = await rows_of(session, MoveRow, col(MoveRow.fight_id).in_(fight_ids))
@@ -73,6 +79,8 @@ async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
     def write_play() -> set[int]:
         archive.add_entries(layout.PieceEntry, map(_piece, pieces))
         archive.add_entries(layout.HistoryEntry, map(_history, history))
+        archive.add_entries(layout.LogEntry, map(_log_entry, log))
+        archive.add_entries(layout.ProgressHistoryEntry, map(_progress_step, steps))
         archive.add_entries(FightEntry, map(_fight, fights))
         archive.add_entries(MoveEntry, map(_move, sorted(moves, key=lambda it: it.fight_id)))
         archive.add_entries(layout.AlarmEntry, _alarms(alarms, piece_ids, fight_ids))
@@ -182,7 +190,17 @@ def _piece(row: Row[Any]) -> layout.PieceEntry:
 
 def _history(row: Row[Any]) -> layout.HistoryEntry:
     before = _document(row.data_before)
-    return layout.HistoryEntry(piece_id=row.piece_id, change=row.change, before=before)
+    return layout.HistoryEntry(
+        piece_id=row.piece_id, change=row.change, before=before, entry_id=row.entry_id
+    )
+
+
+def _log_entry(row: Row[Any]) -> layout.LogEntry:
+    return layout.LogEntry.model_validate({**row._asdict(), "details": _document(row.data)})
+
+
+def _progress_step(row: Row[Any]) -> layout.ProgressHistoryEntry:
+    return layout.ProgressHistoryEntry.model_validate(row._asdict() | json.loads(row.data))
 
 
 def _fight(row: Row[Any]) -> FightEntry:

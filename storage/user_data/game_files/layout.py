@@ -8,7 +8,7 @@ from storage.features.fights import Status
 from storage.viewer import Audience
 
 FORMAT = "ringside-game"
-VERSION = 1
+VERSION = 2
 HEADER = "game.json"
 HANDOUTS = "handouts/"
 
@@ -70,6 +70,29 @@ class HistoryEntry(FileEntry):
     piece_id: Id
     change: str = Field(max_length=2000)
     before: Document
+    entry_id: Id | None = None
+
+
+class LogEntry(FileEntry):
+    FILE, MOST = "log.jsonl", 30_000
+
+    id: Id
+    topic: Word
+    user_id: Id | None
+    at: Time
+    audience: Literal["table", "gm"]
+    undone: bool
+    details: Document
+
+
+class ProgressHistoryEntry(FileEntry):
+    FILE, MOST = "progress_history.jsonl", 20_000
+
+    entry_id: Id
+    character_id: Id
+    kind: Word
+    before: Document | None
+    after: Document
 
 
 class FightEntry(FileEntry):

@@ -13,7 +13,8 @@ from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.alarms import SUBJECTS, Alarm, add_alarms
 from storage.characters import MAX_PER_PLAYER, CharacterRow, SheetRow
-from storage.documents.pieces import PieceHistoryRow, PieceRow
+from storage.documents.log import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
+from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
 from storage.engine import workers
 from storage.engine.bulk import insert_rows, rows_of, update_documents
@@ -22,6 +23,7 @@ from storage.engine.database import Session
 from storage.features.fights import FightRow, MoveRow
 from storage.features.handouts import HandoutRow
 from storage.games import SETTINGS, GameRow
+from storage.migrations import from_0001
 from storage.user_data.deleting import empty_game
 from storage.user_data.game_files.contents import hidden_piece_ids
 from storage.user_data.game_files.reading import CheckedCharacter, CheckedGame, CheckedRow
@@ -48,8 +50,10 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     new_ids: dict[tuple[str, int], int] = {}
     placing = _Placing(session, game, new_ids)
     await placing.characters(checked.characters)
-    await placing.numbered(PieceRow, checked.pieces, revision=revision)
-    await placing.numbered(FightRow, checked.fights, channel_id=game.id, origin_channel_id=game.id)
+    await placing.numbered(PieceRow, checked.pieces, revision=revision, unshown=False)
+    place = {"channel_id": game.id, "origin_channel_id": game.id, "unshown": False}
+    await placing.numbered(FightRow, checked.fights, **place)
+    await placing.numbered(LogEntryRow, checked.log)
     await placing.relink(PieceRow, checked.pieces)
     await placing.relink(FightRow, checked.fights)
     await placing.sheets_and_progress(checked.characters, revision)
@@ -61,7 +65,19 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
         ]
 
     history = await workers.GENERAL.run(belonging, checked.history, "piece", "data_before")
+    for step in history:
+        step["entry_id"] = new_ids.get(("log_entry", step["entry_id"]))
     await insert_rows(session, PieceHistoryRow, history)
+    steps = [
+        it
+        | {
+            "game_id": game.id,
+            "entry_id": new_ids["log_entry", it["entry_id"]],
+            "character_id": new_ids["character", it["character_id"]],
+        }
+        for it in checked.progress_history
+    ]
+    await insert_rows(session, ProgressHistoryRow, steps)
     moves = await workers.GENERAL.run(belonging, checked.moves, "fight", "data")
     await insert_rows(session, MoveRow, moves)
     handouts = [
@@ -74,6 +90,10 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
         for it in checked.alarms
     ]
     await add_alarms(session, alarms)
+    connection = await session.connection()
+    await connection.run_sync(from_0001.fill_outbox, game.id)
+    if checked.version == 1:
+        await connection.run_sync(from_0001.convert_game, game.id)
     return placing.placed
 
 
@@ -147,9 +167,9 @@ class _Placing:
         await insert_rows(self.session, ProgressRow, progress)
 
     async def numbered(
-        self, table: type[PieceRow] | type[FightRow], rows: list[CheckedRow], **shared: Any
+        self, table: type[PieceRow | FightRow | LogEntryRow], rows: list[CheckedRow], **shared: Any
     ) -> None:
-        shared |= {"game_id": self.game.id, "unshown": False}
+        shared |= {"game_id": self.game.id}
         await insert_rows(
             self.session, table, [it.columns | shared | {"data": it.text.json} for it in rows]
         )

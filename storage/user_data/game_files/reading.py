@@ -13,17 +13,14 @@ from rules.randomness import Dice
 from rules.refusal import Refusal, placed, refusing_invalid
 from rules.saved_files import Json, read_json_object
 from rules.systems import SYSTEMS
-from rules.tables.readers.draft import MAX_ROWS
 from storage.alarms import SUBJECTS
 from storage.characters import MAX_NPCS_PER_GAME
-from storage.documents.checks import require_sound
 from storage.documents.formats import FORMATS, Format
-from storage.documents.journal import Entry
-from storage.documents.pieces import PIECE_STORES, PieceStore
-from storage.documents.references import RowIds, ids_in, relinked, rewritten
-from storage.features import handouts, random_tables, rolls
-from storage.features.club import TOURNAMENTS
-from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move, Seat
+from storage.documents.log import LOG_DETAILS
+from storage.documents.pieces import PIECE_STORES, Label, PieceStore
+from storage.documents.references import RowIds, ids_in, relinked
+from storage.features import handouts, random_tables
+from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move
 from storage.features.reruns import Rerun
 from storage.games import SETTINGS
 from storage.user_data.game_files import layout
@@ -84,12 +81,16 @@ class CheckedGame:
     moves: list[CheckedRow] = field(default_factory=list)
     alarms: list[AlarmEntry] = field(default_factory=list)
     handouts: dict[tuple[int, str], bytes] = field(default_factory=dict)
+    log: list[CheckedRow] = field(default_factory=list)
+    progress_history: list[Json] = field(default_factory=list)
+    version: int = layout.VERSION
 
 
 def read_game(content: bytes, importer: Viewer, entropy: Dice) -> CheckedGame:
     """Slow for a long campaign: call it in a thread."""
     reading = _Reading(Reader(content), importer, entropy)
     reading.characters()
+    reading.log()
     reading.pieces()
     reading.fights()
     reading.alarms()
@@ -104,7 +105,7 @@ class _Reading:
         self._entropy = entropy
         self._room = layout.MAX_STORED_BYTES
         self._taken: set[tuple[object, ...]] = set()
-        self.game = CheckedGame(_settings(archive))
+        self.game = _header(archive)
 
     def characters(self) -> None:
         for place, entry in self._archive.entries(layout.CharacterEntry):
@@ -120,6 +121,29 @@ class _Reading:
         if sum(it.owner_id is None for it in self.game.characters) > MAX_NPCS_PER_GAME:
             raise Refusal(f"it has more than {MAX_NPCS_PER_GAME} NPCs")
 
+    def log(self) -> None:
+        if self.game.version == 1:
+            return
+        for place, entry in self._archive.entries(layout.LogEntry):
+            with placed(place):
+                self._claim("id", "log entry", entry.id)
+                details = self._text(LOG_DETAILS, _loaded(LOG_DETAILS, entry.details))
+            columns = entry.model_dump(exclude={"id", "details"})
+            self.game.log.append(CheckedRow(entry.id, columns, details))
+        entry_ids = {it.id for it in self.game.log}
+        character_ids = {it.id for it in self.game.characters}
+        for place, step in self._archive.entries(layout.ProgressHistoryEntry):
+            with placed(place):
+                format = _known(FORMATS, f"progress.{step.kind}")
+                before, after = (
+                    self._json(format, _loaded(format, it)) if it else "null"
+                    for it in (step.before, step.after)
+                )
+            if step.entry_id in entry_ids and step.character_id in character_ids:
+                data = f'{{"before": {before}, "after": {after}}}'
+                columns = step.model_dump(exclude={"before", "after"})
+                self.game.progress_history.append(columns | {"data": data})
+
     def pieces(self) -> None:
         counts: Counter[tuple[str, bool]] = Counter()
         for place, entry in self._archive.entries(PieceEntry):
@@ -131,16 +155,18 @@ class _Reading:
                 # What was private to another GM when they exported it is not this one's to place.
                 if self._importer.may_see(entry.audience, entry.owner_user_id):
                     self.game.pieces.append(self._piece(entry))
-        _require_whole_tables(self.game.pieces)
+        random_tables.require_whole_tables(
+            self._values(random_tables.TABLES), self._values(random_tables.ROWS)
+        )
+        entry_ids = {it.id for it in self.game.log} if self.game.version > 1 else {None}
 
         formats = {piece.id: piece.text.format for piece in self.game.pieces}
         for place, change in self._archive.entries(layout.HistoryEntry):
-            if format := formats.get(change.piece_id):
+            if (format := formats.get(change.piece_id)) and change.entry_id in entry_ids:
                 with placed(place):
                     before = self._text(format, _loaded(format, change.before))
-                self.game.history.append(
-                    CheckedRow(change.piece_id, {"change": change.change}, before)
-                )
+                columns = change.model_dump(include={"change", "entry_id"})
+                self.game.history.append(CheckedRow(change.piece_id, columns, before))
 
     def fights(self) -> None:
         moves = _Moves(self._archive.entries(MoveEntry))
@@ -152,7 +178,7 @@ class _Reading:
             for move_place, logged in moves.of(entry.id):
                 with placed(move_place):
                     move = rerun.follow(_loaded(MOVE, logged.move), undone=logged.undone)
-                    self._log(entry.id, move, undone=logged.undone)
+                    self._add_move(entry.id, move, undone=logged.undone)
             with placed(place):
                 self._fight(entry, card, rerun.state)
         moves.require_finished()
@@ -178,14 +204,19 @@ class _Reading:
                     raise Refusal(f"it has over {handouts.MAX_GAME_BYTES // 2**20} MB of handouts")
                 self.game.handouts[piece_ids[folder], key[:100]] = content
 
+    def _values(self, store: PieceStore[Any]) -> dict[str, Any]:
+        pieces = (it for it in self.game.pieces if it.text.format is store.format)
+        return {it.columns["name"]: store.format.load(json.loads(it.text.json)) for it in pieces}
+
     def _piece(self, entry: PieceEntry) -> CheckedRow:
         name = clean_name(entry.name) if entry.name else ""
         key = None if entry.name is None else name_key(name)
         self._claim("id", "piece", entry.id)
         if key is not None:
             self._claim("name", "piece", entry.kind, key)
-        _require_rightly_named(entry)
-        format = PIECE_STORES[entry.kind].format
+        store = PIECE_STORES[entry.kind]
+        store.check_label(Label(entry.id, name, entry.audience, entry.owner_user_id))
+        format = store.format
         columns = {
             "kind": entry.kind,
             "key": key,
@@ -211,7 +242,7 @@ class _Reading:
         if live:
             card.seeds = [*card.seeds, Seed.rolled(self._entropy)]
             note = Move([Line(_RESEALED, tone="referee"), card.seeds[-1].promise])
-            self._log(entry.id, note, revision=2)
+            self._add_move(entry.id, note, revision=2)
         columns = {
             "system": entry.system,
             "status": entry.status,
@@ -221,7 +252,9 @@ class _Reading:
         }
         self.game.fights.append(CheckedRow(entry.id, columns, self._text(FIGHT_DETAILS, card)))
 
-    def _log(self, fight_id: int, move: Move, *, undone: bool = False, revision: int = 1) -> None:
+    def _add_move(
+        self, fight_id: int, move: Move, *, undone: bool = False, revision: int = 1
+    ) -> None:
         columns = {"revision": revision, "by_person": move.by_person, "undone": undone}
         self.game.moves.append(
             CheckedRow(fight_id, columns, CheckedDocument(MOVE, self._json(MOVE, move), False))
@@ -233,7 +266,7 @@ class _Reading:
 
     def _text(self, format: Format[Any], value: Any) -> CheckedDocument:
         has_links = any(target != "user" for target, _ in ids_in(value))
-        return CheckedDocument(format, self._json(format, rewritten(value, _marked)), has_links)
+        return CheckedDocument(format, self._json(format, value), has_links)
 
     def _json(self, format: Format[Any], value: Any) -> str:
         try:
@@ -270,7 +303,7 @@ class _Moves:
             raise Refusal(f"{self._next[0]}: its fight is missing, or out of order")
 
 
-def _settings(archive: Reader) -> dict[str, SettingValue]:
+def _header(archive: Reader) -> CheckedGame:
     content = archive.read(layout.HEADER, _MAX_HEADER_BYTES)
     with placed(layout.HEADER):
         fields = read_json_object(content)
@@ -279,8 +312,7 @@ def _settings(archive: Reader) -> dict[str, SettingValue]:
             raise Refusal("a newer Ringside wrote it. Ask the bot's host to update")
         with refusing_invalid():
             header = layout.Header.model_validate(fields)
-        settings: dict[str, SettingValue] = _loaded(SETTINGS, header.settings)
-    return settings
+        return CheckedGame(_loaded(SETTINGS, header.settings), version=header.version)
 
 
 def _known(known: Mapping[str, Any], kind: str) -> Any:
@@ -290,45 +322,4 @@ def _known(known: Mapping[str, Any], kind: str) -> Any:
 
 
 def _loaded(format: Format[Any], document: Document) -> Any:
-    with refusing_invalid():
-        value = format.load({"version": document.version, "data": document.data})
-    require_sound(value)
-    if isinstance(value, Entry):
-        progress = FORMATS[f"progress.{format.name.removesuffix('.change')}"]
-        for stored in (it for step in value.steps for it in (step.before, step.after)):
-            if stored is not None:
-                with refusing_invalid():
-                    _loaded(progress, Document.model_validate(stored))
-    return value
-
-
-def _marked(record: Any) -> Any:
-    return replace(record, imported=True) if isinstance(record, Seat) else record
-
-
-def _require_rightly_named(entry: PieceEntry) -> None:
-    """Two kinds are looked up by a name that is more than a label."""
-    if entry.kind == TOURNAMENTS.format.name:
-        _known(SYSTEMS, entry.name or "")
-    if entry.kind == rolls.SAVED_ROLLS.format.name and (
-        (entry.name, entry.audience) != (str(entry.owner_user_id), "owner")
-    ):
-        raise Refusal("saved rolls must be private to the user whose id is their name")
-
-
-def _require_whole_tables(pieces: list[CheckedRow]) -> None:
-    def of(store: PieceStore[Any]) -> dict[str, str]:
-        return {it.columns["name"]: it.text.json for it in pieces if it.text.format is store.format}
-
-    cards, rows = of(random_tables.TABLES), of(random_tables.ROWS)
-    if cards.keys() != rows.keys():
-        raise Refusal("a random table is missing its card or its rows")
-    room = random_tables.MAX_GAME_BYTES
-    for name, text in cards.items():
-        card = random_tables.TABLES.format.load(json.loads(text))
-        packed = random_tables.PackedTable(name, card, json.loads(rows[name])["data"])
-        if (room := room - card.size) < 0 or card.size != len(packed.rows.encode()):
-            raise Refusal(f"the table “{name}” is too large, or not the size that its card says")
-        with placed(f"the table “{name}”"):
-            if len(packed.unpack().entries) > MAX_ROWS:
-                raise Refusal(f"it has more than {MAX_ROWS:,} rows")
+    return format.load_untrusted(dict(document))

@@ -5,7 +5,14 @@ import pytest
 from rules.clash.house_rules import HouseRules
 from rules.fights.records import replay
 from rules.systems import SYSTEMS
-from tests.support.clashes import load_fight_dice, next_move, press, start_duel, write_heroes
+from tests.support.clashes import (
+    load_fight_dice,
+    next_move,
+    press,
+    start_duel,
+    start_open_clash,
+    write_heroes,
+)
 from tests.support.fights import arena, board, exported, up, verified
 from tests.support.heroes import LARGEST, import_hero, long_name
 from tests.support.table import labels_of, text_of
@@ -188,13 +195,13 @@ async def test_momentum_lasts_to_the_next_clash_and_goes_with_the_scene(duel, di
     await exchange(duel, dice, "Build", *HIT_FOR_2)
     await duel.bob.press(await duel.bob.press(board(duel), "Concede"), "Yes")
     assert "7 **Mei**" in (await duel.spectator.run("clash scene")).text
-    assert "7 dice of momentum" in (await start_duel(duel)).text
+    assert "7 dice of momentum" in (await start_open_clash(duel)).text
     assert "Unleash 7d6" in text_of(board(duel))
 
     assert "Only the GM" in (await duel.alice.run("clash scene", end=True)).text
     assert "lost: 7 dice" in (await duel.gm.run("clash scene", end=True)).text
     await duel.gm.run("clash end")
-    await start_duel(duel)
+    await start_open_clash(duel)
     assert "Unleash" not in text_of(board(duel))
 
 

@@ -1,3 +1,19 @@
+import re
+
+import pytest
+
+from tests.support.clashes import (
+    load_fight_dice,
+    next_move,
+    press,
+    start_duel,
+    start_open_clash,
+    write_heroes,
+)
+from tests.support.fights import board
+from tests.support.table import text_of
+
+
 async def test_a_pool_is_gained_shown_and_unleashed(new_table):
     alice = new_table.alice
     await alice.run("momentum gain", dice=2)
@@ -44,3 +60,91 @@ async def test_the_largest_pools_fit_and_one_die_more_is_refused(table):
     await table.alice.run("momentum gain", dice=500)
     table.dice.load(*[3] * 500)
     assert " ".join("3" * 500) in (await table.alice.run("momentum unleash")).text
+
+
+BUILD_7 = (9, 1, 2, 1)
+
+
+@pytest.fixture
+async def build(table, monkeypatch):
+    """Mei, who is up, builds seven dice against Rock."""
+    dice = load_fight_dice(monkeypatch)
+    await write_heroes(table)
+
+    async def build():
+        dice.load(*BUILD_7)
+        await press(table, "Build")
+        await next_move(table)
+
+    return build
+
+
+async def pools(table):
+    return re.findall(
+        r"(\d+)(?: 🔥)? \*\*(\w+)\*\*", (await table.spectator.run("momentum show")).text
+    )
+
+
+async def test_the_pool_follows_a_clash_move_by_move_and_through_an_undo(table, build):
+    await table.alice.run("momentum gain", dice=2)
+    await start_open_clash(table)
+    assert "Unleash 2d6" in text_of(board(table))
+    await build()
+    assert await pools(table) == [("9", "Mei")]
+
+    await table.alice.run("momentum gain", dice=1)
+    await table.gm.run("clash undo")
+    assert await pools(table) == [("3", "Mei")]
+    assert "nothing to undo" in (await table.gm.run("momentum undo")).text
+
+
+async def test_no_die_is_in_two_places(table, build):
+    await table.alice.run("momentum gain", dice=2)
+    await start_open_clash(table)
+    assert "are in a clash" in (await table.alice.run("momentum unleash")).text
+    assert "momentum" not in (await start_open_clash(table)).messages[0].embeds[0].description
+    await table.alice.run("momentum gain", dice=3)
+    assert "UNLEASHES 3 dice" in (await table.alice.run("momentum unleash")).text
+    assert await pools(table) == [("2", "Mei")]
+
+
+async def test_a_challenge_starts_with_none_and_loses_none(table, build):
+    await table.alice.run("momentum gain", dice=50)
+    await start_duel(table)
+    assert "Unleash" not in text_of(board(table))
+    await build()
+    await table.bob.press(await table.bob.run("clash concede"), "Yes")
+    assert await pools(table) == [("57", "Mei")]
+
+
+async def test_a_tournament_match_starts_with_none(table, build):
+    await table.alice.run("momentum gain", dice=50)
+    cup = await table.gm.run("clash tournament")
+    for person in (table.alice, table.bob):
+        await person.press(cup, "Enter")
+    cup = await table.gm.press(cup, "Make the draw")
+    await table.bob.press(await table.alice.press(cup, "Fight my match"), "Accept")
+    assert "Mei is up" in text_of(board(table))
+    assert "Unleash" not in text_of(board(table))
+
+
+async def test_a_spars_dice_are_shown_but_stay_in_the_spar(table, monkeypatch):
+    await write_heroes(table, {"speed": 9})
+    dice = load_fight_dice(monkeypatch)
+    await table.alice.run("clash spar", hero="Mei", against="Temple Thug")
+    dice.load(*BUILD_7)
+    await press(table, "Build")
+    assert re.search(r"[1-9] \*\*Mei\*\* · in a clash", (await table.bob.run("momentum show")).text)
+    await table.alice.run("clash end")
+    assert await pools(table) == []
+
+
+async def test_either_command_ends_the_one_scene(table):
+    await table.gm.run("clash scene", scenery="the bell")
+    await table.alice.run("momentum gain", dice=3)
+    assert "lost: 3 dice" in (await table.gm.run("clash scene", end=True)).text
+    assert await pools(table) == []
+    await table.gm.run("momentum undo")
+    scene = (await table.bob.run("clash scene")).text
+    assert "the bell" in scene
+    assert "3 **alice**" in scene

@@ -6,10 +6,9 @@ import simcord
 from sqlmodel import select, update
 
 from bot import app
-from bot.fight_host.play.posting import CARRY_ON_ALARM
 from storage.alarms import AlarmRow
 from storage.documents.pieces import PieceRow
-from storage.features.fights import FightRow
+from storage.features.fights import CARRY_ON_ALARM, FightRow
 from tests.support.chimes import chimes_in, set_chime
 from tests.support.loopback import FakeDiscord, until
 from tests.support.postgres import ENGINES

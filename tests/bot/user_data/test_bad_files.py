@@ -42,7 +42,7 @@ def header(files, **changes):
 
 
 FORGERIES = {
-    "a newer Ringside wrote it": lambda it: header(it, version=2),
+    "a newer Ringside wrote it": lambda it: header(it, version=3),
     "saved by a newer Ringside": lambda it: piece(it, "table")["document"].update(version=9),
     "moves.jsonl is missing": lambda it: it.pop("moves.jsonl"),
     "knows no “spaceship”": lambda it: piece(it, "table").update(kind="spaceship"),
@@ -58,7 +58,7 @@ FORGERIES = {
     "at most 50": lambda it: it["pieces.jsonl"].extend(
         piece(it, "gear.shot") | {"id": number} for number in range(100, 150)
     ),
-    "suit": lambda it: data(it, "gear.change")["steps"][0]["after"]["data"].update(suit=3),
+    "suit": lambda it: it["progress_history.jsonl"][0]["after"]["data"].update(suit=3),
     "has no seat": lambda it: card(it)["seats"].pop(),
     "does not match its moves": lambda it: it["fights.jsonl"][0].update(status="over"),
     "must open with its setup": lambda it: it["moves.jsonl"].pop(0),

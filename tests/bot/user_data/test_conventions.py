@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, is_dataclass
+from pathlib import Path
 from typing import get_args, get_type_hints
 
 from pydantic import BaseModel
@@ -11,6 +12,7 @@ from bot.cogs.privacy.cog import NOUNS
 from storage.alarms import SUBJECTS
 from storage.documents.formats import FORMATS
 from storage.documents.references import ID_FIELD, relinked
+from storage.features.journals import JOURNALS
 from storage.schema import METADATA
 from storage.user_data.finding import USER_COLUMNS
 
@@ -36,7 +38,7 @@ def stored_fields(shape, seen):
 def test_a_stored_id_is_in_a_dataclass_under_a_name_that_says_what_it_is(config):
     create_bot(config)
     seen = set()
-    fields = [it for format in FORMATS.values() for it in stored_fields(format._shape, seen)]
+    fields = [it for format in FORMATS.values() for it in stored_fields(format.shape, seen)]
     ids = {f"{shape.__name__}.{name}" for shape, name, _ in fields if LIKE_AN_ID.search(name)}
     findable = {
         f"{shape.__name__}.{name}"
@@ -68,3 +70,22 @@ def test_a_name_that_a_user_typed_is_never_taken_for_an_id():
 
     moved = relinked([Stored((1, 2), {"piece_id": 1})], {("piece", 1): 7})
     assert moved == [Stored((7, 0), {"piece_id": 1})]
+
+
+def test_a_kind_that_holds_a_users_id_says_how_it_forgets_them(config):
+    create_bot(config)
+    holding = {
+        name
+        for name, format in FORMATS.items()
+        if any("user_id" in field for _, field, _ in stored_fields(format.shape, set()))
+    }
+    # An entry that names a user is deleted whole, and a journal lasts no longer than its import.
+    holding -= {"log.entry", *(it.format.name for it in JOURNALS)}
+    assert holding == {name for name, format in FORMATS.items() if "forget_user" in format.hooks}
+
+
+def test_no_kind_of_document_is_declared_outside_storage():
+    declaring = re.compile(r"\b(PieceStore|SheetStore|ProgressStore|Format)\(")
+    sources = list((Path(__file__).parents[3] / "bot").rglob("*.py"))
+    assert sources
+    assert [path for path in sources if declaring.search(path.read_text("utf-8"))] == []

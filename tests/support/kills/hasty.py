@@ -7,6 +7,7 @@ from bot.cogs.initiative import operations
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.play import posting
+from bot.play import outbox
 from rules.encounters import timers
 
 MINUTE_SECONDS = 2
@@ -20,7 +21,7 @@ def _forget_what_is_unshown():
     async def none(*_, **__):
         return []
 
-    posting.unshown_fights = none
+    outbox.pending_alarms = none
 
 
 def _fire_timers_twice():

@@ -13,6 +13,7 @@ from simcord.backend import serializers
 from storage.engine.shards import Shards
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID, _HELLO, _HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
+_REQUEST_MEMBERS = 8
 _KEPT_FOR_RESUMING = 1000
 
 
@@ -86,6 +87,9 @@ class Gateway:
             # discord.py takes an answer that beats its own note of the time for a very late one.
             answer = json.dumps({"op": _HEARTBEAT_ACK})
             asyncio.get_running_loop().call_later(0.2, outbox.put_nowait, answer)
+        elif operation == _REQUEST_MEMBERS:
+            session = next(it for it in self._sessions.values() if it.outbox is outbox)
+            session.send("GUILD_MEMBERS_CHUNK", self._members(data))
         elif operation == _IDENTIFY:
             self._identify(data, outbox, url)
         elif operation == _RESUME and data["session_id"] in self._sessions:
@@ -93,6 +97,26 @@ class Gateway:
             self._sessions[data["session_id"]].resume(outbox, data["seq"])
         elif operation == _RESUME:
             outbox.put_nowait(json.dumps({"op": _INVALID, "d": False}))
+
+    def _members(self, request):
+        """By id, or by the start of a username or nickname."""
+        backend, start = self._backend, request.get("query", "").lower()
+        guild = backend.guilds[int(request["guild_id"])]
+        ids = {int(it) for it in request.get("user_ids", ())}
+        members = [
+            serializers.member_payload(backend, guild, it)
+            for it in guild.members.values()
+            if it.user_id in ids
+            or (
+                start
+                and any(
+                    name.lower().startswith(start)
+                    for name in (backend.users[it.user_id].name, it.nick or "")
+                )
+            )
+        ]
+        chunk = {"chunk_index": 0, "chunk_count": 1, "nonce": request.get("nonce")}
+        return chunk | {"guild_id": str(guild.id), "members": members}
 
     def _identify(self, identity, outbox, url):
         backend, session = self._backend, _Session(identity, outbox, self._encode)

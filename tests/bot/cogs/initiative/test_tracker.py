@@ -166,7 +166,7 @@ async def test_rolled_and_sides_modes(table):
     assert "` 9` Orc\n▫️ ` 5` Ana" in board_text(table)
     await table.gm.run("initiative mode", mode="sides")
     table.dice.load(1)
-    assert "puts **Players** first" in (await table.gm.run("initiative next")).text
+    assert "puts **Party** first" in (await table.gm.run("initiative next")).text
 
 
 async def test_a_table_with_no_gm_shares_the_tracker_but_keeps_no_secrets(new_table):
