@@ -17,8 +17,8 @@ from rules.randomness import ScriptedDice
 # Play-outs share this many fighters between them, so a crowd costs about what a trio does.
 _PLAY_OUT_BUDGET = 1200
 _LONGEST_PLAY_OUT = 30
-# Fitted to self-play: see docs/clash-autopilot.md.
-_CONFIDENCE = 0.75
+# Fitted to self-play: see tests/bench/fit_constants.py. Other numbers are chosen by judgement.
+CONFIDENCE = 0.75
 
 
 def win_chances(clash: Clash) -> dict[str, float]:
@@ -39,7 +39,7 @@ def win_chances(clash: Clash) -> dict[str, float]:
 
 def _hedged(chance: float) -> float:
     """A race leaves out seizing control, scenery and pain momentum, and so is too sure."""
-    own, theirs = chance**_CONFIDENCE, (1 - chance) ** _CONFIDENCE
+    own, theirs = chance**CONFIDENCE, (1 - chance) ** CONFIDENCE
     return float(own / (own + theirs))
 
 

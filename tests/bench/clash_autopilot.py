@@ -74,13 +74,18 @@ def mixed_setup(generator, fighters):
     return given
 
 
-def report_calibration(title, fighters, clashes, positions_each):
-    generator, forecasts, opening = Random(4), [], []
+def self_play(generator, fighters, clashes):
+    """The winner and positions of each clash between champions, on mixed set-ups."""
     players = defaultdict(lambda: "champion")
     for number in range(clashes):
         if number % CLASHES_A_MATCH_UP == 0:
             given = mixed_setup(generator, generator.choice(fighters))
-        winner, positions = play_out(given, players, RandomDice(generator))
+        yield play_out(given, players, RandomDice(generator))
+
+
+def report_calibration(title, fighters, clashes, positions_each):
+    generator, forecasts, opening = Random(4), [], []
+    for winner, positions in self_play(generator, fighters, clashes):
         before = ANALYST.win_chances(positions[0])
         for position in generator.sample(positions, min(positions_each, len(positions))):
             for side, chance in ANALYST.win_chances(position).items():

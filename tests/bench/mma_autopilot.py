@@ -22,6 +22,8 @@ from rules.mma.tables import TECHNIQUES
 from rules.randomness import RandomDice, pick
 
 BOUT_RULES = HouseRules(round_limit=DEFAULT_ROUND_LIMIT)
+BRAWL_SIZES = [(2, 2), (3, 3), (3, 3), (2, 1), (2, 3), (4, 4)]
+BRAWLS_A_MATCHUP = 4
 
 
 def autopilot(strength):
@@ -144,20 +146,33 @@ def brawls(fights=100):
         print(f"{fighter.name:18}", *(f"{rate:7.1%}" for rate in rates))
 
 
-def forecasts(fights, sizes, fights_a_matchup, seed=2):
-    """For every decision of every self-play fight: (forecast, pre-fight one, result, fight)."""
-    rng, champion, rows = Random(seed), autopilot("champion"), []
+def self_play(fights, sizes, fights_a_matchup, seed, note):
+    """For each fight between champions: what `note` made of every position, and Red's score."""
+    rng, champion = Random(seed), autopilot("champion")
     for number in range(fights):
         if number % fights_a_matchup == 0:
             teams = [[mixed_build(rng) for _ in range(size)] for size in rng.choice(sizes)]
-        said = []
+        notes = []
 
-        def watch(fight, said=said):
-            said.append(MMA_ANALYST.win_chances(fight)["Red"])
+        def watch(fight, notes=notes):
+            notes.append(note(fight))
 
         result = red_score(set_up(*teams, number), champion, champion, RandomDice(rng), watch)
-        rows += [(forecast, said[0], result, number) for forecast in said]
-    return rows
+        yield notes, result
+
+
+def red_chance(fight):
+    return MMA_ANALYST.win_chances(fight)["Red"]
+
+
+def forecasts(fights, sizes, fights_a_matchup, seed=2):
+    """For every decision of every self-play fight: (forecast, pre-fight one, result, fight)."""
+    played = self_play(fights, sizes, fights_a_matchup, seed, red_chance)
+    return [
+        (forecast, said[0], result, number)
+        for number, (said, result) in enumerate(played)
+        for forecast in said
+    ]
 
 
 def tenths(rows):
@@ -197,9 +212,8 @@ def calibration():
 
 
 def brawl_calibration(fights=2000):
-    sizes = [(2, 2), (3, 3), (3, 3), (2, 1), (2, 3), (4, 4)]
     title = f"Win chance over {fights} self-play brawls between mixed builds"
-    report_calibration(title, forecasts(fights, sizes, fights_a_matchup=4))
+    report_calibration(title, forecasts(fights, BRAWL_SIZES, BRAWLS_A_MATCHUP))
 
 
 def speed():

@@ -1,7 +1,7 @@
 """Rules of thumb for a fight of three or more, where exact play is out of reach.
 
 Everything is measured in *presence*: 1 for a fresh fighter, less as they are hurt or stunned, and
-0 once they are out.
+0 once they are out. The numbers here are chosen by judgement, except the two marked as fitted.
 """
 
 from functools import lru_cache
@@ -26,8 +26,9 @@ _LEAST_THREAT = 0.02
 _OPPONENTS_SAMPLED = 3
 _GANG = 2
 """How many opponents are expected to use one opening."""
-# How sharply the win chance follows each half of a side's power: fitted to self-play brawls.
-_DEALING_EXPONENT, _TAKING_EXPONENT = 1.2, 1.8
+CROWD_EXPONENT = 0.25
+# For what a side deals and what it can take. Fitted to self-play: see tests/bench/fit_constants.py.
+POWER_EXPONENTS = (1.2, 1.8)
 _WRESTLING = frozenset({"clinch", "takedown", "improve", "escape"})
 
 # A move as its gain, and the chance of going on in each position.
@@ -78,26 +79,24 @@ def win_chances(fight: Fight) -> dict[str, float]:
     for fighter in fight.fighters:
         if fighter.in_fight:
             sides.setdefault(fighter.side, []).append(fighter)
-    steepness = sum(map(len, sides.values())) ** 0.25  # luck evens out in a crowd
-    powers = {side: _power(fight, fighters) ** steepness for side, fighters in sides.items()}
+    steepness = sum(map(len, sides.values())) ** CROWD_EXPONENT  # luck evens out in a crowd
+    powers = {side: power_of(fight, sides[side], POWER_EXPONENTS) ** steepness for side in sides}
     chances = {side: power / sum(powers.values()) for side, power in powers.items()}
     return _allowing_for_the_bell(fight, chances)
 
 
-def _power(fight: Fight, fighters: list[Fighter]) -> float:
+def power_of(fight: Fight, fighters: list[Fighter], exponents: tuple[float, float]) -> float:
     opponents = fight.opponents_of(fighters[0])
     dealing = taking = 0.0
     for place, fighter in enumerate(fighters):
-        sample = (opponents * 2)[place % len(opponents) :][
-            : min(_OPPONENTS_SAMPLED, len(opponents))
-        ]
+        first = place % len(opponents)
+        sample = (opponents[first:] + opponents[:first])[:_OPPONENTS_SAMPLED]
         stunned = fighter.state != "active"
         presence = _presence(fight.rules, fighter.sheet, fighter.damage, stunned)
         taking += presence
-        dealing += (presence if stunned else 1) * fmean(
-            [_threat(fight, fighter, opponent) for opponent in sample]
-        )
-    return float(dealing**_DEALING_EXPONENT * taking**_TAKING_EXPONENT)
+        threat = fmean([_threat(fight, fighter, opponent) for opponent in sample])
+        dealing += (presence if stunned else 1) * threat
+    return float(dealing ** exponents[0] * taking ** exponents[1])
 
 
 def _allowing_for_the_bell(fight: Fight, chances: dict[str, float]) -> dict[str, float]:
