@@ -9,7 +9,7 @@ from bot.config import Config
 from tests.support.command_reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 SOURCES = [path for layer in ("bot", "rules", "storage") for path in ROOT.glob(f"{layer}/**/*.py")]
 
 
@@ -50,9 +50,10 @@ def test_every_link_leads_somewhere():
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]
+    assert [path for path in paths if f"({path})" not in readme] == []
 
 
 def test_the_hosting_page_lists_every_setting():
-    page = (ROOT / "docs" / "hosting.md").read_text("utf-8")
+    page = (ROOT / "docs" / "hosts" / "hosting.md").read_text("utf-8")
     assert [name for name in Config.model_fields if f"| `{name.upper()}` |" not in page] == []
