@@ -48,6 +48,26 @@ def test_every_link_leads_somewhere():
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 
 
+def test_every_link_to_a_heading_finds_it():
+    links = [
+        (page, page.parent / (path or page.name), anchor)
+        for page in PAGES
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [(page.name, anchor) for page, to, anchor in links if anchor not in _anchors(to)] == []
+
+
+def _anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
+
+
+def test_the_manual_is_under_25_000_words_outside_the_command_reference():
+    manual = [page for page in PAGES[1:] if page != PAGE]
+    assert sum(len(page.read_text("utf-8").split()) for page in manual) < 25_000
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]
