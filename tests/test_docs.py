@@ -3,9 +3,16 @@
 import re
 from pathlib import Path
 
+import pytest
 from discord import app_commands
 
+from bot import app, cogs
 from bot.config import Config
+from bot.core import actions
+from storage import features
+from storage.documents.formats import FORMATS
+from storage.documents.pieces import PIECE_STORES
+from tests.support.campaigns import elsewhere, export_of, import_into
 from tests.support.command_reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]
@@ -77,3 +84,30 @@ def test_the_readme_lists_every_page():
 def test_the_hosting_page_lists_every_setting():
     page = (ROOT / "docs" / "hosts" / "hosting.md").read_text("utf-8")
     assert [name for name in Config.model_fields if f"| `{name.upper()}` |" not in page] == []
+
+
+@pytest.fixture
+def with_the_example_feature(tmp_path, monkeypatch):
+    """The files of "Adding a feature", laid beside the real packages."""
+    page = (ROOT / "docs/developers/architecture.md").read_text("utf-8")
+    for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(code, "utf-8")
+    for package in (cogs, features):
+        extra = str(tmp_path / package.__name__.replace(".", "/"))
+        monkeypatch.setattr(package, "__path__", [*package.__path__, extra])
+    monkeypatch.setattr(app, "FEATURES", (*app.FEATURES, "bot.cogs.luck"))
+    yield
+    del FORMATS["luck"], PIECE_STORES["luck"], actions._ACTIONS["luck.spend"]
+
+
+async def test_the_example_feature_works_as_the_manual_says(with_the_example_feature, table):
+    first = await table.alice.run("luck spend")
+    assert "Luck: 1" in (await table.bob.press(first, "Spend")).text
+    assert "out of date" in (await table.bob.press(first, "Spend")).text
+    assert "Only the GM" in (await table.bob.run("luck undo")).text
+    assert "Shared luck" in (await table.bob.run("help")).text
+
+    other = await elsewhere(table)
+    await import_into(other, await export_of(table))
+    assert "Luck: 2" in (await other.gm.run("luck undo")).text

@@ -1,13 +1,14 @@
 """Buttons, menus and forms, clipped to Discord's limits. `actions` gives them their meaning."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import discord
 from discord import ui
 
 from bot.core.text import clip
 
+T = TypeVar("T")
 Control = ui.Item[Any]
 Row = Sequence[Control]
 Field = ui.Label[Any]
@@ -136,6 +137,15 @@ def as_modal(title: str, custom_id: str, fields: Iterable[Field]) -> ui.Modal:
 
 def page_count(items: int, per_page: int) -> int:
     return max(1, -(-items // per_page))
+
+
+def page_of(
+    items: Sequence[T], per_page: int, page: int, custom_id: Callable[[int], str]
+) -> tuple[Sequence[T], Row]:
+    """The items of a page, or of the last if the list has shrunk, and the buttons to turn it."""
+    pages = page_count(len(items), per_page)
+    page = max(0, min(page, pages - 1))
+    return items[page * per_page :][:per_page], page_buttons(page, pages, custom_id)
 
 
 def page_buttons(page: int, pages: int, custom_id: Callable[[int], str]) -> list[Control]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +11,7 @@ import discord
 
 from bot.core.controls import Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
+from bot.core.text import DESCRIPTION_LIMIT, clip, fit_lines, plain
 from rules.refusal import Refusal
 
 _PLACEHOLDER = "private placeholder"
@@ -63,6 +64,27 @@ class Reply:
             discord.File(io.BytesIO(upload.content), upload.filename, description=upload.alt_text)
             for upload in self.uploads
         ]
+
+
+def embed_of(
+    title: str,
+    lines: Iterable[str] | str,
+    colour: int,
+    *,
+    above: str = "",
+    pictures: Sequence[Upload] = (),
+    limit: int = DESCRIPTION_LIMIT,
+) -> discord.Embed:
+    """`title` and `above` are plain text. `lines` are Markdown, cut to fit `limit`."""
+    text = clip(lines, limit) if isinstance(lines, str) else fit_lines(list(lines), limit)
+    embed = discord.Embed(
+        title=clip(plain(title), 256) or None, description=text or None, colour=colour
+    )
+    if above:
+        embed.set_author(name=above)
+    for picture in pictures:
+        embed.set_image(url=picture.url)
+    return embed
 
 
 def as_reply(reply: Reply | str) -> Reply:

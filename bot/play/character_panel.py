@@ -183,7 +183,7 @@ async def take_back(interaction: Interaction, store: ProgressStore[T], entry_id:
 
 
 def title_of(character: Character) -> str:
-    return clip(plain(character.name), 240) + " (NPC)" * character.is_npc
+    return character.name + " (NPC)" * character.is_npc
 
 
 def _told(viewer: Viewer, undone: Undone) -> str:

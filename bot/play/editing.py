@@ -1,7 +1,7 @@
 """The one path for a change: check who is asking, load, apply the rule, log, commit, answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Generic, TypeVar
 
@@ -58,15 +58,22 @@ class Edit(ABC):
 
 @asynccontextmanager
 async def editing(
-    interaction: Interaction, edit: E, game_id: int | None = None
+    interaction: Interaction,
+    edit: E,
+    answer: Callable[[Interaction, E], Awaitable[None]] | None = None,
+    *,
+    game_id: int | None = None,
 ) -> AsyncIterator[E]:
-    """Saves and commits when the block ends, and changes nothing if it raises."""
+    """Saves and commits when the block ends, and changes nothing if it raises.
+
+    Then it calls `answer`, or else the edit's own.
+    """
     async with changing(interaction, game_id) as (edit.session, edit.viewer):
         edit.interaction, edit.opened = interaction, []
         yield await edit.include(edit)
         for each in edit.opened:
             await each.save()
-    await edit.answer()
+    await (answer(interaction, edit) if answer else edit.answer())
 
 
 async def log_change(

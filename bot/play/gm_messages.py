@@ -29,11 +29,11 @@ async def tell_gms(bot: Bot, game: Game, reply: Reply, *, nonce: str = "") -> bo
 
 async def table_channel_id(session: Session, interaction: Interaction, game: Game) -> int:
     """Where the user acted if players can be there, and otherwise the game's own channel."""
-    backstage = interaction.guild_id is None or (
+    in_private = interaction.guild_id is None or (
         (home := home_channel_id(interaction)) != game.id
         and home in await _gm_channel_ids(session, game)
     )
-    return game.id if backstage else here(interaction)
+    return game.id if in_private else here(interaction)
 
 
 async def _gm_channel_ids(session: Session, game: Game) -> list[int]:

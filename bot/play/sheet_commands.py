@@ -12,10 +12,10 @@ import discord
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
-from bot.core.controls import button, page_buttons, page_count
-from bot.core.replies import Reply, Upload, update, whisper
+from bot.core.controls import button, page_of
+from bot.core.replies import Reply, Upload, embed_of, update, whisper
 from bot.core.slash import download
-from bot.core.text import DESCRIPTION_LIMIT, aside, bold, fit_lines, mention
+from bot.core.text import aside, bold, mention
 from bot.core.transactions import changing, reading
 from bot.play.characters import find_character, suggesting_characters
 from bot.play.editing import log_change
@@ -154,14 +154,12 @@ class SheetCommands(Generic[T]):
     async def _page(self, interaction: Interaction, page: int, footer: str = "") -> Reply:
         async with reading(interaction) as (session, viewer):
             characters = await self.characters(session, viewer)
-            pages = page_count(len(characters), _PAGE_LENGTH)
-            page = min(page, pages - 1)
-            shown = characters[page * _PAGE_LENGTH : (page + 1) * _PAGE_LENGTH]
+            shown, turning = page_of(characters, _PAGE_LENGTH, page, self._turn_page.id)
             lines = [await self._line(session, character) for character in shown]
         lines = lines or [f"Nobody has a {self._noun} yet. Make one with `/{self._noun} create`."]
-        embed = discord.Embed(description=fit_lines(lines, DESCRIPTION_LIMIT), colour=colours.TABLE)
+        embed = embed_of("", lines, colours.TABLE)
         embed.set_footer(text=footer or None)
-        return Reply(embeds=[embed], rows=[page_buttons(page, pages, self._turn_page.id)])
+        return Reply(embeds=[embed], rows=[turning])
 
     async def _line(self, session: Session, character: Character) -> str:
         owner = "NPC" if character.owner_id is None else mention(character.owner_id)

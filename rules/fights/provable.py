@@ -1,4 +1,4 @@
-"""Dice that anyone can check afterwards. docs/provable-dice.md gives the algorithm."""
+"""Dice that anyone can check afterwards. docs/players/provable-dice.md gives the algorithm."""
 
 import hashlib
 import hmac

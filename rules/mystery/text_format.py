@@ -1,4 +1,4 @@
-"""A mystery as a text file, which docs/mysteries.md describes.
+"""A mystery as a text file, which docs/gms/mysteries.md describes.
 
 Unmarked text is always the GM's own, so a slip in the marks never shows the players a secret.
 """

@@ -16,7 +16,6 @@ from typing import Any
 
 from storage.compat.table import ARGUMENTS, MOVED
 
-
 _ORIGINALS: dict[tuple[ModuleType, str], Any] = {}
 
 

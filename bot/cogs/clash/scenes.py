@@ -4,6 +4,7 @@ import discord
 
 from bot.cogs.momentum import gauge
 from bot.core import colours
+from bot.core.replies import embed_of
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, listed, plain
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
@@ -35,4 +36,4 @@ def scene_card(scene: Scene, pools: Pools) -> discord.Embed:
     if scene.scenery is not None:
         lines.insert(0, f"Scenery: {plain(listed(scene.scenery)) or 'nothing left to wreck'}")
     description = fit_lines(lines, DESCRIPTION_LIMIT)
-    return discord.Embed(title="The scene", description=description, colour=colours.PLAY)
+    return embed_of("The scene", description, colours.PLAY)

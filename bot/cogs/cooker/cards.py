@@ -8,7 +8,7 @@ from bot.cogs.cooker import cooking
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
-from bot.core.controls import button, page_buttons
+from bot.core.controls import button, page_of
 from bot.core.replies import Reply, announce, update, update_controls
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, mention, paginate, plain, subtext
 from bot.core.transactions import reading
@@ -50,10 +50,10 @@ def history_card(machine: Machine, page: int) -> Reply:
     if not machine.history:
         return Reply("Nothing has been cooked here yet. Try `/cooker cook`.")
     pages = paginate(map(_history_line, reversed(machine.history)), _PAGE_LENGTH)
-    page = min(page, len(pages) - 1)
+    [lines], turning = page_of(pages, 1, page, turn_history.id)
     heading = f"**The cooker is {'broken' if machine.broken else 'ready'}.** Newest first:"
-    text = "\n".join([heading, *pages[page]])
-    return Reply(text, rows=[page_buttons(page, len(pages), turn_history.id)])
+    text = "\n".join([heading, *lines])
+    return Reply(text, rows=[turning])
 
 
 def _history_line(batch: Batch) -> str:

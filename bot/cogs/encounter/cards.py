@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import discord
-
 from bot.cogs.encounter.timers import note_gm_present
 from bot.cogs.initiative import TrackerEdit, add_combatants, post_apart, receipt
 from bot.core import colours
@@ -13,7 +11,7 @@ from bot.core.actions import action
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post_or_fall_back
 from bot.core.controls import Row, button, in_rows
-from bot.core.replies import Reply, update, whisper
+from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.text import clip, listed, plain
 from bot.core.transactions import reading
 from bot.fight_host.fight_type import FIGHT_TYPES
@@ -31,11 +29,7 @@ from storage.viewer import Game
 def card(piece: Piece[Encounter], text: str = "") -> Reply:
     """For the GM alone. Its controls name the game, since it may be a direct message."""
     encounter, ids = piece.value, (piece.game_id, piece.id)
-    embed = discord.Embed(
-        title=clip(f"⚔️ Encounter · {plain(encounter.timer)}", 256),
-        description=plain(encounter.text),
-        colour=colours.SECRET,
-    )
+    embed = embed_of(f"⚔️ Encounter · {encounter.timer}", plain(encounter.text), colours.SECRET)
     state = "The table has been told." if encounter.revealed else "The table knows nothing yet."
     embed.set_footer(text=clip(f"{state} {encounter.note}".strip(), 1000))
     rows: list[Row] = []
@@ -86,9 +80,7 @@ async def _tell_gm(bot: Bot, game: Game, piece: Piece[Encounter]) -> None:
 
 async def _tell_table(bot: Bot, game: Game, piece: Piece[Encounter]) -> None:
     """If the table cannot be reached, the encounter goes back to being unrevealed."""
-    embed = discord.Embed(
-        title="⚔️ Encounter!", description=plain(piece.value.text), colour=colours.PLAY
-    )
+    embed = embed_of("⚔️ Encounter!", plain(piece.value.text), colours.PLAY)
     try:
         await _post_at_table(bot, game, Reply(embeds=[embed]), f"told:{piece.id}")
     except Unreachable:
@@ -140,7 +132,7 @@ class _EncounterEdit(PieceEdit[Encounter]):
 
 @action("encounter.reveal")
 async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id) as edit:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
         if edit.value.revealed:
             raise Refusal("The table has already been told of that one.")
         edit.change(replace(edit.value, revealed=True, owed_to_table=True, owed_to_gm=False))
@@ -154,14 +146,14 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
 
 @action("encounter.dismiss")
 async def _dismiss(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id) as edit:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
         edit.remove("dismissing an encounter")
     await update(interaction, "Dismissed.")
 
 
 @action("encounter.to_tracker")
 async def _to_tracker(interaction: Interaction, game_id: int, piece_id: int, hidden: bool) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id) as encounter:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as encounter:
         tracker = await encounter.include(TrackerEdit(opening=True))
         for name, count in encounter.take_creatures().items():
             await add_combatants(tracker, name, count, hidden=hidden)
@@ -176,7 +168,7 @@ async def _to_fight(
 ) -> None:
     fight_type = FIGHT_TYPES[system]
     noun, kind = fight_type.open_noun, fight_type.matchmaker.sheet_kind
-    async with editing(interaction, _EncounterEdit(piece_id), game_id) as edit:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
         session, viewer, creatures = edit.session, edit.viewer, edit.take_creatures()
         able = await EntrantPicker(session, viewer, fight_type, "open").choices(npcs=True)
         if unfit := sorted(creatures.keys() - {it.name for it in able}):

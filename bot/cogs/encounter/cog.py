@@ -91,9 +91,8 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
         unit: str | None = None,
         name: str | None = None,
     ) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.tick(edit, amount, unit, name)
-        await send_panel(interaction, edit)
 
     @command("Open your private panel of timers and unrevealed encounters")
     async def status(self, interaction: Interaction) -> None:
@@ -103,9 +102,8 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_timer_names)
     async def trigger(self, interaction: Interaction, name: str | None = None) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.trigger(edit, edit.timers.find(name))
-        await send_panel(interaction, edit)
 
     @command("Put off a timer's next encounter")
     @app_commands.describe(amount="By how much, in the timer's unit; 1 if left out", name=_WHICH)
@@ -116,44 +114,38 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
         amount: Range[int, 1, MAX_AMOUNT] = 1,
         name: str | None = None,
     ) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.delay(edit, edit.timers.find(name), amount)
-        await send_panel(interaction, edit)
 
     @command("Leave out a timer's next encounter, and count down to the one after")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_timer_names)
     async def skip(self, interaction: Interaction, name: str | None = None) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.skip(edit, edit.timers.find(name))
-        await send_panel(interaction, edit)
 
     @command("Hold a timer where it is")
     @app_commands.describe(name="The timer; all of them if left out")
     @app_commands.autocomplete(name=_timer_names)
     async def pause(self, interaction: Interaction, name: str | None = None) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.set_paused(edit, name, True)
-        await send_panel(interaction, edit)
 
     @command("Let a paused timer run again")
     @app_commands.describe(name="The timer; all of them if left out")
     @app_commands.autocomplete(name=_timer_names)
     async def resume(self, interaction: Interaction, name: str | None = None) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.set_paused(edit, name, False)
-        await send_panel(interaction, edit)
 
     @command("End a timer")
     @app_commands.describe(name=_WHICH)
     @app_commands.autocomplete(name=_timer_names)
     async def stop(self, interaction: Interaction, name: str | None = None) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             operations.stop(edit, edit.timers.find(name))
-        await send_panel(interaction, edit)
 
     @command("Take back your last tick, or other change to the timers")
     async def undo(self, interaction: Interaction) -> None:
-        async with editing(interaction, TimersEdit()) as edit:
+        async with editing(interaction, TimersEdit(), send_panel) as edit:
             await operations.undo(edit)
-        await send_panel(interaction, edit)

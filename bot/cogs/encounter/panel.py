@@ -3,8 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import discord
-
 from bot.cogs.encounter import operations
 from bot.cogs.encounter.cards import open_card, send_cards
 from bot.cogs.encounter.operations import MAX_AMOUNT, span
@@ -13,8 +11,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option, text_field
-from bot.core.replies import Reply, show_form, update, whisper
-from bot.core.text import DESCRIPTION_LIMIT, MESSAGE_LIMIT, bold, clip, fit_lines, plain
+from bot.core.replies import Reply, embed_of, show_form, update, whisper
+from bot.core.text import MESSAGE_LIMIT, bold, clip, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing
 from rules.encounters.timers import Timer, Timers, plural
@@ -32,11 +30,7 @@ async def panel(interaction: Interaction, picked: int = 0, edit: TimersEdit | No
         timers = await TIMERS.value_in(session, viewer.game.id)
         waiting = [it for it in await ENCOUNTERS.visible(session, viewer) if not it.value.revealed]
     lines = [_entry(timer) for timer in timers.all] or ["None. Set one with `/encounter start`."]
-    embed = discord.Embed(
-        title="⏳ Encounter timers",
-        description=fit_lines(lines, DESCRIPTION_LIMIT),
-        colour=colours.SECRET,
-    )
+    embed = embed_of("⏳ Encounter timers", lines, colours.SECRET)
     rows: list[Row] = [_time_controls(timers, picked, edit)]
     timer = next((it for it in timers.all if it.number == picked or len(timers.all) == 1), None)
     if len(timers.all) > 1:

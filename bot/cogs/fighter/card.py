@@ -4,6 +4,7 @@ import discord
 
 from bot.cogs.fighter.scores import gauges, in_words, score_of
 from bot.core import colours
+from bot.core.replies import embed_of
 from bot.core.text import FIELD_LIMIT, clip, counted, plain
 from rules.mma.sheet import Sheet, Weapon
 from rules.mma.tables import LOCATIONS, STATS, TECHNIQUES, spoken
@@ -14,7 +15,6 @@ BUILD_NAMES: dict[BuildKind, str] = {
     "campaign": "Campaign",
     "free": "Free",
 }
-_TITLE_LIMIT = 256
 _HANDS = {"right": "Right-handed", "left": "Left-handed", "both": "Ambidextrous"}
 
 
@@ -32,8 +32,7 @@ def highlights(sheet: Sheet) -> str:
 
 
 def titled(name: str, description: str) -> discord.Embed:
-    title = clip(plain(name), _TITLE_LIMIT)
-    return discord.Embed(title=title, description=description, colour=colours.PLAY)
+    return embed_of(name, description, colours.PLAY)
 
 
 def add_scores(embed: discord.Embed, sheet: Sheet, focus: str = "") -> None:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import discord
-
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, in_rows, menu, option
-from bot.core.replies import Reply, announce, update
+from bot.core.replies import Reply, announce, embed_of, update
 from bot.core.settings import Setting
 from bot.core.text import aside, listed, mention
 from bot.core.transactions import changing, reading
@@ -38,9 +36,7 @@ def settings_panel(
             f"{setting.label}: **{setting.choices[value]}**{changed}",
             aside(setting.meaning),
         ]
-    embed = discord.Embed(
-        title=f"Settings · {group}", description="\n".join(lines), colour=colours.TABLE
-    )
+    embed = embed_of(f"Settings · {group}", lines, colours.TABLE)
 
     rows: list[Row] = []
     if len(groups) > 1:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import discord
-
 from bot.cogs.gear import weapons
 from bot.cogs.gear.firing import ask_shot
 from bot.core import colours
@@ -11,7 +9,7 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, menu, option
 from bot.core.forms import number_field, optional_number
-from bot.core.replies import Reply, show_form
+from bot.core.replies import Reply, embed_of, show_form
 from bot.core.text import bold, listed, plain
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
 from bot.play.editing import editing
@@ -30,10 +28,10 @@ class _GearPanel(CharacterPanel[Loadout]):
     async def card(
         self, session: Session, viewer: Viewer, character: Character, stored: Revised[Loadout]
     ) -> Reply:
-        embed = discord.Embed(
-            title=title_of(character),
-            description="\n".join(_lines(stored.value)),
-            colour=colours.SECRET if character.is_npc else colours.TABLE,
+        embed = embed_of(
+            title_of(character),
+            _lines(stored.value),
+            colours.SECRET if character.is_npc else colours.TABLE,
         )
         items = [option(name, name) for name in await weapons.item_names(session, viewer)]
         more = menu("Add gear…", _give.id(character.id, stored.revision), items)

@@ -12,7 +12,7 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, option
 from bot.core.forms import number_field, optional_number
-from bot.core.replies import Reply, announce, show_form, update, whisper
+from bot.core.replies import Reply, announce, embed_of, show_form, update, whisper
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, title_of
@@ -93,9 +93,7 @@ def _account(scene: _Scene, aiming: Aiming) -> discord.Embed:
     ]
     if shot.unpriced:
         lines.append(f"*Not counted until set in /gunfighter figures: {listed(shot.unpriced)}*")
-    return discord.Embed(
-        title=title_of(scene.character), description="\n".join(lines), colour=colours.PLAY
-    )
+    return embed_of(title_of(scene.character), lines, colours.PLAY)
 
 
 def _builder(piece: Piece[ShotDraft], scene: _Scene) -> Reply:

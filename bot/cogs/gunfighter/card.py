@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import cast
 
-import discord
-
 from bot.cogs.gunfighter.book import aim_limit, in_force
 from bot.cogs.gunfighter.builder import open_builder
 from bot.cogs.gunfighter.sheets import SHEETS
@@ -13,7 +11,7 @@ from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, menu_field, option
 from bot.core.forms import number, number_field
-from bot.core.replies import Reply, show_form
+from bot.core.replies import Reply, embed_of, show_form
 from bot.core.text import bold, counted, plain, subtext
 from bot.play import percentile
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
@@ -41,10 +39,10 @@ class _GunfighterPanel(CharacterPanel[Training]):
     ) -> Reply:
         sheet = (await SHEETS.entry(session, character)).sheet
         training = in_force(stored.value, viewer.game)
-        embed = discord.Embed(
-            title=title_of(character),
-            description="\n".join(_lines(sheet.intelligence, training)),
-            colour=colours.SECRET if character.is_npc else colours.TABLE,
+        embed = embed_of(
+            title_of(character),
+            _lines(sheet.intelligence, training),
+            colours.SECRET if character.is_npc else colours.TABLE,
         )
         rows = _controls(character.id, training, await aim_limit(session, viewer))
         return Reply(embeds=[embed], rows=rows)

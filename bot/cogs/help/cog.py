@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -10,9 +9,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Bot, Feature, Interaction, Topic
 from bot.core.controls import Row, menu, option
-from bot.core.replies import Reply, update, whisper
+from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.slash import Choices, choices, command
-from bot.core.text import DESCRIPTION_LIMIT, fit_lines
 from rules.names import matching
 from rules.refusal import Refusal
 
@@ -54,15 +52,11 @@ async def _pick_topic(interaction: Interaction) -> None:
 
 def _page(bot: Bot, typed: str) -> Reply:
     if typed == _START:
-        embed = discord.Embed(title="Ringside", description=_FRONT_PAGE, colour=colours.PLAY)
+        embed = embed_of("Ringside", _FRONT_PAGE, colours.PLAY)
         return Reply(embeds=[embed], rows=_topic_menu(bot))
     topic = _find_topic(bot, typed)
     lines = [f"`/{it.qualified_name}` {it.description}" for it in _topics(bot)[topic]]
-    embed = discord.Embed(
-        title=f"{topic.emoji} {topic.title}",
-        description=fit_lines([topic.guide, "", *lines], DESCRIPTION_LIMIT),
-        colour=colours.PLAY,
-    )
+    embed = embed_of(f"{topic.emoji} {topic.title}", [topic.guide, "", *lines], colours.PLAY)
     return Reply(embeds=[embed], rows=_topic_menu(bot))
 
 

@@ -4,6 +4,7 @@ import discord
 
 from bot.cogs.hero.sheets import Verdict
 from bot.core import colours
+from bot.core.replies import embed_of
 from bot.core.text import bold, clip, fit_lines, plain
 from rules.clash.heroes import Hero
 
@@ -13,7 +14,7 @@ FORMS = {
 }
 
 # Together these stay under the 6,000 characters that an embed may have.
-_TRAITS_LIMIT = 3850
+_TRAITS_LIMIT = 3800
 _EXTERNAL_LIMIT = 600
 _POWERS_LIMIT = 850
 _EXCESSES_LIMIT = 250
@@ -21,11 +22,7 @@ _EXCESSES_LIMIT = 250
 
 def hero_card(hero: Hero, verdict: Verdict) -> discord.Embed:
     traits = [_trait_line(hero, trait) for trait in hero.traits]
-    embed = discord.Embed(
-        title=clip(plain(hero.name), 150),
-        description=fit_lines(traits, _TRAITS_LIMIT),
-        colour=colours.PLAY,
-    )
+    embed = embed_of(hero.name, traits, colours.PLAY, limit=_TRAITS_LIMIT)
     if hero.external:
         lines = [f"`d{die}` {plain(trait)}" for trait, die in hero.external.items()]
         embed.add_field(name="External", value=fit_lines(lines, _EXTERNAL_LIMIT), inline=False)

@@ -98,26 +98,23 @@ async def post_unshown(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
 
 @action("initiative.next")
 async def _next(interaction: Interaction, revision: int) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), answer_on_board) as edit:
         operations.require_turn(edit, revision)
         operations.next_turn(edit)
-    await answer_on_board(interaction, edit)
 
 
 @action("initiative.back")
 async def _back(interaction: Interaction, revision: int) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), answer_on_board) as edit:
         operations.require_turn(edit, revision)
         operations.back(edit)
-    await answer_on_board(interaction, edit)
 
 
 @action("initiative.delay")
 async def _delay(interaction: Interaction, revision: int) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), answer_on_board) as edit:
         operations.require_turn(edit, revision)
         operations.delay(edit)
-    await answer_on_board(interaction, edit)
 
 
 def _controls(view: View) -> list[Row]:

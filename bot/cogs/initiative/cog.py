@@ -65,9 +65,8 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def start(
         self, interaction: Interaction, mode: Mode | None = None, dice: str | None = None
     ) -> None:
-        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_public) as edit:
             operations.start(edit, mode, dice)
-        await answer_in_public(interaction, edit)
 
     @command("Take your place in the order; I remember your numbers for next time")
     @app_commands.describe(name="Your character; your own name if left out", **STAT_OPTIONS)
@@ -83,14 +82,13 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         side: str | None = None,
         last: bool | None = None,
     ) -> None:
-        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_public) as edit:
             if name is None:
                 saved = await joining.saved_entries(edit.session, edit.viewer)
                 name = saved[0].name if len(saved) == 1 else interaction.user.display_name
             await joining.join(
                 edit, name, speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
-        await answer_in_public(interaction, edit)
 
     @command("Add combatants, saved or made up on the spot")
     @app_commands.describe(
@@ -117,7 +115,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         last: bool | None = None,
         player: discord.Member | None = None,
     ) -> None:
-        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_private) as edit:
             await joining.add_combatants(
                 edit,
                 name,
@@ -132,15 +130,13 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
                 side=side,
                 last=last,
             )
-        await answer_in_private(interaction, edit)
 
     @command("Post the tracker again, here")
     async def show(self, interaction: Interaction) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             edit.show = True
             if edit.tracker.ended:
                 raise Refusal("Everyone in the tracker is hidden. See /initiative details.")
-        await answer_in_public(interaction, edit)
 
     @command("See the whole order in private, with controls for your combatants")
     async def details(self, interaction: Interaction) -> None:
@@ -148,39 +144,34 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
 
     @command("End the current turn", name="next")
     async def next_turn(self, interaction: Interaction) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.next_turn(edit)
-        await answer_in_public(interaction, edit)
 
     @command("Go back one turn")
     async def back(self, interaction: Interaction) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.back(edit)
-        await answer_in_public(interaction, edit)
 
     @command("Put off the current turn until later in the round")
     @app_commands.describe(after="Whom to wait for; everyone if left out")
     @app_commands.autocomplete(after=_combatants_in_view)
     async def delay(self, interaction: Interaction, after: str | None = None) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.delay(edit, after)
-        await answer_in_public(interaction, edit)
 
     @command("Take away hit points")
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def damage(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             operations.hurt(edit, [edit.find(name)], amount)
-        await answer_in_private(interaction, edit)
 
     @command("Give back hit points")
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def heal(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             operations.hurt(edit, [edit.find(name)], amount, healing=True)
-        await answer_in_private(interaction, edit)
 
     @command("Put a condition on a combatant, or clear one")
     @app_commands.describe(
@@ -192,18 +183,16 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def condition(
         self, interaction: Interaction, name: str, condition: str, rounds: int | None = None
     ) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             operations.set_condition(edit, edit.find(name), condition, rounds)
-        await answer_in_private(interaction, edit)
 
     @command("Give a combatant a named bonus to speed")
     @app_commands.describe(name=_WHO, edge="Such as Quick thinking", bonus="0 takes it away")
     @app_commands.autocomplete(name=_own_combatants)
     async def edge(self, interaction: Interaction, name: str, edge: str, bonus: int) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             combatant = edit.find(name)
             operations.set_stats(edit, combatant, combatant.stats.with_edge(edge, bonus))
-        await answer_in_private(interaction, edit)
 
     @command("Change a combatant's speed, hit points, side or name")
     @app_commands.describe(name=_WHO, rename="A new name", hide_hp=_HIDE_HP, **STAT_OPTIONS)
@@ -221,7 +210,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         last: bool | None = None,
         rename: str | None = None,
     ) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             combatant = edit.find(name)
             if all(it is None for it in (speed, hp, hide_hp, roll, tiebreak, side, last, rename)):
                 raise Refusal("Give something to change, such as speed or hp.")
@@ -233,33 +222,29 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
                 speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
             operations.set_stats(edit, combatant, stats)
-        await answer_in_private(interaction, edit)
 
     @command("Take a combatant out of the order")
     @app_commands.describe(name=_WHO)
     @app_commands.autocomplete(name=_own_combatants)
     async def remove(self, interaction: Interaction, name: str) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             operations.remove(edit, [edit.find(name)])
-        await answer_in_private(interaction, edit)
 
     @command("Hide an NPC from the players")
     @app_commands.describe(name=_WHO)
     @app_commands.autocomplete(name=_combatants_in_view)
     async def hide(self, interaction: Interaction, name: str) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             edit.viewer.require_gm("hide a combatant")
             operations.set_hidden(edit, roster.find(edit.tracker, name, secrets=False), True)
-        await answer_in_private(interaction, edit)
 
     @command("Show the players a hidden combatant")
     @app_commands.describe(name=_WHO)
     @app_commands.autocomplete(name=_hidden_combatants)
     async def reveal(self, interaction: Interaction, name: str) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             edit.viewer.require_gm("reveal a combatant")
             operations.set_hidden(edit, roster.find_hidden(edit.tracker, name), False)
-        await answer_in_private(interaction, edit)
 
     @command("Bring in the saved party, or save the players now in the order as the party")
     @app_commands.describe(action="Bringing it in if left out")
@@ -275,28 +260,24 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
                 interaction, clip(f"Saved for the **Party** button: {names}.", MESSAGE_LIMIT)
             )
             return
-        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_public) as edit:
             await joining.bring_party(edit)
-        await answer_in_public(interaction, edit)
 
     @command("Change how the order is decided; nobody gains or loses a turn")
     @app_commands.describe(**_MODE_OPTIONS)
     async def mode(self, interaction: Interaction, mode: Mode, dice: str | None = None) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.change_mode(edit, mode, dice)
-        await answer_in_public(interaction, edit)
 
     @command("Take back the last change to the tracker")
     async def undo(self, interaction: Interaction) -> None:
-        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_private) as edit:
             await operations.undo(edit)
-        await answer_in_private(interaction, edit)
 
     @command("End the fight and clear the tracker")
     async def end(self, interaction: Interaction) -> None:
-        async with editing(interaction, TrackerEdit()) as edit:
+        async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.end(edit)
-        await answer_in_public(interaction, edit)
 
     @command("Forget the numbers that one of your characters joins with")
     @app_commands.describe(name="Your character")

@@ -194,7 +194,7 @@ async def _open_form(interaction: Interaction) -> None:
 
 @action("initiative.joined")
 async def _submit_form(interaction: Interaction, rolled: bool) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
         await join(
             edit,
             filled(interaction, "name"),
@@ -202,11 +202,9 @@ async def _submit_form(interaction: Interaction, rolled: bool) -> None:
             hp=filled(interaction, "hp"),
             roll=filled(interaction, "roll") if rolled else None,
         )
-    await board.answer_on_board(interaction, edit)
 
 
 @action(board.PARTY)
 async def _party(interaction: Interaction) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
         await bring_party(edit)
-    await board.answer_on_board(interaction, edit)

@@ -137,29 +137,26 @@ async def _set_hp_hidden(interaction: Interaction, handle: str, hidden: bool) ->
 
 @action("initiative.remove")
 async def _remove(interaction: Interaction, handle: str) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), _redraw) as edit:
         operations.remove(edit, [edit.open(handle)])
-    await _redraw(interaction, edit)
 
 
 @action("initiative.remove_fallen")
 async def _remove_fallen(interaction: Interaction) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), _redraw) as edit:
         edit.viewer.require_referee("remove NPCs")
         seen = edit.tracker.seen(secrets=edit.viewer.may_see("gm"))
         fallen = [it for it in seen if it.hp == 0 and it.owner_user_id is None]
         if not fallen:
             raise Refusal("No NPC is down.")
         operations.remove(edit, fallen)
-    await _redraw(interaction, edit)
 
 
 @action("initiative.undo")
 async def _undo(interaction: Interaction, revision: int) -> None:
-    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+    async with editing(interaction, TrackerEdit(opening=True), _redraw) as edit:
         edit.piece.require_revision(revision, _MOVED_ON)
         await operations.undo(edit)
-    await _redraw(interaction, edit)
 
 
 @action("initiative.condition")

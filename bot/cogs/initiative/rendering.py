@@ -3,6 +3,7 @@
 import discord
 
 from bot.core import colours
+from bot.core.replies import embed_of
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, counted, mention, paginate, plain
 from rules.initiative.view import Line, View
 
@@ -30,10 +31,10 @@ def board_embed(view: View) -> discord.Embed:
 
 
 def order_embed(view: View, lines: list[str], colour: int) -> discord.Embed:
-    embed = discord.Embed(
-        title=f"Initiative · Round {view.round}" if view.round else "Initiative · Getting ready",
-        description="\n".join(lines) or "Nobody yet. Press **Join**, or use `/initiative add`.",
-        colour=colour,
+    embed = embed_of(
+        f"Initiative · Round {view.round}" if view.round else "Initiative · Getting ready",
+        "\n".join(lines) or "Nobody yet. Press **Join**, or use `/initiative add`.",
+        colour,
     )
     rule = _RULES[view.mode].format(dice=view.dice)
     return embed.set_footer(text=f"{rule} · {counted(len(view.lines), 'combatant')}")

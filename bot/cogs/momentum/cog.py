@@ -12,9 +12,9 @@ from bot.cogs.momentum.scene import end_scene
 from bot.core import colours
 from bot.core.base import Interaction
 from bot.core.members import display_name, members_called
-from bot.core.replies import Reply, announce
+from bot.core.replies import Reply, announce, embed_of
 from bot.core.slash import command
-from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, plain, subtext
+from bot.core.text import bold, plain, subtext
 from bot.core.transactions import reading
 from bot.play.characters import match, read_query, resolve, suggesting_characters
 from bot.play.editing import PieceEdit, editing
@@ -185,6 +185,4 @@ def _resize(edit: PieceEdit[Pools], pool: Pool, dice: int, what: str) -> None:
 def _card(pools: Pools, apart: Sequence[Pool] = ()) -> discord.Embed:
     lines = [f"{gauge(pool.dice)} {bold(pool.name)}" for pool in pools.pools]
     lines += [f"{gauge(it.dice)} {bold(it.name)} · in a clash outside the scene" for it in apart]
-    return discord.Embed(
-        title="Momentum", description=fit_lines(lines, DESCRIPTION_LIMIT), colour=colours.PLAY
-    )
+    return embed_of("Momentum", lines, colours.PLAY)

@@ -18,16 +18,7 @@ from bot.cogs.mystery.webs import drawn, players_web
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
-from bot.core.controls import (
-    MENU_LIMIT,
-    Control,
-    Row,
-    button,
-    menu,
-    option,
-    page_buttons,
-    page_count,
-)
+from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option, page_of
 from bot.core.replies import Reply
 from bot.core.text import clip, counted, listed, plain
 from bot.core.transactions import reading
@@ -70,12 +61,9 @@ def handouts_card(case_id: int, board: Board, page: int = 0) -> Reply:
     clues = [clue for clue in board.clues if clue.has_handout]
     if not clues:
         raise Refusal(f"The party has found no handouts in “{board.title}” yet.")
-    pages = page_count(len(clues), MENU_LIMIT)
-    page = min(page, pages - 1)
-    clues = clues[page * MENU_LIMIT :][:MENU_LIMIT]
-    lines = [f"`{clue.number}` {plain(clip(clue.text, 70))}" for clue in clues]
-    options = [option(f"{it.number}. {it.text}", it.number, it.at.name) for it in clues]
-    turning = page_buttons(page, pages, lambda number: _turn_handouts.id(case_id, number))
+    shown, turning = page_of(clues, MENU_LIMIT, page, lambda it: _turn_handouts.id(case_id, it))
+    lines = [f"`{clue.number}` {plain(clip(clue.text, 70))}" for clue in shown]
+    options = [option(f"{it.number}. {it.text}", it.number, it.at.name) for it in shown]
     return Reply(
         embeds=[embed("📄 Handouts", lines, colours.TABLE, above=board.title)],
         rows=[

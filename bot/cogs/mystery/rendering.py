@@ -1,13 +1,14 @@
 """What the players' cards and the GM's have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import discord
 
 from bot.core.base import Interaction
-from bot.core.controls import MENU_LIMIT, Row, menu, page_buttons
-from bot.core.replies import Reply, Upload, update, whisper
-from bot.core.text import DESCRIPTION_LIMIT, bold, clip, fit_lines, listed, paginate, plain, width
+from bot.core.controls import MENU_LIMIT, Row, menu, page_of
+from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.text import DESCRIPTION_LIMIT, bold, clip, listed, paginate, width
 from rules.mystery.board import KnownLead
 from rules.mystery.model import Kind, Lead
 
@@ -27,23 +28,9 @@ def arrow_to(leads: Iterable[Lead | KnownLead]) -> str:
     return f" → {names}" if names else ""
 
 
-def embed(
-    title: str,
-    lines: Iterable[str],
-    colour: int,
-    *,
-    above: str = "",
-    pictures: Sequence[Upload] = (),
-    limit: int = DESCRIPTION_LIMIT,
-) -> discord.Embed:
-    """`title` and `above` are plain text, and `lines` are Markdown."""
-    text = fit_lines("\n".join(lines).strip().splitlines(), limit)
-    card = discord.Embed(title=clip(plain(title), 256), description=text or None, colour=colour)
-    if above:
-        card.set_author(name=above)
-    for picture in pictures:
-        card.set_image(url=picture.url)
-    return card
+def embed(title: str, lines: Iterable[str], colour: int, **options: Any) -> discord.Embed:
+    """Like `embed_of`, but a long item may be cut at any of its own line breaks."""
+    return embed_of(title, "\n".join(lines).strip().splitlines(), colour, **options)
 
 
 def room_beside(others: Iterable[discord.Embed]) -> int:
@@ -54,10 +41,9 @@ def room_beside(others: Iterable[discord.Embed]) -> int:
 def one_page(
     lines: Iterable[str], page: int, custom_id: Callable[[int], str]
 ) -> tuple[list[str], Row]:
-    """The lines of a page, or of the last if the list has shrunk, and the buttons to turn it."""
-    pages = paginate(lines, _PAGE_LENGTH) or [[]]
-    page = max(0, min(page, len(pages) - 1))
-    return pages[page], page_buttons(page, len(pages), custom_id)
+    """Like `page_of`, for lines of uneven length."""
+    [shown], turning = page_of(paginate(lines, _PAGE_LENGTH) or [[]], 1, page, custom_id)
+    return shown, turning
 
 
 def lead_menus(

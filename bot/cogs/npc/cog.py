@@ -1,6 +1,5 @@
 """`/npc`: the GM's saved creatures. All of it is secret, so every answer is private."""
 
-import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -15,8 +14,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.channels import post
-from bot.core.controls import Row, button, menu, option, page_buttons, page_count
-from bot.core.replies import Reply, update, whisper
+from bot.core.controls import Row, button, menu, option, page_of
+from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import bold, clip, listed, plain
 from bot.core.transactions import changing, reading
@@ -83,12 +82,11 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
     async def add(
         self, interaction: Interaction, name: str, count: int | None = None, hidden: bool = False
     ) -> None:
-        async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_private) as edit:
             names = [it.name for it in await _npcs(edit.session, edit.viewer)]
             count, name = read_group(name, edit.dice, names, count)
             npc = await _find(edit.session, edit.viewer, name)
             await add_combatants(edit, npc.name, count, hidden=hidden)
-        await answer_in_private(interaction, edit)
 
     @command("See a saved creature, and make its rolls")
     @app_commands.describe(name=_WHICH)
@@ -158,11 +156,7 @@ async def _card(session: Session, npc: Character, text: str = "") -> Reply:
     stats = await stats_of(session, npc)
     lines = [_summary(stats), *(f"{bold(name)} {plain(it)}" for name, it in stats.rolls.items())]
     kinds = [it for it in await sheet_kinds(session, npc) if it != TRACKER_ENTRIES.kind]
-    embed = discord.Embed(
-        title=clip(plain(npc.name), 256),
-        description=clip("\n".join(lines), 4096),
-        colour=colours.SECRET,
-    ).set_footer(
+    embed = embed_of(npc.name, "\n".join(lines), colours.SECRET).set_footer(
         text=f"Sheets: {listed(kinds)}"
         if kinds
         else "For a fight sheet, make an NPC of this name with /fighter or /hero."
@@ -184,16 +178,13 @@ def _rolled(npc: Character, stats: Stats, typed: str, dice: Dice) -> str:
 
 async def _listing(interaction: Interaction, page: int) -> Reply:
     async with reading(interaction) as (session, viewer):
-        npcs = await _npcs(session, viewer)
-        pages = page_count(len(npcs), _PAGE)
-        page = min(page, pages - 1)
+        npcs, turning = page_of(await _npcs(session, viewer), _PAGE, page, _turn_page.id)
         lines = [
-            clip(f"{bold(it.name)} · {_summary(await stats_of(session, it))}", 270)
-            for it in npcs[page * _PAGE : (page + 1) * _PAGE]
+            clip(f"{bold(it.name)} · {_summary(await stats_of(session, it))}", 270) for it in npcs
         ]
     text = "\n".join(lines) or "None yet. Save one with `/npc save`."
-    embed = discord.Embed(title="Saved creatures", description=text, colour=colours.SECRET)
-    return Reply(embeds=[embed], rows=[page_buttons(page, pages, _turn_page.id)])
+    embed = embed_of("Saved creatures", text, colours.SECRET)
+    return Reply(embeds=[embed], rows=[turning])
 
 
 @action("npc.page")
@@ -214,9 +205,8 @@ async def _roll(interaction: Interaction, character_id: int) -> None:
 
 @action("npc.add")
 async def _add_one(interaction: Interaction, character_id: int) -> None:
-    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+    async with editing(interaction, TrackerEdit(opening=True), answer_in_private) as edit:
         await add_combatants(edit, (await _open(edit.session, edit.viewer, character_id)).name, 1)
-    await answer_in_private(interaction, edit)
 
 
 @action("npc.delete")

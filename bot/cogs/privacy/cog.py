@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import discord
 from discord.ext import commands
 
 from bot.core import colours
@@ -11,7 +10,7 @@ from bot.core.base import Interaction
 from bot.core.clock import now, require_fresh
 from bot.core.controls import button
 from bot.core.large_files import heavy_work, whisper_file
-from bot.core.replies import Reply, update, whisper
+from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import counted
 from storage.user_data.erasing import Erasure
@@ -55,7 +54,7 @@ async def _traces(interaction: Interaction) -> dict[int, Traces]:
 
 async def _overview(interaction: Interaction, news: str = "") -> Reply:
     traces = await _traces(interaction)
-    embed = discord.Embed(title="🔒 Your data", description=_ABOUT, colour=colours.TABLE)
+    embed = embed_of("🔒 Your data", _ABOUT, colours.TABLE)
     if policy := interaction.client.config.ringside_privacy_policy:
         embed.description = f"{_ABOUT} [Privacy policy]({policy})"
     own = [it for guild_id, it in traces.items() if guild_id == interaction.guild_id]

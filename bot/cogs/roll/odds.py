@@ -1,6 +1,5 @@
 """`/odds`: a roll's distribution as a chart, and the chance of reaching a number."""
 
-import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -8,9 +7,9 @@ from bot.cogs.roll import saved
 from bot.cogs.roll.chart import draw_odds
 from bot.core import colours
 from bot.core.base import Interaction
-from bot.core.replies import Reply, Upload, announce, whisper
+from bot.core.replies import Reply, Upload, announce, embed_of, whisper
 from bot.core.slash import command
-from bot.core.text import clip, plain
+from bot.core.text import clip
 from rules.dice import Request, parse_single
 from rules.dice.cost import is_quick
 from rules.dice.odds import Odds, odds_of
@@ -71,9 +70,7 @@ def _answer(request: Request, target: int | None, roll_under: bool, may_attach: 
     if notes := expression.notes:
         lines.append(clip(" · ".join(notes).capitalize(), 500))
     title = f"{request.label}: {expression}" if request.label else str(expression)
-    embed = discord.Embed(
-        title=clip(plain(title), 256), description="\n".join(lines), colour=colours.TABLE
-    )
+    embed = embed_of(title, lines, colours.TABLE)
     if not may_attach:
         embed.set_footer(text=f"{odds.accuracy} For a chart, I need the Attach Files permission.")
         return Reply(embeds=[embed])

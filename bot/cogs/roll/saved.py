@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 
-import discord
 from discord import app_commands
 
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import menu, option
-from bot.core.replies import Reply, update
+from bot.core.replies import Reply, embed_of, update
 from bot.core.slash import Choices, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, fit_lines, plain, width
 from bot.core.transactions import changing, reading
@@ -73,14 +72,12 @@ async def suggest_dice(interaction: Interaction, typed: str) -> Choices:
 
 
 def panel(rolls: list[Notation]) -> Reply:
-    embeds = [discord.Embed(title="🎲 Dice", description=CHEAT_SHEET, colour=colours.TABLE)]
+    embeds = [embed_of("🎲 Dice", CHEAT_SHEET, colours.TABLE)]
     if not rolls:
         return Reply(embeds=embeds)
     lines = [f"{bold(roll.name)} {plain(clip(roll.typed, 60))}" for roll in rolls]
     listing = fit_lines(lines, DESCRIPTION_LIMIT)
-    embeds.append(
-        discord.Embed(title="Your saved rolls", description=listing, colour=colours.TABLE)
-    )
+    embeds.append(embed_of("Your saved rolls", listing, colours.TABLE))
     options = [option(roll.name, roll.name, roll.typed) for roll in rolls]
     return Reply(embeds=embeds, rows=[[menu("Forget a roll…", _forget.id(), options)]])
 

@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import discord
-
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import Control, Row, button, in_rows
 from bot.core.forms import number, number_field
-from bot.core.replies import Reply, show_form
+from bot.core.replies import Reply, embed_of, show_form
 from bot.core.text import bold, counted, plain, subtext
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
 from bot.play.editing import editing
@@ -32,10 +30,10 @@ class _StudyPanel(CharacterPanel[Student]):
     ) -> Reply:
         study = stored.value.study
         lines = _lines(study) if study else ["No project under way. `/study start` begins one."]
-        embed = discord.Embed(
-            title=title_of(character),
-            description="\n".join(lines),
-            colour=colours.RESULT if study and study.confirmed else colours.TABLE,
+        embed = embed_of(
+            title_of(character),
+            lines,
+            colours.RESULT if study and study.confirmed else colours.TABLE,
         )
         if stored.value.earlier:
             embed.set_footer(text=f"Finished before: {', '.join(stored.value.earlier)}")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Literal
 
-import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -11,7 +10,7 @@ from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, update_controls, whisper
+from bot.core.replies import Reply, announce, embed_of, update_controls, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, mention, plain
 from bot.core.transactions import changing, reading
@@ -75,7 +74,7 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
         async with reading(interaction) as (session, viewer):
             lines = [_line(piece) for piece in await SUPPLIES.visible(session, viewer)]
         text = fit_lines(lines, DESCRIPTION_LIMIT) or "None yet. Add one with `/supply add`."
-        embed = discord.Embed(title="🎒 Supplies", description=text, colour=colours.TABLE)
+        embed = embed_of("🎒 Supplies", text, colours.TABLE)
         await whisper(interaction, Reply(embeds=[embed]))
 
     @command("Stop tracking a supply")

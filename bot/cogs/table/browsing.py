@@ -1,15 +1,13 @@
 """Listing, reading, sharing and deleting a game's tables."""
 
-import discord
-
 from bot.cogs.table.pages import ENTRIES_PER_PAGE, entries_embed, summary
 from bot.cogs.table.rolling import roll
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
-from bot.core.controls import button, menu, option, page_buttons, page_count
-from bot.core.replies import Reply, update
-from bot.core.text import bold, counted, listed, paginate
+from bot.core.controls import button, menu, option, page_buttons, page_count, page_of
+from bot.core.replies import Reply, embed_of, update
+from bot.core.text import bold, counted, listed
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change
 from rules.names import name_key
@@ -30,20 +28,14 @@ async def table_list(interaction: Interaction, page: int) -> Reply:
         return Reply("This game has no tables yet. Bring some in with `/table import`.")
     if not tables:
         return Reply("No tables are shared with you here. The GM can use `/table share`.")
-    pages = page_count(len(tables), _TABLES_PER_PAGE)
-    page = min(page, pages - 1)
-    shown = tables[page * _TABLES_PER_PAGE :][:_TABLES_PER_PAGE]
+    shown, turning = page_of(tables, _TABLES_PER_PAGE, page, turn_list.id)
     lines = [
         f"{bold(table.name)} · {summary(table.value)}{_visibility(viewer, table)}"
         for table in shown
     ]
-    embed = discord.Embed(
-        title=counted(len(tables), "table"),
-        description="\n".join(paginate(lines, 4096)[0]),
-        colour=colours.TABLE,
-    )
+    embed = embed_of(counted(len(tables), "table"), lines, colours.TABLE)
     opener = menu("Open a table", open_table.id(), [option(it.name, it.id) for it in shown])
-    return Reply(embeds=[embed], rows=[[opener], page_buttons(page, pages, turn_list.id)])
+    return Reply(embeds=[embed], rows=[[opener], turning])
 
 
 async def table_page(interaction: Interaction, table_id: int, page: int) -> Reply:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import discord
-
 from bot.cogs.table.pages import ENTRIES_PER_PAGE, entries_embed, summary
 from bot.core import colours
 from bot.core.actions import action, chosen, filled
@@ -19,7 +17,7 @@ from bot.core.controls import (
     text_field,
 )
 from bot.core.forms import handing_back
-from bot.core.replies import Reply, Upload, show_form, update, whisper
+from bot.core.replies import Reply, Upload, embed_of, show_form, update, whisper
 from bot.core.text import bold, counted, fit_lines, listed, plain, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change
@@ -93,7 +91,7 @@ def _preview(piece: Piece[TablePreview], taken: list[str], index: int, page: int
     uploads = []
     if warnings:
         shown = fit_lines(warnings, _WARNINGS_LENGTH)
-        embeds.append(discord.Embed(description=shown, colour=colours.RESULT))
+        embeds.append(embed_of("", shown, colours.RESULT))
         if width("\n".join(warnings)) > _WARNINGS_LENGTH:
             uploads.append(Upload("warnings.txt", "\n".join(piece.value.warnings).encode()))
     pages = page_count(tables[index].card.row_count, ENTRIES_PER_PAGE)

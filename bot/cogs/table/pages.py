@@ -5,6 +5,7 @@ from collections.abc import Container
 import discord
 
 from bot.core import colours
+from bot.core.replies import embed_of
 from bot.core.text import clip, counted, plain
 from rules.dice.odds import percent
 from rules.tables.model import Table
@@ -31,8 +32,4 @@ def entries_embed(table: Table, page: int, drawn: Container[int] = ()) -> discor
         text = texts[index] if fits else clip(texts[index], _PAGE_LENGTH // len(entries))
         chance = f" · {percent(float(chances[index]))}" if uneven else ""
         lines.append(f"`{entry.rolls}` {f'~~{text}~~' if index in drawn else text}{chance}")
-    return discord.Embed(
-        title=clip(plain(table.name), 256),
-        description=clip("\n".join(lines), 4096),
-        colour=colours.TABLE,
-    )
+    return embed_of(table.name, "\n".join(lines), colours.TABLE)

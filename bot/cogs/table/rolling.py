@@ -6,7 +6,7 @@ from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, Upload, announce, update_controls, whisper
+from bot.core.replies import Reply, Upload, announce, embed_of, update_controls, whisper
 from bot.core.slash import download
 from bot.core.text import DESCRIPTION_LIMIT, clip, mention, plain, width
 from bot.core.transactions import changing, reading
@@ -53,11 +53,7 @@ def _result(name: str, draws: list[Draw]) -> tuple[discord.Embed, list[Upload]]:
     if width(shown) > DESCRIPTION_LIMIT:
         uploads.append(Upload(_FILENAME, whole.encode()))
         notes.append("The whole result is in the file.")
-    embed = discord.Embed(
-        title=clip(plain(name), 256),
-        description=clip(shown, DESCRIPTION_LIMIT),
-        colour=colours.TABLE,
-    )
+    embed = embed_of(name, shown, colours.TABLE)
     working = clip(" | ".join(_working(draw) for draw in draws), 600)
     return embed.set_footer(text="\n".join([working, *notes])), uploads
 

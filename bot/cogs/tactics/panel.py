@@ -3,14 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import discord
-
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, in_rows, menu, option
-from bot.core.replies import Reply, update
-from bot.core.text import bold, clip, plain
+from bot.core.replies import Reply, embed_of, update
+from bot.core.text import bold
 from bot.play.editing import PieceEdit, editing
 from rules.kit import tactics
 from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, Tactic
@@ -30,11 +28,7 @@ def panel(piece: Piece[Plan], news: str = "") -> Reply:
         lines.append(f"⏳ Kept for {plan.rounds} rounds. Time for a change?")
     if not offers:
         lines.append("Say what the party is doing, and I will offer answers.")
-    embed = discord.Embed(
-        title=f"Tactics · {clip(plain(piece.name), 200)}",
-        description="\n".join(lines),
-        colour=colours.SECRET,
-    )
+    embed = embed_of(f"Tactics · {piece.name}", lines, colours.SECRET)
     for tactic in offers:
         embed.add_field(name=_marked(tactic), value=tactic.effect, inline=False)
     if any(it and it.house for it in (plan.tactic, *offers)):

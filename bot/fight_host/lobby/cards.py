@@ -5,7 +5,7 @@ import discord
 from bot.core import colours
 from bot.core.base import Bot
 from bot.core.controls import Row, button, menu, option
-from bot.core.replies import Reply
+from bot.core.replies import Reply, embed_of
 from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
@@ -44,10 +44,9 @@ def _embed(hosted: HostedFight, chances: dict[str, float] | None = None) -> disc
         notes += [plain(f"⚠️ {it.name}: {it.irregular}") for it in card.seats if it.irregular]
     if chances:
         notes.insert(0, f"Chance to win: {chances_line(chances)}")
-    title = clip(plain(f"{fight_type.emoji} {card.title}"), 256)
-    embed = discord.Embed(title=title, description=fit_lines(notes, 1000), colour=colours.PLAY)
+    embed = embed_of(f"{fight_type.emoji} {card.title}", notes, colours.PLAY, limit=1000)
     if card.mode == "open":
-        embed.description = f"{embed.description}\n{fit_lines(_by_side(hosted), 3000)}"
+        embed.description = f"{embed.description or ''}\n{fit_lines(_by_side(hosted), 3000)}"
         return embed
     for seat in card.seats:
         sheet = clip(plain(fight_type.matchmaker.describe(seat.sheet)), FIELD_LIMIT)

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-import discord
-
 from bot.core import colours
 from bot.core.base import Bot
 from bot.core.controls import Row, button
-from bot.core.replies import Reply, Upload
+from bot.core.replies import Reply, Upload, embed_of
 from bot.core.text import bold, clip, fit_lines, listed, mention, plain
 from bot.fight_host import buttons, settings
 from bot.fight_host.fight_type import Turn
@@ -95,11 +93,7 @@ def _board(hosted: HostedFight, chances: dict[str, float] | None, with_picture: 
         title = f"{fight_type.emoji} Round {standing.round} · {clip(seat.name, 60)} is up"
     else:
         title = f"🏁 {verdict(hosted)}"
-    embed = discord.Embed(
-        title=clip(plain(title), 256),
-        description="\n".join(lines),
-        colour=colours.PLAY if seat else colours.RESULT,
-    )
+    embed = embed_of(title, lines, colours.PLAY if seat else colours.RESULT)
 
     if seat is None:
         embed.set_footer(text=f"The dice's seed: {hosted.card.seeds[-1].secret}")

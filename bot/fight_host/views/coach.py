@@ -6,8 +6,8 @@ import discord
 
 from bot.core import colours
 from bot.core.base import Interaction
-from bot.core.replies import Reply, whisper
-from bot.core.text import DESCRIPTION_LIMIT, aside, clip, fit_lines, plain
+from bot.core.replies import Reply, embed_of, whisper
+from bot.core.text import aside, clip, plain
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import read_fight
@@ -40,12 +40,10 @@ def _advice(hosted: HostedFight) -> discord.Embed:
         return option.decision != best, target not in (None, hosted.system.target_of(best))
 
     options = sorted(analyst.main_options(hosted.state), key=rank)
-    embed = discord.Embed(
-        title=clip(plain(f"🧠 {seat.name}'s options"), 256),
-        description=fit_lines(
-            [_explained(option, option.decision == best) for option in options], DESCRIPTION_LIMIT
-        ),
-        colour=colours.TABLE,
+    embed = embed_of(
+        f"🧠 {seat.name}'s options",
+        [_explained(option, option.decision == best) for option in options],
+        colours.TABLE,
     )
     return embed.set_footer(text="⭐ is what the strongest autopilot would do.")
 

@@ -8,7 +8,7 @@ import discord
 from bot.core import colours
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, link_to, post
-from bot.core.replies import Reply, Upload, announce
+from bot.core.replies import Reply, Upload, announce, embed_of
 from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
@@ -53,10 +53,10 @@ def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[Predic
     link = link_to(hosted.game.guild_id, fight.channel_id, fight.message_id)
     last = log[-1].move
     notes = [plain(line.text) for line in last.lines if last.decision is None]
-    embed = discord.Embed(
-        title=clip(plain(f"{'🏆' if hosted.winner else '🏁'} {verdict(hosted)}"), 256),
-        description="\n".join([f"{plain(hosted.card.title)} · [see the finish]({link})", *notes]),
-        colour=colours.RESULT,
+    embed = embed_of(
+        f"{'🏆' if hosted.winner else '🏁'} {verdict(hosted)}",
+        [f"{plain(hosted.card.title)} · [see the finish]({link})", *notes],
+        colours.RESULT,
     )
     bragging = _bragging(hosted, predictions) if predictions and hosted.winner else ""
     return Reply(bragging, [embed])

@@ -6,7 +6,7 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, menu, option
-from bot.core.replies import Reply, update_controls, whisper
+from bot.core.replies import Reply, embed_of, update_controls, whisper
 from bot.core.text import bold, clip, fit_lines, plain
 from bot.core.transactions import changing, reading
 from bot.fight_host import buttons
@@ -43,11 +43,7 @@ def _summary(hosted: HostedFight, highlights: Highlights) -> discord.Embed:
     up = hosted.up
     status = f"Round {hosted.standing.round}; {up.name} is up." if up else f"{verdict(hosted)}."
     lines = [plain(status), fit_lines(hosted.fight_type.presenter.board(hosted.state), 2000)]
-    embed = discord.Embed(
-        title=clip(plain(f"🍿 {hosted.card.title}"), 256),
-        description="\n".join(lines),
-        colour=colours.TABLE,
-    )
+    embed = embed_of(f"🍿 {hosted.card.title}", lines, colours.TABLE)
     if up and hosted.with_odds:
         first, latest = highlights.chances[0], highlights.chances[-1]
         trend = f"Now: {chances_line(latest)}\nAt the start: {chances_line(first)}"

@@ -1,1 +1,1 @@
-"""The real bot's speed and memory, as a process of its own. docs/performance.md has the method."""
+"""Speed, load, growth and memory. docs/developers/measurements.md gives the method."""

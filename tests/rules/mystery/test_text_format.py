@@ -19,7 +19,7 @@ awkward = st.lists(st.sampled_from([*MARKS, *" \n\t,.;ab"]), max_size=8).map("".
 
 
 def test_the_sample_in_the_manual_reads_as_it_says():
-    manual = (Path(__file__).parents[3] / "docs" / "mysteries.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/gms/mysteries.md").read_text(encoding="utf-8")
     title, mystery = read_mystery(re.search(r"```markdown\n(.*?)```", manual, re.S)[1].encode())
     assert (title, mystery.premise) == ("Ashes", "The mill burnt down last night.")
     assert mystery.truth == "The mayor lit it, to be rid of the accounts."
