@@ -19,7 +19,8 @@ from rules.saved_files import Json
 from rules.systems import SYSTEMS
 from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode, Seat
+from storage.features.fights import FightDetails, Mode
+from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
 

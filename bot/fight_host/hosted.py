@@ -12,7 +12,8 @@ from rules.fights.system import Line, Standing
 from rules.randomness import Dice, RecordingDice, shuffled
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage.features.fights import Fight, Move, Seat
+from storage.features.fights import Fight, Move
+from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
 

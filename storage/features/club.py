@@ -11,7 +11,7 @@ from rules.systems import SYSTEMS
 from storage.documents.pieces import Label, PieceStore
 from storage.engine import columns
 from storage.engine.database import Session
-from storage.features.fights import Seat, imported_seats, seats_without
+from storage.features.seats import Seat, imported_seats, seats_without
 
 
 class ResultRow(SQLModel, table=True):

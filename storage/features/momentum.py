@@ -9,7 +9,8 @@ from rules.clash.system import CLASH
 from rules.names import name_key
 from storage.documents.pieces import PieceStore, drop_history
 from storage.engine.database import Session
-from storage.features.fights import Seat, recent_fights
+from storage.features.fights import recent_fights
+from storage.features.seats import Seat
 from storage.viewer import Game
 
 MAX_POOLS = 25

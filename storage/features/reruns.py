@@ -7,7 +7,8 @@ from rules.fights.records import rolling_exactly
 from rules.fights.system import AnySystem, Line
 from rules.refusal import Refusal
 from storage.documents.formats import FormerUser
-from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move, StoredMove, renamer
+from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move, StoredMove
+from storage.features.seats import renamer
 
 _RULING = "A ruling by someone who has since erased their data."
 

@@ -20,7 +20,7 @@ from rules.refusal import Refusal, refusing_invalid
 from rules.saved_files import Json
 from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode, Seat
+from storage.features.fights import FightDetails, Mode
 from storage.features.momentum import (
     POOLS,
     SCENE_MODES,
@@ -31,6 +31,7 @@ from storage.features.momentum import (
     free_dice,
     holder_of,
 )
+from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
 

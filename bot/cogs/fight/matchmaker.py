@@ -18,7 +18,8 @@ from rules.saved_files import Json
 from storage.characters import Character
 from storage.engine.database import Session
 from storage.features.fighters import FIGHTERS, load_fighter, store_wounds
-from storage.features.fights import FightDetails, Mode, Seat
+from storage.features.fights import FightDetails, Mode
+from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
 WEAPON, ARMOUR = "Weapon", "Armour"

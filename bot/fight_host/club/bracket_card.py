@@ -14,7 +14,7 @@ from rules.knockout import Knockout, Match
 from storage.documents.pieces import Piece
 from storage.engine import workers
 from storage.features.club import Tournament
-from storage.features.fights import Seat
+from storage.features.seats import Seat
 
 ENTER: Action[[int]] = Action("club.enter")
 WITHDRAW: Action[[int]] = Action("club.withdraw")

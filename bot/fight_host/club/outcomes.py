@@ -7,7 +7,7 @@ from rules.refusal import Refusal
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, ResultRow, Tournament, ratings, withdraw_results
-from storage.features.fights import Seat
+from storage.features.seats import Seat
 from storage.outbox import show_at
 
 

@@ -16,7 +16,8 @@ from rules.fights.simulation import MAX_ROUNDS, Simulation, Tally
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from storage.engine import workers
-from storage.features.fights import Mode, Seat
+from storage.features.fights import Mode
+from storage.features.seats import Seat
 
 MAX_FIGHTS = 2000
 _MOST_SECONDS = 60

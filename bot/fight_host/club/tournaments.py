@@ -19,7 +19,8 @@ from rules.refusal import Refusal
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, Fixture, Tournament, ratings
-from storage.features.fights import Seat, get_fight
+from storage.features.fights import get_fight
+from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
 

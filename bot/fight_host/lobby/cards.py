@@ -11,7 +11,7 @@ from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.views.board import chances_line
 from rules.randomness import RandomDice
-from storage.features.fights import Seat
+from storage.features.seats import Seat
 
 
 async def lobby_card(bot: Bot, hosted: HostedFight) -> Reply:

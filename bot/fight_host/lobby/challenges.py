@@ -24,7 +24,8 @@ from rules.randomness import Dice, pick, shuffled
 from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.engine.database import Session
-from storage.features.fights import Mode, Seat
+from storage.features.fights import Mode
+from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 

@@ -17,7 +17,8 @@ from rules.refusal import Refusal
 from rules.sides import side_key, side_name
 from storage.characters import Character, characters_for
 from storage.engine.database import Session
-from storage.features.fights import Mode, Seat
+from storage.features.fights import Mode
+from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 Wanted = Sequence[tuple[int | None, str]]

@@ -20,7 +20,8 @@ from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.alarms import Alarm, set_alarm
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode, Seat, add_fight, mark_shown, recent_fights
+from storage.features.fights import FightDetails, Mode, add_fight, mark_shown, recent_fights
+from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 MAX_UNFINISHED_PER_OPENER = 25

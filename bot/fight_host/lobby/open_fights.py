@@ -27,7 +27,8 @@ from rules.sides import ENEMIES, PARTY
 from rules.typed_numbers import whole_number
 from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fights import Seat, recent_fights
+from storage.features.fights import recent_fights
+from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 

@@ -13,7 +13,7 @@ from bot.fight_host.play.posting import carry_on
 from bot.play.editing import editing
 from rules.fights.analyst import STRENGTHS, Strength
 from rules.refusal import Refusal
-from storage.features.fights import Seat
+from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 _BY_HAND = "off"

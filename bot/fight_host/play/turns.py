@@ -16,7 +16,7 @@ from bot.fight_host.play.posting import carry_on, show_move
 from bot.fight_host.views.board import controls
 from bot.play.editing import editing
 from rules.refusal import Refusal
-from storage.features.fights import Seat
+from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 Decide = Callable[[HostedFight], Any]

@@ -1,0 +1,62 @@
+"""A fighter's place in a hosted fight or a tournament."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from rules.fights.analyst import Strength
+from rules.saved_files import Json
+from storage.documents.formats import FormerUser
+
+
+@dataclass(slots=True)
+class Seat:
+    """One fighter's place in a fight, and who plays them."""
+
+    name: str
+    side: str
+    sheet: Json
+    """As in a record, less the name and side."""
+    user_id: int | None = None
+    """None for an NPC."""
+    character_id: int | None = None
+    autopilot: Strength | None = None
+    style: str = ""
+    """The ready-made fighter that this is a copy of, if any."""
+    irregular: str = ""
+    """Why the other side must agree to this build, if it must."""
+    last_target: str | None = None
+    active_at: float = 0
+    imported: bool = False
+    """The sheet came from a game's file, which anyone can edit, so it earns no rating."""
+
+
+def imported_seats(seats: list[Seat]) -> list[Seat]:
+    return [replace(seat, imported=True) for seat in seats]
+
+
+def seats_without(seats: list[Seat], user: FormerUser) -> list[Seat]:
+    """Theirs gets the alias, and goes to the autopilot."""
+    aliases = user.aliases((seat.name, seat.user_id) for seat in seats)
+    rename = renamer(seats, aliases)
+    anonymous = [
+        replace(
+            seat,
+            name=aliases.get(seat.name, seat.name),
+            side=aliases.get(seat.side, seat.side),
+            last_target=aliases.get(seat.last_target or "", seat.last_target),
+            style=rename(seat.style),
+        )
+        for seat in seats
+    ]
+    for seat in anonymous:
+        if seat.user_id == user.user_id:
+            seat.user_id, seat.character_id, seat.autopilot = None, None, "veteran"
+    return anonymous
+
+
+def renamer(seats: list[Seat], aliases: Mapping[str, str]) -> Callable[[str], str]:
+    """Replaces whole names, the longest first, so that “Ann” leaves “Ann 2” and “Anna” alone."""
+    names = sorted({seat.name for seat in seats}, key=len, reverse=True)
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+    return lambda text: pattern.sub(lambda found: aliases.get(found[0], found[0]), text)
