@@ -160,8 +160,14 @@ class Matchmaker(Generic[State, Decision]):
 
     async def settle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: State
+    ) -> Sequence[str] | None:
+        """Store what a fight that is over has changed. Gives any plain sentences to tell of it."""
+        return None
+
+    async def unsettle(
+        self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: State
     ) -> None:
-        """Store what lasts from a fight that is over. After an undo it may be called again."""
+        """Reverse `settle`, given the same state, when the end is undone."""
 
 
 @dataclass(frozen=True)

@@ -67,15 +67,19 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
     if fight.status == "live":
         new_rounds = max(0, hosted.standing.round - card.highest_round)
         card.highest_round += new_rounds
+    matchmaker, game = hosted.fight_type.matchmaker, hosted.game
     if fight.status == "over" and hosted.stored_status != "over":
-        matchmaker = hosted.fight_type.matchmaker
-        await matchmaker.settle(session, hosted.game, card.mode, card.seats, hosted.state)
+        news = await matchmaker.settle(session, game, card.mode, card.seats, hosted.state)
+        for sentence in news or ():
+            hosted.note(sentence)
         await outcomes.bout_ended(session, hosted)
     elif fight.status == "live" and hosted.stored_status == "over":
+        ended = hosted.system.load(hosted.stored_state or {})
+        await matchmaker.unsettle(session, game, card.mode, card.seats, ended)
         await outcomes.bout_resumed(session, hosted)
     if fight.status != hosted.stored_status and fight.status != "cancelled":
         await _log(session, hosted)
-    await hosted.fight_type.matchmaker.follow(session, hosted.game, card, hosted.stored_state)
+    await matchmaker.follow(session, game, card, hosted.stored_state)
     hosted.stored_status, hosted.stored_state = fight.status, card.state
     await gather_untold(session, hosted)
     await save_fight(session, fight, hosted.pending, now())

@@ -1,6 +1,6 @@
 """What a fighter carries out of one brawl and into the next, and how it heals."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import Field, StrictInt, field_validator
 
@@ -10,6 +10,7 @@ from rules.refusal import Refusal
 
 MAX_DAMAGE = 9999
 
+Part = TypeVar("Part")
 Damage = Annotated[StrictInt, Field(ge=0, le=MAX_DAMAGE)]
 
 
@@ -64,6 +65,22 @@ class Wounds(Frozen):
             broken=tuple(limb for limb in self.broken if limb not in limbs),
             blinded=tuple(eye for eye in self.blinded if eye not in eyes),
         )
+
+    def shifted(self, old: "Wounds", new: "Wounds") -> "Wounds":
+        """These wounds, changed by the difference between two others."""
+        return Wounds(
+            lethal=min(MAX_DAMAGE, max(0, self.lethal + new.lethal - old.lethal)),
+            nonlethal=min(MAX_DAMAGE, max(0, self.nonlethal + new.nonlethal - old.nonlethal)),
+            broken=_shifted(self.broken, old.broken, new.broken),
+            blinded=_shifted(self.blinded, old.blinded, new.blinded),
+        )
+
+
+def _shifted(
+    parts: tuple[Part, ...], old: tuple[Part, ...], new: tuple[Part, ...]
+) -> tuple[Part, ...]:
+    mended, injured = set(old) - set(new), set(new) - set(old)
+    return tuple(set(parts) - mended | injured)
 
 
 UNHURT = Wounds()

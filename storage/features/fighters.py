@@ -42,6 +42,20 @@ class FighterSheet(Frozen):
         return FIGHT_CLUB if self.build == "fight_club" else FREE
 
 
+class Health(Frozen):
+    wounds: Wounds = UNHURT
+    fate: Fate | None = None
+
+    @classmethod
+    def of(cls, wounds: Wounds, state: Condition) -> "Health":
+        return cls(wounds=wounds, fate=state if state in ("dead", "paralysed") else None)
+
+    def shifted(self, old: "Health", new: "Health") -> "Health":
+        """Changed by the difference between two others. A fate met elsewhere can only worsen."""
+        fate = new.fate if self.fate == old.fate or new.fate == "dead" else self.fate
+        return Health(wounds=self.wounds.shifted(old.wounds, new.wounds), fate=fate)
+
+
 class Career(Frozen):
     """What one game has done to a fighter."""
 
@@ -138,10 +152,21 @@ async def change_career(
 async def store_wounds(
     session: Session, game_id: int, character_id: int, wounds: Wounds, state: Condition = "active"
 ) -> None:
-    """Keep what a brawl did to a fighter, unless they were deleted while it went on."""
+    """Replace a fighter's wounds, unless the fighter has been deleted."""
     if await FIGHTERS.get(session, character_id):
-        fate = state if state in ("dead", "paralysed") else None
-        await change_career(session, game_id, character_id, wounds=wounds, fate=fate)
+        await change_career(session, game_id, character_id, **dict(Health.of(wounds, state)))
+
+
+async def shift_health(
+    session: Session, game_id: int, character_id: int, old: Health, new: Health
+) -> tuple[Health, Health]:
+    """Apply a difference, so that other changes are kept. Gives the health before and after."""
+    stored = await CAREERS.get(session, game_id, character_id)
+    before = Health(wounds=stored.value.wounds, fate=stored.value.fate) if stored else Health()
+    after = before.shifted(old, new)
+    if after != before:
+        await store_wounds(session, game_id, character_id, after.wounds, after.fate or "active")
+    return before, after
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from rules.fights.analyst import Strength
 from rules.saved_files import Json
@@ -29,6 +29,12 @@ class Seat:
     active_at: float = 0
     imported: bool = False
     """The sheet came from a game's file, which anyone can edit, so it earns no rating."""
+    template_character_id: int | None = None
+    """The saved NPC of whom this is one copy."""
+    kit: dict[str, str] = field(default_factory=dict)
+    """What was chosen in the lobby, on top of the character's own gear."""
+    settled: Json | None = None
+    """What the fight's end changed outside the fight, so that an undo can reverse just that."""
 
 
 def imported_seats(seats: list[Seat]) -> list[Seat]:

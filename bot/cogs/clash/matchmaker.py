@@ -26,6 +26,7 @@ from storage.features.momentum import (
     SCENE_MODES,
     SCENES,
     Carried,
+    Scene,
     add_to_pools,
     dice_in_clashes,
     free_dice,
@@ -61,10 +62,9 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
         self, session: Session, viewer: Viewer, character: Character, mode: Mode
     ) -> Build:
         entry = await HEROES.entry(session, character)
-        if mode not in SCENE_MODES:
-            return Build(_written(entry.sheet))
         verdict = await judge(session, viewer, entry)
-        excess = f"over budget: {'; '.join(verdict.excesses)}." if verdict.excesses else ""
+        over_budget = verdict.excesses and mode in SCENE_MODES
+        excess = f"over budget: {'; '.join(verdict.excesses)}." if over_budget else ""
         if excess and mode == "open":
             raise Refusal(
                 f"{character.name} is {excess} Use /hero edit, or ask the GM for /hero budget."
@@ -111,7 +111,7 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
             lasting = {
                 # A challenge is rated, so dice that anyone can give themselves stay out of it.
                 "momentum": min(free, MAX_POOL) if card.mode == "open" else 0,
-                "energy_spent": carried and carried.energy_spent,
+                "energy_spent": carried and min(carried.energy_spent, seat.sheet.get("energy", 0)),
             }
             seat.sheet = {
                 k: it for k, it in (seat.sheet | lasting).items() if it or k not in lasting
@@ -137,8 +137,33 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Clash
     ) -> None:
         if mode in SCENE_MODES:
-            scene = await SCENES.value_in(session, game.id)
-            await SCENES.put(session, game.id, scene.after(state, seats))
+            scene = _with_energy_spent(await SCENES.value_in(session, game.id), state, seats, 1)
+            await SCENES.put(session, game.id, scene.after(state, ()))
+
+    async def unsettle(
+        self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Clash
+    ) -> None:
+        scene = await SCENES.value_in(session, game.id)
+        if mode in SCENE_MODES and any(map(scene.carried_by, seats)):
+            if scene.scenery is not None:
+                scenery = tuple(dict.fromkeys([*scene.scenery, *state.wrecked]))
+                scene = replace(scene, scenery=scenery)
+            await SCENES.put(session, game.id, _with_energy_spent(scene, state, seats, -1))
+
+
+def _with_energy_spent(scene: Scene, clash: Clash, seats: Sequence[Seat], sign: int) -> Scene:
+    """Adds only what this clash spent, so that what another spent meanwhile is kept."""
+    total = {it.name: it.hero.energy - it.energy for it in clash.fighters}
+    spent = {
+        scene.carried_by(seat): total[seat.name] - seat.sheet.get("energy_spent", 0)
+        for seat in seats
+        if seat.name in total
+    }
+    cast = (
+        replace(it, energy_spent=max(0, it.energy_spent + sign * spent.get(it, 0)))
+        for it in scene.cast
+    )
+    return replace(scene, cast=tuple(cast))
 
 
 def _momentum(card: FightDetails, state: Json | None) -> dict[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from bot.cogs.fight.house_rules import house_rules_of, unusual
+from bot.cogs.fight.wounds import keep_wounds, take_back_wounds
 from bot.fight_host.fight_type import Build, Matchmaker
 from rules.mma.builds import FIGHT_CLUB, gap_warning
 from rules.mma.decisions import AddFighter, AnyDecision
@@ -17,7 +18,7 @@ from rules.refusal import refusing_invalid
 from rules.saved_files import Json
 from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fighters import FIGHTERS, load_fighter, store_wounds
+from storage.features.fighters import FIGHTERS, load_fighter
 from storage.features.fights import FightDetails, Mode
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
@@ -100,10 +101,11 @@ class MmaMatchmaker(Matchmaker[Fight, AnyDecision]):
 
     async def settle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Fight
+    ) -> list[str]:
+        return await keep_wounds(session, game, seats, state) if mode == "open" else []
+
+    async def unsettle(
+        self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Fight
     ) -> None:
-        if mode != "open":
-            return
-        characters = {seat.name: seat.character_id for seat in seats}
-        for fighter in state.fighters:
-            if character_id := characters[fighter.name]:
-                await store_wounds(session, game.id, character_id, fighter.wounds, fighter.state)
+        if mode == "open":
+            await take_back_wounds(session, game, seats, state)

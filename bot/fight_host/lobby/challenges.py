@@ -16,7 +16,7 @@ from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight, setup_for
 from bot.fight_host.loading import FightEdit, commit, open_fight, read_fight
 from bot.fight_host.lobby import lobbies
-from bot.fight_host.lobby.entrants import EntrantPicker, free_name
+from bot.fight_host.lobby.entrants import EntrantPicker, free_name, refresh
 from bot.play.characters import ready_made
 from bot.play.editing import editing
 from rules.fights.analyst import Strength
@@ -176,8 +176,9 @@ async def stage(
         for seat in pair
     ]
     players = [seat.user_id for seat in seats if seat.user_id]
-    if len(players) < 2:
-        mode: Mode = "spar" if players else "exhibition"
+    mode: Mode = "challenge" if len(players) == 2 else "spar" if players else "exhibition"
+    await refresh(session, viewer.game, fight_type, mode, seats)
+    if mode != "challenge":
         return await _begin(session, viewer, interaction, fight_type, mode, seats, terms)
     other = next(user_id for user_id in players if user_id != viewer.user_id)
     return await lobbies.open_lobby(

@@ -15,11 +15,12 @@ from rules.names import clean_name, name_key, unused_name
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.sides import side_key, side_name
-from storage.characters import Character, characters_for
+from storage.characters import Character, characters_for, open_character, sheet_kinds
+from storage.documents.references import NO_ROW
 from storage.engine.database import Session
 from storage.features.fights import Mode
 from storage.features.seats import Seat
-from storage.viewer import Viewer
+from storage.viewer import Game, Viewer
 
 Wanted = Sequence[tuple[int | None, str]]
 """How many of which NPCs. With no number, the text may hold some: “2d4 Goons, Boss”."""
@@ -132,6 +133,9 @@ class EntrantPicker:
         if alone and choice.id and seats[0].name == choice.name:
             # One of a kind keeps their wounds; copies of a template do not.
             seats[0].character_id = choice.id
+        else:
+            for seat in seats:
+                seat.template_character_id = choice.id or None
         return seats
 
     async def _seat(self, choice: Character, name: str, others: Iterable[Seat], side: str) -> Seat:
@@ -139,6 +143,27 @@ class EntrantPicker:
         name = free_name(name, others)
         style = "" if choice.id else choice.name
         return Seat(name, side or name, build.sheet, style=style, irregular=build.irregular)
+
+
+async def refresh(
+    session: Session, game: Game, fight_type: AnyFightType, mode: Mode, seats: Sequence[Seat]
+) -> None:
+    """Bring each seat up to date with its character, unless that has been deleted."""
+    matchmaker, gm = fight_type.matchmaker, Viewer(0, game).as_gm()
+    for seat in seats:
+        try:
+            character_id = seat.character_id or seat.template_character_id or NO_ROW
+            character = await open_character(session, gm, character_id)
+        except Refusal:
+            continue
+        if matchmaker.sheet_kind not in await sheet_kinds(session, character):
+            continue
+        viewer = Viewer(seat.user_id, game) if seat.user_id else gm
+        build = await matchmaker.build_of(session, viewer, character, mode)
+        seat.sheet, seat.irregular = matchmaker.equipped(build.sheet, seat.kit), build.irregular
+        if seat.user_id:
+            name = free_name(character.name, (it for it in seats if it is not seat))
+            seat.name, seat.side = name, seat.side if mode == "open" else name
 
 
 def free_name(name: str, others: Iterable[Seat]) -> str:

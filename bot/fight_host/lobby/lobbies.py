@@ -13,6 +13,7 @@ from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit
 from bot.fight_host.lobby.cards import closed_card, lobby_card
+from bot.fight_host.lobby.entrants import refresh
 from bot.fight_host.play.posting import IDLE_ALARM, show_opening
 from bot.play.editing import editing
 from rules.randomness import RandomDice
@@ -65,6 +66,9 @@ async def open_lobby(
 
 async def begin(session: Session, interaction: Interaction, hosted: HostedFight) -> None:
     """Begin a fight that has waited in its lobby, while others may have ended."""
+    # A challenge is fought with the sheets on its card, which are what was agreed.
+    if hosted.card.mode == "open":
+        await refresh(session, hosted.game, hosted.fight_type, "open", hosted.card.seats)
     await hosted.fight_type.matchmaker.set_stage(session, hosted.game, hosted.card)
     hosted.begin(interaction.client.dice)
 

@@ -159,7 +159,7 @@ async def _enter(interaction: Interaction, fight_id: int) -> None:
         choice = await picker.picked(filled(interaction, "fighter"))
         side = filled(interaction, "side") or PARTY
         seat = await _seat_player(interaction, hosted, picker, choice, side)
-        seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, _kit(interaction, hosted))
+        _equip(hosted, seat, _kit(interaction, hosted))
     await lobbies.redraw_lobby(interaction, hosted)
 
 
@@ -285,7 +285,7 @@ async def _seat_npcs(
     seated = hosted.seated
     seats = await picker.npc_seats(choice, count, seated, side_named(side or ENEMIES, seated))
     for seat in seats:
-        seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, kit)
+        _equip(hosted, seat, kit)
         # Only a GM may press an NPC's buttons, so with no GM it would never move.
         seat.autopilot = hosted.card.npc_autopilot or (None if picker.viewer.is_gm else "veteran")
     await _admit(picker.session, hosted, picker.viewer, seats)
@@ -310,6 +310,11 @@ async def _show_newcomers(interaction: Interaction, hosted: HostedFight) -> None
         await lobbies.post_lobby(interaction, hosted)
     else:
         await carry_on(interaction.client, hosted, interaction)
+
+
+def _equip(hosted: HostedFight, seat: Seat, kit: Mapping[str, str]) -> None:
+    seat.kit = dict(kit)
+    seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, kit)
 
 
 def _kit_fields(hosted: HostedFight) -> list[Field]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 import discord
 
@@ -17,7 +18,7 @@ from bot.fight_host.views.board import verdict
 from bot.fight_host.views.highlights import Highlights, Step, review
 from bot.pictures.frame import percent
 from bot.pictures.recap import Recap, draw_recap
-from storage.features.fights import StoredMove, moves_of
+from storage.features.fights import Move, StoredMove, moves_of
 from storage.features.predictions import PredictionRow, predictions_of
 
 
@@ -51,8 +52,10 @@ async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | 
 def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[PredictionRow]) -> Reply:
     fight = hosted.fight
     link = link_to(hosted.game.guild_id, fight.channel_id, fight.message_id)
-    last = log[-1].move
-    notes = [plain(line.text) for line in last.lines if last.decision is None]
+    closing = takewhile(_is_note, (entry.move for entry in reversed(log)))
+    notes = [
+        plain(line.text) for move in reversed(list(closing)) for line in move.lines if line.text
+    ]
     embed = embed_of(
         f"{'🏆' if hosted.winner else '🏁'} {verdict(hosted)}",
         [f"{plain(hosted.card.title)} · [see the finish]({link})", *notes],
@@ -60,6 +63,11 @@ def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[Predic
     )
     bragging = _bragging(hosted, predictions) if predictions and hosted.winner else ""
     return Reply(bragging, [embed])
+
+
+def _is_note(move: Move) -> bool:
+    """Such as the ratings, or who called it off."""
+    return move.decision is None and move.setup is None
 
 
 def _recapped(
