@@ -21,6 +21,7 @@ SUBCOMMANDS = {
     "replay": ("replay", "referee saved fights again"),
     "advise": ("advise", "show the odds and the best move in an unfinished fight"),
     "simulate": ("simulate", "play a match-up many times to see how it is balanced"),
+    "rulebook": ("rulebook", "check a rulebook and show the odds of its examples"),
     "table": ("table", "show how a file of random tables is read"),
 }
 

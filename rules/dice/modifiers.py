@@ -34,6 +34,7 @@ _BARE_SIGNS = {"t": ">=", "ie": ">=", "rg": ">=", "irg": ">=", "tl": "<=", "ir":
 _NAMES = [*_SELECTIONS, *_REROLLS, *_EXPLOSIONS, *_SUCCESSES, *_FAILURES, *_CLAMPS, *_SORTS]
 _NAMES += ["cf"]
 _NAME = "|".join(sorted(filter(None, _NAMES), key=len, reverse=True))
+DICE_WORD = re.compile(rf"[0-9]*d(?:[0-9]++|f)(?>(?:{_NAME})[0-9]*+)*+")
 _IN_WORDS = r"(?:keep|drop) +(?:the +)?(?:high|low)est"
 # After a space a modifier must be a whole word, or `d20 kick` would keep something. A `!` with a
 # space on each side starts a label, and `dis` is disadvantage.
@@ -43,6 +44,7 @@ _MODIFIER = re.compile(
     r"| *(?=(?:[<>=]=?|[≤≥]) *-?[0-9]++(?!d[0-9%]|df(?![0-9<>=])))"
 )
 _CONDITION = re.compile(r" *([<>=]=?|[≤≥]) *(-?[0-9]+)(?![0-9]|d[0-9%]|\.[0-9])")
+_TEST_OF_TOTAL = re.compile(r" *(?:[<>=≤≥]|!=)")
 _NUMBER = re.compile(r"[0-9]+")
 _SPACED_NUMBER = re.compile(r" *[0-9]+")
 _TIMES = re.compile(r" *x(?: *(?:[({]|[0-9]*d[0-9%]|[0-9]*\.[0-9])| +-?[0-9])| +x(?![0-9<>=o])")
@@ -76,6 +78,8 @@ class Modifiers:
         self.scoring = Scoring()
         while found := scanner.peek(_MODIFIER):
             if "x" in found[0] and self._at_multiplication():
+                break
+            if scanner.tests_totals and scanner.peek(_TEST_OF_TOTAL):
                 break
             self._start, scanner.place = found.span()
             name = found[0].replace(" the ", "").replace(" ", "")
@@ -124,7 +128,9 @@ class Modifiers:
 
     def _condition(self, name: str, default: int | None = None) -> tuple[Span, bool]:
         """The faces that a modifier names, and whether they came as a bare number."""
-        if found := self._scanner.take(_CONDITION):
+        scanner = self._scanner
+        is_apart = scanner.tests_totals and default and scanner.text.startswith(" ", scanner.place)
+        if not is_apart and (found := scanner.take(_CONDITION)):
             return _span(found[1], int(found[2])), False
         if found := self._scanner.take(_SPACED_NUMBER if default is None else _NUMBER):
             return _span(_BARE_SIGNS.get(name, "="), int(found[0])), True

@@ -40,17 +40,19 @@ _NAMED_SIDES: dict[str, Sides] = {"%": 100, "00": 100, "f": "F", "66": "66", "66
 
 def read_expression(scanner: Scanner, *, round_up: bool = False, tags: bool = False) -> Node:
     start = scanner.place
-    parser = _Parser(scanner, round_up, tags)
+    parser = Parser(scanner, round_up, tags)
     node = parser.read()
     if parser.advantage:
         # Only now is it known which die `adv` is about, so read again with that die doubled.
         doubled = parser.die_with_advantage()
         scanner.place = start
-        node = _Parser(scanner, round_up, tags, doubled).read()
+        node = Parser(scanner, round_up, tags, doubled).read()
     return node
 
 
-class _Parser:
+class Parser:
+    _times = _TIMES
+
     def __init__(
         self, scanner: Scanner, round_up: bool, tags: bool, doubled: tuple[int, Pool] | None = None
     ) -> None:
@@ -75,7 +77,7 @@ class _Parser:
                 "Leave it out, or type 1d20>=15 to count.",
                 self._critical_range_at,
             )
-        return node if isinstance(node, Pool) and node.die.is_plain else _check_size(node)
+        return node if isinstance(node, Pool) and node.die.is_plain else self._sized(node)
 
     def die_with_advantage(self) -> tuple[int, Pool]:
         assert self.advantage
@@ -109,7 +111,7 @@ class _Parser:
         start = self._scanner.place
         first, denominator = self._factor()
         steps: list[tuple[str, Node]] = []
-        while found := self._scanner.take(_TIMES):
+        while found := self._scanner.take(self._times):
             sign = "*" if found[1] == "x" else found[1]
             node, scale = self._factor()
             if sign == "*":
@@ -137,7 +139,7 @@ class _Parser:
                 pending = []
                 roundings += 1
                 self._check_depth(self._depth + roundings)
-        return _check_size(Chain(first, tuple(pending), self._exact) if pending else first)
+        return self._sized(Chain(first, tuple(pending), self._exact) if pending else first)
 
     def _check_divisor(self, node: Node, place: int, whole: bool) -> None:
         low, high = node.bounds(False)
@@ -154,7 +156,7 @@ class _Parser:
         node: Node
         if decimal := self._scanner.take(_DECIMAL):
             numerator, denominator = Fraction(decimal[1]).as_integer_ratio()
-            node = _check_size(Number(numerator))
+            node = self._sized(Number(numerator))
         else:
             node, denominator = self._operand(), 1
         if signs and signs[0].count("-") % 2:
@@ -188,7 +190,7 @@ class _Parser:
         if node is None:
             raise scanner.refusal("A number or dice should come here, as in 2d6+3.")
         self._operands += 1
-        return node if found and len(found[1]) < 10 else _check_size(node)
+        return node if found and len(found[1]) < 10 else self._sized(node)
 
     def _fixed(self, node: Node, start: int) -> int:
         low, high = node.bounds(False)
@@ -257,6 +259,9 @@ class _Parser:
                 "or 8d10cs>=7 to count dice. Note that > and < are strict.",
                 start,
             )
+
+    def _sized(self, node: Node) -> Node:
+        return _check_size(node)
 
     def _check_depth(self, depth: int) -> None:
         if depth > MAX_DEPTH:

@@ -22,7 +22,7 @@ _FOLDED = str.maketrans(
 class Scanner:
     """Patterns are matched against `text`: lower case, with plain spaces and plain signs."""
 
-    __slots__ = ("place", "text", "typed")
+    __slots__ = ("place", "tests_totals", "text", "typed")
 
     def __init__(self, typed: str) -> None:
         if len(typed) > MAX_LENGTH:
@@ -34,6 +34,8 @@ class Scanner:
             typed.lower() if typed.isascii() and typed.isprintable() else typed.translate(_FOLDED)
         )
         self.place = 0
+        self.tests_totals = False
+        """In a rulebook's formula, a comparison after dice is about their total."""
 
     @property
     def rest(self) -> str:

@@ -1,0 +1,245 @@
+"""The exact odds of an action.
+
+Terms that share no dice are independent, and are combined directly. Where they do share a term,
+each of its values is tried in turn. What is left then simplifies, and equal remainders are the
+same object, so each is worked out once.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from math import prod
+from typing import Any
+
+from rules.dice.cost import work
+from rules.dice.expression import Expression
+from rules.dice.odds import percent
+from rules.dice.pool import Pool
+from rules.refusal import Refusal
+from rules.rulebooks.linking import Attempt, Circumstances
+from rules.rulebooks.model import Example, Outcome, Rulebook
+from rules.rulebooks.sheet import Action, Sheet
+from rules.rulebooks.terms import Graph, Term, applied, inside, limited_depth, picked
+
+# A step takes about a microsecond.
+QUICK = 15_000
+PATIENT = 20_000_000
+_NEGLIGIBLE = 1e-15
+
+Chances = dict[Any, float]
+"""By value. A formula that fails has its refusal's text as its value."""
+
+
+class TooCostly(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The exact odds would take too long to work out. Use fewer dice.")
+
+
+@dataclass(frozen=True, slots=True)
+class ActionOdds:
+    outcomes: dict[str, float]
+    harm: float
+    downs: float
+
+    def rounded(self) -> "ActionOdds":
+        outcomes = {name: round(chance, 4) for name, chance in self.outcomes.items()}
+        return ActionOdds(outcomes, round(self.harm, 4), round(self.downs, 4))
+
+    def __str__(self) -> str:
+        outcomes = ", ".join(
+            f"{name} {percent(round(it, 12))}" for name, it in self.outcomes.items()
+        )
+        downs = percent(round(self.downs, 12))
+        return f"{outcomes}. Mean harm {self.harm:.2f}; downs the target {downs}."
+
+
+def example_odds(book: Rulebook, example: Example, steps: int = PATIENT) -> ActionOdds:
+    given = Circumstances(example.modifier, example.edge)
+    return action_odds(book, example.action, example.actor, example.target, given, steps)
+
+
+@limited_depth()
+def action_odds(
+    book: Rulebook,
+    action: Action,
+    actor: Sheet,
+    target: Sheet,
+    given: Circumstances,
+    steps: int = PATIENT,
+) -> ActionOdds:
+    attempt = Attempt(Graph(), book, action, actor, target, given)
+    solver, outcomes = _Solver(attempt, steps), attempt.kind.outcomes
+    chances = solver.over_outcomes(lambda it: attempt.graph.number(outcomes.index(it)))
+    return ActionOdds(
+        {it.name: chances.get(index, 0.0) for index, it in enumerate(outcomes)},
+        _mean(solver.over_outcomes(lambda it: attempt.resisted(attempt.harm(it)))),
+        _mean(solver.over_outcomes(attempt.down_after)),
+    )
+
+
+def chance_to_land(
+    book: Rulebook, action: Action, actor: Sheet, target: Sheet, given: Circumstances
+) -> float | None:
+    """The chance of anything but a miss. None if it cannot miss, fails, or would delay a press."""
+    try:
+        with limited_depth():
+            attempt = Attempt(Graph(), book, action, actor, target, given)
+            if all(it.grade != "miss" for it in attempt.kind.outcomes):
+                return None
+            solver = _Solver(attempt, QUICK)
+            return _mean(solver.over_outcomes(lambda it: attempt.graph.number(it.grade != "miss")))
+    except Refusal:
+        return None
+
+
+def _mean(chances: Chances) -> float:
+    return float(sum(value * chance for value, chance in chances.items()))
+
+
+@lru_cache(maxsize=256)
+def _pool_chances(pool: Pool) -> Chances:
+    return {value: float(chance) for value, chance in Expression(pool).distribution().items()}
+
+
+@lru_cache(maxsize=256)
+def _pool_steps(pool: Pool) -> float:
+    return work(pool) / 4
+
+
+class _Solver:
+    def __init__(self, attempt: Attempt, steps: float) -> None:
+        self._attempt, self._graph, self._steps = attempt, attempt.graph, steps
+        self._known: dict[Term, Chances] = {}
+        self._pools: set[Pool] = set()
+
+    def over_outcomes(self, measure: Callable[[Outcome], Term]) -> Chances:
+        *others, term = map(measure, self._attempt.kind.outcomes)
+        for test, other in reversed(list(zip(self._attempt.tests(), others, strict=True))):
+            term = self._graph.either(test, other, term)
+        chances = self._chances(self._simplified(term, {}, -1))
+        if failure := next((it for it in chances if isinstance(it, str)), None):
+            raise Refusal(failure)
+        return chances
+
+    def _spend(self, steps: float) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise TooCostly
+
+    def _simplified(self, term: Term, done: dict[Term, Term], throws: int) -> Term:
+        """With what `done` holds filled in. Only terms with `throws` change; -1 is all terms."""
+        if term in done:
+            return done[term]
+        if not term.arguments or not (term.throws & throws or throws < 0):
+            return term
+        self._spend(4)
+        first = self._simplified(term.arguments[0], done, throws)
+        if term.operation in ("named", "typed") or _has_failed(first):
+            found = first
+        elif term.operation == "pick" and first.operation == "number":
+            found = self._simplified(picked(term, first.data), done, throws)
+        else:
+            arguments = [first, *(self._simplified(it, done, throws) for it in term.arguments[1:])]
+            if term.operation == "apply" and all(it.operation == "number" for it in arguments):
+                found = self._graph.number(_tried(term.data, [it.data for it in arguments]))
+            else:
+                found = self._graph.term(term.operation, term.data, *arguments)
+        done[term] = found
+        return found
+
+    def _chances(self, term: Term) -> Chances:
+        if term.operation == "number":
+            return {term.data: 1.0}
+        if term not in self._known:
+            self._known[term] = self._worked_out(term)
+        return self._known[term]
+
+    def _worked_out(self, term: Term) -> Chances:
+        if shared := self._shared(term):
+            return self._mixed(
+                shared,
+                lambda value: self._chances(
+                    self._simplified(term, {shared: self._graph.number(value)}, shared.throws)
+                ),
+            )
+        first = term.arguments[0]
+        if term.operation == "pick":
+            return self._mixed(
+                first,
+                lambda it: {it: 1} if isinstance(it, str) else self._chances(picked(term, it)),
+            )
+        if term.operation == "dice":
+            return self._mixed(first, lambda count: self._thrown(term, count))
+        spreads = [self._chances(it) for it in term.arguments]
+        self._spend(prod(map(len, spreads)) * 1.5)
+        chances: Chances = defaultdict(float)
+        every = zip(product(*spreads), product(*(it.values() for it in spreads)), strict=True)
+        for values, shares in every:
+            if (chance := prod(shares)) > _NEGLIGIBLE:
+                chances[_tried(term.data, values)] += chance
+        return chances
+
+    def _thrown(self, term: Term, count: Any) -> Chances:
+        if isinstance(count, str):
+            return {count: 1.0}
+        try:
+            pool = term.data.pool(count)
+        except Refusal as failure:
+            return {str(failure): 1.0}
+        if pool not in self._pools:
+            self._pools.add(pool)
+            self._spend(_pool_steps(pool))
+        return _pool_chances(pool)
+
+    def _mixed(self, term: Term, then: Callable[[Any], Chances]) -> Chances:
+        chances: Chances = defaultdict(float)
+        for value, share in self._chances(term).items():
+            following = then(value)
+            self._spend(1 + len(following) / 4)
+            for result, chance in following.items():
+                chances[result] += share * chance
+        return chances
+
+    def _shared(self, term: Term) -> Term | None:
+        """The largest term that ties the arguments together and alone holds its dice."""
+        seen, common = term.arguments[0].throws, 0
+        for argument in term.arguments[1:]:
+            common |= seen & argument.throws
+            if term.operation != "pick":  # Only one choice is ever taken.
+                seen |= argument.throws
+        if not common:
+            return None
+        return next(
+            it
+            for it in inside(term)
+            if it.throws
+            and it is not term
+            and not it.throws & ~common
+            and not it.throws & self._throws_around(term, it, set())
+        )
+
+    def _throws_around(self, term: Term, avoided: Term, seen: set[Term]) -> int:
+        if term is avoided or term in seen or not term.throws & avoided.throws:
+            return 0
+        self._spend(1)
+        seen.add(term)
+        throws: int = term.data.bit if term.operation == "dice" else 0
+        for argument in term.arguments:
+            throws |= self._throws_around(argument, avoided, seen)
+        return throws
+
+
+def _has_failed(term: Term) -> bool:
+    return term.operation == "number" and isinstance(term.data, str)
+
+
+def _tried(sign: Any, values: Iterable[Any]) -> Any:
+    for value in values:
+        if isinstance(value, str):
+            return value
+    try:
+        return applied(sign, values)
+    except Refusal as failure:
+        return str(failure)

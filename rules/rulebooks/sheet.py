@@ -1,0 +1,152 @@
+"""A character's sheet, in any rulebook. `sheet_text` reads and writes it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Literal, TypeVar
+
+from rules.dice.formulas import is_name
+from rules.names import find_named, name_key
+from rules.refusal import Refusal
+
+T = TypeVar("T")
+
+MAX_NUMBER = 999_999
+MAX_STATS = 100
+MAX_ACTIONS = 40
+MAX_ITEMS = 60
+MAX_TIMES = 10
+MAX_LABEL = 60
+MAX_NOTES = 20_000
+
+Until = Literal["", "my start", "my end", "their start", "their end", "saved"]
+
+# A word that follows a value with no operator before it, and ends a term of the sum.
+_DAMAGE_TYPE = re.compile(r"([\w)%!}]+) +([^\W\d_]{2,})(?= *(?:\+|$))")
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    current: int
+    maximum: int
+
+    def __str__(self) -> str:
+        return f"{self.current}/{self.maximum}"
+
+
+@dataclass(frozen=True, slots=True)
+class Gives:
+    """A condition that an action puts on its targets, and when it ends."""
+
+    condition: str
+    rounds: int | None = None
+    until: Until = ""
+    """The start or end of the actor's or the target's next turn, or a repeat of the save."""
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    kind: str = ""
+    """Empty if it only gives a condition."""
+    values: dict[str, str] = field(default_factory=dict)
+    """Formulas for what the kind takes, with any types of damage: `1d6+2 piercing + 1d4 poison`."""
+    area: bool = False
+    costs: dict[str, int] = field(default_factory=dict)
+    gives: Gives | None = None
+    times: int = 1
+    """How often it is made in one turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    name: str
+    count: int = 1
+
+    def __str__(self) -> str:
+        bare = self.count == 1 and not self.name[0].isdigit()
+        return self.name if bare else f"{self.count} {self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    name: str = ""
+    stats: dict[str, str] = field(default_factory=dict)
+    """Formulas. One for a rulebook's track, such as `HP 2d8`, stays here until `made`."""
+    tracks: dict[str, Track] = field(default_factory=dict)
+    actions: tuple[Action, ...] = ()
+    resists: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    items: tuple[Item, ...] = ()
+    conditions: tuple[str, ...] = ()
+    temporary: int = 0
+    notes: str = ""
+
+    def track(self, name: str) -> Track | None:
+        return look_up(self.tracks, name)
+
+    def action(self, typed: str) -> Action:
+        return find_named(typed, self.actions, lambda it: it.name, noun=f"action of {self.name}'s")
+
+    def with_track(self, name: str, track: Track) -> "Sheet":
+        keys = (stat_key(name), f"{stat_key(name)}_max")
+        stats = {it: text for it, text in self.stats.items() if stat_key(it) not in keys}
+        return replace(self, stats=stats, tracks=_with(self.tracks, name, track))
+
+    def with_stat(self, name: str, formula: str) -> "Sheet":
+        tracks = {it: at for it, at in self.tracks.items() if stat_key(it) != stat_key(name)}
+        return replace(self, stats=_with(self.stats, name, formula), tracks=tracks)
+
+    def with_conditions(self, added: Iterable[str] = (), cleared: Iterable[str] = ()) -> "Sheet":
+        gone = set(map(name_key, cleared))
+        held = {name_key(it): it for it in self.conditions if name_key(it) not in gone}
+        return replace(self, conditions=tuple((held | {name_key(it): it for it in added}).values()))
+
+    def with_item(self, name: str, more: int) -> "Sheet":
+        """With more of it, or with fewer if `more` is below 0."""
+        items = {name_key(it.name): it for it in self.items}
+        held = items.get(name_key(name), Item(name, 0))
+        if held.count + more < 0:
+            raise Refusal(f"{self.name} has only {held.count} of “{held.name}”.")
+        items[name_key(name)] = Item(held.name, held.count + more)
+        if len(items) > MAX_ITEMS or held.count + more > MAX_NUMBER:
+            raise Refusal(f"A sheet holds at most {MAX_ITEMS} items, and {MAX_NUMBER:,} of each.")
+        return replace(self, items=tuple(it for it in items.values() if it.count))
+
+
+@lru_cache(maxsize=4096)
+def stat_key(name: str) -> str:
+    """What two spellings of one stat, value or kind share."""
+    return name_key(name).replace(" ", "_")
+
+
+def look_up(table: Mapping[str, T], name: str) -> T | None:
+    key = stat_key(name)
+    return next((value for it, value in table.items() if stat_key(it) == key), None)
+
+
+def damage_parts(text: str) -> list[tuple[str, str]]:
+    """Each formula with its type, which is empty if there is none.
+
+    Terms after the last type have that type, so `1d6 fire + 2` is all fire.
+    """
+    parts: list[tuple[str, str]] = []
+    start = 0
+    for found in _DAMAGE_TYPE.finditer(text):
+        is_operator = found[1].lower() in ("and", "or", "not", "x")
+        is_notation = found[2].lower() in ("adv", "dis", "advantage", "disadvantage", "kh", "kl")
+        if not (is_operator or is_notation) and is_name(found[2]):
+            parts.append((text[start : found.end(1)].lstrip("+ "), name_key(found[2])))
+            start = found.end()
+    if not parts:
+        return [(text, "")]
+    if rest := text[start:].strip():
+        parts[-1] = (f"{parts[-1][0]} {rest}", parts[-1][1])
+    return parts
+
+
+def _with(table: Mapping[str, T], name: str, value: T) -> dict[str, T]:
+    spelling = next((it for it in table if stat_key(it) == stat_key(name)), name)
+    return {**table, spelling: value}

@@ -1,0 +1,173 @@
+"""Formulas with their names filled in, as one graph that is either rolled or given odds.
+
+A term that is used twice is the same object, and so has one value.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from rules.dice.formulas import parse_formula
+from rules.dice.parser import MAX_RESULT
+from rules.dice.pool import Pool
+from rules.dice.scoring import Scoring
+from rules.dice.tree import COMPARISONS, FUNCTIONS
+from rules.refusal import Refusal
+
+Operation = Literal["number", "dice", "apply", "pick", "named", "typed"]
+Role = Literal["action", "actor", "target"]
+
+_APPLIED: dict[str, Callable[..., Any]] = {
+    **{name: function for name, function in FUNCTIONS.items() if name.isalpha()},
+    **COMPARISONS,
+    "!=": lambda left, right: int(left != right),
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "÷": Fraction,
+    "%": operator.mod,
+    "min": min,
+    "max": max,
+    "negative": operator.neg,
+    "brackets": operator.pos,
+}
+
+
+class Label(NamedTuple):
+    name: str
+    role: Role
+
+
+class Throw(NamedTuple):
+    """One place where dice are picked up. Its term's only argument is how many."""
+
+    bit: int
+    dice: Pool | str
+    """A pool, or the notation after a count that is worked out."""
+
+    def pool(self, count: int) -> Pool:
+        if isinstance(self.dice, Pool):
+            return self.dice
+        if count < 0 or count != int(count):
+            raise Refusal(f"A formula asks for {count} dice.")
+        pool = parse_formula(f"{count}{self.dice}")
+        assert isinstance(pool, Pool)
+        return pool
+
+
+class Term:
+    __slots__ = ("arguments", "data", "operation", "throws")
+
+    def __init__(self, operation: Operation, data: Any, arguments: tuple["Term", ...]) -> None:
+        self.operation = operation
+        self.data = data
+        self.arguments = arguments
+        self.throws: int = data.bit if operation == "dice" else 0
+        """A bit for each throw that its value may depend on."""
+        for argument in arguments:
+            self.throws |= argument.throws
+
+
+class Graph:
+    """Makes terms, and gives the same object for the same term."""
+
+    def __init__(self) -> None:
+        self._terms: dict[tuple[Any, ...], Term] = {}
+        self._throws = 0
+
+    def term(self, operation: Operation, data: Any, *arguments: Term) -> Term:
+        key = (operation, data, arguments)
+        if (found := self._terms.get(key)) is None:
+            found = self._terms[key] = Term(operation, data, arguments)
+        return found
+
+    def number(self, value: int) -> Term:
+        return self.term("number", value)
+
+    def apply(self, sign: str | Scoring, *arguments: Term) -> Term:
+        return self.term("apply", sign, *arguments)
+
+    def total(self, terms: Iterable[Term]) -> Term:
+        first, *others = list(terms) or [self.number(0)]
+        for other in others:
+            first = self.apply("+", first, other)
+        return first
+
+    def either(self, test: Term, if_true: Term, if_false: Term) -> Term:
+        # A pick of 0 or less takes the first choice, and of 2 the second.
+        is_true = self.apply("!=", test, self.number(0))
+        return self.term("pick", None, self.apply("*", is_true, self.number(2)), if_false, if_true)
+
+    def held(self, term: Term, most: Term | None = None) -> Term:
+        """Between 0 and `most`."""
+        return self.apply("max", self.number(0), self.apply("min", term, most) if most else term)
+
+    def throw(self, dice: Pool | str, count: Term) -> Term:
+        self._throws += 1
+        if self._throws > 2_000:
+            raise Refusal("The formulas hold too many dice.")
+        return self.term("dice", Throw(1 << self._throws, dice), count)
+
+    def rebuilt(self, term: Term, replace: Callable[[Term], Term | None]) -> Term:
+        """With each term that `replace` answers for put in its place."""
+        done: dict[Term, Term] = {}
+
+        def visit(it: Term) -> Term:
+            if it not in done:
+                done[it] = replace(it) or self.term(
+                    it.operation, it.data, *map(visit, it.arguments)
+                )
+            return done[it]
+
+        return visit(term)
+
+    def dice_of(self, term: Term, done: dict[Term, Term]) -> Term:
+        """A sum rolled afresh, without its terms that hold no dice."""
+        if not term.throws:
+            return self.number(0)
+        if term not in done:
+            if term.operation == "named":
+                done[term] = self.dice_of(term.arguments[0], done)
+            elif term.operation == "typed" or term.data in ("+", "-", "negative", "brackets"):
+                inner = (self.dice_of(it, done) for it in term.arguments)
+                done[term] = self.term(term.operation, term.data, *inner)
+            else:
+                done[term] = self.rebuilt(term, self._thrown_again)
+        return done[term]
+
+    def _thrown_again(self, term: Term) -> Term | None:
+        return self.throw(term.data.dice, *term.arguments) if term.operation == "dice" else None
+
+
+def applied(sign: str | Scoring, values: Iterable[Any]) -> Any:
+    try:
+        value = _APPLIED[sign](*values) if isinstance(sign, str) else sign.total(list(values))
+    except ZeroDivisionError:
+        raise Refusal("A formula divides by zero.") from None
+    if abs(value.numerator) > MAX_RESULT or value.denominator > MAX_RESULT:
+        raise Refusal(f"A formula passes the limit of {MAX_RESULT:,} on a result.")
+    return value
+
+
+def picked(term: Term, number: int) -> Term:
+    return term.arguments[min(max(int(number), 1), len(term.arguments) - 1)]
+
+
+def inside(term: Term) -> Iterator[Term]:
+    """The term and everything that it depends on, once each."""
+    seen, waiting = {term}, [term]
+    while waiting:
+        yield (it := waiting.pop())
+        waiting += (new := [each for each in it.arguments if each not in seen])
+        seen.update(new)
+
+
+@contextmanager
+def limited_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise Refusal("The formulas lead through too many others. Shorten the chain.") from None
