@@ -12,7 +12,8 @@ import discord
 from bot.core.base import Bot
 from bot.core.faults import DISCORD_FAULTS, LOCKED, THREAD_ARCHIVED, THREAD_LOCKED
 from bot.core.replies import Reply, as_reply
-from bot.core.text import listed
+from bot.core.text import clip, listed
+from bot.rate_limits import result_of, unless_held
 from rules.refusal import Refusal
 
 # Discord's own names for them, by discord.py's.
@@ -25,7 +26,9 @@ PERMISSION_NAMES = {
     "create_public_threads": "Create Public Threads",
     "send_messages_in_threads": "Send Messages in Threads",
 }
-_EDITS_THROTTLED = 30046
+_EDIT_PATIENCE_SECONDS = 6
+"""Outlasts a channel's usual limit, but not the throttle on editing old messages (error 30046)."""
+_THREAD_PATIENCE_SECONDS = 3
 
 
 class Unreachable(Refusal):
@@ -44,7 +47,9 @@ async def post(bot: Bot, channel_id: int, reply: Reply | str, *, nonce: str = ""
     if arguments["embeds"] and (held := _held_in(bot, channel_id)) and not held.embed_links:
         raise Unreachable(_lacking(bot, channel_id))
     with _naming_the_obstacle(bot, channel_id):
-        message: discord.Message = await bot.get_partial_messageable(channel_id).send(**arguments)
+        message: discord.Message = await result_of(
+            bot.get_partial_messageable(channel_id).send(**arguments)
+        )
     return message.id
 
 
@@ -61,31 +66,42 @@ async def post_or_fall_back(
 async def post_direct(bot: Bot, user_id: int, reply: Reply | str, *, nonce: str = "") -> bool:
     """Send a direct message. False if the user does not take them."""
     try:
-        channel = await bot.create_dm(discord.Object(user_id))
-        await channel.send(**_for_sending(reply, channel.id, nonce))
+        channel = await result_of(bot.create_dm(discord.Object(user_id)))
+        await unless_held(channel.send(**_for_sending(reply, channel.id, nonce)))
     except (discord.Forbidden, discord.NotFound):
         return False
     return True
 
 
 async def rewrite(bot: Bot, channel_id: int, message_id: int, reply: Reply | str) -> bool:
-    """Replace a message. False if it is gone or cannot be edited now: post it afresh instead."""
+    """Replace a message. False if it is gone or closed. A throttled edit raises, to be retried."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     try:
-        await message.edit(**as_reply(reply).for_editing())
+        await unless_held(message.edit(**as_reply(reply).for_editing()), _EDIT_PATIENCE_SECONDS)
     except (discord.Forbidden, discord.NotFound):
         return False
     except discord.HTTPException as fault:
-        if fault.code in (THREAD_ARCHIVED, THREAD_LOCKED, _EDITS_THROTTLED):
+        if fault.code in (THREAD_ARCHIVED, THREAD_LOCKED):
             return False
         raise
     return True
 
 
+async def start_thread(channel: discord.TextChannel, message_id: int, name: str) -> int:
+    """Open a public thread under a message and give its id, which is the message's own."""
+    opening = channel.create_thread(name=clip(name, 100), message=discord.Object(message_id))
+    thread = await unless_held(opening, _THREAD_PATIENCE_SECONDS)
+    return thread.id if thread else message_id
+
+
+async def fetch(bot: Bot, channel_id: int, message_id: int) -> discord.Message:
+    return await result_of(bot.get_partial_messageable(channel_id).fetch_message(message_id))
+
+
 async def is_deleted(bot: Bot, channel_id: int, message_id: int) -> bool:
     """The bot's intents bring no word of a deletion, so it has to ask."""
     try:
-        await bot.get_partial_messageable(channel_id).fetch_message(message_id)
+        await fetch(bot, channel_id, message_id)
     except DISCORD_FAULTS as fault:
         return isinstance(fault, discord.NotFound)
     return False
@@ -94,15 +110,17 @@ async def is_deleted(bot: Bot, channel_id: int, message_id: int) -> bool:
 async def retire(bot: Bot, channel_id: int | None, message_id: int | None) -> None:
     """Delete a message that a newer one replaces. If that fails, its revision still disarms it."""
     if channel_id and message_id:
+        message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
         with suppress(*DISCORD_FAULTS):
-            await bot.get_partial_messageable(channel_id).get_partial_message(message_id).delete()
+            await unless_held(message.delete(), _EDIT_PATIENCE_SECONDS)
 
 
 async def collapse(bot: Bot, channel_id: int, message_id: int) -> None:
     """Like `retire`, but the message's text stays, as a line in the story."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
+    editing = message.edit(embeds=[], view=None, allowed_mentions=discord.AllowedMentions.none())
     with suppress(*DISCORD_FAULTS):
-        await message.edit(embeds=[], view=None, allowed_mentions=discord.AllowedMentions.none())
+        await unless_held(editing, _EDIT_PATIENCE_SECONDS)
 
 
 def link_to(guild_id: int, channel_id: int, message_id: int | None = None) -> str:

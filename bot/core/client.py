@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot import rate_limits
 from bot.config import Config
 from bot.core import actions
 from bot.core.alarm_clock import AlarmClock
@@ -35,8 +36,7 @@ class Ringside(Bot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            # A longer wait is raised as a fault, so that play can go round it.
-            max_ratelimit_timeout=30,
+            http_trace=rate_limits.watcher(),
             **options,
         )
         self.alarm_clock = AlarmClock(self)

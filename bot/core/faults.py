@@ -32,6 +32,7 @@ _SERVER_TROUBLE = ("08", "25006", "53", "57", "58")
 
 _ASK_AGAIN = "ask for the board or panel again to see how things stand."
 _SAVED = f"Whatever you changed is saved: {_ASK_AGAIN}"
+_SLOWED = "Discord has asked me to slow down."
 _ASK_THE_HOST = "Ask whoever hosts this bot to check its database and disk"
 _OUTDATED_COMMAND = "Your Discord has an old copy of that command. Restart Discord and try again."
 
@@ -49,6 +50,12 @@ def is_discord_trouble(fault: Exception) -> bool:
     if isinstance(fault, discord.HTTPException) and fault.status == 400:
         return fault.code in (*_OBSTACLES, _ANSWERED_ALREADY)
     return isinstance(fault, DISCORD_FAULTS)
+
+
+def is_rate_limit(fault: Exception) -> bool:
+    return isinstance(fault, discord.RateLimited) or (
+        isinstance(fault, discord.HTTPException) and fault.status == 429
+    )
 
 
 def is_final(fault: Exception) -> bool:
@@ -78,7 +85,8 @@ def explain(fault: Exception, *, saved: bool) -> str:
         )
     if is_discord_trouble(fault):
         _log.warning("Discord refused a request: %s", fault)
-        cause = _OBSTACLES.get(getattr(fault, "code", 0), "Discord did not take my answer.")
+        usual = _SLOWED if is_rate_limit(fault) else "Discord did not take my answer."
+        cause = _OBSTACLES.get(getattr(fault, "code", 0), usual)
     else:
         _log.error("A bug while answering an interaction", exc_info=fault)
         cause = "Sorry, that went wrong on my side, and it has been logged."

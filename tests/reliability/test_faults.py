@@ -31,6 +31,18 @@ def deny(table, **permissions):
     backend.set_overwrite(table.channel.id, Overwrite(backend.bot_user.id, 1, 0, denied))
 
 
+async def spar(table, person):
+    """Gives the first board, wherever it is posted."""
+
+    def boards():
+        return [it for at in (table.channel, *table.channel.threads) if (it := board(table, at))]
+
+    earlier = len(boards())
+    await person.run("fight spar")
+    await until(lambda: len(boards()) > earlier)
+    return max(boards(), key=lambda it: it.id)
+
+
 def close_thread(table, thread, **how):
     table.env.backend.edit_channel(thread.id, {}, thread_metadata=how)
 
@@ -83,6 +95,28 @@ async def test_a_change_answered_too_late_is_shown_and_its_maker_is_told(fake, t
 async def test_a_long_rate_limit_on_threads_does_not_hold_up_a_fight(fake, table):
     fake.spoil("POST", "/channels/*/threads", status=429, retry_after=300)
     assert "would not open a thread" in (await start_bout(table)).content
+
+
+async def test_each_fight_gets_a_thread_until_the_limit_is_really_used_up(fake, table):
+    fake.limit("POST", "/channels/*/threads", 3, seconds=300)
+    for threads in (1, 2, 3):
+        await spar(table, table.join(f"sparrer{threads}"))
+        assert len(table.channel.threads) == threads
+        assert board(table, table.channel) is None
+
+    assert "would not open a thread" in (await spar(table, table.alice)).content
+
+
+async def test_a_throttled_correction_to_an_old_post_is_made_later(fake, table):
+    await table.gm.run("mystery example")
+    await table.gm.run("mystery reveal", clue="neatly unbolted")
+    tower = await table.gm.run("mystery open", lead="tower")
+    form = await table.gm.press(await table.gm.pick(tower, "The clapper is", menu="Read"), "Edit")
+    fake.spoil("PATCH", "/channels/*/messages/*", status=429, code=30046, retry_after=0.01, times=5)
+    await table.gm.fill(form, text="It was sawn off.", points_to="clapper", at="The bell tower")
+
+    await until(lambda: "sawn off" in table.alice.sees())
+    assert "asked me to slow down" in table.gm.sees()
 
 
 @pytest.mark.parametrize("resumable", [True, False])

@@ -6,10 +6,18 @@ from contextlib import suppress
 import discord
 
 from bot.core.base import Bot, Interaction
-from bot.core.channels import Unreachable, missing_permissions, post, retire, rewrite
+from bot.core.channels import (
+    Unreachable,
+    fetch,
+    missing_permissions,
+    post,
+    retire,
+    rewrite,
+    start_thread,
+)
 from bot.core.faults import DISCORD_FAULTS, is_discord_trouble
 from bot.core.replies import Reply, announce
-from bot.core.text import clip, plain, subtext
+from bot.core.text import plain, subtext
 from bot.core.transactions import here
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
@@ -33,12 +41,9 @@ async def open_thread(interaction: Interaction, hosted: HostedFight, message_id:
     if missing := missing_permissions(held, *_THREAD_PERMISSIONS):
         return subtext(f"Playing here, because a thread needs me to have {missing}.")
     try:
-        thread = await channel.create_thread(
-            name=clip(hosted.card.title, 100), message=discord.Object(message_id)
-        )
+        hosted.fight.channel_id = await start_thread(channel, message_id, hosted.card.title)
     except DISCORD_FAULTS:
         return subtext("Playing here, because Discord would not open a thread.")
-    hosted.fight.channel_id = thread.id
     return ""
 
 
@@ -89,7 +94,7 @@ async def deliver(
 async def disarm(bot: Bot, channel_id: int, message_id: int) -> None:
     """Take the board off an earlier message and leave the story that it carried."""
     with suppress(*DISCORD_FAULTS):
-        message = await bot.get_partial_messageable(channel_id).fetch_message(message_id)
+        message = await fetch(bot, channel_id, message_id)
         if told := story.told_in(message):
             await rewrite(bot, channel_id, message_id, story.ending_in(told, Reply())[0])
         else:

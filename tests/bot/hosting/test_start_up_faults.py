@@ -11,12 +11,7 @@ from bot.hosting.connection import serve
 from rules.refusal import Refusal
 from tests.support.loopback import TOKEN, free_port
 
-pytestmark = pytest.mark.usefixtures("unconfigured")
-
-
-@pytest.fixture(autouse=True)
-def _redirected(fake, monkeypatch):
-    monkeypatch.setattr(discord.http.Route, "BASE", f"http://127.0.0.1:{fake.port}/api/v10")
+pytestmark = pytest.mark.usefixtures("redirected")
 
 
 async def complaint(**settings):

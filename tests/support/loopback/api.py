@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import math
 import time
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -12,6 +13,7 @@ from aiohttp import web
 from simcord.backend.errors import BackendError
 from simcord.http import router
 
+from tests.support.loopback.buckets import usual_limits
 from tests.support.loopback.enforcement import enforce
 from tests.support.loopback.processes import TOKEN
 
@@ -29,6 +31,9 @@ class Fault:
     code: int | None = None
     delay: float = 0
     retry_after: float = 0.05
+    is_global: bool = False
+    without_headers: bool = False
+    """Only the body of a 429 says how long to wait."""
     applied: bool = False
     """The call takes effect, and only its answer is late or wrong."""
     hang_up: bool = False
@@ -49,6 +54,7 @@ class Api:
         self._encode = encode
         self._by_nonce = {}
         self.faults = []
+        self.limits = usual_limits()
 
     async def call(self, request):
         method, path = request.method, f"/{request.match_info['path']}"
@@ -64,7 +70,13 @@ class Api:
             return web.Response(status=400)
 
         def apply():
-            answer = self._apply(method, path, body, files, dict(request.query))
+            bucket = next((it.bucket(path) for it in self.limits if it.fits(method, path)), None)
+            if bucket and not bucket.take():
+                answer = self._too_many(bucket.seconds_left)
+            else:
+                answer = self._apply(method, path, body, files, dict(request.query))
+            if bucket:
+                answer.headers.update(bucket.headers())
             if timing:
                 timing.last_call_at = time.perf_counter()
                 if parts[1] == "interactions" and answer.status < 300:
@@ -85,10 +97,19 @@ class Api:
         if fault.status is None:
             return apply() if answer is None else answer
         code = _USUAL_CODES.get(fault.status, 0) if fault.code is None else fault.code
-        error = {"code": code, "message": "A fault that the test asked for"}
         if fault.status == 429:
-            error |= {"retry_after": fault.retry_after, "global": False}
+            answer = self._too_many(fault.retry_after, code, fault.is_global)
+            if fault.without_headers:
+                del answer.headers["Retry-After"]
+            return answer
+        error = {"code": code, "message": "A fault that the test asked for"}
         return self._answer(error, fault.status)
+
+    def _too_many(self, seconds, code=0, is_global=False):
+        error = {"code": code, "message": "You are being rate limited."}
+        answer = self._answer(error | {"retry_after": seconds, "global": is_global}, 429)
+        answer.headers["Retry-After"] = str(math.ceil(seconds))
+        return answer
 
     def _apply(self, method, path, body, files, query):
         # simcord ignores nonces. Discord answers a repeat, in any channel, with the first message.

@@ -7,6 +7,7 @@ from aiohttp import web
 from simcord.backend.cdn import CDN_BASE
 
 from tests.support.loopback.api import Api, Fault
+from tests.support.loopback.buckets import Limit, usual_limits
 from tests.support.loopback.gateway import Gateway
 from tests.support.loopback.processes import TOKEN, Process
 from tests.support.loopback.world import World
@@ -67,8 +68,13 @@ class FakeDiscord:
         self._api.faults.append(fault := Fault(method, path, **how))
         return fault
 
+    def limit(self, method, path, requests, seconds):
+        """Allow each channel this many such calls in that time, in place of the usual limit."""
+        self._api.limits.insert(0, Limit(method, path, requests, seconds))
+
     def lift_faults(self):
         self._api.faults.clear()
+        self._api.limits = usual_limits()
 
     def seconds_to_acknowledge(self, result):
         """From press to acknowledgement, for an `Answer` or an actor's result. None if never."""
