@@ -16,6 +16,8 @@ from rules.refusal import Refusal
 
 _PLACEHOLDER = "private placeholder"
 _WHISPERED = "whispered"
+_SIZEABLE_BYTES = 32_000
+"""A second on a line of 256 kbit/s, which is what slow work leaves. Most pictures are smaller."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,7 @@ async def whisper(interaction: discord.Interaction[Any], reply: Reply | str) -> 
     """Send a new message that only this user can see."""
     reply = as_reply(reply)
     interaction.extras[_WHISPERED] = True
+    await _make_time_for(interaction, reply)
     async with _turn_to_answer(interaction):
         if not interaction.response.is_done():
             await interaction.response.send_message(**reply.for_sending(), ephemeral=True)
@@ -110,7 +113,9 @@ def has_whispered(interaction: discord.Interaction[Any]) -> bool:
 
 async def announce(interaction: discord.Interaction[Any], reply: Reply | str) -> int:
     """Send a new message that the whole channel can see, and give its id."""
-    arguments = as_reply(reply).for_sending()
+    reply = as_reply(reply)
+    await _make_time_for(interaction, reply)
+    arguments = reply.for_sending()
     async with _turn_to_answer(interaction):
         if not interaction.response.is_done():
             response = await interaction.response.send_message(**arguments)
@@ -128,7 +133,9 @@ async def announce(interaction: discord.Interaction[Any], reply: Reply | str) ->
 
 async def update(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Replace the message whose control was used. It stays as public or private as it was."""
-    await _edit_pressed(interaction, as_reply(reply).for_editing())
+    reply = as_reply(reply)
+    await _make_time_for(interaction, reply)
+    await _edit_pressed(interaction, reply.for_editing())
 
 
 async def update_controls(interaction: discord.Interaction[Any], rows: Sequence[Row]) -> None:
@@ -159,6 +166,12 @@ async def acknowledge(interaction: discord.Interaction[Any]) -> None:
         else:
             await interaction.response.defer(ephemeral=True, thinking=True)
             interaction.extras[_PLACEHOLDER] = True
+
+
+async def _make_time_for(interaction: discord.Interaction[Any], reply: Reply) -> None:
+    """The three seconds allowed for a first answer include its upload."""
+    if sum(len(upload.content) for upload in reply.uploads) > _SIZEABLE_BYTES:
+        await acknowledge(interaction)
 
 
 async def _edit_pressed(interaction: discord.Interaction[Any], arguments: dict[str, Any]) -> None:

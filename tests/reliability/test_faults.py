@@ -19,6 +19,7 @@ from tests.reliability.playing import (
 )
 from tests.support.fights import arena, board, up
 from tests.support.loopback import until
+from tests.support.parcels import PARCEL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -117,6 +118,31 @@ async def test_a_throttled_correction_to_an_old_post_is_made_later(fake, table):
 
     await until(lambda: "sawn off" in table.alice.sees())
     assert "asked me to slow down" in table.gm.sees()
+
+
+async def test_a_first_answer_with_a_large_file_arrives_over_a_slow_line(fake):
+    async def readers(how, *, pressing):
+        table = fake.table()
+        if pressing:
+            await table.alice.press(await table.alice.run("parcel"), how)
+        else:
+            await table.alice.run("parcel", how=how)
+
+        def files(person):
+            return [file.size for it in person.history() for file in it.attachments]
+
+        await until(lambda: files(table.alice) and "Done." not in table.alice.sees())
+        assert files(table.alice) == [len(PARCEL)]
+        return "everyone" if files(table.bob) else "alice", len(table.bob.history())
+
+    fake.slow_uploads(len(PARCEL) / 3.1)
+    assert await asyncio.gather(
+        readers("whisper", pressing=False),
+        readers("announce", pressing=False),
+        readers("whisper", pressing=True),
+        readers("announce", pressing=True),
+        readers("update", pressing=True),
+    ) == [("alice", 0), ("everyone", 1), ("alice", 1), ("everyone", 2), ("everyone", 1)]
 
 
 @pytest.mark.parametrize("resumable", [True, False])

@@ -29,5 +29,5 @@ def _wait_for(path):
 FEATURE = Feature(cogs=[Drudgery])
 
 if __name__ == "__main__":
-    app.FEATURES += ("tests.support.drudgery",)
+    app.FEATURES += ("tests.support.drudgery", "tests.support.parcels")
     sys.exit(main())

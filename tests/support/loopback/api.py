@@ -55,6 +55,7 @@ class Api:
         self._by_nonce = {}
         self.faults = []
         self.limits = usual_limits()
+        self.upload_speed = None
 
     async def call(self, request):
         method, path = request.method, f"/{request.match_info['path']}"
@@ -68,6 +69,8 @@ class Api:
             body, files = await _read(request)
         except ConnectionError:  # The bot was killed in mid-sentence.
             return web.Response(status=400)
+        if files and self.upload_speed:
+            await asyncio.sleep(request.content.total_bytes / self.upload_speed)
 
         def apply():
             bucket = next((it.bucket(path) for it in self.limits if it.fits(method, path)), None)

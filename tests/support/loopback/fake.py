@@ -72,9 +72,14 @@ class FakeDiscord:
         """Allow each channel this many such calls in that time, in place of the usual limit."""
         self._api.limits.insert(0, Limit(method, path, requests, seconds))
 
+    def slow_uploads(self, bytes_per_second):
+        """A call with files takes effect only once they have arrived."""
+        self._api.upload_speed = bytes_per_second
+
     def lift_faults(self):
         self._api.faults.clear()
         self._api.limits = usual_limits()
+        self._api.upload_speed = None
 
     def seconds_to_acknowledge(self, result):
         """From press to acknowledgement, for an `Answer` or an actor's result. None if never."""
