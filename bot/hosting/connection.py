@@ -1,9 +1,11 @@
 """Connects the bot to Discord, and says what to do when Discord will not have it."""
 
+import asyncio
 import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, repeat
 
 import aiohttp
 import discord
@@ -18,6 +20,8 @@ from rules.refusal import Refusal
 _log = logging.getLogger(__name__)
 
 _PERMISSIONS = discord.Permissions(pin_messages=True, **dict.fromkeys(PERMISSION_NAMES, True))
+
+_FIRST_RETRY_SECONDS, _RETRY_SECONDS = (0, 1, 5, 15), 60
 
 _TOKEN_STEPS = """
 
@@ -56,7 +60,19 @@ async def serve(bot: Ringside) -> None:
             await bot.login(token)
             _show_invite_link(bot)
             await warm_up(bot)
-            await bot.connect()
+            await _stay_connected(bot)
+
+
+async def _stay_connected(bot: Ringside) -> None:
+    """discord.py retries by resuming the last connection, and trips if there has been none."""
+    for seconds in chain(_FIRST_RETRY_SECONDS, repeat(_RETRY_SECONDS)):
+        try:
+            return await bot.connect()
+        except AttributeError as fault:
+            if fault.obj is not None or fault.name != "sequence":
+                raise
+        _log.warning("Discord's gateway cannot be reached. Trying again in %d s", seconds)
+        await asyncio.sleep(seconds)
 
 
 def _token_of(bot: Ringside) -> str:
@@ -87,6 +103,9 @@ def _explaining_refusals() -> Iterator[None]:
     except discord.ConnectionClosed as fault:
         unknown = f"Discord closed the connection with code {fault.code}."
         raise Refusal(_BY_CLOSE_CODE.get(fault.code, unknown)) from None
+    except discord.RateLimited as fault:
+        wait = f"{fault.retry_after:.0f} seconds"
+        raise Refusal(f"Discord has asked this bot to slow down. Try again in {wait}.") from None
     except discord.DiscordServerError as fault:
         raise Refusal(f"Discord is having trouble ({fault.status}). Try again later.") from None
     except (aiohttp.ClientConnectionError, TimeoutError) as fault:

@@ -56,6 +56,15 @@ async def test_it_starts_from_a_dot_env_and_stops_cleanly_and_syncs_only_on_chan
     assert "Reset Token" in bot.output
 
 
+async def test_it_outlasts_failures_of_its_first_connection_to_the_gateway(fake):
+    table = fake.table()
+    fake.gateway.failures += [503, "hang up"]
+    bot = await fake.start_bot(forked=True)
+
+    assert bot.output.count("gateway cannot be reached") == 2
+    assert "is now the GM" in (await table.gm.run("game gm")).text
+
+
 async def test_a_rejected_token_gets_the_steps_to_fix_it(fake):
     bot = await fake.start(DISCORD_TOKEN="an.old.token")
 

@@ -69,3 +69,8 @@ async def test_no_network_is_not_blamed_on_the_token(database_url, monkeypatch):
 async def test_an_outage_is_not_blamed_on_the_token(database_url, fake):
     fake.spoil("GET", "/users/@me", status=503)
     assert "Discord is having trouble (503)" in await complaint(database_url=database_url)
+
+
+async def test_a_long_rate_limit_says_when_to_try_again(database_url, fake):
+    fake.spoil("PUT", "/applications/*/commands", status=429, retry_after=900)
+    assert "Try again in 900 seconds" in await complaint(database_url=database_url)

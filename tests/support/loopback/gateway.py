@@ -51,6 +51,8 @@ class Gateway:
         self.identifies = []
         """What each new session said of itself."""
         self.resumes = 0
+        self.failures = []
+        """How the next connections fail: with an HTTP status, or "hang up" before any greeting."""
         backend.subscribers.append(self._broadcast)
 
     @property
@@ -65,7 +67,13 @@ class Gateway:
 
     async def connect(self, request):
         socket, outbox = web.WebSocketResponse(compress=False), asyncio.Queue()
+        failure = self.failures.pop(0) if self.failures else None
+        if isinstance(failure, int):
+            return web.Response(status=failure)
         await socket.prepare(request)
+        if failure:
+            await socket.close(code=4000)
+            return socket
         self._sockets.add(socket)
         sending = asyncio.create_task(_send_all(outbox, socket))
         outbox.put_nowait(json.dumps({"op": _HELLO, "d": {"heartbeat_interval": 41250}}))
