@@ -19,7 +19,7 @@ from rules.refusal import Refusal
 
 _log = logging.getLogger(__name__)
 
-_PERMISSIONS = discord.Permissions(pin_messages=True, **dict.fromkeys(PERMISSION_NAMES, True))
+_PERMISSIONS = discord.Permissions(**dict.fromkeys(PERMISSION_NAMES, True))
 
 _FIRST_RETRY_SECONDS, _RETRY_SECONDS = (0, 1, 5, 15), 60
 

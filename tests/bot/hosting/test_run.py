@@ -22,7 +22,7 @@ async def test_it_starts_from_a_dot_env_and_stops_cleanly_and_syncs_only_on_chan
 
     link = await bot.says("Invite Ringside")
     assert f"client_id={fake.world.backend.application_id}" in link
-    assert "scope=bot+applications.commands&permissions=2252109051448320" in link
+    assert "scope=bot+applications.commands&permissions=309237763072" in link
     assert [identity["intents"] for identity in fake.gateway.identifies] == [1]
     assert syncs(fake) == 1
 
