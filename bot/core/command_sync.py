@@ -6,18 +6,24 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.rate_limits import result_of, unless_held
+
 _log = logging.getLogger(__name__)
 
 # Discord adds ids and defaults of its own, so only the fields that we set are compared.
 _COMPARED = (
     "autocomplete",
     "channel_types",
+    "contexts",
+    "default_member_permissions",
     "description",
+    "integration_types",
     "max_length",
     "max_value",
     "min_length",
     "min_value",
     "name",
+    "nsfw",
     "required",
     "type",
     "value",
@@ -25,11 +31,24 @@ _COMPARED = (
 
 
 async def sync_if_changed(tree: app_commands.CommandTree[Any]) -> None:
+    # Discord lists commands without their translations, so those can never be seen to match.
+    if tree.translator or await out_of_step(tree):
+        await unless_held(tree.sync())
+        _log.info("Registered %d commands with Discord", len(tree.get_commands()))
+
+
+async def out_of_step(tree: app_commands.CommandTree[Any]) -> list[str]:
+    """The names of the commands that Discord lacks, has in another form or should not have."""
     ours = _by_name(command.to_dict(tree) for command in tree.get_commands())
-    theirs = _by_name(command.to_dict() for command in await tree.fetch_commands())
-    if ours != theirs:
-        await tree.sync()
-        _log.info("Registered %d commands with Discord", len(ours))
+    theirs = _by_name(map(_definition_of, await result_of(tree.fetch_commands())))
+    return sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name))
+
+
+def _definition_of(command: app_commands.AppCommand) -> dict[str, Any]:
+    """`to_dict` leaves out who may use it."""
+    needed = command.default_member_permissions
+    permissions = None if needed is None else needed.value
+    return {**command.to_dict(), "default_member_permissions": permissions, "nsfw": command.nsfw}
 
 
 def _by_name(commands: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
