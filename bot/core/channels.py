@@ -29,6 +29,7 @@ PERMISSION_NAMES = {
 _EDIT_PATIENCE_SECONDS = 6
 """Outlasts a channel's usual limit, but not the throttle on editing old messages (error 30046)."""
 _THREAD_PATIENCE_SECONDS = 3
+_MALFORMED = 50035
 
 
 class Unreachable(Refusal):
@@ -70,6 +71,11 @@ async def post_direct(bot: Bot, user_id: int, reply: Reply | str, *, nonce: str 
         await unless_held(channel.send(**_for_sending(reply, channel.id, nonce)))
     except (discord.Forbidden, discord.NotFound):
         return False
+    except discord.HTTPException as fault:
+        # Discord has several codes for a user who cannot be written to, and some come as a 400.
+        if fault.status == 400 and fault.code != _MALFORMED:
+            return False
+        raise
     return True
 
 
