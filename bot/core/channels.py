@@ -170,7 +170,8 @@ def _lacking(bot: Bot, channel_id: int) -> str:
     place, missing = "that channel", ""
     held = _held_in(bot, channel_id)
     if held and isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-        place = f"#{channel.name}"
+        # Discord gives a placeholder for the name of a channel that the bot cannot view.
+        place = f"#{channel.name}" if held.view_channel else place
         send = (
             "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
         )

@@ -195,7 +195,7 @@ async def test_a_game_that_cannot_be_posted_is_reported_once_and_can_go_on(fake,
     deny(table, view_channel=True)
 
     [told] = await until(lambda: [it for it in direct_messages(fake, table.alice) if "stop" in it])
-    assert "give me View Channel" in told
+    assert "I cannot post in that channel. Ask a moderator to give me View Channel" in told
     assert "`/fight board`" in told
 
     deny(table)

@@ -11,6 +11,7 @@ from simcord import intents
 from simcord.backend import serializers
 
 from storage.engine.shards import Shards
+from tests.support.loopback.hiding import Hiding
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID, _HELLO, _HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 _REQUEST_MEMBERS = 8
@@ -46,6 +47,7 @@ class Gateway:
     def __init__(self, backend, encode):
         self._backend = backend
         self._encode = encode
+        self._hiding = Hiding(backend)
         self._sessions = {}
         self._sockets = set()
         self.identifies = []
@@ -148,9 +150,15 @@ class Gateway:
         }
         session.send("READY", ready)
         for guild in guilds:
-            session.send("GUILD_CREATE", serializers.guild_create_payload(backend, guild))
+            whole = serializers.guild_create_payload(backend, guild)
+            for event, data in self._hiding.events_for("GUILD_CREATE", whole):
+                session.send(event, data)
 
     def _broadcast(self, event, data):
+        for seen in self._hiding.events_for(event, data):
+            self._send_to_all_concerned(*seen)
+
+    def _send_to_all_concerned(self, event, data):
         about_guild = event in ("GUILD_CREATE", "GUILD_UPDATE", "GUILD_DELETE")
         guild_id = int(data.get("id" if about_guild else "guild_id") or 0)
         needed = intents.required_intent(event, data)
