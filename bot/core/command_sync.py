@@ -45,10 +45,15 @@ async def out_of_step(tree: app_commands.CommandTree[Any]) -> list[str]:
 
 
 def _definition_of(command: app_commands.AppCommand) -> dict[str, Any]:
-    """`to_dict` leaves out who may use it."""
-    needed = command.default_member_permissions
-    permissions = None if needed is None else needed.value
-    return {**command.to_dict(), "default_member_permissions": permissions, "nsfw": command.nsfw}
+    """`to_dict` leaves out who may use it, and is wrong about where."""
+    definition: dict[str, Any] = {**command.to_dict(), "nsfw": command.nsfw}
+    if (needed := command.default_member_permissions) is not None:
+        definition["default_member_permissions"] = needed.value
+    for key in ("contexts", "integration_types"):
+        # discord.py reads these as counting from 1, which loses 0 (servers) and lowers the rest.
+        if definition[key] is not None:
+            definition[key] = [0, *(number + 1 for number in definition[key])]
+    return definition
 
 
 def _by_name(commands: Iterable[Mapping[str, Any]]) -> dict[str, Any]:

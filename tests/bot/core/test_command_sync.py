@@ -12,6 +12,7 @@ async def test_a_difference_in_where_or_by_whom_a_command_is_used_is_put_right(e
     tree, original = env.bot.tree, deepcopy(env.backend.commands)
     stale = {
         "help": {"contexts": [0, 1, 2]},
+        "table": {"contexts": None},
         "roll": {"integration_types": [0, 1]},
         "game": {"default_member_permissions": "0"},
         "fight": {"nsfw": True},
