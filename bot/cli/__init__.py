@@ -13,6 +13,7 @@ from rules.refusal import Refusal
 SUBCOMMANDS = {
     "run": ("run", "connect to Discord"),
     "try": ("practice", "open the practice table in a browser, with no token"),
+    "check": ("check", "try the token, the settings and a channel against Discord"),
     "health": ("health", "check that the running bot is well"),
     "backup": ("backup", "copy the database to a file, even while the bot runs"),
     "restore": ("restore", "copy a backup or a SQLite database into SQLite or PostgreSQL"),

@@ -3,8 +3,6 @@
 import argparse
 import logging
 
-import discord
-
 from bot.app import create_bot
 from bot.cli.stopping import run_until_stopped
 from bot.config import Config
@@ -24,8 +22,6 @@ def run(_: argparse.Namespace) -> int:
     config = Config()
     start_logging(config)
     tune_threads()
-    # Ringside joins no voice channel, so the libraries that discord.py misses are not needed.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     try:
         run_until_stopped(serve(create_bot(config)))
     except Refusal as refusal:

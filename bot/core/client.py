@@ -48,10 +48,13 @@ class Ringside(Bot):
     async def setup_hook(self) -> None:
         await self.database.open()
         await self.alarm_clock.note_interrupted()
+        await self.add_commands()
+        await sync_if_changed(self.tree)
+
+    async def add_commands(self) -> None:
         for feature in self.features:
             for cog in feature.cogs:
                 await self.add_cog(cog(), override=True)
-        await sync_if_changed(self.tree)
 
     async def on_ready(self) -> None:
         for feature in self.features:

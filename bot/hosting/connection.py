@@ -46,7 +46,7 @@ _BY_CLOSE_CODE = {
 
 async def serve(bot: Ringside) -> None:
     """Runs until cancelled, or until Discord refuses the bot."""
-    token = _token_of(bot)
+    token = token_of(bot)
     bot.traffic.watchers.append(log_handling)
 
     @bot.listen()
@@ -56,7 +56,7 @@ async def serve(bot: Ringside) -> None:
     async with bot, monitor(bot):
         # First, so that a host hears of a bad database without waiting on Discord.
         await bot.database.open()
-        with _explaining_refusals():
+        with explaining_refusals():
             await bot.login(token)
             _show_invite_link(bot)
             await warm_up(bot)
@@ -67,7 +67,8 @@ async def _stay_connected(bot: Ringside) -> None:
     """discord.py retries by resuming the last connection, and trips if there has been none."""
     for seconds in chain(_FIRST_RETRY_SECONDS, repeat(_RETRY_SECONDS)):
         try:
-            return await bot.connect()
+            await bot.connect()
+            return
         except AttributeError as fault:
             if fault.obj is not None or fault.name != "sequence":
                 raise
@@ -75,7 +76,7 @@ async def _stay_connected(bot: Ringside) -> None:
         await asyncio.sleep(seconds)
 
 
-def _token_of(bot: Ringside) -> str:
+def token_of(bot: Ringside) -> str:
     secret = bot.config.discord_token
     token = secret.get_secret_value().strip() if secret else ""
     if not token:
@@ -85,9 +86,13 @@ def _token_of(bot: Ringside) -> str:
     return token
 
 
-def _show_invite_link(bot: Ringside) -> None:
+def invite_link(bot: discord.Client) -> str:
     assert bot.application_id is not None
-    link = discord.utils.oauth_url(bot.application_id, permissions=_PERMISSIONS)
+    return discord.utils.oauth_url(bot.application_id, permissions=_PERMISSIONS)
+
+
+def _show_invite_link(bot: Ringside) -> None:
+    link = invite_link(bot)
     if bot.config.ringside_log_format == "json":
         _log.info("Invite Ringside to a server", extra={"link": link})
     else:
@@ -95,7 +100,7 @@ def _show_invite_link(bot: Ringside) -> None:
 
 
 @contextmanager
-def _explaining_refusals() -> Iterator[None]:
+def explaining_refusals() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:

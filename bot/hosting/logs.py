@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
+import discord
+
 from bot.config import Config
 from bot.core.traffic import Handling
 
@@ -58,6 +60,8 @@ def start_logging(config: Config) -> None:
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)
     logging.getLogger("discord.gateway").setLevel(max(level, logging.INFO))
     logging.captureWarnings(True)
+    # Ringside joins no voice channel, so the libraries that discord.py misses are not needed.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     for name in _OUR_LOGGERS:
         logging.getLogger(name).setLevel(level)
 

@@ -59,9 +59,9 @@ async def test_it_starts_from_a_dot_env_and_stops_cleanly_and_syncs_only_on_chan
 async def test_it_outlasts_failures_of_its_first_connection_to_the_gateway(fake):
     table = fake.table()
     fake.gateway.failures += [503, "hang up"]
-    bot = await fake.start_bot(forked=True)
-
-    assert bot.output.count("gateway cannot be reached") == 2
+    bot = await fake.start(forked=True)
+    await bot.says("gateway cannot be reached. Trying again in 1 s")
+    await until(lambda: fake.gateway.identifies)
     assert "is now the GM" in (await table.gm.run("game gm")).text
 
 

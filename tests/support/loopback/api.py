@@ -14,7 +14,7 @@ from simcord.backend.errors import BackendError
 from simcord.http import router
 
 from tests.support.loopback.buckets import usual_limits
-from tests.support.loopback.enforcement import enforce
+from tests.support.loopback.enforcement import enforce, manage_thread
 from tests.support.loopback.processes import TOKEN
 
 _ON_AN_INTERACTIONS_TOKEN = ("interactions", "webhooks")
@@ -122,9 +122,13 @@ class Api:
         backend = self._world.backend
         try:
             enforce(backend, method, path, body, files)
-            result = router.dispatch(backend, method, path, json=body, params=query, files=files)
+            result = manage_thread(backend, method, path, body) or router.dispatch(
+                backend, method, path, json=body, params=query, files=files
+            )
         except BackendError as error:
             return self._answer(error.to_json(), error.status)
+        if path == "/oauth2/applications/@me":
+            result |= self._world.application
         if nonce and body.get("enforce_nonce"):
             self._by_nonce[nonce] = result
         return web.Response(status=204) if result is None else self._answer(result)

@@ -1,6 +1,7 @@
 """Rules from Discord's documentation that the simulated server does not apply."""
 
 import discord
+from simcord.backend import serializers
 from simcord.backend.errors import BackendError
 
 _EDIT_PRESSED_MESSAGE = 7
@@ -32,6 +33,25 @@ def enforce(backend, method, path, body, files):
             raise BackendError(403, 50013, "Missing Permissions")
         if not held.embed_links:
             body.pop("embeds", None)
+
+
+def manage_thread(backend, method, path, body):
+    """Deleting a thread takes Manage Threads, but its maker may archive it. None for other calls.
+
+    The simulated server asks for Manage Channels for both.
+    """
+    thread = backend.channels.get(_channel_id(backend, path))
+    if not (thread and thread.is_thread and path == f"/channels/{thread.id}" and method != "GET"):
+        return None
+    bits = backend.compute_permissions(thread.guild_id, backend.bot_user.id, thread.id)
+    archiving_own = body == {"archived": True} and thread.owner_id == backend.bot_user.id
+    if not (archiving_own or discord.Permissions(bits).manage_threads):
+        raise BackendError(403, 50013, "Missing Permissions")
+    if method == "DELETE":
+        backend.delete_channel(thread.id)
+    else:
+        backend.edit_channel(thread.id, {}, thread_metadata=body)
+    return serializers.thread_payload(backend, thread)
 
 
 def _channel_id(backend, path):

@@ -43,6 +43,8 @@ class World(simcord.Env):
         self._shard_count = shard_count
         self.backend.clock = _RealClock()
         self.linger = linger
+        self.application = {}
+        """What the Developer Portal has in place of the usual settings."""
         self.timings = {}
         """By the interaction's token."""
         self._register_dispatch_observer(self._sent)
