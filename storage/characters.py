@@ -1,9 +1,10 @@
 """Characters: one name and one owner each, whatever systems they play."""
 
 from dataclasses import dataclass
+from uuid import uuid4
 
 from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, update
-from sqlmodel import SQLModel, col, select
+from sqlmodel import Field, SQLModel, col, select
 
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
@@ -14,6 +15,10 @@ from storage.viewer import Viewer
 
 MAX_PER_PLAYER = 50
 MAX_NPCS_PER_GAME = 500
+
+
+def new_uid() -> str:
+    return uuid4().hex
 
 
 class CharacterRow(SQLModel, table=True):
@@ -34,6 +39,8 @@ class CharacterRow(SQLModel, table=True):
     """Where the character was made. That game's export takes them along."""
     key: str = columns.sort_key()
     name: str
+    uid: str = Field(default_factory=new_uid, sa_column_kwargs={"server_default": ""})
+    """Stays the same through a rename and in a game's file, so that an import knows them."""
 
 
 class SheetRow(SQLModel, table=True):

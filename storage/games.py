@@ -9,7 +9,7 @@ from rules.saved_files import Json
 from storage.documents.formats import Format
 from storage.engine import columns
 from storage.engine.database import Session
-from storage.viewer import Game, SettingValue
+from storage.viewer import Game, SettingValue, Viewer
 
 SETTINGS = Format("game.settings", dict[str, SettingValue])
 
@@ -36,6 +36,18 @@ class ChannelLinkRow(SQLModel, table=True):
     game_id: int = columns.belongs_to("game")
     gm_only: bool
     """A GM has said that players cannot read this channel, so secrets may be posted in it."""
+
+
+class LinkReaderRow(SQLModel, table=True):
+    """A GM has been shown that this role or member can read a linked channel, and has agreed."""
+
+    __tablename__ = "link_reader"
+
+    game_id: int = columns.belongs_to("game")
+    channel_id: int = columns.discord_id(primary_key=True)
+    reader: str = columns.key_text()
+    """A digest of the reader's id, so that nothing is kept about a member who never played."""
+    user_id: int = columns.user_id(primary_key=True)
 
 
 _LINKED_GAME = (
@@ -90,3 +102,19 @@ async def link_channel(session: Session, game: Game, channel_id: int, *, gm_only
 
 async def unlink_channel(session: Session, channel_id: int) -> None:
     await session.exec(delete(ChannelLinkRow).where(col(ChannelLinkRow.channel_id) == channel_id))
+
+    await session.exec(delete(LinkReaderRow).filter_by(channel_id=channel_id))
+
+
+async def approved_readers(session: Session, game: Game, channel_id: int) -> set[str]:
+    """A GM's approval lapses when they stop being a GM."""
+    readers = select(LinkReaderRow.reader).filter_by(game_id=game.id, channel_id=channel_id)
+    return set(await session.exec(readers.where(col(LinkReaderRow.user_id).in_(game.gm_ids))))
+
+
+async def approve_readers(
+    session: Session, viewer: Viewer, channel_id: int, readers: Iterable[str]
+) -> None:
+    approval = {"game_id": viewer.game.id, "channel_id": channel_id, "user_id": viewer.user_id}
+    await session.exec(delete(LinkReaderRow).filter_by(**approval))
+    session.add_all(LinkReaderRow(reader=reader, **approval) for reader in set(readers))

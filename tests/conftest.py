@@ -1,10 +1,13 @@
 import logging
+import pickle
 import shutil
 
 import pytest
 from hypothesis import settings
 
 from bot.config import Config
+from rules.refusal import Refusal
+from storage.engine import workers
 from storage.engine.database import Database
 from tests.support.limits import check_requests
 from tests.support.loopback import FakeDiscord
@@ -14,6 +17,24 @@ from tests.support.table import LoadedDice, Table, bot_with
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def pickled_work(monkeypatch):
+    """The real bot runs these in other processes, so what they take and give must pickle."""
+
+    def copied(value):
+        return pickle.loads(pickle.dumps(value))
+
+    for worker in (workers.AUTOPILOT, workers.FILES):
+
+        async def run(work, *arguments, worker=worker):
+            try:
+                return copied(await workers.Worker.run(worker, *copied((work, *arguments))))
+            except Refusal as refusal:
+                raise copied(refusal) from None
+
+        monkeypatch.setattr(worker, "run", run)
 
 
 @pytest.fixture(scope="session")

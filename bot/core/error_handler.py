@@ -11,6 +11,7 @@ from bot.core.base import Interaction
 from bot.core.channels import post_direct
 from bot.core.replies import acknowledge, has_whispered, whisper
 from rules.refusal import Refusal
+from storage.engine import workers
 from storage.viewer import Game
 
 _log = logging.getLogger(__name__)
@@ -21,6 +22,7 @@ CHANGED_GAME = "changed game"
 
 async def handle(interaction: Interaction, handler: Callable[[], Awaitable[None]]) -> None:
     """Run the handler of a command, button, menu or form."""
+    workers.SERVER.set(interaction.guild_id)
     async with answering(interaction), interaction.client.traffic.turn_of(interaction):
         await members.run_with_lookups(interaction, handler)
 

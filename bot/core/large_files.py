@@ -1,6 +1,5 @@
 """Files that may be too large for one upload, sent and taken in numbered parts as 7-Zip does."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -10,20 +9,21 @@ from bot.core.base import Interaction
 from bot.core.replies import Reply, Upload, acknowledge, whisper
 from bot.core.slash import download
 from rules.refusal import Refusal
+from storage.engine.workers import FairQueue
 
 PART_BYTES = 10_000_000
 """Within what Discord lets any member upload."""
 MAX_PARTS = 8
 
-_ONE_AT_A_TIME = asyncio.Lock()
+_ONE_AT_A_TIME = FairQueue()
 
 
 @asynccontextmanager
 async def heavy_work(interaction: Interaction) -> AsyncIterator[None]:
     """Takes turns at work on a whole game or a whole user, which may need much memory."""
-    if _ONE_AT_A_TIME.locked():
+    if _ONE_AT_A_TIME.busy:
         await acknowledge(interaction)
-    async with _ONE_AT_A_TIME:
+    async with _ONE_AT_A_TIME.turn():
         yield
 
 

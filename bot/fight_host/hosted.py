@@ -131,7 +131,6 @@ class HostedFight:
 
     def decide(self, decision: Any, user_id: int | None) -> None:
         """Apply a decision of a person's, or with no `user_id`, of the autopilot's."""
-        before = self.card.state
         written = self.system.write_decision(self.state, decision)
         decider = self.up
         draws: list[Draw] = []
@@ -141,7 +140,7 @@ class HostedFight:
             decider.last_target = self.system.target_of(decision) or decider.last_target
         variety = self.fight.id + self.fight.revision + len(self.pending)
         lines = self.system.tell(self.state, events, variety)
-        self._log(Move(lines, written, draws=draws, state_before=before, by_user_id=user_id))
+        self._log(Move(lines, written, draws=draws, by_user_id=user_id))
 
     def note(self, text: str) -> None:
         """Tell the table of something that the rules take no part in."""

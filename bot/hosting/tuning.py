@@ -6,14 +6,16 @@ import sys
 from bot.core.client import Ringside
 from bot.pictures.fights import draw_fight
 from bot.pictures.views import FighterView, Scoreboard
+from storage.engine import workers
 
 _SWITCH_SECONDS = 0.001
 
 
 def tune_threads() -> None:
-    # While the autopilot thinks, the event loop waits this long after each system call that it
+    # While a worker thread runs, the event loop waits this long after each system call that it
     # makes, which is dozens of times in a move. Python's own 5 ms would add up to a visible lag.
     sys.setswitchinterval(_SWITCH_SECONDS)
+    workers.AUTOPILOT.isolated = workers.FILES.isolated = True
 
 
 async def warm_up(bot: Ringside) -> None:

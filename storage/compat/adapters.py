@@ -9,6 +9,7 @@ import aiosqlite
 
 from rules.fights.system import AnySystem
 from rules.refusal import Refusal
+from rules.systems import SYSTEMS
 from storage.characters import Character
 from storage.documents import log
 from storage.documents.checks import require_within
@@ -18,10 +19,10 @@ from storage.documents.sheets import ProgressStore, Revised
 from storage.documents.undo import undo_progress_change
 from storage.engine import workers
 from storage.engine.database import Session
-from storage.features import gear, gunfighters, study
+from storage.features import fights, gear, gunfighters, study
 from storage.features.fights import FightDetails, Move, StoredMove
 from storage.features.journals import JournalEntry
-from storage.features.reruns import fight_without
+from storage.features.reruns import fight_without, with_states
 from storage.schema import TABLE_MODULES  # noqa: F401  It declares every kind of document.
 from storage.viewer import Viewer
 
@@ -120,3 +121,19 @@ def require_sound(value: Any) -> None:
                 record
             ):
                 raise Refusal(f"its {type(record).__name__.lower()} does not hold together")
+
+
+async def moves_of(session: Session, fight_id: int, *, after_revision: int = 0) -> list[StoredMove]:
+    """Each with the state that it was made in, which is no longer stored."""
+    fight, log = await fights.get_fight(session, fight_id), await fights.moves_of(session, fight_id)
+    if fight and log and log[0].move.setup and fight.system in SYSTEMS:
+        log = with_states(SYSTEMS[fight.system], log)
+    wanted = {
+        it.id for it in await fights.moves_of(session, fight_id, after_revision=after_revision)
+    }
+    return [it for it in log if it.id in wanted]
+
+
+async def last_personal_move(session: Session, fight_id: int) -> StoredMove | None:
+    log = await moves_of(session, fight_id)
+    return next((it for it in reversed(log) if it.move.by_person and not it.undone), None)

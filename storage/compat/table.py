@@ -247,6 +247,8 @@ MOVED = {
     "storage.encounters:SUPPLIES": "storage.features.supplies:SUPPLIES",
     "storage.fighters": "storage.features.fighters",
     "storage.fights": "storage.features.fights",
+    "storage.fights:last_personal_move": "storage.compat.adapters:last_personal_move",
+    "storage.fights:moves_of": "storage.compat.adapters:moves_of",
     "storage.fights:Card": ":FightDetails",
     "storage.fights:Logged": ":StoredMove",
     "storage.fights:CARD": ":FIGHT_DETAILS",

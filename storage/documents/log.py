@@ -14,6 +14,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from rules.saved_files import Json
 from storage.documents.formats import Format
+from storage.documents.mentions import LogMentionRow, note_mentions
 from storage.engine import columns
 from storage.engine.database import Session
 
@@ -93,6 +94,7 @@ async def add_entry(
     details = LOG_DETAILS.load(entry.data) if entry else LogDetails(what)
     named = sorted({*details.named_user_ids, *filter(None, naming)})
     data = LOG_DETAILS.dump(LogDetails(details.what, details.rolled or rolled, tuple(named)))
+    await note_mentions(session, LogMentionRow, game_id, set(named) - {*details.named_user_ids})
     if entry:
         entry.data = data
         return entry.id

@@ -4,6 +4,7 @@ Each is one JSON document with a name, an audience and a revision.
 A feature declares a `PieceStore` for its kind and needs no table of its own.
 """
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, Unpack, cast
@@ -17,8 +18,10 @@ from rules.saved_files import Json
 from storage.documents import log
 from storage.documents.formats import Format, Hooks, Upgrade
 from storage.documents.log import PieceHistoryRow
-from storage.documents.references import user_ids_in
+from storage.documents.mentions import PieceMentionRow, note_mentions
+from storage.documents.references import ids_in_text, user_ids_in
 from storage.engine import columns
+from storage.engine.bulk import as_text
 from storage.engine.database import Session, Stale, changed_rows
 from storage.viewer import Audience, Viewer
 
@@ -191,6 +194,7 @@ class PieceStore(Generic[T]):
         )
         session.add(row)
         await session.flush()
+        await note_mentions(session, PieceMentionRow, row.id, self._user_ids(value))
         return self._piece(row, value)
 
     async def put(
@@ -211,6 +215,7 @@ class PieceStore(Generic[T]):
         self, session: Session, game_id: int, values: Mapping[str, T], audience: Audience
     ) -> None:
         """`put` and `set_audience` for many names in three statements, as other writers wait."""
+        assert "forget_user" not in self.format.hooks  # Their mentions would go unindexed.
         named = select(PieceRow.key, PieceRow.id, PieceRow.revision).where(*self._named_in(game_id))
         known = {key: (id, revision) for key, id, revision in await session.exec(named)}
         by_key = {name_key(name): name for name in values}
@@ -235,10 +240,13 @@ class PieceStore(Generic[T]):
 
         `show` puts the piece in the outbox until `mark_shown`.
         """
+        user_ids = self._user_ids(value)
         if undo:
-            await self._log(session, piece, value, undo)
+            user_ids -= await self._log(session, piece, user_ids, undo)
         changes: Json = {"data": self.format.dump(value)} | ({"unshown": True} if show else {})
-        return replace(await _revise(session, piece, changes), value=value)
+        revised = await _revise(session, piece, changes)
+        await note_mentions(session, PieceMentionRow, piece.id, user_ids)
+        return replace(revised, value=value)
 
     async def rename(self, session: Session, piece: Piece[T], name: str) -> Piece[T]:
         other = await self.get(session, piece.game_id, name)
@@ -288,26 +296,35 @@ class PieceStore(Generic[T]):
             .values(channel_id=channel_id, message_id=message_id, unshown=False)
         )
 
-    async def _log(self, session: Session, piece: Piece[T], value: T, what: str) -> None:
+    def _user_ids(self, value: T) -> set[int]:
+        return user_ids_in(value) if "forget_user" in self.format.hooks else set()
+
+    async def _log(
+        self, session: Session, piece: Piece[T], user_ids: set[int], what: str
+    ) -> set[int]:
+        """Gives the ids of the users whom the piece held before."""
         # Read back, since the caller may have changed the loaded value in place.
-        before = (await session.exec(select(PieceRow.data).filter_by(id=piece.id))).first()
+        before = (
+            await session.exec(select(as_text(PieceRow.data)).where(col(PieceRow.id) == piece.id))
+        ).first()
         if before is None:
             raise Stale
-        both = [self.format.load(before), value] if "forget_user" in self.format.hooks else []
+        held = ids_in_text(before, "user") if "forget_user" in self.format.hooks else set()
         entry_id = await log.add_entry(
             session,
             piece.game_id,
             self.format.name,
             what,
             public=piece.audience == "table",
-            naming=[piece.owner_id, *user_ids_in(both)],
+            naming=[piece.owner_id, *held, *user_ids],
         )
         session.add(
             PieceHistoryRow(
-                piece_id=piece.id, change=what, data_before=dict(before), entry_id=entry_id
+                piece_id=piece.id, change=what, data_before=json.loads(before), entry_id=entry_id
             )
         )
         await drop_history(session, piece.id, keep=UNDO_DEPTH)
+        return held
 
     def _named_in(self, game_id: int) -> tuple[ColumnElement[bool], ...]:
         return (

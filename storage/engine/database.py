@@ -1,9 +1,11 @@
 """The connection to SQLite or PostgreSQL, and its two kinds of transaction."""
 
 import asyncio
+import logging
 import re
+import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import Any
 
 from sqlalchemy import URL, BigInteger, Connection, Delete, Update, bindparam, event, func, make_url
@@ -13,7 +15,10 @@ from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
 from rules.refusal import Refusal
+from storage.engine import workers
 from storage.engine.migrate import migrate
+
+_log = logging.getLogger(__name__)
 
 Session = AsyncSession
 Change = Callable[[Session], Awaitable[None]]
@@ -88,6 +93,14 @@ class Database:
         """Create the tables, or bring them up to this release."""
         async with self.connect(writes=True) as connection:
             await connection.run_sync(migrate)
+            if self.engine.dialect.name == "sqlite":
+                await connection.run_sync(_give_back_freed_space)
+
+    async def empty_write_ahead_log(self) -> None:
+        """After erasing: SQLite's log would keep the old pages, text and all, until reused."""
+        if self.engine.dialect.name == "sqlite":
+            async with self._queue_of(0).turn(), self.engine.connect() as connection:
+                await connection.run_sync(_outside_transaction, "PRAGMA wal_checkpoint(TRUNCATE)")
 
     @asynccontextmanager
     async def connect(self, *, writes: bool) -> AsyncIterator[AsyncConnection]:
@@ -110,8 +123,9 @@ class Database:
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Session]:
         """Every query in the block sees the same moment."""
-        async with Session(self.engine, expire_on_commit=False) as session:
-            yield session
+        with workers.out_of_reach():
+            async with Session(self.engine, expire_on_commit=False) as session:
+                yield session
 
     @asynccontextmanager
     async def write(self, guild_id: int) -> AsyncIterator[Session]:
@@ -159,7 +173,8 @@ class Database:
             if self.engine.dialect.name == "postgresql":
                 for guild_id in sorted(set(guild_ids)):  # In one order, so as not to deadlock.
                     await session.exec(_TAKE_TURN, params={"guild_id": guild_id})
-            yield session
+            with workers.out_of_reach():
+                yield session
             await session.commit()
         if EARLIEST_ALARM in session.info:
             self.on_alarm(session.info[EARLIEST_ALARM])
@@ -236,6 +251,22 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+def _give_back_freed_space(connection: Connection) -> None:
+    """From now on each commit shrinks the file. Switching that on rewrites the file, once."""
+    if _outside_transaction(connection, "PRAGMA auto_vacuum") == [(0,)]:
+        _outside_transaction(connection, "PRAGMA auto_vacuum=FULL")
+        try:
+            _outside_transaction(connection, "VACUUM")
+        except sqlite3.OperationalError as fault:
+            _log.warning("The database will not shrink until a later start: %s", fault)
+
+
+def _outside_transaction(connection: Connection, statement: str) -> list[Any]:
+    with closing(connection.connection.cursor()) as cursor:
+        cursor.execute(statement)
+        return list(cursor.fetchall())
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -1,8 +1,9 @@
 """Hosted fights of any system: the fight as it stands, and the log of its moves."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
+import pydantic
 from sqlalchemy import Index, bindparam, insert, update
 from sqlmodel import Field, SQLModel, col, select
 
@@ -11,6 +12,8 @@ from rules.fights.provable import Draw, Seed
 from rules.fights.system import MAX_FIGHTERS, Line
 from rules.saved_files import Json
 from storage.documents.formats import Format, FormerUser
+from storage.documents.mentions import FightMentionRow, note_mentions
+from storage.documents.references import ids_of
 from storage.engine import columns
 from storage.engine.database import Session, Stale, changed_rows
 from storage.engine.shards import ALL_SHARDS, Shards
@@ -102,6 +105,8 @@ class Fight:
     message_id: int | None
     shown_revision: int
     card: FightDetails
+    indexed_user_ids: frozenset[int] = field(default=frozenset(), compare=False)
+    """Those whom the mentions are known to list, so that an ordinary move adds nothing to them."""
 
 
 @dataclass(slots=True)
@@ -113,7 +118,8 @@ class Move:
     setup: Json | None = None
     """The head of the record; only the opening has it."""
     draws: list[Draw] = field(default_factory=list)
-    state_before: Json | None = None
+    state_before: Annotated[Json | None, pydantic.Field(exclude=True)] = None
+    """Never stored. `reruns.with_states` works it out, and release 0.1.0's moves have it."""
     by_user_id: int | None = None
     """Who decided, or whose ruling a note tells of by name. None for the autopilot."""
 
@@ -196,6 +202,7 @@ async def add_fight(
     )
     session.add(row)
     await session.flush()
+    await note_mentions(session, FightMentionRow, row.id, _user_ids(card))
     return _fight(row)
 
 
@@ -260,6 +267,7 @@ async def save_fight(session: Session, fight: Fight, moves: list[Move], now: flo
     if not (await session.exec(_REVISE, params=changes)).rowcount:
         raise Stale
     fight.revision = revision
+    await _index(session, fight, [move.by_user_id for move in moves])
     if moves:
         entries = [
             {
@@ -279,6 +287,7 @@ async def amend_details(session: Session, fight: Fight) -> None:
     statement = update(FightRow).filter_by(id=fight.id, revision=fight.revision)
     if not await changed_rows(session, statement.values(data=FIGHT_DETAILS.dump(fight.card))):
         raise Stale
+    await _index(session, fight, [])
 
 
 async def mark_shown(session: Session, fight: Fight) -> bool:
@@ -319,7 +328,18 @@ async def mark_undone(session: Session, fight_id: int, first_move_id: int) -> No
     )
 
 
+async def _index(session: Session, fight: Fight, movers: list[int | None]) -> None:
+    new = {*_user_ids(fight.card), *filter(None, movers)} - fight.indexed_user_ids
+    await note_mentions(session, FightMentionRow, fight.id, new)
+
+
+def _user_ids(card: FightDetails) -> frozenset[int]:
+    """Quicker than `user_ids_in`, which would look through the state and every sheet."""
+    return frozenset(id for it in (card, *card.seats) for sort, id in ids_of(it) if sort == "user")
+
+
 def _fight(row: FightRow) -> Fight:
+    card = FIGHT_DETAILS.load(row.data)
     return Fight(
         row.id,
         row.game_id,
@@ -330,5 +350,6 @@ def _fight(row: FightRow) -> Fight:
         row.channel_id,
         row.message_id,
         row.shown_revision,
-        FIGHT_DETAILS.load(row.data),
+        card,
+        _user_ids(card),
     )

@@ -16,7 +16,6 @@ from rules.tables.links import link_key, links_in, veiled
 from rules.tables.model import Entry, Table
 from rules.tables.readers.draft import MAX_ROWS
 from storage.documents.pieces import Piece, PieceStore
-from storage.engine import workers
 from storage.engine.database import Session, Stale
 from storage.viewer import Audience, Viewer
 
@@ -91,7 +90,7 @@ class LinkedTables:
         return bool(self._drawn)
 
     def table(self, name: str) -> Table:
-        """Slow for a big table: call it in a thread."""
+        """Slow for a big table: outside a transaction, call it on a worker."""
         if name not in self._unpacked:
             card = self._pieces[name].value
             table = PackedTable(name, card, self._rows[name]).unpack()
@@ -101,7 +100,7 @@ class LinkedTables:
         return self._unpacked[name]
 
     def draw(self, name: str, dice: Dice) -> Draw:
-        """Slow for a big table: call it in a thread."""
+        """Slow for a big table: outside a transaction, call it on a worker."""
         stored = {known: set(piece.value.drawn) for known, piece in self._pieces.items()}
         result = draw(self.table(name), dice, self._linked, stored | self._drawn)
         self._drawn |= result.drawn
@@ -153,7 +152,7 @@ async def draw_from(session: Session, viewer: Viewer, table: Piece[TableInfo], d
     A timer has no viewer of its own, and draws as `Viewer(0, game).as_gm()`.
     """
     reach = await LinkedTables.load(session, viewer, [table])
-    result = await workers.GENERAL.run(reach.draw, table.name, dice)
+    result = reach.draw(table.name, dice)
     await reach.save(session)
     return result
 

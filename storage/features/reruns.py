@@ -6,6 +6,7 @@ from typing import Any
 from rules.fights.records import rolling_exactly
 from rules.fights.system import AnySystem, Line
 from rules.refusal import Refusal
+from rules.saved_files import Json
 from storage.documents.formats import FormerUser
 from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move, StoredMove
 from storage.features.seats import renamer
@@ -20,19 +21,35 @@ class Rerun:
         self._system = system
         self.state: Any = None
 
-    def follow(self, move: Move, *, undone: bool) -> Move:
-        """The move, with the state that it was made in."""
-        system, before = self._system, None
+    def play(self, move: Move, *, undone: bool) -> None:
+        system = self._system
         if (self.state is None) != (move.setup is not None and not undone):
             raise Refusal("a fight's log must open with its setup, and hold only one")
-        faces = [] if undone else move.faces
-        with rolling_exactly(faces, []) as dice:
+        with rolling_exactly([] if undone else move.faces, []) as dice:
             if self.state is None:
                 self.state, _ = system.begin(move.setup or {}, dice)
             elif move.decision is not None and not undone:
-                before = system.save(self.state)
                 system.apply(self.state, system.read_decision(self.state, move.decision), dice)
+
+    def follow(self, move: Move, *, undone: bool) -> Move:
+        """Play the move, and give it with the state that it was made in."""
+        decides = self.state is not None and move.decision is not None and not undone
+        before = self._system.save(self.state) if decides else None
+        self.play(move, undone=undone)
         return replace(move, state_before=before)
+
+
+def with_states(system: AnySystem, log: list[StoredMove]) -> list[StoredMove]:
+    rerun = Rerun(system)
+    return [replace(it, move=rerun.follow(it.move, undone=it.undone)) for it in log]
+
+
+def state_before(system: AnySystem, log: list[StoredMove], move_id: int) -> Json:
+    rerun = Rerun(system)
+    for it in log:
+        if it.id < move_id:
+            rerun.play(it.move, undone=it.undone)
+    return system.save(rerun.state)
 
 
 def fight_without(

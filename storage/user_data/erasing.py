@@ -16,10 +16,12 @@ from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
 from storage.documents.formats import FormerUser
 from storage.documents.log import LogEntryRow
+from storage.documents.mentions import MENTION_TABLES, LogMentionRow
 from storage.documents.pieces import PIECE_STORES, PieceRow, drop_history
 from storage.documents.references import user_ids_in
 from storage.engine import workers
 from storage.engine.bulk import as_text, update_documents
+from storage.engine.columns import table_of
 from storage.engine.database import Database, Session, Stale
 from storage.features.fights import (
     CARRY_ON_ALARM,
@@ -36,7 +38,7 @@ from storage.features.fights import (
 from storage.features.predictions import PredictionRow
 from storage.features.reruns import fight_without
 from storage.games import GameRow
-from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
+from storage.user_data.finding import USER_COLUMNS, Traces, mentioning, owned_in_server
 
 _log = logging.getLogger(__name__)
 
@@ -61,9 +63,10 @@ class Erasure:
                 await self._piece(session, piece_id)
         async with self._database.write(self._guild_id) as session:
             await self._log(session)
-            for column in USER_COLUMNS:
+            for column in (*USER_COLUMNS, *(table_of(it).c.user_id for it in MENTION_TABLES)):
                 theirs = owned_in_server(column, self._user_id, self._guild_id)
                 await session.exec(delete(column.table).where(theirs))
+        await self._database.empty_write_ahead_log()
 
     async def _piece(self, session: Session, piece_id: int) -> None:
         """Its undo history goes too, since that names them and would bring them back."""
@@ -82,7 +85,8 @@ class Erasure:
         games = select(GameRow.id).filter_by(guild_id=self._guild_id)
         in_server = col(LogEntryRow.game_id).in_(games)
         naming = as_text(LogEntryRow.data).contains(str(self._user_id))
-        await session.exec(delete(LogEntryRow).where(in_server, naming))
+        indexed = col(LogEntryRow.game_id).in_(mentioning(LogMentionRow, self._user_id))
+        await session.exec(delete(LogEntryRow).where(in_server, indexed, naming))
         theirs = update(LogEntryRow).where(in_server).filter_by(user_id=self._user_id)
         await session.exec(theirs.values(user_id=None))
 
@@ -110,7 +114,7 @@ class Erasure:
             return {id: json.dumps(MOVE.dump(move)) for id, move in moves.items()}
 
         try:
-            texts = await workers.GENERAL.run(rewrite)
+            texts = await workers.WHOLE_GAMES.run(rewrite)
         except Refusal:
             _log.warning("Fight %s does not replay, so erasing a user from it deletes it", fight_id)
             await self._delete_fight(fight_id)

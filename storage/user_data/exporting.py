@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -14,7 +14,6 @@ from storage.characters import SheetRow
 from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_of, records_in
 from storage.documents.sheets import ProgressRow
-from storage.engine import workers
 from storage.engine.bulk import as_text, rows_of
 from storage.engine.columns import table_of
 from storage.engine.database import Session
@@ -28,15 +27,35 @@ FORMAT = "ringside-user"
 VERSION = 1
 
 
+@dataclass(frozen=True, slots=True)
+class ServerRows:
+    guild_id: int
+    owned: dict[str, Rows]
+    """By table."""
+    pieces: Rows
+    fights: Rows
+    moves: Rows
+
+
 async def export_user(session: Session, user_id: int, traces: dict[int, Traces]) -> bytes:
-    servers = [await _server(session, user_id, *server) for server in sorted(traces.items())]
-    export = {"format": FORMAT, "version": VERSION, "user_id": user_id, "servers": servers}
-    text = await workers.GENERAL.run(lambda: json.dumps(export, indent=1, ensure_ascii=False))
-    return text.encode(errors="replace")
+    """Both halves at once. The bot runs the second on a worker, after its transaction."""
+    return write_user(user_id, await rows_of_user(session, user_id, traces))
 
 
-async def _server(session: Session, user_id: int, guild_id: int, traces: Traces) -> Json:
-    owned = {
+async def rows_of_user(
+    session: Session, user_id: int, traces: dict[int, Traces]
+) -> list[ServerRows]:
+    return [await _server(session, user_id, *server) for server in sorted(traces.items())]
+
+
+def write_user(user_id: int, servers: list[ServerRows]) -> bytes:
+    written = [_written(user_id, it) for it in servers]
+    export = {"format": FORMAT, "version": VERSION, "user_id": user_id, "servers": written}
+    return json.dumps(export, indent=1, ensure_ascii=False).encode(errors="replace")
+
+
+async def _server(session: Session, user_id: int, guild_id: int, traces: Traces) -> ServerRows:
+    owned: dict[str, Rows] = {
         column.table.name: await rows_of(
             session, column.table, owned_in_server(column, user_id, guild_id)
         )
@@ -54,22 +73,23 @@ async def _server(session: Session, user_id: int, guild_id: int, traces: Traces)
         col(MoveRow.fight_id).in_(traces.fight_ids),
         as_text(MoveRow.data).contains(str(user_id)),
     )
+    return ServerRows(guild_id, owned, pieces, fights, moves)
 
-    def written() -> Json:
-        player = Viewer(user_id, Game(0, guild_id, (), {}))
-        owned["piece"] = [it for it in owned["piece"] if player.may_see(it.audience, it.owner_id)]
-        return {
-            "server_id": guild_id,
-            **{table: list(map(_plain, rows)) for table, rows in owned.items()},
-            "log_entry": [
-                _plain(it) | ({} if player.may_see(it.audience) else {"topic": None, "data": None})
-                for it in owned["log_entry"]
-            ],
-            "named_in": list(_mentions(player, pieces)),
-            "fights": list(_fights(user_id, fights, moves)),
-        }
 
-    return await workers.GENERAL.run(written)
+def _written(user_id: int, rows: ServerRows) -> Json:
+    player = Viewer(user_id, Game(0, rows.guild_id, (), {}))
+    seen = [it for it in rows.owned["piece"] if player.may_see(it.audience, it.owner_id)]
+    owned = rows.owned | {"piece": seen}
+    return {
+        "server_id": rows.guild_id,
+        **{table: list(map(_plain, theirs)) for table, theirs in owned.items()},
+        "log_entry": [
+            _plain(it) | ({} if player.may_see(it.audience) else {"topic": None, "data": None})
+            for it in owned["log_entry"]
+        ],
+        "named_in": list(_mentions(player, rows.pieces)),
+        "fights": list(_fights(user_id, rows.fights, rows.moves)),
+    }
 
 
 def _plain(row: Row[Any]) -> Json:

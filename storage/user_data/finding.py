@@ -4,12 +4,20 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Column, ColumnElement, Select, Table, select, tuple_, union
+from sqlalchemy import Column, ColumnElement, Select, Table, exists, select, tuple_
 from sqlmodel import col
 
 from storage.documents.log import LogEntryRow, PieceHistoryRow
+from storage.documents.mentions import (
+    MENTION_TABLES,
+    FightMentionRow,
+    LogMentionRow,
+    Mentions,
+    PieceMentionRow,
+)
 from storage.documents.pieces import PieceRow
 from storage.engine.bulk import as_text
+from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.features.fights import FightRow, MoveRow
 from storage.games import GameRow
@@ -36,41 +44,58 @@ class Traces:
 
 
 async def traces_of(session: Session, user_id: int) -> dict[int, Traces]:
-    """By server. It reads through every document, so keep it out of a transaction that writes."""
+    """By server. It reads only the documents that the mentions list for this user."""
     traces: dict[int, Traces] = defaultdict(Traces)
     connection = await session.connection()
     for column in USER_COLUMNS:
-        query = _with_server(column.table).where(column == user_id)
+        query = with_server(column.table).where(column == user_id)
         for guild_id in await connection.scalars(query):
             traces[guild_id].rows[column.table.name] += 1
 
     def holds_id(document: Any) -> ColumnElement[bool]:
         return as_text(document).contains(str(user_id))
 
-    piece_ids = union(
-        select(col(PieceRow.id)).where(holds_id(PieceRow.data)),
-        select(col(PieceHistoryRow.piece_id)).where(holds_id(PieceHistoryRow.data_before)),
+    in_history = exists().where(
+        col(PieceHistoryRow.piece_id) == PieceRow.id, holds_id(PieceHistoryRow.data_before)
     )
     pieces = select(col(PieceRow.id), col(GameRow.guild_id)).join(GameRow)
-    pieces = pieces.where(col(PieceRow.owner_id).is_distinct_from(user_id))
-    for id, guild_id in await connection.execute(pieces.where(col(PieceRow.id).in_(piece_ids))):
+    pieces = pieces.where(
+        col(PieceRow.id).in_(mentioning(PieceMentionRow, user_id)),
+        col(PieceRow.owner_id).is_distinct_from(user_id),
+        holds_id(PieceRow.data) | in_history,
+    )
+    for id, guild_id in await connection.execute(pieces):
         traces[guild_id].piece_ids.append(id)
 
-    fight_ids = union(
-        select(col(FightRow.id)).where(holds_id(FightRow.data)),
-        select(col(MoveRow.fight_id)).where(holds_id(MoveRow.data)),
-    )
+    in_moves = exists().where(col(MoveRow.fight_id) == FightRow.id, holds_id(MoveRow.data))
     fights = select(col(FightRow.id), col(GameRow.guild_id)).join(GameRow)
-    for id, guild_id in await connection.execute(fights.where(col(FightRow.id).in_(fight_ids))):
+    fights = fights.where(
+        col(FightRow.id).in_(mentioning(FightMentionRow, user_id)),
+        holds_id(FightRow.data) | in_moves,
+    )
+    for id, guild_id in await connection.execute(fights):
         traces[guild_id].fight_ids.append(id)
 
-    servers = select(col(GameRow.guild_id)).join(LogEntryRow).where(holds_id(LogEntryRow.data))
-    for guild_id in await connection.scalars(servers.distinct()):
+    servers = select(col(GameRow.guild_id)).where(
+        col(GameRow.id).in_(mentioning(LogMentionRow, user_id)),
+        exists().where(col(LogEntryRow.game_id) == GameRow.id, holds_id(LogEntryRow.data)),
+    )
+    for guild_id in await connection.scalars(servers):
         traces[guild_id].named_in_log = True
+
+    for table in MENTION_TABLES:
+        # A server may hold nothing of theirs but a row of the index, which erasing must reach too.
+        query = with_server(table_of(table)).where(col(table.user_id) == user_id).distinct()
+        for guild_id in await connection.scalars(query):
+            traces.setdefault(guild_id, Traces())
     return dict(traces)
 
 
-def _with_server(table: Table) -> Select[Any]:
+def mentioning(table: Mentions, user_id: int) -> Select[Any]:
+    return select(col(table.subject_id)).where(col(table.user_id) == user_id)
+
+
+def with_server(table: Table) -> Select[Any]:
     """Selects the server of each of a table's rows, through the rows that it belongs to."""
     query: Select[Any] = select().select_from(table)
     while "guild_id" not in table.columns:
@@ -83,6 +108,6 @@ def _with_server(table: Table) -> Select[Any]:
 def owned_in_server(column: Column[int], user_id: int, guild_id: int) -> ColumnElement[bool]:
     """Picks the user's rows out of this column's table."""
     key = column.table.primary_key
-    owned = _with_server(column.table).where(column == user_id)
+    owned = with_server(column.table).where(column == user_id)
     owned = owned.where(owned.selected_columns.guild_id == guild_id)
     return tuple_(*key).in_(owned.with_only_columns(*key).correlate(None))

@@ -11,7 +11,6 @@ from rules.cooker.machine import Batch, Machine
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece
-from storage.engine import workers
 from storage.engine.database import Session
 from storage.features.cooker import MACHINES, STAND_INS
 from storage.features.random_tables import TABLES, LinkedTables, TableInfo
@@ -73,7 +72,7 @@ async def _run(
     # By choosing a table for the cooker, the GM has agreed to its results being told.
     linked = await LinkedTables.load(edit.session, edit.viewer.as_gm(), list(tables.values()))
     replaced = {chart: partial(linked.draw, it.name, edit.dice) for chart, it in tables.items()}
-    cooking = await workers.GENERAL.run(recipe, edit.dice, replaced)
+    cooking = recipe(edit.dice, replaced)
     await linked.save(edit.session)
     batch = Batch(edit.piece.revision, user_id, cooking, source)
     what = f"{'rolling the type of' if instead_of else 'the cooking of'} {cooking.item}"

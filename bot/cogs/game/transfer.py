@@ -18,7 +18,7 @@ from rules.refusal import Refusal, placed
 from storage.engine import workers
 from storage.features.fights import recent_fights
 from storage.user_data.game_files.contents import Contents, contents_of
-from storage.user_data.game_files.exporting import export_game
+from storage.user_data.game_files.exporting import rows_of_game, write_game
 from storage.user_data.game_files.placing import Placed, place_game
 from storage.user_data.game_files.reading import CheckedGame, read_game
 from storage.viewer import Viewer
@@ -42,11 +42,14 @@ async def import_game(
     async with heavy_work(interaction):
         content = await download_parts(parts)
         with placed(f"Nothing changed, because I cannot import {parts[0].filename}"):
-            checked = await workers.GENERAL.run(read_game, content, viewer, interaction.client.dice)
+            checked = await workers.WHOLE_GAMES.run(
+                read_game, content, viewer, interaction.client.dice
+            )
         async with reading(interaction) as (session, viewer):
             replacing = replace and described(await contents_of(session, viewer))
         if replacing:
-            await _send_copy(interaction, "📦 First, here is a copy of the game being replaced.")
+            heading = "📦 First, here is a copy of the game being replaced."
+            await _send_copy(interaction, heading, whole=True)
         async with changing(interaction) as (session, viewer):
             contents = await contents_of(session, viewer)
             _require_room(interaction, viewer, contents, replace=bool(replacing))
@@ -67,9 +70,16 @@ def described(contents: Contents) -> str:
     return listed([counted(*count) for count in counts if count[0]])
 
 
-async def _send_copy(interaction: Interaction, heading: str) -> None:
+async def _send_copy(interaction: Interaction, heading: str, *, whole: bool = False) -> None:
     async with reading(interaction) as (session, viewer):
-        export = await export_game(session, viewer, now())
+        rows = await rows_of_game(session, viewer)
+    export = await workers.WHOLE_GAMES.run(write_game, rows, now())
+    if export.fights_left_out and whole:
+        raise Refusal(
+            "This game is too large for one file, and replacing it would lose the "
+            f"{counted(export.fights_left_out, 'oldest fight')}, so nothing changed. Import in "
+            "another channel, or use /game delete here first."
+        )
     notes = ["It holds the GM's secrets, so keep it from your players."]
     if export.private_left_out:
         notes.append("Other people's private and saved rolls are theirs, and are not in it.")

@@ -37,7 +37,7 @@ async def add(interaction: Interaction, title: str, mystery: Mystery, advice: st
 
 async def bring_in(interaction: Interaction, content: bytes, source: str, replacing: bool) -> None:
     with placed(f"I could not read {source}"):
-        title, mystery = await workers.SLOW.run(read_mystery, content)
+        title, mystery = await workers.FILES.run(read_mystery, content)
     async with reading(interaction) as (session, viewer):
         old = await MYSTERIES.get(session, viewer.game.id, title) if replacing else None
     if old is None:

@@ -13,8 +13,9 @@ from bot.core.large_files import heavy_work, whisper_file
 from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import counted
+from storage.engine import workers
 from storage.user_data.erasing import Erasure
-from storage.user_data.exporting import export_user
+from storage.user_data.exporting import rows_of_user, write_user
 from storage.user_data.finding import Traces, traces_of
 
 # Every table with a user's column, as that user would think of its rows.
@@ -24,6 +25,10 @@ NOUNS = {
     "piece": ("private roll, supply or draft", "private rolls, supplies and drafts"),
     "club_result": ("rated result",),
     "log_entry": ("entry in a game's log", "entries in games' logs"),
+    "link_reader": (
+        "reader of a GM's channel that you approved",
+        "readers of GMs' channels that you approved",
+    ),
     "prediction": ("prediction",),
     "preferences": ("choice about pings", "choices about pings"),
 }
@@ -81,7 +86,8 @@ async def _download(interaction: Interaction) -> None:
     user_id = interaction.user.id
     async with heavy_work(interaction):
         async with interaction.client.database.read() as session:
-            content = await export_user(session, user_id, await traces_of(session, user_id))
+            rows = await rows_of_user(session, user_id, await traces_of(session, user_id))
+        content = await workers.WHOLE_GAMES.run(write_user, user_id, rows)
         text = "Here is your data, from every server."
         await whisper_file(interaction, text, "ringside-my-data.json", content)
 

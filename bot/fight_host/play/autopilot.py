@@ -23,7 +23,7 @@ async def play_npcs(bot: Bot, hosted: HostedFight) -> None:
     imagination = RandomDice.seeded(bot.dice.roll(2**32))
     for _ in range(_LONGEST_RUN):
         # A decision at a time, so that one big brawl cannot keep other fights waiting.
-        if not await workers.AUTOPILOT.run(_play_one, hosted, imagination):
+        if not await _play_one(hosted, imagination):
             break
     async with bot.database.write(hosted.game.guild_id) as session:
         await commit(bot, session, hosted)
@@ -33,7 +33,7 @@ def _is_up(hosted: HostedFight) -> bool:
     return hosted.up is not None and hosted.up.autopilot is not None
 
 
-def _play_one(hosted: HostedFight, imagination: RandomDice) -> bool:
+async def _play_one(hosted: HostedFight, imagination: RandomDice) -> bool:
     """Whether another decision follows at once."""
     seat = hosted.up
     assert seat is not None
@@ -41,8 +41,7 @@ def _play_one(hosted: HostedFight, imagination: RandomDice) -> bool:
     if is_unattended(hosted) and hosted.standing.round > LAST_UNATTENDED_ROUND:
         hosted.call_off(f"Nobody has won in {LAST_UNATTENDED_ROUND} rounds, so it is called off.")
         return False
-    hosted.decide(
-        hosted.fight_type.autopilot.choose(hosted.state, seat.autopilot, imagination), None
-    )
+    choose, dice = hosted.fight_type.autopilot.choose, RandomDice.seeded(imagination.roll(2**32))
+    hosted.decide(await workers.AUTOPILOT.run(choose, hosted.state, seat.autopilot, dice), None)
     pauses = is_unattended(hosted) and hosted.system.between_steps(hosted.state)
     return _is_up(hosted) and not pauses

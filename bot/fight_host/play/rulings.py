@@ -13,7 +13,8 @@ from bot.fight_host.play.posting import carry_on
 from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.engine.database import Session
-from storage.features.fights import StoredMove, last_personal_move, mark_undone
+from storage.features.fights import StoredMove, last_personal_move, mark_undone, moves_of
+from storage.features.reruns import state_before
 from storage.viewer import Viewer
 
 UNDO, END = "undo", "end"
@@ -79,9 +80,12 @@ async def _rule(
         elif last is None:
             hosted.rewind(None, f"{who} resumes the {hosted.noun}.", interaction.client.dice)
         else:
+            state = last.move.state_before or state_before(
+                hosted.system, await moves_of(edit.session, fight_id), last.id
+            )
             await mark_undone(edit.session, fight_id, last.id)
             news = f"Undo: {who} takes back {_named(hosted, last)} and all that followed it."
-            hosted.rewind(last.move.state_before, news, interaction.client.dice)
+            hosted.rewind(state, news, interaction.client.dice)
         hosted.pending[-1].by_user_id = interaction.user.id
     return hosted
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from bot.fight_host.hosted import HostedFight
 from rules.fights.system import Line
 from storage.features.fights import StoredMove
+from storage.features.reruns import with_states
 
 _TELLING = ("hit", "miss", "decisive", "showpiece")
 
@@ -54,7 +55,7 @@ def review(hosted: HostedFight, log: list[StoredMove]) -> Highlights:
     """Weighs every position of the fight, so it belongs off the event loop."""
     system, analyst = hosted.system, hosted.fight_type.autopilot
     steps: list[Step] = []
-    for move in (entry.move for entry in log if not entry.undone):
+    for move in (entry.move for entry in with_states(system, log) if not entry.undone):
         if move.decision is None or move.state_before is None:
             continue
         state = system.load(move.state_before)

@@ -6,16 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Row, and_, func, or_
+from sqlalchemy import ColumnElement, Row, and_, func, or_
 from sqlmodel import col, select
 
 from storage.alarms import SUBJECTS, AlarmRow
 from storage.characters import CharacterRow, SheetRow
 from storage.documents.log import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
 from storage.documents.pieces import PIECE_STORES, PieceRow
-from storage.documents.references import ids_in
+from storage.documents.references import ids_in_text
 from storage.documents.sheets import ProgressRow
-from storage.engine import workers
 from storage.engine.bulk import as_text, rows_of
 from storage.engine.database import Session
 from storage.features.fights import FIGHT_DETAILS, FightRow, MoveRow
@@ -26,7 +25,7 @@ from storage.user_data.game_files import layout
 from storage.user_data.game_files.archives import Writer
 from storage.user_data.game_files.contents import hidden_piece_ids
 from storage.user_data.game_files.layout import Document, FightEntry, MoveEntry
-from storage.viewer import Viewer
+from storage.viewer import Game, Viewer
 
 Rows = Sequence[Row[Any]]
 
@@ -43,15 +42,34 @@ class Export:
     """The oldest, of a game that is too large for one file."""
 
 
-async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
-    viewer.require_gm("export this game, since its secrets are in the file")
-    game, archive = viewer.game, Writer()
-    settings = Document(**SETTINGS.dump(dict(game.settings)))
-    header = layout.Header(
-        format="ringside-game", version=layout.VERSION, exported_at=now, settings=settings
-    )
-    archive.add(layout.HEADER, header.model_dump_json(indent=2).encode())
+@dataclass(frozen=True, slots=True)
+class GameRows:
+    """A game as it stood at one moment, with its documents still as text."""
 
+    game: Game
+    characters: Rows
+    sheets: Rows
+    progress: Rows
+    pieces: Rows
+    history: Rows
+    log: Rows
+    steps: Rows
+    fights: Rows
+    moves: Rows
+    handouts: Rows
+    alarms: Rows
+    private_left_out: int
+    fights_left_out: int
+
+
+async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
+    """Both halves at once. The bot runs the second on a worker, after its transaction."""
+    return write_game(await rows_of_game(session, viewer), now)
+
+
+async def rows_of_game(session: Session, viewer: Viewer) -> GameRows:
+    viewer.require_gm("export this game, since its secrets are in the file")
+    game = viewer.game
     hidden = await hidden_piece_ids(session, viewer)
     pieces = await rows_of(
         session,
@@ -63,33 +81,53 @@ async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
     piece_ids = [piece.id for piece in pieces]
     history = await rows_of(session, PieceHistoryRow, col(PieceHistoryRow.piece_id).in_(piece_ids))
     history = _latest_within(history, _ROOM // 4)
-    log = (await rows_of(session, LogEntryRow, LogEntryRow.game_id == game.id))[
-        -layout.LogEntry.MOST :
-    ]
+    log = await rows_of(session, LogEntryRow, LogEntryRow.game_id == game.id)
+    log = log[-layout.LogEntry.MOST :]
     steps = await rows_of(session, ProgressHistoryRow, ProgressHistoryRow.game_id == game.id)
     taken = sum(len(it.data) for it in (*pieces, *log, *steps)) + sum(
         len(it.data_before) for it in history
     )
     fight_ids, fights_left_out = await _fights_within(session, game.id, _ROOM - taken)
     fights = await rows_of(session, FightRow, col(FightRow.id).in_(fight_ids))
-    moves = await rows_of(session, MoveRow, col(MoveRow.fight_id).in_(fight_ids))
-    handouts = await rows_of(session, HandoutRow, col(HandoutRow.piece_id).in_(piece_ids))
-    alarms = await rows_of(session, AlarmRow, alarms_of(game.id))
+    named_ids = {id for it in (*pieces, *fights) for id in ids_in_text(it.data, "character")}
+    cast = _cast(game, named_ids)
+    in_cast = col(SheetRow.character_id).in_(select(CharacterRow.id).where(cast))
+    return GameRows(
+        game,
+        await rows_of(session, CharacterRow, cast),
+        await rows_of(session, SheetRow, in_cast),
+        await rows_of(session, ProgressRow, ProgressRow.game_id == game.id),
+        pieces,
+        history,
+        log,
+        steps,
+        fights,
+        await rows_of(session, MoveRow, col(MoveRow.fight_id).in_(fight_ids)),
+        await rows_of(session, HandoutRow, col(HandoutRow.piece_id).in_(piece_ids)),
+        await rows_of(session, AlarmRow, alarms_of(game.id)),
+        len(hidden),
+        fights_left_out,
+    )
 
-    def write_play() -> set[int]:
-        archive.add_entries(layout.PieceEntry, map(_piece, pieces))
-        archive.add_entries(layout.HistoryEntry, map(_history, history))
-        archive.add_entries(layout.LogEntry, map(_log_entry, log))
-        archive.add_entries(layout.ProgressHistoryEntry, map(_progress_step, steps))
-        archive.add_entries(FightEntry, map(_fight, fights))
-        archive.add_entries(MoveEntry, map(_move, sorted(moves, key=lambda it: it.fight_id)))
-        archive.add_entries(layout.AlarmEntry, _alarms(alarms, piece_ids, fight_ids))
-        for it in handouts:
-            archive.add(f"{layout.HANDOUTS}{it.piece_id}/{it.key}", it.content)
-        return set(_character_ids(pieces, fights))
 
-    await _add_characters(session, viewer, archive, await workers.GENERAL.run(write_play))
-    return Export(await workers.GENERAL.run(archive.finish), len(hidden), fights_left_out)
+def write_game(rows: GameRows, now: float) -> Export:
+    archive = Writer()
+    settings = Document(**SETTINGS.dump(dict(rows.game.settings)))
+    header = layout.Header(
+        format="ringside-game", version=layout.VERSION, exported_at=now, settings=settings
+    )
+    archive.add(layout.HEADER, header.model_dump_json(indent=2).encode())
+    archive.add_entries(layout.PieceEntry, map(_piece, rows.pieces))
+    archive.add_entries(layout.HistoryEntry, map(_history, rows.history))
+    archive.add_entries(layout.LogEntry, map(_log_entry, rows.log))
+    archive.add_entries(layout.ProgressHistoryEntry, map(_progress_step, rows.steps))
+    archive.add_entries(FightEntry, map(_fight, rows.fights))
+    archive.add_entries(MoveEntry, map(_move, sorted(rows.moves, key=lambda it: it.fight_id)))
+    archive.add_entries(layout.AlarmEntry, _alarms(rows))
+    for it in rows.handouts:
+        archive.add(f"{layout.HANDOUTS}{it.piece_id}/{it.key}", it.content)
+    archive.add_entries(layout.CharacterEntry, _characters(rows))
+    return Export(archive.finish(), rows.private_left_out, rows.fights_left_out)
 
 
 async def _fights_within(session: Session, game_id: int, room: int) -> tuple[list[int], int]:
@@ -126,11 +164,8 @@ def _latest_within(history: Rows, room: int) -> list[Row[Any]]:
     return kept[::-1]
 
 
-async def _add_characters(
-    session: Session, viewer: Viewer, archive: Writer, named_ids: set[int]
-) -> None:
+def _cast(game: Game, named_ids: set[int]) -> ColumnElement[bool]:
     """The game's NPCs, and each player's character who was made in it or has played in it."""
-    game = viewer.game
     played = select(ProgressRow.character_id).where(ProgressRow.game_id == game.id)
     players = and_(
         col(CharacterRow.guild_id) == game.guild_id,
@@ -141,20 +176,15 @@ async def _add_characters(
             col(CharacterRow.id).in_(named_ids),
         ),
     )
-    cast = or_(col(CharacterRow.game_id) == game.id, players)
-    characters = await rows_of(session, CharacterRow, cast)
-    in_cast = col(SheetRow.character_id).in_(select(CharacterRow.id).where(cast))
-    sheets = await rows_of(session, SheetRow, in_cast)
-    progress = await rows_of(session, ProgressRow, ProgressRow.game_id == game.id)
-    entries = _characters(characters, sheets, progress)
-    await workers.GENERAL.run(archive.add_entries, layout.CharacterEntry, entries)
+    return or_(col(CharacterRow.game_id) == game.id, players)
 
 
-def _characters(characters: Rows, sheets: Rows, progress: Rows) -> Iterator[layout.CharacterEntry]:
-    sheets_of, progress_of = _by_character(sheets), _by_character(progress)
-    for it in characters:
+def _characters(rows: GameRows) -> Iterator[layout.CharacterEntry]:
+    sheets_of, progress_of = _by_character(rows.sheets), _by_character(rows.progress)
+    for it in rows.characters:
         yield layout.CharacterEntry(
             id=it.id,
+            uid=it.uid,
             name=it.name,
             owner_user_id=it.owner_id,
             sheets=sheets_of[it.id],
@@ -167,14 +197,6 @@ def _by_character(rows: Rows) -> dict[int, dict[str, Document]]:
     for row in rows:
         documents[row.character_id][row.kind] = _document(row.data)
     return documents
-
-
-def _character_ids(pieces: Rows, fights: Rows) -> Iterator[int]:
-    stored = [(PIECE_STORES[it.kind].format, it.data) for it in pieces]
-    for format, text in [*stored, *((FIGHT_DETAILS, it.data) for it in fights)]:
-        if "character_id" in text:
-            ids = ids_in(format.load(json.loads(text)))
-            yield from (number for target, number in ids if target == "character")
 
 
 def _piece(row: Row[Any]) -> layout.PieceEntry:
@@ -216,15 +238,15 @@ def _fight(row: Row[Any]) -> FightEntry:
 
 
 def _move(row: Row[Any]) -> MoveEntry:
-    """Without the state that it was made in, which an import works out from the rules."""
+    """Release 0.1.0 stored the state that it was made in, which the rules can work out."""
     move = _document(row.data)
-    move.data["state_before"] = None
+    move.data.pop("state_before", None)
     return MoveEntry(fight_id=row.fight_id, undone=row.undone, move=move)
 
 
-def _alarms(rows: Rows, piece_ids: list[int], fight_ids: list[int]) -> Iterator[layout.AlarmEntry]:
-    exported = {"piece": set(piece_ids), "fight": set(fight_ids)}
-    for row in rows:
+def _alarms(rows: GameRows) -> Iterator[layout.AlarmEntry]:
+    exported = {"piece": {it.id for it in rows.pieces}, "fight": {it.id for it in rows.fights}}
+    for row in rows.alarms:
         if row.subject_id in exported[SUBJECTS[row.kind]]:
             yield layout.AlarmEntry(kind=row.kind, subject_id=row.subject_id, due_at=row.due_at)
 

@@ -47,6 +47,7 @@ class CharacterEntry(FileEntry):
     FILE, MOST = "characters.jsonl", 10_000
 
     id: Id
+    uid: Word = ""
     name: str
     owner_user_id: Id | None
     sheets: dict[Word, Document]

@@ -1,22 +1,23 @@
 """Storing a checked game in a channel, in place of whatever was there."""
 
-from collections import Counter
+import asyncio
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import func, or_, update
+from sqlalchemy import Row, func, or_, update
 from sqlmodel import col, select
 
-from rules.names import name_key
+from rules.names import name_key, unused_name
 from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.alarms import SUBJECTS, Alarm, add_alarms
-from storage.characters import MAX_PER_PLAYER, CharacterRow, SheetRow
+from storage.characters import MAX_PER_PLAYER, CharacterRow, SheetRow, new_uid
 from storage.documents.log import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
+from storage.documents.mentions import index_game
 from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
-from storage.engine import workers
 from storage.engine.bulk import insert_rows, rows_of, update_documents
 from storage.engine.columns import table_of
 from storage.engine.database import Session
@@ -58,13 +59,13 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     await placing.relink(FightRow, checked.fights)
     await placing.sheets_and_progress(checked.characters, revision)
 
-    def belonging(rows: list[CheckedRow], parent: str, column: str) -> list[Json]:
+    async def belonging(rows: list[CheckedRow], parent: str, column: str) -> list[Json]:
         return [
-            it.columns | {f"{parent}_id": new_ids[parent, it.id], column: it.text.linked(new_ids)}
+            it.columns | {f"{parent}_id": new_ids[parent, it.id], column: await placing.linked(it)}
             for it in rows
         ]
 
-    history = await workers.GENERAL.run(belonging, checked.history, "piece", "data_before")
+    history = await belonging(checked.history, "piece", "data_before")
     for step in history:
         step["entry_id"] = new_ids.get(("log_entry", step["entry_id"]))
     await insert_rows(session, PieceHistoryRow, history)
@@ -78,7 +79,7 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
         for it in checked.progress_history
     ]
     await insert_rows(session, ProgressHistoryRow, steps)
-    moves = await workers.GENERAL.run(belonging, checked.moves, "fight", "data")
+    moves = await belonging(checked.moves, "fight", "data")
     await insert_rows(session, MoveRow, moves)
     handouts = [
         {"piece_id": new_ids["piece", piece_id], "key": key, "content": content}
@@ -94,6 +95,7 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     await connection.run_sync(from_0001.fill_outbox, game.id)
     if checked.version == 1:
         await connection.run_sync(from_0001.convert_game, game.id)
+    await connection.run_sync(index_game, game.id)
     return placing.placed
 
 
@@ -106,6 +108,16 @@ async def _unused_revision(session: Session, game: Game) -> int:
     return 1 + max(revision or 0 for revision in highest)
 
 
+def _matched(arrivals: list[CheckedCharacter], present: list[Row[Any]]) -> dict[int, int]:
+    """The id of each arrival who is here already: by uid, or else by name. None is used twice."""
+    by_uid = {(row.owner_id, row.uid): row.id for row in present}
+    known = {it.id: id for it in arrivals if (id := by_uid.pop((it.owner_id, it.uid), None))}
+    claimed = set(known.values())
+    by_name = {(row.owner_id, row.key): row.id for row in present if row.id not in claimed}
+    named = {it.id: id for it in arrivals if (id := by_name.get((it.owner_id, name_key(it.name))))}
+    return named | known
+
+
 @dataclass(slots=True)
 class _Placing:
     session: Session
@@ -114,33 +126,40 @@ class _Placing:
     placed: Placed = field(default_factory=Placed)
 
     async def characters(self, arrivals: list[CheckedCharacter]) -> None:
-        """A player's character who is in the server already is that character."""
+        """A player's character who is in the server already is that character, even if renamed."""
         game = self.game
         owner_ids = {it.owner_id for it in arrivals if it.owner_id}
-        known = await self._character_ids(owner_ids)
-        new = [it for it in arrivals if (it.owner_id, name_key(it.name)) not in known]
-        counts = Counter([*(owner_id for owner_id, _ in known), *(it.owner_id for it in new)])
-        for arrival in new:
-            if arrival.owner_id and counts[arrival.owner_id] > MAX_PER_PLAYER:
+        present = await self._characters(owner_ids)
+        known = _matched(arrivals, present)
+        new = [it for it in arrivals if it.id not in known]
+        taken: dict[int | None, set[str]] = defaultdict(set)
+        for row in present:
+            taken[row.owner_id].add(row.key)
+        rows = []
+        for it in new:
+            # Another of the player's characters may have been given this name since.
+            name = unused_name(it.name, taken[it.owner_id])
+            taken[it.owner_id].add(name_key(name))
+            if it.owner_id and len(taken[it.owner_id]) > MAX_PER_PLAYER:
                 raise Refusal(
-                    f"{arrival.name}'s player would have more than {MAX_PER_PLAYER} characters in "
+                    f"{it.name}'s player would have more than {MAX_PER_PLAYER} characters in "
                     "this server, so nothing changed. Ask them to delete some."
                 )
-        rows = [
-            {
-                "guild_id": game.guild_id,
-                "owner_id": it.owner_id,
-                "game_id": None if it.owner_id else game.id,
-                "birth_game_id": game.id,
-                "key": name_key(it.name),
-                "name": it.name,
-            }
-            for it in new
-        ]
+            rows.append(
+                {
+                    "uid": it.uid or new_uid(),
+                    "guild_id": game.guild_id,
+                    "owner_id": it.owner_id,
+                    "game_id": None if it.owner_id else game.id,
+                    "birth_game_id": game.id,
+                    "key": name_key(name),
+                    "name": name,
+                }
+            )
         await insert_rows(self.session, CharacterRow, rows)
-        known = await self._character_ids(owner_ids)
-        for it in arrivals:
-            self.new_ids["character", it.id] = known[it.owner_id, name_key(it.name)]
+        ids = {(row.owner_id, row.key): row.id for row in await self._characters(owner_ids)}
+        known |= {it.id: ids[it.owner_id, row["key"]] for it, row in zip(new, rows, strict=True)}
+        self.new_ids |= {("character", old_id): new_id for old_id, new_id in known.items()}
         self._credit(new)
 
     async def sheets_and_progress(self, arrivals: list[CheckedCharacter], revision: int) -> None:
@@ -179,25 +198,21 @@ class _Placing:
             self.new_ids[table_of(table).name, row.id] = new_id
 
     async def relink(self, table: type[PieceRow] | type[FightRow], rows: list[CheckedRow]) -> None:
-        def texts() -> dict[int, str]:
-            name, new_ids = table_of(table).name, self.new_ids
-            return {
-                new_ids[name, it.id]: it.text.linked(new_ids) for it in rows if it.text.has_links
-            }
+        name, linking = table_of(table).name, [it for it in rows if it.text.has_links]
+        texts = {self.new_ids[name, it.id]: await self.linked(it) for it in linking}
+        await update_documents(self.session, table, texts)
 
-        await update_documents(self.session, table, await workers.GENERAL.run(texts))
+    async def linked(self, row: CheckedRow) -> str:
+        if row.text.has_links:
+            await asyncio.sleep(0)  # Thousands of these must not stop the event loop.
+        return row.text.linked(self.new_ids)
 
-    async def _character_ids(self, owner_ids: set[int]) -> dict[tuple[int | None, str], int]:
-        rows = await self.session.exec(
-            select(CharacterRow.owner_id, CharacterRow.key, CharacterRow.id).where(
-                CharacterRow.guild_id == self.game.guild_id,
-                or_(
-                    col(CharacterRow.owner_id).in_(owner_ids),
-                    col(CharacterRow.game_id) == self.game.id,
-                ),
-            )
+    async def _characters(self, owner_ids: set[int]) -> list[Row[Any]]:
+        theirs = or_(
+            col(CharacterRow.owner_id).in_(owner_ids), col(CharacterRow.game_id) == self.game.id
         )
-        return {(owner_id, key): id for owner_id, key, id in rows}
+        in_server = CharacterRow.guild_id == self.game.guild_id
+        return await rows_of(self.session, CharacterRow, in_server, theirs)
 
     def _credit(self, arrivals: Iterable[CheckedCharacter]) -> None:
         self.placed.new_owner_ids.update(it.owner_id for it in arrivals if it.owner_id)

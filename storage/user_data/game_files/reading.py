@@ -69,6 +69,7 @@ class CheckedCharacter:
     owner_id: int | None
     sheets: dict[str, CheckedDocument]
     progress: dict[str, CheckedDocument]
+    uid: str = ""
 
 
 @dataclass(slots=True)
@@ -87,7 +88,7 @@ class CheckedGame:
 
 
 def read_game(content: bytes, importer: Viewer, entropy: Dice) -> CheckedGame:
-    """Slow for a long campaign: call it in a thread."""
+    """Slow for a long campaign: call it on a worker."""
     reading = _Reading(Reader(content), importer, entropy)
     reading.characters()
     reading.log()
@@ -116,7 +117,7 @@ class _Reading:
                 sheets = self._by_kind("sheet", entry.sheets)
                 progress = self._by_kind("progress", entry.progress)
             self.game.characters.append(
-                CheckedCharacter(entry.id, name, owner_id, sheets, progress)
+                CheckedCharacter(entry.id, name, owner_id, sheets, progress, entry.uid)
             )
         if sum(it.owner_id is None for it in self.game.characters) > MAX_NPCS_PER_GAME:
             raise Refusal(f"it has more than {MAX_NPCS_PER_GAME} NPCs")
@@ -177,7 +178,8 @@ class _Reading:
                 card = _loaded(FIGHT_DETAILS, entry.card)
             for move_place, logged in moves.of(entry.id):
                 with placed(move_place):
-                    move = rerun.follow(_loaded(MOVE, logged.move), undone=logged.undone)
+                    move = _loaded(MOVE, logged.move)
+                    rerun.play(move, undone=logged.undone)
                     self._add_move(entry.id, move, undone=logged.undone)
             with placed(place):
                 self._fight(entry, card, rerun.state)

@@ -1,0 +1,84 @@
+"""Index the users in documents, and add characters' uids and approved readers"""
+
+from uuid import uuid4
+
+import sqlalchemy as sa
+from alembic import op
+
+from storage.documents.mentions import index_game
+
+revision = "0003"
+down_revision = "0002"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "link_reader",
+        sa.Column("game_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("reader", sa.String(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["game_id"], ["game.id"], name=op.f("fk_link_reader_game_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("channel_id", "reader", "user_id", name=op.f("pk_link_reader")),
+    )
+    with op.batch_alter_table("link_reader", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_link_reader_game_id"), ["game_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_link_reader_user_id"), ["user_id"], unique=False)
+
+    op.create_table(
+        "log_mention",
+        sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["subject_id"], ["game.id"], name=op.f("fk_log_mention_subject_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("user_id", "subject_id", name=op.f("pk_log_mention")),
+    )
+    with op.batch_alter_table("log_mention", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_log_mention_subject_id"), ["subject_id"], unique=False)
+
+    op.create_table(
+        "fight_mention",
+        sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["subject_id"],
+            ["fight.id"],
+            name=op.f("fk_fight_mention_subject_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("user_id", "subject_id", name=op.f("pk_fight_mention")),
+    )
+    with op.batch_alter_table("fight_mention", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_fight_mention_subject_id"), ["subject_id"], unique=False
+        )
+
+    op.create_table(
+        "piece_mention",
+        sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["subject_id"],
+            ["piece.id"],
+            name=op.f("fk_piece_mention_subject_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("user_id", "subject_id", name=op.f("pk_piece_mention")),
+    )
+    with op.batch_alter_table("piece_mention", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_piece_mention_subject_id"), ["subject_id"], unique=False
+        )
+
+    with op.batch_alter_table("character", schema=None) as batch_op:
+        batch_op.add_column(sa.Column("uid", sa.String(), server_default="", nullable=False))
+
+    connection = op.get_bind()
+    ids = connection.scalars(sa.text('SELECT id FROM "character"')).all()
+    if uids := [{"id": id, "uid": uuid4().hex} for id in ids]:
+        connection.execute(sa.text('UPDATE "character" SET uid = :uid WHERE id = :id'), uids)
+    for game_id in connection.scalars(sa.text("SELECT id FROM game")).all():
+        index_game(connection, game_id)
