@@ -43,6 +43,7 @@ class Config(BaseSettings):
     ringside_privacy_policy: str | None = Field(
         None, pattern=r"^https?://[^\s()]+$", max_length=500
     )
+    ringside_server_limit_mb: int = Field(2000, ge=1)
     ringside_shard_count: int = Field(1, ge=1, le=100_000)
     ringside_shards: str | None = None
 

@@ -12,7 +12,7 @@ from storage.engine.bulk import insert_rows
 from storage.engine.database import EARLIEST_ALARM, Session, changed_rows
 from storage.engine.shards import ALL_SHARDS, Shards
 
-Subject = Literal["fight", "piece", "server"]
+Subject = Literal["fight", "game", "piece", "server"]
 
 SUBJECTS: dict[str, Subject] = {
     "club.bracket": "piece",
@@ -20,6 +20,7 @@ SUBJECTS: dict[str, Subject] = {
     "encounter.notice": "piece",
     "fight.carry_on": "fight",
     "fight.idle": "fight",
+    "game.purge": "game",
     "initiative.show": "piece",
     "mystery.post": "piece",
     "server.purge": "server",

@@ -9,6 +9,7 @@ from rules.saved_files import Json
 from storage.documents.formats import Format
 from storage.engine import columns
 from storage.engine.database import Session
+from storage.engine.shards import Shards
 from storage.viewer import Game, SettingValue, Viewer
 
 SETTINGS = Format("game.settings", dict[str, SettingValue])
@@ -118,3 +119,11 @@ async def approve_readers(
     approval = {"game_id": viewer.game.id, "channel_id": channel_id, "user_id": viewer.user_id}
     await session.exec(delete(LinkReaderRow).filter_by(**approval))
     session.add_all(LinkReaderRow(reader=reader, **approval) for reader in set(readers))
+
+
+async def stored_channels(session: Session, shards: Shards) -> list[tuple[int, int]]:
+    """Each channel that is a game or is linked to one, with its server."""
+    games = select(GameRow.id, GameRow.guild_id).where(shards.where(GameRow.guild_id))
+    links = select(ChannelLinkRow.channel_id, GameRow.guild_id).join(GameRow)
+    links = links.where(shards.where(GameRow.guild_id))
+    return [*await session.exec(games), *await session.exec(links)]

@@ -18,6 +18,7 @@ from bot.core.traffic import Traffic
 from rules.randomness import Dice, RandomDice
 from storage.alarms import Alarm
 from storage.engine.database import Database, Session
+from storage.user_data.storage_limit import StorageLimit
 from storage.viewer import Game
 
 _SHOW_AGAIN_SECONDS = 1
@@ -53,6 +54,8 @@ class Feature:
     """Runs with a server's id when the running bot may have been added to it or removed."""
     after_whisper: Callable[[Interaction], Awaitable[None]] | None = None
     """Runs once a request has been answered privately, to pass on anything kept for that user."""
+    on_channel_deleted: Callable[[Bot, int, int], Awaitable[None]] | None = None
+    """Runs with the ids of the server and of a channel or thread that has been deleted."""
 
 
 class Bot(commands.Bot):
@@ -63,6 +66,7 @@ class Bot(commands.Bot):
         self.config = config
         self.features = features
         self.database = Database(config.database_url)
+        self.storage_limit = StorageLimit(self.database, config.ringside_server_limit_mb)
         self.dice: Dice = RandomDice(SystemRandom())
         self.own_shards = config.shards
         """Work that no interaction brings, such as resuming, keeps to the servers they serve."""

@@ -17,6 +17,11 @@ from bot.core.error_handler import answering, handle, unattended
 
 
 class _Tree(app_commands.CommandTree[Bot]):
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        if interaction.type is discord.InteractionType.autocomplete:
+            return await self.client.traffic.admit_autocomplete(interaction)
+        return True
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         """Reached only by faults before a handler starts, such as an option of the wrong type."""
         async with answering(interaction):
@@ -71,6 +76,18 @@ class Ringside(Bot):
 
     # A server that added the bot while it was disconnected only ever becomes "available".
     on_guild_available = on_guild_remove = on_guild_join
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._channel_deleted(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._channel_deleted(event.guild_id, event.thread_id)
+
+    async def _channel_deleted(self, guild_id: int, channel_id: int) -> None:
+        for feature in self.features:
+            if feature.on_channel_deleted:
+                async with unattended("noting a deleted channel"):
+                    await feature.on_channel_deleted(self, guild_id, channel_id)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         kinds = discord.InteractionType

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from hashlib import blake2s
 
 MESSAGE_LIMIT = 2000
 DESCRIPTION_LIMIT = 4096
@@ -89,3 +90,8 @@ def listed(items: Sequence[str], last: str = "and") -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def digest(*parts: object) -> str:
+    """Short enough for a custom id, to tell later whether what was shown has changed."""
+    return blake2s(repr(parts).encode(), digest_size=12).hexdigest()

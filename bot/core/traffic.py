@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -59,19 +59,35 @@ class Traffic:
     @asynccontextmanager
     async def turn_of(self, interaction: discord.Interaction[Any]) -> AsyncIterator[None]:
         """A user's requests queue behind their own, so one who awaits answers is never refused."""
-        user_id = interaction.user.id
-        queue = self._queues.setdefault(user_id, _Queue())
-        if queue.in_hand >= IN_HAND_PER_USER:
-            raise Refusal(
-                "I am still working through your earlier requests, so I skipped this one. "
-                "Try it again when they are answered."
-            )
-        queue.in_hand += 1
-        try:
+        with self._in_hand(interaction.user.id) as queue:
+            if queue.in_hand > IN_HAND_PER_USER:
+                raise Refusal(
+                    "I am still working through your earlier requests, so I skipped this one. "
+                    "Try it again when they are answered."
+                )
             if queue.in_hand > _LONG_QUEUE:
                 await acknowledge(interaction)
             async with queue.running:
                 yield
+
+    async def admit_autocomplete(self, interaction: discord.Interaction[Any]) -> bool:
+        """Takes the user's turn until this task ends. It cannot be deferred, so a flood is dropped."""
+        task, held = asyncio.current_task(), ExitStack()
+        assert task is not None
+        task.add_done_callback(lambda _: held.close())
+        queue = held.enter_context(self._in_hand(interaction.user.id))
+        if queue.in_hand > _LONG_QUEUE:
+            return False
+        await queue.running.acquire()
+        held.callback(queue.running.release)
+        return True
+
+    @contextmanager
+    def _in_hand(self, user_id: int) -> Iterator[_Queue]:
+        queue = self._queues.setdefault(user_id, _Queue())
+        queue.in_hand += 1
+        try:
+            yield queue
         finally:
             queue.in_hand -= 1
             if not queue.in_hand:

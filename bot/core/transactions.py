@@ -32,7 +32,15 @@ async def changing(
     interaction: Interaction, game_id: int | None = None
 ) -> AsyncIterator[tuple[Session, Viewer]]:
     """Commits when the block ends, and changes nothing if it raises. Answer after the block."""
-    async with interaction.client.database.write(interaction.guild_id or 0) as session:
+    bot, guild_id = interaction.client, interaction.guild_id
+    if guild_id is None:  # A press in a direct message takes its turn with its game's server.
+        async with reading(interaction, game_id) as (_, viewer):
+            guild_id = viewer.game.guild_id
+    await bot.storage_limit.measure_if_due(guild_id)
+    async with (
+        bot.database.write(guild_id) as session,
+        bot.storage_limit.counting(session, guild_id),
+    ):
         channel_id = game_id or home_channel_id(interaction)
         game = await find_game(session, channel_id)
         if game is None:

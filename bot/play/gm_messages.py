@@ -1,28 +1,41 @@
 """Reaching the GM with no interaction to answer, and the table from the GM's own channel."""
 
 from contextlib import suppress
-
-import discord
+from dataclasses import replace
 
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post, post_direct
 from bot.core.replies import Reply
+from bot.core.text import subtext
 from bot.core.transactions import here, home_channel_id
+from bot.play.channel_readers import Channel, any_can_read, is_open_to_all, other_readers
 from storage.engine.database import Session
-from storage.games import links_of
+from storage.games import approved_readers, links_of
 from storage.viewer import Game
+
+_MESSAGE_LENGTH = 2000
 
 
 async def tell_gms(bot: Bot, game: Game, reply: Reply, *, nonce: str = "") -> bool:
     """Send a secret to the GM's linked channel, or else to each GM. False if nobody got it."""
     async with bot.database.read() as session:
-        channel_ids = await _gm_channel_ids(session, game)
-    for channel in map(bot.get_channel, channel_ids):
-        # It was private when it was linked, but may have been opened since.
-        if isinstance(channel, discord.abc.GuildChannel) and not _open_to_all(channel):
-            with suppress(Unreachable):
-                await post(bot, channel.id, reply, nonce=nonce)
-                return True
+        approved = {
+            id: await approved_readers(session, game, id)
+            for id in await _gm_channel_ids(session, game)
+        }
+    note = ""
+    for channel in map(bot.get_channel, approved):
+        if not isinstance(channel, Channel):
+            continue
+        # Its readers and the game's GMs may both have changed since it was linked.
+        if obstacle := await _obstacle(channel, game, approved[channel.id]):
+            note = subtext(f"Not posted in {channel.mention}: {obstacle}")
+            continue
+        with suppress(Unreachable):
+            await post(bot, channel.id, reply, nonce=nonce)
+            return True
+    if note and len(text := f"{reply.text}\n{note}") <= _MESSAGE_LENGTH:
+        reply = replace(reply, text=text)
     told = [await post_direct(bot, gm_id, reply, nonce=nonce) for gm_id in game.gm_ids]
     return any(told)
 
@@ -40,5 +53,9 @@ async def _gm_channel_ids(session: Session, game: Game) -> list[int]:
     return [link.channel_id for link in await links_of(session, game.id) if link.gm_only]
 
 
-def _open_to_all(channel: discord.abc.GuildChannel) -> bool:
-    return channel.permissions_for(channel.guild.default_role).view_channel
+async def _obstacle(channel: Channel, game: Game, approved: set[str]) -> str:
+    if is_open_to_all(channel):
+        return "everyone can read it."
+    if other_readers(channel, game.gm_ids).keys() - approved:
+        return "others can read it. See who with `/game link` and `gm_only: True`."
+    return "" if await any_can_read(channel, game.gm_ids) else "no GM can read it."

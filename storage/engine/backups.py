@@ -45,6 +45,7 @@ def copy_sqlite(original: Path, copy: Path) -> None:
     """As it stood at one moment, with whatever is still in its write-ahead log."""
     with closing(sqlite3.connect(original)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
+        target.execute("PRAGMA journal_mode=DELETE")  # So that reading it writes nothing beside it.
 
 
 @contextmanager

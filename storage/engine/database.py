@@ -34,6 +34,7 @@ _ASYNC_DRIVERS = {
 _POSTGRES_WRITERS = 7  # A prime, so that the servers of one shard do not all share a queue.
 _TAKE_TURN = select(func.pg_advisory_xact_lock(bindparam("guild_id", type_=BigInteger)))
 _WAIT_SECONDS = 10
+_WRITTEN = "bytes written"
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
@@ -231,11 +232,24 @@ def _server_engine(url: URL) -> AsyncEngine:
         raise Refusal('PostgreSQL needs its driver: pip install ".[postgres]"') from None
 
 
+async def bytes_written(session: Session) -> int:
+    """A running total for the session's connection, of the text and pictures sent to be stored."""
+    return int((await session.connection()).info.get(_WRITTEN, 0))
+
+
 def _storable(
-    _connection: object, _cursor: object, statement: str, values: Any, *_: object
+    connection: Connection, _cursor: object, statement: str, values: Any, *_: object
 ) -> tuple[str, Any]:
     """PostgreSQL takes no NUL in text, and neither engine a lone surrogate. JSON escapes both."""
+    if statement.startswith(("INSERT", "UPDATE")):
+        connection.info[_WRITTEN] = connection.info.get(_WRITTEN, 0) + _size(values)
     return statement, _cleaned(values)
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, str | bytes | memoryview):
+        return len(value)
+    return sum(map(_size, value)) if type(value) in (list, tuple) else 0
 
 
 def _cleaned(value: Any) -> Any:

@@ -1,5 +1,7 @@
 """Taking a backup of a database that is in use, and filling an empty database from one."""
 
+import os
+import shutil
 import sqlite3
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,15 +42,23 @@ def _upgraded_copy(path: Path, copy: Path) -> None:
     if not path.is_file():
         raise Refusal(f"There is no file called {path}.")
     try:
-        copy_sqlite(path, copy)
+        copy_sqlite(path if os.access(path.parent, os.W_OK) else _moved(path, copy.parent), copy)
         with opened(copy) as connection:
             if revision_of(connection) is None:
                 raise Refusal(f"{path} is not a database of Ringside's.")
             if connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
                 raise Refusal(f"{path} is damaged. Use another backup.")
             upgrade_keeping_ids(connection)
-    except (sqlite3.Error, DBAPIError) as fault:
+    except (OSError, sqlite3.Error, DBAPIError) as fault:
         raise Refusal(f"{path} cannot be read: {getattr(fault, 'orig', fault)}.") from None
+
+
+def _moved(path: Path, folder: Path) -> Path:
+    """SQLite cannot read a database in WAL mode unless it may write to that folder."""
+    for ending in ("", "-wal"):
+        if (file := Path(f"{path}{ending}")).exists():
+            shutil.copyfile(file, folder / f"original.db{ending}")
+    return folder / "original.db"
 
 
 def _fill(target: Connection, path: Path) -> int:

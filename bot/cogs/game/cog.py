@@ -34,7 +34,7 @@ class GameCommands(commands.GroupCog, name="game", description="This channel's g
                 viewer,
                 member or interaction.user,
                 change,
-                moderator=interaction.permissions.manage_channels,
+                moderator=gms.moderates(interaction, viewer.game),
             )
         await announce(interaction, news)
 
@@ -54,7 +54,13 @@ class GameCommands(commands.GroupCog, name="game", description="This channel's g
     ) -> None:
         async with changing(interaction) as (session, viewer):
             news = await links.link(session, viewer, interaction.user, channel, gm_only=gm_only)
-        await whisper(interaction, news)
+            must_ask = gm_only and await links.unapproved_readers(session, viewer, channel)
+        if must_ask:
+            await whisper(
+                interaction, await links.ask_about_readers(interaction, viewer, channel, news)
+            )
+        else:
+            await whisper(interaction, news)
 
     @command("Make a linked channel a game of its own again")
     @app_commands.describe(channel="The channel to unlink")

@@ -47,5 +47,6 @@ async def _delete(interaction: Interaction, game_id: int, asked_at: int) -> None
             raise Refusal("That channel has been linked to another game since, so nothing changed.")
         viewer.require_gm(_DOING)
         await delete_game(session, viewer.game)
+    await interaction.client.database.empty_write_ahead_log()
     await update(interaction, "Deleted.")
     await announce(interaction, f"🗑️ {mention(viewer.user_id)} deleted the game in <#{game_id}>.")

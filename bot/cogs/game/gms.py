@@ -4,15 +4,22 @@ from typing import Literal
 
 import discord
 
+from bot.core.base import Interaction
 from bot.core.replies import Reply
 from bot.core.text import listed, mention
+from bot.core.transactions import here
 from bot.play.editing import log_change
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.games import set_gms
-from storage.viewer import Viewer
+from storage.viewer import Game, Viewer
 
 MAX_GMS = 10
+
+
+def moderates(interaction: Interaction, game: Game) -> bool:
+    """Only in the game's own channel, where the table sees the notice. A side room is not enough."""
+    return here(interaction) == game.id and interaction.permissions.manage_channels
 
 
 async def change_gms(
@@ -31,7 +38,8 @@ async def change_gms(
         if before:
             raise Refusal(
                 "This game already has a GM; /game settings shows who. They can add you or hand "
-                "over with /game gm, and a member with Manage Channels can replace them."
+                "over with /game gm, and a member with Manage Channels can replace them from the "
+                "game's own channel."
             )
         if subject.id != viewer.user_id:
             raise Refusal("Claim the game yourself with /game gm first, or let them do it.")

@@ -2,12 +2,29 @@
 
 import discord
 
+from bot.core import colours, members
+from bot.core.actions import action
+from bot.core.base import Interaction
+from bot.core.channels import missing_permissions
+from bot.core.controls import button
+from bot.core.replies import Reply, embed_of, update
+from bot.core.text import bold, digest, mention, plain
+from bot.core.transactions import changing
+from bot.play.channel_readers import Channel, is_open_to_all, other_readers
 from rules.refusal import Refusal
 from storage.engine.database import Session
-from storage.games import find_game, link_channel, links_of, unlink_channel
+from storage.games import (
+    approve_readers,
+    approved_readers,
+    find_game,
+    link_channel,
+    links_of,
+    unlink_channel,
+)
 from storage.viewer import Viewer
 
 MAX_LINKS = 10
+_MOST_READERS = 25
 
 
 def manages(user: discord.User | discord.Member, channel: discord.abc.GuildChannel) -> bool:
@@ -25,9 +42,10 @@ async def link(
     viewer.require_gm("link a channel")
     if channel.id == viewer.game.id:
         raise Refusal("That is this game's own channel. Pick another to link to it.")
+    _require_entry(channel, gm_only=gm_only)
     if not isinstance(user, discord.Member) or not channel.permissions_for(user).send_messages:
         raise Refusal(f"You can only link a channel that you can post in, unlike #{channel.name}.")
-    if gm_only and channel.permissions_for(channel.guild.default_role).view_channel:
+    if gm_only and is_open_to_all(channel):
         raise Refusal(f"Everyone can read #{channel.name}. Make it private first, to keep secrets.")
 
     other = await find_game(session, channel.id)
@@ -44,7 +62,7 @@ async def link(
 
     await link_channel(session, viewer.game, channel.id, gm_only=gm_only)
     news = f"{channel.mention} is now part of the game in <#{viewer.game.id}>."
-    if gm_only:
+    if gm_only and not await unapproved_readers(session, viewer, channel):
         news += " I will post the GM's secrets there."
     if other and other.id == channel.id:
         news += " Its own game is put away, and comes back with `/game unlink`."
@@ -60,3 +78,63 @@ async def unlink(
         raise Refusal(f"#{channel.name} is not linked to this game.")
     await unlink_channel(session, channel.id)
     return f"{channel.mention} is a game of its own again."
+
+
+async def unapproved_readers(session: Session, viewer: Viewer, channel: Channel) -> set[str]:
+    approved = await approved_readers(session, viewer.game, channel.id)
+    return other_readers(channel, viewer.game.gm_ids).keys() - approved
+
+
+async def ask_about_readers(
+    interaction: Interaction, viewer: Viewer, channel: Channel, news: str
+) -> Reply:
+    readers = other_readers(channel, viewer.game.gm_ids)
+    meanwhile = "I will send secrets by direct message."
+    if len(readers) > _MOST_READERS:
+        crowd = f"{len(readers)} other roles and members can read it, which is too many to check."
+        return Reply(f"{news}\n{crowd} Until there are {_MOST_READERS} or fewer, {meanwhile}")
+    member_ids = [it.id for it in readers.values() if not isinstance(it, discord.Role)]
+    names = await members.usernames(interaction, member_ids)
+    lines = [
+        news,
+        "Besides the GMs and the server's owner, these can read it:",
+        *(
+            f"- Everyone with the role {bold(it.name, 40)}"
+            if isinstance(it, discord.Role)
+            else f"- {mention(it.id)} {plain(names.get(it.id, ''))}"
+            for it in readers.values()
+        ),
+        f"May they see the GM's secrets? Until you say so, {meanwhile}",
+    ]
+    approve = button(
+        "Post secrets there", _approve.id(channel.id, digest(*sorted(readers))), "danger"
+    )
+    return Reply(lines[0], [embed_of("", lines[1:], colours.SECRET)], [[approve]])
+
+
+@action("game.readers")
+async def _approve(interaction: Interaction, channel_id: int, shown: str) -> None:
+    channel = interaction.client.get_channel(channel_id)
+    async with changing(interaction) as (session, viewer):
+        viewer.require_gm("say who may read secrets")
+        linked = {it.channel_id for it in await links_of(session, viewer.game.id) if it.gm_only}
+        if not isinstance(channel, Channel) or channel_id not in linked:
+            raise Refusal("That is no longer this game's private channel. Use /game link again.")
+        readers = other_readers(channel, viewer.game.gm_ids)
+        if unchanged := digest(*sorted(readers)) == shown:
+            await approve_readers(session, viewer, channel_id, readers)
+    if unchanged:
+        await update(interaction, f"I will post the GM's secrets in {channel.mention}.")
+    else:
+        news = f"Who can read {channel.mention} has changed, so look again."
+        await update(interaction, await ask_about_readers(interaction, viewer, channel, news))
+
+
+def _require_entry(channel: Channel, *, gm_only: bool) -> None:
+    """A channel that the bot cannot view is not named, since Discord gives it a false name."""
+    needed = ["view_channel", "send_messages", "embed_links"][: 3 if gm_only else 1]
+    if missing := missing_permissions(channel.permissions_for(channel.guild.me), *needed):
+        raise Refusal(
+            f"I need {missing} in that channel. Open Edit Channel, Permissions, add "
+            f"{channel.guild.me.display_name} under Add members or roles, and link it again."
+        )

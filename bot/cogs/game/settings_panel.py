@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.cogs.game.gms import moderates
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
@@ -110,4 +111,4 @@ def _setting(interaction: Interaction, key: str) -> Setting[Any]:
 
 
 def _may_change(interaction: Interaction, viewer: Viewer) -> bool:
-    return viewer.is_gm or interaction.permissions.manage_channels
+    return viewer.is_gm or moderates(interaction, viewer.game)

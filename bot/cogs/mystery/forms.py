@@ -10,12 +10,14 @@ from bot.core.base import Interaction
 from bot.core.controls import Field, menu_field, option, text_field
 from bot.core.forms import handing_back
 from bot.core.replies import show_form
+from bot.core.text import digest
 from bot.core.transactions import reading
 from bot.play.editing import editing
 from rules.mystery import editing as rules
 from rules.mystery import model
 from rules.mystery.model import KINDS, Clue, Lead, Mystery
 from rules.names import clean_name
+from storage.engine.database import Stale
 from storage.features.mysteries import MYSTERIES, Case, open_case
 
 
@@ -48,13 +50,31 @@ def _clue(mystery: Mystery, clue_id: int, at: int) -> Clue:
     return mystery.clue(clue_id) if clue_id else Clue(mystery.next_id, at, "")
 
 
+def _require_unchanged(seen: str, current: str, what: str) -> None:
+    """A form carries a digest of what it showed, so that only a change to that stops it."""
+    if seen and seen != current:
+        raise Stale(f"Someone changed {what} while your form was open, so yours is not saved.")
+
+
+def _story_digest(case: Case) -> str:
+    return digest(case.name, case.value.premise, case.value.truth)
+
+
+def _lead_digest(lead: Lead) -> str:
+    return digest(lead.name, lead.kind, lead.start, lead.description, lead.notes)
+
+
+def _clue_digest(clue: Clue) -> str:
+    return digest(clue.text, clue.points_to, clue.handout, clue.at)
+
+
 @buttons.EDIT_STORY.handled_by
 async def _ask_for_story(interaction: Interaction, case_id: int) -> None:
     case = await _load(interaction, case_id)
     await show_form(
         interaction,
         "The story",
-        _save_story.id(case_id),
+        _save_story.id(case_id, _story_digest(case)),
         text_field("Title", "title", case.name, limit=model.NAME_LENGTH),
         paragraph(
             "What the players are told", "premise", case.value.premise, model.DESCRIPTION_LENGTH
@@ -64,12 +84,13 @@ async def _ask_for_story(interaction: Interaction, case_id: int) -> None:
 
 
 @action("mystery.save_story")
-async def _save_story(interaction: Interaction, case_id: int) -> None:
+async def _save_story(interaction: Interaction, case_id: int, seen: str = "") -> None:
     premise, truth = filled(interaction, "premise"), filled(interaction, "truth")
     async with (
         handing_back(interaction, "premise", "truth"),
         editing(interaction, MysteryEdit(case_id)) as edit,
     ):
+        _require_unchanged(seen, _story_digest(edit.piece), "the story")
         title = clean_name(filled(interaction, "title"), limit=model.NAME_LENGTH)
         edit.piece = await MYSTERIES.rename(edit.session, edit.piece, title)
         mystery = rules.with_story(edit.mystery, premise, truth)
@@ -89,7 +110,7 @@ async def _ask_for_lead(interaction: Interaction, case_id: int, lead_id: int) ->
     await show_form(
         interaction,
         "Edit a lead" if lead_id else "Add a lead",
-        _save_lead.id(case_id, lead_id),
+        _save_lead.id(case_id, lead_id, _lead_digest(lead) if lead_id else ""),
         text_field("Name", "name", lead.name, limit=model.NAME_LENGTH),
         menu_field("It is a", "kind", kinds),
         menu_field("The party", "start", starts),
@@ -101,13 +122,15 @@ async def _ask_for_lead(interaction: Interaction, case_id: int, lead_id: int) ->
 
 
 @action("mystery.save_lead")
-async def _save_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
+async def _save_lead(interaction: Interaction, case_id: int, lead_id: int, seen: str = "") -> None:
     async with (
         handing_back(interaction, "description", "notes"),
         editing(interaction, MysteryEdit(case_id)) as edit,
     ):
+        lead = _lead(edit.mystery, lead_id)
+        _require_unchanged(seen, _lead_digest(lead), "that lead")
         lead = replace(
-            _lead(edit.mystery, lead_id),
+            lead,
             name=filled(interaction, "name"),
             kind=next((kind for kind in KINDS if kind == filled(interaction, "kind")), "place"),
             start=filled(interaction, "start") == "start",
@@ -125,7 +148,7 @@ async def _ask_for_clue(interaction: Interaction, case_id: int, clue_id: int, at
     await show_form(
         interaction,
         "Edit a clue" if clue_id else "Add a clue",
-        _save_clue.id(case_id, clue_id),
+        _save_clue.id(case_id, clue_id, _clue_digest(clue) if clue_id else ""),
         paragraph("What the party finds", "text", clue.text, model.CLUE_LENGTH, required=True),
         text_field(
             "Points to",
@@ -141,14 +164,16 @@ async def _ask_for_clue(interaction: Interaction, case_id: int, clue_id: int, at
 
 
 @action("mystery.save_clue")
-async def _save_clue(interaction: Interaction, case_id: int, clue_id: int) -> None:
+async def _save_clue(interaction: Interaction, case_id: int, clue_id: int, seen: str = "") -> None:
     async with (
         handing_back(interaction, "text", "handout"),
         editing(interaction, MysteryEdit(case_id)) as edit,
     ):
         at = edit.mystery.lead_called(filled(interaction, "at")).id
+        clue = _clue(edit.mystery, clue_id, at)
+        _require_unchanged(seen, _clue_digest(clue), "that clue")
         clue = replace(
-            _clue(edit.mystery, clue_id, at),
+            clue,
             at=at,
             text=filled(interaction, "text"),
             points_to=edit.mystery.ids_called(filled(interaction, "points_to")),

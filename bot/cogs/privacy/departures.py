@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 PURGE_ALARM = "server.purge"
 GRACE_DAYS = 30
 
-_DAY = 24 * 3600
+DAY = 24 * 3600
 
 
 async def review_all(bot: Bot) -> None:
@@ -37,7 +37,7 @@ async def review(bot: Bot, guild_id: int) -> None:
         if bot.get_guild(guild_id):
             await cancel_alarm(session, PURGE_ALARM, guild_id)
         elif not await alarmed_subjects(session, PURGE_ALARM, guild_id):
-            due_at = now() + GRACE_DAYS * _DAY
+            due_at = now() + GRACE_DAYS * DAY
             await set_alarm(session, Alarm(PURGE_ALARM, guild_id, guild_id, due_at))
 
 
@@ -49,12 +49,13 @@ async def on_alarm(bot: Bot, alarm: Alarm) -> None:
     except (*DISCORD_FAULTS, OSError):
         # Without Discord's word nothing is deleted, and an alarm's own retries would run out.
         async with bot.database.write(guild_id) as session:
-            await set_alarm(session, Alarm(PURGE_ALARM, guild_id, guild_id, now() + _DAY))
+            await set_alarm(session, Alarm(PURGE_ALARM, guild_id, guild_id, now() + DAY))
         return
     async with bot.database.write(guild_id) as session:
         if bot.get_guild(guild_id):
             return
         await purge_server(session, guild_id)
+    await bot.database.empty_write_ahead_log()
     _log.info("Deleted the data of server %s, which removed the bot", guild_id)
 
 
