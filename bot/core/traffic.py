@@ -71,7 +71,7 @@ class Traffic:
                 yield
 
     async def admit_autocomplete(self, interaction: discord.Interaction[Any]) -> bool:
-        """Takes the user's turn until this task ends. It cannot be deferred, so a flood is dropped."""
+        """Holds the user's turn until this task ends. A flood is dropped, as none can wait."""
         task, held = asyncio.current_task(), ExitStack()
         assert task is not None
         task.add_done_callback(lambda _: held.close())

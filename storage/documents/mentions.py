@@ -19,14 +19,14 @@ from storage.engine.database import Session
 class PieceMentionRow(SQLModel, table=True):
     __tablename__ = "piece_mention"
 
-    user_id: int = columns.discord_id(primary_key=True)
+    user_id: int = columns.user_id(primary_key=True, index=False)
     subject_id: int = columns.belongs_to("piece", primary_key=True)
 
 
 class FightMentionRow(SQLModel, table=True):
     __tablename__ = "fight_mention"
 
-    user_id: int = columns.discord_id(primary_key=True)
+    user_id: int = columns.user_id(primary_key=True, index=False)
     subject_id: int = columns.belongs_to("fight", primary_key=True)
 
 
@@ -35,12 +35,12 @@ class LogMentionRow(SQLModel, table=True):
 
     __tablename__ = "log_mention"
 
-    user_id: int = columns.discord_id(primary_key=True)
+    user_id: int = columns.user_id(primary_key=True, index=False)
     subject_id: int = columns.belongs_to("game", primary_key=True)
 
 
 Mentions = type[PieceMentionRow | FightMentionRow | LogMentionRow]
-MENTION_TABLES: tuple[Mentions, ...] = (PieceMentionRow, FightMentionRow, LogMentionRow)
+MENTION_TABLES = {"piece_mention", "fight_mention", "log_mention"}
 
 # In plain SQL, since migration 0003 runs these too.
 _DOCUMENTS: list[tuple[Mentions, str, str, str]] = [

@@ -45,10 +45,10 @@ def discord_id(*, optional: bool = False, primary_key: bool = False, index: bool
     return Field(default=None, sa_column=column)
 
 
-def user_id(*, optional: bool = False, primary_key: bool = False) -> Any:
+def user_id(*, optional: bool = False, primary_key: bool = False, index: bool = True) -> Any:
     """A Discord user. The mark lets `/privacy` find every row that is about someone."""
     column = Column(
-        BigInteger, nullable=optional, primary_key=primary_key, index=True, info={"user": True}
+        BigInteger, nullable=optional, primary_key=primary_key, index=index, info={"user": True}
     )
     return Field(default=None, sa_column=column)
 

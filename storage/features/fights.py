@@ -1,9 +1,8 @@
 """Hosted fights of any system: the fight as it stands, and the log of its moves."""
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal, cast
+from typing import Any, Literal, cast
 
-import pydantic
 from sqlalchemy import Index, bindparam, insert, update
 from sqlmodel import Field, SQLModel, col, select
 
@@ -118,8 +117,8 @@ class Move:
     setup: Json | None = None
     """The head of the record; only the opening has it."""
     draws: list[Draw] = field(default_factory=list)
-    state_before: Annotated[Json | None, pydantic.Field(exclude=True)] = None
-    """Never stored. `reruns.with_states` works it out, and release 0.1.0's moves have it."""
+    state_before: Json | None = None
+    """Only release 0.1.0 stored it. `reruns.with_states` works it out."""
     by_user_id: int | None = None
     """Who decided, or whose ruling a note tells of by name. None for the autopilot."""
 

@@ -73,8 +73,10 @@ def fight_without(
             ],
             setup=move.setup and system.renamed(move.setup, aliases),
             decision=move.decision and system.renamed(move.decision, aliases),
+            state_before=None,
         )
-        moves[stored.id] = rerun.follow(move, undone=stored.undone)
+        rerun.play(move, undone=stored.undone)
+        moves[stored.id] = move
     card = FIGHT_DETAILS.hooks["forget_user"](card, user)
     card.state = None if rerun.state is None else system.save(rerun.state)
     return card, moves

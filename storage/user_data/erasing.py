@@ -16,12 +16,11 @@ from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
 from storage.documents.formats import FormerUser
 from storage.documents.log import LogEntryRow
-from storage.documents.mentions import MENTION_TABLES, LogMentionRow
+from storage.documents.mentions import LogMentionRow
 from storage.documents.pieces import PIECE_STORES, PieceRow, drop_history
 from storage.documents.references import user_ids_in
 from storage.engine import workers
 from storage.engine.bulk import as_text, update_documents
-from storage.engine.columns import table_of
 from storage.engine.database import Database, Session, Stale
 from storage.features.fights import (
     CARRY_ON_ALARM,
@@ -63,7 +62,7 @@ class Erasure:
                 await self._piece(session, piece_id)
         async with self._database.write(self._guild_id) as session:
             await self._log(session)
-            for column in (*USER_COLUMNS, *(table_of(it).c.user_id for it in MENTION_TABLES)):
+            for column in USER_COLUMNS:
                 theirs = owned_in_server(column, self._user_id, self._guild_id)
                 await session.exec(delete(column.table).where(theirs))
         await self._database.empty_write_ahead_log()

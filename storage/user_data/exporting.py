@@ -11,6 +11,7 @@ from sqlmodel import col
 
 from rules.saved_files import Json
 from storage.characters import SheetRow
+from storage.documents.mentions import MENTION_TABLES
 from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_of, records_in
 from storage.documents.sheets import ProgressRow
@@ -60,6 +61,8 @@ async def _server(session: Session, user_id: int, guild_id: int, traces: Traces)
             session, column.table, owned_in_server(column, user_id, guild_id)
         )
         for column in USER_COLUMNS
+        # The index would tell how many of the GM's secrets name them.
+        if column.table.name not in MENTION_TABLES
     }
     character_ids = [row.id for row in owned["character"]]
     for table in (SheetRow, ProgressRow):

@@ -8,16 +8,9 @@ from sqlalchemy import Column, ColumnElement, Select, Table, exists, select, tup
 from sqlmodel import col
 
 from storage.documents.log import LogEntryRow, PieceHistoryRow
-from storage.documents.mentions import (
-    MENTION_TABLES,
-    FightMentionRow,
-    LogMentionRow,
-    Mentions,
-    PieceMentionRow,
-)
+from storage.documents.mentions import FightMentionRow, LogMentionRow, Mentions, PieceMentionRow
 from storage.documents.pieces import PieceRow
 from storage.engine.bulk import as_text
-from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.features.fights import FightRow, MoveRow
 from storage.games import GameRow
@@ -82,12 +75,6 @@ async def traces_of(session: Session, user_id: int) -> dict[int, Traces]:
     )
     for guild_id in await connection.scalars(servers):
         traces[guild_id].named_in_log = True
-
-    for table in MENTION_TABLES:
-        # A server may hold nothing of theirs but a row of the index, which erasing must reach too.
-        query = with_server(table_of(table)).where(col(table.user_id) == user_id).distinct()
-        for guild_id in await connection.scalars(query):
-            traces.setdefault(guild_id, Traces())
     return dict(traces)
 
 
@@ -99,7 +86,8 @@ def with_server(table: Table) -> Select[Any]:
     """Selects the server of each of a table's rows, through the rows that it belongs to."""
     query: Select[Any] = select().select_from(table)
     while "guild_id" not in table.columns:
-        [key] = (it for it in table.foreign_keys if it.ondelete == "CASCADE")
+        keys = (it for column in table.columns for it in column.foreign_keys)
+        key = next(it for it in keys if it.ondelete == "CASCADE")
         table = key.column.table
         query = query.join(table, key.parent == key.column)
     return query.add_columns(table.c.guild_id)

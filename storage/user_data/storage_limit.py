@@ -48,7 +48,7 @@ class StorageLimit:
 
     @asynccontextmanager
     async def counting(self, session: Session, guild_id: int) -> AsyncIterator[None]:
-        """Around what a transaction writes. The change that crosses the limit is the last let in."""
+        """Around a transaction's work. The change that crosses the limit is the last let in."""
         before = await bytes_written(session)
         yield
         await session.flush()

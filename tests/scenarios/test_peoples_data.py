@@ -9,6 +9,7 @@ import re
 import pytest
 
 from rules.refusal import Refusal
+from storage.documents.mentions import MENTION_TABLES
 from storage.documents.references import ID_FIELD
 from tests.support import fights, trackers
 from tests.support.campaigns import (
@@ -20,13 +21,14 @@ from tests.support.campaigns import (
     thread_called,
     unpacked,
 )
-from tests.support.dumps import dump
+from tests.support.dumps import check_mentions, dump
 from tests.support.mysteries import picture
 from tests.support.table import labels_of
 
 STAYS_BEHIND = {
     "channel_link": "it names another channel of the old server",
     "club_result": "a file could forge a rating",
+    "link_reader": "it belongs to a link",
     "prediction": "a pick is private until the fight ends",
     "preferences": "they are a user's, and not a game's",
 }
@@ -99,21 +101,16 @@ async def test_a_campaign_moves_and_goes_on_and_then_both_servers_remove_the_bot
     assert not any(added(now, old).values()), "the old game was touched"
     assert {name for name, rows in new.items() if not rows} == set(STAYS_BEHIND)
     old["piece"] = [it for it in old["piece"] if it["audience"] != "owner"]
-    old["move"] = [
-        row | {"data": {"version": 1, "data": row["data"]["data"] | {"state_before": None}}}
-        if row["undone"]
-        else row
-        for row in old["move"]
-    ]
     over = [it["id"] for it in old["fight"] if it["status"] == "over"]
     old["alarm"] = [
         it for it in old["alarm"] if "fight" not in it["kind"] or it["subject_id"] not in over
     ]
-    for name in new.keys() - STAYS_BEHIND.keys():
+    for name in new.keys() - STAYS_BEHIND.keys() - MENTION_TABLES:
         assert len(new[name]) == len(old[name]) + 2 * (name == "move"), name
         arrived = without_ids(documents_in({name: new[name]}))
         assert all(it in arrived for it in without_ids(documents_in({name: old[name]}))), name
     assert not any(secret in table.spectator.sees() for secret in SECRETS)
+    await check_mentions(table.bot.database)
 
     await table.restart()
     brawl = thread_called(table, "Tavern")
@@ -178,11 +175,12 @@ async def test_people_erase_themselves_while_others_play_on_and_then_it_is_delet
         assert not re.search(rf"{person.id}|\b{person.name}\b(?!')", str(await stored()))
 
     before = await stored()
+    await check_mentions(table.bot.database)
     for person in (alice, bob, gm, table.spectator):
         text = await download(person)
         [server] = json.loads(text)["servers"]
         for name, rows in before.items():
-            own = [row for row in rows if person.id in row.values()]
+            own = [row for row in rows if person.id in row.values() and name not in MENTION_TABLES]
             assert len(server.get(name, [])) >= len(own), name
         assert not [it for it in (*SECRETS, "5959", "secret") if re.search(rf"\b{it}\b", text)]
         assert ("pickpocket" in text) == (person is alice)

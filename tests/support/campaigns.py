@@ -24,7 +24,7 @@ async def play_campaign(table):
 async def _prepare(table):
     gm, alice = table.gm, table.alice
     await table.change_setting("Fights", "Pictures", "Off")
-    await table.link_gm_channel()
+    await table.link_gm_channel(table.guild.create_role("Scribes"))
     await saved(table, "The bishop\nThe bishop's cook", name="Traitors")
     await gm.run("npc save", name="Lich", hp="5959")
     await gm.run("encounter start", name="Basilisk", clock="real minutes", die="d4")

@@ -194,17 +194,20 @@ class Table:
         await self.env.restart_bot(bot_with(old.config, self.dice))
         await old.database.close()
 
-    async def link_gm_channel(self):
-        """A channel that only the GM and the bot can read, linked to the game for secrets."""
+    async def link_gm_channel(self, *guests):
+        """A channel that only the GM, the bot and any guests can read, linked for secrets."""
         allowed = discord.PermissionOverwrite(view_channel=True)
         overwrites = {
             self.guild.default_role: discord.PermissionOverwrite(view_channel=False),
             self.gm.actor: allowed,
             self.guild.me: allowed,
+            **dict.fromkeys(guests, allowed),
         }
         channel = self.guild.create_text_channel("prep", overwrites=overwrites)
         await self.env.settle()
-        await self.gm.run("game link", channel=channel, gm_only=True)
+        answer = await self.gm.run("game link", channel=channel, gm_only=True)
+        if labels_of(answer):
+            await self.gm.press(answer, "Post secrets there")
         return channel
 
     async def change_setting(self, group, label, choice):

@@ -18,7 +18,7 @@ MAX_GMS = 10
 
 
 def moderates(interaction: Interaction, game: Game) -> bool:
-    """Only in the game's own channel, where the table sees the notice. A side room is not enough."""
+    """Only in the game's own channel, where the table sees the notice."""
     return here(interaction) == game.id and interaction.permissions.manage_channels
 
 

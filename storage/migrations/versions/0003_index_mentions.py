@@ -1,6 +1,6 @@
 """Index the users in documents, and add characters' uids and approved readers"""
 
-from uuid import uuid4
+from uuid import NAMESPACE_OID, uuid5
 
 import sqlalchemy as sa
 from alembic import op
@@ -29,7 +29,7 @@ def upgrade() -> None:
 
     op.create_table(
         "log_mention",
-        sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("subject_id", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
             ["subject_id"], ["game.id"], name=op.f("fk_log_mention_subject_id"), ondelete="CASCADE"
@@ -41,7 +41,7 @@ def upgrade() -> None:
 
     op.create_table(
         "fight_mention",
-        sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("subject_id", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
             ["subject_id"],
@@ -58,7 +58,7 @@ def upgrade() -> None:
 
     op.create_table(
         "piece_mention",
-        sa.Column("user_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("subject_id", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
             ["subject_id"],
@@ -77,8 +77,8 @@ def upgrade() -> None:
         batch_op.add_column(sa.Column("uid", sa.String(), server_default="", nullable=False))
 
     connection = op.get_bind()
-    ids = connection.scalars(sa.text('SELECT id FROM "character"')).all()
-    if uids := [{"id": id, "uid": uuid4().hex} for id in ids]:
+    rows = connection.execute(sa.text('SELECT id, guild_id, name FROM "character"'))
+    if uids := [{"id": it.id, "uid": uuid5(NAMESPACE_OID, repr(tuple(it))).hex} for it in rows]:
         connection.execute(sa.text('UPDATE "character" SET uid = :uid WHERE id = :id'), uids)
     for game_id in connection.scalars(sa.text("SELECT id FROM game")).all():
         index_game(connection, game_id)

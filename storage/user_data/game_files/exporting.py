@@ -240,7 +240,7 @@ def _fight(row: Row[Any]) -> FightEntry:
 def _move(row: Row[Any]) -> MoveEntry:
     """Release 0.1.0 stored the state that it was made in, which the rules can work out."""
     move = _document(row.data)
-    move.data.pop("state_before", None)
+    move.data["state_before"] = None
     return MoveEntry(fight_id=row.fight_id, undone=row.undone, move=move)
 
 

@@ -178,7 +178,7 @@ class _Reading:
                 card = _loaded(FIGHT_DETAILS, entry.card)
             for move_place, logged in moves.of(entry.id):
                 with placed(move_place):
-                    move = _loaded(MOVE, logged.move)
+                    move = replace(_loaded(MOVE, logged.move), state_before=None)
                     rerun.play(move, undone=logged.undone)
                     self._add_move(entry.id, move, undone=logged.undone)
             with placed(place):

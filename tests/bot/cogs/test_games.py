@@ -57,6 +57,7 @@ async def test_secrets_are_not_sent_to_a_channel_that_everyone_reads(table):
         overwrites={
             table.guild.default_role: discord.PermissionOverwrite(view_channel=False),
             table.gm.actor: discord.PermissionOverwrite(view_channel=True),
+            table.guild.me: discord.PermissionOverwrite(view_channel=True),
         },
     )
     await table.env.settle()

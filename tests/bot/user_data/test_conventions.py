@@ -11,6 +11,7 @@ from bot.app import create_bot
 from bot.cogs.privacy.cog import NOUNS
 from storage.alarms import SUBJECTS
 from storage.documents.formats import FORMATS
+from storage.documents.mentions import MENTION_TABLES
 from storage.documents.references import ID_FIELD, relinked
 from storage.features.journals import JOURNALS
 from storage.schema import METADATA
@@ -54,7 +55,7 @@ def test_a_stored_id_is_in_a_dataclass_under_a_name_that_says_what_it_is(config)
 def test_every_column_for_a_user_is_marked_and_has_words_in_the_overview():
     columns = [column for table in METADATA.sorted_tables for column in table.columns]
     assert {it for it in columns if re.search("user|owner", it.name)} == set(USER_COLUMNS)
-    assert {column.table.name for column in USER_COLUMNS} == NOUNS.keys()
+    assert {column.table.name for column in USER_COLUMNS} == NOUNS.keys() | MENTION_TABLES
 
 
 def test_every_kind_of_alarm_has_a_known_subject(config):

@@ -19,6 +19,7 @@ from tests.support.monkey.openings import OPENINGS
 from tests.support.monkey.secrets import PLANTS, marks_in
 from tests.support.monkey.venue import Venue
 from tests.support.monkey.watch import Watch, readable
+from tests.support.permissions import let_in
 
 _EVENING = 500
 _AWKWARD = 0.3
@@ -103,6 +104,7 @@ class Monkey:
             self._delete_a_message: 2,
             self._close_a_thread: 0.5,
             self._rename_someone: 1,
+            self._let_a_stranger_into_prep: 0.3,
             self._wait: 2,
             self._plant_secrets: 1.5,
             self._restart: 1,
@@ -136,12 +138,16 @@ class Monkey:
             await self._table.gm.run("game gm")
             if self._chance(0.5):
                 self._venue.prep = await self._table.link_gm_channel()
-                self.watch.backstage.add(self._venue.prep.id)
         if exported.files and self._chance(0.3):
             # What was secret in the old channel must be so in the new one.
             self.watch.secrets.copy(old_id, table.channel.id)
             await self._run("/game import", table.gm, table.channel, {"file": exported.files[0]})
         await self._plant_secrets()
+
+    async def _let_a_stranger_into_prep(self):
+        """From then on, no secret may be posted there unless a GM has agreed to this reader."""
+        if self._venue.prep:
+            await let_in(self._table, self._venue.prep, self.watch.bystander)
 
     async def _plant_secrets(self):
         gm, game_id, secrets = self._table.gm, self._table.channel.id, self.watch.secrets

@@ -67,8 +67,6 @@ class Watch(logging.Handler):
         role = table.guild.create_role("crowd", mentionable=True)
         self.mentions = [f"<@{self.bystander.id}>", role.mention, "@everyone", "@here"]
         self.secrets = Secrets()
-        self.backstage = set()
-        """The ids of channels that only the GM can read."""
         self.faults = []
         self.on_fault = lambda fault: None
         self.interactions = 0
@@ -165,8 +163,6 @@ class Watch(logging.Handler):
         step.shown.append((text, self._readers(message), kept))
 
     def _readers(self, message):
-        if message.channel_id in self.backstage:
-            return set()
         return {
             it.id
             for it in (*self._people, self.bystander)
