@@ -33,6 +33,9 @@ def write_backup(source: Connection, path: Path) -> None:
             draft.touch(mode=0o600)
             if original := sqlite_file(source.engine.url):
                 copy_sqlite(original, draft)
+                # Out of WAL mode, it can be read where nothing can be written.
+                with closing(sqlite3.connect(draft)) as copy:
+                    copy.execute("PRAGMA journal_mode=DELETE")
             else:
                 _copy_server(source, draft)
             draft.rename(path)
@@ -45,7 +48,6 @@ def copy_sqlite(original: Path, copy: Path) -> None:
     """As it stood at one moment, with whatever is still in its write-ahead log."""
     with closing(sqlite3.connect(original)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)
-        target.execute("PRAGMA journal_mode=DELETE")  # So that reading it writes nothing beside it.
 
 
 @contextmanager

@@ -24,7 +24,7 @@ async def play(table):
 
 
 async def set_up(table):
-    await table.link_gm_channel()
+    await table.link_gm_channel(table.guild.create_role("Scribes"))
     await table.change_setting("Fight house rules", "Round limit", "5 rounds")
     await table.bob.run("game pings", on=False)
     await table.bob.run("help")

@@ -1,5 +1,8 @@
 import asyncio
+import os
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 
@@ -92,3 +95,18 @@ async def test_a_file_that_is_no_whole_backup_is_refused(filled, blank, tmp_path
         (tmp_path / "bad.db").write_bytes(content)
         with pytest.raises(Refusal, match=r"bad\.db (is not|cannot be read|is damaged)"):
             await restore(blank, tmp_path / "bad.db")
+
+
+async def test_a_backup_in_wal_mode_is_restored_from_a_read_only_folder(
+    filled, blank, tmp_path, monkeypatch
+):
+    """Root can write anywhere, so this checks that the folder is never written to."""
+    (folder := tmp_path / "vault").mkdir()
+    await back_up(filled, folder / "old.db")
+    with closing(sqlite3.connect(folder / "old.db")) as backup:
+        assert backup.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+        backup.execute("PRAGMA journal_mode=WAL")
+    os.utime(folder, (0, 0))
+    monkeypatch.setattr(os, "access", lambda path, mode: path != folder)
+    assert await restore(blank, folder / "old.db") == 3
+    assert folder.stat().st_mtime == 0

@@ -8,13 +8,7 @@ import pytest
 from rules.mma.wounds import Wounds
 from storage.features.momentum import SCENES
 from tests.bot.cogs.fighter.making import create
-from tests.support.clashes import (
-    load_fight_dice,
-    next_move,
-    press,
-    start_duel,
-    write_heroes,
-)
+from tests.support.clashes import load_fight_dice, next_move, press, start_duel, write_heroes
 from tests.support.fights import arena, board, exported
 from tests.support.table import text_of
 

@@ -146,3 +146,23 @@ async def test_every_card_holds_the_longest_texts(table, letter):
     board = await table.alice.run("mystery board", lead="0")
     assert len(controls_of(board)[0]["options"]) == 6
     assert "Handouts (1)" in labels_of(board)
+
+
+async def test_two_gms_cannot_overwrite_each_others_lead_but_can_edit_different_ones(table, desk):
+    await table.gm.run("game gm", member=table.alice)
+
+    async def form(gm, lead):
+        return await gm.press(await gm.run("mystery open", lead=lead), "Edit")
+
+    async def save(gm, opened, name, notes):
+        return await gm.fill(opened, name=name, kind=["place"], start=["hidden"], notes=notes)
+
+    first, second = await form(table.gm, "tower"), await form(table.alice, "tower")
+    story = await table.alice.press(await table.alice.run("mystery open"), "Story")
+    await save(table.gm, first, "The tower", "Bats")
+    refused = await save(table.alice, second, "The tower", "Owls")
+    assert "Someone changed that lead" in refused.text
+    assert "Changed the story" in (await table.alice.fill(story, title="Bells")).text
+    text = await exported(table)
+    assert "Bats" in text
+    assert "Owls" not in text
