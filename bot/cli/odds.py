@@ -18,7 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    expression = parse_single(" ".join(options.dice)).expression
+    request = parse_single(" ".join(options.dice))
+    expression = request.expression
+    if options.target is None:
+        options.target = request.target
     odds = odds_of(expression)
     if options.json:
         print(json.dumps(_summary(odds, options.target)))

@@ -26,9 +26,13 @@ def run(options: argparse.Namespace) -> int:
             print(f"{expression}: {'; '.join(notes)}")
         for _ in range(request.repeats):
             roll = expression.roll(dice)
+            verdict = request.verdict(roll.total)
             if options.json:
-                read = {"expression": str(expression), "label": label}
+                read: dict[str, object] = {"expression": str(expression), "label": label}
+                if request.target is not None:
+                    read |= {"target": request.target, "reached": roll.total >= request.target}
                 print(json.dumps({**read, "total": roll.total, "faces": roll.faces}))
             else:
-                print(f"{label}{': ' if label else ''}{roll.breakdown} = {roll.total}")
+                line = f"{label}{': ' if label else ''}{roll.breakdown} = {roll.total}"
+                print(f"{line}, which {verdict}" if verdict else line)
     return 0

@@ -26,7 +26,10 @@ _MODIFIER_WORD = re.compile(
 # These are only suspect where a modifier would stand: straight after the dice.
 _LEADING_MODIFIER = re.compile(
     r"[bdfhlmptx]|m[ts]|sf|km|min|max|even|odd|less|over|under|above|below"
+    r"|fudge|ul|nr|cancel|botch(?:es)?|(?:un)?sort(?:ed)?|wod|cod|emphasis|boons?|banes?"
 )
+# Other rollers' modifiers and aliases: `c`, `adv1`, `vtm8h3`.
+_CODE = re.compile(r"^(?![ai] \w\w)[a-z](?![\w'’-])|\b(?!(?:dc|ac|tn|vs)[0-9]+\b)[a-z]{1,5}[0-9]")
 _TAKES_A_NUMBER = re.compile(r"dc|ac|tn|vs|versus|against|round|turn|level|room|day")
 _AMOUNT = re.compile(r"\d+|one|two|three|four|five|six|seven|eight|nine|ten")
 _HOW_TO_LABEL = "If it is a label, put # before it."
@@ -63,7 +66,7 @@ def _check_bare_label(scanner: Scanner) -> None:
         raise scanner.refusal(
             f"That is not dice notation: try 4d6kh3, d8! or 2d6+3. {_HOW_TO_LABEL}"
         )
-    if sounds_like_a_modifier(text) or _starts_like_a_modifier(text, scanner):
+    if sounds_like_a_modifier(text) or _starts_like_a_modifier(text, scanner) or _CODE.search(text):
         raise scanner.refusal(
             "That sounds as if it should change the roll. Type it as notation, before any label, "
             f"as in 1d20+5 adv or 2d6[fire]+1d4. {_HOW_TO_LABEL}"

@@ -45,6 +45,7 @@ _MODIFIER = re.compile(
 )
 _CONDITION = re.compile(r" *([<>=]=?|[≤≥]) *(-?[0-9]+)(?![0-9]|d[0-9%]|\.[0-9])")
 _TEST_OF_TOTAL = re.compile(r" *(?:[<>=≤≥]|!=)")
+_NOT_EQUAL = re.compile(r" *(?:!=|<>|≠)")
 _NUMBER = re.compile(r"[0-9]+")
 _SPACED_NUMBER = re.compile(r" *[0-9]+")
 _TIMES = re.compile(r" *x(?: *(?:[({]|[0-9]*d[0-9%]|[0-9]*\.[0-9])| +-?[0-9])| +x(?![0-9<>=o])")
@@ -130,6 +131,8 @@ class Modifiers:
         """The faces that a modifier names, and whether they came as a bare number."""
         scanner = self._scanner
         is_apart = scanner.tests_totals and default and scanner.text.startswith(" ", scanner.place)
+        if not (is_apart or name.startswith("!")) and scanner.peek(_NOT_EQUAL):
+            raise self._refusal("There is no “not equal”. Give both sides, as in 3d6ro<5ro>5.")
         if not is_apart and (found := scanner.take(_CONDITION)):
             return _span(found[1], int(found[2])), False
         if found := self._scanner.take(_SPACED_NUMBER if default is None else _NUMBER):

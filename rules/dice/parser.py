@@ -27,6 +27,7 @@ _SIGNS = re.compile(r"(?: *[-+])+")
 _DECIMAL = re.compile(r" *([0-9]*\.[0-9]+)")
 _NUMBER = re.compile(r" *([0-9]+)")
 _D = re.compile(r" *d(?= *[0-9%(]|f|\[\[| *$)")
+_DROP = re.compile(r" +d([0-9]+)")
 _SIDES = re.compile(r" *([0-9]+|%|f)")
 _OPENING = re.compile(r" *(?:(ceil|floor|round|abs|min|max) *\(|\(|\{|\[\[)")
 _CLOSINGS = {"(": re.compile(r" *\)"), "{": re.compile(r" *\}"), "[": re.compile(r" *\]\]")}
@@ -71,9 +72,9 @@ class Parser:
 
     def read(self) -> Node:
         node = self._comparison()
-        if self._critical_range_at is not None and self._operands > 1:
+        if self._critical_range_at is not None and (self._operands > 1 or self._tags):
             raise self._scanner.refusal(
-                "On a d20, cs and cf mark criticals in Roll20 but count successes in Foundry. "
+                "On one die, cs and cf mark criticals in Roll20 but count successes in Foundry. "
                 "Leave it out, or type 1d20>=15 to count.",
                 self._critical_range_at,
             )
@@ -185,12 +186,22 @@ class Parser:
             node = Number(int(found[1]))
         elif opening := scanner.take(_OPENING):
             node = self._brackets(opening)
+        if self._tags and found and (drop := scanner.peek(_DROP)):
+            self._check_not_a_drop(int(drop[1]))
         if scanner.take(_D):
             return self._pool(1 if node is None else self._fixed(node, start), start)
         if node is None:
             raise scanner.refusal("A number or dice should come here, as in 2d6+3.")
         self._operands += 1
         return node if found and len(found[1]) < 10 else self._sized(node)
+
+    def _check_not_a_drop(self, number: int) -> None:
+        """In Dice Maiden, `2d20+5 d1` drops a die."""
+        if self._pools and (number == 1 or number < self._pools[-1].count):
+            raise self._scanner.refusal(
+                "That could drop dice or add more. Put a drop straight after its dice, "
+                "or close the space to add dice."
+            )
 
     def _fixed(self, node: Node, start: int) -> int:
         low, high = node.bounds(False)
@@ -246,7 +257,7 @@ class Parser:
     def _check_counting(self, pool: Pool, names: list[str], start: int) -> None:
         kept = pool.count - pool.scoring.dropped
         typed = self._scanner.text[start : self._scanner.place]
-        if kept == 1 and pool.die.sides == 20 and _CRITICAL_RANGE.search(typed):
+        if kept == 1 and (pool.die.sides == 20 or self._tags) and _CRITICAL_RANGE.search(typed):
             self._critical_range_at = start
         if "" not in names:
             return

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from rules.dice.expression import Expression
+from rules.dice.habits import respellings
 from rules.dice.labels import read_label, sounds_like_a_modifier, tidy
 from rules.dice.parser import read_expression
 from rules.dice.scanner import Scanner
@@ -14,7 +15,9 @@ MAX_REPEATS = 20
 _COMMAND = re.compile(r" *(?:[/!]r(?:oll)? +|roll +)?(?:dice: *)?")
 _LEADING_LABEL = re.compile(r" *(?:\(([^\W\d][^()]*)\) +(?=[0-9]|d[0-9%])|([^\W\d][^:#\[]*): *)")
 _REPEAT = re.compile(r" *([0-9]+)(?: *[x#](?=.*d *[0-9%f])| +(?=[0-9]+d[0-9%f]))")
-_SIGNED_DIE = re.compile(r" *(?:\+d[0-9%]|-d(?:20|%) *$)")
+_SIGNED_DIE = re.compile(r" *[-+]d[0-9%]")
+_VERSUS = re.compile(r" +(?:vs\.?|versus|against) *(?:(?:dc|ac|tn) *)?(-?[0-9]{1,15})(?= |$|#)")
+_TARGET_IN_LABEL = re.compile(r"(?i)\b(?:dc|ac|tn|vs\.?|versus) ?([0-9]{1,15})\b(?! [a-z]+s\b)")
 _DICE = re.compile(r"(?<![^\W\d])d *[0-9%f]")
 _SEMICOLON = re.compile(r"\[[^\]]*\]|(;)")
 
@@ -24,10 +27,34 @@ class Request:
     expression: Expression
     repeats: int = 1
     label: str = ""
+    target: int | None = None
+    """The number to reach, as in `1d20+5 vs 15`."""
+
+    def verdict(self, total: int) -> str:
+        if self.target is None:
+            return ""
+        return f"{'reaches' if total >= self.target else 'falls short of'} {self.target:,}"
 
 
 def parse_requests(text: str) -> list[Request]:
     """The rolls between semicolons. Together they are rolled at most `MAX_REPEATS` times."""
+    Scanner(text)  # Overlong text is refused before anything else is tried with it.
+    try:
+        return _read_requests(text)
+    except Refusal as refusal:
+        if offers := list(filter(_can_be_read, dict.fromkeys(respellings(text)))):
+            raise Refusal(f"{refusal} Did you mean {' or '.join(offers)}?") from None
+        raise
+
+
+def _can_be_read(text: str) -> bool:
+    try:
+        return bool(_read_requests(text))
+    except Refusal:
+        return False
+
+
+def _read_requests(text: str) -> list[Request]:
     whole = Scanner(text)
     whole.take(_COMMAND)
     requests = []
@@ -79,8 +106,14 @@ def _read_request(scanner: Scanner) -> Request:
         raise Refusal(f"A roll can have from 1 to {MAX_REPEATS} repeats. To multiply, use *.")
     if scanner.peek(_SIGNED_DIE):
         raise scanner.refusal(
-            "A leading sign is advantage in Dice Maiden. Type d20 adv, d20 dis or -1d20."
+            "A leading sign is advantage or disadvantage in Dice Maiden. To subtract, type -1d20."
         )
     expression = Expression(read_expression(scanner, tags=True))
+    versus = scanner.take(_VERSUS)
+    place, is_bare = scanner.place, bool(scanner.rest) and scanner.rest[0] not in "#!"
     label = read_label(scanner)
-    return Request(expression, repeats, f"{title}: {label}" if title and label else title or label)
+    if is_bare and not expression.pools:
+        raise scanner.refusal("That has no dice. Type them out, as in 2d6 or 3x 1d8.", place)
+    versus = versus or (_TARGET_IN_LABEL.search(label) if is_bare else None)
+    label = f"{title}: {label}" if title and label else title or label
+    return Request(expression, repeats, label, int(versus[1]) if versus else None)

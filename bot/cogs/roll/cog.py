@@ -15,7 +15,7 @@ from bot.core.clock import now
 from bot.core.controls import Control, button
 from bot.core.replies import Reply, Upload, announce, whisper
 from bot.core.slash import command
-from bot.core.text import bold, mention, subtext, width
+from bot.core.text import bold, mention, plain, subtext, width
 from bot.core.transactions import changing, here, reading
 from rules.dice import parse_requests
 from rules.names import name_key
@@ -63,8 +63,12 @@ class RollCommand(commands.Cog):
             await _roll(interaction, notation, visibility)
             return
         notation = replace(notation, name=saved.read_name(save_as))
+        async with reading(interaction) as (session, viewer):
+            rolls = await saved_rolls(session, viewer)
         await _roll(interaction, notation, visibility, saving=True)
-        await whisper(interaction, f"Saved. Type {bold(notation.name)} in `/roll` to roll it here.")
+        old = [it.typed for it in rolls if name_key(it.name) == name_key(notation.name)]
+        news = f"Saved, which replaces {plain(old[0])}." if old else "Saved."
+        await whisper(interaction, f"{news} Type {bold(notation.name)} in `/roll` to roll it here.")
 
 
 async def _roll(

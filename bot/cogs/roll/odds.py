@@ -40,6 +40,7 @@ class OddsCommand(commands.Cog):
         private: bool = False,
     ) -> None:
         request = parse_single((await saved.look_up(interaction, dice)).typed)
+        target = request.target if target is None else target
         question = (request, target, roll_under, interaction.app_permissions.attach_files)
         user_id = interaction.user.id
         if is_quick(request.expression.root):

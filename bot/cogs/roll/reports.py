@@ -43,7 +43,9 @@ def _in_full(rolled: Rolled) -> list[str]:
     for request, rolls in rolled:
         if request.label:
             lines.append(bold(request.label, MAX_LENGTH))
-        lines += [working(roll) + _natural(request.expression, roll) for roll in rolls]
+        for roll in rolls:
+            remarks = (working(roll), request.verdict(roll.total))
+            lines.append(" · ".join(filter(None, remarks)) + _natural(request.expression, roll))
         if len(rolls) > 1:
             lines.append(subtext(f"together {sum(roll.total for roll in rolls):,}"))
     return lines
@@ -66,14 +68,19 @@ def _totals(rolled: Rolled) -> list[str]:
     return [
         clip(plain(_heading(request)), room)
         + " = "
-        + " · ".join(f"**{roll.total:,}**" for roll in rolls)
+        + " · ".join(f"**{roll.total:,}**{_mark(request, roll)}" for roll in rolls)
         for request, rolls in rolled
     ]
 
 
+def _mark(request: Request, roll: Roll) -> str:
+    return "" if request.target is None else "✓" if roll.total >= request.target else "✗"
+
+
 def _heading(request: Request) -> str:
+    versus = "" if request.target is None else f" vs {request.target}"
     repeats = f"{request.repeats}x " if request.repeats > 1 else ""
-    return f"{request.label}{': ' if request.label else ''}{repeats}{request.expression}"
+    return f"{request.label}{': ' if request.label else ''}{repeats}{request.expression}{versus}"
 
 
 def _as_text(rolled: Rolled) -> str:

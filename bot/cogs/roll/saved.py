@@ -12,6 +12,7 @@ from bot.core.replies import Reply, embed_of, update
 from bot.core.slash import Choices, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, fit_lines, plain, width
 from bot.core.transactions import changing, reading
+from bot.play.named_dice import named_dice
 from rules.dice import parse_requests
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
@@ -28,21 +29,20 @@ CHEAT_SHEET = """\
 **Reroll** `2d6ro1` `2d6rr<3`
 **Count successes** `8d10>=7`
 **Repeat** `6x 4d6k3` `d20; 2d6`
+**Beat a number** `d20+5 vs 15`
 **Label** `d20+2 # Stealth`
 
-Add `save_as:` to keep a roll, then roll it by name. `/roll dice:saved` lists yours."""
+Add `save_as:` to keep a roll, then use its name: `Longsword adv`.
+`/roll dice:saved` lists yours."""
 
 
 async def look_up(interaction: Interaction, typed: str) -> Notation:
-    """The typed dice, or the user's saved roll of exactly that name. No name reads as dice."""
+    """The typed dice, with any saved rolls and stats filled in. No name reads as dice."""
     try:
         parse_requests(typed)
     except Refusal:
         async with reading(interaction) as (session, viewer):
-            rolls = await saved_rolls(session, viewer)
-        if saved := [roll for roll in rolls if name_key(roll.name) == name_key(typed)]:
-            return saved[0]
-        raise
+            return await named_dice(session, viewer, typed)
     return Notation(typed)
 
 

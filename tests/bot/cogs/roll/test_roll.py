@@ -127,3 +127,16 @@ async def test_a_full_list_of_saved_rolls_fits_and_takes_no_more(new_table):
         await alice.run("roll", dice="d6 # " + "*" * 99, save_as=f"{'_' * 38}{number}")
     assert "25 rolls" in (await alice.run("roll", dice="d6", save_as="More")).text
     assert "Your saved rolls" in (await alice.run("roll", dice="saved")).text
+
+
+async def test_a_saved_roll_works_inside_an_expression_and_says_when_it_is_replaced(table):
+    await table.alice.run("roll", dice="1d20+4", save_as="Longsword")
+    again = await table.alice.run("roll", dice="1d20+5", save_as="longsword")
+    assert "replaces 1d20+4" in again.text.replace("\\", "")
+    table.dice.load(3, 12)
+    rolled = await table.alice.run("roll", dice="Longsword adv vs 17")
+    assert "= **17** · reaches 17" in rolled.text
+    mistyped = await table.alice.run("roll", dice="Lonsword + 1d4")
+    assert mistyped.private
+    assert "Did you mean longsword?" in mistyped.text
+    assert "Did you mean" not in (await table.bob.run("roll", dice="Lonsword")).text

@@ -1,0 +1,25 @@
+"""Dice in which a player's saved rolls can stand wherever a number can."""
+
+from rules.dice import parse_requests
+from rules.dice.names import expand, nearest_name
+from rules.names import name_key
+from rules.refusal import Refusal
+from storage.engine.database import Session
+from storage.features.rolls import Notation, saved_rolls
+from storage.viewer import Viewer
+
+
+async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
+    """Plain notation, titled with the first saved roll in it. Refused if it cannot be read."""
+    rolls = await saved_rolls(session, viewer)
+    if whole := [roll for roll in rolls if name_key(roll.name) == name_key(typed)]:
+        return whole[0]
+    names = {roll.name: roll.typed for roll in rolls}
+    text, used = expand(typed, names)
+    try:
+        parse_requests(text)
+    except Refusal as refusal:
+        if near := nearest_name(text, names):
+            raise Refusal(f"I cannot read “{typed}”. Did you mean {near}?") from None
+        raise Refusal(f"That comes to {text}. {refusal}" if used else str(refusal)) from None
+    return Notation(text, "".join(used[:1]))
