@@ -1,11 +1,18 @@
 """Reads “2d4 Wolves, Goon x3”, wherever several of a creature can be asked for."""
 
+import re
 from collections.abc import Iterable
 
+from rules.counts import COUNT, roll_count
 from rules.initiative.stats import group_of
 from rules.names import name_key
 from rules.randomness import Dice
 from rules.tables.creatures import plurals
+
+_COUNTED = re.compile(rf"(?P<count>{COUNT}) (?P<name>.+)", re.IGNORECASE | re.ASCII)
+_COUNTED_LAST = re.compile(
+    rf"(?P<name>.+?)(?:: ?| \()(?P<count>{COUNT})\)?", re.IGNORECASE | re.ASCII
+)
 
 
 def read_group(
@@ -13,10 +20,22 @@ def read_group(
 ) -> tuple[int, str]:
     """How many, and of what. A plural of a `known` name gives that name."""
     names = {name_key(name): name for name in known}
+    spellings = {plural: name for key, name in names.items() for plural in plurals(key)} | names
     if count is None:
-        count, typed = group_of(typed, dice, names)
-    names = {plural: name for key, name in names.items() for plural in plurals(key)} | names
-    return count, names.get(name_key(typed), typed)
+        count, typed = _counted(typed, dice, spellings) or group_of(typed, dice, names)
+    return count, spellings.get(name_key(typed), typed)
+
+
+def _counted(typed: str, dice: Dice, spellings: dict[str, str]) -> tuple[int, str] | None:
+    """ "2-8 wolves", or of a known creature "a dozen rats" or "Rats: 5". "One Eye" is a name."""
+    typed = " ".join(typed.split())
+    found = _COUNTED.fullmatch(typed) or _COUNTED_LAST.fullmatch(typed)
+    if not found or name_key(typed) in spellings:
+        return None
+    is_range = re.fullmatch(r"\d+\D+\d+", found["count"]) and found.start("count") == 0
+    if is_range or name_key(found["name"]) in spellings:
+        return roll_count(found["count"].lower(), dice), found["name"]
+    return None
 
 
 def split_list(typed: str, known: Iterable[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -48,9 +49,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments and arguments[0] in ("roll", "odds"):
         # argparse would take dice such as -1d4+5 for an option, unless they hold a space.
         arguments = [f"{it} " if re.match(r"-[0-9(d]", it) else it for it in arguments]
-    options = parser.parse_args(arguments)
     try:
-        return int(options.run(options))
+        try:
+            options = parser.parse_args(arguments)
+            return int(options.run(options))
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
         return 1

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         type=Path,
         nargs="+",
-        help="Markdown, CSV, plain text, HTML, or an export from Foundry or Roll20",
+        help="Markdown, CSV, Excel, text, HTML, or an export from Foundry, Roll20 or Datasworn",
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
 

@@ -3,18 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 
+from rules.counts import COUNT, roll_count
 from rules.names import name_key
+from rules.randomness import Dice, RandomDice
 
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {word: value for value, word in enumerate(_NUMBER_WORDS.split(), 1)} | {
-    "a": 1,
-    "an": 1,
-    "no": 0,
-    "pair of": 2,
-    "a pair of": 2,
-    "a dozen": 12,
-}
 _ENDINGS = {
     "f": "ves",
     "fe": "ves",
@@ -26,39 +20,82 @@ _ENDINGS = {
     "ox": "oxen",
     "child": "children",
 }
-_COUNT = rf"(?<![\w.,])(\d{{1,6}}|{'|'.join(_NUMBERS)})(?: ?[x×])?"
+_LINKING = r"(?:and|or|of|with|an?|the|in|on|by|from|to|at|near|who|that|is|are|was|has)\b"
 # Up to two adjectives may stand between the number and the name: "5 starving grey wolves".
-_ADJECTIVES = r"(?: (?!(?:and|or|of|with|an?|the|in|on|by|from|to)\b)[^\W\d][\w-]*){0,2}"
-_BEFORE = re.compile(rf"{_COUNT}{_ADJECTIVES} $")
-_AFTER = re.compile(r" ?(?:[x×] ?(\d{1,6})\b|\((\d{1,6})\))")
+_ADJECTIVES = rf"(?:,? (?!{_LINKING})[^\W\d][\w-]*){{0,2}}"
+_BEFORE = re.compile(
+    rf"(?<![\w.,/])(?P<count>{COUNT})(?: ?[x×])?(?!,)(?P<adjectives>{_ADJECTIVES}) $"
+)
+_AFTER = re.compile(
+    rf" ?(?:[x×] ?(?P<times>{COUNT})\b|[(\[](?P<bracketed>{COUNT})[)\]]"
+    rf"|(?:[,:]| [-–—]|[;,] (?:number|no\.|#|qty|quantity|count)(?: appearing)?:) ?"
+    rf"(?P<last>{COUNT})(?= ?(?:$|[;)]|[.,](?!\d))))"
+)
+_NEXT_WORD = re.compile(rf"[ -](?!{_LINKING})[^\W\d]+")
+# These make another creature of the one that they stand before.
+_OTHER_KIND = re.compile(
+    r"\b(?:giant|dire|young|adult|ancient|elder|greater|lesser|baby|undead|skeletal|zombie|were)"
+    r"[ -]$"
+)
 
 
-def creatures_in(text: str, names: Iterable[str]) -> dict[str, int]:
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Words that only partly fit saved creatures, so that the GM must say which is meant."""
+
+    words: str
+    count: int
+    candidates: tuple[str, ...]
+
+
+def find_creatures(
+    text: str, names: Iterable[str], dice: Dice
+) -> tuple[dict[str, int], list[Doubt]]:
     """Each of `names` that the text mentions, with its number, in the order of the text.
 
     Plurals count, a longer name beats one inside it, and a name with no number means one.
     """
-    names = list(names)
-    spellings = {plural: name for name in names for plural in plurals(name_key(name))}
-    spellings |= {name_key(name): name for name in names}
-    if not spellings:
-        return {}
-    choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    text = name_key(text)
+    singulars = {name_key(name): name for name in names}
+    spellings = {it: name for key, name in singulars.items() for it in plurals(key)} | singulars
+    text = name_key(text.replace("\n", "; "))
+    present = sorted((it for it in spellings if it in text), key=len, reverse=True)
+    if not present:
+        return {}, []
+    one_name = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
     found: Counter[str] = Counter()
-    start = 0
-    for mention in re.finditer(rf"(?<!\w)(?:{choices})(?!\w)", text):
-        before = _BEFORE.search(text, max(start, mention.start() - 80), mention.start())
-        if after := _AFTER.match(text, mention.end()):
-            count = int(after[1] or after[2])
-        elif before:
-            count = _NUMBERS[before[1]] if before[1] in _NUMBERS else int(before[1])
-        else:
-            # "3 wolves; the wolves are starving" is still three.
-            count = 0 if spellings[mention[0]] in found else 1
-        found[spellings[mention[0]]] += count
-        start = mention.end()
-    return dict(+found)
+    doubts, start = [], 0
+    for mention in re.finditer(rf"{one_name}(?:[ -]{one_name}){{0,3}}", text):
+        named = [spellings[it] for it in re.findall(one_name, mention[0])] or [mention[0]]
+        lead = text[max(start, mention.start() - 80) : mention.start()]
+        typed, start = _count_beside(lead, mention, singular=mention[0] in singulars)
+        # "3 wolves; the wolves are starving" is still three.
+        count = roll_count(typed, dice) if typed else int(named[-1] not in found)
+        kind = _OTHER_KIND.search(lead)
+        # In "3 giant rats", Giant is no creature: one that there are three of would be plural.
+        noun = _NEXT_WORD.match(text, mention.end()) if mention[0] in singulars else None
+        rest = noun[0] if noun and count > 1 and noun[0].endswith(("s", "men")) else ""
+        if len(named) == 1 and not kind and not rest:
+            found[named[0]] += count
+        elif count:
+            words = f"{kind[0] if kind else ''}{mention[0]}{rest}"
+            doubts.append(Doubt(words, count, tuple(dict.fromkeys(reversed(named)))))
+    return dict(+found), doubts
+
+
+def _count_beside(lead: str, mention: re.Match[str], *, singular: bool) -> tuple[str, int]:
+    """The words that give the number, and where the text that they leave unused begins."""
+    before, after = _BEFORE.search(lead), _AFTER.match(mention.string, mention.end())
+    is_article = bool(before and before["count"] in ("a", "an"))
+    if after and (after["times"] or not before or (is_article and not singular)):
+        typed = after["times"] or after["bracketed"] or after["last"]
+        if not (singular and typed.startswith("d")):  # "Wolf (d8)" gives its bite.
+            return typed, after.end()
+    return before["count"] if before else "", mention.end()
+
+
+def creatures_in(text: str, names: Iterable[str]) -> dict[str, int]:
+    """Those of `find_creatures` that are beyond doubt, with the same dice every time."""
+    return find_creatures(text, names, RandomDice.seeded(0))[0]
 
 
 def plurals(key: str) -> list[str]:

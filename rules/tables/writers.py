@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from rules.tables.inline import DICE
+from rules.tables.inline import DICE, is_rating
 from rules.tables.links import BRACKETS
 from rules.tables.model import Table
 
@@ -47,7 +47,7 @@ def _escaped(text: str) -> str:
 def _html(text: str) -> str:
     rolled = re.sub(
         f"{BRACKETS}|{DICE}",
-        lambda part: f"[[{part['dice']}]]" if part["dice"] else part[0],
+        lambda part: f"[[{part['dice']}]]" if part["dice"] and not is_rating(part) else part[0],
         html.escape(text, quote=False),
     )
     return rolled.replace("\n", "<br>")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rules.encounters.timers import MAX_TIMERS, Timers, carry_over
 from rules.encounters.waits import MAX_EVERY, MAX_SIDES, Wait
+from rules.tables.creatures import Doubt
 from storage.documents.pieces import PieceStore
 
 
@@ -22,6 +23,8 @@ class Encounter:
     owed_to_gm: bool = False
     owed_to_table: bool = False
     """Who has still to be told, while it is in the outbox."""
+    doubts: list[Doubt] = field(default_factory=list)
+    """What the GM has still to be asked about the creatures."""
 
 
 TIMERS = PieceStore(

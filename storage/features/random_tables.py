@@ -99,10 +99,10 @@ class LinkedTables:
             self._unpacked[name] = table
         return self._unpacked[name]
 
-    def draw(self, name: str, dice: Dice) -> Draw:
+    def draw(self, name: str, dice: Dice, modifier: int = 0) -> Draw:
         """Slow for a big table: outside a transaction, call it on a worker."""
         stored = {known: set(piece.value.drawn) for known, piece in self._pieces.items()}
-        result = draw(self.table(name), dice, self._linked, stored | self._drawn)
+        result = draw(self.table(name), dice, self._linked, stored | self._drawn, modifier)
         self._drawn |= result.drawn
         return result
 
@@ -181,6 +181,18 @@ async def delete_table(session: Session, table: Piece[TableInfo]) -> None:
 class TablePreview:
     tables: tuple[PackedTable, ...]
     warnings: tuple[str, ...]
+    by_column: dict[str, tuple[PackedTable, ...]] = field(default_factory=dict)
+    """By a table's name, what takes its place if the GM has its columns rolled apart."""
+    apart: frozenset[str] = frozenset()
+    left_out: frozenset[str] = frozenset()
+
+    def as_chosen(self, table: PackedTable) -> tuple[PackedTable, ...]:
+        return self.by_column[table.name] if table.name in self.apart else (table,)
+
+    @property
+    def chosen(self) -> list[PackedTable]:
+        kept = (table for table in self.tables if table.name not in self.left_out)
+        return [part for table in kept for part in self.as_chosen(table)]
 
 
 # Kept in the database, so that a preview can still be saved after a restart.

@@ -7,10 +7,10 @@ from typing import Any
 from bot.cogs.encounter.timers import note_gm_present
 from bot.cogs.initiative import TrackerEdit, add_combatants, post_apart, receipt
 from bot.core import colours
-from bot.core.actions import action
+from bot.core.actions import action, chosen
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post_or_fall_back
-from bot.core.controls import Row, button, in_rows
+from bot.core.controls import Row, button, in_rows, menu, option
 from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.text import clip, listed, plain
 from bot.core.transactions import reading
@@ -49,6 +49,14 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
         rows += in_rows(
             button(f"Add to {it.open_noun}", _to_fight.id(*ids, system))
             for system, it in sorted(FIGHT_TYPES.items(), key=lambda pair: pair[1].open_noun)
+        )
+    for doubt in encounter.doubts[:1]:
+        question = f"No saved creature is called “{plain(doubt.words)}”. Pick one to stand in."
+        embed.add_field(name="Which creature?", value=clip(question, 1024), inline=False)
+        options = [option(f"{doubt.count} × {it}", n) for n, it in enumerate(doubt.candidates)]
+        options.append(option("Leave them out", -1))
+        rows.append(
+            [menu(f"“{doubt.words}” are…", _settle.id(*ids, len(encounter.doubts)), options)]
         )
     return Reply(text, [embed], rows)
 
@@ -149,6 +157,19 @@ async def _dismiss(interaction: Interaction, game_id: int, piece_id: int) -> Non
     async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
         edit.remove("dismissing an encounter")
     await update(interaction, "Dismissed.")
+
+
+@action("encounter.settle")
+async def _settle(interaction: Interaction, game_id: int, piece_id: int, doubts_left: int) -> None:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+        if len(edit.value.doubts) != doubts_left:
+            raise Refusal("That has already been answered.")
+        (doubt, *others), creatures = edit.value.doubts, dict(edit.value.creatures)
+        if (index := int(chosen(interaction)[0])) >= 0:
+            name = doubt.candidates[index]
+            creatures[name] = creatures.get(name, 0) + doubt.count
+        edit.change(replace(edit.value, creatures=creatures, doubts=others))
+    await update(interaction, card(edit.piece))
 
 
 @action("encounter.to_tracker")

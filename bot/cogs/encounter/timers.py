@@ -8,7 +8,7 @@ from bot.play.editing import PieceEdit
 from rules.encounters.timers import MAX_UNATTENDED, Timer, Timers, fire_due, pass_round
 from rules.randomness import Dice
 from rules.refusal import Refusal
-from rules.tables.creatures import creatures_in
+from rules.tables.creatures import find_creatures
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.pieces import Piece, last_step_of
 from storage.engine.database import Session
@@ -106,15 +106,18 @@ async def _record(
             f"That makes {MAX_UNATTENDED} with no answer, so the timer has paused. "
             "/encounter resume starts it again."
         )
+    names = [it.name for it in await saved_npcs(session, referee)]
+    creatures, doubts = find_creatures(text, names, dice)
     encounter = Encounter(
         timer.name,
         text,
         " ".join(notes),
-        creatures_in(text, [it.name for it in await saved_npcs(session, referee)]),
+        creatures,
         caused_by,
         revealed=timer.announces,
         owed_to_gm=caused_by is None,
         owed_to_table=timer.announces,
+        doubts=doubts,
     )
     piece = await ENCOUNTERS.add(session, game.id, encounter, name=None)
     if encounter.owed_to_gm or encounter.owed_to_table:

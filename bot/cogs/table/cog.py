@@ -28,7 +28,7 @@ table_names = suggesting(TABLES.names)
 class TableCommands(commands.GroupCog, name="table", description="Random tables"):
     @command("Bring in tables from a file, or paste them; you see a preview first", name="import")
     @app_commands.describe(
-        file="Markdown, CSV, text, HTML, or a Foundry or Roll20 export; leave it out to paste",
+        file="Markdown, CSV, Excel, text, HTML, Foundry or Roll20; leave it out to paste",
         name="What to call the table, if there is only one",
     )
     async def import_(
@@ -47,7 +47,10 @@ class TableCommands(commands.GroupCog, name="table", description="Random tables"
 
     @command("Roll on a table; a hidden one is rolled in private")
     @app_commands.describe(
-        name="The table", times="How many results", private="Show the result only to you"
+        name="The table",
+        times="How many results",
+        private="Show the result only to you",
+        modifier="Added to the table's die",
     )
     @app_commands.autocomplete(name=table_names)
     async def roll(
@@ -56,10 +59,11 @@ class TableCommands(commands.GroupCog, name="table", description="Random tables"
         name: Name,
         times: app_commands.Range[int, 1, 20] = 1,
         private: bool = False,
+        modifier: app_commands.Range[int, -9999, 9999] = 0,
     ) -> None:
         async with reading(interaction) as (session, viewer):
             table = await TABLES.find(session, viewer, name)
-        await rolling.roll.handler(interaction, table.id, times, private)
+        await rolling.roll.handler(interaction, table.id, times, private, modifier)
 
     @command("List the tables that you can roll on", name="list")
     async def list_(self, interaction: Interaction) -> None:

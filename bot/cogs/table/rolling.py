@@ -20,21 +20,28 @@ _FILENAME = "result.txt"
 
 
 @action("table.roll")
-async def roll(interaction: Interaction, table_id: int, times: int, private: bool) -> None:
+async def roll(
+    interaction: Interaction, table_id: int, times: int, private: bool, modifier: int = 0
+) -> None:
     async with reading(interaction) as (session, viewer):
         table = await TABLES.open(session, viewer, table_id)
         reach = await LinkedTables.load(session, viewer, [table])
     dice = interaction.client.dice
-    draws = await workers.GENERAL.run(lambda: [reach.draw(table.name, dice) for _ in range(times)])
+    draws = await workers.GENERAL.run(
+        lambda: [reach.draw(table.name, dice, modifier) for _ in range(times)]
+    )
     if reach.changed:
         async with changing(interaction) as (session, _):
             await reach.save(session)
 
     embed, uploads = _result(table.name, draws)
-    again = button("Roll again", roll.id(table_id, times, private), emoji="🎲")
+    again = button("Roll again", roll.id(table_id, times, private, modifier), emoji="🎲")
     if private or reach.holds_secrets:
         embed.colour = discord.Colour(colours.SECRET)
-        controls = [button("Reveal", reveal.id(table_id, times, private), "primary"), again]
+        controls = [
+            button("Reveal", reveal.id(table_id, times, private, modifier), "primary"),
+            again,
+        ]
         await whisper(interaction, Reply(embeds=[embed], rows=[controls], uploads=uploads))
     else:
         who = f"{mention(viewer.user_id)} rolled"
@@ -62,7 +69,7 @@ def _working(draw: Draw) -> str:
     first, *others = draw.picks
     return " · ".join(
         [
-            f"{first.die} → {first.total}",
+            f"{first.die}{f' {first.modifier:+}' if first.modifier else ''} → {first.total}",
             *(f"{pick.table}: {pick.die} → {pick.total}" for pick in others),
             *(f"{formula} → {total}" for formula, total in draw.rolls),
         ]
@@ -70,7 +77,9 @@ def _working(draw: Draw) -> str:
 
 
 @action("table.reveal")
-async def reveal(interaction: Interaction, table_id: int, times: int, private: bool) -> None:
+async def reveal(
+    interaction: Interaction, table_id: int, times: int, private: bool, modifier: int = 0
+) -> None:
     # Only its roller can see the pressed message, so the message itself can be the record.
     message = interaction.message
     if message is None or not message.embeds:
@@ -79,7 +88,7 @@ async def reveal(interaction: Interaction, table_id: int, times: int, private: b
         Upload(_FILENAME, await download(file, MAX_FILE_BYTES)) for file in message.attachments
     ]
     embed = discord.Embed(description=message.embeds[0].description, colour=colours.RESULT)
-    again = button("Roll again", roll.id(table_id, times, private), emoji="🎲")
+    again = button("Roll again", roll.id(table_id, times, private, modifier), emoji="🎲")
     await update_controls(interaction, [[again]])
     who = f"{mention(interaction.user.id)} reveals"
     await announce(interaction, Reply(who, [embed], uploads=uploads))

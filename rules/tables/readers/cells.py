@@ -6,10 +6,10 @@ from fractions import Fraction
 from rules.tables.readers.draft import Span
 
 _DASH = "[-‐‑‒–—―−]"
-_NUMBER = r"[-−–]?(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,12})"
+_NUMBER = r"[-−–+]?(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,12})"
 SPAN = (
     rf"(?:(?P<sign>[<>]=?|[≤≥]) ?)?(?P<first>{_NUMBER})"
-    rf"(?: ?(?:{_DASH}{{1,2}}|to|\.\.|…|~) ?(?P<last>{_NUMBER})"
+    rf"(?: ?(?:{_DASH}{{1,2}}?|to|\.\.|…|~) ?(?P<last>{_NUMBER})"
     r"|(?P<up> ?\+| (?:or|and) (?:more|higher|above|up|over|greater))"
     r"|(?P<down> (?:or|and) (?:less|lower|below|under|fewer)))?"
 )
@@ -52,6 +52,8 @@ def span_of(found: re.Match[str]) -> Span:
     """The range in a match of `SPAN`."""
     first, sign = _integer(found["first"]), found["sign"] or ""
     if last := found["last"]:
+        if first >= 0:
+            last = last.lstrip("-−–")  # "1--3" has a long dash, where "-4--2" has a minus sign.
         # Percentile dice show 100 as 00, and a d10 shows 10 as 0.
         wraps = first > 0 and not last.strip("0")
         return Span(first, 10 ** len(last) if wraps else _integer(last))
@@ -73,6 +75,11 @@ def read_weight(cell: str) -> Fraction | None:
     number = found[1].replace(",", "") if found[1] else found[2].replace(",", ".")
     # A spreadsheet saves a third as 0.333333333333333.
     return Fraction(number).limit_denominator(10**6) / int(found[3] or 1)
+
+
+def is_dash(cell: str) -> bool:
+    """Whether the cell says that there is nothing here."""
+    return bool(re.fullmatch(rf"{_DASH}{{1,3}}|n/a", cell, re.IGNORECASE))
 
 
 def is_date(cell: str) -> bool:

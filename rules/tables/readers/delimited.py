@@ -15,6 +15,7 @@ from rules.tables.readers.cells import (
     read_weight,
     without_die,
 )
+from rules.tables.readers.columns import says_apart
 from rules.tables.readers.draft import MAX_ENTRY_LENGTH, MAX_ROWS, Draft, check_row_count
 from rules.tables.readers.grid import Line, is_header, read_grid
 
@@ -56,10 +57,18 @@ def _is_number(cell: str) -> bool:
 
 
 def read(text: str, delimiter: str) -> list[Draft]:
+    return read_lines(list(_lines(text, delimiter)))
+
+
+def read_lines(lines: list[Line]) -> list[Draft]:
+    """The tables on one sheet, given its rows that are not blank."""
     drafts = []
-    for title, lines in _sections(list(_lines(text, delimiter))):
-        for draft in read_grid(lines):
+    notes = (_filled(line)[0] for line in lines[:5] if len(_filled(line)) == 1)
+    apart = any(map(says_apart, notes))
+    for title, section in _sections(lines):
+        for draft in read_grid(section):
             draft.title, draft.die = without_die(title), draft.die or die_in(title)
+            draft.apart = apart or says_apart(title)
             drafts.append(draft)
     return drafts
 

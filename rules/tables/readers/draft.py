@@ -35,6 +35,8 @@ class Row:
     text: str
     span: Span | None = None
     weight: Fraction = Fraction(1)
+    cells: list[str] = field(default_factory=list)
+    """The text of each column, if its table has `labels`."""
 
 
 @dataclass(slots=True)
@@ -60,6 +62,12 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     fault: str = ""
     """Why it cannot be read. The file's other tables may still be."""
+    variant: str = ""
+    """The heading of its rolls, where several columns of rolls share the results."""
+    labels: list[str] = field(default_factory=list)
+    """The headings of its columns of results."""
+    apart: bool = False
+    """Whether the text around it says to roll for each column."""
 
 
 def check_row_count(count: int) -> None:

@@ -147,7 +147,7 @@ def _flaws(draft: Draft, die: TableDie, entries: list[Entry]) -> Iterator[str]:
     reach, furthest, furthest_place = die.lowest - 1, None, ""
     for entry, place in ordered:
         if not die.ways(entry.low, entry.high):
-            yield f"{place} ({entry.rolls}) can never come up on {die.text}"
+            yield f"{place} ({entry.rolls}) can come up on {die.text} only with a modifier"
         if furthest and entry.low <= furthest.high:
             if not (draft.shares_ranges and entry[:2] == furthest[:2]):
                 shared = span_text(entry.low, min(entry.high, furthest.high))

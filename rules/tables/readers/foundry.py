@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rules.refusal import Refusal, refusing_invalid
 from rules.tables.links import link_to
+from rules.tables.readers import datasworn
 from rules.tables.readers.draft import Draft, Row, Span, check_row_count
 from rules.tables.readers.markup import from_html
 
@@ -45,11 +46,14 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> list[Draft]:
-    found = [table for value in _json_values(text) for table in _tables_in(value)]
+    values = list(_json_values(text))
+    found = [table for value in values for table in _tables_in(value)]
     if not found:
+        if oracles := datasworn.read(values):
+            return oracles
         raise Refusal(
-            "line 1: this JSON has no “results” list, so it is not a Foundry roll table; "
-            "right-click the table in Foundry and choose Export Data"
+            "line 1: this JSON holds no table in a shape that is known; "
+            "use a numbered list, CSV or Markdown"
         )
     with refusing_invalid("not a Foundry roll table"):
         tables = [_RollTable.model_validate(table) for table in found]
@@ -76,7 +80,15 @@ def _tables_in(value: Any) -> list[Any]:
     if isinstance(value, dict) and "results" not in value:
         value = value.get("tables") or value.get("items")
     items = value if isinstance(value, list) else [value]
-    return [item for item in items if isinstance(item, dict) and "results" in item]
+    return [item for item in items if isinstance(item, dict) and _has_results(item)]
+
+
+def _has_results(item: dict[str, Any]) -> bool:
+    """Other programs' JSON has "results" too."""
+    results = item.get("results")
+    first = results[0] if isinstance(results, list) and results else None
+    is_row = isinstance(first, dict) and bool(first.keys() & {"range", "weight", "text"})
+    return is_row or (results is not None and "formula" in item)
 
 
 def _draft(table: _RollTable) -> Draft:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rules.counts import COUNT
 from rules.refusal import Refusal
 from rules.tables.readers.cells import (
     die_in,
     heads_rolls,
+    is_dash,
     is_date,
     may_be_date_serial,
     read_span,
@@ -24,6 +26,10 @@ _WEIGHT_HEADING = re.compile(
 )
 _TEXT_HEADINGS = {"result", "results", "entry", "text", "name", "item", "description", "outcome"}
 _BOUND_HEADINGS = {("min", "max"), ("from", "to"), ("low", "high"), ("start", "end")}
+_COUNT_HEADING = re.compile(
+    r"(?:number|num|no|nr|#)\.? ?(?:app(?:earing)?|enc(?:ountered)?)?\.?|qty\.?|quantity|count"
+    r"|amount|how many\??|appearing|na"
+)
 _SAMPLE = 200
 
 
@@ -44,8 +50,15 @@ class _Grid(NamedTuple):
         return [cell for line in self.body[:_SAMPLE] if (cell := line.cell(column))]
 
     def holds_rolls(self, column: int) -> bool:
-        cells = self.sample(column)
-        return sum(map(_is_roll, cells)) * 2 > len(cells)
+        cells = [cell for cell in self.sample(column) if not is_dash(cell)]
+        bonuses = all(cell.startswith("+") for cell in cells)
+        return sum(map(_is_roll, cells)) * 2 > len(cells) and not bonuses
+
+    def rises(self, column: int) -> bool:
+        """Whether the column counts upwards through a die's faces, with few slips."""
+        spans = [span for cell in self.sample(column) if (span := read_span(cell))]
+        steps = [0 < b.first - a.last <= 5 or b.last == 0 for a, b in pairwise(spans)]
+        return self.holds_rolls(column) and sum(steps) * 4 >= len(steps) * 3
 
 
 def is_header(line: Line, below: Sequence[Line]) -> bool:
@@ -147,6 +160,9 @@ def _turned(grid: _Grid) -> _Grid:
 def _drafts(grid: _Grid) -> list[Draft]:
     if tuple(cell.lower() for cell in grid.header.cells[:2]) in _BOUND_HEADINGS:
         grid = _bounds_joined(grid)
+    grid = _counts_joined(grid)
+    if alternatives := _alternative_rolls(grid):
+        return [_variant(grid, column, alternatives) for column in alternatives]
     weights = _weight_column(grid)
     rolls = [column for column in _roll_columns(grid) if column != weights]
     if not rolls:
@@ -157,6 +173,8 @@ def _drafts(grid: _Grid) -> list[Draft]:
         start = column if drafts else 0
         draft = _ranged(grid, column, [c for c in range(start, end) if c not in (column, weights)])
         if drafts and _continues(drafts[-1], draft):
+            if drafts[-1].labels != draft.labels:
+                drafts[-1].labels = []
             drafts[-1].rows += draft.rows
         else:
             drafts.append(draft)
@@ -169,6 +187,62 @@ def _bounds_joined(grid: _Grid) -> _Grid:
         for line in grid.body
     ]
     return _trimmed(Line(grid.header.number, ["Roll", *grid.header.cells[2:]]), body)
+
+
+def _counts_joined(grid: _Grid) -> _Grid:
+    """The grid with "Wolves" and a Number of "2d4" in one cell, as "2d4 Wolves"."""
+    columns = range(grid.width)
+    counts = next((c for c in columns if _holds_counts(grid, c)), None)
+    texts = (c for c in columns if c != counts and not grid.holds_rolls(c))
+    names = next((c for c in texts if not any(map(read_weight, grid.sample(c)[:1]))), None)
+    if counts is None or names is None:
+        return grid
+    lines = []
+    for line in (grid.header, *grid.body):
+        cells, count = list(line.cells), line.cell(counts)
+        if line is not grid.header and count and not is_dash(count):
+            name = re.sub(r"^An? ", "", cells[names])
+            cells[names] = f"{count} {name}" if _is_count(count) else f"{cells[names]} ({count})"
+        cells[counts] = ""
+        lines.append(Line(line.number, cells))
+    return _trimmed(lines[0], lines[1:])
+
+
+def _holds_counts(grid: _Grid, column: int) -> bool:
+    if not _COUNT_HEADING.fullmatch(grid.header.cell(column).lower()):
+        return False
+    cells = grid.sample(column)
+    other_rolls = any(grid.rises(c) for c in range(column))
+    is_rolls = (
+        not other_rolls and not any(map(die_in, cells)) and (not column or grid.rises(column))
+    )
+    return not is_rolls and sum(map(_is_count, cells)) * 2 > len(cells)
+
+
+def _is_count(cell: str) -> bool:
+    return bool(re.fullmatch(COUNT, re.sub(r" ?\+ ?", "+", cell[:40].lower())))
+
+
+def _alternative_rolls(grid: _Grid) -> list[int]:
+    """Neighbouring columns of rolls that share the results: "River | Lake | Sea | Result"."""
+    columns = [c for c in range(grid.width) if grid.header.cell(c) and _is_whole_die(grid, c)]
+    adjacent = all(a + 1 == b for a, b in pairwise(columns))
+    return columns if adjacent and 1 < len(columns) < grid.width else []
+
+
+def _is_whole_die(grid: _Grid, column: int) -> bool:
+    spans = [span for cell in grid.sample(column) if (span := read_span(cell))]
+    uneven = len(spans) < len(grid.body[:_SAMPLE]) or any(it.low != it.high for it in spans)
+    named = bool(die_in(grid.header.cell(column)))
+    return grid.rises(column) and bool(spans) and (named or (uneven and spans[0].first <= 3))
+
+
+def _variant(grid: _Grid, rolls: int, alternatives: list[int]) -> Draft:
+    body = [line for line in grid.body if line.cell(rolls) and not is_dash(line.cell(rolls))]
+    results = [column for column in range(grid.width) if column not in alternatives]
+    draft = _ranged(grid._replace(body=body), rolls, results)
+    draft.variant = without_die(grid.header.cell(rolls)) or grid.header.cell(rolls)
+    return draft
 
 
 def _weight_column(grid: _Grid) -> int | None:
@@ -234,11 +308,13 @@ def _ranged(grid: _Grid, rolls: int, results: list[int]) -> Draft:
         cell, text = line.cell(rolls), _text(grid, line, results)
         if span := read_span(cell):
             _refuse_serial_date(line, cell, draft)
-            draft.rows.append(Row(f"line {line.number}", text, span))
+            cells = [line.cell(column) for column in results]
+            draft.rows.append(Row(f"line {line.number}", text, span, cells=cells))
         elif is_date(cell):
             raise _date_refusal(line, cell)
         elif not cell and draft.rows:
             draft.rows[-1].text += f"\n{text}"
+            draft.labels = []
             check_entry_length(draft.rows[-1].place, draft.rows[-1].text)
         elif text and cell != heading and any(letter.isdigit() for letter in cell):
             raise Refusal(
@@ -272,6 +348,7 @@ def _weighted(grid: _Grid, weights: int | None) -> Draft:
         draft.warnings.append(f"the numbers in column {weights + 1} are read as weights")
     for line in grid.body:
         row = Row(f"line {line.number}", _text(grid, line, results))
+        row.cells = [line.cell(column) for column in results]
         if weights is not None:
             if row.text.lower() in ("total", "sum", ""):
                 continue
@@ -288,7 +365,8 @@ def _weighted(grid: _Grid, weights: int | None) -> Draft:
 
 def _titled(grid: _Grid, results: list[int]) -> Draft:
     heading = without_die(grid.header.cell(results[0])) if results else ""
-    return Draft(column="" if _is_heading(heading) else heading)
+    labels = [grid.header.cell(column) for column in results]
+    return Draft(column="" if _is_heading(heading) else heading, labels=labels)
 
 
 def _text(grid: _Grid, line: Line, results: list[int]) -> str:

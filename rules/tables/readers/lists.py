@@ -58,7 +58,19 @@ def _blocks(lines: Iterable[tuple[int, str]]) -> Iterator[list[_Line]]:
     kept = (pair for pair in stripped if not _DECORATION.fullmatch(pair[1]))
     for filled, block in groupby(kept, key=lambda pair: bool(pair[1])):
         if filled:
-            yield [_parse(number, line) for number, line in block]
+            yield _without_bonuses([_parse(number, line) for number, line in block])
+
+
+def _without_bonuses(block: list[_Line]) -> list[_Line]:
+    """ "+1 sword" has no roll, unless other lines run down to 0 or below, as Fate's do."""
+    if any(line.span and line.span.first <= 0 for line in block):
+        return block
+    return [
+        _Line(line.number, line.whole, None, line.whole, False)
+        if line.span and line.whole.startswith("+")
+        else line
+        for line in block
+    ]
 
 
 def _parse(number: int, line: str) -> _Line:

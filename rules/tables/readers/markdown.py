@@ -9,10 +9,12 @@ from markdown_it.token import Token
 
 from rules.tables.die import face_count
 from rules.tables.inline import as_inline_dice
+from rules.tables.links import link_to
 from rules.tables.readers import lists
 from rules.tables.readers.cells import die_in
 from rules.tables.readers.draft import MAX_ENTRY_LENGTH, Draft, check_markup_count, check_row_count
 from rules.tables.readers.grid import Line, read_grid
+from rules.tables.readers.headings import take_sections
 from rules.tables.readers.markup import from_html
 from rules.tables.readers.outline import Outline
 
@@ -25,6 +27,11 @@ _RULE = re.compile(r"^(?=[^\n|]*\|)(?=[^\n-]*-)[ \t>|:-]+$", re.MULTILINE)
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,200}\]\]")
 _ANCHOR = re.compile(r"\^([\w-]+)")
+# How Iron Vault and Datasworn mark a link that is to be rolled on.
+_ORACLE_LINK = re.compile(
+    r"\[[⏵▶►]\ufe0f? ?([^\[\]]{1,100})\]\([^()]{0,300}\)"
+    r"|\[([^\[\]]{1,100})\]\((?:datasworn:)?(?:oracle_rollable:|id:[^()]{0,50}/oracles/)[^()]{0,300}\)"
+)
 _CAPTION = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?|Table ?[:-].{1,100}|[^.\n]{1,60}:")
 
 
@@ -37,7 +44,11 @@ class _Tokens(list[Token]):
 
 
 def recognises(text: str) -> bool:
-    return bool(_RULE.search(text) or _HEADING.search(text) or _FRONT_MATTER.match(text))
+    return has_pipe_table(text) or bool(_HEADING.search(text) or _FRONT_MATTER.match(text))
+
+
+def has_pipe_table(text: str) -> bool:
+    return bool(_RULE.search(text))
 
 
 def read(text: str) -> list[Draft]:
@@ -48,13 +59,17 @@ def read(text: str) -> list[Draft]:
     # Obsidian does not end a cell at the pipe in [[Note|alias]].
     text = _WIKI_LINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), text)
     source = text.split("\n")
+    sections = take_sections(source, plain_text)
     outline = Outline()
     parsed = _Tokens()
-    _BLOCKS.block.parse(text, _BLOCKS, {}, parsed)
+    _BLOCKS.block.parse("\n".join(source), _BLOCKS, {}, parsed)
     tokens = iter(parsed)
+    bullets: list[Draft] = []
     for token in tokens:
-        if token.type == "heading_open":
-            outline.heading(int(token.tag[1]), _plain(next(tokens).content))
+        if token.type == "heading_open" and _line_of(token) - 1 in sections:
+            outline.add([sections[_line_of(token) - 1]])
+        elif token.type == "heading_open":
+            outline.heading(int(token.tag[1]), plain_text(next(tokens).content))
         elif token.type == "paragraph_open":
             _paragraph(outline, next(tokens), only_tables=rules > 0)
         elif token.type == "table_open":
@@ -63,7 +78,13 @@ def read(text: str) -> list[Draft]:
             drafts = lists.read_lines(_items(token, tokens), one_table=True)
             # Beside pipe tables, a list is prose unless it fits a die that is named above it.
             if not rules or _fit(drafts, outline.stated_die):
+                if not _fit(drafts, outline.stated_die):
+                    bullets += drafts
                 outline.add(drafts)
+    # Beside lists that are numbered, bullets are a kit or a credit, and so is one bullet alone.
+    some_are_rolled = len(bullets) < len(outline.drafts)
+    for draft in bullets:
+        draft.is_list = len(draft.rows) > 1 and not some_are_rolled
     return outline.drafts
 
 
@@ -85,7 +106,7 @@ def _paragraph(outline: Outline, token: Token, *, only_tables: bool) -> None:
         for draft in outline.drafts[-1:]:
             draft.anchor = anchor[1]
     elif _CAPTION.fullmatch(content) and not content.lower().startswith("roll"):
-        outline.caption(re.sub(r"^Table ?[:-] ?", "", _plain(content)))
+        outline.caption(re.sub(r"^Table ?[:-] ?", "", plain_text(content)))
     elif "\n" in content and (not only_tables or outline.stated_die):
         lines = list(enumerate(_plain_lines(token), _line_of(token)))
         drafts = lists.read_lines(lines)
@@ -96,7 +117,7 @@ def _paragraph(outline: Outline, token: Token, *, only_tables: bool) -> None:
         else:
             outline.prose(content)
     elif die_in(content[:12]) and len(content) < 60 and not content.endswith("."):
-        outline.caption(_plain(content))
+        outline.caption(plain_text(content))
     else:
         outline.prose(content)
 
@@ -114,7 +135,7 @@ def _table(tokens: Iterator[Token], source: list[str]) -> list[Draft]:
         # Markdown drops the cells beyond its header's, but a stray pipe should lose no text.
         written = re.split(r"(?<!\\)\|", source[number - 1].strip(" \t>").removeprefix("|"))
         cells[-1] = " | ".join([cells[-1], *filter(str.strip, written[len(cells) :])])
-        lines.append(Line(number, [_plain(cell) for cell in cells]))
+        lines.append(Line(number, [plain_text(cell) for cell in cells]))
     drafts = read_grid(lines, headed=True)
     for draft in drafts[:1]:
         draft.anchor = anchor[1] if anchor else ""
@@ -145,13 +166,14 @@ def _items(opening: Token, tokens: Iterator[Token]) -> list[tuple[int, str]]:
 
 
 def _plain_lines(token: Token) -> list[str]:
-    return [_plain(line) for line in token.content.split("\n")]
+    return [plain_text(line) for line in token.content.split("\n")]
 
 
-def _plain(source: str) -> str:
+def plain_text(source: str) -> str:
     if len(source) > 2 * MAX_ENTRY_LENGTH or not _MARKUP.search(source):
         return source.strip()
     parts = []
+    source = _ORACLE_LINK.sub(lambda link: link_to(link[1] or link[2]), source)
     for token in _INLINE.parseInline(source)[0].children or ():
         if token.type == "code_inline":
             parts.append(_dice_roller(token.content))

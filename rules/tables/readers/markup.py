@@ -3,7 +3,7 @@
 import re
 from html.parser import HTMLParser
 
-from rules.tables.inline import as_inline_dice
+from rules.tables.inline import as_inline_dice, without_echoes
 from rules.tables.links import link_to
 
 _BLOCKS = {"p", "br", "div", "li", "tr", "hr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -15,6 +15,10 @@ _TAGS = _BLOCKS | _UNSEEN | {*_INLINE_TAGS.split(), *_OTHER_TAGS.split()}
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][\w-]*+)(?:[\s/][^<>]*+)?>|<", re.DOTALL)
 _FOUNDRY_LINK = re.compile(r"[@&](\w{1,30})\[([^\[\]]{0,300})\](?:\{([^{}]{0,300})\})?")
 _BRACKETS = re.compile(r"!?\[\[((?:[^\[\]]|\[[^\[\]]{0,110}\]){1,300})\]\](?:\{([^{}]{0,300})\})?")
+_ROLL_ON = re.compile(r"/rollon\(([^()]{1,100})\)", re.IGNORECASE)
+_SEVERAL_ON = re.compile(
+    r"(roll (?:twice|three times) on (?:the )?)\[\[([^\[\]]{1,100})\]\](?: table)?", re.IGNORECASE
+)
 _ROLL20_TABLE = re.compile(r"([1-9]?)t\[([^\[\]]+)\]")
 
 
@@ -63,6 +67,9 @@ def entry_text(text: str) -> str:
     """Foundry's, Roll20's and Obsidian's links and rolls in our own form, with tidy spacing."""
     if "[" in text:
         text = _BRACKETS.sub(_bracketed, _FOUNDRY_LINK.sub(_foundry_link, text))
+        text = _SEVERAL_ON.sub(r"\1\2 table", text)
+    if "(" in text:
+        text = without_echoes(_ROLL_ON.sub(lambda link: link_to(link[1]), text))
     # JSON can carry control characters and halves of surrogate pairs, which no database takes.
     text = re.sub(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]", "", text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))

@@ -14,6 +14,9 @@ def distinct_names(drafts: list[Draft], fallback: str) -> list[str]:
         _tidy(draft.title) or _tidy(draft.column) or _tidy(draft.anchor) or untitled
         for draft in drafts
     ]
+    for index, draft in enumerate(drafts):
+        if variant := _tidy(draft.variant):
+            names[index] = f"{names[index][:55]} ({variant[:40]})"
     namesakes = defaultdict(list)
     for index, name in enumerate(names):
         namesakes[name_key(name)].append(index)

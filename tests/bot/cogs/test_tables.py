@@ -159,3 +159,22 @@ async def test_a_game_that_is_full_saves_none_of_an_import(table, monkeypatch):
     answer = await table.gm.press(await pasted(table, f"{ROAD}\n\n{TRAITORS}"), "Save")
     assert "Delete some first" in answer.text
     assert await table.gm.suggestions("table roll", "name") == []
+
+
+async def test_the_preview_leaves_tables_out_and_rolls_columns_apart(table):
+    text = "# Ferry\n|d2|Hull|Cargo|\n|-|-|-|\n|1|Reed|Geese|\n|2|Tin|Salt|\n\n"
+    preview = await pasted(table, text + "# Sky\n|d2|A|\n|-|-|\n|1|Sun|\n|2|Rain|")
+    preview = await table.gm.press(preview, "Roll for each column")
+    assert "Hull: Reed; Cargo: Salt" in preview.text
+    preview = await table.gm.press(await table.gm.pick(preview, "Sky"), "Leave this one out")
+    assert "Saved **Ferry**," in (await table.gm.press(preview, "Save, hidden")).text
+    table.dice.load(3)
+    assert "Hull: Tin; Cargo: Geese" in (await table.gm.run("table roll", name="Ferry")).text
+
+
+async def test_a_modifier_reaches_a_row_past_the_die(table):
+    await saved(table, "3d6 Mood\n3-18 Calm\n19+ Furious")
+    table.dice.load(216, 216)
+    rolled = await table.gm.run("table roll", name="Mood", modifier=2)
+    assert "Furious\n3d6 +2 → 20" in rolled.text
+    assert "Furious" in (await table.gm.press(rolled, "Roll again")).text

@@ -11,7 +11,8 @@ from storage.features.random_tables import PackedTable
 SAMPLES = [
     *(
         (path.name, path.read_bytes())
-        for path in sorted((Path(__file__).parents[2] / "inputs").iterdir())
+        for pattern in ("*.*", "misread/*")
+        for path in sorted((Path(__file__).parents[2] / "inputs").glob(pattern))
     ),
     ("a.html", b"<h2>A</h2><table><tr><th>d4<th>Foe<tr><td>1-3<td>[[A]]<tr><td>4<td>b</table>"),
     ("a.csv", b"Foe,Weight\nRats,3\nBats,1.5\n,\nB,\nd4,1-3,4\nFoe,a,b\nMin,Max,A\n1,2,a"),

@@ -72,7 +72,7 @@ def test_text_samples():
     assert (tellers.name, tellers.chances()) == ("Who says so", [Fraction(1, 3)] * 3)
 
 
-@pytest.mark.parametrize("path", sorted(INPUTS.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(INPUTS.glob("*.*")), ids=lambda path: path.name)
 def test_a_sample_reads_the_same_however_it_is_saved_or_pasted(path):
     text, clean = path.read_text("utf-8-sig"), sample(path.name)
     for encoding in ("utf-8-sig", "utf-16", "cp1252"):
@@ -272,7 +272,7 @@ def test_a_range_that_became_a_date(header, date):
     [
         (b"", "no table"),
         (b'{"results": [\n{"text": }]}', "line 2, column 10"),
-        (b'{"name": "Bob"}', "not a Foundry roll table"),
+        (b'{"name": "Bob"}', "no table in a shape that is known"),
         (b'{"results": [{"range": "all"}]}', "result 1: range"),
         (b'd4,Foe\n1,a\n2,"b\n3,c\n4,d', "line 3: .* never closed"),
         (b"d4,Foe\n1,a\n2-x,b\n4,d", "line 3: “2-x” is not a roll"),

@@ -218,3 +218,14 @@ async def test_a_pack_opens_a_brawl_or_joins_it_in_one_press_even_from_a_direct_
     await table.gm.press(lobby, "Start")
     await table.gm.press(await table.gm.run("encounter trigger"), "Add to brawl")
     assert "Wolf 4" in table.spectator.sees(arena(table))
+
+
+async def test_the_card_asks_about_words_that_only_partly_fit(table):
+    for name in ("Giant", "Rat"):
+        await table.gm.run("npc save", name=name, speed=9)
+    await start(table, 1, name="3 giant rats")
+    card = await table.gm.run("encounter tick")
+    assert "Add to tracker" not in card.text
+    await table.gm.press(await table.gm.pick(card, "3 × Rat"), "Add to tracker")
+    assert "Rat 3" in board_text(table)
+    assert "Giant" not in board_text(table)
