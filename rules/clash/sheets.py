@@ -15,7 +15,14 @@ MAX_POWERS = 5
 MAX_SPEED = 99
 
 _DIE = re.compile(r"(?:1?d)?(\d{1,4})", re.I)
-_DIE_LAST = re.compile(r"(?P<name>.+?)[\s:,=(]+d(?P<die>\d{1,4})\)?\s*(?::(?P<knacks>.*))?", re.I)
+_DIE_LAST = re.compile(
+    r"(?P<name>.+?)(?:[\s:,=(\[]|(?<=\s)[-–—])+1?d(?P<die>\d{1,4})[)\]]?\.?\s*"
+    r"(?::(?P<knacks>.*)|\((?:knacks?: ?)?(?P<bracketed>[^()]*)\))?",
+    re.I,
+)
+# A comma after a die ends a trait, and so does any before a name that has a die of its own.
+_NEXT_TRAIT = re.compile(r"\s*[,;]\s*(?=[^,;:()]*?[^,;:\s][\s(\[]+d\d{1,4}\b)", re.I)
+_BULLET = re.compile(r"^(?:[-*•·◦‣]\s+|traits:\s*)", re.I)
 _DIE_FIRST = re.compile(r"d(?P<die>\d{1,4})\s+(?P<name>[^:]+)(?::(?P<knacks>.*))?", re.I)
 _POWER = re.compile(r"(?P<name>.+)\((?P<cost>\d{1,4})(?: energy)?\)\s*:?(?P<bonus>.+)", re.I)
 
@@ -124,7 +131,8 @@ def _lines(text: str) -> list[str]:
 def _trait_lines(
     text: str, dice: tuple[int, ...] = (4, 6, 8, 10, 12)
 ) -> Iterator[tuple[str, int, list[str]]]:
-    for line in _lines(text):
+    lines = (_BULLET.sub("", line).replace("**", "") for line in _lines(text))
+    for line in (part.rstrip(",;") for each in lines if each for part in _split_traits(each)):
         found = _DIE_LAST.fullmatch(line) or _DIE_FIRST.fullmatch(line)
         if not found:
             raise Refusal(f"“{line[:120]}” needs a name and a die, as in “Boxing d10”.")
@@ -133,8 +141,18 @@ def _trait_lines(
         if (die := int(found["die"])) not in dice:
             allowed = ", ".join(f"d{sides}" for sides in dice)
             raise Refusal(f"“{line[:120]}” has a d{die}; the die must be one of {allowed}.")
-        knacks = [knack.strip() for knack in (found["knacks"] or "").split(",") if knack.strip()]
-        yield found["name"].strip(), die, knacks
+        listed = found["knacks"] or found.groupdict().get("bracketed") or ""
+        yield found["name"].strip(), die, [it.strip() for it in listed.split(",") if it.strip()]
+
+
+def _split_traits(line: str) -> list[str]:
+    """ "Tall, Dark d8, Boxing [d10]" is two traits: one ends only once it has its die."""
+    traits, start = [], 0
+    for comma in _NEXT_TRAIT.finditer(line):
+        if re.search(r"\bd\d", line[start : comma.start()], re.I):
+            traits.append(line[start : comma.start()])
+            start = comma.end()
+    return [*traits, line[start:]]
 
 
 def _power(line: str) -> Json:

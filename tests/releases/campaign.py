@@ -5,6 +5,7 @@ from random import Random
 
 from PIL import Image
 
+from storage.features.heroes import HERO_DRAFTS, EditedSheet, HeroDraft
 from tests.support.clashes import next_move, start_duel, write_heroes
 from tests.support.fights import board, exported, move, play_out, start_bout
 from tests.support.random_tables import pasted, saved
@@ -40,6 +41,11 @@ async def make_characters(table):
     await gm.run("hero budget", traits="d12, d10, d8")
     await gm.run("hero approve", name="Mei")
     await bob.fill(await bob.run("hero create"), name="Unsound", traits="Luck d7")
+    async with table.bot.database.write(table.guild.id) as session:  # as release 0.1.0 stored it
+        draft = HeroDraft(EditedSheet(), "Unsound", "Luck d7")
+        await HERO_DRAFTS.add(
+            session, table.channel.id, draft, name=None, audience="owner", owner_id=bob.id
+        )
     for command in ("fighter show", "fighter delete", "hero show", "hero delete"):
         await alice.run(command, name="Mei" if command.startswith("hero") else "Zoë")
 

@@ -1,6 +1,6 @@
 """The builder: a private draft of a fighter, which changes nothing until it is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,14 +11,15 @@ from bot.cogs.fighter.sheets import SHEETS
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, menu, menu_field, option, text_field
-from bot.core.forms import optional_number
-from bot.core.replies import Reply, show_form, update, whisper
-from bot.core.text import bold
+from bot.core.forms import handing_back, optional_number, show_form
+from bot.core.replies import Reply, update, whisper
+from bot.core.text import bold, clip, plain
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing
 from rules.mma.builds import BRAWLER_SKILL_POINTS, MAX_SKILL_POINTS, as_brawler, least_skill_points
 from rules.mma.ready_made import READY_MADE
 from rules.mma.tables import MAX_SCORE, TECHNIQUES
+from rules.mma.typed_sheets import read_typed
 from rules.names import MAX_NAME_LENGTH, clean_name, find_named, name_key, unused_name
 from rules.refusal import Refusal
 from storage.characters import open_character, rename_character, require_author
@@ -30,6 +31,7 @@ from storage.features.fighters import (
     BuildKind,
     FighterDraft,
     FighterSheet,
+    change_career,
     load_fighter,
 )
 from storage.viewer import Viewer
@@ -106,7 +108,9 @@ def _rebuilt(
     """The same numbers on another budget, which they may now overspend."""
     if build == "free" and not npc:
         raise Refusal("Free builds are for the GM's NPCs. Choose Fight Club or campaign.")
-    if build != "campaign":
+    if build == "fight_club":
+        return FighterSheet(sheet=built.sheet.changed(weapon=None), build=build)
+    if build == "free":
         return FighterSheet(sheet=built.sheet, build=build)
     points = least_skill_points(built.sheet) if skill_points is None else skill_points
     return FighterSheet(sheet=built.sheet, build=build, skill_points=points)
@@ -125,6 +129,8 @@ def _panel(piece: Piece[FighterDraft]) -> Reply:
     draft, built = piece.value, piece.value.built
     embed = card.titled(draft.name, f"{card.build_name(built)} · not saved yet")
     card.add_scores(embed, built.sheet, draft.focus)
+    if weapon := built.sheet.weapon:
+        embed.add_field(name="Weapon", value=plain(f"{weapon.name} ({weapon.dice})"), inline=False)
     embed.add_field(name="Points", value=_points(built), inline=False)
     embed.set_footer(text=f"{scores.label(draft.focus)}: {scores.MEANINGS[draft.focus]}")
     top = built.budget.technique_cap if draft.focus in TECHNIQUES else MAX_SCORE
@@ -186,13 +192,16 @@ def _start_menu(piece: Piece[FighterDraft]) -> Control:
 
 
 async def _revise(
-    interaction: Interaction, draft_id: int, change: Callable[[FighterDraft], FighterDraft]
+    interaction: Interaction,
+    draft_id: int,
+    change: Callable[[FighterDraft], FighterDraft],
+    notes: Sequence[str] = (),
 ) -> None:
     async with editing(interaction, PieceEdit(FIGHTER_DRAFTS, draft_id)) as edit:
         if edit.value.npc:
             edit.viewer.require_gm("change an NPC")
         edit.change(change(edit.value))
-    await update(interaction, _panel(edit.piece))
+    await update(interaction, replace(_panel(edit.piece), text=clip(plain(" ".join(notes)), 1900)))
 
 
 @action("fighter.adopt")
@@ -244,33 +253,42 @@ async def _ask_details(interaction: Interaction, draft_id: int) -> None:
 
 @action("fighter.details")
 async def _set_details(interaction: Interaction, draft_id: int) -> None:
-    name = clean_name(filled(interaction, "name"))
-    points = optional_number(interaction, "points", 0, MAX_SKILL_POINTS)
     kinds = {str(it): it for it in card.BUILD_NAMES}
 
     def change(draft: FighterDraft) -> FighterDraft:
+        name = clean_name(filled(interaction, "name"))
+        points = optional_number(interaction, "points", 0, MAX_SKILL_POINTS)
         build = kinds.get(filled(interaction, "build"), draft.built.build)
         return replace(draft, name=name, built=_rebuilt(draft.built, build, points, npc=draft.npc))
 
-    await _revise(interaction, draft_id, change)
+    async with handing_back(interaction):
+        await _revise(interaction, draft_id, change)
 
 
 @action("fighter.ask_scores")
 async def _ask_scores(interaction: Interaction, draft_id: int) -> None:
     async with reading(interaction) as (session, viewer):
         typed = scores.as_typed((await _open(session, viewer, draft_id)).value.built.sheet)
-    label = "One to a line. Add any weapon skills."
+    label = "Change these, or paste a sheet in their place"
     field = text_field(label, "scores", typed, limit=2000, paragraph=True)
     await show_form(interaction, "Type scores", _set_scores.id(draft_id), field)
 
 
 @action("fighter.scores")
 async def _set_scores(interaction: Interaction, draft_id: int) -> None:
+    notes: list[str] = []
+
     def change(draft: FighterDraft) -> FighterDraft:
-        sheet = scores.with_typed(draft.built.sheet, filled(interaction, "scores"))
+        typed = read_typed(draft.built.sheet, filled(interaction, "scores"))
+        sheet = typed.sheet
+        notes.extend(typed.notes)
+        if sheet.weapon and not draft.built.budget.armed:
+            notes.append("A Fight Club build has no weapons, so that is left out.")
+            sheet = sheet.changed(weapon=None)
         return replace(draft, built=draft.built.model_copy(update={"sheet": sheet}))
 
-    await _revise(interaction, draft_id, change)
+    async with handing_back(interaction):
+        await _revise(interaction, draft_id, change, notes)
 
 
 @action("fighter.save")
@@ -285,7 +303,11 @@ async def _save(interaction: Interaction, draft_id: int) -> None:
             character = await open_character(session, viewer, draft.character_id)
             character = await rename_character(session, viewer, character, draft.name)
             await SHEETS.log(session, viewer, character, "editing")
-        await FIGHTERS.put(session, character.id, draft.built, revision=draft.revision)
+        sheet = draft.built.sheet
+        built = draft.built.model_copy(update={"sheet": sheet.changed(weapon=None)})
+        await FIGHTERS.put(session, character.id, built, revision=draft.revision)
+        if sheet.weapon:  # Gear belongs to one game, and a build to the whole server.
+            await change_career(session, viewer.game.id, character.id, weapon=sheet.weapon)
         await FIGHTER_DRAFTS.remove(session, piece)
         fighter = await load_fighter(session, viewer.game.id, character)
     advice = "" if draft.npc else " Try them out with `/fight spar`."

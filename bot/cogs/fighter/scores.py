@@ -1,14 +1,13 @@
 """A sheet's numbers: how they are shown, stepped up and down, and typed."""
 
-import re
 from collections.abc import Callable, Mapping
 
 from bot.core.controls import Row, button, menu, option
-from bot.core.text import clip, plain
-from rules.mma.sheet import MAX_LABEL_LENGTH, Sheet
-from rules.mma.tables import MAX_SCORE, STAT_NAMES, STATS, TECHNIQUE_NAMES, TECHNIQUES
-from rules.names import name_key
-from rules.refusal import Refusal
+from bot.core.text import plain
+from rules.mma.sheet import Sheet
+from rules.mma.tables import MAX_SCORE, STATS, TECHNIQUE_NAMES, TECHNIQUES
+from rules.mma.typed_sheets import label as label
+from rules.mma.typed_sheets import read_typed, reads_back
 
 MEANINGS = {
     "body": "Hit harder, take less damage and stay conscious",
@@ -30,18 +29,7 @@ MEANINGS = {
     "rifle": "Weapon skill for rifles",
 }
 
-_SHORT_NAMES = {str(stat): name for stat, name in STAT_NAMES.items()}
 _FULL_NAMES = {str(technique): name for technique, name in TECHNIQUE_NAMES.items()}
-_ALIASES = {name_key(name): key for key, name in _FULL_NAMES.items()} | {
-    "reflex": "ref",
-    "reflexes": "ref",
-}
-_NAME = r"[^\W\d][^\d,;:=]*?(?<![-+])"
-_ENTRY = re.compile(rf"(?P<name>{_NAME})[ :=]*(?P<score>[-+]?[0-9]{{1,4}})")
-
-
-def label(key: str) -> str:
-    return _SHORT_NAMES.get(key, key.capitalize())
 
 
 def score_of(sheet: Sheet, key: str) -> int:
@@ -94,27 +82,11 @@ def stepper(
 
 def as_typed(sheet: Sheet) -> str:
     """Leaves out an imported skill whose name would not read back, so that it is kept as it is."""
-    skills = (it for it in sheet.weapon_skills if re.fullmatch(_NAME, it) and it not in _ALIASES)
+    skills = (it for it in sheet.weapon_skills if reads_back(it))
     keys = (*STATS, *TECHNIQUES, *skills)
     return "\n".join(f"{label(key)} {score_of(sheet, key)}" for key in keys)
 
 
 def with_typed(sheet: Sheet, typed: str) -> Sheet:
     """The sheet changed by entries such as "Body 8, melee: 5". Other scores are kept."""
-    seen = set()
-    for entry in filter(None, (" ".join(part.split()) for part in re.split("[,;\n]", typed))):
-        found = _ENTRY.fullmatch(entry) if len(entry) <= MAX_LABEL_LENGTH + 8 else None
-        if not found:
-            raise Refusal(
-                f"I cannot read “{clip(entry, 60)}”. Put a name and a number on each line, "
-                "as in: Melee 5"
-            )
-        key, score = name_key(found["name"]), int(found["score"])
-        key = _ALIASES.get(key, key)
-        if key in seen:
-            raise Refusal(f"{label(key)} is given twice.")
-        if not lowest(key) <= score <= MAX_SCORE:
-            raise Refusal(f"{label(key)} must be from {lowest(key)} to {MAX_SCORE}, not {score}.")
-        seen.add(key)
-        sheet = sheet.with_score(key, score)
-    return sheet
+    return read_typed(sheet, typed).sheet

@@ -7,13 +7,12 @@ from bot.cogs.hero.sheets import HEROES, judge
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
-from bot.core.replies import Reply, show_form, update, whisper
-from bot.core.text import clip, plain
+from bot.core.forms import Overtaken, handing_back, show_form
+from bot.core.replies import Reply, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.sheet_commands import CharacterSheet
 from rules.clash.heroes import Hero
 from rules.clash.sheets import read_hero, write_lines
-from rules.refusal import Refusal
 from rules.saved_files import Json
 from rules.typed_numbers import whole_number
 from storage.characters import rename_character, require_author
@@ -96,15 +95,13 @@ async def _edit(interaction: Interaction, character_id: int) -> None:
 async def _submit(interaction: Interaction, character_id: int, revision: int, npc: bool) -> None:
     typed = (filled(interaction, key) for key in ("name", "traits", "external", "powers", "form"))
     draft = HeroDraft(EditedSheet(character_id or None, revision, npc), *typed)
-    try:
+    async with handing_back(interaction):
         fields = draft.fields()
         hero = read_hero(fields)
         async with changing(interaction) as (session, viewer):
             entry = await _save(session, viewer, draft.target, hero, fields)
             reply = await editable_card(session, viewer, entry)
-    except Refusal as refusal:
-        reply = await _keep_for_fixing(interaction, draft, refusal)
-    await (update if interaction.message else whisper)(interaction, reply)
+        await (update if interaction.message else whisper)(interaction, reply)
 
 
 async def _save(
@@ -118,23 +115,19 @@ async def _save(
     hero = entry.sheet.model_copy(update={field: getattr(hero, field) for field in fields})
     character = await rename_character(session, viewer, entry.character, hero.name)
     if entry.revision != target.revision:
-        raise Refusal(f"{character.name} changed while the form was open. Save again to overwrite.")
+        raise _overtaken(character.name, _submit.id(character.id, entry.revision, target.npc))
     stored = await HEROES.sheets.put(session, character.id, hero, revision=target.revision)
     await HEROES.log(session, viewer, character, "editing")
     return CharacterSheet(character, hero, stored.revision)
 
 
-async def _keep_for_fixing(interaction: Interaction, draft: HeroDraft, refusal: Refusal) -> Reply:
-    async with changing(interaction) as (session, viewer):
-        kept = await HERO_DRAFTS.add(
-            session, viewer.game.id, draft, name=None, audience="owner", owner_id=viewer.user_id
-        )
-    fix = button("Fix it", _reopen.id(kept.id), "primary")
-    return Reply(f"Not saved yet. {clip(plain(str(refusal)), 1500)}", rows=[[fix]])
+def _overtaken(name: str, custom_id: str) -> Overtaken:
+    return Overtaken(f"{name} changed while the form was open. Save again to overwrite.", custom_id)
 
 
 @action("hero.reopen")
 async def _reopen(interaction: Interaction, draft_id: int) -> None:
+    """For the Fix it buttons that earlier releases posted."""
     async with reading(interaction) as (session, viewer):
         draft = (await HERO_DRAFTS.open(session, viewer, draft_id)).value
         if draft.target.character_id:
@@ -146,7 +139,8 @@ async def _reopen(interaction: Interaction, draft_id: int) -> None:
 @action("hero.details")
 async def _edit_details(interaction: Interaction, character_id: int) -> None:
     async with reading(interaction) as (session, viewer):
-        hero = (await _own_entry(session, viewer, character_id)).sheet
+        entry = await _own_entry(session, viewer, character_id)
+    hero = entry.sheet
     weapons = [
         option("No", "no", chosen=not hero.deadly),
         option("Yes", "yes", "Hurts more under the deadly weapons house rule", chosen=hero.deadly),
@@ -154,7 +148,7 @@ async def _edit_details(interaction: Interaction, character_id: int) -> None:
     await show_form(
         interaction,
         hero.name,
-        _submit_details.id(character_id),
+        _submit_details.id(character_id, entry.revision),
         text_field("Speed: the highest goes first", "speed", str(hero.speed), limit=3),
         text_field("Energy: pays for powers", "energy", str(hero.energy), limit=2),
         menu_field("Carries a deadly weapon", "deadly", weapons, required=False),
@@ -162,13 +156,20 @@ async def _edit_details(interaction: Interaction, character_id: int) -> None:
 
 
 @action("hero.submit_details")
-async def _submit_details(interaction: Interaction, character_id: int) -> None:
+async def _submit_details(interaction: Interaction, character_id: int, revision: int = 0) -> None:
+    async with handing_back(interaction):
+        await _save_details(interaction, character_id, revision)
+
+
+async def _save_details(interaction: Interaction, character_id: int, revision: int) -> None:
     details = {
         key: whole_number(filled(interaction, key), f"the {key}") for key in ("speed", "energy")
     }
     details["deadly"] = filled(interaction, "deadly") == "yes"
     async with changing(interaction) as (session, viewer):
         entry = await _own_entry(session, viewer, character_id)
+        if revision not in (0, entry.revision):
+            raise _overtaken(entry.character.name, _submit_details.id(character_id, entry.revision))
         hero = read_hero(entry.sheet.model_dump() | details)
         await HEROES.sheets.put(session, character_id, hero, revision=entry.revision)
         reply = await editable_card(session, viewer, replace(entry, sheet=hero))

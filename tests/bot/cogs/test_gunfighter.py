@@ -119,3 +119,11 @@ async def test_the_fullest_builder_fits(saloon):
     builder = await saloon.alice.pick(builder, *penalties[:12], "Use a sling", "Stock folded")
     assert "Total −1363" in builder.text
     assert "Not counted" in builder.text
+
+
+async def test_two_open_forms_cannot_overwrite_each_others_moves(saloon):
+    alice, card = saloon.alice, await saloon.alice.run("gunfighter show")
+    first, second = await alice.press(card, "Set moves"), await alice.press(card, "Set moves")
+    await alice.fill(first, moves=["sights"], aim="2")
+    assert "out of date" in (await alice.fill(second, moves=[], aim="5")).text
+    assert "aims up to 2 AC" in (await alice.run("gunfighter show")).text

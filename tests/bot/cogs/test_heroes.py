@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bot.core import open_forms
 from tests.support.heroes import LARGEST, import_hero
 
 SARAH = {
@@ -108,3 +109,30 @@ async def test_a_bad_file_names_its_fault(table, content, cause):
     refused = await table.alice.run("hero import", file=("hero.json", content))
     assert refused.private
     assert cause in refused.text
+
+
+async def test_the_authors_traits_paste_as_they_stand(table):
+    traits = "Boxing [d10], Fast On Her Feet [d8]\n• Tall, Dark - d6 (Loom, Lurk)"
+    card = (await create(table.alice, traits=traits)).text
+    for shown in ("`d10` **Boxing**", "**Fast On Her Feet**", "**Tall, Dark** · Loom +2, Lurk +2"):
+        assert shown in card
+
+
+async def test_a_second_editor_of_the_details_is_stopped_and_may_then_overwrite(table):
+    alice, card = table.alice, await create(table.alice)
+    first, second = await alice.press(card, "Speed"), await alice.press(card, "Speed")
+    await alice.fill(first, speed="5", energy="1")
+    refused = await alice.fill(second, speed="7", energy="2")
+    assert "changed while the form was open" in refused.text
+    assert "Speed 5" in (await alice.run("hero show", name="Sarah")).text
+    mended = await alice.fill(await alice.press(refused, "Fix it"), speed="7", energy="2")
+    assert "Speed 7" in mended.text
+
+
+async def test_a_form_that_was_open_over_a_restart_still_comes_back(table):
+    form = await table.alice.run("hero create")
+    open_forms._LAYOUTS.clear()
+    refused = await table.alice.fill(form, name="Ann", traits="Luck d7", form=["brute"])
+    again = json.dumps((await table.alice.press(refused, "Fix it")).form)
+    assert "Luck d7" in again
+    assert "brute" in again

@@ -49,7 +49,6 @@ def test_a_file_edited_by_hand_reads_like_a_clean_one(by_hand):
         (("",), "at least one trait"),
         (("Boxing",), "needs a name and a die"),
         (("Boxing d20",), "one of d6, d8, d10, d12"),
-        (("Boxing d10, Wits d8",), "own line"),
         (("Boxing d10\nboxing d8",), "listed twice"),
         (("Boxing d10", "Boxing d6"), "listed twice"),
         (("x" * 101 + " d6",), "at most 100"),

@@ -132,7 +132,7 @@ def test_typed_scores_read_back_and_take_the_rules_names():
     ("typed", "cause"),
     [
         ("Body", "cannot read “Body”"),
-        ("Body 5 REF 6", "cannot read"),
+        ("Stirke 4", "Did you mean Strike"),
         ("Kick 2.5", "cannot read"),
         ("Body 0", "from 1 to 10, not 0"),
         ("Kick -1", "from 0 to 10, not -1"),
@@ -142,3 +142,28 @@ def test_typed_scores_read_back_and_take_the_rules_names():
 def test_bad_scores_name_their_fault(typed, cause):
     with pytest.raises(Refusal, match=cause):
         with_typed(ALL_ROUNDER.sheet, typed)
+
+
+AUTHORS_SHEET = """Alley Thug
+Body:6 Ref:9 CL:9 BTM:-2 SB: +0
+Skills:
+• Dodge Blow-9
+- Grappling Counter: 4
+* Melee-8
+Lead Pipe(1d6+2)"""
+
+
+async def test_the_authors_sheet_pastes_as_it_stands_once_a_slip_is_mended(table):
+    builder = await table.gm.run("fighter create", name="Thug", npc=True)
+    form = await table.gm.press(builder, "Type scores")
+    refused = await table.gm.fill(form, scores=f"{AUTHORS_SHEET}\nStirke 4")
+    assert refused.private
+    form = await table.gm.press(refused, "Fix it")
+    assert form.form["title"] == "Type scores"
+    assert form.form["components"][0]["component"]["value"].endswith("(1d6+2)\nStirke 4")
+    builder = await table.gm.fill(form, scores=f"{AUTHORS_SHEET}\nStrike 4")
+    card = (await table.gm.press(builder, "Save")).text
+    for shown in (" 6` Body", " 9` REF", " 9` Cool", " 9` Dodge", " 4` Counter", " 4` Strike"):
+        assert shown in card
+    assert "Melee 8" in card
+    assert "Lead Pipe" in card
