@@ -39,12 +39,12 @@ def run(options: argparse.Namespace) -> int:
 async def _serve(database: Path, options: argparse.Namespace) -> None:
     from bot.practice.table import practice_table
 
-    async with practice_table(f"sqlite:///{database}", options.port) as preview:
-        print(f"The practice table is open at {preview.url}\nCtrl-C closes it.", flush=True)
+    async with practice_table(f"sqlite:///{database}", options.port) as table:
+        print(f"The practice table is open at {table.url}\nCtrl-C closes it.", flush=True)
         if not options.no_browser:
             # A browser that runs in the terminal does not return until it is closed.
-            threading.Thread(target=webbrowser.open, args=[preview.url], daemon=True).start()
-        await preview.wait_closed()
+            threading.Thread(target=webbrowser.open, args=[table.url], daemon=True).start()
+        await table.wait_closed()
 
 
 def _port(text: str) -> int:
