@@ -95,7 +95,7 @@ class Play:
     def dismiss(self, seat: Seat, place: Place, message_id: str) -> None:
         message = self.world.message(seat, place, message_id)
         if not message.flags.ephemeral:
-            raise Refusal("Only a private answer can be dismissed.")
+            raise Refusal("Only a private answer can be hidden.")
         self.dismissed.add(message.id)
         self.world.note_changes(place)
 

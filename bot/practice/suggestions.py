@@ -58,7 +58,7 @@ def _commands(commands: Mapping[str, Command], text: str) -> list[Suggestion]:
     typed = " ".join(text.lower().strip().lstrip("/").split())
     fitting = sorted(
         (it for it in commands if typed in it),
-        key=lambda it: (not it.startswith(typed), it not in _FIRST, it),
+        key=lambda it: (not it.startswith(typed), [*_FIRST, it].index(it), it),
     )
     items = []
     for name in fitting:

@@ -8,6 +8,7 @@ export class Box {
   #files = new Map();
   #lastSent = new Map();
   #asked = 0;
+  #answered = 0;
   #offered = Promise.resolve();
   #fileItem = null;
 
@@ -22,7 +23,9 @@ export class Box {
     this.input.oninput = () => this.#edited();
     this.input.onclick = () => this.#suggest();
     this.input.onblur = () => handsOff().then(() => document.activeElement !== this.input && this.#close());
-    this.input.onkeydown = (event) => !event.isComposing && this.#key(event) && event.preventDefault();
+    this.input.onkeydown = (event) => {
+      if (!event.isComposing && this.#key(event)) event.preventDefault();
+    };
     this.attach.onclick = () => this.chooser.click();
     this.chooser.onchange = () => this.#attach(this.chooser.files[0]);
     root.onsubmit = (event) => {
@@ -50,7 +53,7 @@ export class Box {
   #key({ key, shiftKey }) {
     const { first, highlighted } = this.suggestions;
     if (key === "Enter" && !shiftKey) highlighted ? this.#pick(highlighted) : this.#enter();
-    else if (key === "Tab" && !shiftKey && first) this.#complete(highlighted);
+    else if (key === "Tab" && !shiftKey && (first || this.#answered < this.#asked)) this.#complete(highlighted);
     else if (key === "ArrowDown" && first) this.suggestions.move(1);
     else if (key === "ArrowUp" && first) this.suggestions.move(-1);
     else if (key === "ArrowUp" && !this.input.value) this.write(this.#lastSent.get(this.pane.state.seat) ?? "");
@@ -107,6 +110,7 @@ export class Box {
       const offer = await ask("suggest", this.pane.where, [["line", this.#head]]).catch(() => null);
       await handsOff();
       if (turn !== this.#asked) return;
+      this.#answered = turn;
       this.suggestions.show(offer);
       this.#fileItem = offer?.items.find((it) => it.wants_file);
       this.attach.hidden = !this.#fileItem;
@@ -114,7 +118,7 @@ export class Box {
   }
 
   #close() {
-    this.#asked++;
+    this.#answered = ++this.#asked;
     this.suggestions.show(null);
   }
 

@@ -4,6 +4,11 @@ import { patch } from "./patch.js";
 
 const CONTROLS = ".row > .control:enabled, summary";
 
+export function closeMenu(menu) {
+  if (menu.contains(document.activeElement)) menu.firstElementChild.focus({ preventScroll: true });
+  menu.open = false;
+}
+
 export class Feed {
   #following = true;
   #top = 0;
@@ -21,9 +26,7 @@ export class Feed {
     this.list.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
     this.list.addEventListener("keydown", ({ key, target }) => {
       const menu = target.closest("details[open]");
-      if (key !== "Escape" || !menu) return;
-      menu.open = false;
-      menu.firstElementChild.focus();
+      if (key === "Escape" && menu) closeMenu(menu);
     });
   }
 

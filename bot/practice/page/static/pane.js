@@ -1,7 +1,7 @@
 // One seat's view of the table: its channels, the messages in one of them, and its box.
 
 import { Box } from "./box.js";
-import { Feed } from "./feed.js";
+import { Feed, closeMenu } from "./feed.js";
 import { openForm } from "./form.js";
 import { memory } from "./memory.js";
 import { handsOff, patch } from "./patch.js";
@@ -24,9 +24,9 @@ export class Pane {
     this.box = new Box(this.root.querySelector(".box"), this);
     this.tip.querySelector("button").onclick = () => this.go({ tip: null });
     this.root.onclick = (event) => {
-      const target = event.target.closest("button, a[data-go]");
+      const target = event.target.closest("button, a");
       const data = target?.dataset ?? {};
-      if (data.go) event.preventDefault();
+      if (data.go || data.type) event.preventDefault();
       if (data.seat) this.go({ seat: data.seat });
       else if (data.go) this.go({ place: data.go }).then(() => this.feed.jumpTo(data.to));
       else if (data.type) this.box.write(data.type);
@@ -55,9 +55,7 @@ export class Pane {
       await handsOff();
       if (view && where.seat === this.state.seat && where.place === this.state.place) this.#draw(view);
     });
-    const mine = this.#drawn;
-    await mine;
-    if (turn !== this.#asked) await this.#drawn;
+    for (let waited; waited !== this.#drawn; ) await (waited = this.#drawn);
   }
 
   /** Does something as this seat and follows where it leads. Throws the reason if it is refused. */
@@ -92,9 +90,10 @@ export class Pane {
       await this.act(button.dataset.control ? "use" : "dismiss", fields, {
         // The message above a thread is shown in it, but belongs to its channel.
         query: { place: message.in },
-        accepted: () => menu?.open && menu.firstElementChild.click(),
+        accepted: () => menu && closeMenu(menu),
       });
-      const stillHere = [document.body, this.feed.scroller].includes(document.activeElement) || this.feed.list.contains(document.activeElement);
+      const focus = document.activeElement;
+      const stillHere = focus === document.body || this.feed.scroller.contains(focus);
       if (stillHere && this.feed.newest !== newest) this.feed.focusOn(String(this.feed.newest));
     } catch (refusal) {
       this.box.refuse(refusal.message);
