@@ -78,3 +78,6 @@ class Visitor:
     async def send(self, line):
         await self.box.fill(line)
         await self.press(self.pane.get_by_role("button", name="Send", exact=True))
+
+    async def go_home(self):
+        await self.press(self.page.get_by_role("button", name="Things to do"))
