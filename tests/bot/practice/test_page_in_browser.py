@@ -50,6 +50,13 @@ async def test_by_keyboard_alone(practice, browser):
         await keys.press("ArrowUp")
         await expect(visitor.box).to_have_value("/roll 4d6kh3")
 
+        # The list falls behind the typing, and Enter must still send what was typed.
+        await visitor.box.fill("/")
+        await expect(options.first).to_contain_text("/help")
+        await visitor.page.route(re.compile("/suggest"), lambda route: None)
+        await keys.type("roll 1d4 + 1\n")
+        await expect(visitor.last).to_contain_text("Alice used /roll 1d4 + 1")
+
 
 async def test_a_gm_on_a_phone_uses_files_forms_and_direct_messages(practice, browser):
     async with visiting(browser, practice.url, PHONE) as gm:

@@ -65,7 +65,8 @@ export class Box {
   async #enter() {
     // Only a line this short can be half a command's name, and the list may be a key behind it.
     const line = this.input.value;
-    if (/^\s*\/\S*( \S*)?$/.test(line)) await this.#offered;
+    if (!/^\s*\/\S*( \S*)?$/.test(line)) return this.#send();
+    await this.#offered;
     if (line !== this.input.value) return;
     if (this.suggestions.namesCommands && this.#head === line) this.#pick(this.suggestions.first);
     else this.#send();
