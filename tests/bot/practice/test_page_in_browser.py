@@ -1,10 +1,13 @@
 """The command box, the bot's controls and the page's care for what someone is doing."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
+from bot.practice.page import routes
+from bot.practice.suggestions import Offer
 from bot.practice.table import practice_table
 from tests.bot.practice.visitor import PHONE, WIDE, visiting
 from tests.support.loopback import until
@@ -17,7 +20,7 @@ async def say(practice, seat, line):
     await practice.play.send(world.seat(seat), world.table, line, {})
 
 
-async def test_by_keyboard_alone(practice, browser):
+async def test_by_keyboard_alone(practice, browser, monkeypatch):
     async with visiting(browser, practice.url, WIDE) as visitor:
         keys, options = visitor.page.keyboard, visitor.pane.get_by_role("option")
         await keys.type("/fight sp\n")
@@ -53,9 +56,16 @@ async def test_by_keyboard_alone(practice, browser):
         # The list falls behind the typing, and Enter must still send what was typed.
         await visitor.box.fill("/")
         await expect(options.first).to_contain_text("/help")
-        await visitor.page.route(re.compile("/suggest"), lambda route: None)
+        caught_up = asyncio.Event()
+
+        async def suggest_late(*_):
+            await caught_up.wait()
+            return Offer()
+
+        monkeypatch.setattr(routes, "suggest", suggest_late)
         await keys.type("roll 1d4 + 1\n")
         await expect(visitor.last).to_contain_text("Alice used /roll 1d4 + 1")
+        caught_up.set()
 
 
 async def test_a_gm_on_a_phone_uses_files_forms_and_direct_messages(practice, browser):
