@@ -24,6 +24,7 @@ SUBCOMMANDS = {
     "advise": ("advise", "show the odds and the best move in an unfinished fight"),
     "simulate": ("simulate", "play a match-up many times to see how it is balanced"),
     "rulebook": ("rulebook", "check a rulebook and show the odds of its examples"),
+    "creatures": ("creatures", "show how stat blocks and sheets are read"),
     "table": ("table", "show how a file of random tables is read"),
 }
 

@@ -57,7 +57,7 @@ def _is_number(cell: str) -> bool:
 
 
 def read(text: str, delimiter: str) -> list[Draft]:
-    return read_lines(list(_lines(text, delimiter)))
+    return read_lines(list(lines_of(text, delimiter)))
 
 
 def read_lines(lines: list[Line]) -> list[Draft]:
@@ -73,7 +73,7 @@ def read_lines(lines: list[Line]) -> list[Draft]:
     return drafts
 
 
-def _lines(text: str, delimiter: str) -> Iterator[Line]:
+def lines_of(text: str, delimiter: str) -> Iterator[Line]:
     # An unclosed quote swallows the rest of the file, and with it this last line.
     source = io.StringIO(f"{text}\n{_END}")
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)

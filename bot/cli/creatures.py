@@ -1,0 +1,91 @@
+"""`ringside creatures`: shows how sheets and stat blocks are read, without importing them."""
+
+import argparse
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+
+from bot.cli.files import for_each_file, read_file
+from rules.creatures import MAX_FILE_BYTES, Bestiary, Creature, read_creatures, starters
+from rules.rulebooks.reader import SHIPPED
+from rules.rulebooks.sheet import Action, damage_parts
+from rules.saved_files import Json
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        type=Path,
+        nargs="+",
+        help="stat blocks as text, Markdown, CSV or Excel; or a rulebook's name, for our own",
+    )
+    parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
+
+
+def run(options: argparse.Namespace) -> int:
+    def report(path: Path) -> str:
+        is_ours = str(path) in SHIPPED and not path.is_file()
+        content = starters(str(path)) if is_ours else read_file(path, MAX_FILE_BYTES)
+        bestiary = read_creatures(content, path.stem.replace("_", " "))
+        if options.json:
+            creatures = list(map(_as_json, bestiary.creatures))
+            return json.dumps({"creatures": creatures, "warnings": _warnings(bestiary)})
+        sheets = (f"# {it.sheet.name} ({it.rulebook})\n{it.as_text()}" for it in bestiary.creatures)
+        return "\n".join([*sheets, *(f"Warning: {it}" for it in _warnings(bestiary))]).rstrip()
+
+    return for_each_file(options.files, report)
+
+
+def _warnings(bestiary: Bestiary) -> list[str]:
+    own = (f"{it.sheet.name}: {warning}" for it in bestiary.creatures for warning in it.warnings)
+    return [*bestiary.warnings, *own]
+
+
+def _as_json(creature: Creature) -> Json:
+    sheet = creature.sheet
+    stats: Json = {name: _value(text) for name, text in sheet.stats.items()}
+    for name, track in sheet.tracks.items():
+        stats |= {name: track.current, f"{name}_max": track.maximum}
+    optional: Json = {
+        "hp_dice": creature.hp_dice,
+        "resists": sheet.resists,
+        "immune": sheet.immune,
+        "vulnerable": sheet.vulnerable,
+        "items": list(map(str, sheet.items)),
+        "notes": sheet.notes,
+    }
+    if fighter := creature.fighter:
+        stats = {"body": fighter.body, "ref": fighter.ref, "cool": fighter.cool, **fighter.skills}
+        optional["weapon"] = fighter.weapon and fighter.weapon.model_dump()
+    if creature.hero:
+        stats = {trait: f"d{die}" for trait, die in creature.hero.traits.items()}
+    return {
+        "name": sheet.name,
+        "rulebook": creature.rulebook,
+        "stats": stats,
+        "actions": list(map(_action, sheet.actions)),
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def _action(action: Action) -> Json:
+    values = {name: _value(text) for name, text in action.values.items()}
+    parts = damage_parts(action.values.get("damage", ""))
+    if parts[0][1]:
+        values["damage"] = _value("+".join(formula for formula, _ in parts))
+    optional = {
+        "type": parts[0][1],
+        "parts": [{"damage": _value(it), "type": kind} for it, kind in parts] * (len(parts) > 1),
+        "times": action.times * (action.times > 1),
+        "area": action.area,
+        "costs": action.costs,
+        "gives": action.gives and asdict(action.gives),
+    }
+    given = {key: value for key, value in optional.items() if value}
+    return {"name": action.name, "kind": action.kind, "with": values, **given}
+
+
+def _value(text: str) -> int | str:
+    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,18}", text) else text

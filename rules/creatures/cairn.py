@@ -1,0 +1,52 @@
+"""Cairn's stat lines: "6 HP, 1 Armor, 12 STR, 9 DEX, 7 WIL, tusks (d8+d8)"."""
+
+import re
+
+from rules.creatures.draft import Creature, Draft
+from rules.creatures.page import Line
+from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet import Action
+
+_HP = re.compile(r"(?i)(?:^|(?<=[:,.(—] )|(?<= - ))\d{1,3} ?HP(?:,|\.?$)")
+_STAT = re.compile(
+    r"(?i)\b(\d{1,3}) ?(HP|Armou?r|STR|DEX|WIL)\b|\b(Armou?r|STR|DEX|WIL):? (\d{1,3})\b"
+)
+_WEAPON = re.compile(
+    r"(?:^|,| or | and ) ?([^,()]{1,60}?) ?\((1?d\d{1,2}(?: ?\+ ?1?d\d{1,2}){0,3})([^()]*)\)"
+)
+_LONGEST = 400
+
+
+def stats_at(lines: list[Line], index: int, floor: int) -> range | None:
+    text = lines[index].text[:_LONGEST]
+    hp = _HP.search(text)
+    if not hp or hp.start() > 70 or (len(_STAT.findall(text)) < 2 and not _WEAPON.search(text)):
+        return None
+    wraps = text.endswith((",", " or")) and index + 1 < len(lines)
+    return range(index, index + 1 + wraps)
+
+
+def name_in(text: str) -> str:
+    first = _STAT.search(text)
+    return text[: first.start()].strip(" :,.(—-") if first else ""
+
+
+def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
+    whole = " ".join(line.text for line in stats)
+    text = whole[len(name_in(whole)) : _LONGEST].lstrip(" :,.(—-")
+    is_understood = len(whole) <= _LONGEST
+    for name, dice, traits in _WEAPON.findall(text):
+        # Two dice are two weapons, of which only the higher counts.
+        each = [f"d{it}" for it in re.findall(r"d(\d+)", dice)]
+        damage = each[0] if len(each) == 1 else f"max({', '.join(each)})"
+        name = _STAT.sub("", name)
+        draft.actions.append(Action(name, "attack", {"damage": damage}, area="blast" in traits))
+        is_understood &= not traits.replace("blast", "").strip(" ,")
+    others = _WEAPON.sub(lambda it: " ".join(s[0] for s in _STAT.finditer(it[1])), text)
+    for number, name, name_first, number_last in _STAT.findall(others):
+        name = (name or name_first).upper()
+        draft.set_stat("Armor" if name.startswith("A") else name, number or number_last)
+    if not is_understood or _STAT.sub("", others).strip(" ,."):
+        draft.keep(whole)
+    draft.keep(*(line.text for line in rest))
+    return draft.finished(shipped("cairn"))

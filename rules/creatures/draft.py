@@ -1,0 +1,155 @@
+"""A creature as it is being read, and once it has been."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from rules.clash.heroes import Hero
+from rules.clash.sheets import write_lines
+from rules.dice.formulas import is_name, parse_formula
+from rules.mma.sheet import Sheet as FighterScores
+from rules.names import clean_name, name_key, unused_name
+from rules.refusal import Refusal
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import (
+    MAX_ACTIONS,
+    MAX_LABEL,
+    MAX_NOTES,
+    MAX_STATS,
+    MAX_TIMES,
+    Action,
+    Sheet,
+    stat_key,
+)
+from rules.rulebooks.sheet_text import check_action, write_sheet
+from rules.tables.inline import expression_in
+
+MAX_CREATURES = 5_000
+DICE = r"\d{0,2}d\d{1,3}(?: ?[-+] ?(?:\d{1,2}d\d{1,3}|\d{1,4})(?![\dd]))?"
+DAMAGE_TYPES = (
+    "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing"
+    "|thunder"
+)
+NUMBERS = {
+    word: n
+    for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Creature:
+    sheet: Sheet
+    rulebook: str
+    """The name of the rulebook that fits it, or "mma" for a `fighter` and "clash" for a `hero`."""
+    hp_dice: str = ""
+    """What to roll in place of its fixed hit points."""
+    warnings: tuple[str, ...] = ()
+    fighter: FighterScores | None = None
+    hero: Hero | None = None
+
+    @property
+    def has_sheet(self) -> bool:
+        """False for a fighter or a hero, whose `sheet` has only a name and notes."""
+        return not (self.fighter or self.hero)
+
+    def with_rolled_hp(self) -> Sheet:
+        return self.sheet.with_stat("HP", self.hp_dice) if self.hp_dice else self.sheet
+
+    def as_text(self) -> str:
+        """What was understood, and then the notes, without the name."""
+        lines = []
+        if scores := self.fighter:
+            stats = {"Body": scores.body, "REF": scores.ref, "Cool": scores.cool, **scores.skills}
+            lines.append(", ".join(f"{it[0].upper()}{it[1:]} {n}" for it, n in stats.items()))
+            lines += [f"{it.name} ({it.damage})" for it in [scores.weapon] if it]
+        if self.hero:
+            lines.append(write_lines(self.hero)[0])
+        return "\n".join([*lines, write_sheet(self.sheet, heading=False)])
+
+
+@dataclass(slots=True)
+class Draft:
+    name: str
+    line: int
+    stats: dict[str, str] = field(default_factory=dict)
+    actions: list[Action] = field(default_factory=list)
+    defences: dict[str, list[str]] = field(default_factory=dict)
+    """The sheet's `resists`, `immune` and `vulnerable`."""
+    hp_dice: str = ""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def keep(self, *texts: str) -> None:
+        """What is not understood, or only in part, stays with the creature as its notes."""
+        self.notes += filter(None, (_clean(text, MAX_NOTES) for text in texts))
+
+    def set_stat(self, name: str, formula: str) -> bool:
+        """False if that cannot be a stat."""
+        name, formula = name.strip().replace(" ", "_"), formula.replace(" ", "").removeprefix("+")
+        try:
+            parse_formula(formula)
+        except Refusal:
+            return False
+        if (
+            not (is_name(name) and formula.isascii())
+            or len(name) > MAX_LABEL
+            or len(self.stats) >= MAX_STATS
+        ):
+            return False
+        self.stats[next((it for it in self.stats if stat_key(it) == stat_key(name)), name)] = (
+            formula
+        )
+        return True
+
+    @property
+    def title(self) -> str:
+        name = _clean(self.name.strip(":#* "), MAX_LABEL) or "Creature"
+        return (
+            re.sub(r"\w[\w']*", lambda word: word[0].capitalize(), name) if name.isupper() else name
+        )
+
+    def finished(self, book: Rulebook) -> Creature:
+        if len(notes := "\n".join(self.notes)) > MAX_NOTES - 1:
+            self.warnings.append(f"its notes are cut short at {MAX_NOTES:,} characters")
+        resists, immune, vulnerable = (
+            tuple(dict.fromkeys(self.defences.get(it, ())))
+            for it in ("resists", "immune", "vulnerable")
+        )
+        sheet = Sheet(self.title, self.stats, resists=resists, immune=immune, vulnerable=vulnerable)
+        actions = self._working_actions(book, sheet)
+        if not actions:
+            self.warnings.append("no attack was understood")
+        sheet = replace(sheet, actions=actions, notes=notes[: MAX_NOTES - 1].strip())
+        hp_dice = self.hp_dice if expression_in(self.hp_dice) else ""
+        return Creature(sheet, book.name, hp_dice, tuple(self.warnings))
+
+    def _working_actions(self, book: Rulebook, sheet: Sheet) -> tuple[Action, ...]:
+        actions: dict[str, Action] = {}
+        for action in self.actions[:MAX_ACTIONS]:
+            name = _clean(re.sub(r"[^\w' -]| - ", " ", action.name).strip(" -"), MAX_LABEL - 10)
+            name = unused_name(name[:1].upper() + name[1:] or "Attack", actions)
+            action = replace(action, name=name, times=max(1, min(action.times, MAX_TIMES)))
+            try:
+                check_action(book, sheet, action)
+            except Refusal as refusal:
+                self.warnings.append(f"{name} is left out: {str(refusal).rstrip('.')}")
+            else:
+                actions[name_key(name)] = action
+        if len(self.actions) > MAX_ACTIONS:
+            self.warnings.append(f"only its first {MAX_ACTIONS} actions are kept")
+        return tuple(actions.values())
+
+
+def check_count(creatures: int) -> None:
+    if creatures > MAX_CREATURES:
+        raise Refusal(
+            f"there are more creatures than the limit of {MAX_CREATURES:,}; split the file"
+        )
+
+
+def _clean(text: str, limit: int) -> str:
+    if text.isascii() and text.isprintable():  # much quicker, and nearly always so
+        return " ".join(text.split())[:limit].rstrip()
+    try:
+        return clean_name(text[:limit], limit=4 * limit)[:limit].rstrip()
+    except Refusal:
+        return ""

@@ -1,0 +1,118 @@
+"""Fifth edition stat blocks, in the layouts of 2014 and 2024."""
+
+import re
+
+from rules.creatures import fifth_edition_actions
+from rules.creatures.draft import DAMAGE_TYPES, DICE, Creature, Draft
+from rules.creatures.page import Line
+from rules.rulebooks.reader import shipped
+
+KIND = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b.*(?:,|aligned|alignment)")
+SECTION = re.compile(r"(?i)traits|(?:bonus |legendary |lair |mythic )?actions?|reactions?")
+_ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
+_ABILITY = rf"(?:{'|'.join(_ABILITIES)})"
+_AC = re.compile(r"(?i)(?:Armou?r Class|AC):? ?(\d{1,3})\b(?! ?\[)")
+_HP = re.compile(rf"(?i)\b(?:Hit Points|HP):? ?(\d{{1,6}})\b(?: ?\(({DICE})\))?")
+_NUMBERS_ONLY = re.compile(rf"(?i)(?:{_ABILITY}\b|mod\b|save\b|score\b|ability\b|[-+\d(): ,])++")
+_LABEL = re.compile(
+    r"(?i)(Armou?r Class|AC|Hit Points|HP|Speed|Initiative|Saving Throws|Saves|Skills|Senses|Gear"
+    r"|(?:Damage |Condition )?(?:Resistances?|Immunit(?:y|ies)|Vulnerabilit(?:y|ies))|Languages"
+    r"|Challenge|CR|Proficiency Bonus)\b(?!\.):? ?(.*)"
+)
+_DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
+_BONUS = re.compile(r"([A-Za-z][A-Za-z ]{1,30}?) ?([-+] ?\d{1,2})\b")
+
+
+def stats_at(lines: list[Line], index: int, floor: int) -> range | None:
+    """The lines of armour class and hit points, if a block's are here."""
+    if not _AC.match(lines[index].text):
+        return None
+    near = [line.text for line in lines[index : index + 5]]
+    hp = next((n for n, text in enumerate(near) if _HP.search(text)), None)
+    if hp is None or any(re.search(r"\b(?:HD|Hit Dice|ATK|THAC0)\b", text) for text in near):
+        return None
+    has_speed = any(re.search(r"(?i)\bspeed:? .*(?:ft|feet)\b", text) for text in near)
+    return range(index, index + hp + 1) if has_speed or near[hp].lower().startswith("hit") else None
+
+
+def name_in(text: str) -> str:
+    return ""
+
+
+def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
+    head = " ".join(line.text for line in stats)
+    armor, hp = _AC.match(head), _HP.search(head)
+    assert armor
+    assert hp
+    draft.set_stat("AC", armor[1])
+    draft.set_stat("HP", hp[1])
+    draft.hp_dice = (hp[2] or "").replace(" ", "")
+    draft.keep(*(it.text for it in stats if re.search(r"\([^\d)]|Speed", it.text)))
+    labelled, scores, body = _sorted(rest)
+    _read_scores(draft, scores)
+    if initiative := re.search(r"Initiative:? ([-+]\d{1,2})\b", " ".join([head, *labelled])):
+        draft.set_stat("initiative", initiative[1])
+    for text in labelled:
+        _read_labelled(draft, text)
+    fifth_edition_actions.read(draft, body, SECTION)
+    return draft.finished(shipped("d20"))
+
+
+def _sorted(lines: list[Line]) -> tuple[list[str], str, list[Line]]:
+    """The labelled lines with their wrapping undone, the ability scores, and all that follows."""
+    labelled: list[str] = []
+    scores = []
+    for index, line in enumerate(lines):
+        text = line.text
+        if _NUMBERS_ONLY.fullmatch(text):
+            scores.append(text)
+        elif _LABEL.fullmatch(text) and not fifth_edition_actions.ENTRY.match(text):
+            labelled.append(text)
+        elif SECTION.fullmatch(text) or fifth_edition_actions.ENTRY.match(text) or not labelled:
+            return labelled, " ".join(scores), lines[index:]
+        elif len(labelled[-1]) < 1000 and not re.match(r"Challenge|CR", labelled[-1]):
+            labelled[-1] += f" {text}"
+        else:
+            return labelled, " ".join(scores), lines[index:]
+    return labelled, " ".join(scores), []
+
+
+def _read_scores(draft: Draft, text: str) -> None:
+    """Either "STR DEX … 15 (+2) 8 (-1) …", or "STR 15 +2 +4 DEX …" with modifiers and saves."""
+    beside = re.findall(
+        rf"({_ABILITY}):? ?(\d{{1,2}})\b(?: ([-+]?\d+) ([-+]?\d+)\b)?", text.upper()
+    )
+    scores = re.findall(r"(?<![-+(\d])\d{1,2}\b", text)
+    if [name for name, *_ in beside] != list(_ABILITIES):
+        if len(scores) != len(_ABILITIES):
+            draft.warnings.append("its six ability scores were not found, so each counts as 10")
+            draft.keep(text)
+            return
+        beside = [(name, score, "", "") for name, score in zip(_ABILITIES, scores, strict=True)]
+    for name, score, modifier, save in beside:
+        draft.set_stat(name, score)
+        if save and int(save[:4]) != int(modifier[:4]):
+            draft.set_stat(f"{name}_save", save[:4])
+
+
+def _read_labelled(draft: Draft, text: str) -> None:
+    found = _LABEL.fullmatch(text)
+    assert found
+    label, value = found[1].lower(), found[2]
+    defence = next((it for word, it in _DEFENCES.items() if word in label), None)
+    if label.startswith(("sav", "skill")):
+        for name, bonus in _BONUS.findall(value):
+            draft.set_stat(name if label == "skills" else f"{name[:3].upper()}_save", bonus)
+        if not _BONUS.sub("", value).strip(" ,."):
+            return
+    elif defence and not label.startswith("condition"):
+        groups = [re.findall(r"\b(?!and\b)\w+", it.lower()) for it in value.split(";")]
+        plain = [words for words in groups if all(re.fullmatch(DAMAGE_TYPES, it) for it in words)]
+        draft.defences.setdefault(defence, []).extend(it for words in plain for it in words)
+        if len(plain) == len(groups):
+            return
+        if any(
+            re.search(rf"(?:{DAMAGE_TYPES})\b", " ".join(it)) for it in groups if it not in plain
+        ):
+            draft.warnings.append(f"{label} that hold only sometimes are left to the GM")
+    draft.keep(text)

@@ -1,0 +1,56 @@
+"""Turns Markdown, HTML or text pasted from a page into plain lines."""
+
+import html
+import re
+from typing import NamedTuple
+
+from rules.rulebooks.sheet import MAX_NOTES
+
+_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -].*\n){1,40}?---\n")
+_ROW = re.compile(r"<tr\b(?:[^<]|<(?!/?tr\b))*+(?:</tr>)?", re.IGNORECASE)
+_TAG = re.compile(r"</?(?!h[1-6])[a-zA-Z][^<>\n]{0,300}>|</h[1-6]>")
+_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>\n]{0,300}>", re.IGNORECASE)
+_LINK = re.compile(
+    r"!?\[([^\[\]\n]{0,100})\]\([^()\s]{0,300}\)|\[\[(?:[^\[\]|\n]{0,100}\|)?([^\[\]\n]{1,100})\]\]"
+)
+_LEAD = re.compile(r"[> ]*(?:(#{1,6}) +|[-*+•] +)?")
+_EMPHASIS = re.compile(r"[*`\\]+|(?<![^\W_])_+|_++(?![^\W_])")
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("−–‐‑‒", "-"),
+        **dict.fromkeys("|\t", " "),
+        **dict.fromkeys("\u00ad\u200b\ufeff"),
+        "’": "'",
+        "ﬁ": "fi",
+        "ﬂ": "fl",
+    }
+)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    level: int = 0
+    """Of a heading, from 1 to 6."""
+
+
+def plain_lines(text: str) -> list[Line]:
+    """The lines that hold words. A table's row is one line, with spaces between its cells."""
+    text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
+    text = _ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
+    lines = []
+    for number, whole in enumerate(text.split("\n"), 1):
+        whole = _HTML_HEADING.sub(lambda tag: f"<br>{'#' * int(tag[1])} ", whole)
+        for part in re.split(r"(?i)<br ?/?>|</(?:p|div|tr|li|h[1-6])>", whole):
+            part = html.unescape(_TAG.sub(_gap, part)).translate(_PLAIN)
+            lead = _LEAD.match(part)
+            assert lead
+            words = _LINK.sub(lambda link: link[1] or link[2] or "", part[lead.end() :])
+            words = " ".join(_EMPHASIS.sub("", words).split())
+            if any(map(str.isalnum, words)):
+                lines.append(Line(number, words[:MAX_NOTES], len(lead[1] or "")))
+    return lines
+
+
+def _gap(tag: re.Match[str]) -> str:
+    return " " if re.match(r"(?i)</?t[dh]\b", tag[0]) else ""

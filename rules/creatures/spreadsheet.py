@@ -1,0 +1,104 @@
+"""A spreadsheet with a creature in each row, under a header that names its stats."""
+
+import re
+from dataclasses import replace
+
+from rules.creatures import old_school
+from rules.creatures.attacks import read_attacks
+from rules.creatures.draft import DICE, Creature, Draft, check_count
+from rules.creatures.own_sheets import best_rulebooks
+from rules.creatures.page import Line
+from rules.rulebooks.model import Rulebook
+from rules.tables.readers import delimited
+
+Rows = list[tuple[int, list[str]]]
+
+_NAME = r"(?:name|creature|monster|npc|character)(?: name)?"
+_HEADER = re.compile(rf'(?i)(?:^|(?<=[,;\t|]))[ "]*{_NAME}[ "]*([,;\t|])')
+_ATTACKS = re.compile(r"(?i)(?:attacks?|weapons?|actions?) ?\d?")
+_VALUE = re.compile(rf"(?i)({DICE}|[-+]?\d{{1,6}})(?:[.,]0+|%)?(?: ?\((.*)\))?")
+_DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
+_SHORT = {"armor class": "AC", "armour class": "AC", "hit points": "HP", "hit dice": "HD"}
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_MAX_COLUMNS = 200
+
+
+def rows_in(text: str) -> Rows:
+    """The rows of text that has such a header near its top, or else none."""
+    for line in text[:5000].split("\n")[:12]:
+        if header := _HEADER.search(line):
+            check_count(text.count("\n") // 20)
+            rows = delimited.lines_of(text.replace("**", ""), header[1])
+            return [(row.number, list(row.cells)) for row in rows]
+    return []
+
+
+def read(rows: Rows, preferred: Rulebook | None, warnings: list[str]) -> list[Creature]:
+    creatures, header, name_at = [], list[str](), 0
+    check_count(len(rows) - 100)
+    for number, cells in rows:
+        named = [n for n, cell in enumerate(cells) if re.fullmatch(f"(?i){_NAME}", cell)]
+        if named and sum(map(bool, cells)) > 1 and not any(map(_VALUE.fullmatch, cells)):
+            header, name_at = _stat_names(cells[:_MAX_COLUMNS]), named[0]
+        elif header and sum(map(bool, cells)) > 1 and "".join(cells[name_at : name_at + 1]):
+            labels = [*header, *[""] * _MAX_COLUMNS]
+            pairs = [
+                pair for n, pair in enumerate(zip(labels, cells, strict=False)) if n != name_at
+            ]
+            creatures.append(_creature(Draft(cells[name_at], number), pairs, preferred))
+        elif header and len(warnings) < 20:
+            warnings.append(f"Line {number} has no name or no stats, and is left out")
+    return creatures
+
+
+def _stat_names(cells: list[str]) -> list[str]:
+    names = [_SHORT.get(cell.lower(), cell) for cell in cells]
+    if "ac" not in map(str.lower, names):
+        return names
+    return [it[:3].upper() if it.lower() in _ABILITIES else it for it in names]
+
+
+def _creature(draft: Draft, pairs: list[tuple[str, str]], preferred: Rulebook | None) -> Creature:
+    pairs = [
+        (label, " ".join(it.replace("−", "-").split())) for label, it in pairs if it.strip(" -—")
+    ]
+    cells = {label.lower(): cell for label, cell in pairs}
+    if "hd" in cells:
+        lines = [Line(draft.line, f"{label}: {cell}") for label, cell in pairs]
+        stats = [Line(draft.line, "; ".join(it.text[:200] for it in lines))]
+        if old_school.stats_at(stats, 0, 0):
+            return old_school.read(draft, stats, [it for it in lines if len(it.text) > 200])
+    book = best_rulebooks(cells, preferred)[0]
+    damage = cells.get("damage", "")
+    bonus = cells.get("to hit") or cells.get("attack bonus") or ""
+    for label, cell in pairs:
+        if label.lower() not in ("damage", "to hit", "attack bonus"):
+            _read_cell(draft, label, cell, damage)
+    if damage and not draft.actions:
+        draft.actions = read_attacks("", damage)
+        bonus = bonus or cells.get("attack", "")
+    if re.fullmatch(r"[-+]?\d{1,3}", bonus):
+        given = {"bonus": bonus.removeprefix("+")}
+        draft.actions = [replace(it, values=given | it.values) for it in draft.actions]
+    draft.keep(*(f"{it}: {cell}" for it, cell in pairs if it.lower() == "damage" and " " in cell))
+    if book.first_track.lower() not in map(str.lower, draft.stats):
+        draft.warnings.append(f"it has no {book.first_track}, so the rulebook's default is used")
+    return draft.finished(book)
+
+
+def _read_cell(draft: Draft, label: str, cell: str, damage: str) -> None:
+    value = _VALUE.fullmatch(cell[:100])
+    defence = next((it for word, it in _DEFENCES.items() if word in label.lower()), None)
+    if _ATTACKS.fullmatch(label) and not re.fullmatch(r"[-+]?\d+", cell):
+        draft.actions += read_attacks(cell, "" if re.search(DICE, cell) else damage)
+        if re.fullmatch(rf"[^\W\d]+ {DICE}", cell):
+            return
+    elif defence and re.fullmatch(r"\w{1,30}(?:[,;] ?\w{1,30}){0,13}", cell):
+        draft.defences[defence] = re.findall(r"\w+", cell.lower())
+        return
+    elif value and draft.set_stat(label, value[1]):
+        if label.upper() == "HP" and re.fullmatch(DICE, value[2] or ""):
+            draft.hp_dice = value[2].replace(" ", "")
+        if not value[2]:
+            return
+    draft.keep(f"{label}: {cell}" if label else cell)

@@ -1,0 +1,47 @@
+"""Damages the sample stat blocks at random, and checks what the readers make of them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from rules.creatures import read_creatures, starters
+from rules.randomness import RandomDice
+from rules.refusal import Refusal
+from rules.rulebooks.characters import made
+from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet_text import read_sheets, write_sheet
+
+FOLDER = Path(__file__).parents[2] / "inputs" / "creatures"
+SAMPLES = [
+    *(path.read_bytes() for path in sorted(FOLDER.iterdir())),
+    starters("d20"),
+    b"Thug\nBody:6 Ref:9 CL:9 BTM:-2\n- Melee-8\nPipe(1d6+2)\n\nAnn\nBoxing [d10], Wits [d8]",
+]
+_PIECES = (
+    "( ) [ ] , ; : . / + - 0 00 99999999999 d0 0d6 1d 9-2 ½ ² ٣ İ # * <br> | \n AC HD HP DC or"
+)
+PIECES = [piece.encode() for piece in _PIECES.split(" ")] + [b" ", b", ", b"\xff", b"\x07"]
+
+
+def damaged(rng):
+    content = rng.choice(SAMPLES)
+    for _ in range(rng.choice([1, 2, 4, 16])):
+        start = rng.randrange(len(content) + 1)
+        line = rng.choice(rng.choice(SAMPLES).split(b"\n"))
+        insert = rng.choice([b"", rng.choice(PIECES), rng.choice(PIECES), line])
+        content = content[:start] + insert + content[start + rng.choice([0, 0, 1, 3, 40]) :]
+    return content
+
+
+def check(content):
+    """Whether it was read. Anything read can be brought into play, exported and imported."""
+    try:
+        creatures = read_creatures(content).creatures
+    except Refusal:
+        return False
+    for creature in creatures:
+        if creature.has_sheet:
+            book, sheet = shipped(creature.rulebook), creature.sheet
+            made(book, creature.with_rolled_hp(), RandomDice.seeded(1))
+            (again,) = read_sheets(write_sheet(sheet, heading=False), book, sheet.name)
+            assert replace(again, notes="") == replace(sheet, notes="")
+    return True
