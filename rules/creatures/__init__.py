@@ -13,6 +13,7 @@ from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import MAX_LABEL
 from rules.saved_files import read_text
+from rules.tables.readers import cleaned
 from rules.workbooks import is_workbook, read_workbook
 
 __all__ = ["MAX_FILE_BYTES", "Bestiary", "Creature", "read_creatures", "starters"]
@@ -59,7 +60,7 @@ def _from_text(text: str, name: str, book: Rulebook | None, warnings: list[str])
         raise Refusal(
             "line 1: this is JSON, which is not read; paste the stat block as it is shown"
         )
-    text = text.replace("\xa0", " ")
+    text = cleaned(text)
     if rows := spreadsheet.rows_in(text):
         return spreadsheet.read(rows, book, warnings)
     if own_sheets.recognises(text):

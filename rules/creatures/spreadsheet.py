@@ -9,12 +9,15 @@ from rules.creatures.draft import DICE, Creature, Draft, check_count
 from rules.creatures.own_sheets import best_rulebooks
 from rules.creatures.page import Line
 from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import look_up, stat_key
 from rules.tables.readers import delimited
 
 Rows = list[tuple[int, list[str]]]
 
 _NAME = r"(?:name|creature|monster|npc|character)(?: name)?"
-_HEADER = re.compile(rf'(?i)(?:^|(?<=[,;\t|]))[ "]*{_NAME}[ "]*([,;\t|])')
+_HEADER = re.compile(
+    rf'(?i)(?:^|(?<=[,;\t|]))[ "]*{_NAME}[ "]*([,;\t|])|([,;\t])[ "]*{_NAME}[ "]*$'
+)
 _ATTACKS = re.compile(r"(?i)(?:attacks?|weapons?|actions?) ?\d?")
 _VALUE = re.compile(rf"(?i)({DICE}|[-+]?\d{{1,6}})(?:[.,]0+|%)?(?: ?\((.*)\))?")
 _DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
@@ -28,7 +31,7 @@ def rows_in(text: str) -> Rows:
     for line in text[:5000].split("\n")[:12]:
         if header := _HEADER.search(line):
             check_count(text.count("\n") // 20)
-            rows = delimited.lines_of(text.replace("**", ""), header[1])
+            rows = delimited.lines_of(text.replace("**", ""), header[1] or header[2])
             return [(row.number, list(row.cells)) for row in rows]
     return []
 
@@ -40,7 +43,7 @@ def read(rows: Rows, preferred: Rulebook | None, warnings: list[str]) -> list[Cr
         named = [n for n, cell in enumerate(cells) if re.fullmatch(f"(?i){_NAME}", cell)]
         if named and sum(map(bool, cells)) > 1 and not any(map(_VALUE.fullmatch, cells)):
             header, name_at = _stat_names(cells[:_MAX_COLUMNS]), named[0]
-        elif header and sum(map(bool, cells)) > 1 and "".join(cells[name_at : name_at + 1]):
+        elif header and sum(map(bool, cells)) > 1 and _is_name(cells[name_at : name_at + 1]):
             labels = [*header, *[""] * _MAX_COLUMNS]
             pairs = [
                 pair for n, pair in enumerate(zip(labels, cells, strict=False)) if n != name_at
@@ -49,6 +52,10 @@ def read(rows: Rows, preferred: Rulebook | None, warnings: list[str]) -> list[Cr
         elif header and len(warnings) < 20:
             warnings.append(f"Line {number} has no name or no stats, and is left out")
     return creatures
+
+
+def _is_name(cells: list[str]) -> bool:
+    return "".join(cells).lower() not in ("", "total", "totals", "sum", "average")
 
 
 def _stat_names(cells: list[str]) -> list[str]:
@@ -81,6 +88,12 @@ def _creature(draft: Draft, pairs: list[tuple[str, str]], preferred: Rulebook | 
         given = {"bonus": bonus.removeprefix("+")}
         draft.actions = [replace(it, values=given | it.values) for it in draft.actions]
     draft.keep(*(f"{it}: {cell}" for it, cell in pairs if it.lower() == "damage" and " " in cell))
+    draft.warnings += [
+        f"its {label}, “{cell[:40]}”, is no number or dice, and is in its notes"
+        for label, cell in pairs
+        if stat_key(label) in book.stats and look_up(draft.stats, label) is None
+        if not _ATTACKS.fullmatch(label)
+    ]
     if book.first_track.lower() not in map(str.lower, draft.stats):
         draft.warnings.append(f"it has no {book.first_track}, so the rulebook's default is used")
     return draft.finished(book)

@@ -33,7 +33,7 @@ from rules.tables.readers.markup import entry_text
 from rules.tables.readers.naming import distinct_names
 from rules.workbooks import is_workbook, read_workbook
 
-__all__ = ["MAX_FILE_BYTES", "Reading", "read_tables"]
+__all__ = ["MAX_FILE_BYTES", "Reading", "cleaned", "read_tables"]
 
 _WARNINGS_PER_TABLE = 20
 _MAX_ROWS_TO_OFFER = 1_000
@@ -56,14 +56,14 @@ def read_tables(content: bytes, filename: str = "") -> Reading:
     if is_workbook(content):
         drafts = _workbook_drafts(content)
     else:
-        drafts = _drafts(_cleaned(read_text(content)), extension.lower())
+        drafts = _drafts(cleaned(read_text(content)), extension.lower())
     drafts = [draft for draft in drafts if draft.rows or draft.fault]
     check_row_count(sum(len(draft.rows) for draft in drafts))
     check_table_count(len(drafts))
     return _finished(drafts, (stem if dot else filename).replace("_", " "))
 
 
-def _cleaned(text: str) -> str:
+def cleaned(text: str) -> str:
     """Without what copying adds: a code fence, a terminal's colours and unbreakable spaces."""
     text = re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
     fenced = re.fullmatch(r"(\s*)```\w* *(\n.*)```", text.rstrip(), re.DOTALL)

@@ -115,6 +115,12 @@ def test_a_spreadsheet_reads_the_same_as_a_workbook():
     assert read_creatures(workbook(A=rows)).creatures == [mutant]
 
 
+def test_a_spreadsheet_may_end_with_the_name_and_a_total_and_warns_of_a_bad_cell():
+    mutant = one("WS,Wounds,Name\n#REF!,5,Mutant\n33,5,Total")
+    assert (mutant.sheet.stats, mutant.sheet.notes) == ({"Wounds": "5"}, "WS: #REF!")
+    assert "its WS, “#REF!”, is no number" in mutant.warnings[0]
+
+
 def test_the_authors_sheets():
     text = "Thug\nBody:6 Ref:9 CL:9 BTM:-2 SB: +0\n* Dodge Blow-9\n* Lead Pipe(1d6+2)\n\nAnn\n"
     thug, ann = read_creatures(f"{text}Boxing [d10], Fast On Her Feet [d8]".encode()).creatures
