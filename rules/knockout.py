@@ -9,10 +9,18 @@ STARTING_RATING = 1500
 _MOST_POINTS_AT_STAKE = 32
 
 
-def rating_change(own: float, opponent: float, score: float) -> float:
-    """What a win (1), a draw (0.5) or a loss (0) is worth. The opponent's is its negative."""
+def rating_change(own: float, opponent: float, score: float, repeats: int = 0) -> float:
+    """What a win (1), a draw (0.5) or a loss (0) is worth. The opponent's is its negative.
+
+    It halves for each of the `repeats`, the recent bouts in which the same one of the two gained.
+    """
     expected: float = 1 / (1 + 10 ** ((opponent - own) / 400))
-    return _MOST_POINTS_AT_STAKE * (score - expected)
+    return _MOST_POINTS_AT_STAKE * (score - expected) * 0.5**repeats
+
+
+def pick_points(chance: float, correct: bool) -> float:
+    """What a spectator's pick is worth. Guessing, or backing a sure thing, gains nothing."""
+    return 100 * (correct - chance)
 
 
 @dataclass(frozen=True, slots=True)

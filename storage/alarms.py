@@ -16,6 +16,7 @@ Subject = Literal["fight", "game", "piece", "server"]
 
 SUBJECTS: dict[str, Subject] = {
     "club.bracket": "piece",
+    "club.deadline": "piece",
     "encounter.due": "piece",
     "encounter.notice": "piece",
     "fight.carry_on": "fight",

@@ -54,6 +54,7 @@ class Feature:
     """Runs with a server's id when the running bot may have been added to it or removed."""
     after_whisper: Callable[[Interaction], Awaitable[None]] | None = None
     """Runs once a request has been answered privately, to pass on anything kept for that user."""
+    menus: Sequence[discord.app_commands.ContextMenu] = ()
     on_channel_deleted: Callable[[Bot, int, int], Awaitable[None]] | None = None
     """Runs with the ids of the server and of a channel or thread that has been deleted."""
 

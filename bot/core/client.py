@@ -60,6 +60,8 @@ class Ringside(Bot):
         for feature in self.features:
             for cog in feature.cogs:
                 await self.add_cog(cog(), override=True)
+            for menu in feature.menus:
+                self.tree.add_command(menu, override=True)
 
     async def on_ready(self) -> None:
         for feature in self.features:

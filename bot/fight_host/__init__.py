@@ -5,12 +5,12 @@ A system plugs in through a `FightType`, and gives its command group `FightComma
 
 from bot.core.base import Feature
 from bot.fight_host import settings
-from bot.fight_host.club import tournaments
+from bot.fight_host.club import deadlines, tournaments
 from bot.fight_host.lobby import challenges, open_fights
 from bot.fight_host.play import idle, more_panel, posting, rulings, turns
 from bot.fight_host.views import coach, exports, spectators
 from bot.play.outbox import delivery
-from storage.features.club import TOURNAMENTS
+from storage.features.club import DEADLINE_ALARM, TOURNAMENTS
 from storage.features.fights import CARRY_ON_ALARM
 
 # Importing these binds the handlers of the controls in `buttons`.
@@ -32,6 +32,7 @@ FEATURE = Feature(
     alarms={
         CARRY_ON_ALARM: posting.on_carry_on_alarm,
         posting.IDLE_ALARM: idle.on_alarm,
+        DEADLINE_ALARM: deadlines.on_alarm,
         **delivery(TOURNAMENTS, tournaments.post_bracket, "The tournament command shows it."),
     },
 )

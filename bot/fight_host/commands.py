@@ -11,6 +11,7 @@ from bot.core.base import Interaction
 from bot.core.slash import Choices, command, suggesting
 from bot.fight_host import loading
 from bot.fight_host.club import simulation, tournaments
+from bot.fight_host.club.history import show_history
 from bot.fight_host.club.leaderboard import show_leaderboard
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.lobby import lobbies
@@ -19,7 +20,9 @@ from bot.fight_host.play import rulings, turns
 from bot.fight_host.play.posting import show_again
 from bot.fight_host.views import exports
 from bot.play.characters import suggesting_characters
+from storage.features.fights import Pace
 
+PACE = "Live if left out. Slow gives everyone days, with reminders, to play by post"
 _WHICH = "Which one; this thread's, or your latest, if left out"
 _recent = suggesting(loading.labels)
 
@@ -75,17 +78,30 @@ class FightCommands(commands.GroupCog):
     async def concede(self, interaction: Interaction, which: str = "") -> None:
         await turns.ask_to_give_up(interaction, await self.meant(interaction, which))
 
-    @command("This server's ratings and records")
+    @command("This server's ratings, title holder, best pickers and past seasons")
     @app_commands.describe(member="Whose record to show as well; yours if left out")
     async def leaderboard(
         self, interaction: Interaction, member: discord.Member | None = None
     ) -> None:
         await show_leaderboard(interaction, self.fight_type, (member or interaction.user).id)
 
+    @command("Someone's past fights and their recaps, or the record between two members")
+    @app_commands.describe(member="Whose; yours if left out", against="Only those with this member")
+    async def history(
+        self,
+        interaction: Interaction,
+        member: discord.Member | None = None,
+        against: discord.Member | None = None,
+    ) -> None:
+        user_id = (member or interaction.user).id
+        await show_history(interaction, self.fight_type, user_id, against.id if against else 0)
+
     @command("Open a knockout tournament, or show the one that is on")
-    @app_commands.describe(name="What to call a new one")
-    async def tournament(self, interaction: Interaction, name: str = "") -> None:
-        await tournaments.open_or_show(interaction, self.fight_type, name)
+    @app_commands.describe(name="What to call a new one", pace=PACE)
+    async def tournament(
+        self, interaction: Interaction, name: str = "", pace: Pace | None = None
+    ) -> None:
+        await tournaments.open_or_show(interaction, self.fight_type, name, pace)
 
     @command("GM: have the autopilot play a match-up many times, to see how it is balanced")
     @app_commands.describe(

@@ -70,14 +70,18 @@ class Presenter(ABC, Generic[State, Decision]):
 
     @abstractmethod
     def board(self, state: State) -> list[str]:
-        """Markdown on how everyone stands; what exceeds 3,000 characters is left off."""
+        """Markdown on how everyone stands, for when there is no picture. 3,000 characters show."""
 
     def picture(self, state: State, score: Scoreboard) -> Picture | None:
         return None
 
+    def caption(self, state: State) -> str:
+        """One line of Markdown on what `board` says and the picture does not."""
+        return ""
+
     @abstractmethod
     def controls(self, turn: Turn[State, Decision]) -> list[Row]:
-        """At most four rows, with only what is legal. The host adds giving up."""
+        """At most four rows, with only what is legal. The host adds a row of its own."""
 
     @abstractmethod
     def decision(self, state: State, token: str) -> Decision:
@@ -86,6 +90,18 @@ class Presenter(ABC, Generic[State, Decision]):
     def how_won(self, state: State) -> str:
         """Plain words to follow "wins", such as "by knockout"."""
         return ""
+
+    def why_leading(self, state: State, side: str) -> list[str]:
+        """Plain clauses on what favours this side, such as "Ann is on top"."""
+        return []
+
+    def move_name(self, written: Json) -> str:
+        """What players call a decision that is written as in a record."""
+        return str(written.get("move", "move")).replace("_", " ").capitalize()
+
+    def is_cornered(self, state: State) -> bool:
+        """Whether whoever is up may well give up, so that it belongs among their moves."""
+        return False
 
     def giving_up(self, state: State, fighter: str) -> Decision | None:
         """The system's own way for this fighter to give up, if that is not to concede."""
@@ -112,6 +128,10 @@ class Matchmaker(Generic[State, Decision]):
     sheet_kind: ClassVar[str]
     ready_made: ClassVar[Mapping[str, Build]]
     """By name. The first is the one that people get unless they choose."""
+    evenly_matched: ClassVar[Sequence[str]] = ()
+    """The ready-made fighters that are picked at random; any of them, if this is empty."""
+    beginners_opponent: ClassVar[str] = ""
+    """A ready-made fighter whom a newcomer usually beats."""
     kit: ClassVar[Mapping[str, Sequence[str]]] = {}
     """Up to two kinds of equipment that an open fight offers, such as "Weapon"."""
     switches: ClassVar[Mapping[str, str]] = {}
@@ -193,6 +213,15 @@ class FightType(Generic[State, Decision]):
     @property
     def autopilot(self) -> Analyst[State, Decision]:
         return self.analyst or RandomAnalyst(self.system)
+
+    @property
+    def fighter_noun(self) -> str:
+        return self.matchmaker.sheet_kind
+
+    @property
+    def rivals(self) -> Sequence[str]:
+        """The ready-made fighters to pick from at random."""
+        return self.matchmaker.evenly_matched or list(self.matchmaker.ready_made)
 
     @property
     def open_noun(self) -> str:

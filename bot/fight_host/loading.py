@@ -3,6 +3,7 @@
 from bot.core.base import Bot, Interaction
 from bot.core.clock import now
 from bot.core.transactions import here, reading
+from bot.fight_host import pace
 from bot.fight_host.club import outcomes
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
@@ -67,6 +68,9 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
     if fight.status == "live":
         new_rounds = max(0, hosted.standing.round - card.highest_round)
         card.highest_round += new_rounds
+    if card.state is not None:
+        by_post = card.pace == "slow" and card.mode == "challenge" and fight.status == "live"
+        card.deadline, card.reminders = now() + pace.SLOW_MOVE if by_post else None, 0
     matchmaker, game = hosted.fight_type.matchmaker, hosted.game
     if fight.status == "over" and hosted.stored_status != "over":
         news = await matchmaker.settle(session, game, card.mode, card.seats, hosted.state)

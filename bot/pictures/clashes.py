@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from bot.pictures import palette
-from bot.pictures.canvas import MARGIN, Canvas
+from bot.pictures.canvas import WIDTH, Canvas
 from bot.pictures.figures import Figure, Stage, faded
 from bot.pictures.frame import (
+    BOARD_WIDTH,
     COLUMN,
     CORNERS,
     GAP,
-    HEADING_HEIGHT,
-    INNER,
     Corner,
     Frame,
     brief,
@@ -24,9 +24,10 @@ from bot.pictures.views import HeroView, Scoreboard
 
 _DAMAGE_LIMIT = 5
 _GAUGE_DICE = 20
-_ARENA_TOP = HEADING_HEIGHT + 32
-_ARENA_HEIGHT = 118
-_CARD_HEIGHT = 38
+_ARENA_HEIGHT = 60
+_ARENA_WIDTH = 124
+_CARD_HEIGHT = 30
+_ZOOM = 0.5
 
 
 def draw_clash(score: Scoreboard, heroes: Sequence[HeroView]) -> Picture:
@@ -39,32 +40,29 @@ def draw_clash(score: Scoreboard, heroes: Sequence[HeroView]) -> Picture:
 
 
 def _draw_duel(score: Scoreboard, heroes: Sequence[HeroView]) -> Frame:
-    notes = 16 if any(hero.note for hero in heroes) else 0
-    frame = Frame(score, heroes, 32 + _ARENA_HEIGHT + 58 + notes)
-    canvas, y, width = frame.canvas, _ARENA_TOP + _ARENA_HEIGHT, COLUMN - 6
-    canvas.box(MARGIN, _ARENA_TOP, INNER, _ARENA_HEIGHT, palette.PANEL, 8)
+    frame = Frame(score, heroes, _ARENA_HEIGHT)
+    canvas, y, width = frame.canvas, frame.top, (BOARD_WIDTH - _ARENA_WIDTH) / 2 - 6
+    canvas.box((WIDTH - _ARENA_WIDTH) / 2, y, _ARENA_WIDTH, _ARENA_HEIGHT, palette.PANEL, 6)
     for hero, corner in zip(heroes, CORNERS, strict=True):
-        frame.draw_name_plate(hero, corner)
         _draw_hero(frame, hero, corner)
         damage = f"{'Out' if hero.out else 'Damage'} · {hero.damage} of {_DAMAGE_LIMIT}"
-        canvas.text(corner.edge, y + 12, damage, 11, align=corner.align)
-        _draw_damage(canvas, corner, y + 21, width, 7, hero.damage)
-        canvas.text(corner.edge, y + 40, f"Momentum · {hero.momentum}", 11, align=corner.align)
-        _draw_gauge(canvas, corner, y + 49, width, 7, hero.momentum)
-        canvas.text(
-            corner.edge, y + 68, hero.note, 11, palette.AMBER, align=corner.align, width=width
-        )
+        write = partial(canvas.text, corner.edge, align=corner.align, width=width)
+        write(y + 7, damage, 11)
+        _draw_damage(canvas, corner, y + 15, width, 5, hero.damage)
+        write(y + 30, f"Momentum · {hero.momentum}", 11)
+        _draw_gauge(canvas, corner, y + 38, width, 5, hero.momentum)
+        write(y + 53, hero.note, 10, palette.AMBER)
     return frame
 
 
 def _draw_hero(frame: Frame, hero: HeroView, corner: Corner) -> None:
     """The figure, in an aura that grows and brightens with momentum."""
     colour, backdrop = frame.colours[hero.side], palette.PANEL
-    x, y = corner.at(88), _ARENA_TOP + _ARENA_HEIGHT / 2
+    x, y = WIDTH / 2 - corner.inwards * 32, frame.top + _ARENA_HEIGHT / 2
     if hero.momentum and not hero.out:
         power = math.sqrt(min(1, hero.momentum / _GAUGE_DICE))
         rays = [
-            (math.tau * point / 28, (22 + 33 * power) * (0.78 if point % 2 else 1))
+            (math.tau * point / 28, _ZOOM * (22 + 33 * power) * (0.78 if point % 2 else 1))
             for point in range(28)
         ]
         for size, glow in ((1, 0.22), (0.72, 0.38)):
@@ -75,7 +73,8 @@ def _draw_hero(frame: Frame, hero: HeroView, corner: Corner) -> None:
     figure = Figure(
         pose if corner.inwards > 0 else pose.mirrored(), faded(colour) if hero.out else colour
     )
-    Stage(frame.canvas, corner.at(128), _ARENA_TOP + _ARENA_HEIGHT - 9, 1, backdrop).draw([figure])
+    mat = frame.top + _ARENA_HEIGHT - 4
+    Stage(frame.canvas, x + corner.inwards * 40 * _ZOOM, mat, _ZOOM, backdrop).draw([figure])
 
 
 def _draw_melee(score: Scoreboard, heroes: Sequence[HeroView]) -> Frame:
@@ -84,7 +83,7 @@ def _draw_melee(score: Scoreboard, heroes: Sequence[HeroView]) -> Frame:
     frame = Frame(score, heroes, max(map(len, columns)) * step - GAP)
     for column, corner in zip(columns, CORNERS, strict=True):
         for row, hero in enumerate(column):
-            _draw_card(frame, hero, corner.span(0, COLUMN), HEADING_HEIGHT + row * step)
+            _draw_card(frame, hero, corner.span(0, COLUMN), frame.top + row * step)
     return frame
 
 
@@ -92,16 +91,15 @@ def _draw_card(frame: Frame, hero: HeroView, x: float, y: float) -> None:
     canvas, left, right = frame.canvas, Corner(x + 10, 1, "left"), x + COLUMN - 6
     frame.draw_card(hero, x, y, COLUMN, _CARD_HEIGHT)
     note, colour = ("✖ Out", palette.RED) if hero.out else (hero.note, palette.AMBER)
-    taken = canvas.text(right, y + 9.5, note, 10, colour, align="right", width=55)
+    taken = canvas.text(right, y + 8, note, 10, colour, align="right", width=55)
     ink, room = palette.MUTED if hero.out else palette.TEXT, COLUMN - 19 - taken
-    canvas.text(left.edge, y + 9.5, frame.name(hero.name), 11, ink, bold=True, width=room)
+    canvas.text(left.edge, y + 8, frame.name(hero.name), 11, ink, bold=True, width=room)
     gauge = COLUMN - 48
-    _draw_damage(canvas, left, y + 18.5, gauge, 5, hero.damage)
-    canvas.text(right, y + 21, f"{hero.damage}/{_DAMAGE_LIMIT}", 10, palette.MUTED, align="right")
-    _draw_gauge(canvas, left, y + 28.5, gauge, 5, hero.momentum)
+    _draw_damage(canvas, left, y + 16, gauge, 4, hero.damage)
+    _draw_gauge(canvas, left, y + 22.5, gauge, 4, hero.momentum)
     if hero.momentum:
         dice = f"{hero.momentum}d6" if hero.momentum < 100 else "99+"
-        canvas.text(right, y + 31, dice, 10, palette.VIOLET, bold=True, align="right")
+        canvas.text(right, y + 22, dice, 10, palette.VIOLET, bold=True, align="right")
 
 
 def _draw_damage(

@@ -3,29 +3,29 @@
 from collections.abc import Sequence
 
 from bot.pictures import palette
-from bot.pictures.canvas import MARGIN, WIDTH, Canvas
-from bot.pictures.figures import Figure, Stage, alone, draw_body, faded, grappling, leads
+from bot.pictures.canvas import WIDTH, Canvas
+from bot.pictures.figures import Figure, Stage, alone, draw_body, faded, grappling
 from bot.pictures.frame import (
+    BOARD_WIDTH,
     COLUMN,
     CORNERS,
+    EDGE,
     GAP,
-    HEADING_HEIGHT,
-    INNER,
     Corner,
     Frame,
     brief,
     in_columns,
 )
+from bot.pictures.lettering import wrap
 from bot.pictures.palette import Colour, mix
 from bot.pictures.picture import Picture
 from bot.pictures.views import FighterView, Scoreboard
 
 _TRACK_BOXES = 10
 _POINTS_A_BOX = 4
-_ARENA_TOP = HEADING_HEIGHT + 32
-_ARENA_HEIGHT = 132
-_ARENA_WIDTH = 204
-_CARD_HEIGHT = 38
+_ARENA_HEIGHT = 62
+_ARENA_WIDTH = 106
+_CARD_HEIGHT = 30
 _SCENE_WIDTH = 50
 _STATE_WORDS = {"active": "", "tapped": "tapped out"}
 _POSITION_WORDS = {
@@ -48,23 +48,17 @@ def draw_fight(score: Scoreboard, fighters: Sequence[FighterView]) -> Picture:
 
 
 def _draw_bout(score: Scoreboard, left: FighterView, right: FighterView) -> Frame:
-    frame = Frame(score, (left, right), 32 + _ARENA_HEIGHT + 44)
+    frame = Frame(score, (left, right), _ARENA_HEIGHT)
     _draw_arena(frame, left, right)
     for fighter, corner in zip((left, right), CORNERS, strict=True):
-        frame.draw_name_plate(fighter, corner)
-        draw_body(frame.canvas, corner.at(23), _ARENA_TOP + 18, 96, fighter)
-        _draw_condition(frame.canvas, fighter, corner)
+        draw_body(frame.canvas, corner.at(14), frame.top + 2, _ARENA_HEIGHT - 5, fighter)
+        _draw_condition(frame.canvas, fighter, corner, frame.top)
     return frame
 
 
 def _draw_arena(frame: Frame, left: FighterView, right: FighterView) -> None:
     canvas, x = frame.canvas, (WIDTH - _ARENA_WIDTH) / 2
-    mat = _ARENA_TOP + _ARENA_HEIGHT - 21
-    canvas.box(x, _ARENA_TOP, _ARENA_WIDTH, _ARENA_HEIGHT, palette.PANEL, 8)
-    for rope in (26, 50, 74):
-        canvas.box(x, mat - rope, _ARENA_WIDTH, 1, mix(palette.PANEL, palette.TRACK, 0.6))
-    canvas.box(x, mat, _ARENA_WIDTH, 21, palette.TRACK, 8)
-    canvas.box(x, mat, _ARENA_WIDTH, 10, palette.TRACK)
+    canvas.box(x, frame.top, _ARENA_WIDTH, _ARENA_HEIGHT, palette.PANEL, 6)
     colours = [frame.colours[left.side], frame.colours[right.side]]
     if left.partner:
         figures = grappling(left, right, colours)
@@ -74,26 +68,20 @@ def _draw_arena(frame: Frame, left: FighterView, right: FighterView) -> None:
             pose = alone(fighter, won=fighter.side == frame.score.winner)
             pose = pose if fighter is left else pose.mirrored()
             figures.append(Figure(pose, colour if fighter.in_fight else faded(colour)))
-    on_the_mat = left.partner and left.position != "clinch"
-    Stage(canvas, WIDTH / 2, mat - 1, 1.15 if on_the_mat else 1.03, palette.PANEL).draw(figures)
-    caption = _caption(left, right).upper()
-    canvas.text(WIDTH / 2, mat + 10.5, caption, 10, bold=True, align="centre", width=196)
+    Stage(canvas, WIDTH / 2, frame.top + _ARENA_HEIGHT - 3, 0.54, palette.PANEL).draw(figures)
 
 
-def _caption(left: FighterView, right: FighterView) -> str:
-    if not left.partner:
-        return "standing" if left.state == right.state == "active" else ""
-    leader = left if leads(left, right) else right
-    place = {"top": "top position", "bottom": "from below"}.get(leader.position, leader.position)
-    return f"{place} · {_words(leader.holding)} hold" if leader.holding else place
-
-
-def _draw_condition(canvas: Canvas, fighter: FighterView, corner: Corner) -> None:
-    y, width = _ARENA_TOP + _ARENA_HEIGHT + 8, COLUMN - 6
-    _draw_track(canvas, corner, y, width, 7, fighter)
-    canvas.text(corner.edge, y + 17, _damage(fighter), 11, align=corner.align, width=width)
+def _draw_condition(canvas: Canvas, fighter: FighterView, corner: Corner, top: float) -> None:
+    column, width = Corner(corner.at(31), corner.inwards, corner.align), 73
+    _draw_track(canvas, column, top + 2, width, 5, fighter)
+    total = fighter.lethal + fighter.nonlethal
+    damage = f"{total} damage" if total else "Unhurt"
+    canvas.text(column.edge, top + 16, damage, 11, align=column.align, width=width)
     status, colour = _status(fighter)
-    canvas.text(corner.edge, y + 31, status, 11, colour, bold=True, align=corner.align, width=width)
+    lines = [(f"{fighter.lethal} lethal", palette.RED)] if fighter.lethal else []
+    lines += [(line, colour) for line in wrap(status, width, 10, lines=3 - len(lines))]
+    for row, (line, ink) in enumerate(lines):
+        canvas.text(column.edge, top + 30 + 12 * row, line, 10, ink, align=column.align)
 
 
 def _draw_track(
@@ -121,10 +109,10 @@ def _draw_brawl(score: Scoreboard, fighters: Sequence[FighterView]) -> Frame:
     step = _CARD_HEIGHT + GAP
     frame = Frame(score, fighters, (len(pairs) + max(map(len, columns))) * step - GAP)
     for row, pair in enumerate(pairs):
-        _draw_pair(frame, pair, HEADING_HEIGHT + row * step)
+        _draw_pair(frame, pair, frame.top + row * step)
     for column, corner in zip(columns, CORNERS, strict=True):
         for row, fighter in enumerate(column, len(pairs)):
-            _draw_card(frame, fighter, corner.span(0, COLUMN), HEADING_HEIGHT + row * step, COLUMN)
+            _draw_card(frame, fighter, corner.span(0, COLUMN), frame.top + row * step, COLUMN)
     return frame
 
 
@@ -139,10 +127,10 @@ def _pairs(fighters: Sequence[FighterView]) -> list[_Pair]:
 
 def _draw_pair(frame: Frame, pair: _Pair, y: float) -> None:
     """Grapplers share a row, with their position drawn between them."""
-    width, backdrop = (INNER - _SCENE_WIDTH) / 2, mix(palette.PANEL, palette.TRACK, 0.5)
-    frame.canvas.box(MARGIN, y, INNER, _CARD_HEIGHT, backdrop, 6)
+    width, backdrop = (BOARD_WIDTH - _SCENE_WIDTH) / 2, mix(palette.PANEL, palette.TRACK, 0.5)
+    frame.canvas.box(EDGE, y, BOARD_WIDTH, _CARD_HEIGHT, backdrop, 6)
     figures = grappling(*pair, [frame.colours[fighter.side] for fighter in pair])
-    Stage(frame.canvas, WIDTH / 2, y + _CARD_HEIGHT - 3, 0.35, backdrop).draw(figures)
+    Stage(frame.canvas, WIDTH / 2, y + _CARD_HEIGHT - 2, 0.27, backdrop).draw(figures)
     for fighter, corner in zip(pair, CORNERS, strict=True):
         _draw_card(frame, fighter, corner.span(0, width), y, width)
 
@@ -151,13 +139,13 @@ def _draw_card(frame: Frame, fighter: FighterView, x: float, y: float, width: fl
     canvas, left, room = frame.canvas, x + 10, width - 32
     frame.draw_card(fighter, x, y, width, _CARD_HEIGHT)
     ink = palette.TEXT if fighter.in_fight else palette.MUTED
-    canvas.text(left, y + 9.5, frame.name(fighter.name), 11, ink, bold=True, width=room)
     total = fighter.lethal + fighter.nonlethal
-    taken = canvas.text(left + room, y + 21.5, str(total or ""), 10, palette.AMBER, align="right")
+    taken = canvas.text(left + room, y + 8, str(total or ""), 10, palette.AMBER, align="right")
+    canvas.text(left, y + 8, frame.name(fighter.name), 11, ink, bold=True, width=room - taken - 3)
     status, colour = _status(fighter)
-    canvas.text(left, y + 21.5, status, 10, colour, width=room - taken - 3)
-    _draw_track(canvas, Corner(left, 1, "left"), y + 30, room, 4, fighter)
-    draw_body(canvas, x + width - 11, y + 4, 30, fighter)
+    canvas.text(left, y + 19, status, 10, colour, width=room)
+    _draw_track(canvas, Corner(left, 1, "left"), y + 25.5, room, 2.5, fighter)
+    draw_body(canvas, x + width - 11, y + 2.5, 25, fighter)
 
 
 def _status(fighter: FighterView) -> tuple[str, Colour]:
@@ -167,9 +155,9 @@ def _status(fighter: FighterView) -> tuple[str, Colour]:
     hold = f"holds the {fighter.holding.rpartition('_')[2]}" if fighter.holding else ""
     place = _POSITION_WORDS.get(fighter.position, "")
     parts = (state, hold or place, "guarding" if fighter.guard else "", fighter.note)
-    status = " · ".join(filter(None, parts)) or "ready"
+    status = " · ".join(filter(None, parts))
     colour = palette.AMBER if state else palette.GOLD if hold else palette.MUTED
-    return status[0].upper() + status[1:], colour
+    return status[:1].upper() + status[1:], colour
 
 
 def _damage(fighter: FighterView) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from bot.pictures import palette
 from bot.pictures.canvas import MARGIN, WIDTH, Align, Canvas
@@ -14,7 +14,11 @@ from bot.pictures.views import Scoreboard
 INNER = WIDTH - 2 * MARGIN
 HEADING_HEIGHT = 32
 GAP = 4
-COLUMN = (INNER - GAP) / 2
+EDGE = 5
+"""A board's margin, which is narrower than other pictures'."""
+BOARD_WIDTH = WIDTH - 2 * EDGE
+COLUMN = (BOARD_WIDTH - GAP) / 2
+_PLATE = 126
 _LEGEND_COLUMNS = 3
 _LEGEND_SIZE = 6
 _ALT_NAME_LENGTH = 30
@@ -25,6 +29,11 @@ class Entrant(Protocol):
     def name(self) -> str: ...
     @property
     def side(self) -> str: ...
+
+
+class _Side(NamedTuple):
+    name: str
+    side: str
 
 
 E = TypeVar("E", bound=Entrant)
@@ -46,7 +55,7 @@ class Corner:
         return min(self.at(inset), self.at(inset + width))
 
 
-CORNERS = (Corner(MARGIN, 1, "left"), Corner(WIDTH - MARGIN, -1, "right"))
+CORNERS = (Corner(EDGE, 1, "left"), Corner(WIDTH - EDGE, -1, "right"))
 
 
 def side_colours(sides: Iterable[str]) -> dict[str, Colour]:
@@ -73,7 +82,10 @@ def draw_heading(canvas: Canvas, label: str, news: str, colour: Colour = palette
 
 
 class Frame:
-    """A board's canvas with its heading and footer drawn, and `height` left free between them."""
+    """A board's canvas with its heading drawn, and `height` left free from `top` down.
+
+    The heading is low, so that a move, the board and its buttons fit on a phone together.
+    """
 
     def __init__(self, score: Scoreboard, entrants: Sequence[Entrant], height: float) -> None:
         self.score = score
@@ -82,11 +94,25 @@ class Frame:
             entrant.name: legible(entrant.name, f"Fighter {number}")
             for number, entrant in enumerate(entrants, 1)
         }
-        self._teams = any(entrant.name != entrant.side for entrant in entrants)
-        self._duel = len(entrants) == 2
-        self.canvas = Canvas(HEADING_HEIGHT + height + self._footer_height() + MARGIN)
-        draw_heading(self.canvas, f"Round {score.round}", self._news())
-        self._draw_footer(HEADING_HEIGHT + height + 10)
+        two_sides = len(self.colours) == 2
+        rows = 0 if two_sides else math.ceil(len(self._top()) / _LEGEND_COLUMNS)
+        self.top = 26 + 16 * rows + (7 if score.chances else 0)
+        self.canvas = Canvas(self.top + height + EDGE)
+        label = f"ROUND {score.round}"
+        self.canvas.text(WIDTH / 2, 13, label, 10, palette.MUTED, bold=True, align="centre")
+        if two_sides:
+            billed: Sequence[Entrant] = (
+                entrants if len(entrants) == 2 else [_Side(it, it) for it in self.colours]
+            )
+            for entrant, corner in zip(billed, CORNERS, strict=True):
+                self.draw_name_plate(entrant, corner)
+        else:
+            entries = [
+                (self._billed(it, it), self._share(it), self.colours[it]) for it in self._top()
+            ]
+            draw_legend(self.canvas, 30, entries)
+        if score.chances:
+            self._draw_bar(self.top - 7, score.chances)
 
     def name(self, name: str) -> str:
         """A fighter's or side's name as it is drawn."""
@@ -100,16 +126,22 @@ class Frame:
         self.canvas.box(x + 3, y + 4, 3, height - 8, self.colours[entrant.side], 1.5)
 
     def draw_name_plate(self, entrant: Entrant, corner: Corner) -> None:
-        colour, up = self.colours[entrant.side], entrant.name == self.score.turn
-        x, y = corner.span(0, COLUMN), HEADING_HEIGHT
-        if up:
-            self.canvas.box(x - 1.5, y - 1.5, COLUMN + 3, 29, palette.GOLD, 7.5)
-        self.canvas.box(x, y, COLUMN, 26, mix(palette.CARD, colour, 0.2), 6)
-        name, room = self.name(entrant.name), COLUMN - 14
-        size = 15 if all(text_width(n, 15, True) <= room for n in self._names.values()) else 13
-        self.canvas.text(
-            corner.at(7), y + 13, name, size, colour, bold=True, align=corner.align, width=room
-        )
+        """A name, and the side's chance of winning."""
+        name, side = entrant.name, entrant.side
+        canvas, colour, x = self.canvas, self.colours[side], corner.span(0, _PLATE)
+        if name == self.score.turn:
+            canvas.box(x - 1.5, 2.5, _PLATE + 3, 21, palette.GOLD, 6.5)
+        canvas.box(x, 4, _PLATE, 18, mix(palette.CARD, colour, 0.2), 5)
+        inner: Align = "right" if corner.inwards > 0 else "left"
+        taken = canvas.text(corner.at(_PLATE - 5), 13, self._share(side), 12, align=inner)
+        name, room = self._billed(name, side), _PLATE - 14 - taken
+        canvas.text(corner.at(5), 13, name, 12, colour, bold=True, align=corner.align, width=room)
+
+    def _billed(self, name: str, side: str) -> str:
+        return f"★ {self.name(name)}" if side == self.score.winner else self.name(name)
+
+    def _share(self, side: str) -> str:
+        return percent(self.score.chances.get(side, 0)) if self.score.chances else ""
 
     def describe(self, details: Iterable[str]) -> str:
         """Alt text, with what matters most first, since the end may be cut off."""
@@ -126,51 +158,18 @@ class Frame:
             parts.append(f"Win chance: {', '.join(listed)}.")
         return " ".join([*parts, *details])
 
-    def _news(self) -> str:
-        if self.score.turn:
-            return f"▶ {self.name(self.score.turn)}"
-        return f"★ Winner: {self.name(self.score.winner)}" if self.score.winner else "No winner"
-
     def _top(self) -> list[str]:
         """The sides that the legend has room for: the likeliest, in their usual order."""
         chances = self.score.chances or {}
         likeliest = sorted(self.colours, key=lambda side: -chances.get(side, 0))[:_LEGEND_SIZE]
         return [side for side in self.colours if side in likeliest]
 
-    def _has_legend(self) -> bool:
-        return not self._duel and (self._teams or bool(self.score.chances))
-
-    def _footer_height(self) -> float:
-        bar = (36 if self._duel else 18) if self.score.chances else 0
-        rows = math.ceil(len(self._top()) / _LEGEND_COLUMNS) if self._has_legend() else 0
-        return bar + (rows * 16 + 4 if rows else 0)
-
-    def _draw_footer(self, y: float) -> None:
-        chances = self.score.chances or {}
-        if chances and self._duel:
-            for corner, (side, colour) in zip(CORNERS, self.colours.items(), strict=False):
-                share = percent(chances.get(side, 0))
-                self.canvas.text(
-                    corner.edge, y + 6, share, 15, colour, bold=True, align=corner.align
-                )
-            self.canvas.text(WIDTH / 2, y + 7, "WIN CHANCE", 10, palette.MUTED, align="centre")
-            y += 18
-        if chances:
-            self._draw_bar(y, chances)
-            y += 18
-        if self._has_legend():
-            shares = {
-                side: percent(chances.get(side, 0)) if chances else "" for side in self._top()
-            }
-            entries = [(self.name(side), shares[side], self.colours[side]) for side in shares]
-            draw_legend(self.canvas, y + 2, entries)
-
     def _draw_bar(self, y: float, chances: Mapping[str, float]) -> None:
         shown = [side for side in self.colours if chances.get(side, 0) >= 0.005]
-        room = (INNER - 2 * (len(shown) - 1)) / (sum(chances[side] for side in shown) or 1)
-        x: float = MARGIN
+        room = (BOARD_WIDTH - 2 * (len(shown) - 1)) / (sum(chances[side] for side in shown) or 1)
+        x: float = EDGE
         for side in shown:
-            self.canvas.box(x, y, room * chances[side], 8, self.colours[side], 4)
+            self.canvas.box(x, y, room * chances[side], 4, self.colours[side], 2)
             x += room * chances[side] + 2
 
 
@@ -188,10 +187,7 @@ def draw_legend(canvas: Canvas, y: float, entries: Sequence[tuple[str, str, Colo
 
 
 def in_columns(entrants: Sequence[E], sides: Sequence[str]) -> tuple[list[E], list[E]]:
-    """Two sides face each other where that wastes little room; otherwise the columns are even."""
+    """Even columns, with each side's members together."""
     ordered = sorted(entrants, key=lambda entrant: sides.index(entrant.side))
-    first_side = sum(entrant.side == sides[0] for entrant in ordered)
-    even = math.ceil(len(ordered) / 2)
-    facing = len(sides) == 2 and max(first_side, len(ordered) - first_side) <= even + 1
-    split = first_side if facing else even
+    split = math.ceil(len(ordered) / 2)
     return ordered[:split], ordered[split:]

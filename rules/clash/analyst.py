@@ -73,13 +73,34 @@ class ClashAnalyst(Analyst[Clash, Decision]):
                 title, modifiers = "Deal full damage", ""
                 if isinstance(decision, Seize):
                     title = f"Seize control of {', '.join(decision.traits)}"
-        return Option(decision, title, chance, modifiers, damage, 0.0, finish)
+        return Option(decision, title, chance, modifiers, damage, 0.0, finish, _purpose(decision))
 
     def choose(self, state: Clash, strength: Strength, dice: Dice) -> Decision:
         return autopilot.choose(state, strength, dice)
 
     def win_chances(self, state: Clash) -> dict[str, float]:
         return win_chances(state)
+
+
+def _purpose(decision: Decision) -> str:
+    match decision:
+        case Declare(unleash=True):
+            return "Spend all your momentum on one huge attack. It is gone even if you miss."
+        case Declare(move="build"):
+            return (
+                "Deal no damage, but bank a die for each point that you win by, to unleash later."
+            )
+        case Declare():
+            return f"Deal damage now. At {OUT_AT} they are out."
+        case Answer():
+            return "Defend with it. The damage shown is what you risk."
+        case BreakFree():
+            return "Spend your turn to get back the traits that it shuts off."
+        case DropClaim():
+            return "Let them defend with the trait that they named."
+        case Seize():
+            return "Deal 1 damage less, and they cannot use that until they break free."
+    return "Bring them closer to being out."
 
 
 def _main_decisions(clash: Clash) -> Iterator[Decision]:

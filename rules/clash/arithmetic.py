@@ -24,16 +24,16 @@ def bonus_text(bonus: Bonus) -> str:
 
 
 def roll_text(roll: TraitRoll, total: int | None = None, untrained: str = "no trait") -> str:
-    """As in “Boxing d10 [10+3, 4] 13 + Relic 2 = 15”. `total` is given if a form may change it."""
+    """As in “Boxing d10 rolled 10+3 and 4, keeps 13 + Relic 2 = 15”.
+
+    `total` is given if a form may change it.
+    """
     total = roll.total if total is None else total
-    chains = ", ".join("+".join(map(str, chain)) for chain in roll.chains)
-    text = f"{roll.trait or untrained} d{roll.sides} [{chains}]"
-    if total != roll.total:
-        text += " both count, brute"
-    if roll.bonuses:
-        text += f" {total - roll.extra}"
-        text += "".join(f" + {_extra_text(rolled)}" for rolled in roll.bonuses)
-    return f"{text} = {total}"
+    chains = " and ".join("+".join(map(str, chain)) for chain in roll.chains)
+    kept = "keeps" if total == roll.total else "a brute adds both for"
+    text = f"{roll.trait or untrained} d{roll.sides} rolled {chains}, {kept} {total - roll.extra}"
+    text += "".join(f" + {_extra_text(rolled)}" for rolled in roll.bonuses)
+    return f"{text} = {total}" if roll.bonuses else text
 
 
 def _extra_text(rolled: RolledBonus) -> str:

@@ -96,6 +96,22 @@ def tell(clash: Clash, events: Sequence[Event], variety: int) -> list[Line]:
     return lines
 
 
+def why_leading(clash: Clash, side: str) -> list[str]:
+    """What favours this side, the weightiest first."""
+    ours = [it for it in clash.fighters if it.active and it.side == side]
+    theirs = [it for it in clash.fighters if it.active and it.side != side]
+    reasons = [f"it is {len(ours)} against {len(theirs)}"] if len(ours) > len(theirs) else []
+    richest, worst = max(ours, key=lambda it: it.momentum), max(theirs, key=lambda it: it.damage)
+    if richest.momentum > max(it.momentum for it in theirs):
+        reasons.append(f"{richest.name} has {dice_count(richest.momentum)} of momentum to unleash")
+    if worst.damage > max(it.damage for it in ours):
+        reasons.append(f"{worst.name} is {OUT_AT - worst.damage} damage from being out")
+    reasons += [f"{it.name} has traits shut off" for it in theirs if it.held_by]
+    if not reasons and clash.attacker.side == side:
+        reasons.append(f"{clash.attacker.name} is on the attack")
+    return reasons
+
+
 def answer_text(answer: Answer) -> str:
     return " and ".join(filter(None, (answer.trait, answer.external))) or "no trait"
 
@@ -141,11 +157,19 @@ def _rolled(event: Rolled, variety: int) -> Iterator[Line]:
     )
     sums = (
         f"{roll_text(event.attack, event.total)}\n"
-        f"against {roll_text(event.defence)}, margin {event.margin}"
+        f"against {roll_text(event.defence)}: {_margin(event.margin)}"
     )
     if kind == "graze":
-        sums += f"; speedy, lower die {event.attack.low} beats {event.defence.low}"
+        sums += (
+            f", but a speedy hero's lower die counts: {event.attack.low} beats {event.defence.low}"
+        )
     yield Line(text, sums, tone)
+
+
+def _margin(margin: int) -> str:
+    if margin:
+        return f"{'wins' if margin > 0 else 'falls short'} by {abs(margin)}"
+    return "a tie goes to the defender"
 
 
 def _outcome(event: Rolled) -> tuple[str, Tone]:

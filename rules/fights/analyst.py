@@ -22,6 +22,8 @@ class Option(Generic[Decision]):
     expected_damage: float
     stun_chance: float
     finish_chance: float
+    purpose: str = ""
+    """What it is for, to someone who has not read the rules."""
 
 
 class Analyst(ABC, Generic[State, Decision]):

@@ -7,10 +7,12 @@ from rules.fights.analyst import Analyst, Option, Strength
 from rules.mma import arithmetic
 from rules.mma.autopilot import brawl, duel
 from rules.mma.autopilot.foresight import sensible_moves
+from rules.mma.commentary import label_of
 from rules.mma.contests import contest_for, opponent_in
 from rules.mma.decisions import AnyDecision, Decision
 from rules.mma.moves import legal_moves
 from rules.mma.odds import outlook, success_chance
+from rules.mma.phrases import PURPOSES
 from rules.mma.state import Fight
 from rules.randomness import Dice
 
@@ -29,12 +31,14 @@ class MmaAnalyst(Analyst[Fight, AnyDecision]):
         """One legal move, or one of its variants, as the Coach would put it."""
         contest = contest_for(state, decision, opponent_in(state, decision))
         several = len(state.fighters) > 2 and decision.target
+        label = label_of(state, decision)
         return Option(
             decision,
-            f"{decision.label} → {decision.target}" if several else decision.label,
+            f"{label} → {decision.target}" if several else label,
             success_chance(state, decision),
-            arithmetic.of_prospect(contest) if contest else "No roll",
+            arithmetic.of_prospect(contest) if contest else "",
             *outlook(state, decision),
+            purpose=PURPOSES[decision.move],
         )
 
     def choose(self, state: Fight, strength: Strength, dice: Dice) -> Decision:

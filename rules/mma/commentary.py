@@ -10,6 +10,7 @@ from rules.mma.contests import CONTESTED
 from rules.mma.decisions import (
     AddFighter,
     Concede,
+    Decision,
     Intervention,
     ModifyRoll,
     RemoveFighter,
@@ -57,6 +58,36 @@ def tell(fight: Fight, events: Sequence[Event], variety: int) -> list[Line]:
 def how_won(fight: Fight) -> str:
     """A few words to follow the winner's name, such as "by knockout"; "a draw" if nobody won."""
     return FINISHES[fight.finish] if fight.winner and fight.finish else "a draw"
+
+
+def label_of(fight: Fight, decision: Decision) -> str:
+    """A legal move's label, with the weapon in hand called by its name."""
+    weapon = fight.actor.weapon
+    if decision.move == "weapon" and weapon:
+        return weapon.name[0].upper() + weapon.name[1:] + decision.label.removeprefix("Weapon")
+    return decision.label
+
+
+def why_leading(fight: Fight, side: str) -> list[str]:
+    """What favours this side, the weightiest first."""
+    ours = [it for it in fight.fighters if it.in_fight and it.side == side]
+    theirs = [it for it in fight.fighters if it.in_fight and it.side != side]
+    reasons = [f"{it.name} has a {it.hold.kind} on" for it in ours if it.hold]
+    reasons += [f"{it.name} is dazed" for it in theirs if it.state == "lightly_stunned"]
+    if len(ours) > len(theirs):
+        reasons.append(f"it is {len(ours)} against {len(theirs)}")
+    reasons += [f"{it.name} is on top" for it in ours if it.position == "top"]
+    if any(it.weapon for it in ours) and not any(it.weapon for it in theirs):
+        reasons.append("the other side is unarmed")
+    own_wounds, worst = max(it.damage for it in ours), max(theirs, key=lambda it: it.damage)
+    if worst.damage > own_wounds:
+        reasons.append(f"{worst.name} has taken {worst.damage} damage")
+    reasons += [f"{it.name} is off balance" for it in theirs if it.opening]
+    if max(it.sheet.ref for it in ours) > max(it.sheet.ref for it in theirs):
+        reasons.append("quicker reflexes help every roll")
+    if not reasons and fight.actor.side == side:
+        reasons.append(f"{fight.actor.name} moves next")
+    return reasons
 
 
 def _passages(events: Sequence[Event]) -> Iterator[list[Event]]:
@@ -118,10 +149,8 @@ class _Commentator:
         if not winners:
             why = "Time is up with nothing between them" if sums else "Nobody is left standing"
             return Line(f"{why}: it is a draw.", sums, "decisive")
-        who = winners[0] if len(winners) == 1 else f"Side {ended.winner}"
-        return Line(
-            f"{who} wins {FINISHES[ended.finish]} in round {fight.round}!", sums, "decisive"
-        )
+        won = f"{winners[0]} wins" if len(winners) == 1 else f"Victory for {ended.winner}"
+        return Line(f"{won} {FINISHES[ended.finish]} in round {fight.round}!", sums, "decisive")
 
     def _sentence(self, event: Event, passage: list[Event]) -> str:
         match event:
@@ -183,7 +212,7 @@ class _Commentator:
             case Concede():
                 return f"{ruling.by} concedes."
             case AddFighter(fighter=entrant):
-                return f"The GM brings in {entrant.name}, on side {entrant.side}."
+                return f"The GM brings in {entrant.name}, for {entrant.side}."
             case RemoveFighter():
                 return f"The GM takes {ruling.fighter} out of the fight."
             case SetDamage():

@@ -4,7 +4,7 @@
 `{weapon}` a weapon's name. Fighters are only ever called by name.
 """
 
-from rules.mma.tables import Finish
+from rules.mma.tables import Finish, Move
 
 # fmt: off
 PHRASES: dict[str, tuple[str, ...]] = {
@@ -213,6 +213,31 @@ PHRASES: dict[str, tuple[str, ...]] = {
 }
 # fmt: on
 
+PURPOSES: dict[Move, str] = {
+    "strike": "A safe punch. Any wound may daze them.",
+    "dirty": "Rarely lands, but often ends the fight when it does.",
+    "kick": "Hurts more than a punch, but a miss leaves you easier to hit.",
+    "weapon": "Your weapon hurts more than a fist, and may kill.",
+    "shoot": "They cannot dodge it, and the wound is lethal.",
+    "clinch": "Grab them. It stops punches and kicks, and leads to takedowns, locks and chokes.",
+    "takedown": "Go to the ground, where holds are easier. Win by 5 to land on top.",
+    "improve": "Work towards the top, where punches, locks and chokes get +5.",
+    "escape": "Break their hold, or else get back on your feet.",
+    "lock": "Trap a joint, to break it or make them give up.",
+    "choke": "Take the neck, to put them out or make them give up.",
+    "force": "Finish the hold: it breaks the limb or puts them out.",
+    "pin": "Go to the top without letting go.",
+    "keep": "Hold on, and give them the chance to tap out.",
+    "release": "Let go. You still have your turn.",
+    "draw": "Get a weapon into your hand.",
+    "pick_up": "Take a weapon from the floor.",
+    "defend": "Give up your attack for +5 to your defence until your next turn.",
+    "flee": "Leave the brawl with the wounds that you have.",
+    "tap": "Give up, before you are hurt any worse.",
+    "skip": "Do nothing.",
+}
+"""What each move is for, as the Coach tells it."""
+
 FINISHES: dict[Finish, str] = {
     "knockout": "by knockout",
     "stoppage": "by technical knockout",
@@ -222,7 +247,7 @@ FINISHES: dict[Finish, str] = {
     "concession": "by concession",
     "paralysis": "by neck lock",
     "death": "with a kill",
-    "flight": "by rout",
+    "flight": "as the other side flees",
     "points": "on points",
     "ruling": "by the GM's ruling",
 }

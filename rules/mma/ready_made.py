@@ -22,8 +22,30 @@ ALL_ROUNDER = _fighter(
     "All-rounder", "A little of everything, and at home in any position.",
     6, 7, 4, **dict.fromkeys(TECHNIQUES, 3),
 )
-READY_MADE: tuple[ReadyMade, ...] = (
+# Each wins at least 35% against any other: `python -m tests.bench.builds`.
+EVENLY_MATCHED: tuple[ReadyMade, ...] = (
     ALL_ROUNDER,
+    _fighter(
+        "Thai boxer", "Kicks first, and gets back up when taken down.",
+        6, 7, 4, strike=3, kick=5, clinch=3, takedown=2, escape=5, improve=4, lock=1, choke=1,
+        dodge=3, counter=3,
+    ),
+    _fighter(
+        "Wrestler", "Ties them up, throws them and stays on top.",
+        6, 7, 4, strike=3, clinch=5, takedown=6, escape=2, improve=4, lock=1, choke=2, dodge=4,
+        counter=3,
+    ),
+    _fighter(
+        "Judoka", "Hard to hit, and patient until there is an arm or a neck to take.",
+        6, 7, 4, clinch=5, takedown=4, improve=4, lock=4, choke=5, dodge=5, counter=3,
+    ),
+)
+ROOKIE = _fighter(
+    "Rookie", "Sturdy, slow and barely trained: a first opponent.",
+    7, 5, 5, **dict.fromkeys(TECHNIQUES, 1),
+)
+READY_MADE: tuple[ReadyMade, ...] = (
+    *EVENLY_MATCHED,
     _fighter(
         "Grappler", "Closes in, drags the fight down and hunts for the neck.",
         6, 7, 4, clinch=6, takedown=5, improve=3, lock=4, choke=6, dodge=3, counter=3,

@@ -21,6 +21,7 @@ from storage.games import GameRow
 
 Status = Literal["lobby", "live", "over", "cancelled"]
 Mode = Literal["challenge", "spar", "open", "exhibition"]
+Pace = Literal["live", "slow"]
 
 
 CARRY_ON_ALARM = "fight.carry_on"
@@ -45,6 +46,7 @@ class FightRow(SQLModel, table=True):
     message_id: int | None = columns.discord_id(optional=True)
     shown_revision: int
     unshown: bool = Field(index=True)
+    result_message_id: int | None = columns.discord_id(optional=True)
     data: Json = columns.stored_json()
 
 
@@ -83,6 +85,11 @@ class FightDetails:
     called_off: bool = False
     irregular: bool = False
     """Whether a move was undone or a GM stepped in."""
+    pace: Pace = "live"
+    deadline: float | None = None
+    """When the lobby lapses, or when a forfeit by whoever is up begins to be rated."""
+    reminders: int = 0
+    """How many have been sent about that deadline."""
 
     def public_seeds(self, status: Status) -> list[Seed]:
         """The seed in use stays secret until the fight is over."""
@@ -106,6 +113,10 @@ class Fight:
     card: FightDetails
     indexed_user_ids: frozenset[int] = field(default=frozenset(), compare=False)
     """Those whom the mentions are known to list, so that an ordinary move adds nothing to them."""
+    result_message_id: int | None = None
+    """In the channel where it began."""
+    active_at: float = field(default=0, compare=False)
+    """When it had last changed, as it was loaded."""
 
 
 @dataclass(slots=True)
@@ -299,6 +310,11 @@ async def mark_shown(session: Session, fight: Fight) -> bool:
     return bool(shown.rowcount)
 
 
+async def note_result_message(session: Session, fight: Fight, message_id: int | None) -> None:
+    fight.result_message_id = message_id
+    await session.exec(update(FightRow).filter_by(id=fight.id).values(result_message_id=message_id))
+
+
 async def moves_of(session: Session, fight_id: int, *, after_revision: int = 0) -> list[StoredMove]:
     rows = await session.exec(
         select(MoveRow)
@@ -351,4 +367,6 @@ def _fight(row: FightRow) -> Fight:
         row.shown_revision,
         card,
         _user_ids(card),
+        row.result_message_id,
+        row.active_at,
     )

@@ -35,6 +35,8 @@ class Seat:
     """What was chosen in the lobby, on top of the character's own gear."""
     settled: Json | None = None
     """What the fight's end changed outside the fight, so that an undo can reverse just that."""
+    hurried: bool = False
+    """Their opponent was skipped or forfeited before the deadline, so a win earns no rating."""
 
 
 def imported_seats(seats: list[Seat]) -> list[Seat]:

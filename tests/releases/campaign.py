@@ -7,7 +7,15 @@ from PIL import Image
 
 from storage.features.heroes import HERO_DRAFTS, EditedSheet, HeroDraft
 from tests.support.clashes import next_move, start_duel, write_heroes
-from tests.support.fights import board, exported, move, play_out, start_bout
+from tests.support.fights import (
+    board,
+    close_season,
+    exported,
+    move,
+    play_out,
+    rated_bout,
+    start_bout,
+)
 from tests.support.random_tables import pasted, saved
 from tests.support.trackers import board as tracker
 
@@ -57,6 +65,10 @@ async def fight(table):
     await spectator.pick(await spectator.press(board(table), "Catch me up"), "bob")
     await play_out(table, Random(1).choice)
     records["bout"] = await exported(gm)
+    await rated_bout(table, alice, bob)
+    await close_season(table.join("manager", manage_guild=True))
+    await rated_bout(table, bob, alice)
+    await alice.run("fight history")
 
     await gm.run("clash scene", scenery="the bell, the gate")
     await start_duel(table)

@@ -62,7 +62,9 @@ class OldTable(Table):
         self.env, self.dice = env, env.bot.dice
         backend = env.backend
         backend.advance_clock(server["seconds"] + 1)
-        self.guild = env.create_guild("Dojo", id=server["guild"])
+        # A command that is newer than the release may have been given the same id.
+        with patch.object(backend, "reserve_id", lambda wanted_id: wanted_id):
+            self.guild = env.create_guild("Dojo", id=server["guild"])
         for name, user_id in server["people"].items():
             with self._giving_out(user_id):
                 setattr(self, name, self.join(name))

@@ -126,3 +126,16 @@ async def test_no_new_entry_answers_to_an_old_undo_button(env, tmp_path, monkeyp
     others = {it["id"] for it in stored["log_entry"]} - set(journals)
     assert journals == [25, 26, 31, 32, 35]
     assert min(others) > max(it["id"] for it in stored["piece"])
+
+
+async def test_ratings_come_through_unchanged_and_their_bout_is_in_the_history(
+    env, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    old = await from_database(env, tmp_path)
+    standings = (await old.alice.run("fight leaderboard")).text
+    assert f"**1516** <@{old.bob.id}> · 1 won, 0 lost" in standings
+    assert f"**1484** <@{ALICE}> · 0 won, 1 lost" in standings
+    history = await old.alice.run("fight history")
+    assert f":d> · **Lost** against <@{old.bob.id}> · -16" in history.text
+    assert "Ratings: " in (await old.alice.pick(history, "#1")).text

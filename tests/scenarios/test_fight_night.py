@@ -28,7 +28,7 @@ async def test_two_people_fight_a_bout_in_a_thread_while_a_third_watches(new_tab
     summary = verified(record)
     assert summary["over"]
     assert len(record["steps"]) == len(ordinary) + len(more) + 1
-    assert " + REF 7 + " in table.spectator.sees(thread)
+    assert " + reflexes 7 + " in table.spectator.sees(thread)
     result = text_of(table.spectator.history()[-1])
     assert f"{summary['winner']} wins" in result
     assert f"in round {summary['round']}" in result
@@ -58,4 +58,4 @@ async def test_a_gm_runs_an_armed_brawl_against_two_players(table):
         "bob": "Party",
         "Striker": "Enemies",
     }
-    assert f"{verified(record)['winner']} wins" in text_of(table.spectator.history()[-1])
+    assert f"Victory for {verified(record)['winner']}" in text_of(table.spectator.history()[-1])

@@ -27,12 +27,14 @@ from tests.support.table import labels_of
 
 STAYS_BEHIND = {
     "channel_link": "it names another channel of the old server",
+    "club_member": "a file could forge a rating",
+    "club_season": "a file could forge a winner",
     "club_result": "a file could forge a rating",
     "link_reader": "it belongs to a link",
     "prediction": "a pick is private until the fight ends",
     "preferences": "they are a user's, and not a game's",
 }
-OUTLIVES_A_GAME = {"character", "sheet", "club_result", "preferences"}
+OUTLIVES_A_GAME = {"character", "sheet", "club_member", "club_result", "club_season", "preferences"}
 
 
 @pytest.fixture
@@ -195,7 +197,8 @@ async def test_people_erase_themselves_while_others_play_on_and_then_it_is_delet
         await fights.move(table, at=thread)
     record = await fights.exported(bob, which=str(before["fight"][0]["id"]))
     assert fights.verified(record)["winner"].startswith("Former player")
-    assert "1484" in (await bob.run("fight leaderboard")).text
+    assert "1492" in (await bob.run("fight leaderboard")).text
+    assert "against **Former player" in (await bob.run("fight history")).text
     await bob.press(await bob.run("fight tournament"), "Fight my match")
     await fights.move(table)
     await gm.run("initiative next")

@@ -10,7 +10,7 @@ async def test_a_three_sided_clash_survives_a_restart_while_the_defender_is_choo
     await write_heroes(table)
     lobby = await gm.run("clash start", name="Teahouse", npcs="Jade Colossus")
     await alice.press(lobby, "Join")
-    form = await bob.press(lobby, "Change fighter or side")
+    form = await bob.press(lobby, "Change hero or side")
     rock = form.form["components"][0]["component"]["options"][0]["value"]
     await bob.fill(form, fighter=[rock], side="Rock")
     await gm.press(lobby, "Start")
@@ -35,4 +35,4 @@ async def test_a_three_sided_clash_survives_a_restart_while_the_defender_is_choo
     summary = verified(record)
     assert {fighter["side"] for fighter in record["fighters"]} == {"Party", "Rock", "Enemies"}
     assert sorted(it["state"] for it in summary["fighters"].values()) == ["active", "out", "out"]
-    assert f"{summary['winner']} wins" in table.spectator.sees()
+    assert f"Winner: {summary['winner']}." in table.spectator.sees()

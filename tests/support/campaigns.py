@@ -62,8 +62,10 @@ async def _use_the_table(table):
 
 async def _fight(table):
     gm, alice, bob = table.gm, table.alice, table.bob
+    await fights.rated_bout(table, alice, bob)
+    await fights.close_season(table.join("manager", manage_guild=True))
     await fights.start_bout(table)
-    await fights.move(table)
+    await fights.both_move(table)
     summary = await table.spectator.press(fights.board(table), "Catch me up")
     await table.spectator.pick(summary, "Ann")
     await bob.press(await bob.run("fight concede"), "Yes")

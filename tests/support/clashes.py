@@ -45,7 +45,7 @@ async def start_open_clash(table):
     """The GM's clash between Alice's hero and Bob's, which draws on the scene's momentum."""
     lobby = await table.gm.run("clash start")
     await table.alice.press(lobby, "Join")
-    form = await table.bob.press(lobby, "Change fighter")
+    form = await table.bob.press(lobby, "Change hero")
     await table.bob.fill(
         form, fighter=[form.form["components"][0]["component"]["options"][0]["value"]], side="Foes"
     )

@@ -53,6 +53,27 @@ async def move(table, choose=lambda moves: moves[0], at=None):
             return answer
 
 
+async def concede(person, command="fight", **options):
+    return await person.press(await person.run(f"{command} concede", **options), "Yes")
+
+
+async def both_move(table, at=None):
+    """Which a bout needs in order to be rated. Nobody is hurt."""
+    for _ in range(2):
+        await move(table, lambda moves: "Defend", at)
+
+
+async def rated_bout(table, winner, loser):
+    await loser.press(await winner.run("fight challenge", opponent=loser), "Accept")
+    await both_move(table)
+    await concede(loser, at=arena(table))
+
+
+async def close_season(manager):
+    seasons = await manager.press(await manager.run("fight leaderboard"), "Seasons")
+    return await manager.press(await manager.press(seasons, "Close season"), "Yes")
+
+
 async def play_out(table, choose=lambda moves: moves[0], at=None):
     answers = []
     while board(table, at):

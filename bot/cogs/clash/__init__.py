@@ -2,11 +2,14 @@
 
 from bot.cogs.clash import house_rules
 from bot.cogs.clash.cog import ClashCog
+from bot.cogs.clash.fight_type import CLASHES
 from bot.core.base import Feature, Topic
+from bot.fight_host.lobby.challenges import challenge_menu
 
 FEATURE = Feature(
     cogs=[ClashCog],
     settings=house_rules.ALL,
+    menus=[challenge_menu("Challenge to a clash", CLASHES)],
     topic=Topic(
         "Clashes",
         "☯️",

@@ -178,7 +178,7 @@ def _seize_row(turn: ClashTurn) -> Row:
     return [
         turn.move_button(f"Deal {damage} damage{finish}", "full_damage", "primary"),
         button(
-            f"Seize control and deal {damage - 1}…",
+            f"Seize control and deal {damage - 1}…" if damage > 1 else "Seize control instead…",
             forms.ask_advantage.id(turn.fight_id, turn.revision),
         ),
     ]

@@ -15,17 +15,16 @@ from bot.core.base import Interaction
 from bot.core.replies import Reply, announce
 from bot.core.slash import command
 from bot.core.transactions import reading
-from bot.fight_host.commands import FightCommands, suggest_fighters
+from bot.fight_host.commands import PACE, FightCommands, suggest_fighters
 from bot.fight_host.lobby import challenges, open_fights
 from bot.play.characters import suggesting_characters
 from bot.play.editing import PieceEdit, editing
-from rules.clash import ready_made
 from rules.clash.decisions import Answer
 from rules.clash.sheets import MAX_KNACKS
 from rules.fights.analyst import Strength
 from rules.fights.system import MAX_FIGHTERS
-from rules.randomness import pick
 from rules.refusal import Refusal
+from storage.features.fights import Pace
 from storage.features.momentum import POOLS, SCENES
 
 _own = suggest_fighters(CLASHES)
@@ -40,18 +39,22 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
     fight_type = CLASHES
 
     @command("Challenge someone to a clash")
-    @app_commands.describe(opponent="Whom to take on", hero=_HERO)
+    @app_commands.describe(opponent="Whom to take on", hero=_HERO, pace=PACE)
     @app_commands.autocomplete(hero=_own)
     async def challenge(
-        self, interaction: Interaction, opponent: discord.Member, hero: str = ""
+        self,
+        interaction: Interaction,
+        opponent: discord.Member,
+        hero: str = "",
+        pace: Pace = "live",
     ) -> None:
-        await challenges.challenge(interaction, CLASHES, opponent, hero)
+        await challenges.challenge(interaction, CLASHES, opponent, hero, pace=pace)
 
     @command("Clash with me, with no set-up")
     @app_commands.describe(
-        against="The hero or villain whom I play; any hero if left out",
+        against="The hero or villain whom I play; if left out, an easy one until your first win",
         hero=_HERO,
-        strength=_STRENGTH,
+        strength="How well the autopilot plays; novice until your first win, and then veteran",
     )
     @app_commands.autocomplete(hero=_own, against=_npcs)
     async def spar(
@@ -59,9 +62,9 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         interaction: Interaction,
         against: str = "",
         hero: str = "",
-        strength: Strength = "veteran",
+        strength: Strength | None = None,
     ) -> None:
-        await challenges.spar(interaction, CLASHES, hero, _or_any(interaction, against), strength)
+        await challenges.spar(interaction, CLASHES, hero, against, strength)
 
     @command("Open a clash for up to 20 heroes and NPCs, on any sides")
     @app_commands.describe(
@@ -115,7 +118,6 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         blue: str = "",
         strength: Strength = "veteran",
     ) -> None:
-        red, blue = _or_any(interaction, red), _or_any(interaction, blue)
         await challenges.exhibition(interaction, CLASHES, red, blue, strength)
 
     @command("Roll a hero's trait against an opposing force, outside a clash")
@@ -164,8 +166,3 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
             scene = await SCENES.value_in(session, viewer.game.id)
             card = scene_card(scene, await POOLS.value_in(session, viewer.game.id))
         await announce(interaction, Reply(news, [] if end and not scenery else [card]))
-
-
-def _or_any(interaction: Interaction, typed: str) -> str:
-    """A villain would be no fair match, so one must be asked for."""
-    return typed or pick(interaction.client.dice, ready_made.HEROES).name

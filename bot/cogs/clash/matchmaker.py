@@ -35,6 +35,8 @@ from storage.features.momentum import (
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
+_HEROES = [hero.name for hero in ready_made.HEROES]
+
 
 def _written(hero: Hero) -> Json:
     return hero.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
@@ -52,6 +54,8 @@ def _ready_made(hero: Hero) -> Build:
 class ClashMatchmaker(Matchmaker[Clash, Decision]):
     sheet_kind = HEROES.sheets.kind
     ready_made: ClassVar = {hero.name: _ready_made(hero) for hero in ready_made.READY_MADE}
+    evenly_matched: ClassVar = _HEROES
+    beginners_opponent = "Temple Thug"
 
     def terms(self, game: Game, mode: Mode) -> Json:
         """With no scenery listed a simulation could wreck some on every turn."""

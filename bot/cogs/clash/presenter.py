@@ -11,14 +11,16 @@ from bot.pictures.clashes import draw_clash
 from bot.pictures.picture import Picture
 from bot.pictures.views import HeroView, Scoreboard
 from rules.clash.arithmetic import bonus_text
-from rules.clash.commentary import answer_text
+from rules.clash.commentary import answer_text, why_leading
 from rules.clash.contest import attack_bonuses
 from rules.clash.decisions import Decision
 from rules.clash.state import OUT_AT, Clash, Fighter
+from rules.saved_files import Json
 
 _NAME_LIMIT = 32
 # With more fighters than this, each gets less room so that all of them fit.
 _CROWD = 8
+_MOVE_NAMES = {"drop_claim": "Accept the answer", "seize": "Seize control"}
 
 
 class ClashPresenter(Presenter[Clash, Decision]):
@@ -36,7 +38,10 @@ class ClashPresenter(Presenter[Clash, Decision]):
         return lines
 
     def picture(self, state: Clash, score: Scoreboard) -> Picture:
-        return draw_clash(score, [_view(fighter) for fighter in state.fighters])
+        return draw_clash(score, [_view(state, fighter) for fighter in state.fighters])
+
+    def caption(self, state: Clash) -> str:
+        return _awaited(state) if state.exchange else ""
 
     def controls(self, turn: ClashTurn) -> list[Row]:
         return board_controls(turn)
@@ -48,6 +53,13 @@ class ClashPresenter(Presenter[Clash, Decision]):
         losers = [fighter for fighter in state.fighters if fighter.side != state.winner]
         return "by concession" if all(fighter.conceded for fighter in losers) else ""
 
+    def why_leading(self, state: Clash, side: str) -> list[str]:
+        return why_leading(state, side)
+
+    def move_name(self, written: Json) -> str:
+        move = "unleash" if written.get("unleash") else written["move"]
+        return _MOVE_NAMES.get(move) or super().move_name({"move": move})
+
     def extra_controls(self, fight_id: int, state: Clash, *, referee: bool) -> list[Row]:
         return [[standing_answer_button(fight_id), *(gm_row(fight_id, state) if referee else ())]]
 
@@ -57,14 +69,14 @@ def _awaited(clash: Clash) -> str:
     exchange, attacker = clash.open_exchange, clash.attacker
     name, target = _short(attacker.name), _short(clash.defender.name)
     if exchange.damage:
-        return f"{name} may give up 1 damage to shut off some of {target}'s traits."
+        return f"Seizing costs 1 damage and shuts off {target}'s traits."
     if exchange.disputed_with:
         answer = _short(answer_text(exchange.disputed_with))
         return f"Does {answer} fit? The GM decides, unless {name} accepts it."
     declared = exchange.declared
     roll = [f"{_short(declared.trait or 'no trait')} d{attacker.hero.die(declared.trait)}"]
     roll += [_short(bonus_text(bonus), 45) for bonus in attack_bonuses(attacker, declared)]
-    return f"{target} must answer {name}'s {declared.move}: {', '.join(roll)}."
+    return f"Answer {name}'s {declared.move} ({', '.join(roll)}) with a trait."
 
 
 def _status(clash: Clash, fighter: Fighter) -> str:
@@ -78,7 +90,7 @@ def _status(clash: Clash, fighter: Fighter) -> str:
     if crowded:
         return f"{name} {health} {gauge(fighter.momentum)} {held}".rstrip()
     details = [f"{gauge(fighter.momentum)} momentum"]
-    if fighter.hero.powers or clash.house_rules.energy_momentum:
+    if _uses_energy(clash, fighter):
         details.append(f"{fighter.energy} Energy")
     if fighter.standing_answer:
         details.append(f"answers with {_short(fighter.standing_answer.trait or 'no trait')}")
@@ -86,12 +98,19 @@ def _status(clash: Clash, fighter: Fighter) -> str:
     return "\n".join(filter(None, [f"{name} {health}{wounds}", " · ".join(details), held]))
 
 
+def _uses_energy(clash: Clash, fighter: Fighter) -> bool:
+    return bool(fighter.hero.powers or clash.house_rules.energy_momentum)
+
+
 def _short(typed: str, limit: int = _NAME_LIMIT) -> str:
     return plain(clip(typed, limit))
 
 
-def _view(fighter: Fighter) -> HeroView:
-    note = ", ".join(held.name for held in fighter.held_by) if fighter.active else ""
+def _view(clash: Clash, fighter: Fighter) -> HeroView:
+    notes = [held.name for held in fighter.held_by]
+    if _uses_energy(clash, fighter):
+        notes.append(f"{fighter.energy} Energy")
+    note = ", ".join(notes) if fighter.active else ""
     return HeroView(
         fighter.name, fighter.side, fighter.damage, fighter.momentum, not fighter.active, note
     )

@@ -7,13 +7,14 @@ from bot.cogs.fight.fight_type import FIGHTS
 from bot.cogs.fight.matchmaker import ARMOUR, WEAPON
 from bot.core.base import Interaction
 from bot.core.slash import Choices, choices, command
-from bot.fight_host.commands import FightCommands, suggest_fighters
+from bot.fight_host.commands import PACE, FightCommands, suggest_fighters
 from bot.fight_host.lobby import challenges, open_fights
 from rules.fights.analyst import Strength
 from rules.fights.system import MAX_FIGHTERS
 from rules.mma.setup import MAX_ROUND_LIMIT, Surface
 from rules.refusal import Refusal
 from rules.saved_files import Json
+from storage.features.fights import Pace
 
 _own = suggest_fighters(FIGHTS)
 _npcs = suggest_fighters(FIGHTS, npcs=True)
@@ -47,6 +48,7 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
         sport=_SPORT,
         surface=_SURFACE,
         rounds="After this many, whoever took less damage wins",
+        pace=PACE,
     )
     @app_commands.autocomplete(fighter=_own)
     async def challenge(
@@ -57,15 +59,16 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
         sport: bool | None = None,
         surface: Surface = "hard",
         rounds: app_commands.Range[int, 1, MAX_ROUND_LIMIT] | None = None,
+        pace: Pace = "live",
     ) -> None:
         terms = _terms(surface, sport=sport, round_limit=rounds)
-        await challenges.challenge(interaction, FIGHTS, opponent, fighter, terms)
+        await challenges.challenge(interaction, FIGHTS, opponent, fighter, terms, pace)
 
     @command("Fight a bout against me, with no set-up")
     @app_commands.describe(
-        against="Which ready-made fighter I play; a slower one if left out",
+        against="Which ready-made fighter I play; if left out, an easy one until your first win",
         fighter=_FIGHTER,
-        strength=_STRENGTH,
+        strength="How well the autopilot plays; novice until your first win, and then veteran",
         sport=_SPORT,
         surface=_SURFACE,
     )
@@ -75,7 +78,7 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
         interaction: Interaction,
         against: str = "",
         fighter: str = "",
-        strength: Strength = "veteran",
+        strength: Strength | None = None,
         sport: bool | None = None,
         surface: Surface = "hard",
     ) -> None:

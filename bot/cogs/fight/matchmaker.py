@@ -8,7 +8,7 @@ from bot.cogs.fight.wounds import keep_wounds, take_back_wounds
 from bot.fight_host.fight_type import Build, Matchmaker
 from rules.mma.builds import FIGHT_CLUB, gap_warning
 from rules.mma.decisions import AddFighter, AnyDecision
-from rules.mma.ready_made import ARMOR, READY_MADE, WEAPONS
+from rules.mma.ready_made import ARMOR, EVENLY_MATCHED, READY_MADE, ROOKIE, WEAPONS
 from rules.mma.setup import Entrant
 from rules.mma.sheet import Sheet
 from rules.mma.state import Fight
@@ -35,7 +35,11 @@ def _written(sheet: Sheet) -> Json:
 
 class MmaMatchmaker(Matchmaker[Fight, AnyDecision]):
     sheet_kind = FIGHTERS.kind
-    ready_made: ClassVar = {it.name: Build(_written(it.sheet), it.blurb) for it in READY_MADE}
+    ready_made: ClassVar = {
+        it.name: Build(_written(it.sheet), it.blurb) for it in (*READY_MADE, ROOKIE)
+    }
+    evenly_matched: ClassVar = [it.name for it in EVENLY_MATCHED]
+    beginners_opponent = ROOKIE.name
     kit: ClassVar = {WEAPON: [*_WEAPONS, *_STOWABLE], ARMOUR: list(ARMOR)}
     switches: ClassVar = {"sport": "Sport rules"}
 

@@ -4,6 +4,7 @@ import zlib
 
 from bot.core.controls import MENU_LIMIT, Control, Row, Style, in_rows, option
 from bot.fight_host.fight_type import Turn
+from rules.mma.commentary import label_of
 from rules.mma.contests import CONTESTED
 from rules.mma.decisions import AnyDecision, Decision
 from rules.mma.moves import legal_moves, variants
@@ -16,7 +17,7 @@ MmaTurn = Turn[Fight, AnyDecision]
 _HOLDS = ("lock", "choke")
 _MOST_BUTTONS = 10
 _GRAPPLES: tuple[Move, ...] = ("clinch", "takedown", "improve", "lock", "choke", "pin", "keep")
-_QUIET: tuple[Move, ...] = ("defend", "flee", "release", "escape", "draw", "pick_up")
+_QUIET: tuple[Move, ...] = ("defend", "release", "escape", "draw", "pick_up")
 
 
 def move_controls(turn: MmaTurn) -> list[Row]:
@@ -32,13 +33,13 @@ def move_controls(turn: MmaTurn) -> list[Row]:
     if hold:
         return [_force_or_hold(turn, [it for it in offered if it.move == hold], aim)]
 
-    plain = [it for it in offered if not it.force]
-    special = plain[_MOST_BUTTONS:]
+    plain = [it for it in offered if not it.force and it.move != "flee"]
+    special = [*plain[_MOST_BUTTONS:], *(it for it in offered if it.move == "flee")]
     special += [variant for it in plain for variant in variants(fight, it)]
     rows = [_target_menu(turn, targets, target)] if len(targets) > 1 else []
-    rows += _even_rows([_move_button(turn, it, aim) for it in plain[:_MOST_BUTTONS]])
+    rows += in_rows(_move_button(turn, it, aim) for it in plain[:_MOST_BUTTONS])
     if special:
-        options = [option(it.label + _odds(turn, it), token_of(fight, it)) for it in special]
+        options = [option(_label(turn, it), token_of(fight, it)) for it in special]
         rows.append(turn.move_menu("Called shots and other moves…", options[:MENU_LIMIT]))
     return rows
 
@@ -90,16 +91,16 @@ def _move_button(turn: MmaTurn, decision: Decision, aim: str) -> Control:
         style = "success"
     elif decision.move in _QUIET:
         style = "secondary"
-    odds = _odds(turn, decision)
     if decision.move in _HOLDS:
-        return turn.draft_button(decision.move.capitalize() + odds, f"{aim}.{decision.move}", style)
-    return turn.move_button(decision.label + odds, token_of(turn.state, decision), style)
+        label = decision.move.capitalize() + _odds(turn, decision)
+        return turn.draft_button(label, f"{aim}.{decision.move}", style)
+    return turn.move_button(_label(turn, decision), token_of(turn.state, decision), style)
 
 
 def _force_or_hold(turn: MmaTurn, ways: list[Decision], aim: str) -> Row:
     row = [
         turn.move_button(
-            way.label + _odds(turn, way),
+            _label(turn, way),
             token_of(turn.state, way),
             "danger" if way.force else "success",
         )
@@ -112,6 +113,5 @@ def _odds(turn: MmaTurn, decision: Decision) -> str:
     return turn.odds(decision) if decision.move in CONTESTED else ""
 
 
-def _even_rows(buttons: list[Control]) -> list[Row]:
-    """Two short rows wrap better on a phone than one full row and a stub."""
-    return in_rows(buttons, (len(buttons) + 1) // 2 if len(buttons) > 4 else 4)
+def _label(turn: MmaTurn, decision: Decision) -> str:
+    return label_of(turn.state, decision) + _odds(turn, decision)

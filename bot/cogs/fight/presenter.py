@@ -8,10 +8,11 @@ from bot.fight_host.fight_type import Presenter
 from bot.pictures.fights import draw_fight
 from bot.pictures.picture import Picture
 from bot.pictures.views import FighterView, Scoreboard
-from rules.mma.commentary import how_won
+from rules.mma.commentary import how_won, why_leading
 from rules.mma.decisions import AnyDecision, Decision
 from rules.mma.state import Fight, Fighter
 from rules.mma.tables import Condition, Position, spoken
+from rules.saved_files import Json
 
 _NAME_LIMIT = 32
 _MARKS: dict[Condition, str] = {
@@ -40,9 +41,11 @@ class MmaPresenter(Presenter[Fight, AnyDecision]):
             if [fighter.name for fighter in members] != [side]:
                 lines.append(f"__{plain(clip(side, _NAME_LIMIT))}__")
             lines += [_line(state, fighter) for fighter in members]
-        if state.dropped:
-            lines.append(f"On the floor: {plain(listed([it.name for it in state.dropped]))}")
-        return lines
+        return [*lines, *filter(None, [self.caption(state)])]
+
+    def caption(self, state: Fight) -> str:
+        dropped = clip(listed([it.name for it in state.dropped]), 200)
+        return dropped and f"On the floor: {plain(dropped)}."
 
     def picture(self, state: Fight, score: Scoreboard) -> Picture:
         present = [fighter for fighter in state.fighters if fighter.state != "removed"]
@@ -57,6 +60,17 @@ class MmaPresenter(Presenter[Fight, AnyDecision]):
 
     def how_won(self, state: Fight) -> str:
         return how_won(state)
+
+    def why_leading(self, state: Fight, side: str) -> list[str]:
+        return why_leading(state, side)
+
+    def move_name(self, written: Json) -> str:
+        if written["move"] == "weapon":
+            return "Weapon attack"
+        return Decision(written["move"], force=bool(written.get("force"))).label
+
+    def is_cornered(self, state: Fight) -> bool:
+        return state.hold_on(state.actor) is not None
 
     def giving_up(self, state: Fight, fighter: str) -> AnyDecision | None:
         return Decision("tap") if state.actor.name == fighter else None
@@ -92,11 +106,18 @@ def _conditions(fight: Fight, fighter: Fighter) -> list[str]:
     held = fight.hold_on(fighter)
     conditions = [
         held and ("being choked" if held.kind == "choke" else f"{spoken(held.joint)} locked"),
-        fighter.weapon and fighter.weapon.name,
         fighter.guard and "guarding",
-        fighter.opening and "off balance",
-        fighter.next_roll and f"{fighter.next_roll:+} to the next roll",
         *(f"{spoken(limb)} broken" for limb in fighter.broken),
+    ]
+    return [*(it for it in conditions if isinstance(it, str)), *_undrawn(fighter)]
+
+
+def _undrawn(fighter: Fighter) -> list[str]:
+    """What the picture can only write."""
+    conditions = [
+        fighter.opening and "off balance",
+        fighter.weapon and fighter.weapon.name,
+        fighter.next_roll and f"{fighter.next_roll:+} to the next roll",
         *(f"{eye} eye blinded" for eye in fighter.blinded),
     ]
     return [condition for condition in conditions if isinstance(condition, str)]
@@ -116,5 +137,5 @@ def _view(fight: Fight, fighter: Fighter) -> FighterView:
         nonlethal=fighter.nonlethal,
         wounds=fighter.damage_by_location,
         broken=frozenset(fighter.broken),
-        note=fighter.weapon.name if fighter.weapon else "",
+        note=" · ".join(_undrawn(fighter)),
     )

@@ -23,7 +23,8 @@ NOUNS = {
     "character": ("character",),
     "game_master": ("game that you run", "games that you run"),
     "piece": ("private roll, supply or draft", "private rolls, supplies and drafts"),
-    "club_result": ("rated result",),
+    "club_result": ("result of a fight", "results of fights"),
+    "club_member": ("place in the standings", "places in the standings"),
     "log_entry": ("entry in a game's log", "entries in games' logs"),
     "link_reader": (
         "reader of a GM's channel that you approved",

@@ -8,7 +8,8 @@ from bot.core import colours
 from bot.core.actions import Action
 from bot.core.controls import MENU_LIMIT, Row, button, menu, option
 from bot.core.replies import Reply, Upload
-from bot.core.text import bold, clip, counted, mention, plain
+from bot.core.text import bold, clip, counted, fit_lines, mention, plain
+from bot.fight_host.pace import TO_BEGIN, timestamp
 from bot.pictures.bracket import Bracket, draw_bracket
 from rules.knockout import Knockout, Match
 from storage.documents.pieces import Piece
@@ -30,22 +31,29 @@ async def bracket_card(piece: Piece[Tournament]) -> Reply:
     embed = discord.Embed(title=plain(f"🏆 {tournament.title}"), colour=colours.RESULT)
     if draw is None:
         names = ", ".join(bold(seat.name, 32) for seat in tournament.entrants)
+        days = counted(TO_BEGIN[tournament.pace] // 86400, "day")
         embed.description = (
-            f"A knockout, with {counted(len(tournament.entrants), 'entrant')} so far.\n{names}"
+            f"A knockout at the {tournament.pace} pace, with {days} for each match. "
+            f"{counted(len(tournament.entrants), 'entrant')} so far.\n{names}"
         )
         return Reply(embeds=[embed], rows=_entry_controls(piece.id))
 
     picture = await workers.GENERAL.run(draw_bracket, _bracket(tournament, draw))
     upload = Upload("bracket.png", picture.png, picture.alt)
     embed.set_image(url=upload.url)
+    if missed := [plain(clip(tournament.entrants[it].name, 32)) for it in tournament.defaulted]:
+        embed.description = f"Out for missing a deadline: {', '.join(missed)}"
     if draw.champion is not None:
         text = f"{_who(tournament.entrants[draw.champion])} is the champion!"
         return Reply(text, [embed], uploads=[upload])
-    pairs = [
-        " vs ".join(_who(tournament.entrants[it]) for it in match.entrants) for match in draw.ready
-    ]
+    due = {it.match: f", due {timestamp(it.due_at)}" for it in tournament.deadlines}
+    pairs = [pairing(tournament, match) + due.get(match, "") for match in draw.ready]
     rows = _match_controls(piece, draw.ready)
-    return Reply(clip("\n".join(["To be fought:", *pairs]), 2000), [embed], rows, [upload])
+    return Reply(fit_lines(["To be fought:", *pairs], 2000), [embed], rows, [upload])
+
+
+def pairing(tournament: Tournament, match: Match) -> str:
+    return " vs ".join(_who(tournament.entrants[it]) for it in match.entrants)
 
 
 def _bracket(tournament: Tournament, draw: Knockout) -> Bracket:

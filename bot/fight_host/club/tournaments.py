@@ -1,16 +1,22 @@
 """Running a knockout tournament: entries, the draw, and opening each match."""
 
+from dataclasses import replace
+
 from bot.core.actions import action, chosen
 from bot.core.base import Bot, Interaction
 from bot.core.channels import post, retire
+from bot.core.clock import now
 from bot.core.controls import button
 from bot.core.replies import Reply, announce, update, whisper
 from bot.core.text import bold, mention
 from bot.core.transactions import changing, here, reading
 from bot.fight_host.club import bracket_card as card
+from bot.fight_host.club.deadlines import keep_deadlines
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
 from bot.fight_host.lobby import challenges
 from bot.fight_host.lobby.entrants import EntrantPicker, free_name
+from bot.fight_host.pace import TO_BEGIN
+from bot.fight_host.reminders import to_ping
 from bot.play.editing import PieceEdit, editing
 from rules.knockout import MAX_ENTRANTS, Knockout, Match
 from rules.names import clean_name
@@ -19,22 +25,27 @@ from rules.refusal import Refusal
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, Fixture, Tournament, ratings
-from storage.features.fights import get_fight
+from storage.features.fights import Pace, get_fight
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
+_JUST_NOW_SECONDS = 60
 
-async def open_or_show(interaction: Interaction, fight_type: AnyFightType, title: str) -> None:
-    """Show the game's tournament; or open one, if there is none or a finished one is renamed."""
+
+async def open_or_show(
+    interaction: Interaction, fight_type: AnyFightType, title: str, pace: Pace | None = None
+) -> None:
+    """Show the game's tournament; or open one, if there is none or a new one is described."""
     async with changing(interaction) as (session, viewer):
         system = fight_type.system.name
         piece = await TOURNAMENTS.get(session, viewer.game.id, system)
-        if piece and title:
+        if piece and (title or pace):
             if piece.value.draw is None or piece.value.draw.champion is None:
                 raise Refusal(f"{piece.value.title} is still on. Finish or abandon it first.")
             await TOURNAMENTS.remove(session, piece)
-        if piece is None or title:
+        if piece is None or title or pace:
             tournament = Tournament(clean_name(title or "Tournament"), viewer.user_id)
+            tournament.pace = pace or "live"
             piece = await TOURNAMENTS.add(session, viewer.game.id, tournament, name=system)
     message_id = await announce(interaction, await card.bracket_card(piece))
     await _note_posted(
@@ -44,7 +55,17 @@ async def open_or_show(interaction: Interaction, fight_type: AnyFightType, title
 
 async def post_bracket(bot: Bot, game: Game, piece: Piece[Tournament]) -> None:
     channel_id, nonce = piece.channel_id or game.id, f"bracket{piece.id}.{piece.revision}"
-    message_id = await post(bot, channel_id, await card.bracket_card(piece), nonce=nonce)
+    tournament = piece.value
+    # Only those whose match has just become ready.
+    fresh = now() + TO_BEGIN[tournament.pace] - _JUST_NOW_SECONDS
+    called = [
+        it for each in tournament.deadlines if each.due_at > fresh for it in each.match.entrants
+    ]
+    async with bot.database.read() as session:
+        players = filter(None, (tournament.entrants[it].user_id for it in called))
+        pings = await to_ping(session, game.guild_id, players)
+    bracket = replace(await card.bracket_card(piece), pings=pings)
+    message_id = await post(bot, channel_id, bracket, nonce=nonce)
     await _note_posted(bot, game.guild_id, piece, channel_id, message_id)
 
 
@@ -53,7 +74,8 @@ async def _enter(interaction: Interaction, piece_id: int) -> None:
     async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
         entrants = _open_entries(edit.value, room_for=1)
         if any(seat.user_id == edit.viewer.user_id for seat in entrants):
-            raise Refusal("You have entered already. You can change fighter before each match.")
+            noun = FIGHT_TYPES[edit.piece.name].fighter_noun
+            raise Refusal(f"You have entered already. You can change {noun} before each match.")
         picker = EntrantPicker(edit.session, edit.viewer, FIGHT_TYPES[edit.piece.name], "challenge")
         choice = await picker.chosen_or_usual("")
         entrants.append(await picker.player_seat(choice, interaction.user, entrants))
@@ -73,9 +95,10 @@ async def _add_npc(interaction: Interaction, piece_id: int) -> None:
     async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
         _require_host(edit.value, edit.viewer)
         entrants = _open_entries(edit.value, room_for=1)
-        ready_made = FIGHT_TYPES[edit.piece.name].matchmaker.ready_made
-        unused = [name for name in ready_made if all(name != seat.name for seat in entrants)]
-        style = pick(interaction.client.dice, unused or list(ready_made))
+        fight_type = FIGHT_TYPES[edit.piece.name]
+        ready_made = fight_type.matchmaker.ready_made
+        unused = [name for name in fight_type.rivals if all(name != seat.name for seat in entrants)]
+        style = pick(interaction.client.dice, unused or fight_type.rivals)
         name = free_name(style, entrants)
         entrants.append(Seat(name, name, ready_made[style].sheet, autopilot="veteran", style=style))
 
@@ -113,9 +136,12 @@ async def _fight_match(interaction: Interaction, piece_id: int) -> None:
         tournament, fight_type = edit.value, FIGHT_TYPES[edit.piece.name]
         match = await _match_to_open(session, viewer, tournament, fight_type)
         seats = [tournament.entrants[entrant] for entrant in match.entrants]
-        hosted = await challenges.stage(session, viewer, interaction, fight_type, seats)
+        hosted = await challenges.stage(
+            session, viewer, interaction, fight_type, seats, pace=tournament.pace
+        )
         others = [fixture for fixture in tournament.fixtures if fixture.match != match]
         tournament.fixtures = [*others, Fixture(match, hosted.fight.id)]
+        await keep_deadlines(session, viewer.game, piece_id, tournament)
     await challenges.present(interaction, hosted)
 
 
@@ -141,6 +167,10 @@ async def _abandon(interaction: Interaction, piece_id: int) -> None:
 
 class _CardEdit(PieceEdit[Tournament]):
     """Redraws the card that was pressed."""
+
+    async def save(self) -> None:
+        await keep_deadlines(self.session, self.viewer.game, self.piece.id, self.value)
+        await super().save()
 
     async def answer(self) -> None:
         await update(self.interaction, await card.bracket_card(self.piece))

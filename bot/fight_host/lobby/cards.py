@@ -9,6 +9,7 @@ from bot.core.replies import Reply, embed_of
 from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
+from bot.fight_host.pace import SLOW_NOTE, timestamp
 from bot.fight_host.views.board import chances_line
 from rules.randomness import RandomDice
 from storage.features.seats import Seat
@@ -34,6 +35,9 @@ def closed_card(hosted: HostedFight, news: str) -> Reply:
     embed = _embed(hosted)
     if hosted.fight.status == "cancelled":
         embed.colour = colours.QUIET
+    for seed in hosted.card.seeds[:1]:
+        sealed = f"SHA-256 of their seed: `{seed.commitment}`"
+        embed.add_field(name="The dice are sealed", value=sealed, inline=False)
     return Reply(news, [embed])
 
 
@@ -42,6 +46,9 @@ def _embed(hosted: HostedFight, chances: dict[str, float] | None = None) -> disc
     notes = [plain(note) for note in fight_type.matchmaker.notes(card)]
     if card.mode == "challenge":
         notes += [plain(f"⚠️ {it.name}: {it.irregular}") for it in card.seats if it.irregular]
+    if card.pace == "slow" and card.mode == "challenge":
+        lapses = hosted.fight.status == "lobby" and card.deadline
+        notes.append(SLOW_NOTE + (f" This offer lapses {timestamp(lapses)}." if lapses else ""))
     if chances:
         notes.insert(0, f"Chance to win: {chances_line(chances)}")
     embed = embed_of(f"{fight_type.emoji} {card.title}", notes, colours.PLAY, limit=1000)
@@ -95,21 +102,23 @@ def _challenge_controls(hosted: HostedFight) -> list[Row]:
         )
         for key, label in hosted.fight_type.matchmaker.switches.items()
     ]
+    pace = button(f"Pace: {hosted.card.pace}", buttons.TOGGLE_PACE.id(fight.id))
+    change = f"Change {hosted.fight_type.fighter_noun}"
     return [
         [
             button("Accept", buttons.ACCEPT.id(fight.id, fight.revision), "success"),
             button("Decline", buttons.DECLINE.id(fight.id), "danger"),
         ],
-        [button("Change fighter", buttons.PICK_FIGHTER.id(fight.id)), *switches],
+        [button(change, buttons.PICK_FIGHTER.id(fight.id)), *switches, pace],
     ]
 
 
 def _open_controls(hosted: HostedFight) -> list[Row]:
-    fight_id = hosted.fight.id
+    fight_id, noun = hosted.fight.id, hosted.fight_type.fighter_noun
     rows: list[Row] = [
         [
             button("Join", buttons.JOIN.id(fight_id), "primary"),
-            button("Change fighter or side", buttons.CHANGE_ENTRY.id(fight_id)),
+            button(f"Change {noun} or side", buttons.CHANGE_ENTRY.id(fight_id)),
             button("Leave", buttons.LEAVE.id(fight_id)),
         ],
         [

@@ -8,23 +8,27 @@ import discord
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import menu_field
+from bot.core.member_menus import MemberMenu
 from bot.core.members import display_name
 from bot.core.replies import show_form, whisper
 from bot.core.transactions import changing, reading
 from bot.fight_host import buttons
 from bot.fight_host.fight_type import AnyFightType
-from bot.fight_host.hosted import HostedFight, setup_for
+from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, commit, open_fight, read_fight
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.lobby.entrants import EntrantPicker, free_name, refresh
+from bot.fight_host.play.posting import set_reminder
+from bot.fight_host.views.board import beaten_partner
 from bot.play.characters import ready_made
 from bot.play.editing import editing
-from rules.fights.analyst import Strength
-from rules.randomness import Dice, pick, shuffled
+from rules.fights.analyst import STRENGTHS, Strength
+from rules.randomness import pick
 from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.engine.database import Session
-from storage.features.fights import Mode
+from storage.features.club import Club
+from storage.features.fights import Mode, Pace
 from storage.features.seats import Seat
 from storage.viewer import Viewer
 
@@ -35,6 +39,7 @@ async def challenge(
     opponent: discord.Member,
     fighter: str = "",
     terms: Json | None = None,
+    pace: Pace = "live",
 ) -> None:
     if opponent.id == interaction.user.id or opponent.bot:
         raise Refusal(f"Challenge another person. To fight me, use /{fight_type.command} spar.")
@@ -54,7 +59,7 @@ async def challenge(
                 second = await theirs.player_seat(their_choice, opponent, [first])
         hosted = await lobbies.open_lobby(
             session, viewer, interaction, fight_type, "challenge", [first, second],
-            terms=terms, awaiting=opponent.id,
+            terms=terms, awaiting=opponent.id, pace=pace,
         )  # fmt: skip
         lobbies.require_playable(hosted)
     await lobbies.post_lobby(interaction, hosted)
@@ -65,7 +70,7 @@ async def spar(
     fight_type: AnyFightType,
     fighter: str,
     against: str,
-    strength: Strength,
+    strength: Strength | None,
     terms: Json | None = None,
 ) -> None:
     async with changing(interaction) as (session, viewer):
@@ -73,8 +78,14 @@ async def spar(
         player = await picker.player_seat(
             await picker.chosen_or_usual(fighter), interaction.user, []
         )
-        against = against or _slower_partner(interaction.client.dice, picker, player)
-        partner = await _npc(interaction, picker, against, strength, [player])
+        club, first = Club(session, viewer.game.guild_id, fight_type.system.name), None
+        if not against and not await club.has_won(viewer.user_id):
+            first = fight_type.matchmaker.beginners_opponent
+        if first:
+            (partner,) = await picker.npc_seats(ready_made(first), 1, [player])
+            partner.autopilot = strength or "novice"
+        else:
+            partner = await _npc(interaction, picker, against, strength or "veteran", [player])
         hosted = await _begin(
             session, viewer, interaction, fight_type, "spar", [player, partner], terms
         )
@@ -108,7 +119,7 @@ async def _accept(interaction: Interaction, fight_id: int, revision: int) -> Non
             raise Refusal("Those are your terms, so it is for your opponent to accept them.")
         hosted.require_current(revision)
         await lobbies.begin(edit.session, interaction, hosted)
-    await lobbies.start_from_card(interaction, hosted, "Accepted. The fight is on!")
+    await lobbies.start_from_card(interaction, hosted, f"Accepted. The {hosted.noun} is on!")
 
 
 @buttons.TOGGLE_TERM.handled_by
@@ -122,6 +133,17 @@ async def _toggle_term(interaction: Interaction, fight_id: int, key: str) -> Non
     await lobbies.redraw_lobby(interaction, hosted)
 
 
+@buttons.TOGGLE_PACE.handled_by
+async def _toggle_pace(interaction: Interaction, fight_id: int) -> None:
+    async with editing(interaction, FightEdit(fight_id)) as edit:
+        hosted = edit.hosted
+        _own_seat(hosted, edit.viewer)
+        lobbies.set_pace(hosted.card, "slow" if hosted.card.pace == "live" else "live")
+        await set_reminder(edit.session, hosted)
+        _await_the_other(hosted, edit.viewer)
+    await lobbies.redraw_lobby(interaction, hosted)
+
+
 @buttons.PICK_FIGHTER.handled_by
 async def _offer_fighters(interaction: Interaction, fight_id: int) -> None:
     async with reading(interaction) as (session, viewer):
@@ -131,7 +153,9 @@ async def _offer_fighters(interaction: Interaction, fight_id: int) -> None:
             chosen=seat
         )
     field = menu_field("Fight as", "fighter", options)
-    await show_form(interaction, "Change fighter", _swap_fighter.id(fight_id), field)
+    await show_form(
+        interaction, f"Change {hosted.fight_type.fighter_noun}", _swap_fighter.id(fight_id), field
+    )
 
 
 @action("fight.swap_fighter")
@@ -158,7 +182,31 @@ async def _rematch(interaction: Interaction, fight_id: int) -> None:
         players = [seat.user_id for seat in seats if seat.user_id]
         if players and viewer.user_id not in players:
             raise Refusal(f"Only those who fought can ask for a rematch. Try /{old.noun} spar.")
-        hosted = await stage(session, viewer, interaction, old.fight_type, seats, old.card.terms)
+        hosted = await stage(
+            session, viewer, interaction, old.fight_type, seats, old.card.terms, old.card.pace
+        )
+    await present(interaction, hosted)
+
+
+@buttons.HARDER.handled_by
+async def _harder(interaction: Interaction, fight_id: int) -> None:
+    """After the first opponent comes an even match, whom the autopilot plays better each time."""
+    async with changing(interaction) as (session, viewer):
+        old = await open_fight(session, viewer, fight_id)
+        player, partner, fight_type = (
+            old.seat_of(viewer.user_id),
+            beaten_partner(old),
+            old.fight_type,
+        )
+        if player is None or partner is None:
+            raise Refusal(f"That is for whoever won. Try /{old.noun} spar.")
+        if partner.style and partner.style == fight_type.matchmaker.beginners_opponent:
+            picker = EntrantPicker(session, viewer, fight_type, "spar")
+            partner = await _npc(interaction, picker, "", "novice", [player])
+        else:
+            partner.autopilot = STRENGTHS[STRENGTHS.index(partner.autopilot or "novice") + 1]
+        seats = [player, partner]
+        hosted = await stage(session, viewer, interaction, fight_type, seats, old.card.terms)
     await present(interaction, hosted)
 
 
@@ -169,10 +217,13 @@ async def stage(
     fight_type: AnyFightType,
     pair: Sequence[Seat],
     terms: Json | None = None,
+    pace: Pace = "live",
 ) -> HostedFight:
     """A bout between two known fighters. It begins at once unless another player must accept."""
     seats = [
-        replace(seat, autopilot=None if seat.user_id else seat.autopilot or "veteran")
+        replace(
+            seat, autopilot=None if seat.user_id else seat.autopilot or "veteran", hurried=False
+        )
         for seat in pair
     ]
     players = [seat.user_id for seat in seats if seat.user_id]
@@ -182,8 +233,9 @@ async def stage(
         return await _begin(session, viewer, interaction, fight_type, mode, seats, terms)
     other = next(user_id for user_id in players if user_id != viewer.user_id)
     return await lobbies.open_lobby(
-        session, viewer, interaction, fight_type, "challenge", seats, terms=terms, awaiting=other
-    )
+        session, viewer, interaction, fight_type, "challenge", seats,
+        terms=terms, awaiting=other, pace=pace,
+    )  # fmt: skip
 
 
 async def present(interaction: Interaction, hosted: HostedFight) -> None:
@@ -221,25 +273,10 @@ async def _npc(
     if typed:
         choice = await picker.named(typed, npcs=True)
     else:
-        choice = ready_made(
-            pick(interaction.client.dice, list(picker.fight_type.matchmaker.ready_made))
-        )
+        choice = ready_made(pick(interaction.client.dice, picker.fight_type.rivals))
     (seat,) = await picker.npc_seats(choice, 1, others)
     seat.autopilot = strength
     return seat
-
-
-def _slower_partner(dice: Dice, picker: EntrantPicker, player: Seat) -> str:
-    """A ready-made one, if any, who cannot win before the player has pressed a button."""
-    fight_type = picker.fight_type
-    terms = fight_type.matchmaker.terms(picker.viewer.game, "spar")
-    for name, build in shuffled(dice, fight_type.matchmaker.ready_made.items()):
-        stand_in = free_name(name, [player])
-        setup = setup_for(fight_type, terms, [Seat(stand_in, stand_in, build.sheet), player])
-        first = fight_type.system.standing(fight_type.system.begin(setup, dice)[0]).decider
-        if first and first.name == player.name:
-            return name
-    return ""
 
 
 def _copy_for(user: discord.abc.User, seat: Seat) -> Seat:
@@ -268,3 +305,7 @@ def _await_the_other(hosted: HostedFight, viewer: Viewer) -> None:
     """Whoever changes the terms has accepted them, so the other side must."""
     others = [user_id for user_id in hosted.player_ids if user_id != viewer.user_id]
     hosted.card.awaiting_user_id = next(iter(others), None)
+
+
+def challenge_menu(name: str, fight_type: AnyFightType) -> MemberMenu:
+    return MemberMenu(name, lambda interaction, member: challenge(interaction, fight_type, member))

@@ -66,7 +66,7 @@ class EntrantPicker:
         ]
 
     async def named(self, typed: str, *, npcs: bool = False) -> Character:
-        noun = f"{self.fight_type.matchmaker.sheet_kind} of yours"
+        noun = self.fight_type.fighter_noun + ("" if npcs else " of yours")
         return resolve(self.viewer, typed, await self.choices(npcs=npcs), noun=noun, hint=_HINT)
 
     async def groups(
@@ -74,7 +74,7 @@ class EntrantPicker:
     ) -> list[tuple[int, Character]]:
         """NPCs, unless `anyone`, each with their number."""
         among, found = await self.choices(npcs=True, anyone=anyone), []
-        names, noun = [it.name for it in among], self.fight_type.matchmaker.sheet_kind
+        names, noun = [it.name for it in among], self.fight_type.fighter_noun
         for given, typed in wanted:
             for part in split_list(typed, names):
                 count, name = read_group(part, dice, names, given)
@@ -85,7 +85,7 @@ class EntrantPicker:
         for choice in await self.choices(npcs=npcs):
             if key_of(choice) == key:
                 return choice
-        raise Refusal("That fighter has been deleted. Pick another.")
+        raise Refusal(f"That {self.fight_type.fighter_noun} has been deleted. Pick another.")
 
     async def usual(self) -> Character | None:
         """The newest of their own that can fight without special consent."""

@@ -14,19 +14,19 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit
 from bot.fight_host.lobby.cards import closed_card, lobby_card
 from bot.fight_host.lobby.entrants import refresh
-from bot.fight_host.play.posting import IDLE_ALARM, show_opening
+from bot.fight_host.pace import TO_BEGIN
+from bot.fight_host.play.posting import set_reminder, show_opening
 from bot.play.editing import editing
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage.alarms import Alarm, set_alarm
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode, add_fight, mark_shown, recent_fights
+from storage.features.fights import FightDetails, Mode, Pace, add_fight, mark_shown, recent_fights
 from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 MAX_UNFINISHED_PER_OPENER = 25
-LAPSE_SECONDS = 24 * 3600
+LAPSE_SECONDS = TO_BEGIN["live"]
 
 
 async def open_lobby(
@@ -40,6 +40,7 @@ async def open_lobby(
     title: str = "",
     terms: Json | None = None,
     awaiting: int | None = None,
+    pace: Pace = "live",
 ) -> HostedFight:
     """`terms` are laid over the game's own, and their `house_rules` over its house rules."""
     unfinished = await recent_fights(session, viewer.game.id, limit=200, unfinished=True)
@@ -55,13 +56,18 @@ async def open_lobby(
     terms = usual | terms | {"house_rules": usual["house_rules"] | terms.get("house_rules", {})}
     card = FightDetails(mode, title or billing(seats), viewer.user_id, list(seats), terms, awaiting)
     card.interaction = str(interaction.id)
+    set_pace(card, pace)
     await fight_type.matchmaker.set_stage(session, viewer.game, card)
     system = fight_type.system.name
     fight = await add_fight(session, viewer.game.id, system, here(interaction), card, now())
+    hosted = HostedFight(fight, viewer.game)
     if mode in ("challenge", "open"):
-        lapse_at = now() + LAPSE_SECONDS
-        await set_alarm(session, Alarm(IDLE_ALARM, fight.id, viewer.game.guild_id, lapse_at))
-    return HostedFight(fight, viewer.game)
+        await set_reminder(session, hosted)
+    return hosted
+
+
+def set_pace(card: FightDetails, pace: Pace) -> None:
+    card.pace, card.deadline, card.reminders = pace, now() + TO_BEGIN[pace], 0
 
 
 async def begin(session: Session, interaction: Interaction, hosted: HostedFight) -> None:
@@ -138,8 +144,11 @@ async def cancel(interaction: Interaction, fight_id: int) -> None:
         if not (hosted.card.mode == "challenge" and hosted.seat_of(viewer.user_id)):
             require_host(hosted, viewer, "call it off")
         hosted.fight.status = "cancelled"
+        declined = viewer.user_id == hosted.card.awaiting_user_id
+        if hosted.card.mode == "challenge" and hosted.seat_of(viewer.user_id):
+            # In a tournament, it is they who are now holding up the match.
+            hosted.card.awaiting_user_id = viewer.user_id
     fight = hosted.fight
-    declined = hosted.card.mode == "challenge" and viewer.user_id == hosted.card.awaiting_user_id
     news = f"{mention(viewer.user_id)} {'declined' if declined else 'called it off'}."
     card = closed_card(hosted, news)
     if interaction.message:
@@ -161,5 +170,5 @@ async def lapse(bot: Bot, fight_id: int, guild_id: int) -> None:
         hosted.fight.status = "cancelled"
         await loading.commit(bot, session, hosted)
     if hosted.fight.message_id:
-        card = closed_card(hosted, subtext("Lapsed after a day."))
+        card = closed_card(hosted, subtext("Lapsed: it was not begun in time."))
         await rewrite(bot, hosted.fight.channel_id, hosted.fight.message_id, card)

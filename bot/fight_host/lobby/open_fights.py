@@ -142,7 +142,7 @@ async def _offer_entry(interaction: Interaction, fight_id: int) -> None:
         )
     await show_form(
         interaction,
-        "Your fighter",
+        f"Your {hosted.fight_type.fighter_noun}",
         _enter.id(fight_id),
         menu_field("Fight as", "fighter", options),
         text_field("Side", "side", own.side if own else PARTY, limit=40),
@@ -225,10 +225,10 @@ async def _start(interaction: Interaction, fight_id: int) -> None:
         if len({seat.side for seat in hosted.card.seats}) < 2:
             raise Refusal(
                 "It takes two sides to fight. Add NPCs, or have someone press "
-                "“Change fighter or side”."
+                f"“Change {hosted.fight_type.fighter_noun} or side”."
             )
         await lobbies.begin(edit.session, interaction, hosted)
-    await lobbies.start_from_card(interaction, hosted, "The fight is on!")
+    await lobbies.start_from_card(interaction, hosted, f"The {hosted.fight_type.open_noun} is on!")
 
 
 async def _open(

@@ -10,6 +10,7 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, read_fight
 from bot.fight_host.play import rulings
 from bot.fight_host.play.posting import carry_on
+from bot.fight_host.views.board import give_up_button
 from bot.play.editing import editing
 from rules.fights.analyst import STRENGTHS, Strength
 from rules.refusal import Refusal
@@ -28,6 +29,8 @@ async def _more(interaction: Interaction, fight_id: int) -> None:
     if own or referee or viewer.user_id == hosted.card.opener_user_id:
         row.append(button("Undo", _rule.id(fight_id, rulings.UNDO)))
         row.append(button("Call it off", _rule.id(fight_id, rulings.END), "danger"))
+    if hosted.up and (own or referee) and hosted.card.mode != "exhibition":
+        row.append(give_up_button(hosted))
     if hosted.up and own:
         rows.append(_autopilot_menu(fight_id, "Let the autopilot play you…", npcs=False))
     if hosted.up and referee and any(seat.user_id is None for seat in hosted.card.seats):
@@ -70,7 +73,7 @@ def _seats_to_hand_over(hosted: HostedFight, viewer: Viewer, npcs: bool) -> list
         return [seat for seat in hosted.seated if seat.user_id is None]
     own = hosted.seat_of(viewer.user_id)
     if own is None:
-        raise Refusal(f"You have no fighter in this {hosted.noun}.")
+        raise Refusal(f"You have no {hosted.fight_type.fighter_noun} in this {hosted.noun}.")
     return [own]
 
 

@@ -11,16 +11,16 @@ from bot.core.error_handler import unattended
 from bot.core.replies import Reply, update, whisper
 from bot.core.text import bold, mention, plain, subtext
 from bot.core.transactions import here
-from bot.fight_host import loading, settings
+from bot.fight_host import loading, pace, settings
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.play import autopilot, threads
+from bot.fight_host.reminders import to_ping
 from bot.fight_host.views import story
 from bot.fight_host.views.board import draw_board
-from bot.fight_host.views.results import post_result
+from bot.fight_host.views.results import post_result, withdraw_result
 from storage.alarms import Alarm, set_alarm
 from storage.engine.database import Session, Stale
 from storage.features.fights import CARRY_ON_ALARM, give_up_showing, mark_shown
-from storage.user_data.preferences import wants_turn_pings
 
 IDLE_ALARM = "fight.idle"
 
@@ -53,6 +53,8 @@ async def show_move(interaction: Interaction, hosted: HostedFight) -> None:
 async def show_opening(interaction: Interaction, hosted: HostedFight, message_id: int) -> None:
     """Open the fight's thread under the message that announced it, and post the first board."""
     hosted.fight.message_id = None
+    # That message has shown the promise. After a crash, it comes with the first board instead.
+    hosted.untold = [it for it in hosted.untold if it != hosted.card.seeds[0].promise]
     note = await threads.open_thread(interaction, hosted, message_id)
     preface = [note] if note else []
     if hosted.fight.channel_id != here(interaction) and hosted.player_ids:
@@ -90,6 +92,9 @@ async def carry_on(
         # Someone else's change came first, and it brings the next board.
         return
 
+    if fight.status == "live" and fight.result_message_id:
+        async with unattended("withdrawing a result"):
+            await withdraw_result(bot, hosted)
     if fight.status == "over" and fight.shown_revision < fight.revision:
         async with unattended("posting a result"):
             await post_result(bot, hosted, interaction)
@@ -142,8 +147,7 @@ async def _to_ping(
     if not user_ids:
         return []
     async with bot.database.read() as session:
-        guild_id = hosted.game.guild_id
-        return [it for it in sorted(user_ids) if await wants_turn_pings(session, guild_id, it)]
+        return await to_ping(session, hosted.game.guild_id, user_ids)
 
 
 async def _note_shown(hosted: HostedFight, session: Session) -> None:
@@ -152,8 +156,15 @@ async def _note_shown(hosted: HostedFight, session: Session) -> None:
         return
     if seat.autopilot:
         await _wake_in(session, hosted, CARRY_ON_ALARM, EXHIBITION_PACE_SECONDS)
+    elif hosted.card.pace == "slow":
+        await set_reminder(session, hosted)
     elif hosted.card.mode != "spar":
         await _wake_in(session, hosted, IDLE_ALARM, 60 * settings.IDLE_MINUTES.of(hosted.game))
+
+
+async def set_reminder(session: Session, hosted: HostedFight) -> None:
+    if (due_at := pace.next_reminder(hosted.card)) is not None:
+        await set_alarm(session, Alarm(IDLE_ALARM, hosted.fight.id, hosted.game.guild_id, due_at))
 
 
 async def _wake_in(session: Session, hosted: HostedFight, kind: str, seconds: float) -> None:

@@ -6,6 +6,7 @@ from bot.core.controls import button
 from bot.core.replies import Reply, announce, update
 from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
+from bot.fight_host.club.scoring import is_rated
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, open_fight
 from bot.fight_host.lobby import lobbies
@@ -45,6 +46,10 @@ async def request(interaction: Interaction, fight_id: int, ruling: str) -> None:
     asker = bold(hosted.card.seats[seat_number].name)
     others = listed([mention(user_id) for user_id in consenters], "or")
     question = f"⚖️ {asker} asks to {_WISHES[ruling]}. {others}, do you allow it?"
+    if is_rated(hosted):
+        over = hosted.fight.status == "over"
+        cost = "Its result will be withdrawn, and it" if over else f"The {hosted.noun}"
+        question += f" {cost} will then be **unrated**."
     await announce(interaction, Reply(question, rows=[row], pings=consenters))
 
 
@@ -75,17 +80,19 @@ async def _rule(
         hosted = edit.hosted
         hosted.require_current(revision)
         last = await _check_possible(edit.session, hosted, ruling)
+        unrated = f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
         if ruling == END:
             hosted.call_off(f"{who} calls the {hosted.noun} off.")
         elif last is None:
-            hosted.rewind(None, f"{who} resumes the {hosted.noun}.", interaction.client.dice)
+            news = f"{who} resumes the {hosted.noun}.{unrated}"
+            hosted.rewind(None, news, interaction.client.dice)
         else:
             state = last.move.state_before or state_before(
                 hosted.system, await moves_of(edit.session, fight_id), last.id
             )
             await mark_undone(edit.session, fight_id, last.id)
             news = f"Undo: {who} takes back {_named(hosted, last)} and all that followed it."
-            hosted.rewind(state, news, interaction.client.dice)
+            hosted.rewind(state, news + unrated, interaction.client.dice)
         hosted.pending[-1].by_user_id = interaction.user.id
     return hosted
 
@@ -104,10 +111,9 @@ async def _check_possible(session: Session, hosted: HostedFight, ruling: str) ->
 
 def _named(hosted: HostedFight, entry: StoredMove) -> str:
     decision = entry.move.decision or {}
-    move = str(decision.get("move", "move"))
     if hosted.system.is_ruling(decision):
         return "the GM's change"
-    return f"{decision['by']}'s {move.replace('_', ' ')}"
+    return f"{decision['by']}'s move ({hosted.fight_type.presenter.move_name(decision)})"
 
 
 def _consenters(hosted: HostedFight, asker_id: int) -> list[int]:

@@ -127,5 +127,5 @@ def _seat_to_give_up(hosted: HostedFight, viewer: Viewer) -> Seat:
     if up and hosted.is_referee(viewer) and (up.user_id is None or own not in hosted.still_in):
         return up
     if own is None or own not in hosted.still_in:
-        raise Refusal(f"You have no fighter left in this {hosted.noun}.")
+        raise Refusal(f"You have no {hosted.fight_type.fighter_noun} left in this {hosted.noun}.")
     return own

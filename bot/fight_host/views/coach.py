@@ -40,15 +40,17 @@ def _advice(hosted: HostedFight) -> discord.Embed:
         return option.decision != best, target not in (None, hosted.system.target_of(best))
 
     options = sorted(analyst.main_options(hosted.state), key=rank)
+    # Each purpose is told once, however many targets or traits there are.
+    first = {option.purpose: option for option in reversed(options)}
     embed = embed_of(
         f"🧠 {seat.name}'s options",
-        [_explained(option, option.decision == best) for option in options],
+        [_explained(it, it.decision == best, first[it.purpose] is it) for it in options],
         colours.TABLE,
     )
     return embed.set_footer(text="⭐ is what the strongest autopilot would do.")
 
 
-def _explained(option: Option[Any], best: bool) -> str:
+def _explained(option: Option[Any], best: bool, with_purpose: bool) -> str:
     figures = [f"{percent(option.chance)} to succeed"] if option.chance < 1 else []
     if option.expected_damage:
         figures.append(f"{option.expected_damage:.1f} damage on average")
@@ -58,4 +60,5 @@ def _explained(option: Option[Any], best: bool) -> str:
         figures.append(f"{percent(option.finish_chance)} to finish")
     title = f"{'⭐ ' if best else ''}**{plain(clip(option.title, 120))}**"
     modifiers = aside(plain(clip(option.modifiers, 300)))
-    return "\n".join(filter(None, [" · ".join([title, *figures]), modifiers]))
+    purpose = plain(option.purpose) if with_purpose else ""
+    return "\n".join(filter(None, [" · ".join([title, *figures]), purpose, modifiers]))

@@ -8,6 +8,8 @@ from rules.fights.system import Line
 from storage.features.fights import StoredMove
 from storage.features.reruns import with_states
 
+_LUCKY = 0.4
+"""Anything likelier than this is no stroke of luck."""
 _TELLING = ("hit", "miss", "decisive", "showpiece")
 
 
@@ -47,7 +49,9 @@ class Highlights:
 
     @property
     def luckiest(self) -> Step | None:
-        contests = [step for step in self.steps if 0 < step.chance < 1]
+        contests = [
+            step for step in self.steps if 0 < step.chance < 1 and step.likelihood <= _LUCKY
+        ]
         return min(contests, key=lambda step: step.likelihood, default=None)
 
 

@@ -1,5 +1,6 @@
 """The result and recap that go back to the channel where a fight began."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -8,9 +9,9 @@ import discord
 
 from bot.core import colours
 from bot.core.base import Bot, Interaction
-from bot.core.channels import Unreachable, link_to, post
+from bot.core.channels import Unreachable, link_to, post, rewrite
 from bot.core.replies import Reply, Upload, announce, embed_of
-from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
+from bot.core.text import FIELD_LIMIT, bold, clip, fit_lines, mention, plain
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.play import threads
@@ -18,7 +19,7 @@ from bot.fight_host.views.board import verdict
 from bot.fight_host.views.highlights import Highlights, Step, review
 from bot.pictures.frame import percent
 from bot.pictures.recap import Recap, draw_recap
-from storage.features.fights import Move, StoredMove, moves_of
+from storage.features.fights import Move, StoredMove, moves_of, note_result_message
 from storage.features.predictions import PredictionRow, predictions_of
 
 
@@ -26,20 +27,10 @@ async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | 
     fight = hosted.fight
     if hosted.card.called_off and fight.channel_id == fight.origin_channel_id:
         return
-    async with bot.database.read() as session:
-        log = await moves_of(session, fight.id)
-        predictions = await predictions_of(session, fight.id)
-    with_picture = settings.PICTURES.of(hosted.game) and threads.may_attach(
-        bot, hosted, interaction
-    )
-    result = _result(hosted, log, predictions)
-    if hosted.with_odds and not hosted.card.called_off:
-        result = (
-            await bot.optional_work.make(partial(_recapped, result, hosted, log, with_picture))
-            or result
-        )
+    result = await result_of(bot, hosted, threads.may_attach(bot, hosted, interaction))
     try:
-        await post(bot, fight.origin_channel_id, result, nonce=f"end{fight.id}.{fight.revision}")
+        nonce = f"end{fight.id}.{fight.revision}"
+        message_id = await post(bot, fight.origin_channel_id, result, nonce=nonce)
     except Unreachable as obstacle:
         if interaction is None:
             raise
@@ -47,6 +38,34 @@ async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | 
         await announce(
             interaction, Reply(f"{result.text}\n{note}", result.embeds, uploads=result.uploads)
         )
+    else:
+        async with bot.database.write(hosted.game.guild_id) as session:
+            await note_result_message(session, fight, message_id)
+
+
+async def withdraw_result(bot: Bot, hosted: HostedFight) -> None:
+    """Correct the result that was posted, now that the fight's end has been undone."""
+    fight = hosted.fight
+    link = link_to(hosted.game.guild_id, fight.channel_id, fight.message_id)
+    news = f"↩️ The result of {bold(hosted.card.title)} is withdrawn, and [it goes on]({link})."
+    if not await rewrite(bot, fight.origin_channel_id, fight.result_message_id or 0, news):
+        with suppress(Unreachable):
+            await post(bot, fight.origin_channel_id, news, nonce=f"undone{fight.result_message_id}")
+    async with bot.database.write(hosted.game.guild_id) as session:
+        await note_result_message(session, fight, None)
+
+
+async def result_of(bot: Bot, hosted: HostedFight, may_attach: bool) -> Reply:
+    """With the recap, unless odds are off or the bot is busy."""
+    async with bot.database.read() as session:
+        log = await moves_of(session, hosted.fight.id)
+        predictions = await predictions_of(session, hosted.fight.id)
+    result = _result(hosted, log, predictions)
+    if not hosted.with_odds or hosted.card.called_off:
+        return result
+    with_picture = may_attach and settings.PICTURES.of(hosted.game)
+    recapped = partial(_recapped, result, hosted, log, with_picture)
+    return await bot.optional_work.make(recapped) or result
 
 
 def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[PredictionRow]) -> Reply:
@@ -96,7 +115,7 @@ def _add_highlights(embed: discord.Embed, highlights: Highlights, turn: int | No
         add("Turning point", turning_point)
     if luckiest:
         name = "Turning point and luckiest roll" if luckiest is turning_point else "Luckiest roll"
-        add(f"{name} ({percent(luckiest.likelihood)} chance)", luckiest)
+        add(f"{name} (only {percent(luckiest.likelihood)} likely)", luckiest)
 
 
 def _bragging(hosted: HostedFight, predictions: list[PredictionRow]) -> str:

@@ -12,7 +12,7 @@ from bot.core.transactions import changing, reading
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import open_fight, read_fight
-from bot.fight_host.views.board import chances_line, verdict
+from bot.fight_host.views.board import chances_line, verdict, who_leads
 from bot.fight_host.views.highlights import Highlights, review
 from rules.refusal import Refusal
 from storage.engine import workers
@@ -47,7 +47,8 @@ def _summary(hosted: HostedFight, highlights: Highlights) -> discord.Embed:
     if up and hosted.with_odds:
         first, latest = highlights.chances[0], highlights.chances[-1]
         trend = f"Now: {chances_line(latest)}\nAt the start: {chances_line(first)}"
-        embed.add_field(name="Chance to win", value=trend, inline=False)
+        why = plain(clip(who_leads(hosted, latest), 500))
+        embed.add_field(name="Chance to win", value=f"{why}\n{trend}", inline=False)
         turn = highlights.turning_point(max(latest, key=latest.__getitem__))
         if turn is not None:
             step = highlights.steps[turn]
@@ -65,7 +66,10 @@ async def _predict(interaction: Interaction, fight_id: int) -> None:
     side = _sides(hosted)[int(chosen(interaction)[0])]
     chances = await workers.GENERAL.run(hosted.fight_type.autopilot.win_chances, hosted.state)
     async with changing(interaction) as (session, viewer):
-        (await open_fight(session, viewer, fight_id)).require_live()
+        current = await open_fight(session, viewer, fight_id)
+        current.require_live()
+        if current.seat_of(viewer.user_id):
+            raise Refusal(f"You are in this {current.noun}, so you cannot pick its winner.")
         if picked := await session.get(PredictionRow, (fight_id, viewer.user_id)):
             raise Refusal(f"You have already picked {picked.side}, and a pick is final.")
         chance = chances.get(side, 0)
@@ -73,9 +77,8 @@ async def _predict(interaction: Interaction, fight_id: int) -> None:
             PredictionRow(fight_id=fight_id, user_id=viewer.user_id, side=side, chance=chance)
         )
     await update_controls(interaction, [])
-    await whisper(
-        interaction, f"You picked {bold(side)}. If you are right, the result will say so."
-    )
+    standing = f"**Picks**, under `/{hosted.noun} leaderboard`, keeps the score."
+    await whisper(interaction, f"You picked {bold(side)}. {standing}")
 
 
 def _sides(hosted: HostedFight) -> list[str]:

@@ -22,8 +22,8 @@ def test_replay_prints_one_summary_for_each_file_in_order(capsys):
 def test_replay_tells_the_fight(capsys, tmp_path):
     assert main(["replay", ALLEY, saved(tmp_path, case("mma-alley", 2))]) == 0
     story = capsys.readouterr().out
-    assert "7 + REF 5 + Melee 8 = 20 against 19" in story
-    assert "Mob wins" in story
+    assert "rolled 7 + reflexes 5 + Melee 8 = 20" in story
+    assert "Victory for Mob" in story
     assert "Unfinished: Maxim is next, in round 1." in story
 
 

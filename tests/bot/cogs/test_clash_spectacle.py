@@ -2,7 +2,7 @@
 
 from bot.fight_host.club import simulation
 from tests.support.clashes import start_duel, write_heroes
-from tests.support.fights import board, exported, verified
+from tests.support.fights import board, exported, up, verified
 from tests.support.table import labels_of, text_of
 
 
@@ -37,6 +37,8 @@ async def test_the_autopilot_runs_six_goons_and_leaves_each_answer_to_the_player
 async def test_a_challenge_shows_the_odds_and_is_rated_apart_from_mma(table):
     await write_heroes(table)
     assert "Chance to win: Mei **5" in (await start_duel(table)).text
+    for label in ("Build", "Stone"):
+        await up(table).press(board(table), label)
     await concede(table.bob)
     assert f"**1516** <@{table.alice.id}>" in (await table.bob.run("clash leaderboard")).text
     assert "Nobody here is rated" in (await table.bob.run("fight leaderboard")).text
@@ -47,7 +49,7 @@ async def test_a_tournament_of_heroes_finds_its_champion(table):
     await table.alice.press(card, "Enter")
     await table.gm.press(card, "Add an NPC")
     await table.alice.press(await table.gm.press(card, "Make the draw"), "Fight my match")
-    assert "Concede" in labels_of(board(table))
+    assert "Concede" in labels_of(await table.alice.press(board(table), "More"))
     await concede(table.alice)
     await table.env.advance_time(10)
     assert "is the champion!" in table.spectator.sees()

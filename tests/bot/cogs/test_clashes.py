@@ -33,6 +33,13 @@ def dice(monkeypatch):
 
 
 @pytest.fixture
+async def table(table):
+    """With the board in words."""
+    await table.change_setting("Fights", "Pictures", "Off")
+    return table
+
+
+@pytest.fixture
 async def duel(table, dice):
     await write_heroes(table)
     await start_duel(table)
@@ -117,7 +124,7 @@ async def test_unapproved_powers_stay_home_and_the_budget_binds_a_gms_clash(tabl
     await write_heroes(table, KITTED | {"speed": 3})
     assert "over budget: speed 3" in (await start_duel(table)).text
     assert "Comet" not in text_of(board(table))
-    form = await table.alice.press(await table.gm.run("clash start"), "Change fighter")
+    form = await table.alice.press(await table.gm.run("clash start"), "Change hero")
     mei = next(it for it in _options(form) if it["label"] == "Mei")
     assert "/hero budget" in (await table.alice.fill(form, fighter=[mei["value"]], side="A")).text
 
@@ -193,7 +200,7 @@ async def test_the_gm_lifts_an_advantage_and_can_undo_that(duel, dice):
 
 async def test_momentum_lasts_to_the_next_clash_and_goes_with_the_scene(duel, dice):
     await exchange(duel, dice, "Build", *HIT_FOR_2)
-    await duel.bob.press(await duel.bob.press(board(duel), "Concede"), "Yes")
+    await duel.bob.press(await duel.bob.run("clash concede"), "Yes")
     assert "7 **Mei**" in (await duel.spectator.run("clash scene")).text
     assert "7 dice of momentum" in (await start_open_clash(duel)).text
     assert "Unleash 7d6" in text_of(board(duel))

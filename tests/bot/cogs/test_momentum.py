@@ -124,7 +124,7 @@ async def test_a_tournament_match_starts_with_none(table, build):
         await person.press(cup, "Enter")
     cup = await table.gm.press(cup, "Make the draw")
     await table.bob.press(await table.alice.press(cup, "Fight my match"), "Accept")
-    assert "Mei is up" in text_of(board(table))
+    assert "Mei to move" in text_of(board(table))
     assert "Unleash" not in text_of(board(table))
 
 

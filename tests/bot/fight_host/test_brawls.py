@@ -85,7 +85,7 @@ async def test_the_gm_adds_latecomers_and_undo_takes_them_out_again(table):
     await table.gm.run("fight add", npc="Kicker", weapon="heavy pistol")
     assert "heavy pistol" in text_of(board(table))
     await table.gm.run("fight undo")
-    assert "Kicker" not in board(table).embeds[0].description
+    assert "Kicker" not in board(table).attachments[0].description
     await table.gm.run("fight add", npc="Kicker", side="Party")
     await play_out(table)
     assert list(verified(await exported(table.gm))["fighters"]) == [
@@ -97,6 +97,7 @@ async def test_the_gm_adds_latecomers_and_undo_takes_them_out_again(table):
 
 
 async def test_wounds_carry_over_between_brawls_but_not_into_a_bout(table):
+    await table.change_setting("Fights", "Pictures", "Off")
     await save_fighter(table, table.alice, "Maxim")
     await brawl(table, npcs="Brawler")
     panel = await table.gm.pick(await table.gm.press(board(table), "More"), "Maxim", menu="GM's")

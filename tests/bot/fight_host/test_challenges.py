@@ -102,6 +102,7 @@ async def test_an_exhibition_plays_at_a_pace_and_survives_a_restart(table):
 
 
 async def test_names_stay_text_everywhere(table):
+    await table.change_setting("Fights", "Pictures", "Off")
     rogue = table.join("rogue", nick="@everyone **x** <@&1> [a](b)")
     card = await rogue.run("fight challenge", opponent=table.bob)
     await table.bob.press(card, "Accept")

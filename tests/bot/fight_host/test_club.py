@@ -1,9 +1,5 @@
-from tests.support.fights import arena, board, move, play_out, start_bout
+from tests.support.fights import arena, board, both_move, concede, move, play_out, start_bout
 from tests.support.table import labels_of, text_of
-
-
-async def concede(person):
-    await person.press(await person.run("fight concede"), "Yes")
 
 
 def bracket(table):
@@ -13,6 +9,7 @@ def bracket(table):
 async def test_a_challenge_is_rated_across_the_server(table):
     assert "Nobody here is rated" in (await table.alice.run("fight leaderboard")).text
     await start_bout(table)
+    await both_move(table)
     await concede(table.bob)
     assert "alice 1516 (+16)" in text_of(table.spectator.history()[-1])
 
@@ -26,6 +23,7 @@ async def test_a_challenge_is_rated_across_the_server(table):
 
 async def test_an_undo_unrates_a_bout_even_after_its_end(table):
     await start_bout(table)
+    await both_move(table)
     await concede(table.bob)
     await table.gm.run("fight undo")
     await concede(table.bob)

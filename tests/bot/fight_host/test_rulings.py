@@ -17,8 +17,7 @@ async def bout(table):
 
 
 def position(table):
-    embed = board(table).embeds[0]
-    return embed.title, embed.description, labels_of(board(table))
+    return board(table).attachments[0].description, labels_of(board(table))
 
 
 async def test_undo_restores_each_position_exactly_and_keeps_the_moves_in_the_record(bout):

@@ -24,11 +24,11 @@ def config(config, monkeypatch):
 
 async def test_it_is_played_undone_watched_and_verified(table):
     await table.alice.run("tug spar")
-    assert labels_of(board(table)) == ["Pull", "Catch me up", "More", "Concede"]
+    assert labels_of(board(table)) == ["Pull", "Catch me up", "More"]
     assert not board(table).attachments
     await move(table)
     await table.alice.run("tug undo")
-    assert "takes back alice's pull" in table.spectator.sees(arena(table))
+    assert "takes back alice's move (Pull)" in table.spectator.sees(arena(table))
     await table.restart()
     await move(table)
     summary = await table.spectator.press(board(table), "Catch me up")

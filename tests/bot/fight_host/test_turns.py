@@ -41,7 +41,11 @@ async def test_only_legal_moves_are_offered_each_with_its_chance(bout):
         "Clinch 45%",
         "Defend",
     ]
-    assert [it.label for it in board(bout).components[-1].children] == ["Tap out"]
+    assert [it.label for it in board(bout).components[-1].children] == [
+        "Coach",
+        "Catch me up",
+        "More",
+    ]
 
 
 async def test_only_the_owner_or_a_gm_moves(bout):
@@ -66,9 +70,11 @@ async def test_the_pressed_board_becomes_the_account_and_the_next_player_is_ping
     second = waiting(bout)
     answer = await move(bout, lambda moves: "Strike")
     account, new_board = answer.messages
-    assert re.search(r"-# \d+ \+ REF 7 \+ Strike 3 = \d+ against \d+", account.content)
+    assert re.search(
+        r"-# Attack: rolled \d+ \+ reflexes 7 \+ Strike 3 = \d+\n-# Defence", account.content
+    )
     assert (account.embeds, account.attachments, labels_of(account)) == ([], [], [])
-    assert "The dice are sealed" in account.content, "what the board carried above it stays"
+    assert "Round 1" in account.content, "what the board carried above it stays"
     assert "👉" not in account.content
     assert new_board.attachments[0].description
     assert answer.pings == [second.id] or up(bout) is not second
@@ -109,11 +115,12 @@ async def test_a_called_shot_is_one_pick_from_the_menu(bout):
 
 async def test_tapping_out_asks_first(bout):
     quitter, other = up(bout), waiting(bout)
-    question = await quitter.press(board(bout), "Tap out")
+    question = await quitter.press(await quitter.press(board(bout), "More"), "Tap out")
     assert question.private
     await quitter.press(question, "Fight on")
     assert board(bout)
-    await quitter.press(await quitter.press(board(bout), "Tap out"), "Yes")
+    more = await quitter.press(board(bout), "More")
+    await quitter.press(await quitter.press(more, "Tap out"), "Yes")
     record = await exported(other)
     assert (verified(record)["winner"], record["steps"][0]["move"]) == (other.name, "tap")
     assert board(bout) is None
@@ -121,7 +128,7 @@ async def test_tapping_out_asks_first(bout):
 
 async def test_a_player_concedes_off_turn_but_a_spectator_cannot(bout):
     winner, quitter = up(bout), waiting(bout)
-    assert "no fighter" in (await bout.spectator.press(board(bout), "Tap out")).text
+    assert "no fighter" in (await bout.spectator.run("fight concede")).text
     await quitter.press(await quitter.run("fight concede"), "Yes")
     assert f"{winner.name} wins" in text_of(bout.spectator.history()[-1])
 
@@ -130,7 +137,7 @@ async def test_the_gms_hand_is_shown_in_the_log_and_is_the_gms_alone(bout):
     assert "GM's hand" not in (await bout.alice.press(board(bout), "More")).text
     assert "“lots” will not do" in (await put(bout, "bob", nonlethal="lots", lethal="0")).text
     await put(bout, "bob", nonlethal="9", lethal="2")
-    assert "9 non-lethal + 2 lethal (−2 to checks)" in text_of(board(bout))
+    assert "bob: 11 damage, 2 lethal" in text_of(board(bout))
     assert "⚖️" in board(bout).content
     assert (await exported(bout.bob))["steps"][0]["move"] == "gm_damage"
 
@@ -170,7 +177,7 @@ async def test_a_player_hands_their_fighter_to_the_autopilot(bout):
 async def test_the_coach_explains_every_option_in_private(bout):
     advice = await bout.spectator.press(board(bout), "Coach")
     assert advice.private
-    assert all(word in advice.text for word in ("⭐ **", "45% to succeed", "to stun", "REF 7"))
+    assert all(word in advice.text for word in ("⭐ **", "45% to succeed", "to stun", "reflexes 7"))
 
 
 async def test_a_game_can_turn_odds_and_pictures_off(table):

@@ -13,8 +13,8 @@ from tests.bot.pictures.samples import HOLDS, LOCATIONS, OPPOSITE, SAMPLES
 
 ANN, BO = FighterView("Ann", "Ann"), FighterView("Bo", "Bo")
 SCORE = Scoreboard(2, "Ann", {"Ann": 0.75, "Bo": 0.25})
-MAT = (130, 130, 530, 345)
-LEFT_BODY, RIGHT_BODY = (0, 130, 125, 380), (535, 130, 660, 380)
+MAT = (224, 66, 436, 190)
+LEFT_BODY, RIGHT_BODY = (0, 66, 70, 190), (590, 66, 660, 190)
 
 
 def crop(picture, region):
@@ -55,8 +55,8 @@ def test_a_hold_is_marked_from_either_corner(position, holding):
     [("top", palette.RED, palette.BLUE), ("bottom", palette.BLUE, palette.RED)],
 )
 def test_whoever_is_on_top_is_drawn_on_top(position, above, below):
-    picture, upper_half = draw_fight(SCORE, paired(position)), (130, 130, 530, 240)
-    assert pixels_of(picture, above, upper_half) > 500
+    picture, upper_half = draw_fight(SCORE, paired(position)), (224, 66, 436, 140)
+    assert pixels_of(picture, above, upper_half) > 100
     assert pixels_of(picture, below, upper_half) == 0
 
 
@@ -69,14 +69,14 @@ def test_each_way_of_standing_or_falling_has_a_pose():
 @pytest.mark.parametrize("location", LOCATIONS)
 def test_a_wound_shows_on_its_owner_only(location):
     picture = draw_fight(SCORE, [replace(ANN, nonlethal=9, wounds={location: 9}), BO])
-    assert pixels_of(picture, palette.CRIMSON, LEFT_BODY) > 100
+    assert pixels_of(picture, palette.CRIMSON, LEFT_BODY) > 50
     assert pixels_of(picture, palette.CRIMSON, RIGHT_BODY) == 0
 
 
 def test_the_bar_is_shared_out_by_chance_and_can_be_left_out():
     picture = draw_fight(SCORE, [ANN, BO])
     height = opened(picture).height
-    bar = (0, height - 38, 660, height - 20)
+    bar = (0, 52, 660, 60)
     red, blue = (pixels_of(picture, colour, bar) for colour in (palette.RED, palette.BLUE))
     assert red / (red + blue) == pytest.approx(0.75, abs=0.02)
     plain = draw_fight(replace(SCORE, chances=None), [ANN, BO])

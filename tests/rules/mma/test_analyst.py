@@ -140,7 +140,7 @@ def test_a_forced_lock_finishes_on_the_neck_and_otherwise_deals_4d6():
     option = MMA_ANALYST.explain(fight, Decision("lock", "B", force=True))
     assert option.finish_chance == pytest.approx(0.45 * 0.2)
     assert option.expected_damage == pytest.approx(0.45 * 0.8 * 14)
-    assert option.modifiers == "d10 + REF 5 + Lock 0 against d10 + REF 5 + Counter 0"
+    assert option.modifiers == "d10 + reflexes 5 + Lock 0 against d10 + reflexes 5 + Counter 0"
 
 
 def test_a_shot_is_unopposed_and_a_concession_is_certain():

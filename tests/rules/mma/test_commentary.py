@@ -12,20 +12,22 @@ def test_a_move_is_one_line_with_its_sums_underneath():
     assert all(word in line.text for word in ("A", "B", "pipe", "left leg"))
     assert line.tone == "hit"
     assert line.arithmetic.splitlines() == [
-        "7 + REF 5 + Melee 8 = 20 against 19 (5 + REF 5 + Dodge 9)",
-        "Damage 1d6+2 [5] → 7 + strength 2 − armour 1 − BTM 2 = 6 non-lethal",
-        "Stun check 3 against Body 6 − wounds 1 = 5: passed",
+        "Attack: rolled 7 + reflexes 5 + Melee 8 = 20",
+        "Defence: rolled 5 + reflexes 5 + Dodge 9 = 19",
+        "Damage: rolled 5, so 1d6+2 is 7 + strength 2 − armour 1 − toughness 2 = 6 non-lethal",
+        "To avoid a stun: rolled 3, needing 5 or less (Body 6 − wounds 1)",
     ]
 
 
 def test_sums_that_would_look_wrong_say_why():
     assert "a tie goes to the defender" in bout().do("strike", "B", 5, 5).lines[0].arithmetic
     assert "the minimum, 1" in bout().do("strike", "B", 9, 1, 1, 1, 1).lines[0].arithmetic
+    assert "rolled 5, halved to 3" in bout().do("strike", "B", 9, 1, 1, 5, 1).lines[0].arithmetic
     doubled = bout(double_head=True).do("kick", "B", 9, 1, 1, 3, 1).lines[0]
-    assert "(1d6 [3]) × 2 − BTM 2 = 4" in doubled.arithmetic
+    assert "rolled 3, doubled to 6 − toughness 2 = 4" in doubled.arithmetic
     shot = bout({"weapon": PISTOL}).do("shoot", "B", 1, range="long").lines[0]
     assert (shot.arithmetic, shot.tone) == (
-        "1 + REF 5 + Handgun 0 = 6, needing 25 at long range",
+        "Attack: rolled 1 + reflexes 5 + Handgun 0 = 6, needing 25 at long range",
         "miss",
     )
 

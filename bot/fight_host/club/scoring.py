@@ -1,0 +1,111 @@
+"""Records a finished fight in the club's history, ratings, the title and spectators' picks."""
+
+from bot.core.clock import now
+from bot.fight_host.hosted import HostedFight
+from rules.knockout import rating_change
+from storage.engine.database import Session
+from storage.features.club import Club, MemberRow, ResultRow, withdraw_results
+from storage.features.fights import moves_of
+from storage.features.predictions import score_picks, unscore_picks
+from storage.features.seats import Seat
+
+_REPEAT_SECONDS = 7 * 24 * 3600
+_GIVING_UP = ("concede", "tap")
+
+_Side = tuple[Seat, MemberRow, ResultRow]
+
+
+def is_rated(hosted: HostedFight) -> bool:
+    """As far as can be told before it ends."""
+    return hosted.card.mode == "challenge" and not _irregularity(hosted)
+
+
+async def score(session: Session, hosted: HostedFight) -> None:
+    club = Club(session, hosted.game.guild_id, hosted.system.name)
+    if hosted.winner:
+        await score_picks(club, hosted.fight.id, hosted.winner)
+    sides: list[_Side] = []
+    for seat in hosted.seated:
+        # A game's file may seat anyone, so it must not write their history.
+        if seat.user_id and not seat.imported:
+            result = ResultRow(
+                guild_id=club.guild_id,
+                system=club.system,
+                user_id=seat.user_id,
+                fight_id=hosted.fight.id,
+                score=0.5 if hosted.winner is None else float(seat.side == hosted.winner),
+                change=0,
+                ended_at=now(),
+            )
+            sides.append((seat, await club.enrol(seat.user_id), result))
+    if hosted.card.mode == "challenge":
+        if len(sides) == 2:
+            for (_, _, result), (_, opponent, _) in zip(sides, reversed(sides), strict=True):
+                result.opponent_id = opponent.id
+        if reason := _irregularity(hosted) or await _unearned(session, hosted):
+            hosted.note(f"This {hosted.noun} is unrated, because {reason}.")
+        else:
+            await _rate(club, hosted, *sides)
+    session.add_all(result for _, _, result in sides)
+
+
+async def unscore(session: Session, hosted: HostedFight) -> None:
+    await unscore_picks(Club(session, hosted.game.guild_id, hosted.system.name), hosted.fight.id)
+    if restored := await withdraw_results(session, hosted.fight.id):
+        names = {seat.user_id: seat.name for seat in hosted.card.seats}
+        ratings = ", ".join(f"{names[it.user_id]} {it.rating:.0f}" for it in restored)
+        hosted.note(f"The result is withdrawn. Ratings are now: {ratings}")
+
+
+def _irregularity(hosted: HostedFight) -> str:
+    if any(seat.imported for seat in hosted.card.seats):
+        return "it came with an imported game"
+    if hosted.card.irregular or len(hosted.player_ids) != 2:
+        return "a move was undone or a GM stepped in"
+    return ""
+
+
+async def _unearned(session: Session, hosted: HostedFight) -> str:
+    if any(seat.hurried and seat.side == hosted.winner for seat in hosted.card.seats):
+        return "the loser was skipped or forfeited before their time was up"
+    moves = [*(it.move for it in await moves_of(session, hosted.fight.id)), *hosted.pending]
+    # A skip is made in their name, but by someone else.
+    movers = {
+        (move.decision.get("by"), move.by_user_id)
+        for move in moves
+        if move.decision and move.decision.get("move") not in _GIVING_UP
+    }
+    if all(movers & {(it.name, it.user_id), (it.name, None)} for it in hosted.card.seats):
+        return ""
+    return "it ended before both had moved"
+
+
+async def _rate(club: Club, hosted: HostedFight, *sides: _Side) -> None:
+    def due(side: _Side, other: _Side, repeats: int = 0) -> float:
+        return rating_change(side[1].rating, other[1].rating, side[2].score, repeats)
+
+    gaining, losing = sides if due(sides[0], sides[1]) > 0 else reversed(sides)
+    repeats = await club.gains_since(gaining[1], losing[1], now() - _REPEAT_SECONDS)
+    change, season = due(gaining, losing, repeats), await club.season()
+    news = []
+    for (seat, member, result), sign in ((gaining, 1), (losing, -1)):
+        result.change, result.season = sign * change, season
+        member.count(result)
+        news.append(f"{seat.name} {member.rating:.0f} ({round(result.change):+})")
+    less = ". Beating someone again within a week is worth less." if repeats else ""
+    hosted.note(f"Ratings: {', '.join(news)}{less}")
+    if hosted.winner:
+        await _settle_title(club, hosted, gaining, losing)
+
+
+async def _settle_title(club: Club, hosted: HostedFight, winner: _Side, loser: _Side) -> None:
+    (seat, member, result), (beaten, rival, lost) = winner, loser
+    if member.holds_title:
+        hosted.note(f"👑 {seat.name} keeps the title.")
+    elif rival.holds_title:
+        result.title_change, lost.title_change = 1, -1
+        member.holds_title, rival.holds_title = True, False
+        hosted.note(f"👑 {seat.name} takes the title from {beaten.name}!")
+    elif await club.title_holder() is None:
+        result.title_change, member.holds_title = 1, True
+        hosted.note(f"👑 {seat.name} takes the vacant title!")
