@@ -37,6 +37,7 @@ __all__ = ["MAX_FILE_BYTES", "Reading", "cleaned", "read_tables"]
 
 _WARNINGS_PER_TABLE = 20
 _MAX_ROWS_TO_OFFER = 1_000
+_ABOUT = re.compile(r"(?i)read ?me|about|notes?|credits|licen[cs]e|instructions|index|contents")
 _BLANK = "(nothing)"
 
 
@@ -78,8 +79,10 @@ def _workbook_drafts(content: bytes) -> list[Draft]:
         found = delimited.read_lines([Line(*row) for row in sheet.rows])
         for draft in found:
             draft.headings = [sheet.name]
+            if _ABOUT.fullmatch(sheet.name) and draft.rows and draft.rows[0].span is None:
+                draft.is_list = False
             if len(found) == 1 and not re.fullmatch(r"Sheet ?\d*", sheet.name):
-                draft.title = draft.title or sheet.name
+                draft.title = sheet.name
         drafts += found
     return drafts
 

@@ -31,6 +31,10 @@ _DATE = re.compile(
 _ONE_DIE = r"\d{0,3}[dw](?:\d{1,3}(?:,\d{3})+|\d{1,12}|%{1,2}|f)(?:k[hl]?\d)?"
 DIE = rf"(?<![\w%])(?P<die>{_ONE_DIE}(?: ?[-+] ?(?:{_ONE_DIE}|\d{{1,12}})){{0,5}})(?![\w%])"
 _DIE = re.compile(DIE, re.IGNORECASE)
+_COUNT_HEADING = re.compile(
+    r"(?:number|num|no|nr|#)\.? ?(?:app(?:earing)?|enc(?:ountered)?)?\.?|qty\.?|quantity|count"
+    r"|amount|how many\??|appearing|na"
+)
 _ROLL_HEADING = re.compile(
     r"(?:(?:dice|die|rolls?|range|total|result|number|no\.?|nr\.?|id|on|an?|d|[#%:()]) ?)*"
 )
@@ -109,6 +113,11 @@ def without_die(title: str) -> str:
     before = re.sub(r"(?i)(?:\broll(?: an?)?|\bdice:)? ?$", "", title[: found.start()])
     before, after = before.rstrip(" ([-–—:,"), title[found.end() :].lstrip(" )]-–—:.,\t")
     return title if before and after else before or after
+
+
+def heads_counts(cell: str) -> bool:
+    """Whether a header cell could stand over how many appear."""
+    return bool(_COUNT_HEADING.fullmatch(cell.lower()))
 
 
 def heads_rolls(cell: str) -> bool:

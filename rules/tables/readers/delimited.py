@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from rules.refusal import Refusal
 from rules.tables.readers.cells import (
     die_in,
+    heads_counts,
     heads_rolls,
     is_date,
     read_span,
@@ -133,6 +134,8 @@ def _starts_table(line: Line, section: list[Line], below: list[Line], loose: lis
         previous = read_span(_filled(section[-1])[0])
         weighted = not heads_rolls(_filled(section[0])[0]) and not loose
         return bool(set_apart and not weighted and previous and span.first == 1 < previous.last)
+    if die_in(first) and heads_counts(_filled(section[0])[0]) and not loose:
+        return False
     if line.cells == section[0].cells and not loose:
         # A header repeated at the top of a page, unless the rolls start over.
         return any((span := read_span(_filled(row)[0])) and span.first <= 2 for row in below)

@@ -9,6 +9,7 @@ from rules.counts import COUNT
 from rules.refusal import Refusal
 from rules.tables.readers.cells import (
     die_in,
+    heads_counts,
     heads_rolls,
     is_dash,
     is_date,
@@ -26,10 +27,6 @@ _WEIGHT_HEADING = re.compile(
 )
 _TEXT_HEADINGS = {"result", "results", "entry", "text", "name", "item", "description", "outcome"}
 _BOUND_HEADINGS = {("min", "max"), ("from", "to"), ("low", "high"), ("start", "end")}
-_COUNT_HEADING = re.compile(
-    r"(?:number|num|no|nr|#)\.? ?(?:app(?:earing)?|enc(?:ountered)?)?\.?|qty\.?|quantity|count"
-    r"|amount|how many\??|appearing|na"
-)
 _SAMPLE = 200
 
 
@@ -100,7 +97,7 @@ def read_grid(lines: list[Line], *, headed: bool = False) -> list[Draft]:
 def _is_new_header(line: Line, first: Line) -> bool:
     cell = line.cell(0)
     stacked = heads_rolls(cell) and die_in(cell) and heads_rolls(first.cell(0))
-    return bool(stacked) and line.cells != first.cells
+    return bool(stacked) and line.cells != first.cells and not heads_counts(first.cell(0))
 
 
 def _read_one(lines: list[Line], *, headed: bool) -> list[Draft]:
@@ -209,7 +206,7 @@ def _counts_joined(grid: _Grid) -> _Grid:
 
 
 def _holds_counts(grid: _Grid, column: int) -> bool:
-    if not _COUNT_HEADING.fullmatch(grid.header.cell(column).lower()):
+    if not heads_counts(grid.header.cell(column)):
         return False
     cells = grid.sample(column)
     other_rolls = any(grid.rises(c) for c in range(column))

@@ -153,6 +153,7 @@ def test_a_workbook_has_a_table_for_each_sheet():
     content = workbook(
         Sky=[["d2", "Result"], [1, "Sun"], [2.0, "Rain"]],
         Blank=[],
+        Credits=[["By A. Nobody"], ["Second draft"]],
         Sea=[[], [None, "Foe", "Weight"], [None, "Eel", 0.75], [None, "Crab", 0.25]],
         Dates=[["d4", "Foe"], [date(2024, 1, 2), "Rats"], [3, "Bats"]],
     )
@@ -161,7 +162,7 @@ def test_a_workbook_has_a_table_for_each_sheet():
         "Sky": {"Sun": 50, "Rain": 50},
         "Sea": {"Eel": 75, "Crab": 25},
     }
-    assert "is a date" in reading.warnings[0]
+    assert "is a date" in reading.warnings[1]
 
 
 @pytest.mark.parametrize(
@@ -240,3 +241,8 @@ def test_a_number_column_gives_the_encounter_its_size():
         seen.update(find_creatures(draw(table, dice).text, [*SAVED, "Giant Rat"], dice)[0].items())
     packs = {(name, count) for name in ("Wolf", "Goblin") for count in range(2, 9)}
     assert seen.keys() == packs | {("Giant Rat", 3), ("Owlbear", 1)}
+
+
+def test_a_number_column_may_come_first():
+    (table,) = read("Number,Foe,Roll\n2d4,Wolves,1-3\n3,Rats,4", "a.csv").tables
+    assert percents(table) == {"2d4 Wolves": 75, "3 Rats": 25}
