@@ -25,6 +25,7 @@ SUBJECTS: dict[str, Subject] = {
     "initiative.show": "piece",
     "mystery.post": "piece",
     "server.purge": "server",
+    "supply.burnt": "piece",
 }
 """What each kind of alarm is about, so that it can be moved and deleted with that."""
 

@@ -9,7 +9,7 @@ from bot.core.base import Interaction
 from bot.core.clock import now
 from bot.core.error_handler import CHANGED_GAME
 from rules.refusal import Refusal
-from storage.documents.log import set_author
+from storage.documents.log import Origin, set_author
 from storage.engine.database import Session
 from storage.games import create_game, find_game
 from storage.viewer import Game, Viewer
@@ -45,7 +45,8 @@ async def changing(
         game = await find_game(session, channel_id)
         if game is None:
             game = await create_game(session, channel_id, _guild_of_new_game(interaction, game_id))
-        set_author(session, interaction.user.id, now())
+        origin = Origin(interaction.channel_id, interaction.id)
+        set_author(session, interaction.user.id, now(), origin)
         yield session, Viewer(interaction.user.id, game)
     interaction.extras[CHANGED_GAME] = game
 

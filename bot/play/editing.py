@@ -3,18 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.text import bold
 from bot.core.transactions import changing
-from rules.randomness import Dice
+from rules.randomness import Dice, RecordingDice
+from rules.recaps import Happening
 from storage.characters import Character, require_control
-from storage.documents.log import add_entry
-from storage.documents.pieces import Piece, PieceStore
+from storage.documents.log import add_entry, has_entry, note_happenings
+from storage.documents.pieces import PIECE_STORES, Piece, PieceStore, last_step_of
 from storage.documents.sheets import ProgressStore
-from storage.documents.undo import undo_piece_change
+from storage.documents.undo import Undone, pieces_changed_by, undo_entry
 from storage.engine.database import Session
 from storage.viewer import Viewer
 
@@ -28,19 +29,23 @@ class Edit(ABC):
     interaction: Interaction
     session: Session
     viewer: Viewer
+    dice: Dice
+    """Rolling these marks the change as one that a player cannot undo alone."""
     opened: list["Edit"]
     """Every document in this change."""
+    follows = False
+    """Whether another tool changed it, and so knows nothing of how it is shown."""
+    happenings: tuple[Happening, ...] = ()
+    """What the recap should tell of the change."""
+    named_user_ids: tuple[int | None, ...] = ()
+    """The players whom the happenings name, unless the change is to something of theirs."""
     what = ""
     """The log's words for the change, which complete "took back …". With none, it is unlogged."""
-
-    @property
-    def dice(self) -> Dice:
-        return self.interaction.client.dice
 
     async def include(self, other: E) -> E:
         """Open another document, to be committed with this one and logged in the same entry."""
         other.interaction, other.session, other.viewer = self.interaction, self.session, self.viewer
-        other.opened = self.opened
+        other.opened, other.dice = self.opened, self.dice
         await other.load()
         self.opened.append(other)
         return other
@@ -55,6 +60,9 @@ class Edit(ABC):
     async def answer(self) -> None:  # noqa: B027
         """Runs after the commit, for a kind of document whose every change is answered alike."""
 
+    async def show_apart(self) -> None:  # noqa: B027
+        """Runs last if `follows` is set, to bring the document's own messages up to date."""
+
 
 @asynccontextmanager
 async def editing(
@@ -68,12 +76,43 @@ async def editing(
 
     Then it calls `answer`, or else the edit's own.
     """
-    async with changing(interaction, game_id) as (edit.session, edit.viewer):
-        edit.interaction, edit.opened = interaction, []
+    async with changing(interaction, game_id) as (session, viewer):
+        edit.interaction, edit.session, edit.viewer, edit.opened = interaction, session, viewer, []
+        dice = edit.dice = RecordingDice(interaction.client.dice)
         yield await edit.include(edit)
         for each in edit.opened:
             await each.save()
+        if dice.faces and has_entry(session, viewer.game.id):
+            await add_entry(session, viewer.game.id, "", "", public=False, rolled=True)
+        for each in edit.opened:
+            await note_happenings(
+                session, viewer.game.id, *each.happenings, naming=each.named_user_ids
+            )
     await (answer(interaction, edit) if answer else edit.answer())
+    for each in edit.opened:
+        if each.follows:
+            await each.show_apart()
+
+
+async def take_back(edit: Edit, entry_id: int) -> Undone:
+    """Undo an entry of the log, opening each piece that it changed as that piece's own tool would."""
+    pieces = {it.piece.id: it for it in edit.opened if isinstance(it, PieceEdit)}
+    changed = await pieces_changed_by(edit.session, entry_id)
+    for piece_id, kind in changed.items():
+        if piece_id not in pieces:
+            own = (
+                _UNDO_EDITS[kind](piece_id)
+                if kind in _UNDO_EDITS
+                else _AnyPiece(PIECE_STORES[kind], piece_id)
+            )
+            pieces[piece_id] = await edit.include(own)
+            own.follows = True
+        await pieces[piece_id].before_undo()
+    undone = await undo_entry(edit.session, entry_id)
+    for each in (pieces[piece_id] for piece_id in changed):
+        each.piece = await each.store.with_id(edit.session, each.piece.id) or each.piece
+        each.value = each.piece.value
+    return undone
 
 
 async def log_change(
@@ -136,10 +175,11 @@ class PieceEdit(Edit, Generic[T]):
 
     async def undo(self) -> str:
         """Take back the piece's last logged change, and give the log's words for it."""
-        undone = await undo_piece_change(self.session, self.piece)
-        self.piece = await self.store.with_id(self.session, self.piece.id) or self.piece
-        self.value = self.piece.value
-        return undone.what
+        step = await last_step_of(self.session, self.piece)
+        return (await take_back(self, step.entry_id or 0)).what
+
+    async def before_undo(self) -> None:
+        """Runs before the piece's last step is reversed, by whichever command."""
 
     async def save(self) -> None:
         session, piece = self.session, self.piece
@@ -154,6 +194,24 @@ class PieceEdit(Edit, Generic[T]):
             await add_entry(
                 session, piece.game_id, topic, self.what, public=public, naming=[piece.owner_id]
             )
+
+
+class _AnyPiece(PieceEdit[Any]):
+    """Whoever may undo a change may undo its secret parts too."""
+
+    async def find_piece(self) -> Piece[Any]:
+        assert isinstance(self._which, int)
+        piece = await self.store.with_id(self.session, self._which)
+        assert piece is not None
+        return piece
+
+
+_UNDO_EDITS: dict[str, Callable[[int], PieceEdit[Any]]] = {}
+
+
+def undo_with(store: PieceStore[T], edit_of: Callable[[int], PieceEdit[T]]) -> None:
+    """Say how to open a piece by its id, if restoring its value is not all that an undo must do."""
+    _UNDO_EDITS[store.format.name] = edit_of
 
 
 class ProgressEdit(Edit, Generic[T]):

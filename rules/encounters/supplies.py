@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from rules.encounters.game_time import GameTime, Span
 from rules.randomness import Dice
 from rules.refusal import Refusal
 
@@ -15,6 +16,15 @@ class Supply:
     sides: int
     full: int
     """The die that restocking brings it back to."""
+    burns_every: Span | None = None
+    burnt: int = 0
+    """The rounds that have passed since it was last rolled for."""
+    label: str = ""
+    """Its name, where another player's supply has the same one."""
+    removed: bool = False
+    """Kept, out of sight, so that adding and removing can be undone."""
+    news: str = ""
+    """What burning has done to it, while that is still to be posted."""
 
     @property
     def expected_uses(self) -> int:
@@ -30,3 +40,15 @@ def use(supply: Supply, dice: Dice) -> tuple[int, Supply]:
     if face > _DROPS_ON:
         return face, supply
     return face, replace(supply, sides=next((it for it in LADDER if it < supply.sides), GONE))
+
+
+def burn(supply: Supply, time: GameTime, rounds: int, dice: Dice) -> tuple[list[int], Supply]:
+    """It is rolled once for each whole period. Gives the faces, and what is left."""
+    if supply.burns_every is None or supply.sides == GONE or supply.removed:
+        return [], supply
+    periods, burnt = divmod(supply.burnt + rounds, time.length(supply.burns_every))
+    faces: list[int] = []
+    while len(faces) < periods and supply.sides != GONE:
+        face, supply = use(supply, dice)
+        faces.append(face)
+    return faces, replace(supply, burnt=0 if supply.sides == GONE else burnt)

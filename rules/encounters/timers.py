@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from rules.encounters.game_time import GameTime, Span, clock_unit
 from rules.encounters.waits import Wait, from_average, from_die, from_rule
 from rules.names import clean_name, find_named, name_key
 from rules.randomness import Dice
@@ -41,6 +42,10 @@ class Timer:
     own_moves: int = 0
     """How often it has moved with no GM's doing, which an undo must not take back."""
     unattended: int = 0
+    unit_lasts: Span | None = None
+    """Ties it to the game's clock. Without it, only a tick of its own unit moves it."""
+    carried: int = 0
+    """The rounds that have passed of its current unit."""
 
     @property
     def due_at(self) -> float | None:
@@ -48,7 +53,7 @@ class Timer:
         return self.since + self.left if running else None
 
     def rewind(self, dice: Dice, now: float) -> None:
-        self.left, self.since = self.wait.roll(dice) * self._scale, now
+        self.left, self.since, self.carried = self.wait.roll(dice) * self._scale, now, 0
 
     def delay(self, amount: int) -> None:
         self.left += amount * self._scale
@@ -108,6 +113,8 @@ class Timers:
             raise Refusal(f"A game can have at most {MAX_TIMERS} timers. Stop one first.")
         self.started += 1
         timer = Timer(self.started, name, wait, clock, unit)
+        if clock == "game time" and (tied := clock_unit(unit)):
+            timer.unit_lasts = Span(1, tied)
         timer.rewind(dice, now)
         self.all.append(timer)
         return timer
@@ -158,11 +165,37 @@ def tick(moving: list[Timer], amount: int, dice: Dice) -> tuple[int, list[Timer]
     return spent, fired
 
 
-def pass_round(timers: Timers, dice: Dice) -> list[Timer]:
-    moving = timers.running("fight rounds")
-    for timer in moving:
-        timer.own_moves += 1
-    return tick(moving, 1, dice)[1]
+def on_the_clock(timers: Timers, time: GameTime, unit: str = "", length: int = 0) -> dict[int, int]:
+    """The rounds in each tied timer's unit, by its number. Any that counts `unit` comes along."""
+    return {
+        it.number: time.length(it.unit_lasts) if it.unit_lasts else length
+        for it in timers.running("game time")
+        if it.unit_lasts or it.unit == unit
+    }
+
+
+def run_down(
+    timers: Timers, lengths: dict[int, int], rounds: int, dice: Dice, *, stopping: bool = True
+) -> tuple[int, list[Timer]]:
+    """Like `tick`, in rounds. Without `stopping` it all passes, and each timer fires once at most."""
+    moving = [(it, lengths[it.number]) for it in timers.all if it.number in lengths]
+    due_in = [max(it.left * length - it.carried, 1) for it, length in moving]
+    spent = min([rounds, *due_in]) if stopping else rounds
+    for timer, length in moving:
+        units, timer.carried = divmod(timer.carried + spent, length)
+        timer.left -= units
+    fired = [it for it, _ in moving if it.left <= 0]
+    for timer in fired:
+        timer.rewind(dice, timer.since)
+    return spent, fired
+
+
+def pass_round(timers: Timers, dice: Dice, time: GameTime | None = None) -> list[Timer]:
+    lengths = {it.number: 1 for it in timers.running("fight rounds")}
+    lengths |= on_the_clock(timers, time or GameTime())
+    for timer in timers.all:
+        timer.own_moves += timer.number in lengths
+    return run_down(timers, lengths, 1, dice)[1]
 
 
 def fire_due(timers: Timers, dice: Dice, now: float) -> list[Timer]:
@@ -183,4 +216,5 @@ def carry_over(restored: Timers, undone: Timers) -> None:
         moved = latest.get(timer.number)
         if moved and moved.own_moves != timer.own_moves:
             timer.left, timer.since, timer.own_moves = moved.left, moved.since, moved.own_moves
+            timer.carried = moved.carried
     restored.started, restored.revision = undone.started, undone.revision

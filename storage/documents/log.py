@@ -1,17 +1,19 @@
 """The game's log: an entry for each change, with the steps that would reverse it.
 
-A transaction adds one entry at most, however many documents it changes. `undo` reads the steps.
+A request adds one entry, however many documents it changes. `undo` reads the steps.
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Index, bindparam, delete, exists
-from sqlmodel import SQLModel, col, select
+from sqlalchemy import Index, bindparam, delete, exists, false
+from sqlmodel import Field, SQLModel, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
+from rules.recaps import Happening
 from rules.saved_files import Json
 from storage.documents.formats import Format
 from storage.documents.mentions import LogMentionRow, note_mentions
@@ -20,12 +22,17 @@ from storage.engine.database import Session
 
 KEPT_ENTRIES = 1000
 """Older ones stay only for as long as they can be undone."""
+KEPT_NOTABLE_ENTRIES = 5000
 _AUTHOR, _ENTRIES = "log author", "log entries by game"
 
 
 class LogEntryRow(SQLModel, table=True):
     __tablename__ = "log_entry"
-    __table_args__ = (Index(None, "game_id", "id"), columns.NEVER_REUSE_IDS)
+    __table_args__ = (
+        Index(None, "game_id", "id"),
+        Index(None, "game_id", "notable", "id"),
+        columns.NEVER_REUSE_IDS,
+    )
 
     id: int = columns.serial_id()
     game_id: int = columns.belongs_to("game", index=False)
@@ -36,6 +43,11 @@ class LogEntryRow(SQLModel, table=True):
     audience: str
     undone: bool = False
     data: Json = columns.stored_json()
+    notable: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """Whether it has happenings. The recap reads these entries, which are kept for longer."""
+    channel_id: int | None = columns.discord_id(optional=True)
+    interaction_id: int | None = columns.discord_id(optional=True)
+    """With `channel_id`, how an undo finds the messages that announced the change."""
 
 
 class PieceHistoryRow(SQLModel, table=True):
@@ -62,21 +74,37 @@ class ProgressHistoryRow(SQLModel, table=True):
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    channel_id: int | None = None
+    interaction_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class LogDetails:
     what: str
     """Plain words that complete "took back …"."""
     rolled: bool = False
     named_user_ids: tuple[int, ...] = ()
     """Whose names or characters the words may hold. Erasing one of them deletes the entry."""
+    happenings: tuple[Happening, ...] = ()
 
 
-LOG_DETAILS = Format("log.entry", LogDetails)
+LOG_DETAILS = Format("log.entry", LogDetails, limits={Happening: {"amount": (0, 2**40)}})
 STEP_TABLES = (PieceHistoryRow, ProgressHistoryRow)
 
 
-def set_author(session: Session, user_id: int, now: float) -> None:
+def set_author(session: Session, user_id: int, now: float, origin: Origin | None = None) -> None:
     """Begin a change. What the transaction logs from here on is one entry, by this user."""
-    session.info[_AUTHOR], session.info[_ENTRIES] = (user_id, now), {}
+    session.info[_AUTHOR], session.info[_ENTRIES] = (user_id, now, origin or Origin()), {}
+
+
+@contextmanager
+def logged_apart(session: Session) -> Iterator[None]:
+    """What the block logs is an entry of its own, by nobody."""
+    outer = {key: session.info.pop(key) for key in (_AUTHOR, _ENTRIES) if key in session.info}
+    yield
+    session.info.pop(_ENTRIES, None)
+    session.info.update(outer)
 
 
 async def add_entry(
@@ -88,17 +116,19 @@ async def add_entry(
     public: bool,
     rolled: bool = False,
     naming: Iterable[int | None] = (),
+    happenings: Iterable[Happening] = (),
 ) -> int:
     """Gives the entry's id. A transaction that has an entry keeps its words, and adds to it."""
     entry: LogEntryRow | None = session.info.setdefault(_ENTRIES, {}).get(game_id)
     details = LOG_DETAILS.load(entry.data) if entry else LogDetails(what)
     named = sorted({*details.named_user_ids, *filter(None, naming)})
-    data = LOG_DETAILS.dump(LogDetails(details.what, details.rolled or rolled, tuple(named)))
+    told = (*details.happenings, *happenings)
+    data = LOG_DETAILS.dump(LogDetails(details.what, details.rolled or rolled, tuple(named), told))
     await note_mentions(session, LogMentionRow, game_id, set(named) - {*details.named_user_ids})
     if entry:
-        entry.data = data
+        entry.data, entry.notable = data, bool(told)
         return entry.id
-    user_id, at = session.info.get(_AUTHOR, (None, time.time()))
+    user_id, at, origin = session.info.get(_AUTHOR, (None, time.time(), Origin()))
     entry = session.info[_ENTRIES][game_id] = LogEntryRow(
         game_id=game_id,
         topic=topic,
@@ -106,11 +136,32 @@ async def add_entry(
         at=at,
         audience="table" if public else "gm",
         data=data,
+        notable=bool(told),
+        channel_id=origin.channel_id,
+        interaction_id=origin.interaction_id,
     )
     session.add(entry)
     await session.flush()
-    await session.exec(_TRIM, params={"game": game_id, "kept": KEPT_ENTRIES})
+    await session.exec(_TRIM, params={"game": game_id, "kept": KEPT_ENTRIES, "told": False})
     return entry.id
+
+
+def has_entry(session: Session, game_id: int) -> bool:
+    return game_id in session.info.get(_ENTRIES, {})
+
+
+async def note_happenings(
+    session: Session, game_id: int, *happenings: Happening, naming: Iterable[int | None] = ()
+) -> None:
+    """For the recap. Call it last, since the first words that an entry gets are those it keeps."""
+    if happenings:
+        first = happenings[0]
+        what, public = first.text or first.kind, not first.secret
+        await add_entry(
+            session, game_id, first.kind, what, public=public, naming=naming, happenings=happenings
+        )
+        kept = {"game": game_id, "kept": KEPT_NOTABLE_ENTRIES, "told": True}
+        await session.exec(_TRIM, params=kept)
 
 
 async def drop_steps(session: Session, entry_ids: SelectOfScalar[Any]) -> None:
@@ -120,7 +171,7 @@ async def drop_steps(session: Session, entry_ids: SelectOfScalar[Any]) -> None:
             await session.exec(delete(table).where(col(table.entry_id).in_(ids)))
 
 
-_OLDER = select(LogEntryRow.id).filter_by(game_id=bindparam("game"))
+_OLDER = select(LogEntryRow.id).filter_by(game_id=bindparam("game"), notable=bindparam("told"))
 _TRIM = (
     delete(LogEntryRow)
     .where(

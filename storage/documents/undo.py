@@ -14,7 +14,9 @@ from storage.documents.sheets import PROGRESS_STORES, ProgressStore, delete_if_b
 from storage.engine.database import Session
 from storage.viewer import Viewer
 
-_OVERTAKEN = "More has happened since then. Undo that first, or correct it by hand."
+_OVERTAKEN = (
+    "More has happened since then, and depends on it. Undo that first, or correct it by hand."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,17 @@ async def undo_progress_change(
     if entry_id:
         raise Refusal("That has been undone already, is too old, or is not yours to undo.")
     raise Refusal("There is nothing of yours to undo.")
+
+
+async def pieces_changed_by(session: Session, entry_id: int) -> dict[int, str]:
+    """Each piece's id and kind."""
+    steps = select(PieceHistoryRow.piece_id, PieceRow.kind).join(PieceRow)
+    steps = steps.where(PieceHistoryRow.entry_id == entry_id).order_by(col(PieceHistoryRow.id))
+    return dict((await session.exec(steps)).all())
+
+
+async def undo_entry(session: Session, entry_id: int) -> Undone:
+    return await _undo(session, await session.get_one(LogEntryRow, entry_id))
 
 
 async def _undo(session: Session, entry: LogEntryRow) -> Undone:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rules.encounters.game_time import MAX_AMOUNT, Span
 from rules.encounters.timers import MAX_TIMERS, Timers, carry_over
 from rules.encounters.waits import MAX_EVERY, MAX_SIDES, Wait
 from rules.tables.creatures import Doubt
@@ -35,6 +36,7 @@ TIMERS = PieceStore(
     audience="gm",
     limits={
         Timers: {"all": (0, MAX_TIMERS)},
+        Span: {"amount": (1, MAX_AMOUNT)},
         Wait: {"sides": (1, MAX_SIDES), "chance": (1, MAX_SIDES), "every": (1, MAX_EVERY)},
     },
     is_valid=lambda timers: all(it.wait.chance or it.wait.sides > 1 for it in timers.all),

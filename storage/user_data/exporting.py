@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -11,6 +11,7 @@ from sqlmodel import col
 
 from rules.saved_files import Json
 from storage.characters import SheetRow
+from storage.documents.log import LOG_DETAILS
 from storage.documents.mentions import MENTION_TABLES
 from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_of, records_in
@@ -86,10 +87,7 @@ def _written(user_id: int, rows: ServerRows) -> Json:
     return {
         "server_id": rows.guild_id,
         **{table: list(map(_plain, theirs)) for table, theirs in owned.items()},
-        "log_entry": [
-            _plain(it) | ({} if player.may_see(it.audience) else {"topic": None, "data": None})
-            for it in owned["log_entry"]
-        ],
+        "log_entry": [_log_entry(player, it) for it in owned["log_entry"]],
         "named_in": list(_mentions(player, rows.pieces)),
         "fights": list(_fights(user_id, rows.fights, rows.moves)),
     }
@@ -97,6 +95,14 @@ def _written(user_id: int, rows: ServerRows) -> Json:
 
 def _plain(row: Row[Any]) -> Json:
     return {name: json.loads(it) if name == "data" else it for name, it in row._asdict().items()}
+
+
+def _log_entry(player: Viewer, row: Row[Any]) -> Json:
+    if not player.may_see(row.audience):
+        return _plain(row) | {"topic": None, "data": None}
+    details = LOG_DETAILS.load(json.loads(row.data))
+    public = tuple(it for it in details.happenings if not it.secret)
+    return _plain(row) | {"data": LOG_DETAILS.dump(replace(details, happenings=public))}
 
 
 def _mentions(player: Viewer, pieces: Rows) -> Iterator[Json]:

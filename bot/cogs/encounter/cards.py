@@ -19,6 +19,7 @@ from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.lobby.open_fights import admit_npcs, show_newcomers_apart
 from bot.play.editing import PieceEdit, editing
 from bot.play.gm_messages import table_channel_id, tell_gms
+from rules.recaps import Happening
 from rules.refusal import Refusal
 from storage.documents.log import add_entry
 from storage.documents.pieces import Piece
@@ -145,9 +146,8 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
             raise Refusal("The table has already been told of that one.")
         edit.change(replace(edit.value, revealed=True, owed_to_table=True, owed_to_gm=False))
         edit.show = True
-        await add_entry(
-            edit.session, game_id, "encounter", f"the encounter: {edit.value.text}", public=True
-        )
+        await add_entry(edit.session, game_id, "encounter", "revealing an encounter", public=True)
+        edit.happenings = (Happening("encounter", edit.value.text),)
     await _tell_table(interaction.client, edit.viewer.game, edit.piece)
     await update(interaction, card(edit.piece))
 

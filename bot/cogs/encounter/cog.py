@@ -5,7 +5,6 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.encounter import operations
-from bot.cogs.encounter.operations import MAX_AMOUNT
 from bot.cogs.encounter.panel import panel, send_panel
 from bot.cogs.encounter.timers import TimersEdit
 from bot.core.base import Interaction
@@ -15,6 +14,7 @@ from bot.core.slash import command, suggesting
 from bot.core.text import bold
 from bot.play.editing import editing
 from bot.play.gm_messages import table_channel_id
+from rules.encounters.game_time import MAX_AMOUNT
 from rules.encounters.timers import Clock, Timers, pace
 from storage.engine.database import Session
 from storage.features.encounters import TIMERS

@@ -4,11 +4,10 @@ from bot.cogs.encounter.timers import TimersEdit
 from bot.core.clock import now
 from bot.core.text import bold, counted, listed, plain
 from rules.encounters import timers as rules
+from rules.encounters.game_time import Span, clock_unit
 from rules.encounters.timers import Timer, plural, unit_named
-from rules.names import find_named
+from rules.names import find_named, matching
 from rules.refusal import Refusal
-
-MAX_AMOUNT = 10_000
 
 
 def span(amount: int, unit: str) -> str:
@@ -16,19 +15,63 @@ def span(amount: int, unit: str) -> str:
 
 
 def tick(edit: TimersEdit, amount: int, unit: str | None = None, name: str | None = None) -> None:
-    """Moves the named timer, or else all those that count this unit, or the oldest one's."""
+    """Moves the named timer; or else the game's clock; or the timers that count this unit alone."""
+    if name is None and (lasts := _length_of(edit, unit)):
+        pass_time(edit, amount, *lasts)
+        return
     moving = _moved_by_tick(edit, unit, name)
     unit = moving[0].unit
     spent, edit.fired = rules.tick(moving, amount, edit.dice)
+    _tell_of_time(edit, spent, amount - spent, unit, moving[0].number if name else 0)
+
+
+def pass_time(
+    edit: TimersEdit, amount: int, unit: str, lasts: Span, *, stopping: bool = True
+) -> None:
+    """Move the clock on by `amount` of a unit that lasts so long, or up to the first encounter."""
+    length = edit.time.length(lasts)
+    lengths, rounds = rules.on_the_clock(edit.timers, edit.time, unit, length), amount * length
+    edit.passed, edit.fired = rules.run_down(
+        edit.timers, lengths, rounds, edit.dice, stopping=stopping
+    )
+    if edit.passed % length:
+        unit = next(it.unit for it in reversed(edit.time.split(edit.passed)) if it.amount)
+        length = edit.time.length(Span(1, unit))
+    if (rounds - edit.passed) % length:
+        unit, length = "round", 1
+    _tell_of_time(edit, edit.passed // length, (rounds - edit.passed) // length, unit, 0)
+
+
+def _tell_of_time(edit: TimersEdit, spent: int, left: int, unit: str, only: int) -> None:
     edit.what = f"the tick of {span(spent, unit)}"
     passed = f"{plain(span(spent, unit))} {'passes' if spent == 1 else 'pass'}"
     if not edit.fired:
         edit.report.append(f"{passed}, and nothing comes.")
         return
     edit.report.append(f"{passed}, and then: {listed([bold(it.name) for it in edit.fired])}!")
-    if spent < amount:
-        edit.report.append(f"Left to spend: {plain(span(amount - spent, unit))}.")
-        edit.unspent = (amount - spent, unit, moving[0].number if name else 0)
+    if left:
+        edit.report.append(f"Left to spend: {plain(span(left, unit))}.")
+        edit.unspent = (left, unit, only)
+
+
+def _length_of(edit: TimersEdit, typed: str | None) -> tuple[str, Span] | None:
+    """A unit and how long it lasts; None for one that is not on the clock."""
+    timers = edit.timers
+    if not typed and not timers.units:
+        return None
+    unit = unit_named(typed) if typed else timers.units[0]
+    if typed and not clock_unit(unit) and matching(unit, timers.units):
+        unit = find_named(unit, timers.units, noun="unit of time on a running timer")
+    if known := clock_unit(unit):
+        return unit, Span(1, known)
+    tied = (it.unit_lasts for it in timers.running("game time") if it.unit == unit)
+    return next(((unit, lasts) for lasts in tied if lasts), None)
+
+
+def tie(edit: TimersEdit, timer: Timer, lasts: Span) -> None:
+    timer.unit_lasts, timer.carried = lasts, 0
+    edit.what = f"tying {timer.name} to the clock"
+    edit.report.append(f"{bold(timer.name)} now runs on the game's clock.")
 
 
 def trigger(edit: TimersEdit, timer: Timer) -> None:

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot.cogs.encounter import operations
 from bot.cogs.encounter.cards import open_card, send_cards
-from bot.cogs.encounter.operations import MAX_AMOUNT, span
+from bot.cogs.encounter.operations import span
 from bot.cogs.encounter.timers import TimersEdit
 from bot.core import colours
 from bot.core.actions import action, chosen, filled
@@ -15,6 +15,7 @@ from bot.core.replies import Reply, embed_of, show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, clip, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing
+from rules.encounters.game_time import MAX_AMOUNT, Span, clock_unit, read_span
 from rules.encounters.timers import Timer, Timers, plural
 from rules.typed_numbers import whole_number
 from storage.engine.database import Stale
@@ -43,7 +44,12 @@ async def panel(interaction: Interaction, picked: int = 0, edit: TimersEdit | No
             option(it.value.timer, it.id, it.value.text) for it in waiting[::-1][:MENU_LIMIT]
         ]
         rows.append([menu(f"Not yet revealed ({len(waiting)})…", _open.id(), options)])
-    rows.append([button("Refresh", _refresh.id(picked)), button("Undo", _undo.id(timers.revision))])
+    last = [button("Refresh", _refresh.id(picked)), button("Undo", _undo.id(timers.revision))]
+    if timer and timer.clock == "game time" and not timer.unit_lasts:
+        last.append(
+            button("Tie to the clock", _ask_tie.id(timers.revision, timer.number, timer.unit))
+        )
+    rows.append(last)
     return Reply(clip("\n".join(edit.report if edit else ()), MESSAGE_LIMIT), [embed], rows)
 
 
@@ -52,19 +58,24 @@ async def send_panel(interaction: Interaction, edit: TimersEdit, picked: int = 0
     await send_cards(interaction, edit.encounters)
 
 
-def _entry(timer: Timer) -> str:
+def countdown(timer: Timer) -> str:
     if timer.due_at is not None:
         when = f"<t:{int(timer.due_at)}:R>"
     else:
         left = -(-timer.left // 60) if timer.clock == "real minutes" else timer.left
         when = f"{'paused at' if timer.paused else 'in'} **{plain(span(left, timer.unit))}**"
+    return f"{bold(timer.name)} · {when}"
+
+
+def _entry(timer: Timer) -> str:
     wait = timer.wait
     pace = f"open-ended d{wait.sides}"
     if wait.chance is not None:
         pace = f"{wait.chance} in {wait.sides} every {span(wait.every, timer.unit)}"
     facts = [timer.clock, pace, f"average {float(wait.mean):.1f} {plural(timer.unit)}"]
+    facts += ["not on the clock"] * (timer.clock == "game time" and not timer.unit_lasts)
     facts += [f"table {timer.table}"] * bool(timer.table) + ["announces itself"] * timer.announces
-    return f"{bold(timer.name)} · {when}\n*{plain(' · '.join(facts))}*"
+    return f"{countdown(timer)}\n*{plain(' · '.join(facts))}*"
 
 
 def _time_controls(timers: Timers, picked: int, edit: TimersEdit | None) -> list[Control]:
@@ -78,8 +89,7 @@ def _time_controls(timers: Timers, picked: int, edit: TimersEdit | None) -> list
         controls.append(button("Pass more time…", _ask_time.id(revision, picked)))
     if edit and edit.unspent and edit.timers.revision == revision:
         amount, unit, only = edit.unspent
-        index = 0 if only else timers.units.index(unit)
-        resume = _spend.id(revision, picked, amount, index, only)
+        resume = _spend.id(revision, picked, amount, 0, only, unit)
         controls.insert(0, button(f"Spend the other {span(amount, unit)}", resume, "success"))
     return controls
 
@@ -127,13 +137,19 @@ async def _open(interaction: Interaction) -> None:
 
 
 async def _pass_time(
-    interaction: Interaction, revision: int, picked: int, amount: int, unit: int, only: int = 0
+    interaction: Interaction,
+    revision: int,
+    picked: int,
+    amount: int,
+    unit: int,
+    only: int = 0,
+    unit_name: str = "",
 ) -> None:
     async with _pressing(interaction, revision, picked) as edit:
         if only:
             operations.tick(edit, amount, name=edit.timers.numbered(only).name)
         else:
-            operations.tick(edit, amount, edit.timers.units[unit])
+            operations.tick(edit, amount, unit_name or edit.timers.units[unit])
 
 
 # Two names, since both buttons may stand for one turn and ids in a message must differ.
@@ -182,6 +198,22 @@ async def _ask_delay(interaction: Interaction, revision: int, number: int) -> No
 async def _submit_delay(interaction: Interaction, revision: int, number: int) -> None:
     async with _pressing(interaction, revision, number) as edit:
         operations.delay(edit, edit.timers.numbered(number), _amount(interaction))
+
+
+@action("encounter.tie")
+async def _ask_tie(interaction: Interaction, revision: int, number: int, unit: str) -> None:
+    if known := clock_unit(unit):
+        async with _pressing(interaction, revision, number) as edit:
+            operations.tie(edit, edit.timers.numbered(number), Span(1, known))
+    else:
+        field = text_field(f"How long is one {unit}?", "lasts", hint="4 hours")
+        await show_form(interaction, "Tie to the clock", _tie.id(revision, number), field)
+
+
+@action("encounter.tie_given")
+async def _tie(interaction: Interaction, revision: int, number: int) -> None:
+    async with _pressing(interaction, revision, number) as edit:
+        operations.tie(edit, edit.timers.numbered(number), read_span(filled(interaction, "lasts")))
 
 
 @action("encounter.undo")

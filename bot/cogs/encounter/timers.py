@@ -1,19 +1,33 @@
 """Changing timers and recording what they bring. The outbox posts it."""
 
+from dataclasses import replace
+
 from bot.core.base import Bot
 from bot.core.clock import now
 from bot.core.text import clip
 from bot.play.characters import saved_npcs
-from bot.play.editing import PieceEdit
-from rules.encounters.timers import MAX_UNATTENDED, Timer, Timers, fire_due, pass_round
+from bot.play.editing import PieceEdit, undo_with
+from rules.encounters.game_time import GameTime
+from rules.encounters.timers import (
+    MAX_UNATTENDED,
+    Timer,
+    Timers,
+    fire_due,
+    on_the_clock,
+    pass_round,
+)
 from rules.randomness import Dice
+from rules.recaps import Happening
 from rules.refusal import Refusal
 from rules.tables.creatures import find_creatures
 from storage.alarms import Alarm, cancel_alarm, set_alarm
+from storage.documents.log import logged_apart, note_happenings
 from storage.documents.pieces import Piece, last_step_of
 from storage.engine.database import Session
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
+from storage.features.game_time import GAME_TIME
 from storage.features.random_tables import TABLES, draw_from
+from storage.features.supplies import burn_supplies
 from storage.games import find_game
 from storage.outbox import show_at
 from storage.viewer import Game, Viewer
@@ -33,19 +47,24 @@ class TimersEdit(PieceEdit[Timers]):
         self.fired: list[Timer] = []
         self.encounters: list[Piece[Encounter]] = []
         """What `fired` brought, once the change is committed."""
+        self.passed = 0
+        """The rounds by which the game's clock moves on."""
+
+    async def load(self) -> None:
+        await super().load()
+        self.time = await GAME_TIME.value_in(self.session, self.viewer.game.id)
 
     @property
     def timers(self) -> Timers:
         return self.value
 
-    async def undo(self) -> str:
+    async def before_undo(self) -> None:
         """The encounters that the change brought go with it."""
         step = await last_step_of(self.session, self.piece)
         earlier = TIMERS.format.load(step.data_before).revision
         for encounter in await ENCOUNTERS.visible(self.session, self.viewer):
             if (encounter.value.caused_by or 0) > earlier:
                 await ENCOUNTERS.remove(self.session, encounter)
-        return await super().undo()
 
     async def save(self) -> None:
         session, game, timers = self.session, self.viewer.game, self.timers
@@ -56,6 +75,15 @@ class TimersEdit(PieceEdit[Timers]):
             self.encounters.append(await _record(session, game, timer, self.dice, timers.revision))
         await super().save()
         await _set_alarm(session, game, self.piece)
+        if self.passed:
+            await _move_clock(session, game, self.passed, self.dice, self.what)
+        self.happenings = (
+            *[Happening("time", amount=self.passed)] * bool(self.passed),
+            *(_happening(it.value) for it in self.encounters),
+        )
+
+
+undo_with(TIMERS, lambda _: TimersEdit())
 
 
 async def note_gm_present(session: Session, game: Game) -> None:
@@ -68,9 +96,28 @@ async def note_gm_present(session: Session, game: Game) -> None:
 
 
 async def on_round(bot: Bot, session: Session, game: Game) -> None:
+    time = await _move_clock(session, game, 1, bot.dice)
     piece = await TIMERS.get(session, game.id)
-    if piece and piece.value.running("fight rounds"):
-        await _fire(session, game, piece, pass_round(piece.value, bot.dice), bot.dice)
+    if piece and (piece.value.running("fight rounds") or on_the_clock(piece.value, time)):
+        await _fire(session, game, piece, pass_round(piece.value, bot.dice, time), bot.dice)
+
+
+async def _move_clock(
+    session: Session, game: Game, rounds: int, dice: Dice, undo: str = ""
+) -> GameTime:
+    """Without the words for an `undo`, they are a fight's rounds, and pass for good."""
+    piece = await GAME_TIME.get(session, game.id) or await GAME_TIME.add(
+        session, game.id, GameTime()
+    )
+    old = piece.value
+    time = replace(old, rounds=old.rounds + rounds, fought=old.fought + (0 if undo else rounds))
+    await GAME_TIME.save(session, piece, time, undo=undo)
+    await burn_supplies(session, game, time, rounds, dice, now(), undo)
+    return time
+
+
+def _happening(encounter: Encounter) -> Happening:
+    return Happening("encounter", encounter.text, secret=not encounter.revealed)
 
 
 async def on_due(bot: Bot, alarm: Alarm) -> None:
@@ -85,7 +132,10 @@ async def _fire(
     session: Session, game: Game, piece: Piece[Timers], fired: list[Timer], dice: Dice
 ) -> None:
     for timer in fired:
-        await _record(session, game, timer, dice)
+        encounter = await _record(session, game, timer, dice)
+        # Under the bot's name, so that it is no part of the player's move that brought it.
+        with logged_apart(session):
+            await note_happenings(session, game.id, _happening(encounter.value))
     await _set_alarm(session, game, await TIMERS.save(session, piece, piece.value))
 
 

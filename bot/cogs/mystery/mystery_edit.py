@@ -3,9 +3,11 @@
 from bot.cogs.mystery.buttons import Page
 from bot.cogs.mystery.gm_cards import show
 from bot.cogs.mystery.posts import deliver
-from bot.play.editing import PieceEdit
+from bot.play.editing import PieceEdit, undo_with
 from bot.play.gm_messages import table_channel_id
+from rules.mystery.board import FoundClue, news_of
 from rules.mystery.model import Mystery
+from rules.recaps import Happening
 from storage.features.mysteries import (
     MYSTERIES,
     Case,
@@ -55,9 +57,21 @@ class MysteryEdit(PieceEdit[Mystery]):
         await make_current(session, viewer, self.piece)
         channel_id = await table_channel_id(session, self.interaction, viewer.game)
         self._posts = await note_posts(session, self._before, self.piece, channel_id)
+        if self.what:
+            known = news_of(self._before.value)
+            found = (it for key, it in news_of(self.value).items() if key not in known)
+            self.happenings = tuple(
+                Happening("clue", it.text) for it in found if isinstance(it, FoundClue)
+            )
+
+    async def show_apart(self) -> None:
+        await deliver(self.interaction.client, self.viewer.game, self._posts)
 
     async def answer(self) -> None:
         try:
             await show(self.interaction, self.piece, *self.then, receipt=self.receipt)
         finally:
-            await deliver(self.interaction.client, self.viewer.game, self._posts)
+            await self.show_apart()
+
+
+undo_with(MYSTERIES, MysteryEdit)

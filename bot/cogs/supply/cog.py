@@ -8,47 +8,58 @@ from discord.ext import commands
 
 from bot.core import colours
 from bot.core.actions import action
-from bot.core.base import Interaction
+from bot.core.base import Bot, Interaction
+from bot.core.channels import post
 from bot.core.controls import button
 from bot.core.replies import Reply, announce, embed_of, update_controls, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, mention, plain
-from bot.core.transactions import changing, reading
-from bot.play.editing import PieceEdit, editing, log_change
+from bot.core.transactions import reading
+from bot.play.editing import PieceEdit, editing
 from rules.encounters import supplies
-from rules.encounters.supplies import GONE, Supply
-from rules.names import clean_name
+from rules.encounters.game_time import read_span
+from rules.encounters.supplies import GONE, LADDER, Supply
+from rules.names import clean_name, find_named, name_key, unused_name
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece
-from storage.features.supplies import SUPPLIES
+from storage.engine.database import Session
+from storage.features.supplies import SUPPLIES, name_of, supplies_of
+from storage.viewer import Game, Viewer
 
 Die = Literal["d4", "d6", "d8", "d10", "d12", "d20"]
 
 _MAX_NAME = 40
 _WHICH = "The supply"
-_names = suggesting(SUPPLIES.names)
+_BURNS = "Roll it as game time passes, once in every so long, such as 6 turns"
+
+
+@suggesting
+async def _names(session: Session, viewer: Viewer) -> list[str]:
+    return [_typed_name(it, viewer) for it in await supplies_of(session, viewer)]
+
+
+def _typed_name(piece: Piece[Supply], viewer: Viewer) -> str:
+    """To its owner it is "Arrows", and to anyone else "Arrows 2" if that name was taken."""
+    return name_of(piece) if piece.owner_id == viewer.user_id else piece.name
 
 
 class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"):
     @command("Give a supply a die, which drops a step on a 1 or 2")
     @app_commands.describe(
-        name="Such as Torches, or Ana's arrows",
+        name="Such as Torches, or Arrows",
         die="d8, about 9 uses, if left out",
         personal="Only you and the GM may use it",
+        burns=_BURNS,
     )
     async def add(
-        self, interaction: Interaction, name: str, die: Die = "d8", personal: bool = False
+        self,
+        interaction: Interaction,
+        name: str,
+        die: Die = "d8",
+        personal: bool = False,
+        burns: str | None = None,
     ) -> None:
-        async with changing(interaction) as (session, viewer):
-            piece = await SUPPLIES.add(
-                session,
-                viewer.game.id,
-                Supply(int(die[1:]), int(die[1:])),
-                name=clean_name(name, limit=_MAX_NAME),
-                owner_id=viewer.user_id if personal else None,
-            )
-            await log_change(session, viewer, "supply", f"adding {piece.name}", public=True)
-        await announce(interaction, _news(piece, "🎒 A new supply."))
+        await add_supply(interaction, name, int(die[1:]), burns, personal=personal)
 
     @command("Use some of a supply, and roll its die")
     @app_commands.describe(name=_WHICH)
@@ -57,13 +68,17 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
         await announce(interaction, await _used(interaction, _SupplyEdit(SUPPLIES, name)))
 
     @command("Refill a supply, or set its die")
-    @app_commands.describe(name=_WHICH, die="The largest it has had if left out")
+    @app_commands.describe(name=_WHICH, die="The largest it has had if left out", burns=_BURNS)
     @app_commands.autocomplete(name=_names)
-    async def restock(self, interaction: Interaction, name: str, die: Die | None = None) -> None:
+    async def restock(
+        self, interaction: Interaction, name: str, die: Die | None = None, burns: str | None = None
+    ) -> None:
         async with editing(interaction, _SupplyEdit(SUPPLIES, name)) as edit:
             sides = int(die[1:]) if die else edit.value.full
+            every = read_span(burns) if burns else edit.value.burns_every
+            refilled = replace(edit.value, sides=sides, full=max(sides, edit.value.full))
             edit.change(
-                replace(edit.value, sides=sides, full=max(sides, edit.value.full)), "restocking"
+                replace(refilled, burns_every=every, burnt=0), f"restocking {name_of(edit.piece)}"
             )
         await announce(
             interaction, _news(edit.piece, f"🎒 {mention(interaction.user.id)} restocks.")
@@ -72,7 +87,7 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
     @command("See every supply, and how long it should last", name="list")
     async def list_all(self, interaction: Interaction) -> None:
         async with reading(interaction) as (session, viewer):
-            lines = [_line(piece) for piece in await SUPPLIES.visible(session, viewer)]
+            lines = [supply_line(piece) for piece in await supplies_of(session, viewer)]
         text = fit_lines(lines, DESCRIPTION_LIMIT) or "None yet. Add one with `/supply add`."
         embed = embed_of("🎒 Supplies", text, colours.TABLE)
         await whisper(interaction, Reply(embeds=[embed]))
@@ -84,10 +99,10 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
         async with editing(interaction, _SupplyEdit(SUPPLIES, name)) as edit:
             if edit.piece.owner_id is None:
                 edit.viewer.require_referee("remove a shared supply")
-            edit.remove(f"removing {edit.piece.name}")
-        await announce(interaction, f"🎒 No longer tracked: {_line(edit.piece)}")
+            edit.change(replace(edit.value, removed=True), f"removing {name_of(edit.piece)}")
+        await announce(interaction, f"🎒 No longer tracked: {supply_line(edit.piece)}")
 
-    @command("Take back the last supply roll or restocking")
+    @command("Take back the last change to a supply")
     @app_commands.describe(name="The supply; the one last changed if left out")
     @app_commands.autocomplete(name=_names)
     async def undo(self, interaction: Interaction, name: str | None = None) -> None:
@@ -99,10 +114,66 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
 
 
 class _SupplyEdit(PieceEdit[Supply]):
+    async def find_piece(self) -> Piece[Supply]:
+        if not isinstance(self._which, str):
+            return await super().find_piece()
+        return find_named(
+            self._which,
+            await supplies_of(self.session, self.viewer),
+            lambda it: _typed_name(it, self.viewer),
+            noun="supply",
+            hint="Add one with /supply add.",
+        )
+
     async def load(self) -> None:
         await super().load()
         if self.piece.owner_id and not self.viewer.controls(self.piece.owner_id):
             raise Refusal(f"{self.piece.name} is another player's supply.")
+
+
+class _NewSupply(PieceEdit[Supply]):
+    """It starts out removed, so that an undo has something to go back to."""
+
+    def __init__(self, name: str, *, personal: bool) -> None:
+        super().__init__(SUPPLIES)
+        self._name, self._personal = clean_name(name, limit=_MAX_NAME), personal
+
+    async def find_piece(self) -> Piece[Supply]:
+        session, name, game_id = self.session, self._name, self.viewer.game.id
+        owner_id = self.viewer.user_id if self._personal else None
+        pieces = await SUPPLIES.in_game(session, game_id)
+        for piece in pieces:
+            if name_key(name_of(piece)) != name_key(name):
+                continue
+            if piece.value.removed and piece.owner_id == owner_id:
+                return piece
+            if not piece.value.removed and (
+                piece.owner_id == owner_id or None in (owner_id, piece.owner_id)
+            ):
+                raise Refusal(f"This game already has a supply called “{name}”.")
+        if len(pieces) >= SUPPLIES.limit and (removed := [it for it in pieces if it.value.removed]):
+            await SUPPLIES.remove(session, removed[0])
+        unused = unused_name(name, {name_key(it.name) for it in pieces})
+        blank = Supply(GONE, LADDER[-1], label=name if unused != name else "", removed=True)
+        return await SUPPLIES.add(session, game_id, blank, name=unused, owner_id=owner_id)
+
+
+async def add_supply(
+    interaction: Interaction, name: str, sides: int, burns: str | None, *, personal: bool = False
+) -> None:
+    async with editing(interaction, _NewSupply(name, personal=personal)) as edit:
+        supply = Supply(sides, sides, read_span(burns) if burns else None, label=edit.value.label)
+        edit.change(supply, f"adding {name_of(edit.piece)}")
+    await announce(interaction, _news(edit.piece, "🎒 A new supply."))
+
+
+async def post_burnt(bot: Bot, game: Game, piece: Piece[Supply]) -> None:
+    if piece.value.news:
+        outcome = "the last of it is gone" if piece.value.sides == GONE else "it runs low"
+        news = _news(piece, f"🔥 Time passes. {plain(piece.value.news)}: {outcome}.")
+        await post(bot, game.id, news, nonce=f"supply{piece.id}.{piece.revision}")
+    async with bot.database.write(game.guild_id) as session:
+        await SUPPLIES.mark_shown(session, piece, None, None)
 
 
 @action("supply.use")
@@ -117,20 +188,22 @@ async def _used(interaction: Interaction, edit: _SupplyEdit) -> Reply:
     async with editing(interaction, edit):
         before = edit.value
         face, after = supplies.use(before, edit.dice)
-        edit.change(after, f"the roll of {face}")
+        edit.change(after, f"the roll of {face} for {name_of(edit.piece)}")
     outcome = "it holds" if after == before else "it runs low"
     outcome = "that was the last" if after.sides == GONE else outcome
     roll = f"{mention(interaction.user.id)} rolls **{face}** on the d{before.sides}"
     return _news(edit.piece, f"🎲 {roll}: {outcome}.")
 
 
-def _line(piece: Piece[Supply]) -> str:
+def supply_line(piece: Piece[Supply]) -> str:
     supply = piece.value
     state = f"**d{supply.sides}** · about {supply.expected_uses} uses left"
+    burning = f" · rolled every {supply.burns_every}" if supply.burns_every else ""
     owner = f" · {mention(piece.owner_id)}" if piece.owner_id else ""
-    return f"{bold(piece.name)} · {'gone' if supply.sides == GONE else state}{owner}"
+    return f"{bold(name_of(piece))} · {'gone' if supply.sides == GONE else state}{burning}{owner}"
 
 
 def _news(piece: Piece[Supply], event: str) -> Reply:
     use = button("Use", _use.id(piece.id, piece.revision), "primary")
-    return Reply(f"{event}\n{_line(piece)}", rows=[] if piece.value.sides == GONE else [[use]])
+    usable = piece.value.sides != GONE and not piece.value.removed
+    return Reply(f"{event}\n{supply_line(piece)}", rows=[[use]] if usable else [])

@@ -1,4 +1,4 @@
-"""Index the users in documents, and add characters' uids and approved readers"""
+"""Index the users in documents; add characters' uids, approved readers and the log's origins"""
 
 from uuid import NAMESPACE_OID, uuid5
 
@@ -75,6 +75,16 @@ def upgrade() -> None:
 
     with op.batch_alter_table("character", schema=None) as batch_op:
         batch_op.add_column(sa.Column("uid", sa.String(), server_default="", nullable=False))
+
+    with op.batch_alter_table("log_entry", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("notable", sa.Boolean(), server_default=sa.false(), nullable=False)
+        )
+        for name in ("channel_id", "interaction_id"):
+            batch_op.add_column(sa.Column(name, sa.BigInteger(), nullable=True))
+        batch_op.create_index(
+            batch_op.f("ix_log_entry_game_id_notable_id"), ["game_id", "notable", "id"]
+        )
 
     connection = op.get_bind()
     rows = connection.execute(sa.text('SELECT id, guild_id, name FROM "character"'))

@@ -128,8 +128,10 @@ class _Reading:
         for place, entry in self._archive.entries(layout.LogEntry):
             with placed(place):
                 self._claim("id", "log entry", entry.id)
-                details = self._text(LOG_DETAILS, _loaded(LOG_DETAILS, entry.details))
+                loaded = _loaded(LOG_DETAILS, entry.details)
+                details = self._text(LOG_DETAILS, loaded)
             columns = entry.model_dump(exclude={"id", "details"})
+            columns["notable"] = bool(loaded.happenings)
             self.game.log.append(CheckedRow(entry.id, columns, details))
         entry_ids = {it.id for it in self.game.log}
         character_ids = {it.id for it in self.game.characters}
