@@ -31,7 +31,7 @@ class Summary:
 def fold(happenings: Iterable[Happening], *, secrets: bool) -> list[Summary]:
     """In order of first mention. A secret that came out later is told once, as the table knows it.
 
-    Time is one sum. Losses, loot and rests are gathered between one fight or encounter and the next.
+    Time is one sum. Losses, loot and rests are gathered up to the next fight or encounter.
     """
     happenings = list(happenings)
     known = {(it.kind, it.text) for it in happenings if not it.secret}
@@ -49,3 +49,7 @@ def fold(happenings: Iterable[Happening], *, secrets: bool) -> list[Summary]:
             gathering[it.kind, it.secret] = summary
         summary.items[it.text] += it.amount
     return sorted(summaries, key=lambda it: it.kind == "time")
+
+
+def counted_name(name: str, count: int) -> str:
+    return name if count == 1 else f"{count:,} × {name}"

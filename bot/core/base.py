@@ -35,6 +35,8 @@ class Topic:
     """At most 100 characters."""
     guide: str
     """A few lines of Markdown on how to start."""
+    keywords: tuple[str, ...] = ()
+    """What people may ask `/help` for, in lower case, that this is the best page on."""
 
 
 @dataclass(frozen=True)

@@ -25,13 +25,22 @@ def advance(tracker: Tracker, dice: Dice) -> None:
 
 def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
     behind = [(at, it) for at, it in tracker.turns() if at < tracker.now and not it.hidden]
+    for number, turn in tracker.round.turns.items():
+        was, waiting = Moment(tracker.now.round, turn.delayed_from), tracker.combatants[number]
+        if turn.delayed_from and was < tracker.now and not waiting.hidden:
+            behind.append((was, waiting))
+    behind.sort(key=lambda pair: pair[0])
     if not behind:
         raise Refusal("There is no earlier turn to go back to.")
     return behind[-1]
 
 
 def go_back(tracker: Tracker) -> None:
-    _move_to(tracker, previous_turn(tracker)[0])
+    at, combatant = previous_turn(tracker)
+    _move_to(tracker, at)
+    turn = tracker.round.turns[combatant.number]
+    if turn.delayed_from == at.place:
+        turn.place, turn.delayed, turn.delayed_from = at.place, False, ()
 
 
 def delay(tracker: Tracker, acting: Combatant, after: Combatant | None, dice: Dice) -> None:
@@ -48,6 +57,7 @@ def delay(tracker: Tracker, acting: Combatant, after: Combatant | None, dice: Di
     elif after not in waiting:
         raise Refusal(f"{after.name} has no turn to come in this round. Pick someone who has.")
     turns = tracker.round.turns
+    turns[acting.number].delayed_from = turns[acting.number].place
     turns[acting.number].place = _right_after(turns[after.number].place, acting)
     turns[acting.number].delayed = True
     advance(tracker, dice)

@@ -72,6 +72,8 @@ class Turn:
     rolled: int
     place: Place = ()
     delayed: bool = False
+    delayed_from: Place = ()
+    """Where it was, so that Back can take the delay back."""
 
 
 @dataclass(slots=True)

@@ -1,10 +1,34 @@
 """`/encounter`: secret timers, and the encounters that they bring."""
 
 from bot.cogs.encounter import cards, timers
+from bot.cogs.encounter.arrivals import add_arrivals, ask_who_arrives
+from bot.cogs.encounter.cards import open_card, send_cards
 from bot.cogs.encounter.cog import EncounterCommands
+from bot.cogs.encounter.downtime import spend_hours
+from bot.cogs.encounter.operations import pass_time, span, start_timer, tick, trigger
+from bot.cogs.encounter.panel import countdown
+from bot.cogs.encounter.panel import panel as timers_panel
+from bot.cogs.encounter.timers import TimersEdit
 from bot.core.base import Feature, Topic
 from bot.play.outbox import delivery
 from storage.features.encounters import ENCOUNTERS
+
+__all__ = [
+    "FEATURE",
+    "TimersEdit",
+    "add_arrivals",
+    "ask_who_arrives",
+    "countdown",
+    "open_card",
+    "pass_time",
+    "send_cards",
+    "span",
+    "spend_hours",
+    "start_timer",
+    "tick",
+    "timers_panel",
+    "trigger",
+]
 
 FEATURE = Feature(
     cogs=[EncounterCommands],

@@ -8,12 +8,9 @@ from bot.cogs.encounter import operations
 from bot.cogs.encounter.panel import panel, send_panel
 from bot.cogs.encounter.timers import TimersEdit
 from bot.core.base import Interaction
-from bot.core.clock import now
 from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
-from bot.core.text import bold
 from bot.play.editing import editing
-from bot.play.gm_messages import table_channel_id
 from rules.encounters.game_time import MAX_AMOUNT
 from rules.encounters.timers import Clock, Timers, pace
 from storage.engine.database import Session
@@ -66,15 +63,10 @@ class EncounterCommands(commands.GroupCog, name="encounter", description="Secret
         announce: bool = False,
     ) -> None:
         async with editing(interaction, TimersEdit()) as edit:
-            session, viewer = edit.session, edit.viewer
-            wait, unit = pace(clock, die, average, rule, unit)
-            timer = edit.timers.start(name, wait, clock, unit, edit.dice, now())
-            timer.table = (await TABLES.find(session, viewer, table)).name if table else ""
+            timer = await operations.start_timer(
+                edit, name, pace(clock, die, average, rule, unit), clock, table
+            )
             timer.announces = announce
-            channel_id = await table_channel_id(session, interaction, viewer.game)
-            await TIMERS.mark_shown(session, edit.piece, channel_id, None)
-            edit.what = f"starting {timer.name}"
-            edit.report.append(f"{bold(timer.name)} is counting down. Only GMs can see this.")
         await send_panel(interaction, edit, timer.number)
 
     @command("Let game time pass, up to the first encounter")

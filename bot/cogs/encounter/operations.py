@@ -3,15 +3,32 @@
 from bot.cogs.encounter.timers import TimersEdit
 from bot.core.clock import now
 from bot.core.text import bold, counted, listed, plain
+from bot.play.gm_messages import table_channel_id
 from rules.encounters import timers as rules
 from rules.encounters.game_time import Span, clock_unit
-from rules.encounters.timers import Timer, plural, unit_named
+from rules.encounters.timers import Clock, Timer, plural, unit_named
+from rules.encounters.waits import Wait
 from rules.names import find_named, matching
 from rules.refusal import Refusal
+from storage.features.encounters import TIMERS
+from storage.features.random_tables import TABLES
 
 
 def span(amount: int, unit: str) -> str:
     return counted(amount, unit, plural(unit))
+
+
+async def start_timer(
+    edit: TimersEdit, name: str, pace: tuple[Wait, str], clock: Clock, table: str | None
+) -> Timer:
+    session, viewer = edit.session, edit.viewer
+    timer = edit.timers.start(name, pace[0], clock, pace[1], edit.dice, now())
+    timer.table = (await TABLES.find(session, viewer, table)).name if table else ""
+    channel_id = await table_channel_id(session, edit.interaction, viewer.game)
+    await TIMERS.mark_shown(session, edit.piece, channel_id, None)
+    edit.what = f"starting {timer.name}"
+    edit.report.append(f"{bold(timer.name)} is counting down. Only GMs can see this.")
+    return timer
 
 
 def tick(edit: TimersEdit, amount: int, unit: str | None = None, name: str | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.cogs.initiative import run_down_conditions
 from bot.core.base import Bot
 from bot.core.clock import now
 from bot.core.text import clip
@@ -77,6 +78,7 @@ class TimersEdit(PieceEdit[Timers]):
         await _set_alarm(session, game, self.piece)
         if self.passed:
             await _move_clock(session, game, self.passed, self.dice, self.what)
+            await run_down_conditions(self, self.passed)
         self.happenings = (
             *[Happening("time", amount=self.passed)] * bool(self.passed),
             *(_happening(it.value) for it in self.encounters),

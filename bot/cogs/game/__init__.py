@@ -1,7 +1,11 @@
 """`/game`: a channel's GMs, house rules and linked channels, and moving or deleting its game."""
 
 from bot.cogs.game.cog import GameCommands
+from bot.cogs.game.gms import change_gms
+from bot.cogs.game.links import link_and_ask
 from bot.core.base import Feature, Topic
+
+__all__ = ["FEATURE", "change_gms", "link_and_ask"]
 
 FEATURE = Feature(
     cogs=[GameCommands],

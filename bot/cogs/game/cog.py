@@ -52,15 +52,7 @@ class GameCommands(commands.GroupCog, name="game", description="This channel's g
     async def link(
         self, interaction: Interaction, channel: Linkable, gm_only: bool = False
     ) -> None:
-        async with changing(interaction) as (session, viewer):
-            news = await links.link(session, viewer, interaction.user, channel, gm_only=gm_only)
-            must_ask = gm_only and await links.unapproved_readers(session, viewer, channel)
-        if must_ask:
-            await whisper(
-                interaction, await links.ask_about_readers(interaction, viewer, channel, news)
-            )
-        else:
-            await whisper(interaction, news)
+        await whisper(interaction, await links.link_and_ask(interaction, channel, gm_only=gm_only))
 
     @command("Make a linked channel a game of its own again")
     @app_commands.describe(channel="The channel to unlink")

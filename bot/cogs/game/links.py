@@ -62,7 +62,7 @@ async def link(
 
     await link_channel(session, viewer.game, channel.id, gm_only=gm_only)
     news = f"{channel.mention} is now part of the game in <#{viewer.game.id}>."
-    if gm_only and not await unapproved_readers(session, viewer, channel):
+    if gm_only and not await _unapproved_readers(session, viewer, channel):
         news += " I will post the GM's secrets there."
     if other and other.id == channel.id:
         news += " Its own game is put away, and comes back with `/game unlink`."
@@ -80,12 +80,20 @@ async def unlink(
     return f"{channel.mention} is a game of its own again."
 
 
-async def unapproved_readers(session: Session, viewer: Viewer, channel: Channel) -> set[str]:
+async def link_and_ask(interaction: Interaction, channel: Channel, *, gm_only: bool) -> Reply:
+    """Link it, and word the answer, which asks about any other readers of a channel for secrets."""
+    async with changing(interaction) as (session, viewer):
+        news = await link(session, viewer, interaction.user, channel, gm_only=gm_only)
+        must_ask = gm_only and await _unapproved_readers(session, viewer, channel)
+    return await _ask_about_readers(interaction, viewer, channel, news) if must_ask else Reply(news)
+
+
+async def _unapproved_readers(session: Session, viewer: Viewer, channel: Channel) -> set[str]:
     approved = await approved_readers(session, viewer.game, channel.id)
     return other_readers(channel, viewer.game.gm_ids).keys() - approved
 
 
-async def ask_about_readers(
+async def _ask_about_readers(
     interaction: Interaction, viewer: Viewer, channel: Channel, news: str
 ) -> Reply:
     readers = other_readers(channel, viewer.game.gm_ids)
@@ -127,7 +135,7 @@ async def _approve(interaction: Interaction, channel_id: int, shown: str) -> Non
         await update(interaction, f"I will post the GM's secrets in {channel.mention}.")
     else:
         news = f"Who can read {channel.mention} has changed, so look again."
-        await update(interaction, await ask_about_readers(interaction, viewer, channel, news))
+        await update(interaction, await _ask_about_readers(interaction, viewer, channel, news))
 
 
 def _require_entry(channel: Channel, *, gm_only: bool) -> None:

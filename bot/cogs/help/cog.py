@@ -1,5 +1,6 @@
 """The `/help` command. Its pages list the real command tree, so they cannot fall behind."""
 
+import re
 from collections import defaultdict
 
 from discord import app_commands
@@ -11,23 +12,24 @@ from bot.core.base import Bot, Feature, Interaction, Topic
 from bot.core.controls import Row, menu, option
 from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.slash import Choices, choices, command
-from rules.names import matching
+from rules.names import matching, name_key
 from rules.refusal import Refusal
 
 _FRONT_PAGE = """\
 I referee: I know whose turn it is, offer the legal moves as buttons and show my sums.
 
-**Fight**
-`/fight spar` starts a bout against me, with no set-up
-`/fight challenge` takes on a friend
-`/fighter create` builds your own fighter
-`/clash spar` starts a kung-fu clash
-
-**Run the table**
-`/game gm` makes you this channel's GM
+**To play**
+`/character` is your card: stats, attacks, health and loot
 `/roll` rolls any dice, and `/odds` gives the chances
-`/initiative` tracks turns
-`/encounter start` sets a secret timer
+`/fight spar` or `/clash spar` starts a fight against me, with no set-up
+`/undo` takes back your last change
+
+**To run a game**
+`/screen` sets it up, and runs the whole evening in private
+
+**To watch**
+Open a fight's thread, and press **Catch me up**
+`/recap` tells what happened last time
 
 Everything else is in the menu below."""
 _START = "Start here"
@@ -61,12 +63,25 @@ def _page(bot: Bot, typed: str) -> Reply:
 
 
 def _find_topic(bot: Bot, typed: str) -> Topic:
+    """By a title or a command, or else by a keyword, or else by any word on the page."""
+    wanted = name_key(typed.lstrip("/"))
     names = [
         (name, topic)
         for topic, listed in _topics(bot).items()
         for name in (topic.title, *(it.qualified_name for it in listed))
     ]
     found = matching(typed.lstrip("/"), names, lambda pair: pair[0])
+    if not found or not any(name_key(name) == wanted for name, _ in found):
+        found = [(wanted, topic) for topic in _topics(bot) if wanted in topic.keywords] or found
+    if not found:
+        word = re.compile(rf"\b{re.escape(wanted)}")
+        found = [
+            (wanted, topic)
+            for topic, listed in _topics(bot).items()
+            if word.search(
+                name_key(" ".join([topic.summary, topic.guide, *(it.description for it in listed)]))
+            )
+        ]
     if not found:
         raise Refusal(f"There is no page on “{typed[:100]}”. /help alone lists the pages.")
     return found[0][1]

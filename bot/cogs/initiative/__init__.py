@@ -2,7 +2,10 @@
 
 from bot.cogs.initiative.board import answer_in_private, post_apart, post_unshown, receipt
 from bot.cogs.initiative.cog import InitiativeCommands
+from bot.cogs.initiative.from_outside import run_down_conditions
 from bot.cogs.initiative.joining import HIDE_NPC_HP, STAT_OPTIONS, add_combatants, stats_of
+from bot.cogs.initiative.operations import end as end_tracker
+from bot.cogs.initiative.operations import start as start_tracker
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.base import Feature, Topic
 from bot.play.outbox import delivery
@@ -14,8 +17,11 @@ __all__ = [
     "TrackerEdit",
     "add_combatants",
     "answer_in_private",
+    "end_tracker",
     "post_apart",
     "receipt",
+    "run_down_conditions",
+    "start_tracker",
     "stats_of",
 ]
 

@@ -2,6 +2,7 @@
 
 from hashlib import blake2s
 
+from bot.cogs.initiative.happenings import Standing, happenings_since
 from bot.core.text import bold, listed, plain
 from bot.play.characters import match
 from bot.play.editing import PieceEdit
@@ -42,6 +43,7 @@ class TrackerEdit(PieceEdit[Tracker]):
             self.session, self.interaction, self.viewer.game
         )
         self.before, self._since = view_of(self.tracker), self.tracker.now
+        self._standing = Standing.of(self.tracker)
 
     async def save(self) -> None:
         tracker = self.tracker
@@ -53,6 +55,9 @@ class TrackerEdit(PieceEdit[Tracker]):
             await self.interaction.client.round_began(self.session, self.viewer.game)
         in_sight = not (tracker.ended and self.before.ended)
         self.show = in_sight and (self.show or view_of(tracker) != self.before)
+        if self.what and (happenings := happenings_since(self._standing, tracker)):
+            self.happenings = (*self.happenings, *happenings)
+            self.named_user_ids = tuple(it.owner_id for it in tracker.combatants.values())
         await super().save()
 
     def find(self, typed: str) -> Combatant:

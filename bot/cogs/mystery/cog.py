@@ -270,6 +270,9 @@ async def _picture(interaction: Interaction, attachment: discord.Attachment) -> 
 async def _set_shown(
     interaction: Interaction, clue: str | None, lead: str | None, *, shown: bool
 ) -> None:
+    if clue and not lead and (question := await playing.which_clue(interaction, clue, shown)):
+        await whisper(interaction, question)
+        return
     async with editing(interaction, MysteryEdit()) as edit:
         if clue and not lead:
             found = names.find_clue(edit.mystery, clue)

@@ -56,6 +56,10 @@ def find_clue(mystery: Mystery, typed: str) -> Clue:
     )
 
 
+def clues_fitting(mystery: Mystery, typed: str) -> list[Clue]:
+    return matching(typed, mystery.clues, lambda clue: _searched(mystery, clue, typed))
+
+
 def _label(mystery: Mystery, clue: Clue) -> str:
     return f"{clip(f'{mystery.lead(clue.at).name}: {clue.text}', 90)} #{clue.id}"
 

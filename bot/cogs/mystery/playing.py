@@ -1,12 +1,17 @@
 """Beginning a mystery, revealing its parts and taking them back."""
 
-from bot.cogs.mystery import buttons
+from bot.cogs.mystery import buttons, names
 from bot.cogs.mystery.buttons import Page
 from bot.cogs.mystery.mystery_edit import MysteryEdit
-from bot.core.actions import chosen
+from bot.core.actions import action, chosen
 from bot.core.base import Interaction
+from bot.core.controls import MENU_LIMIT, menu, option
+from bot.core.replies import Reply
+from bot.core.text import plain
+from bot.core.transactions import reading
 from bot.play.editing import editing
 from rules.mystery import play
+from storage.features.mysteries import open_case
 
 
 def set_found(edit: MysteryEdit, clue_id: int, found: bool, page: Page, number: int) -> None:
@@ -57,3 +62,25 @@ async def _undo(
         )
         await edit.undo()
         edit.then = page, number
+
+
+async def which_clue(interaction: Interaction, typed: str, found: bool) -> Reply | None:
+    """A menu of the clues that the words fit, if they fit several."""
+    async with reading(interaction) as (session, viewer):
+        case = await open_case(session, viewer, 0)
+    clues = names.clues_fitting(case.value, typed)
+    if len(clues) < 2:
+        return None
+    options = [
+        option(it.text, it.id, f"At {case.value.lead(it.at).name}") for it in clues[:MENU_LIMIT]
+    ]
+    prompt = "Reveal…" if found else "Take back…"
+    question = f"“{plain(typed)}” fits more than one clue. Which is it?"
+    return Reply(question, rows=[[menu(prompt, _pick_clue.id(case.id, found), options)]])
+
+
+@action("mystery.pick_clue")
+async def _pick_clue(interaction: Interaction, case_id: int, found: bool) -> None:
+    async with editing(interaction, MysteryEdit(case_id)) as edit:
+        clue = edit.mystery.clue(int(chosen(interaction)[0]))
+        set_found(edit, clue.id, found, "lead", clue.at)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.cogs.encounter import spend_hours
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
@@ -124,6 +125,7 @@ async def _read(interaction: Interaction, character_id: int, revision: int, hour
     await PANEL.require_current(interaction, character_id, revision)
     async with editing(interaction, CharacterEdit(PANEL, character_id, revision)) as edit:
         log_hours(edit, interaction.client.dice, hours)
+        await spend_hours(edit, hours)
 
 
 @action("study.ask_hours")
@@ -136,7 +138,9 @@ async def _ask_hours(interaction: Interaction, character_id: int) -> None:
 @action("study.log")
 async def _log_from_form(interaction: Interaction, character_id: int) -> None:
     async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
-        log_hours(edit, interaction.client.dice, number(interaction, "hours", 1, MAX_HOURS))
+        hours = number(interaction, "hours", 1, MAX_HOURS)
+        log_hours(edit, interaction.client.dice, hours)
+        await spend_hours(edit, hours)
 
 
 @action("study.toggle")

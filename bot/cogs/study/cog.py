@@ -6,6 +6,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
+from bot.cogs.encounter import spend_hours
 from bot.cogs.study import card
 from bot.cogs.study.card import PANEL
 from bot.core.base import Interaction
@@ -81,6 +82,7 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
             if score:
                 edit.value = replace(edit.value, study=replace(edit.value.current, score=score))
             card.log_hours(edit, interaction.client.dice, hours)
+            await spend_hours(edit, hours)
 
     @command("See a character's project, with buttons to read and to tick off components")
     @app_commands.describe(character=WHOSE)

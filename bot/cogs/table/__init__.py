@@ -1,7 +1,17 @@
 """`/table`: a GM's random tables. Other features draw on them through `storage.random_tables`."""
 
 from bot.cogs.table.cog import TableCommands
-from bot.core.base import Feature, Topic
+from bot.cogs.table.importing import ask_for_paste
+from bot.cogs.table.rolling import roll
+from bot.core.base import Feature, Interaction, Topic
+
+__all__ = ["FEATURE", "ask_for_paste", "roll_on_table"]
+
+
+async def roll_on_table(interaction: Interaction, table_id: int) -> None:
+    """Once, in private."""
+    await roll.handler(interaction, table_id, 1, True)
+
 
 FEATURE = Feature(
     cogs=[TableCommands],

@@ -1,8 +1,19 @@
 """`/undo`: taking back the game's last change, whichever tool made it."""
 
 from bot.cogs.undo.cog import UndoCommand, undo_latest
-from bot.core.base import Feature
+from bot.core.base import Feature, Topic
 
 __all__ = ["FEATURE", "undo_latest"]
 
-FEATURE = Feature(cogs=[UndoCommand])
+FEATURE = Feature(
+    cogs=[UndoCommand],
+    topic=Topic(
+        "An evening's play",
+        "🎬",
+        "The GM's screen, game time, undo and the recap",
+        "The GM opens `/screen`, which leads through setting up and then passes time, springs "
+        "encounters, starts fights and rests the party. `/undo` takes back a slip, and `/recap` "
+        "tells anyone what happened last time.",
+        keywords=("time", "clock", "travel", "session", "history", "mistake", "notes", "watch"),
+    ),
+)

@@ -170,3 +170,11 @@ async def test_sixty_leads_and_two_hundred_clues_can_all_be_read(table):
             page = await reader.press(page, "Next")
             text += page.text
         assert [clue.text for clue in mystery.clues if clue.text not in text] == []
+
+
+async def test_words_that_fit_several_clues_bring_a_menu(table, desk):
+    question = await table.gm.run("mystery reveal", clue="the")
+    assert question.private
+    clue = controls_of(question)[0]["options"][0]["label"]
+    await table.gm.pick(question, clue)
+    assert clue[:15] in (await table.alice.run("recap")).text

@@ -1,0 +1,46 @@
+"""What the recap tells of a change to the tracker."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from rules.initiative.state import Tracker
+from rules.recaps import Happening, counted_name
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Taken before a change, since the tracker is changed in place."""
+
+    fight: int
+    begun: bool
+    round: int
+    present: frozenset[int]
+    down: frozenset[int]
+
+    @classmethod
+    def of(cls, tracker: Tracker) -> "Standing":
+        everyone = tracker.combatants
+        down = frozenset(number for number, it in everyone.items() if it.hp == 0)
+        seen = frozenset(it.number for it in tracker.seen())
+        return cls(tracker.fight, tracker.begun, tracker.now.round, seen, down)
+
+
+def happenings_since(before: Standing, tracker: Tracker) -> tuple[Happening, ...]:
+    if tracker.fight != before.fight:
+        ended = f"The fight ended in round {before.round}."
+        return (Happening("fight", ended),) if before.begun else ()
+    found = []
+    newcomers = [it for it in tracker.seen() if not before.begun or it.number not in before.present]
+    if tracker.begun and newcomers:
+        sides: dict[str, Counter[str]] = {}
+        for it in newcomers:
+            sides.setdefault(it.side, Counter())[it.kind] += 1
+        groups = [", ".join(counted_name(*it) for it in side.items()) for side in sides.values()]
+        text = f"{', '.join(groups)} joined in." if before.begun else f"{' against '.join(groups)}."
+        found.append(Happening("fight", text))
+    found += [
+        Happening("fell", it.kind, secret=it.hidden)
+        for it in tracker.combatants.values()
+        if it.hp == 0 and it.number not in before.down
+    ]
+    return tuple(found)

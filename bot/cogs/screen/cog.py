@@ -1,0 +1,183 @@
+"""The `/screen` command, and what the screen shows."""
+
+from dataclasses import dataclass
+
+from discord.ext import commands
+
+from bot.cogs.encounter import TimersEdit, countdown, span
+from bot.cogs.screen import buttons
+from bot.cogs.supply import supply_line
+from bot.core import colours
+from bot.core.base import Interaction
+from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option
+from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.slash import command
+from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, fit_lines, listed, plain
+from bot.core.transactions import reading
+from bot.play.characters import saved_npcs
+from bot.play.party import party_lines
+from rules.encounters.game_time import GameTime
+from rules.encounters.timers import Timers
+from rules.initiative.state import Tracker
+from storage.documents.log_reading import latest_changes
+from storage.documents.pieces import Label, Piece
+from storage.engine.database import Session
+from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
+from storage.features.game_time import GAME_TIME
+from storage.features.random_tables import TABLES
+from storage.features.supplies import supplies_of
+from storage.features.trackers import TRACKERS
+from storage.games import links_of
+from storage.viewer import Viewer
+
+TOOLS = {
+    "creatures": ("🐺", "Paste creatures"),
+    "tables": ("📜", "Paste a random table"),
+    "timer": ("⏳", "Set an encounter timer"),
+    "channel": ("🔒", "Link a private channel"),
+    "supply": ("🎒", "Add a supply, such as torches"),
+    "timers": ("⏱️", "Delay, pause or stop a timer"),
+    "lengths": ("🕰️", "Set how long turns, hours and days are"),
+    "recap": ("📖", "Read the recap"),
+}
+_SECTION_LENGTH = 700
+_WELCOME = (
+    "This game has no GM yet. Claim it, and this screen will lead you through setting it up. "
+    "Only GMs can see the screen."
+)
+
+
+class ScreenCommand(commands.Cog):
+    @command("GM: run the evening from one private panel")
+    async def screen(self, interaction: Interaction) -> None:
+        await whisper(interaction, await screen(interaction))
+
+
+@dataclass(frozen=True, slots=True)
+class _Table:
+    time: GameTime
+    timers: Timers
+    waiting: list[Piece[Encounter]]
+    tracker: Tracker
+    tables: list[Label]
+    party: list[str]
+    supplies: list[str]
+    to_do: list[str]
+    """Keys of `TOOLS`."""
+    last_entry_id: int
+
+    @property
+    def fighting(self) -> bool:
+        return not self.tracker.ended
+
+
+async def screen(
+    interaction: Interaction, news: str = "", timers: TimersEdit | None = None
+) -> Reply:
+    async with reading(interaction) as (session, viewer):
+        if not viewer.game.gm_ids:
+            claim = button("Claim the game", buttons.CLAIM.id(), "primary")
+            return Reply(
+                embeds=[embed_of("🎬 GM's screen", _WELCOME, colours.SECRET)], rows=[[claim]]
+            )
+        viewer.require_gm("open the screen")
+        table = await _load(session, viewer)
+    sections = {
+        "Still to set up": [" ".join(TOOLS[key]) for key in table.to_do],
+        "Not yet revealed": [plain(clip(it.value.text, 80)) for it in reversed(table.waiting)],
+        "Fight": _fight_lines(table.tracker),
+        "Timers": [countdown(it) for it in table.timers.all],
+        "Party": table.party,
+        "Supplies": table.supplies,
+    }
+    embed = embed_of(f"🎬 {table.time.reading}", "", colours.SECRET, above="GM's screen")
+    for name, lines in sections.items():
+        if lines:
+            embed.add_field(name=name, value=fit_lines(lines, _SECTION_LENGTH), inline=False)
+    text = "\n".join([*(timers.report if timers else ()), news]).strip()
+    return Reply(clip(text, MESSAGE_LIMIT), [embed], _controls(table, timers))
+
+
+@buttons.REFRESH.handled_by
+async def _refresh(interaction: Interaction) -> None:
+    await update(interaction, await screen(interaction))
+
+
+async def _load(session: Session, viewer: Viewer) -> _Table:
+    game_id = viewer.game.id
+    timers, tables = await TIMERS.value_in(session, game_id), await TABLES.labels(session, viewer)
+    tracker, time = await TRACKERS.get(session, game_id), await GAME_TIME.value_in(session, game_id)
+    done = {
+        "creatures": bool(await saved_npcs(session, viewer)),
+        "tables": bool(tables),
+        "timer": bool(timers.started),
+        "channel": any(it.gm_only for it in await links_of(session, game_id)),
+    }
+    return _Table(
+        time,
+        timers,
+        [it for it in await ENCOUNTERS.visible(session, viewer) if not it.value.revealed],
+        tracker.value if tracker else Tracker(ended=True),
+        tables,
+        await party_lines(session, viewer),
+        [supply_line(it) for it in await supplies_of(session, viewer)],
+        # Once play has begun, a GM who has left a step out does not want it.
+        [key for key, it in done.items() if not it and not time.rounds],
+        next((it.id for it in await latest_changes(session, viewer, 1)), 0),
+    )
+
+
+def _fight_lines(tracker: Tracker) -> list[str]:
+    lines = []
+    if acting := tracker.acting:
+        lines.append(f"Round {tracker.now.round}: {bold(acting.name)} is up.")
+    elif not tracker.ended:
+        lines.append(f"Getting ready, with {counted(len(tracker.seen()), 'combatant')}.")
+    if hidden := [plain(it.name) for it in tracker.combatants.values() if it.hidden]:
+        lines.append(f"🔒 Hidden: {listed(hidden)}")
+    return lines
+
+
+def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
+    revision = table.timers.revision
+    waits = {f"+1 {unit}": (1, unit) for unit in ("turn", "hour")}
+    if edit and edit.unspent and edit.timers.revision == revision:
+        amount, unit, _ = edit.unspent
+        waits = {f"Spend the other {span(amount, unit)}": (amount, unit)}
+    time = [button(label, buttons.WAIT.id(revision, *it), "primary") for label, it in waits.items()]
+    fight = buttons.FIGHT.id(table.tracker.fight, not table.fighting)
+    tools = [option(label, key, emoji=emoji) for key, (emoji, label) in TOOLS.items()]
+    return [
+        [
+            *time,
+            button("Wait…", buttons.ASK_TIME.id(revision)),
+            button("Rest…", buttons.ASK_REST.id(revision)),
+        ],
+        [
+            button("End fight" if table.fighting else "Start fight", fight, "danger"),
+            button("Bring in…", buttons.BRING_IN.id()),
+            button("Undo", buttons.UNDO.id(table.last_entry_id)),
+            button("Refresh", buttons.REFRESH.id()),
+        ],
+        _encounter_menu(table),
+        [menu("Set up…" if table.to_do else "More…", buttons.MORE.id(revision), tools)],
+    ]
+
+
+def _encounter_menu(table: _Table) -> list[Control]:
+    options = [
+        *(
+            option(f"Open: {it.value.text}", f"open {it.id}", emoji="👣")
+            for it in table.waiting[:-6:-1]
+        ),
+        *(
+            option(f"Spring {it.name}", f"spring {it.number}", emoji="⚡")
+            for it in table.timers.all[:10]
+        ),
+        *(option(f"Roll on {it.name}", f"roll {it.id}", emoji="🎲") for it in table.tables),
+    ]
+    prompt, custom_id = (
+        "Spring an encounter, or roll on a table…",
+        buttons.SPRING.id(table.timers.revision),
+    )
+    return [menu(prompt, custom_id, options[:MENU_LIMIT])] if options else []

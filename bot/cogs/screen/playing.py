@@ -1,0 +1,134 @@
+"""What the GM does from the screen during play. Each press redraws it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from bot.cogs import initiative
+from bot.cogs.encounter import (
+    TimersEdit,
+    add_arrivals,
+    ask_who_arrives,
+    open_card,
+    pass_time,
+    send_cards,
+    tick,
+    trigger,
+)
+from bot.cogs.screen import buttons
+from bot.cogs.screen.cog import screen
+from bot.cogs.table import roll_on_table
+from bot.cogs.undo import undo_latest
+from bot.core.actions import action, chosen, filled
+from bot.core.base import Interaction
+from bot.core.controls import text_field
+from bot.core.replies import show_form, update
+from bot.core.text import plain
+from bot.core.transactions import reading
+from bot.play.editing import editing
+from rules.encounters.game_time import Span, read_span
+from storage.documents.log_reading import latest_changes
+from storage.engine.database import Stale
+
+_STALE = "The game has moved on since this screen was drawn, so that did nothing. Press Refresh."
+
+
+@asynccontextmanager
+async def changing_timers(interaction: Interaction, revision: int) -> AsyncIterator[TimersEdit]:
+    async with editing(interaction, TimersEdit()) as edit:
+        if revision != edit.timers.revision:
+            raise Stale(_STALE)
+        yield edit
+    await update(interaction, await screen(interaction, timers=edit))
+    await send_cards(interaction, edit.encounters)
+
+
+@buttons.WAIT.handled_by
+async def _wait(interaction: Interaction, revision: int, amount: int, unit: str) -> None:
+    async with changing_timers(interaction, revision) as edit:
+        tick(edit, amount, unit)
+
+
+@buttons.ASK_TIME.handled_by
+async def _ask_time(interaction: Interaction, revision: int) -> None:
+    field = text_field("How long? It stops at an encounter", "span", hint="3 hours", limit=20)
+    await show_form(interaction, "Let time pass", _wait_for.id(revision), field)
+
+
+@action("screen.time_given")
+async def _wait_for(interaction: Interaction, revision: int) -> None:
+    span = read_span(filled(interaction, "span"))
+    await _wait.handler(interaction, revision, span.amount, span.unit)
+
+
+@buttons.ASK_REST.handled_by
+async def _ask_rest(interaction: Interaction, revision: int) -> None:
+    field = text_field("How long? An encounter breaks it off", "span", "8 hours", limit=20)
+    await show_form(interaction, "Rest the party", _rest.id(revision), field)
+
+
+@action("screen.rest_given")
+async def _rest(interaction: Interaction, revision: int) -> None:
+    span = read_span(filled(interaction, "span"))
+    async with changing_timers(interaction, revision) as edit:
+        pass_time(edit, span.amount, span.unit, Span(1, span.unit))
+        if edit.unspent:
+            edit.unspent = None
+            edit.report.append("The rest is broken off, and nobody has recovered.")
+
+
+@buttons.FIGHT.handled_by
+async def _fight(interaction: Interaction, fight: int, starting: bool) -> None:
+    async with editing(interaction, initiative.TrackerEdit(opening=True), _show_tracker) as edit:
+        edit.viewer.require_gm("open the screen")
+        if starting:
+            initiative.start_tracker(edit, None, None)
+        elif edit.tracker.fight != fight:
+            raise Stale(_STALE)
+        else:
+            initiative.end_tracker(edit)
+
+
+@buttons.BRING_IN.handled_by
+async def _ask_who(interaction: Interaction) -> None:
+    await ask_who_arrives(interaction, _bring_in.id())
+
+
+@action("screen.arrivals")
+async def _bring_in(interaction: Interaction) -> None:
+    async with editing(interaction, initiative.TrackerEdit(opening=True), _show_tracker) as edit:
+        edit.viewer.require_gm("open the screen")
+        await add_arrivals(interaction, edit)
+
+
+async def _show_tracker(interaction: Interaction, edit: initiative.TrackerEdit) -> None:
+    await update(interaction, await screen(interaction, initiative.receipt(edit)))
+    await initiative.post_apart(interaction, edit)
+
+
+@buttons.UNDO.handled_by
+async def _undo(interaction: Interaction, entry_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        viewer.require_gm("open the screen")
+        latest = await latest_changes(session, viewer, 1)
+    if latest and latest[0].id != entry_id:
+        # Also stops a double click from undoing twice.
+        news = f"The latest change is now {plain(latest[0].details.what)}. Press Undo to take that back."
+    else:
+        reply = await undo_latest(interaction)
+        news = reply.text if reply else ""
+    await update(interaction, await screen(interaction, news))
+
+
+@buttons.SPRING.handled_by
+async def _spring(interaction: Interaction, revision: int) -> None:
+    deed, number = chosen(interaction)[0].split()
+    if deed == "spring":
+        async with changing_timers(interaction, revision) as edit:
+            trigger(edit, edit.timers.numbered(int(number)))
+        return
+    # Redrawn first, which clears the menu for the next pick.
+    await update(interaction, await screen(interaction))
+    if deed == "open":
+        await open_card(interaction, int(number))
+    else:
+        await roll_on_table(interaction, int(number))
