@@ -24,23 +24,28 @@ def advance(tracker: Tracker, dice: Dice) -> None:
 
 
 def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
-    behind = [(at, it) for at, it in tracker.turns() if at < tracker.now and not it.hidden]
-    for number, turn in tracker.round.turns.items():
-        was, waiting = Moment(tracker.now.round, turn.delayed_from), tracker.combatants[number]
-        if turn.delayed_from and was < tracker.now and not waiting.hidden:
-            behind.append((was, waiting))
-    behind.sort(key=lambda pair: pair[0])
+    """A turn that was delayed counts where it was first called, too."""
+    delayed = (
+        (Moment(kept.number, place), tracker.combatants[number])
+        for kept in tracker.rounds
+        for number, turn in kept.turns.items()
+        for place in turn.delayed_from
+    )
+    behind = [
+        (at, it) for at, it in (*tracker.turns(), *delayed) if at < tracker.now and not it.hidden
+    ]
     if not behind:
         raise Refusal("There is no earlier turn to go back to.")
-    return behind[-1]
+    return max(behind, key=lambda pair: pair[0])
 
 
 def go_back(tracker: Tracker) -> None:
     at, combatant = previous_turn(tracker)
     _move_to(tracker, at)
     turn = tracker.round.turns[combatant.number]
-    if turn.delayed_from == at.place:
-        turn.place, turn.delayed, turn.delayed_from = at.place, False, ()
+    if at.place in turn.delayed_from:
+        turn.delayed_from = turn.delayed_from[: turn.delayed_from.index(at.place)]
+        turn.place, turn.delayed = at.place, bool(turn.delayed_from)
 
 
 def delay(tracker: Tracker, acting: Combatant, after: Combatant | None, dice: Dice) -> None:
@@ -57,7 +62,7 @@ def delay(tracker: Tracker, acting: Combatant, after: Combatant | None, dice: Di
     elif after not in waiting:
         raise Refusal(f"{after.name} has no turn to come in this round. Pick someone who has.")
     turns = tracker.round.turns
-    turns[acting.number].delayed_from = turns[acting.number].place
+    turns[acting.number].delayed_from += (turns[acting.number].place,)
     turns[acting.number].place = _right_after(turns[after.number].place, acting)
     turns[acting.number].delayed = True
     advance(tracker, dice)

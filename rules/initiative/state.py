@@ -72,8 +72,8 @@ class Turn:
     rolled: int
     place: Place = ()
     delayed: bool = False
-    delayed_from: Place = ()
-    """Where it was, so that Back can take the delay back."""
+    delayed_from: tuple[Place, ...] = ()
+    """Where it has been, so that Back can take each delay back."""
 
 
 @dataclass(slots=True)

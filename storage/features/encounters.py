@@ -1,6 +1,7 @@
 """A game's encounter timers, and the encounters that they have brought."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from rules.encounters.game_time import MAX_AMOUNT, Span
 from rules.encounters.timers import MAX_TIMERS, Timers, carry_over
@@ -26,6 +27,13 @@ class Encounter:
     """Who has still to be told, while it is in the outbox."""
     doubts: list[Doubt] = field(default_factory=list)
     """What the GM has still to be asked about the creatures."""
+    brought: Literal["", "seen", "hidden"] = ""
+    """How its creatures came into play, if they have."""
+
+
+def _creatures_back(restored: Encounter, undone: Encounter) -> Encounter:
+    """An undo lets its creatures be added again, and cannot take back what the table was told."""
+    return replace(undone, creatures=restored.creatures, brought=restored.brought)
 
 
 TIMERS = PieceStore(
@@ -50,4 +58,5 @@ ENCOUNTERS = PieceStore(
     limit=50,
     audience="gm",
     outbox_alarm="encounter.notice",
+    on_undo=_creatures_back,
 )

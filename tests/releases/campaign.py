@@ -29,6 +29,7 @@ async def play(table):
     await roll(table)
     await use_the_kit(table)
     await investigate(table)
+    await run_the_evening(table)
     return records
 
 
@@ -163,3 +164,12 @@ async def investigate(table):
     await gm.run("mystery reveal", clue="Supper is laid")
     await gm.run("mystery draw", lead="The wreck")
     await table.alice.run("mystery board")
+
+
+async def run_the_evening(table):
+    gm, alice = table.gm, table.alice
+    await gm.run("supply add", name="Lamp oil", burns="1 turn")
+    await gm.press(await gm.run("screen"), "+1 turn")
+    await alice.fill(await alice.press(await alice.run("recap"), "Add a note"), note="We rest.")
+    await alice.run("supply use", name="Lamp oil")
+    await alice.run("undo")

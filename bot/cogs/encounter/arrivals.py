@@ -28,12 +28,12 @@ async def ask_who_arrives(interaction: Interaction, custom_id: str, groups: str 
     )
 
 
-async def add_arrivals(interaction: Interaction, tracker: TrackerEdit) -> None:
+async def add_arrivals(interaction: Interaction, tracker: TrackerEdit) -> bool:
+    """Gives whether they are hidden."""
     lines = [line for line in filled(interaction, "groups").splitlines() if line.strip()]
     if not 1 <= len(lines) <= _MOST_LINES:
         raise Refusal(f"Give 1 to {_MOST_LINES} groups, one to a line.")
     hidden = filled(interaction, "sight") == "hidden"
     for line in lines:
         await add_combatants(tracker, line.strip(), hidden=hidden)
-    if hidden:
-        tracker.receipt.append("🔒 They are hidden, and the table has been told nothing.")
+    return hidden

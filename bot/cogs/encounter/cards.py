@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from bot.cogs.encounter.arrivals import add_arrivals, ask_who_arrives
 from bot.cogs.encounter.timers import note_gm_present
 from bot.cogs.initiative import TrackerEdit, add_combatants, post_apart, receipt
 from bot.core import colours
@@ -17,21 +18,33 @@ from bot.core.transactions import reading
 from bot.fight_host.fight_type import FIGHT_TYPES
 from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.lobby.open_fights import admit_npcs, show_newcomers_apart
+from bot.play.characters import saved_npcs
 from bot.play.editing import PieceEdit, editing
 from bot.play.gm_messages import table_channel_id, tell_gms
 from rules.recaps import Happening
 from rules.refusal import Refusal
+from rules.tables.creatures import find_creatures
 from storage.documents.log import add_entry
 from storage.documents.pieces import Piece
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.viewer import Game
+
+_BROUGHT = {
+    "": "The table knows nothing yet.",
+    "seen": "Its creatures are in play, in view of the table.",
+    "hidden": "Its creatures are on the tracker, hidden from the table.",
+}
+_ADDING = "adding an encounter's creatures"
+_UNSAVED = "None of them is saved. Add them as they are, or paste their stat block and look again."
 
 
 def card(piece: Piece[Encounter], text: str = "") -> Reply:
     """For the GM alone. Its controls name the game, since it may be a direct message."""
     encounter, ids = piece.value, (piece.game_id, piece.id)
     embed = embed_of(f"⚔️ Encounter · {encounter.timer}", plain(encounter.text), colours.SECRET)
-    state = "The table has been told." if encounter.revealed else "The table knows nothing yet."
+    state = _BROUGHT[encounter.brought]
+    if encounter.revealed:
+        state = f"The table has been told. {state * bool(encounter.brought)}".strip()
     embed.set_footer(text=clip(f"{state} {encounter.note}".strip(), 1000))
     rows: list[Row] = []
     if not encounter.revealed:
@@ -45,6 +58,7 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
             [
                 button("Add to tracker", _to_tracker.id(*ids, False), "success"),
                 button("Add hidden", _to_tracker.id(*ids, True)),
+                button("Change…", _ask_who.id(*ids)),
             ]
         )
         rows += in_rows(
@@ -58,6 +72,14 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
         options.append(option("Leave them out", -1))
         rows.append(
             [menu(f"“{doubt.words}” are…", _settle.id(*ids, len(encounter.doubts)), options)]
+        )
+    if not (encounter.creatures or encounter.brought or encounter.doubts):
+        embed.add_field(name="Creatures", value=_UNSAVED)
+        rows.append(
+            [
+                button("Add as they are…", _ask_who.id(*ids), "success"),
+                button("Look again", _look_again.id(*ids)),
+            ]
         )
     return Reply(text, [embed], rows)
 
@@ -113,10 +135,9 @@ async def _amend(bot: Bot, game: Game, piece: Piece[Encounter], **flags: Any) ->
 
 
 async def open_card(interaction: Interaction, piece_id: int) -> None:
-    async with reading(interaction) as (session, viewer):
-        viewer.require_gm("open that")
-        piece = await ENCOUNTERS.open(session, viewer, piece_id)
-    await whisper(interaction, card(piece))
+    async with editing(interaction, _EncounterEdit(piece_id)) as edit:
+        await edit.look_for_creatures()
+    await whisper(interaction, card(edit.piece))
 
 
 # Its id is in a public message, so it does not say what the note is about.
@@ -127,11 +148,21 @@ class _EncounterEdit(PieceEdit[Encounter]):
     def __init__(self, piece_id: int) -> None:
         super().__init__(ENCOUNTERS, piece_id, gm_only="open that")
 
-    def take_creatures(self) -> dict[str, int]:
+    async def look_for_creatures(self) -> None:
+        """Among those that have been saved since it came."""
+        if not (self.value.creatures or self.value.doubts or self.value.brought):
+            names = [it.name for it in await saved_npcs(self.session, self.viewer)]
+            creatures, doubts = find_creatures(self.value.text, names, self.dice)
+            self.change(replace(self.value, creatures=creatures, doubts=doubts))
+
+    def take_creatures(
+        self, *, hidden: bool = False, what: str = "", typed: bool = False
+    ) -> dict[str, int]:
         """Only once, so that a double click brings one pack."""
-        if not (creatures := self.value.creatures):
+        creatures = self.value.creatures
+        if not creatures and (self.value.brought or not typed):
             raise Refusal("Those creatures are already in play.")
-        self.change(replace(self.value, creatures={}))
+        self.change(replace(self.value, creatures={}, brought="hidden" if hidden else "seen"), what)
         return creatures
 
     async def save(self) -> None:
@@ -144,6 +175,7 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
     async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
         if edit.value.revealed:
             raise Refusal("The table has already been told of that one.")
+        await edit.look_for_creatures()
         edit.change(replace(edit.value, revealed=True, owed_to_table=True, owed_to_gm=False))
         edit.show = True
         await add_entry(edit.session, game_id, "encounter", "revealing an encounter", public=True)
@@ -176,11 +208,41 @@ async def _settle(interaction: Interaction, game_id: int, piece_id: int, doubts_
 async def _to_tracker(interaction: Interaction, game_id: int, piece_id: int, hidden: bool) -> None:
     async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as encounter:
         tracker = await encounter.include(TrackerEdit(opening=True))
-        for name, count in encounter.take_creatures().items():
+        for name, count in encounter.take_creatures(hidden=hidden, what=_ADDING).items():
             await add_combatants(tracker, name, count, hidden=hidden)
-        tracker.what = "adding an encounter's creatures"
+    await _show_arrivals(interaction, encounter, tracker)
+
+
+@action("encounter.who")
+async def _ask_who(interaction: Interaction, game_id: int, piece_id: int) -> None:
+    async with reading(interaction, game_id) as (session, viewer):
+        viewer.require_gm("open that")
+        encounter = (await ENCOUNTERS.open(session, viewer, piece_id)).value
+    groups = "\n".join(f"{count} {name}" for name, count in encounter.creatures.items())
+    await ask_who_arrives(interaction, _add_typed.id(game_id, piece_id), groups or encounter.text)
+
+
+@action("encounter.who_given")
+async def _add_typed(interaction: Interaction, game_id: int, piece_id: int) -> None:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as encounter:
+        tracker = await encounter.include(TrackerEdit(opening=True))
+        hidden = await add_arrivals(interaction, tracker)
+        encounter.take_creatures(hidden=hidden, what=_ADDING, typed=True)
+    await _show_arrivals(interaction, encounter, tracker)
+
+
+async def _show_arrivals(
+    interaction: Interaction, encounter: _EncounterEdit, tracker: TrackerEdit
+) -> None:
     await update(interaction, card(encounter.piece, receipt(tracker)))
     await post_apart(interaction, tracker)
+
+
+@action("encounter.look_again")
+async def _look_again(interaction: Interaction, game_id: int, piece_id: int) -> None:
+    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+        await edit.look_for_creatures()
+    await update(interaction, card(edit.piece))
 
 
 @action("encounter.to_brawl")

@@ -159,6 +159,8 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
     late = ", from the next round" if first.number not in edit.tracker.round.turns else ""
     edit.what = f"adding {who}"
     edit.tell(f"{bold(who)} {verb}{late if len(newcomers) == 1 else ''}.", secret=first.hidden)
+    if first.hidden:
+        edit.receipt[-1] += " 🔒 Hidden: the table has been told nothing."
 
 
 @action(board.JOIN)

@@ -57,7 +57,7 @@ class ScreenCommand(commands.Cog):
 class _Table:
     time: GameTime
     timers: Timers
-    waiting: list[Piece[Encounter]]
+    encounters: list[Piece[Encounter]]
     tracker: Tracker
     tables: list[Label]
     party: list[str]
@@ -65,6 +65,12 @@ class _Table:
     to_do: list[str]
     """Keys of `TOOLS`."""
     last_entry_id: int
+
+    @property
+    def waiting(self) -> list[Piece[Encounter]]:
+        return [
+            it for it in self.encounters if not it.value.revealed and it.value.brought != "seen"
+        ]
 
     @property
     def fighting(self) -> bool:
@@ -116,7 +122,7 @@ async def _load(session: Session, viewer: Viewer) -> _Table:
     return _Table(
         time,
         timers,
-        [it for it in await ENCOUNTERS.visible(session, viewer) if not it.value.revealed],
+        await ENCOUNTERS.in_game(session, game_id),
         tracker.value if tracker else Tracker(ended=True),
         tables,
         await party_lines(session, viewer),
@@ -166,10 +172,7 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
 
 def _encounter_menu(table: _Table) -> list[Control]:
     options = [
-        *(
-            option(f"Open: {it.value.text}", f"open {it.id}", emoji="👣")
-            for it in table.waiting[:-6:-1]
-        ),
+        *(option(f"Open: {it.value.text}", f"open {it.id}", emoji="👣") for it in recent[::-1]),
         *(
             option(f"Spring {it.name}", f"spring {it.number}", emoji="⚡")
             for it in table.timers.all[:10]

@@ -89,7 +89,7 @@ CHANGES = [
     ("initiative damage", {"name": "Ogre", "amount": "1d4"}),
     ("initiative condition", {"name": "Ogre", "condition": "Dazed", "rounds": 30}),
     ("gear give", {"item": "laser", "character": "Ann"}),
-    ("study read", {"character": "Ann", "hours": 2}),
+    ("study log", {"character": "Ann", "hours": 2}),
     ("momentum gain", {"dice": 2}),
     ("cooker cook", {"item": "Boot"}),
     ("mystery reveal", {"clue": "Supper"}),

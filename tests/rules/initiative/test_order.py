@@ -166,16 +166,17 @@ def test_nobody_gains_or_loses_a_turn_whatever_the_table_does(mode):
             move = meddle(tracker, random, dice)
             for number in tracker.combatants:
                 joined_in.setdefault(number, round_before if before.place else 0)
-            if move in ("b", "d") and tracker.now != before:
-                notebook.pop()
+            if move == "d" and tracker.now != before:
+                notebook[-1] += ("delayed",)
             if move == "b":
+                notebook[-2:] = [notebook[-2][:2]]
                 assert notebook[-1] == (tracker.now.round, tracker.acting.number)
             elif tracker.now != before:
                 notebook.append((tracker.now.round, tracker.acting.number))
             notebook = [line for line in notebook if line[1] in tracker.combatants]
             assert (tracker.acting is None) == (not tracker.begun or not tracker.combatants)
 
-        turns = Counter(notebook)
+        turns = Counter(line for line in notebook if "delayed" not in line)
         assert set(turns.values()) <= {1}
         for number in tracker.combatants:
             for finished in range(joined_in[number] + 1, tracker.now.round):

@@ -50,12 +50,13 @@ async def test_a_unit_of_the_gms_own_moves_with_the_clock_once_it_is_tied(table)
 
 async def test_study_takes_time_only_when_the_gm_runs_it(table):
     await table.alice.run("study start", character="Ann", score=1)
-    await table.alice.run("study read", character="Ann", hours=5)
-    await table.gm.run("study read", character="Ann", hours=2)
+    await table.alice.run("study log", character="Ann", hours=5)
+    await table.gm.run("study log", character="Ann", hours=2)
     assert "Day 1, hour 3, turn 1" in (await table.gm.run("screen")).text
 
 
 async def test_back_after_delay_takes_the_delay_back(table):
+    await table.gm.run("initiative start")
     for name, speed in (("Ant", 3), ("Bee", 2), ("Cat", 1)):
         await table.gm.run("initiative add", name=name, speed=speed)
     await pass_turns(table, 4)
