@@ -171,6 +171,7 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
 
 
 def _encounter_menu(table: _Table) -> list[Control]:
+    recent = [it for it in table.encounters[-5:] if not (it.value.revealed and it.value.brought)]
     options = [
         *(option(f"Open: {it.value.text}", f"open {it.id}", emoji="👣") for it in recent[::-1]),
         *(

@@ -63,4 +63,4 @@ async def test_back_after_delay_takes_the_delay_back(table):
     before = board_text(table)
     await table.gm.press(board(table), "Delay")
     await table.gm.press(board(table), "Back")
-    assert board_text(table) == before
+    assert board_text(table) == f"◀️ Back one turn.\n{before}"
