@@ -18,14 +18,14 @@ class Happening:
     """Plain text."""
     amount: int = 1
     """How many of it; for time, how many rounds."""
-    secret: bool = False
+    gm_only: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Summary:
     kind: Kind
     items: Counter[str]
-    secret: bool = False
+    gm_only: bool = False
 
 
 def fold(happenings: Iterable[Happening], *, secrets: bool) -> list[Summary]:
@@ -34,19 +34,19 @@ def fold(happenings: Iterable[Happening], *, secrets: bool) -> list[Summary]:
     Time is one sum. Losses, loot and rests are gathered up to the next fight or encounter.
     """
     happenings = list(happenings)
-    known = {(it.kind, it.text) for it in happenings if not it.secret}
+    known = {(it.kind, it.text) for it in happenings if not it.gm_only}
     summaries: list[Summary] = []
     gathering: dict[tuple[Kind, bool], Summary] = {}
     for it in happenings:
-        if it.secret and (not secrets or (it.kind, it.text) in known):
+        if it.gm_only and (not secrets or (it.kind, it.text) in known):
             continue
         if it.kind in ("encounter", "fight"):
             gathering = {key: old for key, old in gathering.items() if old.kind == "time"}
-        summary = gathering.get((it.kind, it.secret))
+        summary = gathering.get((it.kind, it.gm_only))
         if summary is None:
-            summaries.append(summary := Summary(it.kind, Counter(), it.secret))
+            summaries.append(summary := Summary(it.kind, Counter(), it.gm_only))
         if it.kind == "time" or it.kind in _COUNTED:
-            gathering[it.kind, it.secret] = summary
+            gathering[it.kind, it.gm_only] = summary
         summary.items[it.text] += it.amount
     return sorted(summaries, key=lambda it: it.kind == "time")
 

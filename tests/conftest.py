@@ -94,9 +94,12 @@ def config(database_url):
 
 
 @pytest.fixture
-async def env(config, caplog):
+async def env(config, caplog, request):
     """The simulated server with the bot in it. Any error in the log fails the test."""
     env = Simulation(bot_with(config, LoadedDice()))
+    if request.module.__name__.startswith("tests.releases"):
+        # The ids of the first millisecond are left for the old release's server to have again.
+        env.backend.advance_clock(0.002)
     await env.start()
     yield env
     await env.shutdown()

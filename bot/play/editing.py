@@ -95,7 +95,7 @@ async def editing(
 
 
 async def take_back(edit: Edit, entry_id: int) -> Undone:
-    """Undo an entry of the log, opening each piece that it changed as that piece's own tool would."""
+    """Undo an entry of the log, opening each piece that it changed as its own tool would."""
     pieces = {it.piece.id: it for it in edit.opened if isinstance(it, PieceEdit)}
     changed = await pieces_changed_by(edit.session, entry_id)
     for piece_id, kind in changed.items():

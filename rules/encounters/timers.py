@@ -177,7 +177,7 @@ def on_the_clock(timers: Timers, time: GameTime, unit: str = "", length: int = 0
 def run_down(
     timers: Timers, lengths: dict[int, int], rounds: int, dice: Dice, *, stopping: bool = True
 ) -> tuple[int, list[Timer]]:
-    """Like `tick`, in rounds. Without `stopping` it all passes, and each timer fires once at most."""
+    """Like `tick`, in rounds. Without `stopping` it all passes, and no timer fires twice."""
     moving = [(it, lengths[it.number]) for it in timers.all if it.number in lengths]
     due_in = [max(it.left * length - it.carried, 1) for it, length in moving]
     spent = min([rounds, *due_in]) if stopping else rounds

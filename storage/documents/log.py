@@ -156,7 +156,7 @@ async def note_happenings(
     """For the recap. Call it last, since the first words that an entry gets are those it keeps."""
     if happenings:
         first = happenings[0]
-        what, public = first.text or first.kind, not first.secret
+        what, public = first.text or first.kind, not first.gm_only
         await add_entry(
             session, game_id, first.kind, what, public=public, naming=naming, happenings=happenings
         )

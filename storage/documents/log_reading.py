@@ -73,7 +73,9 @@ async def evening_before(session: Session, viewer: Viewer, before_id: int = 0) -
         older = notable.where(LogEntryRow.id < before_id) if before_id else notable
         rows = (await session.exec(older)).all()
         for id, at, data in rows:
-            told = [it for it in LOG_DETAILS.load(data).happenings if viewer.is_gm or not it.secret]
+            told = [
+                it for it in LOG_DETAILS.load(data).happenings if viewer.is_gm or not it.gm_only
+            ]
             if told and found and found[-1][1] - at > BREAK_SECONDS:
                 is_first = False
                 break

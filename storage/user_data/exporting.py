@@ -101,7 +101,7 @@ def _log_entry(player: Viewer, row: Row[Any]) -> Json:
     if not player.may_see(row.audience):
         return _plain(row) | {"topic": None, "data": None}
     details = LOG_DETAILS.load(json.loads(row.data))
-    public = tuple(it for it in details.happenings if not it.secret)
+    public = tuple(it for it in details.happenings if not it.gm_only)
     return _plain(row) | {"data": LOG_DETAILS.dump(replace(details, happenings=public))}
 
 

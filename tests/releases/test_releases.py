@@ -114,11 +114,13 @@ async def test_the_games_go_on_from_a_restored_copy(release, upgraded, old_table
     for command, name, thread_name in [("fight", "brawl", "Alley"), ("clash", "clash", "Mei")]:
         thread = next(it for it in table.channel.threads if thread_name in it.name)
         await gm.run(f"{command} board", at=thread)
+        earlier = saved(release, f"record-unfinished-{name}")["steps"]
         await move(table, at=thread)
+        if (await exported(gm, command, at=thread))["steps"] == earlier:
+            await move(table, at=thread)  # An attack in a clash is a step only with its defence.
         await gm.run(f"{command} end", at=thread)
         record = await exported(gm, command, at=thread)
         verified(record)
-        earlier = saved(release, f"record-unfinished-{name}")["steps"]
         assert record["steps"][:-1] == earlier
 
     await gm.run("initiative show")

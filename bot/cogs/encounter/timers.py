@@ -119,7 +119,7 @@ async def _move_clock(
 
 
 def _happening(encounter: Encounter) -> Happening:
-    return Happening("encounter", encounter.text, secret=not encounter.revealed)
+    return Happening("encounter", encounter.text, gm_only=not encounter.revealed)
 
 
 async def on_due(bot: Bot, alarm: Alarm) -> None:

@@ -1,4 +1,4 @@
-"""Changes that other tools make to the tracker: an undo, and time that passes outside its rounds."""
+"""What other tools do to the tracker: an undo, and time that passes outside its rounds."""
 
 from bot.cogs.initiative.board import post_apart
 from bot.cogs.initiative.tracker_edit import TrackerEdit

@@ -39,7 +39,7 @@ def happenings_since(before: Standing, tracker: Tracker) -> tuple[Happening, ...
         text = f"{', '.join(groups)} joined in." if before.begun else f"{' against '.join(groups)}."
         found.append(Happening("fight", text))
     found += [
-        Happening("fell", it.kind, secret=it.hidden)
+        Happening("fell", it.kind, gm_only=it.hidden)
         for it in tracker.combatants.values()
         if it.hp == 0 and it.number not in before.down
     ]

@@ -99,7 +99,7 @@ async def _add_note(interaction: Interaction) -> None:
     async with changing(interaction) as (session, viewer):
         if secret := filled(interaction, "readers") == "gm":
             viewer.require_gm("keep a secret note")
-        note = Happening("note", f"{interaction.user.display_name}: {text}", secret=secret)
+        note = Happening("note", f"{interaction.user.display_name}: {text}", gm_only=secret)
         await note_happenings(session, viewer.game.id, note, naming=[viewer.user_id])
     await update(interaction, await recap(interaction))
 

@@ -41,4 +41,4 @@ def _line(summary: Summary, time: GameTime) -> str:
             counted_name(" ".join(text.split()), count) for text, count in summary.items.items()
         ]
     text = plain(clip(listed(items), _LONGEST_LINE))
-    return f"{'🔒 ' * summary.secret}{_OPENINGS[summary.kind]}{text}"
+    return f"{'🔒 ' * summary.gm_only}{_OPENINGS[summary.kind]}{text}"

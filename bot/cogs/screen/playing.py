@@ -112,7 +112,8 @@ async def _undo(interaction: Interaction, entry_id: int) -> None:
         latest = await latest_changes(session, viewer, 1)
     if latest and latest[0].id != entry_id:
         # Also stops a double click from undoing twice.
-        news = f"The latest change is now {plain(latest[0].details.what)}. Press Undo to take that back."
+        what = plain(latest[0].details.what)
+        news = f"The latest change is now {what}. Press Undo again to take that back."
     else:
         reply = await undo_latest(interaction)
         news = reply.text if reply else ""

@@ -119,7 +119,7 @@ async def test_any_run_of_changes_undone_in_turn_restores_the_game(table, seed):
     await gm.run("supply add", name="Torches", die="d20", burns="1 turn")
     await gm.run("encounter start", name="Wolves")
     await gm.run("initiative add", name="Ogre", hp="99")
-    await gm.run("study start", character="Ann", score=1)
+    await gm.run("study start", character="Ann", score=40)
     await gm.run("momentum gain", dice=1)
     earlier = []
     for command, options in chance.sample(CHANGES, len(CHANGES)):

@@ -18,7 +18,7 @@ from storage.schema import METADATA
 from storage.user_data.finding import USER_COLUMNS
 
 LIKE_AN_ID = re.compile(r"_ids?$|user|owner|channel|message|guild")
-NUMBERED_WITHIN_ITS_DOCUMENT = {"Mystery.next_id"}
+NOT_A_ROW_OR_USER = {"Mystery.next_id", "Form.custom_id", "Form.public_id"}
 
 
 def stored_fields(shape, seen):
@@ -49,7 +49,7 @@ def test_a_stored_id_is_in_a_dataclass_under_a_name_that_says_what_it_is(config)
         if not (hint is int and name.endswith("user_id"))
     }
     assert "Seat.user_id" in ids
-    assert ids - findable <= NUMBERED_WITHIN_ITS_DOCUMENT
+    assert ids - findable <= NOT_A_ROW_OR_USER
 
 
 def test_every_column_for_a_user_is_marked_and_has_words_in_the_overview():

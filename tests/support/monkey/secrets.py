@@ -19,11 +19,13 @@ _DISCLOSURES = {
     "/encounter start announce": {"table"},
     "encounter.reveal": {"timer", "table"},
     "/table share": {"table"},
+    "encounter.who_given": {"timer", "table"},
     "table.reveal": {"table"},
     "/cooker replace": {"table"},
     "roll.reveal": {"roll"},
     "/mystery reveal": {"clue"},
     "mystery.pick_to_reveal": {"clue"},
+    "mystery.pick_clue": {"clue"},
     "mystery.set_found": {"clue"},
 }
 

@@ -49,9 +49,9 @@ async def test_a_unit_of_the_gms_own_moves_with_the_clock_once_it_is_tied(table)
 
 
 async def test_study_takes_time_only_when_the_gm_runs_it(table):
-    await table.alice.run("study start", character="Ann", score=1)
-    await table.alice.run("study log", character="Ann", hours=5)
-    await table.gm.run("study log", character="Ann", hours=2)
+    await table.alice.run("study start", character="Ann", score=40)
+    await table.alice.run("study log", character="Ann", hours=1)
+    assert "reads for 2 hours" in (await table.gm.run("study log", character="Ann", hours=2)).text
     assert "Day 1, hour 3, turn 1" in (await table.gm.run("screen")).text
 
 
