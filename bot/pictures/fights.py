@@ -23,6 +23,7 @@ from bot.pictures.views import FighterView, Scoreboard
 
 _TRACK_BOXES = 10
 _POINTS_A_BOX = 4
+_TRACK_POINTS = _TRACK_BOXES * _POINTS_A_BOX
 _ARENA_HEIGHT = 62
 _ARENA_WIDTH = 106
 _CARD_HEIGHT = 30
@@ -75,7 +76,7 @@ def _draw_condition(canvas: Canvas, fighter: FighterView, corner: Corner, top: f
     column, width = Corner(corner.at(31), corner.inwards, corner.align), 73
     _draw_track(canvas, column, top + 2, width, 5, fighter)
     total = fighter.lethal + fighter.nonlethal
-    damage = f"{total} damage" if total else "Unhurt"
+    damage = f"{total} damage" if total else "Unhurt" if fighter.in_fight else ""
     canvas.text(column.edge, top + 16, damage, 11, align=column.align, width=width)
     status, colour = _status(fighter)
     lines = [(f"{fighter.lethal} lethal", palette.RED)] if fighter.lethal else []
@@ -89,17 +90,20 @@ def _draw_track(
 ) -> None:
     """The wound track: ten boxes of four points, filled by lethal damage and then the rest."""
     step = (width + 1.5) / _TRACK_BOXES
-    layers = (
-        (_TRACK_BOXES * _POINTS_A_BOX, palette.TRACK),
-        (fighter.lethal + fighter.nonlethal, palette.AMBER),
-        (fighter.lethal, palette.CRIMSON),
-    )
-    for points, colour in layers:
+    for points, colour in _layers(fighter):
         for box in range(_TRACK_BOXES):
             share = min(1, points / _POINTS_A_BOX - box)
             if share > 0:
                 filled = (step - 1.5) * share
                 canvas.box(corner.span(box * step, filled), y, filled, height, colour, 1.5)
+
+
+def _layers(fighter: FighterView) -> list[tuple[int, Colour]]:
+    return [
+        (_TRACK_POINTS, palette.TRACK),
+        (fighter.lethal + fighter.nonlethal, palette.AMBER),
+        (fighter.lethal, palette.CRIMSON),
+    ]
 
 
 def _draw_brawl(score: Scoreboard, fighters: Sequence[FighterView]) -> Frame:
@@ -144,8 +148,10 @@ def _draw_card(frame: Frame, fighter: FighterView, x: float, y: float, width: fl
     canvas.text(left, y + 8, frame.name(fighter.name), 11, ink, bold=True, width=room - taken - 3)
     status, colour = _status(fighter)
     canvas.text(left, y + 19, status, 10, colour, width=room)
-    _draw_track(canvas, Corner(left, 1, "left"), y + 25.5, room, 2.5, fighter)
-    draw_body(canvas, x + width - 11, y + 2.5, 25, fighter)
+    for points, colour in _layers(fighter):
+        canvas.box(left, y + 25.5, room * min(1, points / _TRACK_POINTS), 2.5, colour)
+    if fighter.wounds or fighter.broken:
+        draw_body(canvas, x + width - 11, y + 2.5, 25, fighter)
 
 
 def _status(fighter: FighterView) -> tuple[str, Colour]:

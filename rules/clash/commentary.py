@@ -168,7 +168,7 @@ def _rolled(event: Rolled, variety: int) -> Iterator[Line]:
 
 def _margin(margin: int) -> str:
     if margin:
-        return f"{'wins' if margin > 0 else 'falls short'} by {abs(margin)}"
+        return f"{'beaten' if margin > 0 else 'holds'} by {abs(margin)}"
     return "a tie goes to the defender"
 
 

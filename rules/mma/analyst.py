@@ -12,7 +12,7 @@ from rules.mma.contests import contest_for, opponent_in
 from rules.mma.decisions import AnyDecision, Decision
 from rules.mma.moves import legal_moves
 from rules.mma.odds import outlook, success_chance
-from rules.mma.phrases import PURPOSES
+from rules.mma.phrases import HOLDING_ONLY, PURPOSES
 from rules.mma.state import Fight
 from rules.randomness import Dice
 
@@ -31,6 +31,7 @@ class MmaAnalyst(Analyst[Fight, AnyDecision]):
         """One legal move, or one of its variants, as the Coach would put it."""
         contest = contest_for(state, decision, opponent_in(state, decision))
         several = len(state.fighters) > 2 and decision.target
+        holding = decision.move in ("lock", "choke") and not (decision.force or decision.disarm)
         label = label_of(state, decision)
         return Option(
             decision,
@@ -38,7 +39,7 @@ class MmaAnalyst(Analyst[Fight, AnyDecision]):
             success_chance(state, decision),
             arithmetic.of_prospect(contest) if contest else "",
             *outlook(state, decision),
-            purpose=PURPOSES[decision.move],
+            purpose=HOLDING_ONLY if holding else PURPOSES[decision.move],
         )
 
     def choose(self, state: Fight, strength: Strength, dice: Dice) -> Decision:

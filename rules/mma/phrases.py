@@ -222,9 +222,9 @@ PURPOSES: dict[Move, str] = {
     "clinch": "Grab them. It stops punches and kicks, and leads to takedowns, locks and chokes.",
     "takedown": "Go to the ground, where holds are easier. Win by 5 to land on top.",
     "improve": "Work towards the top, where punches, locks and chokes get +5.",
-    "escape": "Break their hold, or else get back on your feet.",
-    "lock": "Trap a joint, to break it or make them give up.",
-    "choke": "Take the neck, to put them out or make them give up.",
+    "escape": "Break their hold if they have one, or else get clear of the grapple.",
+    "lock": "Trap a joint and break it.",
+    "choke": "Take the neck and put them out.",
     "force": "Finish the hold: it breaks the limb or puts them out.",
     "pin": "Go to the top without letting go.",
     "keep": "Hold on, and give them the chance to tap out.",
@@ -237,6 +237,7 @@ PURPOSES: dict[Move, str] = {
     "skip": "Do nothing.",
 }
 """What each move is for, as the Coach tells it."""
+HOLDING_ONLY = "Take the hold but do no harm yet, so that they can tap out."
 
 FINISHES: dict[Finish, str] = {
     "knockout": "by knockout",

@@ -137,5 +137,5 @@ async def test_ratings_come_through_unchanged_and_their_bout_is_in_the_history(
     assert f"**1516** <@{old.bob.id}> · 1 won, 0 lost" in standings
     assert f"**1484** <@{ALICE}> · 0 won, 1 lost" in standings
     history = await old.alice.run("fight history")
-    assert f":d> · **Lost** against <@{old.bob.id}> · -16" in history.text
+    assert f":d> **Lost** vs <@{old.bob.id}> · -16" in history.text
     assert "Ratings: " in (await old.alice.pick(history, "#1")).text

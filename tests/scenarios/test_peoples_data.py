@@ -198,7 +198,7 @@ async def test_people_erase_themselves_while_others_play_on_and_then_it_is_delet
     record = await fights.exported(bob, which=str(before["fight"][0]["id"]))
     assert fights.verified(record)["winner"].startswith("Former player")
     assert "1492" in (await bob.run("fight leaderboard")).text
-    assert "against **Former player" in (await bob.run("fight history")).text
+    assert "vs **Former player" in (await bob.run("fight history")).text
     await bob.press(await bob.run("fight tournament"), "Fight my match")
     await fights.move(table)
     await gm.run("initiative next")

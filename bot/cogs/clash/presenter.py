@@ -76,7 +76,7 @@ def _awaited(clash: Clash) -> str:
     declared = exchange.declared
     roll = [f"{_short(declared.trait or 'no trait')} d{attacker.hero.die(declared.trait)}"]
     roll += [_short(bonus_text(bonus), 45) for bonus in attack_bonuses(attacker, declared)]
-    return f"Answer {name}'s {declared.move} ({', '.join(roll)}) with a trait."
+    return f"To answer: {name}'s {declared.move} ({', '.join(roll)})."
 
 
 def _status(clash: Clash, fighter: Fighter) -> str:

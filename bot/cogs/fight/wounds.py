@@ -60,6 +60,8 @@ def _hurt(seats: Sequence[Seat], fight: Fight) -> Iterator[tuple[Seat, Health, H
 
 async def _save_fighter(session: Session, player: Viewer, seat: Seat) -> int | None:
     """Not for a player who passed over a living fighter of their own, or has no room."""
+    if seat.imported:  # A game's file may seat anyone.
+        return None
     saved = await characters_for(session, player, sheet=FIGHTERS.kind, own=True)
     own = [await load_fighter(session, player.game.id, it) for it in saved if not it.is_npc]
     for fighter in own:

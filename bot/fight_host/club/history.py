@@ -94,16 +94,15 @@ async def _page(
 def _line(result: ResultRow, fight: Fight | None, opponent_id: int | None) -> str:
     outcome = f"**{_OUTCOMES.get(result.score, 'Drew')}**"
     if opponent_id:
-        outcome += f" against {mention(opponent_id)}"
+        outcome += f" vs {mention(opponent_id)}"
     elif fight and fight.card.mode == "open":
         outcome += f" in {bold(fight.card.title, 32)}"
     elif fight:
         other = next(it for it in fight.card.seats if it.user_id != result.user_id)
-        outcome += f" against {bold(other.name, 32)}"
+        outcome += f" vs {bold(other.name, 32)}"
+    date = timestamp(result.ended_at, "d") if result.ended_at else ""
     parts = [
-        f"`#{fight.id}`" if fight else "",
-        timestamp(result.ended_at, "d") if result.ended_at else "",
-        outcome,
+        " ".join(filter(None, [f"`#{fight.id}`" if fight else "", date, outcome])),
         "unrated" if result.season is None else f"{round(result.change):+}",
         _TITLE.get(result.title_change),
     ]

@@ -101,11 +101,11 @@ async def _rate(club: Club, hosted: HostedFight, *sides: _Side) -> None:
 async def _settle_title(club: Club, hosted: HostedFight, winner: _Side, loser: _Side) -> None:
     (seat, member, result), (beaten, rival, lost) = winner, loser
     if member.holds_title:
-        hosted.note(f"👑 {seat.name} keeps the title.")
+        hosted.note(f"{seat.name} keeps the title.")
     elif rival.holds_title:
         result.title_change, lost.title_change = 1, -1
         member.holds_title, rival.holds_title = True, False
-        hosted.note(f"👑 {seat.name} takes the title from {beaten.name}!")
+        hosted.note(f"{seat.name} takes the title from {beaten.name}!")
     elif await club.title_holder() is None:
         result.title_change, member.holds_title = 1, True
-        hosted.note(f"👑 {seat.name} takes the vacant title!")
+        hosted.note(f"{seat.name} takes the vacant title!")

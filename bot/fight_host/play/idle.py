@@ -17,10 +17,12 @@ from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import carry_on, set_reminder
 from bot.fight_host.play.turns import giving_up
 from bot.fight_host.reminders import reminder, to_ping
+from bot.fight_host.views.board import who_leads
 from bot.fight_host.views.highlights import Step
 from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.alarms import Alarm
+from storage.engine import workers
 from storage.features.fights import amend_details, moves_of
 from storage.features.seats import Seat
 
@@ -93,7 +95,11 @@ async def _catch_up(bot: Bot, hosted: HostedFight) -> str:
     moves = [it.move for it in log if it.move.decision and not it.undone]
     round_ = hosted.standing.round
     last = Step(round_, 1, {}, moves[-1].lines).headline if moves else "Nobody has moved yet."
-    return f"It is round {round_}. {plain(clip(last, 300))}"
+    sentences = [f"It is round {round_}.", last]
+    if hosted.with_odds:
+        chances = await workers.GENERAL.run(hosted.fight_type.autopilot.win_chances, hosted.state)
+        sentences.append(who_leads(hosted, chances))
+    return plain(clip(" ".join(sentences), 600))
 
 
 async def _pings(bot: Bot, hosted: HostedFight, user_ids: Iterable[int]) -> list[int]:

@@ -8,6 +8,7 @@ from rules.fights.system import Line
 from storage.features.fights import StoredMove
 from storage.features.reruns import with_states
 
+_NOTICEABLE = 0.05
 _LUCKY = 0.4
 """Anything likelier than this is no stroke of luck."""
 _TELLING = ("hit", "miss", "decisive", "showpiece")
@@ -45,7 +46,7 @@ class Highlights:
         gains = [after - before for before, after in pairwise(shares)]
         before_the_end = gains[:-1] if max(gains[:-1], default=0) >= 0.1 else gains
         best = max(before_the_end, default=0)
-        return before_the_end.index(best) if best > 0 else None
+        return before_the_end.index(best) if best >= _NOTICEABLE else None
 
     @property
     def luckiest(self) -> Step | None:

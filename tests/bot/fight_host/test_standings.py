@@ -128,10 +128,10 @@ async def test_history_lists_fights_gives_a_record_and_opens_recaps(table):
 
     newest = await table.spectator.run("fight history", member=table.alice)
     assert newest.private
-    assert newest.text.count("**Lost** against **Rookie** · unrated") == 9
-    assert f"**Lost** against <@{table.bob.id}> · -17 · lost the title" in newest.text
+    assert newest.text.count("**Lost** vs **Rookie** · unrated") == 9
+    assert f"**Lost** vs <@{table.bob.id}> · -17 · lost the title" in newest.text
     older = await table.spectator.press(newest, "Older")
-    assert f":d> · **Won** against <@{table.bob.id}> · +16 · 👑 took the title" in older.text
+    assert f":d> **Won** vs <@{table.bob.id}> · +16 · 👑 took the title" in older.text
     recap = await table.spectator.pick(older, "#1 ")
     assert recap.private
     assert "alice 1516 (+16)" in recap.text

@@ -30,7 +30,7 @@ def test_the_finisher_is_45_against_5_for_9_damage():
     fight = replay(FINISHER, SYSTEMS, told=True)
     sums = "\n".join(line.arithmetic for line in fight.story)
     assert "9d6 [6 5 4 4 3 6 2 5 1] = 36" in sums
-    assert "= 45\nagainst Made Of Rocks d10 rolled 5 and 3, keeps 5: wins by 40" in sums
+    assert "= 45\nagainst Made Of Rocks d10 rolled 5 and 3, keeps 5: beaten by 40" in sums
     assert fight.summary["fighters"]["Giant Rock Guy"]["damage"] == 9
 
 
