@@ -29,6 +29,10 @@ DAMAGE_TYPES = (
     "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing"
     "|thunder"
 )
+# In a sheet's text, a line that starts with one of these is no action.
+_STARTS_ANOTHER_LINE = re.compile(
+    r"(?i)(?:resists|immune|vulnerable|items|notes|conditions|temporary)\b"
+)
 NUMBERS = {
     word: n
     for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)
@@ -126,6 +130,7 @@ class Draft:
         actions: dict[str, Action] = {}
         for action in self.actions[:MAX_ACTIONS]:
             name = _clean(re.sub(r"[^\w' -]| - ", " ", action.name).strip(" -"), MAX_LABEL - 10)
+            name = f"Its {name}" if _STARTS_ANOTHER_LINE.match(name) else name
             name = unused_name(name[:1].upper() + name[1:] or "Attack", actions)
             action = replace(action, name=name, times=max(1, min(action.times, MAX_TIMES)))
             try:
