@@ -7,7 +7,7 @@ from rules.creatures.draft import DAMAGE_TYPES, DICE
 from rules.rulebooks.sheet import Action
 
 _AMOUNT = rf"(?:(?<![a-z]){DICE}|\d{{1,2}}-\d{{1,3}}\b)"
-_APART = re.compile(r"(?:[,;/]| or | and |\] ?| \+ (?=\d+ ))(?![^()]{0,80}\))")
+_APART = re.compile(r"(?:[,;/]| or | and |\]| \+ (?=\d+ ))(?![^()]{0,80}\))")
 _NAMED = re.compile(
     r"(?:(\d{1,2})\b ?[x×]? ?)?(.*?)(?: ?[x×] ?(\d{1,2}))?(?: ([-+]\d{1,2})(?: to hit)?)?"
 )

@@ -85,6 +85,9 @@ def _read_entry(draft: Draft, name: str, text: str, is_trait: bool) -> bool:
         return False
     hit = re.sub(r"—or [^—]*—", " ", text[attack.end() :])  # what it deals only sometimes
     damage = _DAMAGE.match(hit)
+    if not damage and re.match(r"\d", hit):
+        draft.warnings.append(f"the damage of {name} was not understood, and is in its notes")
+        return False
     rider = hit[damage.end() if damage else 0 :]
     values = {"bonus": str(int(attack["bonus"].replace(" ", ""))), "damage": _formula(damage)}
     if attack["reach"].lower() == "ranged":

@@ -13,8 +13,10 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>\n]{0,300}>", re.IGNORECASE)
 _LINK = re.compile(
     r"!?\[([^\[\]\n]{0,100})\]\([^()\s]{0,300}\)|\[\[(?:[^\[\]|\n]{0,100}\|)?([^\[\]\n]{1,100})\]\]"
 )
-_LEAD = re.compile(r"[> ]*(?:(#{1,6}) +|[-*+•] +)?")
-_EMPHASIS = re.compile(r"[*`\\]+|(?<![^\W_])_+|_++(?![^\W_])")
+_LEAD = re.compile(r"[> ]*(?:(#{1,6}) +|[-*+•] +(?!\d+\)))?")  # "+ 3)" is wrapped dice
+# Copied from some pages, a label and its value are on separate lines.
+_LONE_LABEL = re.compile(r"(?i)(?:Armou?r Class|AC|Hit Points|HP|Hit Dice|Speed|Initiative):?")
+_EMPHASIS = re.compile(r"[*`\\]+|::|\{\{[\w,]*|\}\}|(?<![^\W_])_+|_++(?![^\W_])")
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys("−–‐‑‒", "-"),
@@ -38,7 +40,7 @@ def plain_lines(text: str) -> list[Line]:
     """The lines that hold words. A table's row is one line, with spaces between its cells."""
     text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     text = _ROW.sub(lambda row: row[0].replace("\n", " ") + "\n" * row[0].count("\n"), text)
-    lines = []
+    lines: list[Line] = []
     for number, whole in enumerate(text.split("\n"), 1):
         whole = _HTML_HEADING.sub(lambda tag: f"<br>{'#' * int(tag[1])} ", whole)
         for part in re.split(r"(?i)<br ?/?>|</(?:p|div|tr|li|h[1-6])>", whole):
@@ -47,7 +49,9 @@ def plain_lines(text: str) -> list[Line]:
             assert lead
             words = _LINK.sub(lambda link: link[1] or link[2] or "", part[lead.end() :])
             words = " ".join(_EMPHASIS.sub("", words).split())
-            if any(map(str.isalnum, words)):
+            if lines and _LONE_LABEL.fullmatch(lines[-1].text) and re.match(r"[-+]?\d", words):
+                lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {words[:1000]}")
+            elif any(map(str.isalnum, words)):
                 lines.append(Line(number, words[:MAX_NOTES], len(lead[1] or "")))
     return lines
 

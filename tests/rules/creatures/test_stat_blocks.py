@@ -38,6 +38,22 @@ def test_a_block_pasted_from_a_pdf():
     assert "Recharge 5-6" in lurker.sheet.notes
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"(1d6 + 2)": "(1d6\n+ 2)"},
+        {"Armor Class ": "Armor Class\n", "Hit Points ": "Hit Points\n"},
+        {"MARSH": "{{monster,frame\n## MARSH", "Armor Class": "**Armor Class** ::"},
+        {"\n": "\n> "},
+    ],
+)
+def test_other_ways_to_copy_the_same_block(changes):
+    text = (FOLDER / "pasted-from-a-pdf.txt").read_text("utf-8")
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    assert understood(one(text)) == understood(sample("pasted-from-a-pdf.txt")[0])
+
+
 def test_a_bestiary_of_three_layouts():
     stalker, boar, pike = sample("newer-layout.md")
     assert understood(stalker) == [
