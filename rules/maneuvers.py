@@ -8,6 +8,7 @@ from rules.dice.pool import Pool
 from rules.names import clean_name, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.rulebooks.sheet import Gives
 
 STANDARD_MANEUVERS = (
     "disarm",
@@ -21,10 +22,24 @@ STANDARD_MANEUVERS = (
     "slip past",
     "unhorse",
 )
+_CONDITIONS = {
+    "disarm": "Disarmed",
+    "knock down": "Prone",
+    "bind a weapon": "Weapon bound",
+    "pin the arms": "Arms pinned",
+    "unhorse": "Unhorsed",
+}
 MAX_ATTACK_DICE = 30
 
 CriticalRule = Literal["force", "confirm", "never"]
 Outcome = Literal["miss", "choice", "forced"]
+
+
+def condition_of(maneuver: str) -> Gives:
+    """One that only moves someone is noted for a round."""
+    if maneuver in _CONDITIONS:
+        return Gives(_CONDITIONS[maneuver])
+    return Gives(maneuver[:30].capitalize(), 1 if maneuver in STANDARD_MANEUVERS else None)
 
 
 def read_maneuver(typed: str, *, list_only: bool) -> str:

@@ -12,6 +12,7 @@ from bot.core.text import bold, clip, listed, mention, plain
 from bot.core.transactions import changing, reading
 from bot.play.characters import find_character, suggesting_characters
 from bot.play.editing import ProgressEdit
+from bot.play.sheets import played_character
 from rules.refusal import Refusal
 from storage.characters import Character, characters_for, open_character, require_control
 from storage.documents.sheets import ProgressStore, Revised
@@ -55,6 +56,8 @@ class CharacterPanel(ABC, Generic[T]):
         own = [it for it in known if it.owner_id == viewer.user_id]
         playing = await self._playing(session, viewer)
         own = [it for it in own if it in playing] or own
+        if len(own) > 1 and (played := await played_character(session, viewer)) in own:
+            own = [it for it in own if it == played]
         if len(own) != 1:
             hint = "" if own or viewer.is_gm else self.hint
             raise Refusal(f"Which {self.noun}? {hint or 'Fill in the character option.'}")
@@ -177,7 +180,13 @@ async def take_back(interaction: Interaction, store: ProgressStore[T], entry_id:
     """Undo the user's last change, or the one whose own button was pressed."""
     async with changing(interaction) as (session, viewer):
         undone = await undo_progress_change(session, viewer, store, entry_id)
-    if entry_id:
+    await tell_undone(interaction, viewer, undone, pressed=bool(entry_id))
+
+
+async def tell_undone(
+    interaction: Interaction, viewer: Viewer, undone: Undone, *, pressed: bool
+) -> None:
+    if pressed:
         await update_controls(interaction, [])
     await (announce if undone.public else whisper)(interaction, _told(viewer, undone))
 
@@ -187,6 +196,10 @@ def title_of(character: Character) -> str:
 
 
 def _told(viewer: Viewer, undone: Undone) -> str:
-    names = [bold(it.name) for it in undone.characters if not (undone.public and it.is_npc)]
+    names = [
+        bold(it.name)
+        for it in dict.fromkeys(undone.characters)
+        if not (undone.public and it.is_npc)
+    ]
     whose = f" ({clip(listed(names), 1000)})" if names else ""
     return f"↩️ {mention(viewer.user_id)} took back {plain(undone.what)}{whose}."

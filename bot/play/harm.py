@@ -1,14 +1,114 @@
-"""A suit that a hit has ruined, and the GM's say in that."""
+"""The one way in which anyone is hurt or healed, and a suit that a hit has ruined."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import Control, button
 from bot.core.replies import announce
-from bot.core.text import bold
+from bot.core.text import bold, counted, plain
 from bot.core.transactions import changing
+from bot.play.participants import Participant, Participants
+from rules.initiative import conditions
+from rules.initiative.sheets import has_points
 from rules.kit.gear import mended
+from rules.names import name_key
+from rules.randomness import ScriptedDice
+from rules.refusal import Refusal
+from rules.rulebooks.acting import Effect, first_track, moved, reversal
+from rules.rulebooks.characters import made
+from rules.rulebooks.sheet import Action, Gives, Sheet
 from storage.characters import Character, open_character
 from storage.features.gear import LOADOUTS
+
+
+@dataclass(frozen=True, slots=True)
+class Landed:
+    """What an effect did, as Markdown."""
+
+    points: str
+    """The tracks that moved, as they now stand. Keep this from players if `is_secret`."""
+    states: list[str]
+    """Conditions, and being down or up again."""
+    reversal: Effect
+
+    def told(self, who: Participant) -> list[str]:
+        return [self.points] * bool(self.points and not who.is_secret) + self.states
+
+
+def land(
+    people: Participants,
+    who: Participant,
+    effect: Effect,
+    actor: Participant | None = None,
+    action: Action | None = None,
+) -> Landed:
+    """`actor` and `action` are needed only for a condition whose end depends on them."""
+    book, before, was_down = people.book, playable_sheet(people, who), people.is_down(who)
+    after = moved(book, before, effect)
+    held = {name_key(it): it for it in before.conditions}
+    cleared = [held[key] for it in effect.clears if (key := name_key(it)) in held]
+    if who.combatant:
+        for name in dict.fromkeys(cleared):
+            conditions.lift(people.tracker, who.combatant, name)
+        for gives in effect.gives:
+            _impose(people, who, gives, actor, action)
+    else:
+        after = after.with_conditions((it.condition for it in effect.gives), cleared)
+    if after != before and (who.combatant or people.saved_sheet(who.character_id)):
+        people.put_tracks(who, after)
+    if who.combatant:
+        people.judge(who.combatant)
+    first = first_track(book, after) if effect.harm or effect.heal else None
+    points = [
+        f"{it} {plain(name)}"
+        for name, it in after.tracks.items()
+        if it != before.tracks[name] or (first and name_key(name) == name_key(first))
+    ]
+    points += [f"{after.temporary} temporary"] * (after.temporary != before.temporary)
+    states = [plain(it.condition) + _lasting(it, who) for it in effect.gives]
+    states += [f"no longer {plain(it)}" for it in cleared]
+    if was_down != people.is_down(who):
+        states.append(f"{bold(who.name)} is {'up again' if was_down else 'down'}")
+    return Landed(", ".join(points), states, reversal(before, after, effect))
+
+
+def playable_sheet(people: Participants, who: Participant) -> Sheet:
+    """A saved NPC whose hit points are dice has none until a copy joins the tracker."""
+    sheet = people.sheet(who)
+    if people.book and not who.combatant and has_points(people.book, sheet):
+        with suppress(Refusal):
+            return made(people.book, sheet, ScriptedDice(()))
+    return sheet
+
+
+def _impose(
+    people: Participants,
+    who: Participant,
+    gives: Gives,
+    actor: Participant | None,
+    action: Action | None,
+) -> None:
+    assert who.combatant
+    is_saved = gives.until == "saved"
+    conditions.impose(
+        people.tracker,
+        who.combatant,
+        gives.condition,
+        1 if gives.until and not is_saved else gives.rounds,
+        whose=actor.combatant if actor and (is_saved or gives.until.startswith("my")) else None,
+        at_start=gives.until.endswith("start"),
+        save=replace(action, costs={}, gives=None) if action and is_saved else None,
+    )
+
+
+def _lasting(gives: Gives, who: Participant) -> str:
+    if not who.combatant:
+        return ""
+    if gives.rounds:
+        return f" for {counted(gives.rounds, 'round')}"
+    return {"": "", "saved": " until saved"}.get(gives.until, " for a turn")
 
 
 def ruined_suit(wearer: Character) -> tuple[str, Control]:

@@ -1,6 +1,7 @@
 """Percentile attacks: the numbers that each game has set for them, and their working."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.core.settings import Setting
 from bot.core.text import bold, clip, plain
@@ -76,6 +77,18 @@ def chance_sum(attack: Attack) -> str:
 
 def damage_sum(damage: Damage) -> str:
     return plain(clip(damage.roll.breakdown, 60)) + _terms(damage.parts)
+
+
+def unsoaked(attack: Attack) -> Attack:
+    """As the table is told of an attack on a target whose numbers are secret."""
+    if not (attack.hit and attack.hit.damage):
+        return attack
+    parts = tuple(it for it in attack.hit.damage.parts if it.name not in ("Toughness", "armour"))
+    return replace(attack, hit=replace(attack.hit, damage=replace(attack.hit.damage, parts=parts)))
+
+
+def wounds(attack: Attack) -> int:
+    return attack.hit.damage.wounds if attack.hit and attack.hit.damage else 0
 
 
 def outcome(attack: Attack) -> str:

@@ -6,14 +6,17 @@ from functools import partial
 
 from bot.core.members import display_name, members_called
 from bot.play.characters import match, read_query
+from bot.play.participants import Participant, Participants
 from rules.groups import split_list
 from rules.initiative.state import Combatant
-from rules.kit.gear import Loadout
+from rules.kit.attacks import Defence
+from rules.kit.gear import Loadout, with_sheet
 from rules.names import clean_name, name_key
 from rules.randomness import Dice, pick
 from rules.refusal import Refusal
 from storage.characters import Character
 from storage.engine.database import Session
+from storage.features.character_sheets import SHEETS
 from storage.features.gear import LOADOUTS
 from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
@@ -30,6 +33,16 @@ class Target:
     """None for a copy, whose wounds are its own."""
     loadout: Loadout = Loadout()  # noqa: RUF009
     is_copy: bool = False
+    who: Participant | None = None
+    """Whom harm lands on."""
+    is_secret: bool = False
+    """Whether the table may not know their numbers."""
+    defence: Defence | None = None
+    """From their sheet."""
+
+    @property
+    def soak(self) -> Defence:
+        return self.defence or Defence(self.loadout.toughness, self.loadout.armour)
 
     @property
     def owner_id(self) -> int | None:
@@ -67,6 +80,33 @@ async def aim_at(
     if not group:
         raise Refusal("Who is in the packed group? Give their names as the target, with commas.")
     return pick(dice, group)
+
+
+async def with_participant(
+    session: Session, viewer: Viewer, people: Participants, target: Target
+) -> Target:
+    """With their place in the tracker or their sheet, and the numbers on that."""
+    seen = sorted(people.tracker.seen(secrets=viewer.is_gm), key=lambda it: it.hidden)
+    fitting = (it for it in seen if not target.character or it.owner_id == target.owner_id)
+    who, character = None, target.character
+    if combatant := next(
+        (it for it in fitting if name_key(it.name) == name_key(target.name)), None
+    ):
+        who = Participant.of(combatant)
+        await people.read(session, [who.character_id])
+    elif people.book and not (character or target.is_copy):
+        sheeted = [it for it, _ in await SHEETS.in_game(session, viewer)]
+        character = next((it for it in sheeted if name_key(it.name) == name_key(target.name)), None)
+    if who is None and character:
+        who = await people.with_character(session, character)
+    if who is None:
+        return replace(target, is_secret=target.is_copy)
+    loadout = target.loadout
+    if people.book and people.saved_sheet(who.character_id):
+        loadout = with_sheet(loadout, people.book, people.sheet(who))
+    return replace(
+        target, who=who, is_secret=who.is_secret, defence=Defence(loadout.toughness, loadout.armour)
+    )
 
 
 async def target_with_id(session: Session, viewer: Viewer, character_id: int | None) -> Target:

@@ -1,7 +1,9 @@
 """Whose turn it is: laying out rounds, moving through them, and moving turns within them."""
 
+from collections.abc import Callable
+
 from rules.dice import parse
-from rules.initiative.state import Combatant, Mode, Moment, Place, Round, Tracker, Turn
+from rules.initiative.state import Aim, Combatant, Mode, Moment, Place, Round, Tracker, Turn
 from rules.initiative.stats import formula
 from rules.names import name_key
 from rules.randomness import Dice, shuffled
@@ -23,6 +25,37 @@ def advance(tracker: Tracker, dice: Dice) -> None:
     del tracker.rounds[:-KEPT_ROUNDS]
 
 
+def pass_lost_turns(
+    tracker: Tracker, dice: Dice, loses_turn: Callable[[Combatant], bool]
+) -> list[Combatant]:
+    """On past those whose turn is spent or lost, unless that is everyone. Gives who lost one."""
+    lost = []
+    for _ in range(2 * len(tracker.combatants)):
+        if (acting := tracker.acting) is None:
+            break
+        if not tracker.round.turns[acting.number].spent:
+            if not loses_turn(acting) or all(map(loses_turn, tracker.seen())):
+                break
+            lost.append(acting)
+        advance(tracker, dice)
+    return lost
+
+
+def horde_of(tracker: Tracker, acting: Combatant) -> list[Combatant]:
+    """Whoever is up, and the standing copies of them whose turn in this round is still to come."""
+    turns = tracker.round.turns
+    others = [
+        it
+        for it in tracker.seen()
+        if (it.kind, it.stats.side, it.owner_user_id) == (acting.kind, acting.stats.side, None)
+        and not it.is_down
+        and (turn := turns.get(it.number))
+        and turn.place > tracker.now.place
+        and not turn.spent
+    ]
+    return [acting, *(others if acting.owner_user_id is None else ())]
+
+
 def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
     """A turn that was delayed counts where it was first called, too."""
     delayed = (
@@ -34,6 +67,8 @@ def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
     behind = [
         (at, it) for at, it in (*tracker.turns(), *delayed) if at < tracker.now and not it.hidden
     ]
+    if tracker.track:
+        behind = [(at, it) for at, it in behind if it.owner_user_id or not it.is_down]
     if not behind:
         raise Refusal("There is no earlier turn to go back to.")
     return max(behind, key=lambda pair: pair[0])
@@ -150,7 +185,7 @@ def carry_over(restored: Tracker, undone: Tracker) -> None:
 
 
 def _move_to(tracker: Tracker, moment: Moment) -> None:
-    tracker.now = moment
+    tracker.now, tracker.aim = moment, Aim()
     tracker.revision += 1
 
 

@@ -1,11 +1,12 @@
 """Who is in a tracker: joining, leaving, hiding and changing."""
 
+from dataclasses import replace
 from itertools import count as counting
 
 from rules.dice import parse
 from rules.initiative import order
 from rules.initiative.state import HIDDEN_MARK, Combatant, Tracker
-from rules.initiative.stats import MAX_NAME, MAX_NUMBER, Stats
+from rules.initiative.stats import MAX_NAME, MAX_NUMBER, Stats, fraction_of
 from rules.names import clean_name, find_named, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
@@ -91,6 +92,14 @@ def set_stats(tracker: Tracker, combatant: Combatant, stats: Stats, dice: Dice) 
     order.reseat(tracker, combatant, dice, reroll=stats.roll != old.roll)
 
 
+def edited_hit_points(combatant: Combatant, typed: str, dice: Dice) -> str:
+    """`+5` and `-1d4` move both the points and their maximum. Gives what `Stats.changed` reads."""
+    if combatant.hp is None or fraction_of(typed) or typed.strip()[:1] not in tuple("+-−–"):
+        return typed
+    change = parse(f"0{typed}").total(dice)
+    return f"{max(combatant.hp + change, 0)}/{max(combatant.max_hp + change, 0)}"
+
+
 def change_hit_points(combatant: Combatant, change: int) -> None:
     """They stay between 0 and the maximum."""
     if combatant.hp is None:
@@ -106,6 +115,10 @@ def _named(typed: str, among: list[Combatant], noun: str) -> Combatant:
 def _roll_hit_points(combatant: Combatant, dice: Dice, damage: int = 0) -> None:
     if not combatant.stats.hp:
         combatant.hp, combatant.max_hp = None, 0
+        return
+    if fraction := fraction_of(combatant.stats.hp):
+        combatant.hp, combatant.max_hp = fraction
+        combatant.stats = replace(combatant.stats, hp=str(combatant.max_hp))
         return
     combatant.max_hp = min(max(parse(combatant.stats.hp).total(dice), 1), MAX_NUMBER)
     combatant.hp = max(combatant.max_hp - damage, 0)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from rules.initiative.stats import Stats
+from rules.rulebooks.sheet import Action, Track
 from rules.sides import ENEMIES, PARTY, side_name
 
 Mode = Literal["speed", "rolled", "rolled each round", "sides", "sides each round"]
@@ -33,6 +34,26 @@ class Condition:
     rounds: int | None = None
     last_round: int = 0
     """It ends with its bearer's turn in this round. Nothing counts down, so Back is exact."""
+    whose: int | None = None
+    """The number of the combatant whose turns count, if not its bearer; or who forces the save."""
+    at_start: bool = False
+    """It ends as that turn starts."""
+    save: Action | None = None
+    """It ends when this action, repeated at the end of its bearer's turn, misses."""
+
+    @property
+    def is_lasting(self) -> bool:
+        return self.rounds is None and self.save is None
+
+
+@dataclass(slots=True)
+class Aim:
+    """What whoever is up has chosen on the board for their next action."""
+
+    targets: list[int] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)
+    made: int = 0
+    """How many attacks they have made in this turn."""
 
 
 @dataclass(slots=True)
@@ -52,6 +73,17 @@ class Combatant:
     conditions: list[Condition] = field(default_factory=list)
     character_id: int | None = None
     """The saved character whom this is, or is a copy of."""
+    tracks: dict[str, Track] = field(default_factory=dict)
+    """Beside the hit points."""
+    temporary: int = 0
+    out: bool | None = None
+    """Whether the game's rulebook has them down."""
+    foe: int | None = None
+    """The number of the combatant whom they last attacked."""
+
+    @property
+    def is_down(self) -> bool:
+        return self.hp == 0 if self.out is None else self.out
 
     @property
     def owner_id(self) -> int | None:
@@ -74,6 +106,8 @@ class Turn:
     delayed: bool = False
     delayed_from: tuple[Place, ...] = ()
     """Where it has been, so that Back can take each delay back."""
+    spent: bool = False
+    """Taken early, together with the rest of a horde."""
 
 
 @dataclass(slots=True)
@@ -97,8 +131,11 @@ class Tracker:
     fight: int = 1
     """How many fights this tracker has been used for."""
     revision: int = 1
-    """Rises whenever the turn passes, on undo too, and for nothing that players cannot see."""
+    """Rises with each turn and each action in it, on undo too, and for nothing unseen."""
     furthest_round: int = 1
+    track: str = ""
+    """What the game's rulebook calls hit points; empty if it has no rulebook."""
+    aim: Aim = field(default_factory=Aim)
 
     @property
     def begun(self) -> bool:
@@ -110,7 +147,9 @@ class Tracker:
 
     @property
     def acting(self) -> Combatant | None:
-        return next((it for at, it in self.turns() if at == self.now and not it.hidden), None)
+        place = self.now.place
+        up = (self.combatants[n] for n, it in self.round.turns.items() if it.place == place)
+        return next((it for it in up if not it.hidden), None)
 
     def turns(self) -> Iterator[tuple[Moment, Combatant]]:
         """Every turn of the rounds that are kept, in order."""
@@ -125,5 +164,6 @@ class Tracker:
         stats = combatant.stats
         base = stats.speed
         if self.mode.startswith("rolled"):
-            base = rolled if stats.roll else rolled + stats.speed
+            bonus = stats.speed if stats.bonus is None else stats.bonus
+            base = rolled if stats.roll else rolled + bonus
         return base + sum(stats.edges.values())

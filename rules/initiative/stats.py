@@ -34,16 +34,19 @@ class Stats:
     roll: str = ""
     """Initiative dice of its own, in place of the tracker's dice plus speed."""
     hp: str = ""
-    """A number, or dice that are rolled for each one that joins."""
+    """A number, `4/11`, or dice that are rolled for each one that joins."""
     last: bool = False
     side: str = ""
     edges: dict[str, int] = field(default_factory=dict)
     rolls: dict[str, str] = field(default_factory=dict)
+    bonus: int | None = None
+    """From a sheet: what the rolled modes add in place of the speed."""
 
     def changed(self, **typed: Any) -> "Stats":
         """With the fields that were given, as people type them. None leaves a field as it is."""
         given = {key: value for key, value in typed.items() if value is not None}
-        return replace(self, **{key: _READERS[key](value) for key, value in given.items()})
+        stats = replace(self, bonus=None) if "speed" in given else self
+        return replace(stats, **{key: _READERS[key](value) for key, value in given.items()})
 
     def with_edge(self, name: str, bonus: int) -> "Stats":
         """A bonus of 0 takes the edge away."""
@@ -81,7 +84,17 @@ def group_of(typed: str, dice: Dice, known_keys: Container[str] = ()) -> tuple[i
     return parse(group["count"]).total(dice), group["name"]
 
 
+def fraction_of(typed: str) -> tuple[int, int] | None:
+    """Hit points as the tracker prints them: `4/11` is 4 of 11, and never a division."""
+    if not (found := re.fullmatch(r"\s*(-?\d+) *(?:/|of) *(\d+) *(?:hp)?\s*", typed, re.I)):
+        return None
+    most = whole_number(found[2], "the most hit points", (1, MAX_NUMBER))
+    return whole_number(found[1], "the hit points left", (0, most)), most
+
+
 def _hit_points(typed: str) -> str:
+    if fraction := fraction_of(typed):
+        return "{}/{}".format(*fraction)
     hp = formula(typed)
     if hp and (most := parse(hp).maximum) is not None and most < 1:
         raise Refusal("Hit points must be at least 1. Give “none” to do without them.")

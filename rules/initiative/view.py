@@ -24,6 +24,9 @@ class Line:
     hidden: bool
     hp_hidden: bool
     """Only ever true in the GM's view."""
+    kind: str = ""
+    track: str = "HP"
+    temporary: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ class View:
     ended: bool
     revision: int
     lines: tuple[Line, ...]
+    refereed: bool = False
+    """Whether the game has a rulebook."""
 
     @property
     def acting(self) -> Line | None:
@@ -56,6 +61,7 @@ def view_of(tracker: Tracker, *, secrets: bool = False) -> View:
         tracker.ended,
         tracker.revision,
         tuple(line_of(tracker, it, secrets=secrets) for it in in_order),
+        bool(tracker.track),
     )
 
 
@@ -71,10 +77,13 @@ def line_of(tracker: Tracker, combatant: Combatant, *, secrets: bool = False) ->
         last=combatant.stats.last,
         edges=tuple(combatant.stats.edges.items()),
         hp=hp if secrets or not combatant.hp_hidden else None,
-        down=combatant.hp == 0,
+        down=combatant.is_down,
         conditions=tuple((it.name, left) for it, left in in_force(tracker, combatant)),
         hidden=combatant.hidden,
         hp_hidden=secrets and combatant.hp_hidden,
+        kind=combatant.kind,
+        track=tracker.track or "HP",
+        temporary=combatant.temporary if secrets or not combatant.hp_hidden else 0,
     )
 
 
@@ -82,6 +91,6 @@ def _standing(tracker: Tracker, combatant: Combatant) -> Standing:
     turn = tracker.round.turns.get(combatant.number)
     if turn is None:
         return "next round"
-    if turn.place > tracker.now.place:
+    if turn.place > tracker.now.place and not turn.spent:
         return "delayed" if turn.delayed else "waiting"
     return "acting" if turn.place == tracker.now.place and not combatant.hidden else "acted"

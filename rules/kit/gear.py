@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from rules.dice import parse
 from rules.kit.attacks import Attack, Defence, Figures, attack, toughness_test
@@ -10,10 +10,15 @@ from rules.kit.percentile import Check, Part, if_any
 from rules.names import find_named, name_key, unused_name
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.rulebooks.characters import has_stat, value_of
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import Sheet, look_up
 
 SUIT = "Space suit"
 EYES = ("left", "right")
 MAX_WEAPONS = 8
+SHEET_STATS = {"skill": "BS", "toughness": "Toughness", "armour": "Armour"}
+"""What a sheet calls the numbers that a shot needs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +85,17 @@ class Loadout:
         if not typed:
             return self.weapons[0]
         return find_named(typed, self.weapons, lambda it: it.name, noun="carried weapon")
+
+
+def with_sheet(loadout: Loadout, book: Rulebook, sheet: Sheet) -> Loadout:
+    """A sheet's own numbers come first, then the loadout's, and then the rulebook's."""
+    numbers: dict[str, Any] = {
+        field: value_of(book, sheet, stat)
+        for field, stat in SHEET_STATS.items()
+        if look_up(sheet.stats, stat)
+        or (has_stat(book, sheet, stat) and not getattr(loadout, field))
+    }
+    return replace(loadout, **numbers)
 
 
 def give(loadout: Loadout, weapon: Weapon) -> Loadout:

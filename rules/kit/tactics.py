@@ -1,11 +1,13 @@
 """A side's plan: which tactics answer the party, and what the chosen one does to attacks."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.kit.percentile import Part, if_any
 from rules.kit.playbook import BY_KEY, TACTICS, Tactic
 from rules.refusal import Refusal
+from rules.sides import ENEMIES, side_key
 
 STALE_AFTER_ROUNDS = 3
 
@@ -56,6 +58,17 @@ def choose(plan: Plan, tactic: Tactic) -> Plan:
 
 def after_round(plan: Plan) -> Plan:
     return replace(plan, rounds=plan.rounds + 1) if plan.tactic else plan
+
+
+def tactic_for(plans: Mapping[str, Plan], side: str, played: Container[str]) -> Tactic | None:
+    """A side with no plan follows the Enemies', unless its key is one that players are on."""
+    by_side, enemies = {side_key(name): it for name, it in plans.items()}, side_key(ENEMIES)
+    plan = by_side.get(side := side_key(side))
+    if plan is None and side == enemies and len(plans) == 1:
+        [plan] = plans.values()
+    elif plan is None and side not in played:
+        plan = by_side.get(enemies)
+    return plan.tactic if plan else None
 
 
 def is_volley(tactic: Tactic | None, kind: AttackKind) -> bool:

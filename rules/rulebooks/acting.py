@@ -23,6 +23,7 @@ class Effect:
     changes: dict[str, int] = field(default_factory=dict)
     gives: tuple[Gives, ...] = ()
     clears: tuple[str, ...] = ()
+    temporary: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,8 @@ class Result:
     steps: tuple[Step, ...] = ()
     unresisted: int = 0
     """The harm before the target's resistances."""
+    deciding: int = 0
+    """How many of the steps settled the outcome. The rest gave its amounts."""
 
 
 @limited_depth()
@@ -66,12 +69,23 @@ def roll_action(
     return results, Effect(changes={name: it for name, it in own.items() if it})
 
 
+@limited_depth()
+def roll_values(book: Rulebook, action: Action, actor: Sheet, dice: Dice) -> list[Step]:
+    """The action's dice alone, for a GM who judges the result."""
+    attempt, roller = Attempt(Graph(), book, action, actor, Sheet(), Circumstances()), Roller(dice)
+    terms = [attempt.value(key) for key in (*attempt.kind.rolls, *attempt.kind.takes)]
+    for term in terms:
+        roller.value(term)
+    return [step for term in terms for step in roller.steps(term) if "target" not in step.roles]
+
+
 def _settled(attempt: Attempt, roller: Roller) -> tuple[Result, dict[str, int]]:
     outcomes, tests = attempt.kind.outcomes, attempt.tests()
     outcome = next(
         (it for it, test in zip(outcomes, tests, strict=False) if roller.value(test)), outcomes[-1]
     )
     steps = [step for test in tests for step in roller.steps(test, fixed=True)]
+    deciding = len(steps)
 
     def worked_out(name: str, term: Term) -> int:
         step = roller.step(name, term)
@@ -99,7 +113,9 @@ def _settled(attempt: Attempt, roller: Roller) -> tuple[Result, dict[str, int]]:
     effect = Effect(
         roller.value(attempt.resisted(harm)), heal, theirs, tuple(gives), outcome.clears
     )
-    return Result(outcome.name, outcome.grade, effect, detail, tuple(steps), unresisted), own
+    return Result(
+        outcome.name, outcome.grade, effect, detail, tuple(steps), unresisted, deciding
+    ), own
 
 
 def combined(effects: Iterable[Effect]) -> Effect:
@@ -114,6 +130,7 @@ def combined(effects: Iterable[Effect]) -> Effect:
             dict(changes),
             total.gives + it.gives,
             total.clears + it.clears,
+            total.temporary + it.temporary,
         )
     return total
 
@@ -126,8 +143,18 @@ def moved(book: Rulebook | None, sheet: Sheet, effect: Effect) -> Sheet:
         moves.append((first, effect.heal - effect.harm + absorbed))
     return replace(
         sheet,
-        temporary=sheet.temporary - absorbed,
+        temporary=sheet.temporary - absorbed + effect.temporary,
         tracks={name: _moved(book, sheet, name, moves) for name in sheet.tracks},
+    )
+
+
+def reversal(before: Sheet, after: Sheet, effect: Effect) -> Effect:
+    changes = {name: it.current - after.tracks[name].current for name, it in before.tracks.items()}
+    given = (it.condition for it in effect.gives if it.condition not in before.conditions)
+    return Effect(
+        changes={name: it for name, it in changes.items() if it},
+        clears=tuple(given),
+        temporary=before.temporary - after.temporary,
     )
 
 

@@ -7,7 +7,6 @@ from rules.dice.parser import MAX_THROWS
 from rules.dice.pool import Dropped
 from rules.randomness import Dice
 from rules.refusal import Refusal
-from rules.rulebooks.linking import roles_in
 from rules.rulebooks.terms import Role, Term, Throw, applied, picked
 
 _LONGEST_WORKING = 200
@@ -64,7 +63,7 @@ class Roller:
             if not is_wanted or term in self._shown:
                 return []
             self._shown.add(term)
-            return [Step(term.data.name, "", self._values[term], frozenset(roles_in(term)))]
+            return [Step(term.data.name, "", self._values[term], self._roles(term, set()))]
         if term in self._shown:
             return []
         self._shown.add(term)
@@ -78,7 +77,18 @@ class Roller:
         return steps
 
     def step(self, name: str, term: Term) -> Step:
-        return Step(name, self._working(term), self.value(term), frozenset(roles_in(term)))
+        return Step(name, self._working(term), self.value(term), self._roles(term, set()))
+
+    def _roles(self, term: Term, seen: set[Term]) -> frozenset[Role]:
+        """Of a choice, only what was chosen is shown."""
+        if term in seen:
+            return frozenset()
+        seen.add(term)
+        shown = term.arguments
+        if term.operation == "pick":
+            shown = (picked(term, self.value(shown[0])),)
+        own = [term.data.role] if term.operation == "named" else []
+        return frozenset(own).union(*(self._roles(it, seen) for it in shown))
 
     def _throw(self, throw: Throw, count: int) -> tuple[int, str]:
         if (throw.bit, count) not in self._thrown:

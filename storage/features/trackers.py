@@ -8,11 +8,14 @@ from rules.initiative.order import carry_over
 from rules.initiative.roster import MAX_COMBATANTS
 from rules.initiative.state import Combatant, Tracker
 from rules.initiative.stats import MAX_EDGES, MAX_ROLLS, Stats
+from rules.refusal import Refusal
 from rules.sides import PARTY
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
-from storage.documents.pieces import PieceStore
+from storage.documents.pieces import Piece, PieceStore, last_step_of
 from storage.documents.sheets import SheetStore
+from storage.engine.database import Session
+from storage.features.character_sheets import SHEET_LIMITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,7 @@ def _is_valid(tracker: Tracker) -> bool:
 
 
 _LIMITS: Limits = {
+    **SHEET_LIMITS,
     Stats: {"edges": (0, MAX_EDGES), "rolls": (0, MAX_ROLLS)},
     Tracker: {
         "combatants": (0, 2 * MAX_COMBATANTS),
@@ -90,3 +94,10 @@ PARTIES = PieceStore(
     forget_user=lambda party, user: Party(tuple(_without(party.members, user))),
 )
 TRACKER_ENTRIES = SheetStore("tracker", Stats, limits=_LIMITS)
+
+
+async def is_last_change(session: Session, piece: Piece[Tracker], entry_id: int) -> bool:
+    try:
+        return (await last_step_of(session, piece)).entry_id == entry_id
+    except Refusal:
+        return False

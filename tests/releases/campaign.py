@@ -30,6 +30,7 @@ async def play(table):
     await use_the_kit(table)
     await investigate(table)
     await run_the_evening(table)
+    await referee(table)
     return records
 
 
@@ -154,6 +155,16 @@ async def use_the_kit(table):
     await alice.run("gunfighter create", name="Kid", intelligence=12)
     await alice.run("gunfighter learn", move="aim", chance=100, source="combat")
     await alice.run("gunfighter shot")
+
+
+async def referee(table):
+    gm, bob = table.gm, table.bob
+    await gm.run("game rulebook", name="d20")
+    sheet = "AC 16, HP 20/24, Slots 3/3\nMace: attack, bonus +4, damage 1d6+2\nItems: 12 gold"
+    await bob.fill(await bob.run("character create"), name="Mira", sheet=sheet)
+    await bob.press(tracker(table), "Join")
+    table.dice.load(15, 3)
+    await bob.run("action", name="Mace", target="Wolf")
 
 
 async def investigate(table):

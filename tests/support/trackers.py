@@ -29,3 +29,7 @@ async def pass_turns(table, count):
         await table.gm.press(board(table), "Next")
         names.append(acting(table))
     return names
+
+
+async def write_sheet(person, name, text, *, npc=False):
+    return await person.fill(await person.run("character create", npc=npc), name=name, sheet=text)

@@ -6,12 +6,14 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.character import choose_rulebook
 from bot.cogs.game import deleting, gms, links, transfer
 from bot.cogs.game.settings_panel import settings_panel
 from bot.core.base import Interaction
 from bot.core.replies import announce, whisper
 from bot.core.slash import command
 from bot.core.transactions import changing, reading
+from rules.rulebooks.reader import SHIPPED
 from storage.user_data.preferences import set_turn_pings
 
 Linkable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel
@@ -43,6 +45,19 @@ class GameCommands(commands.GroupCog, name="game", description="This channel's g
         async with reading(interaction) as (_, viewer):
             panel = settings_panel(interaction, viewer)
         await whisper(interaction, panel)
+
+    @command("Choose, import or export the rulebook that settles this game's actions")
+    @app_commands.describe(
+        name="One that comes with Ringside", file="A rulebook of your own, as TOML"
+    )
+    @app_commands.choices(name=[app_commands.Choice(name=it, value=it) for it in SHIPPED])
+    async def rulebook(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        await choose_rulebook(interaction, name, file)
 
     @command("Make another channel part of this game, such as a voice chat or your prep channel")
     @app_commands.describe(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cogs.gear import weapons
-from bot.cogs.gear.firing import ask_shot
+from bot.cogs.gear.firing import ask_shot, keep_on_sheet
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
@@ -11,8 +11,12 @@ from bot.core.controls import Control, button, menu, option
 from bot.core.forms import number_field, optional_number
 from bot.core.replies import Reply, embed_of, show_form
 from bot.core.text import bold, listed, plain
-from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
+from bot.core.transactions import reading
+from bot.play.character_panel import CharacterEdit, CharacterPanel, open_controlled, title_of
 from bot.play.editing import editing
+from bot.play.participants import Participants
+from bot.play.sheets import rulebook_of, sheet_of
+from rules.initiative.state import Tracker
 from rules.kit import gear
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK
 from rules.kit.gear import SUIT, Loadout
@@ -30,7 +34,7 @@ class _GearPanel(CharacterPanel[Loadout]):
     ) -> Reply:
         embed = embed_of(
             title_of(character),
-            _lines(stored.value),
+            _lines(await _with_sheet(session, viewer, character, stored.value)),
             colours.SECRET if character.is_npc else colours.TABLE,
         )
         items = [option(name, name) for name in await weapons.item_names(session, viewer)]
@@ -88,8 +92,25 @@ def recharge(edit: CharacterEdit[Loadout], weapon: str = "", charges: int | None
     edit.change(gear.recharge(edit.value, weapon, charges), "a recharge", f"🔋 {edit.name} {news}.")
 
 
-def set_stats(edit: CharacterEdit[Loadout], loadout: Loadout) -> None:
-    edit.change(loadout, "a change of stats", f"📋 {edit.name}: {_lines(loadout)[0]}.")
+async def set_stats(edit: CharacterEdit[Loadout], loadout: Loadout, **typed: int | None) -> None:
+    """The numbers that were typed go on the character's sheet too."""
+    people = await Participants.load(edit.session, edit.viewer.game, Tracker())
+    await people.read(edit.session, [edit.character.id])
+    before = people.kept_sheet(edit.character)
+    keep_on_sheet(people, edit.character, **typed)
+    news = f"📋 {edit.name}: {_lines(loadout)[0]}."
+    if loadout == edit.value and people.kept_sheet(edit.character) != before:
+        edit.what, edit.news = "a change of stats", news
+    else:
+        edit.change(loadout, "a change of stats", news)
+    await people.save(edit.session, edit.viewer, edit.what, public=not edit.character.is_npc)
+
+
+async def _with_sheet(
+    session: Session, viewer: Viewer, character: Character, loadout: Loadout
+) -> Loadout:
+    book, sheet = await rulebook_of(session, viewer), await sheet_of(session, viewer, character)
+    return gear.with_sheet(loadout, book, sheet) if book and sheet else loadout
 
 
 @action("gear.give")
@@ -122,11 +143,14 @@ async def _heal_eyes(interaction: Interaction, character_id: int) -> None:
 
 @action("gear.ask_stats")
 async def _ask_stats(interaction: Interaction, character_id: int) -> None:
-    loadout = (await peek(interaction, LOADOUTS, character_id)).value
+    async with reading(interaction) as (session, viewer):
+        character = await open_controlled(session, viewer, character_id)
+        stored = await LOADOUTS.load(session, viewer, character)
+        loadout = await _with_sheet(session, viewer, character, stored.value)
     await show_form(
         interaction,
         "Stats",
-        _set_stats.id(character_id),
+        _set_stats.id(character_id, stored.revision),
         number_field("Shooting skill, out of 100", "skill", loadout.skill, required=False),
         number_field("Toughness", "toughness", loadout.toughness, required=False),
         number_field("Armour", "armour", loadout.armour, required=False),
@@ -134,12 +158,14 @@ async def _ask_stats(interaction: Interaction, character_id: int) -> None:
 
 
 @action("gear.stats")
-async def _set_stats(interaction: Interaction, character_id: int) -> None:
-    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
+async def _set_stats(interaction: Interaction, character_id: int, revision: int = -1) -> None:
+    """A form from an earlier release has no revision."""
+    opened_at = None if revision < 0 else revision
+    async with editing(interaction, CharacterEdit(PANEL, character_id, opened_at)) as edit:
         loadout = replace(
             edit.value,
             skill=optional_number(interaction, "skill", 1, MAX_SKILL),
             toughness=optional_number(interaction, "toughness", 0, MAX_SOAK),
             armour=optional_number(interaction, "armour", 0, MAX_SOAK) or 0,
         )
-        set_stats(edit, loadout)
+        await set_stats(edit, loadout, **{it: getattr(loadout, it) for it in gear.SHEET_STATS})

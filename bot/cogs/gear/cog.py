@@ -8,12 +8,13 @@ from discord.ext import commands
 
 from bot.cogs.gear import card, firing, weapons
 from bot.cogs.gear.card import PANEL
+from bot.cogs.initiative import TrackerEdit, follow
 from bot.core.base import Interaction
 from bot.core.replies import announce, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import changing
-from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, CharacterEdit, take_back
+from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, CharacterEdit
 from bot.play.characters import suggesting_characters
 from bot.play.editing import PieceEdit, delete_piece, editing
 from bot.play.targets import targets_in_view
@@ -80,12 +81,14 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
         climbing: bool = False,
     ) -> None:
         order = FireOrder(weapon, distance, target, charges, modifier, toughness, armour, climbing)
-        async with changing(interaction) as (session, viewer):
-            shooter = await PANEL.find(session, viewer, character)
-            require_control(viewer, shooter)
-            dice = interaction.client.dice
-            account = await firing.fire(session, viewer, dice, shooter, order, skill)
+        async with editing(interaction, TrackerEdit(optional=True)) as edit:
+            shooter = await PANEL.find(edit.session, edit.viewer, character)
+            require_control(edit.viewer, shooter)
+            account = await firing.fire(
+                edit.session, edit.viewer, edit.dice, shooter, order, skill, edit=edit
+            )
         await announce(interaction, account)
+        await follow(interaction, edit)
 
     @command("See a character's gear, with buttons to fire, recharge and mend")
     @app_commands.describe(character=WHOSE)
@@ -132,7 +135,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
                 toughness=old.toughness if toughness is None else toughness,
                 armour=old.armour if armour is None else armour,
             )
-            card.set_stats(edit, new)
+            await card.set_stats(edit, new, skill=skill, toughness=toughness, armour=armour)
 
     @command("Take a weapon or suit away from a character")
     @app_commands.describe(item="What to take", character=WHOSE)
@@ -145,7 +148,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
 
     @command("Take back the last shot or change of gear")
     async def undo(self, interaction: Interaction) -> None:
-        await take_back(interaction, LOADOUTS)
+        await firing.undo_gear(interaction)
 
     @command("GM: add a weapon of your own, or correct one")
     @app_commands.describe(

@@ -3,29 +3,45 @@
 from dataclasses import replace
 
 from bot.cogs.gear.weapons import battery
+from bot.cogs.initiative import (
+    ASK_SHOT,
+    Choices,
+    TrackerEdit,
+    answer_with_account,
+    foes_of,
+    follow,
+    handle_of,
+    note_action,
+    picked_targets,
+    whoever_is_up,
+)
 from bot.cogs.tactics import defending_tactic, tactic_of
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
-from bot.core.forms import number, number_field
+from bot.core.forms import number, number_field, optional_number
 from bot.core.replies import Reply, announce, show_form
 from bot.core.text import bold, counted, plain, subtext
-from bot.core.transactions import changing
+from bot.core.transactions import reading
 from bot.play import percentile
-from bot.play.character_panel import open_controlled, peek, take_back
+from bot.play.character_panel import open_controlled, peek, tell_undone
 from bot.play.editing import PieceEdit, editing
 from bot.play.harm import ruined_suit
+from bot.play.participants import Participant, Participants
 from bot.play.percentile import figures_of
-from bot.play.targets import Target, aim_at, target_with_id
+from bot.play.targets import Target, aim_at, target_with_id, with_participant
+from rules.initiative.state import Tracker
 from rules.kit import gear, tactics
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK, Defence
 from rules.kit.gear import Loadout, Shot
 from rules.kit.percentile import Check, if_any
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.rulebooks.characters import has_stat
 from storage.characters import Character
-from storage.engine.database import Session
+from storage.engine.database import Session, Stale
 from storage.features.gear import FIRED_SHOTS, LOADOUTS, FiredShot, FireOrder
+from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 MAX_RANGE = 99_999
@@ -39,14 +55,21 @@ async def fire(
     shooter: Character,
     order: FireOrder,
     skill: int | None = None,
+    *,
+    edit: TrackerEdit | None = None,
+    name: str = "",
 ) -> Reply:
-    """A `skill` is remembered for the shooter's later shots."""
+    """A `skill` is remembered for later shots. Harm lands through `edit`. `name` is a copy's."""
+    people = edit.people if edit else Participants(viewer.game, Tracker())
+    who = await people.with_character(session, shooter)
     loadout = (await LOADOUTS.load(session, viewer, shooter)).value
     carried = loadout.carried(order.weapon)
     figures = await figures_of(session, viewer.game)
     at_range = gear.range_parts(carried.weapon, order.distance, figures)
     loadout = gear.discharge(loadout, carried, order.charges)
-    skill = skill or loadout.skill
+    if skill:
+        keep_on_sheet(people, shooter, skill=skill)
+    skill = skill or people.loadout(who).skill
     if skill is None:
         raise Refusal(f"What is {shooter.name}'s shooting skill? Give the skill option once.")
     loadout = replace(loadout, skill=skill, seen=True)
@@ -56,12 +79,13 @@ async def fire(
     target = await aim_at(session, viewer, dice, order.target, at_random=volley)
     if target.character == shooter:
         target = replace(target, loadout=loadout)
+    target = await with_participant(session, viewer, people, target)
     theirs = await defending_tactic(session, viewer, target, from_party=not shooter.is_npc)
     parts = tactics.chance_parts(skill, "shot", ours, theirs, climbing=order.climbing)
     parts += at_range + if_any("modifier", order.modifier)
     defence = Defence(
-        target.loadout.toughness if order.toughness is None else order.toughness,
-        target.loadout.armour if order.armour is None else order.armour,
+        target.soak.toughness if order.toughness is None else order.toughness,
+        target.soak.armour if order.armour is None else order.armour,
     )
     shot = gear.shoot(dice, carried.weapon, order.charges, parts, defence, figures)
 
@@ -69,6 +93,10 @@ async def fire(
     if target.character:
         changed[target.character] = gear.shot_at(target.loadout, shot)
     entry_id = await LOADOUTS.record(session, viewer, "a shot", changed, public=True, rolled=True)
+    harmed = []
+    if edit:
+        edit.what, edit.is_public, edit.keeps_tracker = "a shot", True, True
+        harmed = edit.wound(target, percentile.wounds(shot.attack))
     fired = FiredShot(
         shooter.id,
         replace(order, weapon=carried.name),
@@ -82,7 +110,7 @@ async def fire(
     buttons = [button("Fire again", _fire_again.id(piece.id), "primary")]
     if fired.eyes_untested:
         buttons.append(button("Test eyes…", _ask_toughness.id(piece.id), "danger"))
-    lines = _account(shooter, loadout, order, target, shot, defence)
+    lines = _account(name or shooter.name, loadout, order, target, shot, defence) + harmed
     if target.character and shot.attack.hit and target.loadout.suit == "intact":
         news, overrule = ruined_suit(target.character)
         lines.append(news)
@@ -92,55 +120,127 @@ async def fire(
 
 
 def _account(
-    shooter: Character,
+    shooter: str,
     loadout: Loadout,
     order: FireOrder,
     target: Target,
     shot: Shot,
     defence: Defence,
 ) -> list[str]:
-    carried, attack, hit = loadout.carried(), shot.attack, shot.attack.hit
+    is_secret = target.is_secret and None in (order.toughness, order.armour)
+    attack = percentile.unsoaked(shot.attack) if is_secret else shot.attack
+    carried, hit = loadout.carried(), attack.hit
     at = f" at {bold(target.name)}" if target.name else ""
     power = f", {counted(order.charges, 'charge')}" if carried.weapon.battery else ""
     lines = [
-        f"🔫 {bold(shooter.name)} fires{at}: {percentile.outcome(attack)}.",
+        f"🔫 {bold(shooter)} fires{at}: {percentile.outcome(attack)}.",
         subtext(f"{plain(carried.name)}, range {order.distance}{power}"),
         subtext(f"To hit: {percentile.rolled(attack.check)} ({percentile.chance_sum(attack)})"),
     ]
     if hit and hit.damage:
-        unknown = "; take Toughness off that" if defence.toughness is None else ""
+        unknown = ", before Toughness" if defence.toughness is None or is_secret else ""
         working = (
             f"Location {hit.location_roll} · damage {percentile.damage_sum(hit.damage)}{unknown}"
         )
         lines.append(subtext(working))
-    lines += _eye_lines(shot.eye_tests)
+    lines += _eye_lines(shot.eye_tests, is_secret=is_secret)
     if shot.dazzles and not shot.eye_tests:
         lines.append("👁️ A laser to the head: each eye needs a Toughness test.")
     return lines
 
 
-def _eye_lines(tests: tuple[Check, ...]) -> list[str]:
+def _eye_lines(tests: tuple[Check, ...], *, is_secret: bool = False) -> list[str]:
     return [
-        f"👁️ {eye.title()} eye {'unharmed' if it.passed else '**blinded**'}: {percentile.rolled(it)}"
+        f"👁️ {eye.title()} eye {'unharmed' if it.passed else '**blinded**'}"
+        + ("" if is_secret else f": {percentile.rolled(it)}")
         for eye, it in zip(gear.EYES, tests, strict=False)
     ]
 
 
 @action("gear.again")
 async def _fire_again(interaction: Interaction, shot_id: int) -> None:
-    async with changing(interaction) as (session, viewer):
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        session, viewer = edit.session, edit.viewer
         piece = await FIRED_SHOTS.open(session, viewer, shot_id)
         shooter = await open_controlled(session, viewer, piece.value.character_id)
         if piece.value.repeated:
             raise Refusal("That shot has been repeated already. Use the button on the newest.")
         await FIRED_SHOTS.save(session, piece, replace(piece.value, repeated=True))
-        account = await fire(session, viewer, interaction.client.dice, shooter, piece.value.order)
+        account = await fire(session, viewer, edit.dice, shooter, piece.value.order, edit=edit)
     await announce(interaction, account)
+    await follow(interaction, edit)
 
 
 @action("gear.undo_shot")
 async def _undo_shot(interaction: Interaction, entry_id: int) -> None:
-    await take_back(interaction, LOADOUTS, entry_id)
+    await undo_gear(interaction, entry_id)
+
+
+async def undo_gear(interaction: Interaction, entry_id: int = 0) -> None:
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        undone = await edit.undo_entry(entry_id, LOADOUTS)
+        edit.keeps_tracker = True
+    await tell_undone(interaction, edit.viewer, undone, pressed=bool(entry_id))
+    await follow(interaction, edit)
+
+
+def keep_on_sheet(people: Participants, character: Character, **numbers: int | None) -> None:
+    """In a game whose rulebook or sheet has these stats."""
+    if book := people.book:
+        old = sheet = people.kept_sheet(character)
+        for field, stat in gear.SHEET_STATS.items():
+            if numbers.get(field) is not None and has_stat(book, sheet, stat):
+                sheet = sheet.with_stat(stat, str(numbers[field]))
+        if sheet != old and people.saved_sheet(character.id):
+            people.put_sheet(character, sheet)
+
+
+@ASK_SHOT.handled_by
+async def _ask_on_board(interaction: Interaction, revision: int, handle: str) -> None:
+    async with reading(interaction) as (session, viewer):
+        people = await Participants.load(
+            session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
+        )
+    acting = people.tracker.acting
+    if acting is None or revision != people.tracker.revision:
+        raise Stale
+    if not viewer.controls(acting.owner_id):
+        raise Refusal(f"Only the GM or {acting.name}'s player can do that.")
+    carried = _in_hand(people, Participant.of(acting), handle)
+    fields = [number_field("Range", "range", carried.weapon.short)]
+    if carried.weapon.most_charges > 1:
+        fields.append(number_field(f"Charges, of {carried.charges} left", "charges", 1))
+    await show_form(interaction, carried.name, _fire_on_board.id(revision, handle), *fields)
+
+
+def _in_hand(people: Participants, who: Participant, handle: str) -> gear.Carried:
+    for carried in people.loadout(who).weapons:
+        if handle_of(carried.name) == handle:
+            return carried
+    raise Refusal(f"{who.name} no longer carries that.")
+
+
+@action("gear.fire_on_board")
+async def _fire_on_board(interaction: Interaction, revision: int, handle: str) -> None:
+    distance = number(interaction, "range", 0, MAX_RANGE)
+    charges = optional_number(interaction, "charges", 1, MAX_CHARGES) or 1
+    async with editing(interaction, TrackerEdit()) as edit:
+        actor, people = whoever_is_up(edit, revision), edit.people
+        carried, targets = (
+            _in_hand(people, actor, handle),
+            picked_targets(people) or foes_of(people, actor)[:1],
+        )
+        if len(targets) != 1:
+            raise Refusal("Pick one target first.")
+        modifier = Choices.read(edit.tracker.aim.choices).modifier
+        order = FireOrder(carried.name, distance, targets[0].name, charges, modifier)
+        shooter = people.characters[actor.character_id or 0]
+        account = await fire(
+            edit.session, edit.viewer, edit.dice, shooter, order, edit=edit, name=actor.name
+        )
+        note_action(edit, actor, 1)
+        edit.keeps_tracker = False
+    await answer_with_account(interaction, edit, account)
 
 
 @action("gear.ask_shot")
@@ -169,10 +269,11 @@ async def _fire_from_form(interaction: Interaction, character_id: int) -> None:
         number(interaction, "charges", 1, MAX_CHARGES),
     )
     skill = number(interaction, "skill", 1, MAX_SKILL)
-    async with changing(interaction) as (session, viewer):
-        shooter = await open_controlled(session, viewer, character_id)
-        account = await fire(session, viewer, interaction.client.dice, shooter, order, skill)
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        shooter = await open_controlled(edit.session, edit.viewer, character_id)
+        account = await fire(edit.session, edit.viewer, edit.dice, shooter, order, skill, edit=edit)
     await announce(interaction, account)
+    await follow(interaction, edit)
 
 
 @action("gear.ask_toughness")

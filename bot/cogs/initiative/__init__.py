@@ -1,40 +1,79 @@
 """`/initiative`: the turn tracker."""
 
-from bot.cogs.initiative.board import answer_in_private, post_apart, post_unshown, receipt
+from bot.cogs.initiative import spectators  # noqa: F401
+from bot.cogs.initiative.actions import CONFIRM, CRITICALS
+from bot.cogs.initiative.board import (
+    answer_in_private,
+    answer_with_account,
+    follow,
+    post_apart,
+    post_unshown,
+    receipt,
+)
 from bot.cogs.initiative.cog import InitiativeCommands
 from bot.cogs.initiative.from_outside import run_down_conditions
-from bot.cogs.initiative.joining import HIDE_NPC_HP, STAT_OPTIONS, add_combatants, stats_of
+from bot.cogs.initiative.joining import (
+    HIDE_NPC_HP,
+    STAT_OPTIONS,
+    add_combatants,
+    stats_of,
+    write_numbers,
+)
+from bot.cogs.initiative.offers import ASK_SHOT, Choices, foes_of, picked_targets
 from bot.cogs.initiative.operations import end as end_tracker
 from bot.cogs.initiative.operations import start as start_tracker
-from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
+from bot.cogs.initiative.turns import (
+    ActionCommand,
+    act,
+    actions_and_checks,
+    find_actor,
+    note_action,
+    whoever_is_up,
+)
 from bot.core.base import Feature, Topic
 from bot.play.outbox import delivery
 from storage.features.trackers import TRACKERS
 
 __all__ = [
+    "ASK_SHOT",
+    "CRITICALS",
     "FEATURE",
     "STAT_OPTIONS",
+    "Choices",
     "TrackerEdit",
+    "act",
+    "actions_and_checks",
     "add_combatants",
     "answer_in_private",
+    "answer_with_account",
     "end_tracker",
+    "find_actor",
+    "foes_of",
+    "follow",
+    "handle_of",
+    "note_action",
+    "picked_targets",
     "post_apart",
     "receipt",
     "run_down_conditions",
     "start_tracker",
     "stats_of",
+    "whoever_is_up",
+    "write_numbers",
 ]
 
 FEATURE = Feature(
-    cogs=[InitiativeCommands],
+    cogs=[InitiativeCommands, ActionCommand],
     topic=Topic(
         "Initiative and NPCs",
         "⏱️",
         "Turn order, hit points, conditions and saved creatures",
         "`/initiative start` posts a tracker. Players press **Join**, the GM adds foes with "
         "`/initiative add name: 6 Goon`, and **Next** passes the turn. **Details** opens a "
-        "private panel, where the GM also sees hidden combatants.",
+        "private panel, where the GM also sees hidden combatants. With a `/game rulebook`, "
+        "the tracker offers the actions of whoever is up, and one press settles each.",
     ),
-    settings=[HIDE_NPC_HP],
+    settings=[HIDE_NPC_HP, CONFIRM],
     alarms=delivery(TRACKERS, post_unshown, "`/initiative show` in that game posts it."),
 )

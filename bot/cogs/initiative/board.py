@@ -1,20 +1,27 @@
 """The tracker's public message. Each new one leaves the last as a line of text."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
+import discord
+
 from bot.cogs.initiative import operations
+from bot.cogs.initiative.offers import offer
 from bot.cogs.initiative.rendering import board_embed, turn_call
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
-from bot.core.channels import collapse, is_deleted, post_or_fall_back
+from bot.core.channels import collapse, is_deleted, post, post_or_fall_back
 from bot.core.controls import Row, button
 from bot.core.error_handler import unattended
-from bot.core.replies import Reply, announce, update, whisper
-from bot.core.text import MESSAGE_LIMIT, fit_lines, width
+from bot.core.faults import DISCORD_FAULTS
+from bot.core.replies import Reply, announce, update, update_controls, whisper
+from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, width
 from bot.core.transactions import here
 from bot.play.editing import editing
 from bot.play.gm_messages import tell_gms
+from bot.play.participants import Participants
 from rules.initiative.state import Tracker
 from rules.initiative.view import View, view_of
 from storage.documents.pieces import Piece
@@ -25,6 +32,7 @@ from storage.viewer import Game
 # Actions with no arguments, whose handlers are in modules that post boards themselves.
 JOIN, PARTY = "initiative.join", "initiative.party"
 HIT_POINTS, DETAILS = "initiative.hit_points", "initiative.details"
+CATCH_UP = "initiative.catch_up"
 
 
 _NEWS_LIMIT = MESSAGE_LIMIT - 500
@@ -41,6 +49,29 @@ async def answer_in_public(interaction: Interaction, edit: TrackerEdit) -> None:
         interaction.client, edit.viewer.game, edit.piece, here(interaction), message_id
     )
     await _brief_gm(interaction, edit)
+
+
+async def answer_in_thread(interaction: Interaction, edit: TrackerEdit) -> None:
+    """Where no thread can be made, the fight plays in place."""
+    channel, bot, held = interaction.channel, interaction.client, interaction.app_permissions
+    may_open = held.create_public_threads and held.send_messages_in_threads
+    if not (
+        isinstance(channel, discord.TextChannel)
+        and may_open
+        and edit.table_channel_id == channel.id
+    ):
+        await answer_in_public(interaction, edit)
+        return
+    message_id = await announce(interaction, "⏱️ Initiative! Follow the fight in its thread.")
+    place_id = channel.id
+    with suppress(*DISCORD_FAULTS):
+        place_id = (
+            await channel.create_thread(
+                name=f"Fight {edit.tracker.fight}", message=discord.Object(message_id)
+            )
+        ).id
+    piece = replace(edit.piece, channel_id=place_id)
+    await _post(bot, edit.viewer.game, piece, await _board_after(bot, edit), channel.id)
 
 
 async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None:
@@ -66,6 +97,51 @@ async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
     await _brief_gm(interaction, edit)
 
 
+async def answer_with_account(
+    interaction: Interaction, edit: TrackerEdit, account: Reply, *, private: bool = False
+) -> None:
+    """A pressed board becomes the account of the action, and a new board follows it."""
+    pressed = interaction.message
+    if pressed and pressed.id == edit.piece.message_id and edit.show:
+        story = fit_lines(pressed.content.splitlines(), MESSAGE_LIMIT - width(account.text) - 1)
+        await update(interaction, replace(account, text=f"{story}\n{account.text}"))
+        await follow(interaction, edit, pressed.id, pings=account.pings)
+        return
+    is_apart = edit.table_channel_id != here(interaction)
+    await (whisper if private or is_apart else announce)(interaction, account)
+    if is_apart and not private:
+        await post(interaction.client, edit.table_channel_id, account)
+    await follow(interaction, edit)
+
+
+async def follow(
+    interaction: Interaction,
+    edit: TrackerEdit,
+    redrawn_id: int | None = None,
+    *,
+    pings: Collection[int] = (),
+) -> None:
+    """After an answer, bring the board up to date if the change shows on it."""
+    bot, game = interaction.client, edit.viewer.game
+    if edit.show:
+        board = await _board_after(bot, edit, calling=True)
+        if unpinged := [it for it in pings if it not in board.pings]:  # An edit notifies nobody.
+            asked = f"❓ {' '.join(map(mention, unpinged[:5]))}, there is a choice for you above."
+            board = replace(board, text=f"{asked}\n{board.text}", pings=[*board.pings, *unpinged])
+        if edit.piece.channel_id == here(interaction):
+            message_id = await announce(interaction, board)
+            await _note_shown(bot, game, edit.piece, here(interaction), message_id, redrawn_id)
+        else:
+            await _post(bot, game, edit.piece, board, edit.table_channel_id)
+    await _brief_gm(interaction, edit)
+
+
+async def redraw(interaction: Interaction, edit: TrackerEdit) -> None:
+    """For a choice on the board, which changes only its controls."""
+    await update_controls(interaction, _controls(edit.after, edit.people))
+    await follow(interaction, edit)
+
+
 def receipt(edit: TrackerEdit) -> str:
     return fit_lines(edit.receipt or ["Done."], _NEWS_LIMIT)
 
@@ -86,13 +162,13 @@ async def restore_if_deleted(bot: Bot, game: Game, piece: Piece[Tracker]) -> Non
     async with unattended("restoring a deleted tracker"):
         channel_id, message_id = piece.channel_id, piece.message_id
         if channel_id and message_id and await is_deleted(bot, channel_id, message_id):
-            board = await _board(bot, game, view_of(piece.value), [], calling=True, pinging=False)
+            board = await _stored_board(bot, game, piece, [], pinging=False)
             await _post(bot, game, piece, board, game.id)
 
 
 async def post_unshown(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
     news = ["🏁 Initiative is over."] * piece.value.ended
-    board = await _board(bot, game, view_of(piece.value), news, calling=True)
+    board = await _stored_board(bot, game, piece, news)
     await _post(bot, game, piece, board, game.id, nonce=f"tracker{piece.id}.{piece.revision}")
 
 
@@ -117,31 +193,52 @@ async def _delay(interaction: Interaction, revision: int) -> None:
         operations.delay(edit)
 
 
-def _controls(view: View) -> list[Row]:
+@action("initiative.clear_fallen")
+async def _clear_fallen(interaction: Interaction) -> None:
+    async with editing(interaction, TrackerEdit(), answer_on_board) as edit:
+        operations.remove_fallen(edit, secrets=False)
+
+
+def _controls(view: View, people: Participants) -> list[Row]:
     waiting = view.acting is None
+    offered, together = offer(people)
+    extras = [button("Catch me up", CATCH_UP)] * bool(view.round)
+    if any(it.down and it.owner_id is None for it in view.lines):
+        extras.append(button("Clear fallen", _clear_fallen.id()))
     return [
+        *offered,
         [
             button("Next" if view.round else "Next: begin", _next.id(view.revision), "primary"),
             button("Back", _back.id(view.revision), disabled=waiting),
             button("Delay", _delay.id(view.revision), disabled=waiting),
+            *together,
         ],
         [
             button("Join", JOIN, "success"),
             button("Damage / heal", HIT_POINTS) if view.round else button("Party", PARTY),
             button("Details", DETAILS),
+            *extras,
         ],
     ]
 
 
-async def _board_after(bot: Bot, edit: TrackerEdit) -> Reply:
-    view = view_of(edit.tracker)
+async def _stored_board(
+    bot: Bot, game: Game, piece: Piece[Tracker], news: list[str], *, pinging: bool = True
+) -> Reply:
+    async with bot.database.read() as session:
+        people = await Participants.load(session, game, piece.value)
+    return await _board(bot, people, view_of(piece.value), news, calling=True, pinging=pinging)
+
+
+async def _board_after(bot: Bot, edit: TrackerEdit, *, calling: bool = False) -> Reply:
+    view = edit.after
     passed = view.revision != edit.before.revision
     return await _board(
         bot,
-        edit.viewer.game,
+        edit.people,
         view,
         edit.news,
-        calling=passed or not edit.news,
+        calling=calling or passed or not edit.news,
         active_id=edit.viewer.user_id,
         pinging=passed,
     )
@@ -149,7 +246,7 @@ async def _board_after(bot: Bot, edit: TrackerEdit) -> Reply:
 
 async def _board(
     bot: Bot,
-    game: Game,
+    people: Participants,
     view: View,
     news: list[str],
     *,
@@ -157,6 +254,7 @@ async def _board(
     active_id: int = 0,
     pinging: bool = True,
 ) -> Reply:
+    game = people.game
     call, players = turn_call(view, game.gm_ids) if calling else ("", ())
     text = f"{fit_lines(news, _NEWS_LIMIT)}\n{call}".strip() or _PLAIN_NEWS
     if view.ended:
@@ -165,7 +263,10 @@ async def _board(
     if pinging and players and active_id not in players:
         async with bot.database.read() as session:
             pings = [it for it in players if await wants_turn_pings(session, game.guild_id, it)]
-    return Reply(text, [board_embed(view)], _controls(view), pings=pings)
+    momentum = (
+        {it.name: people.momentum(it) for it in people.in_view()} if people.pools.pools else {}
+    )
+    return Reply(text, [board_embed(view, momentum)], _controls(view, people), pings=pings)
 
 
 async def _post(

@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.initiative import joining, operations
-from bot.cogs.initiative.board import answer_in_private, answer_in_public
+from bot.cogs.initiative.board import answer_in_private, answer_in_public, answer_in_thread
 from bot.cogs.initiative.joining import STAT_OPTIONS
 from bot.cogs.initiative.panel import send_panel
 from bot.cogs.initiative.tracker_edit import TrackerEdit, may_play
@@ -61,11 +61,16 @@ _HIDE_HP = "Keep its hit points from the players"
 
 class InitiativeCommands(commands.GroupCog, name="initiative", description="The turn tracker"):
     @command("Post a tracker for everyone to join: by speed, unless you pick another mode")
-    @app_commands.describe(**_MODE_OPTIONS)
+    @app_commands.describe(**_MODE_OPTIONS, thread="Play the fight in a thread of its own")
     async def start(
-        self, interaction: Interaction, mode: Mode | None = None, dice: str | None = None
+        self,
+        interaction: Interaction,
+        mode: Mode | None = None,
+        dice: str | None = None,
+        thread: bool = False,
     ) -> None:
-        async with editing(interaction, TrackerEdit(opening=True), answer_in_public) as edit:
+        answer = answer_in_thread if thread else answer_in_public
+        async with editing(interaction, TrackerEdit(opening=True), answer) as edit:
             operations.start(edit, mode, dice)
 
     @command("Take your place in the order; I remember your numbers for next time")
@@ -83,6 +88,10 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         last: bool | None = None,
     ) -> None:
         async with editing(interaction, TrackerEdit(opening=True), answer_in_public) as edit:
+            if name is None and (
+                played := await joining.played_with_sheet(edit.session, edit.viewer)
+            ):
+                name = played.name
             if name is None:
                 saved = await joining.saved_entries(edit.session, edit.viewer)
                 name = saved[0].name if len(saved) == 1 else interaction.user.display_name
@@ -178,13 +187,25 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         name=_WHO,
         condition="Such as Stunned",
         rounds="How many of their turns it lasts; 0 clears it; no end if left out",
+        whose="Count this combatant's turns instead",
+        at_start="End as the turn starts, and not as it ends",
+        save="End on a save at the end of each of their turns, as in CON save, DC 13",
     )
-    @app_commands.autocomplete(name=_own_combatants)
+    @app_commands.autocomplete(name=_own_combatants, whose=_combatants_in_view)
     async def condition(
-        self, interaction: Interaction, name: str, condition: str, rounds: int | None = None
+        self,
+        interaction: Interaction,
+        name: str,
+        condition: str,
+        rounds: int | None = None,
+        whose: str = "",
+        at_start: bool = False,
+        save: str = "",
     ) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
-            operations.set_condition(edit, edit.find(name), condition, rounds)
+            operations.set_condition(
+                edit, edit.find(name), condition, rounds, whose=whose, at_start=at_start, save=save
+            )
 
     @command("Give a combatant a named bonus to speed")
     @app_commands.describe(name=_WHO, edge="Such as Quick thinking", bonus="0 takes it away")
@@ -195,7 +216,13 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             operations.set_stats(edit, combatant, combatant.stats.with_edge(edge, bonus))
 
     @command("Change a combatant's speed, hit points, side or name")
-    @app_commands.describe(name=_WHO, rename="A new name", hide_hp=_HIDE_HP, **STAT_OPTIONS)
+    @app_commands.describe(
+        name=_WHO,
+        rename="A new name",
+        temporary="Temporary points, which are lost first",
+        hide_hp=_HIDE_HP,
+        **STAT_OPTIONS,
+    )
     @app_commands.autocomplete(name=_own_combatants)
     async def edit(
         self,
@@ -209,11 +236,20 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         side: str | None = None,
         last: bool | None = None,
         rename: str | None = None,
+        temporary: app_commands.Range[int, 0, 999_999] | None = None,
     ) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             combatant = edit.find(name)
-            if all(it is None for it in (speed, hp, hide_hp, roll, tiebreak, side, last, rename)):
+            if all(
+                it is None
+                for it in (speed, hp, hide_hp, roll, tiebreak, side, last, rename, temporary)
+            ):
                 raise Refusal("Give something to change, such as speed or hp.")
+            before = operations.facts(combatant)
+            if temporary is not None:
+                combatant.temporary = temporary
+            if hp:
+                hp = roster.edited_hit_points(combatant, hp, edit.dice)
             if hide_hp is not None:
                 operations.set_hp_hidden(edit, combatant, hide_hp)
             if rename is not None:
@@ -221,7 +257,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             stats = combatant.stats.changed(
                 speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
-            operations.set_stats(edit, combatant, stats)
+            operations.set_stats(edit, combatant, stats, before)
 
     @command("Take a combatant out of the order")
     @app_commands.describe(name=_WHO)

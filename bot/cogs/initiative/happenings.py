@@ -20,7 +20,7 @@ class Standing:
     @classmethod
     def of(cls, tracker: Tracker) -> "Standing":
         everyone = tracker.combatants
-        down = frozenset(number for number, it in everyone.items() if it.hp == 0)
+        down = frozenset(number for number, it in everyone.items() if it.is_down)
         seen = frozenset(it.number for it in tracker.seen())
         return cls(tracker.fight, tracker.begun, tracker.now.round, seen, down)
 
@@ -41,6 +41,6 @@ def happenings_since(before: Standing, tracker: Tracker) -> tuple[Happening, ...
     found += [
         Happening("fell", it.kind, gm_only=it.hidden)
         for it in tracker.combatants.values()
-        if it.hp == 0 and it.number not in before.down
+        if it.is_down and it.number not in before.down
     ]
     return tuple(found)

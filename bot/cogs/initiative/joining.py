@@ -1,5 +1,7 @@
 """Ways into the tracker: a player's Join, the saved party, and the GM's creatures."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from bot.cogs.initiative import board
@@ -13,11 +15,14 @@ from bot.core.text import bold, listed
 from bot.core.transactions import reading
 from bot.play.characters import saved_npcs
 from bot.play.editing import editing
+from bot.play.sheets import play_as, played_character, sheet_of
 from rules.groups import read_group
 from rules.initiative import roster
+from rules.initiative.sheets import has_points, with_numbers, with_speed
 from rules.initiative.state import Combatant
-from rules.initiative.stats import MAX_NAME, Stats
+from rules.initiative.stats import MAX_NAME, Stats, fraction_of
 from rules.refusal import Refusal
+from rules.rulebooks.sheet import Sheet
 from storage.characters import Character, characters_for, ensure_character
 from storage.engine.database import Session
 from storage.features.trackers import PARTIES, TRACKER_ENTRIES, Member, Party
@@ -25,7 +30,7 @@ from storage.viewer import Viewer
 
 STAT_OPTIONS = {
     "speed": "Dexterity, REF or the like: highest first. In the rolled modes, the bonus",
-    "hp": "Hit points: a number, dice, or “none”",
+    "hp": "Hit points: a number, 4/11, dice, or “none”. In an edit, +5 adds 5",
     "roll": "In the rolled modes, dice or a result of its own, in place of the tracker's",
     "tiebreak": "Breaks ties: highest first",
     "side": "In the sides modes, its side; Players or Foes if left out",
@@ -60,18 +65,61 @@ async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
             f"{character.name} is already in the order. Use /initiative edit for changes."
         )
     stats = (await stats_of(edit.session, character)).changed(**typed)
-    await TRACKER_ENTRIES.put(edit.session, character.id, stats)
+    full = replace(stats, hp=stats.hp.partition("/")[2]) if fraction_of(stats.hp) else stats
+    await TRACKER_ENTRIES.put(edit.session, character.id, full)
+    await write_numbers(edit, character, stats, typed)
+    await play_as(edit.session, edit.viewer, character)
     _welcome(
         edit,
-        roster.add(
-            edit.tracker,
+        await _add(
+            edit,
             character.name,
             stats,
-            edit.dice,
+            typed,
             owner_id=character.owner_id,
             character_id=character.id,
         ),
     )
+
+
+async def write_numbers(
+    edit: TrackerEdit, character: Character, stats: Stats, typed: Mapping[str, Any]
+) -> None:
+    """With a rulebook, what was typed goes on the sheet. A new sheet gets all of `stats`."""
+    people = edit.people
+    if people.book is None:
+        return
+    await people.read(edit.session, [character.id])
+    old = people.saved_sheet(character.id)
+    speed = stats.speed if typed.get("speed") is not None or (old is None and stats.speed) else None
+    hp = stats.hp if typed.get("hp") or old is None else None
+    rolled = edit.tracker.mode.startswith("rolled") and not character.is_npc
+    people.put_sheet(character, with_numbers(people.book, old or Sheet(), speed, hp, rolled=rolled))
+
+
+async def played_with_sheet(session: Session, viewer: Viewer) -> Character | None:
+    played = await played_character(session, viewer)
+    return played if played and await sheet_of(session, viewer, played) else None
+
+
+async def _add(
+    edit: TrackerEdit, name: str, stats: Stats, typed: Mapping[str, Any], **how: Any
+) -> list[Combatant]:
+    """With a sheet, its speed and tracks take the place of any that were not typed now."""
+    people, character_id = edit.people, how["character_id"]
+    if people.book:
+        await people.read(edit.session, [character_id])
+        if sheet := people.saved_sheet(character_id):
+            if typed.get("speed") is None:
+                stats = with_speed(people.book, sheet, stats, edit.dice)
+            if has_points(people.book, sheet) and not (typed.get("hp") and not how["owner_id"]):
+                stats = replace(stats, hp="")
+    newcomers = roster.add(edit.tracker, name, stats, edit.dice, **how)
+    for newcomer in newcomers:
+        people.seat(newcomer, edit.dice, own_points=bool(typed.get("hp")))
+        if newcomer.hp is not None and not stats.hp:
+            newcomer.stats = replace(stats, hp=str(newcomer.max_hp))
+    return newcomers
 
 
 async def add_combatants(
@@ -93,11 +141,11 @@ async def add_combatants(
     npc = next((it for it in npcs if it.name == name), None)
     if hide_hp is None:
         hide_hp = owner_id is None and edit.viewer.is_gm and HIDE_NPC_HP.of(edit.viewer.game)
-    newcomers = roster.add(
-        edit.tracker,
+    newcomers = await _add(
+        edit,
         name[:MAX_NAME] if npc else name,
         (await stats_of(edit.session, npc)).changed(**typed),
-        edit.dice,
+        typed,
         count=count,
         owner_id=owner_id,
         hidden=hidden,
@@ -123,11 +171,11 @@ async def bring_party(edit: TrackerEdit) -> None:
         raise Refusal("The whole party is already in the order.")
     newcomers = []
     for it in absent:
-        newcomers += roster.add(
-            edit.tracker,
+        newcomers += await _add(
+            edit,
             it.name,
             it.stats,
-            edit.dice,
+            {},
             owner_id=it.owner_user_id,
             hp_hidden=it.hp_hidden,
             character_id=it.character_id,
@@ -167,6 +215,7 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
 async def _open_form(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
         tracker = (await current_tracker(session, viewer)).value
+        played = await played_with_sheet(session, viewer)
         absent = [
             it
             for it in await saved_entries(session, viewer)
@@ -174,6 +223,10 @@ async def _open_form(interaction: Interaction) -> None:
         ]
         newest = max(absent, key=lambda it: it.id, default=None)
         stats = await stats_of(session, newest)
+    if played and not roster.has_joined(tracker, played.name, viewer.user_id):
+        async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
+            await join(edit, played.name)
+        return
     name = newest.name if newest else interaction.user.display_name
     rolled = tracker.mode.startswith("rolled")
     fields = [
@@ -200,7 +253,7 @@ async def _submit_form(interaction: Interaction, rolled: bool) -> None:
         await join(
             edit,
             filled(interaction, "name"),
-            speed=filled(interaction, "speed") or 0,
+            speed=filled(interaction, "speed") or (None if edit.people.book else 0),
             hp=filled(interaction, "hp"),
             roll=filled(interaction, "roll") if rolled else None,
         )

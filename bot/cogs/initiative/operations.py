@@ -1,12 +1,22 @@
 """What can be done to a tracker, by command or by button: who may, and what is said of it."""
 
+from contextlib import suppress
+
+from bot.cogs.initiative.rendering import toll
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.text import bold, counted, listed, plain
+from bot.play.harm import land
+from bot.play.participants import Participant
+from bot.play.sheets import require_rulebook
 from rules.dice import parse
 from rules.initiative import conditions, order, roster
 from rules.initiative.state import Combatant, Mode
 from rules.initiative.stats import Stats, formula
 from rules.refusal import Refusal
+from rules.rulebooks.acting import Effect, roll_action
+from rules.rulebooks.linking import Circumstances
+from rules.rulebooks.sheet import Sheet
+from rules.rulebooks.sheet_text import read_sheets
 from storage.engine.database import Stale
 
 
@@ -37,6 +47,7 @@ def end(edit: TrackerEdit) -> None:
     edit.value = order.cleared(edit.tracker)
     edit.what = "ending the tracker"
     edit.tell(f"🏁 Initiative is over{rounds}.")
+    edit.news += toll(edit.before)
 
 
 def require_turn(edit: TrackerEdit, revision: int) -> None:
@@ -54,12 +65,50 @@ def next_turn(edit: TrackerEdit) -> None:
         edit.own(acting)
     else:
         edit.viewer.require_referee("begin the first round")
-    order.advance(edit.tracker, edit.dice)
+    end_turn(edit)
     edit.what = "passing the turn"
     tracker = edit.tracker
     rolled = tracker.now.round == 1 or tracker.mode == "sides each round"
     if tracker.round.sides and rolled and tracker.now.round != edit.before.round and tracker.acting:
         edit.tell(f"🎲 The roll puts {bold(tracker.acting.side)} first.")
+
+
+def end_turn(edit: TrackerEdit) -> None:
+    if acting := edit.tracker.acting:
+        roll_saves(edit, acting)
+    order.advance(edit.tracker, edit.dice)
+    _pass_lost_turns(edit)
+
+
+def _pass_lost_turns(edit: TrackerEdit) -> None:
+    for combatant in order.pass_lost_turns(edit.tracker, edit.dice, edit.people.loses_turn):
+        if not combatant.is_down:
+            edit.tell(f"💫 {bold(combatant.name)} loses the turn.")
+            roll_saves(edit, combatant)
+
+
+def roll_saves(edit: TrackerEdit, bearer: Combatant) -> None:
+    """At the end of their turn, against each condition that lasts until saved."""
+    people = edit.people
+    for held in [it for it in bearer.conditions if it.save]:
+        giver = edit.tracker.combatants.get(held.whose or 0)
+        source = people.sheet(Participant.of(giver)) if giver else Sheet()
+        # A save that can no longer be rolled must not stop the turn.
+        with suppress(Refusal):
+            assert held.save
+            book, target = (
+                require_rulebook(people.book, edit.viewer),
+                people.sheet(Participant.of(bearer)),
+            )
+            [result], _ = roll_action(book, held.save, source, [target], Circumstances(), edit.dice)
+            if result.grade == "miss":
+                bearer.conditions.remove(held)
+                people.judge(bearer)
+            verb = "shakes off" if result.grade == "miss" else "fails to shake off"
+            is_open = not (bearer.hp_hidden or (giver and (giver.hidden or giver.hp_hidden)))
+            working = " · ".join(map(str, result.steps[: result.deciding] * is_open))
+            working = plain(f" ({working[:200]})") if working else ""
+            edit.tell(f"🎲 {bold(bearer.name)} {verb} {plain(held.name)}{working}.")
 
 
 def back(edit: TrackerEdit) -> None:
@@ -77,6 +126,7 @@ def delay(edit: TrackerEdit, after: str | None = None) -> None:
     edit.own(acting)
     awaited = roster.find(edit.tracker, after, secrets=False) if after else None
     order.delay(edit.tracker, acting, awaited, edit.dice)
+    _pass_lost_turns(edit)
     edit.what = f"{acting.name}'s delay"
     until = f" until after {bold(awaited.name)}" if awaited else ""
     edit.tell(f"⏸️ {bold(acting.name)} delays{until}.")
@@ -89,11 +139,24 @@ def step_in(edit: TrackerEdit, combatant: Combatant) -> None:
 
 
 def remove(edit: TrackerEdit, leaving: list[Combatant]) -> None:
+    was_up = edit.tracker.acting in leaving
     roster.remove(edit.tracker, leaving, edit.dice)
+    if was_up:
+        _pass_lost_turns(edit)
     edit.what = f"removing {listed([it.label for it in leaving])}"
     for hidden in (False, True):
         if names := [bold(it.label) for it in leaving if it.hidden == hidden]:
             edit.tell(f"Out of the order: {listed(names)}.", secret=hidden)
+
+
+def remove_fallen(edit: TrackerEdit, *, secrets: bool) -> None:
+    edit.viewer.require_referee("remove NPCs")
+    fallen = [
+        it for it in edit.tracker.seen(secrets=secrets) if it.is_down and it.owner_user_id is None
+    ]
+    if not fallen:
+        raise Refusal("No NPC is down.")
+    remove(edit, fallen)
 
 
 def set_hidden(edit: TrackerEdit, combatant: Combatant, hidden: bool) -> None:
@@ -112,10 +175,43 @@ def set_hp_hidden(edit: TrackerEdit, combatant: Combatant, hidden: bool) -> None
     edit.tell(f"The hit points of {bold(combatant.label)} are {state}.", secret=True)
 
 
-def set_stats(edit: TrackerEdit, combatant: Combatant, stats: Stats) -> None:
+def set_stats(
+    edit: TrackerEdit, combatant: Combatant, stats: Stats, before: dict[str, str] | None = None
+) -> None:
+    """Says what each number was, and what it now is."""
+    before = before or facts(combatant)
     roster.set_stats(edit.tracker, combatant, stats, edit.dice)
+    edit.people.judge(combatant)
     edit.what = f"changing {combatant.label}"
-    edit.tell(f"{bold(combatant.label)} is updated.", secret=combatant.hidden)
+    changes = {
+        name: (old, new)
+        for (name, old), new in zip(before.items(), facts(combatant).values(), strict=True)
+        if old != new
+    }
+    for name, (old, new) in changes.items():
+        is_secret = combatant.hp_hidden and name.endswith("points")
+        if edit.viewer.may_see("gm") or not is_secret:
+            edit.tell(
+                f"{bold(combatant.label)}: {name} {plain(old)} → {plain(new)}.",
+                secret=combatant.hidden or is_secret,
+            )
+    if not changes and not edit.receipt:
+        edit.tell(f"{bold(combatant.label)} already has those numbers.", secret=True)
+
+
+def facts(combatant: Combatant) -> dict[str, str]:
+    stats = combatant.stats
+    return {
+        "name": combatant.name,
+        "speed": str(stats.speed),
+        "hit points": "none" if combatant.hp is None else f"{combatant.hp}/{combatant.max_hp}",
+        "temporary points": str(combatant.temporary),
+        "roll": stats.roll or "the usual",
+        "tie-break": str(stats.tiebreak),
+        "side": combatant.side,
+        "always last": "yes" if stats.last else "no",
+        "edges": ", ".join(f"{name} {it:+}" for name, it in stats.edges.items()) or "none",
+    }
 
 
 def hurt(
@@ -130,28 +226,58 @@ def hurt(
     working = f" ({plain(roll.breakdown[:200])})" if roll.faces else ""
     effect = f"heals {points}{working}" if healing else f"takes {points} damage{working}"
     for target in targets:
-        was_down = target.hp == 0
-        roster.change_hit_points(target, points if healing else -points)
+        if target.hp is None:
+            raise Refusal(f"{target.name} has no hit points. Give some with /initiative edit.")
+        was_down = target.is_down
+        landed = land(
+            edit.people, Participant.of(target), Effect(heal=points) if healing else Effect(points)
+        )
         report = f"{'💚' if healing else '💥'} {bold(target.label)} {effect}"
         if edit.viewer.may_see("gm") or not target.hp_hidden:
-            report += f": {target.hp}/{target.max_hp} HP"
+            report += f": {landed.points or f'{target.hp}/{target.max_hp} HP'}"
         edit.tell(f"{report}.", secret=target.hidden or target.hp_hidden)
-        if was_down != (target.hp == 0):
+        if was_down != target.is_down:
             state = "is up again" if was_down else "is down"
             edit.tell(f"{bold(target.label)} {state}.", secret=target.hidden)
     edit.what = f"{'healing' if healing else 'damage to'} {listed([it.label for it in targets])}"
 
 
-def set_condition(edit: TrackerEdit, bearer: Combatant, name: str, rounds: int | None) -> None:
-    """0 rounds clears it."""
+def set_condition(
+    edit: TrackerEdit,
+    bearer: Combatant,
+    name: str,
+    rounds: int | None,
+    *,
+    whose: str = "",
+    at_start: bool = False,
+    save: str = "",
+) -> None:
+    """0 rounds clears it. `whose` turns count, and `save` is as on a sheet: "CON save, DC 13"."""
     if rounds == 0:
         name = conditions.lift(edit.tracker, bearer, name).name
+        edit.people.judge(bearer)
         edit.what = f"clearing {name} from {bearer.label}"
         edit.tell(f"{plain(name)} ends on {bold(bearer.label)}.", secret=bearer.hidden)
         return
-    name = conditions.impose(edit.tracker, bearer, name, rounds).name
+    other = roster.find(edit.tracker, whose, secrets=False) if whose else None
+    rounds, action = rounds or (1 if other or at_start else None), None
+    if save:
+        book = require_rulebook(edit.people.book, edit.viewer)
+        [sheet] = read_sheets(f"Save: {save}", book, "Save")
+        if not (sheet.actions and sheet.actions[0].kind):
+            raise Refusal("Write the save as on a sheet, as in “CON save, DC 13”.")
+        action = sheet.actions[0]
+    name = conditions.impose(
+        edit.tracker, bearer, name, rounds, whose=other, at_start=at_start, save=action
+    ).name
+    edit.people.judge(bearer)
     edit.what = f"{name} on {bearer.label}"
     lasting = f" for {counted(rounds, 'round')}" if rounds else ""
+    if other or at_start:
+        lasting += (
+            f", to the {'start' if at_start else 'end'} of {bold((other or bearer).name)}'s turn"
+        )
+    lasting += " until saved" * bool(save)
     edit.tell(f"{bold(bearer.label)}: {plain(name)}{lasting}.", secret=bearer.hidden)
 
 

@@ -144,12 +144,7 @@ async def _remove(interaction: Interaction, handle: str) -> None:
 @action("initiative.remove_fallen")
 async def _remove_fallen(interaction: Interaction) -> None:
     async with editing(interaction, TrackerEdit(), _redraw) as edit:
-        edit.viewer.require_referee("remove NPCs")
-        seen = edit.tracker.seen(secrets=edit.viewer.may_see("gm"))
-        fallen = [it for it in seen if it.hp == 0 and it.owner_user_id is None]
-        if not fallen:
-            raise Refusal("No NPC is down.")
-        operations.remove(edit, fallen)
+        operations.remove_fallen(edit, secrets=edit.viewer.may_see("gm"))
 
 
 @action("initiative.undo")

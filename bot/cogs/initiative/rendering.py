@@ -1,5 +1,8 @@
 """A view of the tracker, in words."""
 
+from collections import Counter
+from collections.abc import Mapping
+
 import discord
 
 from bot.core import colours
@@ -8,6 +11,7 @@ from bot.core.text import DESCRIPTION_LIMIT, bold, clip, counted, mention, pagin
 from rules.initiative.view import Line, View
 
 BOARD_LINES = 20
+_UNFOLDED_LINES = 12
 _LINE_LIMIT = 900
 _MARKS = {"acted": "▪️", "acting": "▶️", "waiting": "▫️", "delayed": "⏸️", "next round": "⏳"}
 _RULES = {
@@ -19,15 +23,79 @@ _RULES = {
 }
 
 
-def board_embed(view: View) -> discord.Embed:
+def board_embed(view: View, momentum: Mapping[str, int] | None = None) -> discord.Embed:
     """A long order is shown from whoever is acting, round to those who have acted."""
-    lines = [line_text(line) for line in view.lines]
+    groups, dice = _folded(view), momentum or {}
+    lines = [
+        _horde_text(group)
+        if len(group) > 1
+        else line_text(group[0])
+        + f" · 🔥 {dice.get(group[0].label)}" * bool(dice.get(group[0].label))
+        for group in groups
+    ]
     room = DESCRIPTION_LIMIT - 100
     if len(lines) > BOARD_LINES or len(paginate(lines, room)) > 1:
-        start = view.lines.index(view.acting) if view.acting else 0
+        acting = view.acting
+        start = next((index for index, it in enumerate(groups) if acting in it), 0)
         lines = paginate((lines[start:] + lines[:start])[:BOARD_LINES], room)[0]
-        lines.append(f"… and {len(view.lines) - len(lines)} more under **Details**")
+        lines.append(f"… and {len(groups) - len(lines)} more under **Details**")
     return order_embed(view, lines, colours.TABLE)
+
+
+def _folded(view: View) -> list[list[Line]]:
+    """Copies of one creature share a line, where the next of them is to act."""
+    if not view.refereed and len(view.lines) <= _UNFOLDED_LINES:
+        return [[it] for it in view.lines]
+    copies: dict[str, list[Line]] = {}
+    for line in view.lines:
+        if line.owner_id is None:
+            copies.setdefault(line.kind, []).append(line)
+    leaders = {
+        kind: next((it for it in group if it.standing != "acted"), group[0])
+        for kind, group in copies.items()
+        if len(group) > 1
+    }
+    return [
+        [line]
+        if line.owner_id or line.kind not in leaders
+        else [line, *(it for it in copies[line.kind] if it is not line)]
+        for line in view.lines
+        if line.owner_id or leaders.get(line.kind, line) is line
+    ]
+
+
+def _horde_text(group: list[Line]) -> str:
+    first, standing = group[0], [it for it in group if not it.down]
+    count = f"{len(standing)} of {len(group)} standing"
+    if first.standing == "acting":
+        return f"{line_text(first)} · {count}"
+    parts = [count] * (len(standing) < len(group))
+    if points := [it.hp for it in standing if it.hp]:
+        left = (
+            ", ".join(str(it[0]) for it in points)
+            if len(points) <= 6
+            else "{}/{}".format(*map(sum, zip(*points, strict=True)))
+        )
+        parts.append(f"{left} {first.track}")
+    held = Counter(name for it in standing for name, _ in it.conditions)
+    parts += [f"{name} ×{times}" for name, times in held.most_common(5)]
+    name = f"{plain(first.kind)} ×{len(group)}"
+    head = f"{_MARKS[first.standing]} `{first.score:>2}` {name if standing else f'~~{name}~~'}"
+    return clip(" · ".join([head, *map(plain, parts)]), _LINE_LIMIT)
+
+
+def toll(view: View) -> list[str]:
+    """Who has fallen, and who is hurt."""
+    fallen = Counter(it.label if it.owner_id else it.kind for it in view.lines if it.down)
+    parts = {
+        "💀 Fallen": [plain(name) + f" ×{count}" * (count > 1) for name, count in fallen.items()],
+        "🩸 Hurt": [
+            f"{plain(it.label)} {it.hp[0]}/{it.hp[1]}"
+            for it in sorted(view.lines, key=lambda it: it.owner_id is None)
+            if it.hp and it.hp[0] < it.hp[1] and not it.down
+        ],
+    }
+    return [clip(f"{title}: {', '.join(names)}", 600) for title, names in parts.items() if names]
 
 
 def order_embed(view: View, lines: list[str], colour: int) -> discord.Embed:
@@ -50,7 +118,8 @@ def line_text(line: Line) -> str:
 def details(line: Line) -> list[str]:
     parts = [line.side] if line.side else []
     if line.hp:
-        parts.append(f"{line.hp[0]}/{line.hp[1]} HP" + " 🔒" * line.hp_hidden)
+        parts.append(f"{line.hp[0]}/{line.hp[1]} {line.track}" + " 🔒" * line.hp_hidden)
+    parts += [f"+{line.temporary} temporary"] * bool(line.temporary)
     parts += ["down"] * line.down
     parts += [name if left is None else f"{name} ({left})" for name, left in line.conditions]
     parts += [f"{name} {bonus:+}" for name, bonus in line.edges]

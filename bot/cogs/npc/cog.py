@@ -1,14 +1,18 @@
 """`/npc`: the GM's saved creatures. All of it is secret, so every answer is private."""
 
+from dataclasses import replace
+
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.character import card_of
 from bot.cogs.initiative import (
     STAT_OPTIONS,
     TrackerEdit,
     add_combatants,
     answer_in_private,
     stats_of,
+    write_numbers,
 )
 from bot.core import colours
 from bot.core.actions import action, chosen
@@ -22,11 +26,17 @@ from bot.core.transactions import changing, reading
 from bot.play.characters import npc_names, resolve, saved_npcs
 from bot.play.editing import editing, log_change
 from bot.play.gm_messages import table_channel_id
+from bot.play.sheets import rulebook_of, sheet_of
 from rules.dice import parse
 from rules.groups import read_group
 from rules.initiative.stats import MAX_NAME, Stats
-from rules.names import clean_name, find_named
+from rules.names import clean_name, find_named, matching
 from rules.randomness import Dice
+from rules.rulebooks.acting import roll_values
+from rules.rulebooks.characters import checks_of
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import Sheet
+from rules.rulebooks.sheet_text import write_sheet
 from storage.characters import (
     Character,
     delete_character,
@@ -60,7 +70,8 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
         side: str | None = None,
         last: bool | None = None,
     ) -> None:
-        async with changing(interaction) as (session, viewer):
+        async with editing(interaction, TrackerEdit(optional=True)) as edit:
+            session, viewer, edit.keeps_tracker = edit.session, edit.viewer, True
             npc = await ensure_character(
                 session, viewer, clean_name(name, limit=MAX_NAME), npc=True
             )
@@ -68,8 +79,10 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
                 speed=speed, hp=hp, rolls=rolls, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
             await TRACKER_ENTRIES.put(session, npc.id, stats)
+            await write_numbers(edit, npc, stats, {"speed": speed, "hp": hp})
             await log_change(session, viewer, "sheet.tracker", f"saving {npc.name}")
-            card = await _card(session, npc, "Saved.")
+        async with reading(interaction) as (session, viewer):
+            card = await _card(session, viewer, npc, "Saved.")
         await whisper(interaction, card)
 
     @command("Add saved creatures to the initiative tracker")
@@ -93,7 +106,7 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
     @app_commands.autocomplete(name=npc_names)
     async def show(self, interaction: Interaction, name: str) -> None:
         async with reading(interaction) as (session, viewer):
-            card = await _card(session, await _find(session, viewer, name))
+            card = await _card(session, viewer, await _find(session, viewer, name))
         await whisper(interaction, card)
 
     @command("Make one of a saved creature's rolls")
@@ -107,8 +120,12 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
         async with reading(interaction) as (session, viewer):
             npc = await _find(session, viewer, name)
             stats = await stats_of(session, npc)
+            book, sheet = await rulebook_of(session, viewer), await sheet_of(session, viewer, npc)
             channel_id = await table_channel_id(session, interaction, viewer.game)
-        result = _rolled(npc, stats, roll, interaction.client.dice)
+        if book and sheet and not matching(roll, stats.rolls):
+            result = _rolled_from_sheet(book, sheet, roll, interaction.client.dice)
+        else:
+            result = _rolled(npc, stats, roll, interaction.client.dice)
         await whisper(interaction, result)
         if public:
             await post(interaction.client, channel_id, result)
@@ -152,7 +169,7 @@ def _summary(stats: Stats) -> str:
     return plain(" · ".join(parts))
 
 
-async def _card(session: Session, npc: Character, text: str = "") -> Reply:
+async def _card(session: Session, viewer: Viewer, npc: Character, text: str = "") -> Reply:
     stats = await stats_of(session, npc)
     lines = [_summary(stats), *(f"{bold(name)} {plain(it)}" for name, it in stats.rolls.items())]
     kinds = [it for it in await sheet_kinds(session, npc) if it != TRACKER_ENTRIES.kind]
@@ -165,7 +182,26 @@ async def _card(session: Session, npc: Character, text: str = "") -> Reply:
     if stats.rolls:
         options = [option(name, name, dice) for name, dice in stats.rolls.items()]
         rows.insert(0, [menu("Roll…", _roll.id(npc.id), options)])
+    if await sheet_of(session, viewer, npc):
+        card = await card_of(session, viewer, npc, text)
+        *acting, own, _ = card.rows
+        return replace(card, rows=[*acting[: 5 - len(rows)], *rows[:-1], [*own, *rows[-1]]])
     return Reply(text, [embed], rows)
+
+
+def _rolled_from_sheet(book: Rulebook, sheet: Sheet, typed: str, dice: Dice) -> str:
+    """With no target, only its dice are told."""
+    known = [*sheet.actions, *checks_of(book, sheet)]
+    action = find_named(typed, known, lambda it: it.name, noun=f"roll of {sheet.name}'s")
+    steps = roll_values(book, action, sheet, dice)
+    working = clip(plain(" · ".join(map(str, steps))), 1400) or "no dice"
+    return f"🎲 {bold(sheet.name)}, {plain(action.name)}: {working}"
+
+
+async def _summary_of(session: Session, viewer: Viewer, npc: Character) -> str:
+    if sheet := await sheet_of(session, viewer, npc):
+        return plain(write_sheet(sheet, heading=False).partition("\n")[0])
+    return _summary(await stats_of(session, npc))
 
 
 def _rolled(npc: Character, stats: Stats, typed: str, dice: Dice) -> str:
@@ -180,7 +216,7 @@ async def _listing(interaction: Interaction, page: int) -> Reply:
     async with reading(interaction) as (session, viewer):
         npcs, turning = page_of(await _npcs(session, viewer), _PAGE, page, _turn_page.id)
         lines = [
-            clip(f"{bold(it.name)} · {_summary(await stats_of(session, it))}", 270) for it in npcs
+            clip(f"{bold(it.name)} · {await _summary_of(session, viewer, it)}", 270) for it in npcs
         ]
     text = "\n".join(lines) or "None yet. Save one with `/npc save`."
     embed = embed_of("Saved creatures", text, colours.SECRET)
@@ -198,7 +234,10 @@ async def _roll(interaction: Interaction, character_id: int) -> None:
         npc = await _open(session, viewer, character_id)
         stats = await stats_of(session, npc)
         card = await _card(
-            session, npc, _rolled(npc, stats, chosen(interaction)[0], interaction.client.dice)
+            session,
+            viewer,
+            npc,
+            _rolled(npc, stats, chosen(interaction)[0], interaction.client.dice),
         )
     await update(interaction, card)
 

@@ -6,37 +6,37 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.initiative import CRITICALS, TrackerEdit, act, answer_with_account, find_actor, follow
+from bot.cogs.initiative import Choices as ActionChoices
 from bot.cogs.roll.reports import working
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import Control, button
 from bot.core.replies import Reply, announce, update, whisper
-from bot.core.settings import Setting, switch
+from bot.core.settings import switch
 from bot.core.slash import Choices, choices, command
 from bot.core.text import bold, clip, mention, plain, subtext
-from bot.core.transactions import changing
+from bot.play.editing import editing
+from bot.play.harm import land
+from bot.play.sheets import played_character, require_rulebook
 from rules.dice import parse_single
-from rules.maneuvers import STANDARD_MANEUVERS, Attack, Attempt, CriticalRule, read_maneuver
-from rules.names import clean_name
+from rules.maneuvers import STANDARD_MANEUVERS, Attack, Attempt, condition_of, read_maneuver
+from rules.names import clean_name, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.rulebooks.acting import Effect
 from storage.documents.pieces import Piece
 from storage.features.rolls import MANEUVERS, Maneuver, Stage
 from storage.viewer import Viewer
 
-CRITICALS: Setting[CriticalRule] = Setting(
-    "maneuver.criticals",
-    "Maneuvers",
-    "Criticals",
-    "Whether a critical makes a maneuver happen without the defender's say",
-    {"force": "Force it", "confirm": "Need a confirming roll", "never": "Never force it"},
-    "force",
-)
+__all__ = ["CRITICALS", "LIST_ONLY", "ManeuverCommand"]
+
 LIST_ONLY = switch(
     "maneuver.list_only", "Maneuvers", "Standard list only", "Players cannot make up maneuvers"
 )
 
 _ANSWERS: dict[str, Stage] = {"accept": "accepted", "damage": "damaged", "veto": "vetoed"}
+_HAPPENED = ("forced", "accepted")
 _WORKING_ROOM = 250
 _NAME_LENGTH = 50
 
@@ -49,7 +49,7 @@ class ManeuverCommand(commands.Cog):
     @command("Try to disarm, trip or shove: on a hit, the defender accepts it or takes damage")
     @app_commands.describe(
         maneuver="One from the list, or your own",
-        attack="Your ordinary attack roll, such as 1d20+5",
+        attack="Your ordinary attack roll, such as 1d20+5; from your sheet if left out",
         to_hit="The number that the attack must reach",
         damage="Your ordinary damage roll, such as 1d8+3",
         defender="The player who chooses; if left out, the GM answers for an NPC",
@@ -63,18 +63,31 @@ class ManeuverCommand(commands.Cog):
         self,
         interaction: Interaction,
         maneuver: str,
-        attack: str,
-        to_hit: int,
-        damage: str,
+        attack: str | None = None,
+        to_hit: int | None = None,
+        damage: str | None = None,
         defender: discord.Member | None = None,
         npc: str | None = None,
         critical: int | None = None,
         roll_under: bool = False,
         attacker: str | None = None,
     ) -> None:
+        if attack is None and to_hit is None and damage is None:
+            await _from_sheets(
+                interaction,
+                maneuver,
+                attacker or "",
+                mention(defender.id) if defender else npc or "",
+            )
+            return
+        if attack is None or to_hit is None or damage is None:
+            raise Refusal(
+                "Give attack, to_hit and damage, or leave all three out to use the sheets."
+            )
         blow = Attack(parse_single(attack).expression, to_hit, critical, roll_under)
         parse_single(damage)
-        async with changing(interaction) as (session, viewer):
+        async with editing(interaction, TrackerEdit(optional=True)) as edit:
+            session, viewer = edit.session, edit.viewer
             name = read_maneuver(maneuver, list_only=LIST_ONLY.of(viewer.game))
             _check_defender(viewer, defender, npc)
             attempt = blow.attempt(interaction.client.dice, CRITICALS.of(viewer.game))
@@ -89,7 +102,52 @@ class ManeuverCommand(commands.Cog):
                 attack_markdown=_tell_attack(blow, attempt),
             )
             piece = await MANEUVERS.add(session, viewer.game.id, declared, name=None)
-        await announce(interaction, _card(piece, viewer))
+            told = await _land(edit, declared, None, 0)
+        await announce(interaction, _card(piece, viewer, told))
+        await follow(interaction, edit)
+
+
+async def _from_sheets(interaction: Interaction, maneuver: str, attacker: str, target: str) -> None:
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        require_rulebook(edit.people.book, edit.viewer)
+        name = read_maneuver(maneuver, list_only=LIST_ONLY.of(edit.viewer.game))
+        actor = await find_actor(edit.session, edit.viewer, edit.people, attacker)
+        account, is_hidden = await act(edit, actor, None, target, ActionChoices(maneuver=name))
+    await answer_with_account(interaction, edit, account, private=is_hidden)
+
+
+async def _land(
+    edit: TrackerEdit, maneuver: Maneuver, before: Stage | None, harm: int
+) -> list[str]:
+    """On the defender, if they are in view in the tracker or have a sheet."""
+    people, user_id, edit.keeps_tracker = edit.people, maneuver.defender_user_id, True
+    found = [
+        it
+        for it in people.in_view()
+        if (
+            it.owner_id == user_id
+            if user_id
+            else name_key(it.name) == name_key(maneuver.defender_name)
+        )
+    ]
+    if (
+        not found
+        and user_id
+        and people.book
+        and (played := await played_character(edit.session, Viewer(user_id, edit.viewer.game)))
+    ):
+        found = [await people.with_character(edit.session, played)]
+    gives = condition_of(maneuver.name)
+    effect = Effect(
+        harm,
+        gives=(gives,) * (maneuver.stage in _HAPPENED),
+        clears=(gives.condition,) * (before in _HAPPENED),
+    )
+    if len(found) != 1 or effect == Effect():
+        return []
+    edit.what, edit.is_public, edit.keeps_tracker = "a maneuver", True, False
+    told = land(people, found[0], effect).told(found[0])
+    return [f"{bold(found[0].name)}: {' · '.join(told)}"] if told else []
 
 
 def _check_defender(viewer: Viewer, defender: discord.Member | None, npc: str | None) -> None:
@@ -105,15 +163,18 @@ def _check_defender(viewer: Viewer, defender: discord.Member | None, npc: str | 
 @action("maneuver.answer")
 async def _answer(interaction: Interaction, maneuver_id: int, revision: int, answer: str) -> None:
     stage = _ANSWERS[answer]
-    async with changing(interaction) as (session, viewer):
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        session, viewer, edit.keeps_tracker, told = edit.session, edit.viewer, True, []
         piece = await MANEUVERS.open(session, viewer, maneuver_id)
         _check_answerer(viewer, piece.value, stage)
         is_current = revision == piece.revision
         if is_current:
-            answered = _answered(piece.value, stage, interaction.client.dice)
+            answered, harm = _answered(piece.value, stage, interaction.client.dice)
+            told = await _land(edit, answered, piece.value.stage, harm)
             piece = await MANEUVERS.save(session, piece, answered)
     # An old button redraws the message too, in case Discord lost the last edit.
-    await update(interaction, _card(piece, viewer))
+    await update(interaction, _card(piece, viewer, told))
+    await follow(interaction, edit)
     if not is_current:
         await whisper(interaction, "That maneuver had already been answered, so nothing changed.")
 
@@ -127,11 +188,13 @@ def _check_answerer(viewer: Viewer, maneuver: Maneuver, stage: Stage) -> None:
         raise Refusal("Only the defender can choose.")
 
 
-def _answered(maneuver: Maneuver, stage: Stage, dice: Dice) -> Maneuver:
+def _answered(maneuver: Maneuver, stage: Stage, dice: Dice) -> tuple[Maneuver, int]:
     if stage == "accepted":
-        return replace(maneuver, stage=stage)
+        return replace(maneuver, stage=stage), 0
     roll = parse_single(maneuver.damage).expression.roll(dice)
-    return replace(maneuver, stage=stage, damage_markdown=working(roll, _WORKING_ROOM))
+    return replace(maneuver, stage=stage, damage_markdown=working(roll, _WORKING_ROOM)), max(
+        roll.total, 0
+    )
 
 
 def _tell_attack(attack: Attack, attempt: Attempt) -> str:
@@ -148,7 +211,7 @@ def _tell_attack(attack: Attack, attempt: Attempt) -> str:
     return "\n".join(lines)
 
 
-def _card(piece: Piece[Maneuver], viewer: Viewer) -> Reply:
+def _card(piece: Piece[Maneuver], viewer: Viewer, told: list[str]) -> Reply:
     maneuver = piece.value
     attacker = _who(maneuver.attacker_name, maneuver.attacker_user_id)
     defender = _who(maneuver.defender_name, maneuver.defender_user_id)
@@ -166,7 +229,7 @@ def _card(piece: Piece[Maneuver], viewer: Viewer) -> Reply:
     heading = f"⚔️ {attacker} tries {bold(maneuver.name)} on {defender}"
     buttons = _buttons(piece, has_gm=bool(viewer.game.gm_ids))
     return Reply(
-        "\n".join([heading, maneuver.attack_markdown, ending]),
+        "\n".join([heading, maneuver.attack_markdown, ending, *told]),
         rows=[buttons] if buttons else [],
         pings=[it for it in chooser_ids if it != viewer.user_id and maneuver.stage == "choice"],
     )

@@ -83,7 +83,7 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
 
     @command("Roll percentile attacks with any weapon, under both sides' tactics")
     @app_commands.describe(
-        skill="The attacker's skill, out of 100",
+        skill="The attacker's skill, out of 100; from their sheet if left out",
         kind="A shot if left out",
         target="A name; for a packed group, several with commas between",
         damage="Dice, such as d6+3",
@@ -98,7 +98,7 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
     async def attack(
         self,
         interaction: Interaction,
-        skill: Range[int, 1, MAX_SKILL],
+        skill: Range[int, 1, MAX_SKILL] | None = None,
         kind: AttackKind = "shot",
         target: Range[str, 1, 500] = "",
         damage: Range[str, 1, 40] = "",
@@ -107,7 +107,7 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
         climbing: bool = False,
         side: Range[str, 1, 100] = "",
     ) -> None:
-        order = AttackOrder(side, skill, kind, target, damage, attackers, modifier, climbing)
+        order = AttackOrder(side, skill or 0, kind, target, damage, attackers, modifier, climbing)
         await make_attacks(interaction, order)
 
     @command("GM: go back to the tactic before")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.play.targets import Target, combatants
 from rules.kit.playbook import Tactic
-from rules.kit.tactics import Plan
+from rules.kit.tactics import Plan, tactic_for
 from rules.names import name_key
 from rules.sides import ENEMIES, side_key
 from storage.documents.pieces import Piece
@@ -34,14 +34,8 @@ async def tactic_of(session: Session, viewer: Viewer, npc_name: str) -> Tactic |
     side = next(
         (it.side for it in tracked if wanted in (name_key(it.name), name_key(it.kind))), ENEMIES
     )
-    plan = plan_for(plans, side)
-    if plan is None and side == ENEMIES:
-        plan = usual_plan(plans)
-    elif plan is None and not any(
-        it.owner_id and side_key(it.side) == side_key(side) for it in tracked
-    ):
-        plan = plan_for(plans, ENEMIES)
-    return plan.value.tactic if plan else None
+    played = {side_key(it.side) for it in tracked if it.owner_id}
+    return tactic_for({it.name: it.value for it in plans}, side, played)
 
 
 async def defending_tactic(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.table import labels_of
@@ -20,13 +22,15 @@ async def test_one_reply_tells_a_laser_hit_and_the_gm_corrects_it_after_a_restar
     shot = await alice.run("gear fire", range=100, target="orc")
     assert not shot.private
     for fact in (
-        "**Hit** in the **head** for **3** damage",
+        "**Hit** in the **head** for **8** damage",
+        "before Toughness",
         "rolled 40 against 40 (skill 50 − 10 long range)",
         "Left eye **blinded**",
         "Right eye unharmed",
         "suit is **ruined**",
     ):
         assert fact in shot.text
+    assert not re.search(r"\d (Toughness|armour)|eye.*against", shot.text)
 
     await armed.restart()
     assert "Only the GM" in (await alice.press(shot, "Suit holds")).text

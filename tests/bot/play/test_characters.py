@@ -28,10 +28,12 @@ async def wolves(table):
 
 @pytest.mark.parametrize("command", ["gear fire", "tactics attack"])
 async def test_a_copy_has_its_creatures_numbers(wolves, command):
-    assert await damage_to(wolves, "Wolf 7", command) == 5
+    prep = await wolves.link_gm_channel()
+    assert await damage_to(wolves, "Wolf 7", command) == 11
+    assert "**Wolf 7** takes 5 after" in wolves.gm.sees(prep)
     await wolves.gm.run("initiative add", name="2 Wolves")
     await wolves.gm.run("initiative edit", name="Wolf 2", rename="Old Grey")
-    for target in ("Wolf", "Wolf 1", "Old Grey"):
+    for target in ("Wolf 1", "Old Grey"):
         assert await damage_to(wolves, target, command) == 5
     assert await damage_to(wolves, "Bear 1", command) == 11
 

@@ -12,10 +12,14 @@ _FIRST_NUMBER = 86_400
 # A GM who does one of these to a secret of these kinds means the table to have it.
 # `/command option` counts only if that option was given and is not False.
 _DISCLOSURES = {
-    "/initiative reveal": {"combatant"},
-    "initiative.hide": {"combatant"},
-    "initiative.hide_hp": {"hit points"},
-    "/initiative edit hide_hp": {"hit points"},
+    "/initiative reveal": {"combatant", "creature"},
+    "initiative.hide": {"combatant", "creature"},
+    "initiative.hide_hp": {"hit points", "creature"},
+    "/initiative edit hide_hp": {"hit points", "creature"},
+    "/npc add": {"creature"},
+    "npc.add": {"creature"},
+    "/initiative add": {"creature"},
+    "/npc roll public": {"creature"},
     "/encounter start announce": {"table"},
     "encounter.reveal": {"timer", "table"},
     "/table share": {"table"},
@@ -50,7 +54,7 @@ class Secrets:
 
     def mark(self, kind, game_id, planter_id):
         self.planted += 1
-        numeric = kind == "hit points"
+        numeric = kind in ("hit points", "creature")
         mark = str(_FIRST_NUMBER + self.planted % 100) if numeric else f"{GUESS}{self.planted}x"
         self.kept[mark.lower()] = Secret(kind, (game_id,), planter_id)
         return mark
@@ -88,6 +92,15 @@ async def _hit_points(gm, mark):
     await gm.run("initiative add", name="Ogre", hp=mark, hide_hp=True)
 
 
+async def _creature(gm, mark):
+    # A shot or an action at it shows these numbers, unless it is known to be secret.
+    await gm.run("game rulebook", name="percentile")
+    form = await gm.run("character create", npc=True)
+    sheet = f"Wounds {mark}, Toughness {mark}, Armour {mark}\nNotes: {mark}"
+    await gm.fill(form, name=f"Lurker {int(mark) % 100}", sheet=sheet)
+    await gm.run("gear give", item="suit", character=f"Lurker {int(mark) % 100}")
+
+
 async def _roll(gm, mark):
     await gm.run("roll", dice=f"d20 # {mark}", visibility="private")
 
@@ -110,6 +123,7 @@ PLANTS = {
     "timer": _timer,
     "combatant": _combatant,
     "hit points": _hit_points,
+    "creature": _creature,
     "roll": _roll,
     "table": _table,
     "solution": _solution,

@@ -181,7 +181,7 @@ async def test_a_full_tracker_of_awkward_names_fits_and_pings_nobody(table):
     await table.gm.run("initiative add", name=name, count=150, hp="999999", side="_" * 30)
     assert "at most 150" in (await table.gm.run("initiative add", name="One more")).text
     assert (await table.gm.run("initiative next")).pings == []
-    assert "more under **Details**" in board_text(table)
+    assert "150 of 150 standing" in board_text(table)
     assert "\\@everyone \\*\\*" in board_text(table)
     panel = await table.alice.press(board(table), "Details")
     for _ in range(7):
@@ -212,3 +212,16 @@ async def test_bad_input_is_named_and_changes_nothing(fight):
         assert answer.private
         assert cause in answer.text
     assert board_text(fight) == before
+
+
+async def test_hit_points_read_as_they_are_printed_and_an_edit_says_what_changed(fight):
+    await fight.gm.run("initiative add", name="Ogre", hp="31/31")
+    await fight.gm.run("initiative add", name="Wolf", hp="4/11")
+    assert "Ogre · 31/31 HP" in board_text(fight)
+    assert "Wolf · 4/11 HP" in board_text(fight)
+    assert "20/20 → 25/25" in (await fight.alice.run("initiative edit", name="Ana", hp="+5")).text
+    await fight.alice.run("initiative edit", name="Ana", hp="12/20")
+    edited = await fight.alice.run("initiative edit", name="Ana", hp="15", speed=3)
+    assert "hit points 12/20 → 7/15" in edited.text
+    assert "speed 15 → 3" in edited.text
+    assert "from 0 to 4" in (await fight.alice.run("initiative edit", name="Ana", hp="9/4")).text

@@ -1,0 +1,124 @@
+"""The `/character` commands."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.character import controls, editor
+from bot.cogs.character.card import card_of
+from bot.core.actions import action
+from bot.core.base import Interaction
+from bot.core.controls import button
+from bot.core.replies import Reply, Upload, update, whisper
+from bot.core.slash import command, suggesting
+from bot.core.text import bold
+from bot.core.transactions import changing, reading
+from bot.play.character_panel import WHOSE, open_controlled
+from bot.play.characters import find_character, suggesting_characters
+from bot.play.editing import log_change
+from bot.play.sheets import played_character, require_rulebook, rulebook_of, sheet_of
+from rules.refusal import Refusal
+from rules.rulebooks.sheet_text import write_sheet
+from storage.characters import Character, characters_for, require_control
+from storage.documents.sheets import delete_if_blank
+from storage.engine.database import Session
+from storage.features.character_sheets import SHEETS
+from storage.features.trackers import TRACKERS
+from storage.viewer import Viewer
+
+_names = suggesting_characters(characters_for)
+
+
+@suggesting
+async def _rests(session: Session, viewer: Viewer) -> list[str]:
+    book = await rulebook_of(session, viewer)
+    return [it.name for it in book.rests] if book else []
+
+
+async def _find(session: Session, viewer: Viewer, typed: str | None) -> Character:
+    known = await characters_for(session, viewer)
+    if typed:
+        return await find_character(session, viewer, typed, known)
+    own = [it for it in known if it.owner_id == viewer.user_id]
+    if found := await played_character(session, viewer) or (own[0] if len(own) == 1 else None):
+        return found
+    if not own:
+        require_rulebook(await rulebook_of(session, viewer), viewer)
+    raise Refusal("Which character? Give a name, or make one with /character create.")
+
+
+async def _named(interaction: Interaction, typed: str | None) -> Character:
+    async with reading(interaction) as (session, viewer):
+        character = await _find(session, viewer, typed)
+    require_control(viewer, character)
+    return character
+
+
+class CharacterCommands(commands.GroupCog, name="character", description="Characters in this game"):
+    @command("Make a character in a short form, or paste a sheet")
+    @app_commands.describe(npc="GM: make an NPC, which only you see")
+    async def create(self, interaction: Interaction, npc: bool = False) -> None:
+        await editor.ask_new(interaction, npc)
+
+    @command("See a character's card, with their actions and checks as buttons")
+    @app_commands.describe(name=WHOSE)
+    @app_commands.autocomplete(name=_names)
+    async def show(self, interaction: Interaction, name: str | None = None) -> None:
+        async with reading(interaction) as (session, viewer):
+            card = await card_of(session, viewer, await _find(session, viewer, name))
+        await whisper(interaction, card)
+
+    @command("Change a sheet, as text")
+    @app_commands.describe(name=WHOSE)
+    @app_commands.autocomplete(name=_names)
+    async def edit(self, interaction: Interaction, name: str | None = None) -> None:
+        await editor.ask_edit.handler(interaction, (await _named(interaction, name)).id)
+
+    @command("Download a sheet as text")
+    @app_commands.describe(name=WHOSE)
+    @app_commands.autocomplete(name=_names)
+    async def export(self, interaction: Interaction, name: str | None = None) -> None:
+        character = await _named(interaction, name)
+        async with reading(interaction) as (session, viewer):
+            sheet = await sheet_of(session, viewer, character)
+        if sheet is None:
+            raise Refusal(f"{character.name} has no sheet in this game.")
+        file = Upload("character.txt", write_sheet(sheet).encode())
+        await whisper(interaction, Reply(f"{bold(character.name)}, as text.", uploads=[file]))
+
+    @command("Rest a character or, as the GM, the whole party")
+    @app_commands.describe(
+        name=WHOSE, kind="One of the rulebook's rests", party="GM: rest every player's character"
+    )
+    @app_commands.autocomplete(name=_names, kind=_rests)
+    async def rest(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        kind: str | None = None,
+        party: bool = False,
+    ) -> None:
+        await controls.rest(interaction, 0 if party else (await _named(interaction, name)).id, kind)
+
+    @command("Delete a character's sheet in this game. It asks first")
+    @app_commands.describe(name=WHOSE)
+    @app_commands.autocomplete(name=_names)
+    async def delete(self, interaction: Interaction, name: str | None = None) -> None:
+        character = await _named(interaction, name)
+        question = f"Delete {bold(character.name)}'s sheet in this game? That cannot be undone."
+        await whisper(
+            interaction,
+            Reply(question, rows=[[button("Delete", _delete.id(character.id), "danger")]]),
+        )
+
+
+@action("character.delete")
+async def _delete(interaction: Interaction, character_id: int) -> None:
+    async with changing(interaction) as (session, viewer):
+        character = await open_controlled(session, viewer, character_id)
+        tracker = await TRACKERS.value_in(session, viewer.game.id)
+        if not character.is_npc and any(it.character_id == character.id for it in tracker.seen()):
+            raise Refusal(f"{character.name} is in the tracker. Use /initiative remove first.")
+        await SHEETS.remove(session, viewer.game.id, character.id)
+        await delete_if_blank(session, character)
+        await log_change(session, viewer, SHEETS.kind, "deleting a sheet")
+    await update(interaction, f"Deleted {bold(character.name)}'s sheet.")

@@ -1,0 +1,103 @@
+"""`/game rulebook`: choose a shipped rulebook, import one, or export the game's own."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.cogs.initiative import TrackerEdit, follow
+from bot.core import colours
+from bot.core.actions import action, chosen
+from bot.core.base import Interaction
+from bot.core.controls import menu, option
+from bot.core.replies import Reply, Upload, announce, embed_of, whisper
+from bot.core.slash import download
+from bot.core.text import bold, listed, plain
+from bot.core.transactions import reading
+from bot.play.editing import editing, log_change
+from bot.play.sheets import rulebook_of
+from rules.refusal import Refusal, placed
+from rules.rulebooks.characters import made
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.odds import PATIENT, TooCostly, example_odds
+from rules.rulebooks.reader import MAX_BYTES, SHIPPED, read_rulebook, shipped
+from rules.saved_files import read_text
+from storage.engine import workers
+from storage.features.character_sheets import RULEBOOKS, SHEETS, RulebookText
+
+_EXAMPLES_SHOWN = 10
+
+
+async def choose_rulebook(
+    interaction: Interaction, name: str | None, file: discord.Attachment | None
+) -> None:
+    async with reading(interaction) as (session, viewer):
+        current = await rulebook_of(session, viewer)
+    if name and file:
+        raise Refusal("Give a name or a file, not both.")
+    if not (name or file):
+        await whisper(interaction, _offer(current, viewer.may_referee))
+        return
+    viewer.require_referee("choose the rulebook")
+    if file:
+        content = await download(file, 4 * MAX_BYTES)
+        with placed(file.filename):
+            book, examples = await workers.SLOW.run(_checked, content)
+    else:
+        book, examples = shipped(name or ""), []
+    await _adopt(interaction, book, examples)
+
+
+def _checked(content: bytes) -> tuple[Rulebook, list[str]]:
+    book, lines = read_rulebook(read_text(content)), []
+    for number, example in enumerate(book.examples[:_EXAMPLES_SHOWN], 1):
+        told = "Too many dice for exact odds."
+        with placed(f"examples[{number}]"), suppress(TooCostly):
+            told = str(example_odds(book, example, PATIENT // 100))
+        lines.append(f"{bold(example.name)}\n{plain(told)}")
+    return book, lines
+
+
+def _offer(current: Rulebook | None, may_choose: bool) -> Reply:
+    options = [option(it, it, shipped(it).text.partition("\n")[0].lstrip("# ")) for it in SHIPPED]
+    rows = [[menu("Choose a rulebook…", _pick.id(), options)]] * may_choose
+    if current is None:
+        return Reply(
+            "This game has no rulebook yet. The GM can choose one, or upload a file.", rows=rows
+        )
+    text = f"This game plays by {bold(current.name)}. Here is its file, to keep or to change."
+    return Reply(text, rows=rows, uploads=[Upload("rulebook.toml", current.text.encode())])
+
+
+@action("rulebook.pick")
+async def _pick(interaction: Interaction) -> None:
+    await _adopt(interaction, shipped(chosen(interaction)[0]), [])
+
+
+async def _adopt(interaction: Interaction, book: Rulebook, examples: list[str]) -> None:
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        session, viewer = edit.session, edit.viewer
+        viewer.require_referee("choose the rulebook")
+        await RULEBOOKS.put(session, viewer.game.id, RulebookText(book.text))
+        await log_change(
+            session,
+            viewer,
+            RULEBOOKS.format.name,
+            f"choosing the rulebook {book.name}",
+            public=True,
+        )
+        for character, stored in await SHEETS.in_game(session, viewer.as_table()):
+            with suppress(Refusal):
+                await SHEETS.put(
+                    session, viewer.game.id, character.id, made(book, stored.value, edit.dice)
+                )
+        await edit.read_people()
+        for combatant in edit.tracker.combatants.values():
+            edit.people.complete(combatant, edit.dice)
+        edit.show = True
+    kinds = listed([plain(it.name) for it in book.kinds.values()][:20])
+    text = (
+        f"📖 This game now plays by {bold(book.name)}, with {kinds}. Players: `/character create`."
+    )
+    embeds = [embed_of("Its examples", examples, colours.TABLE)] if examples else []
+    await announce(interaction, Reply(text, embeds))
+    await follow(interaction, edit)

@@ -1,0 +1,245 @@
+"""An action's account, and its buttons: confirm, answer a maneuver, amend and undo."""
+
+from dataclasses import replace
+
+from bot.cogs.initiative import board
+from bot.cogs.initiative.actions import Account, effect_text
+from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.core.actions import action, filled, filled_all
+from bot.core.base import Interaction
+from bot.core.controls import MENU_LIMIT, Row, button, menu_field, option, text_field
+from bot.core.replies import Reply, show_form, update
+from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, mention, plain, width
+from bot.core.transactions import reading
+from bot.play.editing import editing
+from bot.play.harm import land
+from bot.play.participants import Participant, Participants
+from rules.maneuvers import condition_of
+from rules.names import name_key
+from rules.refusal import Refusal
+from rules.rulebooks.acting import Effect
+from rules.rulebooks.sheet import MAX_NUMBER
+from rules.typed_numbers import whole_number
+from storage.documents.pieces import Piece
+from storage.engine.database import Session, Stale
+from storage.features.character_sheets import ACTION_RESULTS, ActionResult
+from storage.features.trackers import TRACKERS
+from storage.viewer import Viewer
+
+_ROOM = MESSAGE_LIMIT - 500
+
+
+async def keep(edit: TrackerEdit, account: Account) -> Reply:
+    """Store the result, and give the message that tells it."""
+    entry_id, rows = await edit.log(), []
+    if account.blows:
+        result = ActionResult(
+            account.action, tuple(account.blows), "landed", entry_id, account.maneuver
+        )
+        if account.waits:
+            result = replace(result, stage="choice" if account.maneuver else "unconfirmed")
+        rows = [
+            _controls(
+                await ACTION_RESULTS.add(edit.session, edit.viewer.game.id, result, name=None)
+            )
+        ]
+    elif not edit.tracker.ended:
+        rows = [[button("Undo (GM)", _undo.id(entry_id))]]
+    lines = account.lines
+    if width("\n".join(lines)) > _ROOM:
+        lines = [it for it in lines if not it.startswith("-# ")]
+    return Reply(fit_lines(lines, _ROOM), rows=rows, pings=account.pings)
+
+
+def _controls(piece: Piece[ActionResult]) -> Row:
+    undo = button("Undo (GM)", _undo.id(piece.value.log_entry, piece.id))
+    match piece.value.stage:
+        case "choice":
+            accept, take = (_answer.id(piece.id, piece.revision, it) for it in ("accept", "apply"))
+            return [
+                button("Accept Maneuver", accept, "primary"),
+                button("Take Damage", take, "danger"),
+                undo,
+            ]
+        case "unconfirmed":
+            apply, dismiss = (
+                _answer.id(piece.id, piece.revision, it) for it in ("apply", "dismiss")
+            )
+            return [button("Apply (GM)", apply, "primary"), button("Dismiss (GM)", dismiss), undo]
+        case "landed":
+            return [button("Amend", _ask_amendment.id(piece.id)), undo]
+    return []
+
+
+async def _open(session: Session, viewer: Viewer, result_id: int) -> Piece[ActionResult]:
+    piece = await ACTION_RESULTS.with_id(session, result_id)
+    if piece is None or piece.game_id != viewer.game.id:
+        raise Refusal("That result has been undone, or is too old to change.")
+    return piece
+
+
+async def _retell(
+    interaction: Interaction, edit: TrackerEdit, piece: Piece[ActionResult], lines: list[str]
+) -> None:
+    told = interaction.message.content.splitlines() if interaction.message else []
+    added = fit_lines(lines, MESSAGE_LIMIT // 2)
+    text = f"{fit_lines(told, MESSAGE_LIMIT - width(added) - 1)}\n{added}"
+    await update(interaction, Reply(text, rows=[_controls(piece)]))
+    await board.follow(interaction, edit)
+
+
+@action("action.answer")
+async def _answer(interaction: Interaction, result_id: int, revision: int, how: str) -> None:
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        piece = await _open(edit.session, edit.viewer, result_id)
+        result, people = piece.value, edit.people
+        if result.stage == "unconfirmed":
+            edit.viewer.require_referee("confirm a result")
+        elif not all(_may_answer(edit.viewer, it.target.user_id) for it in result.blows):
+            raise Refusal("Only the defender or the GM can choose.")
+        piece.require_revision(revision, "That has been answered already, so nothing changed.")
+        lines, blows = ["Dismissed by the GM."] * (how == "dismiss"), []
+        for blow in result.blows * (how != "dismiss"):
+            if target := await people.find(edit.session, blow.target):
+                effect = (
+                    Effect(gives=(condition_of(result.maneuver),))
+                    if how == "accept"
+                    else blow.effect
+                )
+                landed = land(
+                    people,
+                    target,
+                    effect,
+                    await people.find(edit.session, blow.actor),
+                    result.action,
+                )
+                blows.append(replace(blow, effect=effect, reversal=landed.reversal))
+                told = effect_text(effect, target) + landed.told(target)
+                lines.append(f"✅ {bold(target.name)}: {' · '.join(told) or 'takes it'}")
+        edit.what = f"the result of {result.action.name}"
+        result = replace(
+            result,
+            blows=tuple(blows),
+            stage="landed" if blows else "dismissed",
+            log_entry=await edit.log(),
+        )
+        piece = await ACTION_RESULTS.save(edit.session, piece, result)
+    await _retell(interaction, edit, piece, lines or ["The target has left."])
+
+
+def _may_answer(viewer: Viewer, owner_id: int | None) -> bool:
+    return viewer.controls(owner_id) or (owner_id is None and viewer.may_referee)
+
+
+async def _amendable(
+    session: Session, viewer: Viewer, people: Participants, result: ActionResult
+) -> dict[int, Participant]:
+    found = {
+        index: target
+        for index, blow in enumerate(result.blows)
+        if _may_answer(viewer, blow.target.user_id)
+        and (target := await people.find(session, blow.target))
+    }
+    if not found or result.stage != "landed":
+        raise Refusal(
+            "Only a target's player or the GM can amend a result, while the target is in play."
+        )
+    return found
+
+
+@action("action.ask_amendment")
+async def _ask_amendment(interaction: Interaction, result_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        piece = await _open(session, viewer, result_id)
+        people = await Participants.load(
+            session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
+        )
+        targets = await _amendable(session, viewer, people, piece.value)
+    options = [
+        option(
+            it.name,
+            index,
+            " ".join(effect_text(piece.value.blows[index].effect, it)).replace("*", ""),
+            chosen=len(targets) == 1,
+        )
+        for index, it in targets.items()
+    ]
+    await show_form(
+        interaction,
+        "Amend the result",
+        _amend.id(piece.id, piece.revision),
+        menu_field("Who", "who", options[:MENU_LIMIT], most=MENU_LIMIT),
+        text_field(
+            "What they take instead", "amount", hint="none, half, double or a number", limit=10
+        ),
+    )
+
+
+@action("action.amend")
+async def _amend(interaction: Interaction, result_id: int, revision: int) -> None:
+    typed = name_key(filled(interaction, "amount"))
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        piece = await _open(edit.session, edit.viewer, result_id)
+        if piece.revision != revision:
+            raise Stale("That result was amended meanwhile, so nothing changed. Press Amend again.")
+        result, people = piece.value, edit.people
+        amender = mention(edit.viewer.user_id)
+        blows, lines = list(result.blows), []
+        targets = await _amendable(edit.session, edit.viewer, people, result)
+        picked = filled_all(interaction, "who") or [str(it) for it in targets if len(targets) == 1]
+        for index, target in targets.items():
+            if str(index) in picked:
+                effect, was_down = _amended(blows[index].effect, typed), people.is_down(target)
+                taken_back = land(people, target, blows[index].reversal)
+                landed = land(
+                    people,
+                    target,
+                    effect,
+                    await people.find(edit.session, blows[index].actor),
+                    result.action,
+                )
+                blows[index] = replace(blows[index], effect=effect, reversal=landed.reversal)
+                points = landed.points or taken_back.points
+                told = effect_text(effect, target) or [
+                    "no effect" if effect == Effect() else "amended"
+                ]
+                told += [points] * bool(points and not target.is_secret)
+                told += ["up again" if was_down else "down"] * (was_down != people.is_down(target))
+                lines.append(" · ".join([f"✏️ {amender} amends: {bold(target.name)}", *told]))
+        if not lines:
+            raise Refusal("Pick whose result to amend.")
+        edit.what = f"amending {result.action.name}"
+        result = replace(result, blows=tuple(blows), log_entry=await edit.log())
+        piece = await ACTION_RESULTS.save(edit.session, piece, result)
+    await _retell(interaction, edit, piece, lines)
+
+
+def _amended(effect: Effect, typed: str) -> Effect:
+    if typed in ("none", "miss", "no"):
+        return Effect()
+    old = effect.harm or effect.heal
+    new = {"half": old // 2, "double": old * 2}.get(typed)
+    if new is None:
+        new = whole_number(typed, "the amount (or type none, half or double)", (0, MAX_NUMBER))
+    return (
+        replace(effect, heal=new) if effect.heal and not effect.harm else replace(effect, harm=new)
+    )
+
+
+@action("action.undo")
+async def _undo(interaction: Interaction, entry_id: int, result_id: int = 0) -> None:
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        edit.viewer.require_gm("undo an action")
+        undone = await edit.undo_entry(entry_id)
+        if result_id:
+            await ACTION_RESULTS.remove(
+                edit.session, await _open(edit.session, edit.viewer, result_id)
+            )
+    told = interaction.message.content.splitlines() if interaction.message else []
+    news = (
+        f"↩️ The GM took back {plain(undone.what[:200])}."
+        if undone.public
+        else "↩️ The GM took that back."
+    )
+    await update(interaction, f"{fit_lines(told, _ROOM)}\n{news}")
+    await board.follow(interaction, edit)

@@ -1,0 +1,277 @@
+"""Fights under a rulebook, as people play them, with their presses counted."""
+
+import re
+
+import pytest
+
+from rules.rulebooks.reader import SHIPPED, shipped
+from tests.support.table import labels_of, text_of
+from tests.support.trackers import acting, board, board_text, write_sheet
+
+MIRA = """AC 16, HP 20/24, DEX 18, WIS 16, Stealth +4, Slots 3/3
+Mace: attack, bonus +4, damage 1d6+2 bludgeoning
+Fireball: DEX save, DC 13, damage 3d6 fire, area, costs 1 Slots
+Cure wounds: heal, amount 1d8 + WIS_mod, costs 1 Slots
+Bless: gives Blessed for 10 rounds, area
+Hold: WIS save, DC 13, gives Paralyzed until saved
+Items: rope, 12 gold"""
+GOBLIN = "AC 15, HP 7, DEX 14\nScimitar: attack, bonus +4, damage 1d6+2 slashing"
+GOBLINS = [f"Goblin {number}" for number in range(1, 6)]
+
+
+@pytest.fixture
+async def fight(table):
+    """Mira, five goblins and Bo, in that order, with Mira up."""
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Mira", MIRA)
+    await write_sheet(table.bob, "Bo", "AC 12, HP 11, DEX 8\nAxe: attack, bonus +5, damage 1d8")
+    await write_sheet(table.gm, "Goblin", GOBLIN, npc=True)
+    await table.gm.run("initiative start")
+    for player in (table.alice, table.bob):
+        await player.press(board(table), "Join")
+    await table.gm.run("npc add", name="5 Goblins")
+    await table.gm.press(board(table), "Next")
+    return table
+
+
+def on_the_token(answer):
+    return len(answer.calls) == 2 and not any("/channels/" in it.path for it in answer.calls)
+
+
+async def test_a_goblin_attacks_and_the_turn_passes_in_one_press_and_two_calls(fight):
+    assert "Mace 50%" in labels_of(board(fight))
+    await fight.alice.press(board(fight), "Next")
+    assert "Only the GM" in (await fight.bob.press(board(fight), "Scimitar")).text
+    pressed = board(fight)
+    fight.dice.load(14, 3)
+    blow = await fight.gm.press(pressed, "Scimitar 45%")
+    assert on_the_token(blow)
+    assert "**Hit** · **5** damage · 15/24 HP" in blow.text
+    assert "total 14 + 4 = 18 · AC 16" in blow.text
+    assert "**Goblin 2** is up" in blow.text
+    await fight.gm.run("initiative end")
+    assert "15/24" in (await fight.alice.run("character show")).text
+
+
+async def test_a_fireball_on_five_goblins_takes_two_presses_and_the_fallen_lose_their_turns(fight):
+    await fight.alice.pick(board(fight), *GOBLINS)
+    fight.dice.load(1, 3, 3, 3, 1, 1, 20, 1)
+    blast = await fight.alice.press(board(fight), "Fireball")
+    assert blast.text.count("is down") == 4
+    assert "2/3 Slots" in blast.text
+    assert "Goblin ×5 · 1 of 5 standing · 3 HP" in board_text(fight)
+    assert "Goblin 4 · 3/7 HP" in (await fight.bob.run("initiative details")).text
+    await fight.alice.press(board(fight), "Next")
+    assert acting(fight) == "Goblin 4"
+    assert "1 of 5 standing" in (await fight.spectator.press(board(fight), "Catch me up")).text
+    await fight.gm.press(board(fight), "Clear fallen")
+    assert "3 combatants" in board_text(fight)
+
+
+async def test_a_cleric_blesses_and_heals_by_herself_until_her_slots_run_out(fight):
+    await fight.alice.pick(board(fight), "Mira", "Bo")
+    await fight.alice.press(board(fight), "Bless")
+    assert board_text(fight).count("Blessed (10)") == 2
+    await fight.gm.run("initiative damage", name="Bo", amount="10")
+    await fight.alice.pick(board(fight), "Bo")
+    fight.dice.load(4)
+    assert "heals **7** · 8/11 HP" in (await fight.alice.press(board(fight), "Cure")).text
+    for _ in range(2):
+        await fight.alice.run("action", name="cure", target="bob")
+    refused = await fight.alice.run("action", name="cure")
+    assert refused.private
+    assert "costs 1 Slots, and Mira has 0" in refused.text
+
+
+async def test_a_result_can_be_amended_and_undone_with_its_cost(fight):
+    fight.dice.load(1, 4, 4, 4)
+    blast = await fight.alice.run("action", name="Fireball", target="Bo")
+    account = blast.messages[0]
+    assert "Only a target's player" in (await fight.alice.press(account, "Amend")).text
+    await fight.gm.press(account, "Undo")
+    assert "Bo · 11/11 HP" in board_text(fight)
+    assert "**Slots** 3/3" in (await fight.alice.run("character show")).text
+
+    fight.dice.load(1, 4, 4, 4)
+    account = (await fight.alice.run("action", name="Fireball", target="Bo")).messages[0]
+    amended = await fight.bob.fill(
+        await fight.bob.press(account, "Amend"), who=["0"], amount="half"
+    )
+    assert "**6** damage · 5/11 HP · up again" in amended.text
+
+
+async def test_the_gm_can_confirm_results_first(fight):
+    await fight.change_setting("Initiative", "Confirm results", "On")
+    fight.dice.load(15, 1)
+    account = (await fight.alice.press(board(fight), "Mace")).messages[0]
+    assert "7, 7, 7, 7, 7 HP" in board_text(fight)
+    assert "Only the GM" in (await fight.alice.press(account, "Apply")).text
+    await fight.gm.press(account, "Apply")
+    assert "4, 7, 7, 7, 7 HP" in board_text(fight)
+
+
+async def test_conditions_end_on_a_save_or_with_anyones_turn_and_temporary_points_go_first(fight):
+    fight.dice.load(2)
+    await fight.alice.press(board(fight), "Hold")
+    await fight.gm.run(
+        "initiative condition", name="Bo", condition="Dodging", whose="Goblin 3", at_start=True
+    )
+    fight.dice.load(19)
+    turn = await fight.alice.press(board(fight), "Next")
+    assert "**Goblin 1** loses the turn" in turn.text
+    assert "shakes off Paralyzed" in turn.text
+    assert "Dodging ends on **Bo**" in (await fight.gm.press(board(fight), "Next")).text
+    await fight.bob.run("initiative edit", name="Bo", temporary=5)
+    assert "9/11 HP" in (await fight.gm.run("initiative damage", name="Bo", amount="7")).text
+
+
+async def test_a_maneuver_is_the_defenders_choice_and_momentum_adds_to_a_blow(fight):
+    await fight.alice.pick(board(fight), "Maneuver: knock down")
+    fight.dice.load(15, 6)
+    account = await fight.alice.press(board(fight), "Mace")
+    assert "1d6" not in account.text
+    assert fight.gm.id in account.pings
+    await fight.gm.press(account.messages[0], "Accept")
+    assert "Prone ×1" in board_text(fight)
+    fight.dice.load(20)
+    await fight.bob.run("maneuver", maneuver="disarm", npc="Goblin 2")
+    assert "Disarmed ×1" in board_text(fight)
+
+    await fight.alice.run("momentum gain", dice=2, character="Mira")
+    await fight.alice.run("initiative show")
+    assert "🔥 2" in board_text(fight)
+    await fight.alice.pick(board(fight), "Unleash")
+    fight.dice.load(1, 2, 15, 15, 1)
+    assert "**6** damage" in (await fight.alice.press(board(fight), "Mace")).text
+    assert "🔥 2" not in board_text(fight)
+
+
+async def test_a_hidden_npcs_numbers_show_in_no_odds_or_arithmetic(fight):
+    await write_sheet(fight.gm, "Lich", "AC 17, HP 8642, DEX 1\nTouch: attack, bonus 777", npc=True)
+    await fight.gm.run("initiative add", name="Lich", hide_hp=True)
+    await fight.alice.pick(board(fight), "Lich")
+    assert "Mace" in labels_of(board(fight))
+    fight.dice.load(15, 3, 9)
+    assert "total 15 + 4 = 19" in (await fight.alice.press(board(fight), "Mace")).text
+    await fight.gm.run("action", name="Touch", by="Lich", target="Bo")
+    assert not re.search(r"AC 17|86\d\d|777", fight.spectator.sees())
+
+
+async def test_a_hero_stays_hurt_until_he_rests(fight):
+    await fight.gm.run("initiative damage", name="Bo", amount="30")
+    assert "Fallen: Bo" in (await fight.gm.run("initiative end")).text
+    await fight.gm.run("initiative start")
+    await fight.bob.press(board(fight), "Join")
+    assert "0/11 HP · down" in board_text(fight)
+    assert "Only the GM" in (await fight.bob.run("character rest", party=True)).text
+    await fight.gm.run("character rest", party=True)
+    assert "Bo · 11/11 HP" in board_text(fight)
+
+
+async def test_six_heroes_fight_sixteen_foes_in_a_few_presses(table):
+    gm, players = table.gm, [table.join(f"player{number}") for number in range(6)]
+    await gm.run("game rulebook", name="percentile")
+    for number, player in enumerate(players):
+        await write_sheet(player, f"Hero {number}", "Wounds 200, Initiative 40\nSword: attack")
+    foes = "# Mutant\nWounds 50\nClub: attack\n# Beastman\nWounds 50, Initiative 20\nHorns: attack"
+    await write_sheet(gm, "", foes, npc=True)
+    await gm.run("initiative start")
+    await gm.run("npc add", name="14 Mutants")
+    await gm.run("npc add", name="2 Beastman")
+    for player in players:
+        await player.press(board(table), "Join")
+    assert len(board(table).embeds[0].description.splitlines()) == 8
+
+    presses = [await gm.press(board(table), "Next")]
+    for player in players:
+        presses += [await player.press(board(table), label) for label in ("Sword", "Next")]
+    presses.append(await gm.pick(board(table), "All attack: spread"))
+    presses += [await gm.press(board(table), label) for label in ("All 14 attack", "All 2 attack")]
+    assert len(presses) == 16
+    assert len(re.findall(r"\*\*(?:Hit|Miss)\*\*", table.spectator.sees())) == 22
+    assert "**Mutant 2**: Club → **Hero 1**" in table.spectator.sees()
+    assert "Round 2: **Hero 0** is up" in board_text(table)
+
+
+async def test_a_phaser_is_an_action_and_downs_an_orc_and_a_tactic_counts(table):
+    gm, alice = table.gm, table.alice
+    await gm.run("game rulebook", name="percentile")
+    await write_sheet(alice, "Ana", "BS 50, Wounds 9, Initiative 50")
+    await alice.run("gear give", item="handheld")
+    await write_sheet(gm, "Orc", "Wounds 10, Toughness 3, BS 20\nBow: attack, skill BS", npc=True)
+    await alice.run("initiative join")
+    await gm.run("npc add", name="2 Orcs")
+    await gm.press(board(table), "Next")
+    form = await alice.press(board(table), "Handheld phaser")
+    table.dice.load(40, 4)
+    shot = await alice.fill(form, range="10", charges="3")
+    assert "**11** damage" in shot.text
+    assert "**Orc 1** is down" in shot.text
+    await gm.press(shot.messages[0], "Undo")
+    assert "10, 10 Wounds" in board_text(table)
+    assert "phaser 10/10" in (await alice.run("character show")).text
+
+    await gm.run("tactics use", tactic="Spread out and shoot")
+    await alice.press(board(table), "Next")
+    assert "Bow 40%" in labels_of(board(table))
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+async def test_a_fight_in_each_shipped_rulebook_outlasts_a_restart(table, name):
+    await table.gm.run("game rulebook", name=name)
+    for person, who, npc in ((table.alice, "Ana", False), (table.gm, "Rat", True)):
+        await write_sheet(person, who, "Hit: attack, damage 2d6 + 9", npc=npc)
+    await table.alice.run("initiative join")
+    await table.gm.run("npc add", name="Rat")
+    await table.gm.run("initiative next")
+    await table.restart()
+    for _ in range(60):
+        if "· down" in board_text(table):
+            break
+        await table.gm.press(board(table), "Hit")
+    assert "Fallen" in (await table.gm.run("initiative end")).text
+
+
+async def test_the_card_checks_hands_over_and_keeps_two_editors_apart(fight):
+    alice, gm = fight.alice, fight.gm
+    card = await alice.run("character show")
+    fight.dice.load(11)
+    assert "= 15" in (await alice.pick(card, "Stealth check")).text
+    form = await alice.press(card, "Items")
+    assert "has only 12" in (await alice.fill(form, lose="13 gold")).text
+    form = await alice.press(card, "Items")
+    to = form.form["components"][2]["component"]["options"][0]["value"]
+    await alice.fill(form, lose="5 gold", to=[to])
+    assert "5 gold" in (await fight.bob.run("character show")).text
+    assert "You play" in (await alice.press(card, "Play as")).text
+
+    first, second = await alice.run("character edit"), await gm.run("character edit", name="Mira")
+    await alice.fill(first, sheet="HP 30")
+    assert "has changed since" in (await gm.fill(second, sheet="HP 1")).text
+    assert "30/30 HP" in board_text(fight)
+    assert "no character" in (await alice.run("character show", name="Goblin")).text
+
+
+async def test_a_rulebook_is_asked_for_imported_and_exported(table):
+    assert "/game rulebook" in (await table.alice.run("character create")).text
+    text = shipped("d20").text.replace('name = "d20"', 'name = "House"')
+    assert "Only the GM" in (await table.alice.run("game rulebook", name="d20")).text
+    refused = await table.gm.run(
+        "game rulebook", file=("a.toml", text.replace("+ to_hit", "+ tohit").encode())
+    )
+    assert "Did you mean" in refused.text
+    assert (
+        "Hit 50%"
+        in (await table.gm.run("game rulebook", file=("a.toml", text.encode("utf-16")))).text
+    )
+    assert "rulebook.toml" in (await table.alice.run("game rulebook")).text
+    form = await table.alice.run("character create")
+    starter = form.form["components"][1]["component"]["value"]
+    assert "Weapon" in labels_of(await table.alice.fill(form, name="Ana", sheet=starter))
+
+
+async def test_a_fight_can_have_a_thread(table):
+    await table.gm.run("initiative start", thread=True)
+    [thread] = table.channel.threads
+    await table.gm.run("initiative add", name="Rat")
+    assert "Rat" in text_of(board(table, thread))
