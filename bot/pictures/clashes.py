@@ -7,16 +7,7 @@ from functools import partial
 from bot.pictures import palette
 from bot.pictures.canvas import WIDTH, Canvas
 from bot.pictures.figures import Figure, Stage, faded
-from bot.pictures.frame import (
-    BOARD_WIDTH,
-    COLUMN,
-    CORNERS,
-    GAP,
-    Corner,
-    Frame,
-    brief,
-    in_columns,
-)
+from bot.pictures.frame import BOARD_WIDTH, COLUMN, CORNERS, GAP, Corner, Frame, brief, in_columns
 from bot.pictures.palette import mix
 from bot.pictures.picture import Picture
 from bot.pictures.poses import ALONE

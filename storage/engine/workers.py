@@ -2,7 +2,9 @@
 
 import asyncio
 import multiprocessing
+import os
 import signal
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, nullcontext
@@ -90,15 +92,20 @@ class ProcessWorker(Worker):
         if not self.isolated:
             return work(*arguments)
         if self._pool is None:
-            ignoring_ctrl_c = signal.SIGINT, signal.SIG_IGN
-            self._pool = multiprocessing.get_context("spawn").Pool(
-                1, signal.signal, ignoring_ctrl_c
-            )
+            self._pool = multiprocessing.get_context("spawn").Pool(1, _keep_out_of_the_way)
         try:
             return self._pool.apply_async(work, arguments).get(self.seconds)
         except multiprocessing.TimeoutError:
             self.stop()
             raise Refusal(f"That took over {self.seconds:g} seconds, so I stopped it.") from None
+
+
+def _keep_out_of_the_way() -> None:
+    """A worker's process leaves Ctrl-C and the processor to the bot, and dies quietly with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        os.nice(5)
 
 
 GENERAL = Worker("general", threads=None)

@@ -10,14 +10,16 @@ from dataclasses import replace
 from statistics import median
 
 from tests.bench.speed import stock
+from tests.bench.speed.neighbours import bystander, history
 from tests.bench.speed.pace import at_rate, flat_out, one_at_a_time
 from tests.bench.speed.rigs import floor, ringside
 
 LATE_SECONDS = 3
-MOST_TIMES_THE_FLOOR = 2
-MOST_TIMES_WHILE_THINKING = 3
+MOST_TIMES_THE_FLOOR = 1.5
+MOST_TIMES_WHILE_THINKING = 1.3
 MOST_GROWTH = 1.2
-MOST_MEGABYTES = 200
+MOST_MEGABYTES = 350
+MOST_SHED = 0.1
 MOST_CREEP = 1.05
 
 GAMES = {"bouts": ["bout"], "mixed": [*["bout"] * 8, "spar", "clash"]}
@@ -66,7 +68,10 @@ async def load(options):
         await flat_out(bot, options.warm_up)
         async with floor(options.channels, _a_board(bot)) as bare:
             await flat_out(bare, options.channels)
-            held = [await _holds(bot, bare, 1 / 3, options.seconds) for _ in range(options.rounds)]
+            held = []
+            for _ in range(options.rounds):
+                held.append(await _holds(bot, bare, 1 / 6, options.seconds, MOST_SHED))
+                held.append(await _holds(bot, bare, 1 / 4, options.seconds))
             for share in options.shares:
                 await _holds(bot, bare, share, options.seconds)
         made, stored = sum(it.moves for it in bot.tables), await bot.moves_stored()
@@ -74,7 +79,7 @@ async def load(options):
     return all(held) and made == stored
 
 
-async def _holds(bot, bare, share, seconds):
+async def _holds(bot, bare, share, seconds, most_shed=1):
     """The floor's peak is taken afresh each time, since a shared machine's speed drifts."""
     gc.freeze()  # The fake's own pauses would be put down to the bot.
     peak = max([(await flat_out(bare, 1000, at_once))[1] for at_once in (5, 20, 50)])
@@ -90,7 +95,7 @@ async def _holds(bot, bare, share, seconds):
         f"CPU {(bot.cpu_seconds - before) / seconds:.0%}, {bot.megabytes():.0f} MB\n"
         f"  acknowledged {_spread(_acknowledged(answered))}; shown {_spread(_shown(answered))}"
     )
-    return not late and not lost
+    return not late and not lost and _share_shed(answered) <= most_shed
 
 
 async def growth(options):
@@ -154,13 +159,19 @@ def _spread(milliseconds):
     return f"p50 {median(ordered):.1f}, p99 {p99:.1f}, worst {ordered[-1]:.1f} ms"
 
 
-def _shed(presses):
+def _share_shed(presses):
     boards = [it for it in presses if it.board_due]
-    return f"{sum(not it.pictured for it in boards) / len(boards):.0%} of pictures shed"
+    return sum(not it.pictured for it in boards) / len(boards)
+
+
+def _shed(presses):
+    return f"{_share_shed(presses):.0%} of pictures shed"
 
 
 def main():
-    benchmarks = {it.__name__: it for it in (latency, thinking, load, growth, memory)}
+    benchmarks = {
+        it.__name__: it for it in (latency, thinking, load, growth, memory, bystander, history)
+    }
     parser = argparse.ArgumentParser(prog="python -m tests.bench.speed")
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--moves", type=int, default=500, help="for latency, thinking and growth")
@@ -168,7 +179,7 @@ def main():
     parser.add_argument("--games", choices=GAMES, default="mixed", help="for load and memory")
     parser.add_argument("--warm-up", type=int, default=3000, help="interactions before a load")
     parser.add_argument("--seconds", type=float, default=30, help="for each round of a load")
-    parser.add_argument("--rounds", type=int, default=3, help="of a load at a third of the peak")
+    parser.add_argument("--rounds", type=int, default=3, help="of a load, at each of its two rates")
     parser.add_argument("--shares", type=float, nargs="*", default=[], help="more loads to try")
     parser.add_argument("--interactions", type=int, default=100_000, help="for memory")
     parser.add_argument("--database", help="an empty PostgreSQL database, for latency and load")

@@ -31,8 +31,12 @@ class Rig:
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def megabytes(self, which="VmRSS"):
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.search(rf"{which}:\s+(\d+)", status)[1]) * 1024 / 10**6
+        """With its workers' processes. What they share is counted for each."""
+        pid = self.process.pid
+        tasks = Path(f"/proc/{pid}/task").iterdir()
+        children = [it for task in tasks for it in (task / "children").read_text().split()]
+        statuses = (Path(f"/proc/{it}/status").read_text() for it in (pid, *children))
+        return sum(int(re.search(rf"{which}:\s+(\d+)", it)[1]) for it in statuses) * 1024 / 10**6
 
     async def at_rest(self):
         """Returns when the bot has noted every board as shown, which is its last write."""
