@@ -33,6 +33,8 @@ NOUNS = {
     "prediction": ("prediction",),
     "preferences": ("choice about pings", "choices about pings"),
 }
+_SEARCHES = workers.FairQueue()
+"""A search takes a score of statements, so many at once would crowd out play."""
 _ABOUT = (
     "I keep what you make and do in games, under your Discord id. A ready-made character goes by "
     "your display name. I cannot read the chat."
@@ -54,7 +56,7 @@ class PrivacyCommand(commands.Cog):
 
 
 async def _traces(interaction: Interaction) -> dict[int, Traces]:
-    async with interaction.client.database.read() as session:
+    async with _SEARCHES.turn(), interaction.client.database.read() as session:
         return await traces_of(session, interaction.user.id)
 
 

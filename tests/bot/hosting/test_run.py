@@ -49,7 +49,8 @@ async def test_it_starts_from_a_dot_env_and_stops_cleanly_and_syncs_only_on_chan
     assert syncs(fake) == 2
 
     rumours = ("rumours.txt", b"1. The well is dry\n2. The miller lies")
-    assert "The miller lies" in (await table.gm.run("table import", file=rumours)).text
+    await table.gm.run("table import", file=rumours)
+    await until(lambda: "The miller lies" in table.gm.sees())
 
     await fake.gateway.drop(4004)  # The token is reset while the bot runs.
     assert await bot.exit_status() == 1
