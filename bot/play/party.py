@@ -1,19 +1,31 @@
 """How the players' characters stand, for the GM's screen and the recap."""
 
 from bot.core.text import bold, plain
-from rules.initiative.conditions import in_force
+from bot.play.participants import Participant, Participants
 from storage.engine.database import Session
+from storage.features.character_sheets import SHEETS
 from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 
 async def party_lines(session: Session, viewer: Viewer) -> list[str]:
-    piece = await TRACKERS.get(session, viewer.game.id)
+    """Everyone who has a sheet in the game, or a place on its tracker."""
+    tracker = await TRACKERS.value_in(session, viewer.game.id)
+    people = await Participants.load(session, viewer.game, tracker)
+    party = [Participant.of(it) for it in tracker.combatants.values() if it.owner_id]
+    placed = {it.character_id for it in party}
+    absent = [
+        it for it, _ in await SHEETS.in_game(session, viewer.as_table()) if it.id not in placed
+    ]
+    await people.read(session, (it.id for it in absent))
+    party += [await people.with_character(session, it) for it in absent]
     lines = []
-    for it in piece.value.seen(secrets=viewer.is_gm) if piece else ():
-        if piece and it.owner_id:
-            shown = it.hp is not None and (viewer.is_gm or not it.hp_hidden)
-            facts = [f"{it.hp}/{it.max_hp} HP"] * shown
-            facts += [plain(condition.name) for condition, _ in in_force(piece.value, it)]
-            lines.append(" · ".join([bold(it.name), *facts]))
+    for who in (it for it in party if viewer.is_gm or not it.is_hidden):
+        sheet = people.sheet(who)
+        track = sheet.track(tracker.track or "HP")
+        facts = [f"{track} {tracker.track or 'HP'}"] * bool(
+            track and (viewer.is_gm or not who.is_secret)
+        )
+        facts += ["down"] * people.is_down(who) + list(sheet.conditions)
+        lines.append(" · ".join([bold(who.name), *map(plain, facts)]))
     return lines

@@ -2,10 +2,11 @@
 
 from bot.cogs.character.card import card_of
 from bot.cogs.character.cog import CharacterCommands
+from bot.cogs.character.controls import rest_hours, take_rest
 from bot.cogs.character.rulebooks import choose_rulebook
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "card_of", "choose_rulebook"]
+__all__ = ["FEATURE", "card_of", "choose_rulebook", "rest_hours", "take_rest"]
 
 FEATURE = Feature(
     cogs=[CharacterCommands],
@@ -15,5 +16,6 @@ FEATURE = Feature(
         "Sheets that last, with actions and checks as buttons",
         "The GM picks a `/game rulebook`. Then `/character create` makes your sheet, and "
         "`/character show` is its card. In a fight, press **Join** and act from the tracker.",
+        keywords=("attack", "loot", "inventory", "items", "gold", "sheet", "heal", "rest", "spell"),
     ),
 )

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from bot.cogs.character import card
 from bot.cogs.character.editor import answer
+from bot.cogs.encounter import spend_hours
 from bot.cogs.initiative import (
     Choices,
     TrackerEdit,
@@ -24,10 +25,11 @@ from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from bot.play.participants import Participants
 from bot.play.sheets import play_as, require_rulebook, rulebook_of
-from rules.names import find_named
+from rules.names import find_named, name_key
+from rules.recaps import Happening
 from rules.refusal import Refusal
 from rules.rulebooks.characters import rested
-from rules.rulebooks.model import CHECK
+from rules.rulebooks.model import CHECK, Rest, Rulebook
 from rules.rulebooks.sheet_text import read_item, split_commas
 from storage.characters import Character, open_character
 from storage.features.character_sheets import SHEETS
@@ -159,6 +161,10 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
                 told.append(plain(str(replace(item, name=name))))
         people.put_sheet(character, sheet)
         edit.what = f"changing {character.name}'s items"
+        if not character.is_npc:
+            edit.happenings = tuple(
+                Happening("loot", it.name, it.count) for it in gained if it.count > 0
+            )
     await answer(interaction, edit, character)
     if receiver and not character.is_npc:
         await announce(
@@ -197,31 +203,48 @@ async def rest(
         return
     taken = find_named(kind or "", book.rests, lambda it: it.name, noun="rest")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        people, lines = edit.people, []
-        resting = await _resting(edit, character_id)
-        await people.read(edit.session, (it.id for it in resting))
-        for character in resting:
-            before, who = (
-                people.kept_sheet(character),
-                await people.with_character(edit.session, character),
-            )
-            people.put_sheet(character, after := rested(book, before, taken, edit.dice))
-            changes = [
-                f"{plain(name)} {before.tracks[name]} → {it}"
-                for name, it in after.tracks.items()
-                if it != before.tracks[name]
-            ]
-            changes *= character.is_npc or not who.is_secret
-            changes += [
-                f"no longer {plain(it)}" for it in before.conditions if it not in after.conditions
-            ]
-            lines.append(f"{bold(character.name)}: {', '.join(changes) or 'rested'}")
-        edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
+        news = await take_rest(edit, book, taken, character_id)
+        if not character_id:
+            await spend_hours(edit, rest_hours(taken))
     if picked:
         await update(interaction, "Done.")
-    news = fit_lines([f"🏕️ Rest: {plain(taken.name)}.", *lines], MESSAGE_LIMIT)
     await (announce if edit.is_public else whisper)(interaction, news)
     await follow(interaction, edit)
+
+
+def rest_hours(rest: Rest) -> int:
+    """A rulebook does not say how long a rest takes, so this goes by its name."""
+    return {"short": 1, "day": 24, "week": 168}.get(name_key(rest.name), 8)
+
+
+async def take_rest(edit: TrackerEdit, book: Rulebook, taken: Rest, character_id: int = 0) -> str:
+    """Gives the news."""
+    people, lines = edit.people, []
+    resting = await _resting(edit, character_id)
+    await people.read(edit.session, (it.id for it in resting))
+    for character in resting:
+        before, who = (
+            people.kept_sheet(character),
+            await people.with_character(edit.session, character),
+        )
+        people.put_sheet(character, after := rested(book, before, taken, edit.dice))
+        changes = [
+            f"{plain(name)} {before.tracks[name]} → {it}"
+            for name, it in after.tracks.items()
+            if it != before.tracks[name]
+        ]
+        changes *= character.is_npc or not who.is_secret
+        changes += [
+            f"no longer {plain(it)}" for it in before.conditions if it not in after.conditions
+        ]
+        lines.append(f"{bold(character.name)}: {', '.join(changes) or 'rested'}")
+    edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
+    who_rests = resting[0].name if character_id else "The party"
+    edit.happenings = (
+        Happening("rest", f"{who_rests} rested ({taken.name})", gm_only=not edit.is_public),
+    )
+    edit.named_user_ids = (resting[0].owner_id,) if character_id else ()
+    return fit_lines([f"🏕️ Rest: {plain(taken.name)}.", *lines], MESSAGE_LIMIT)
 
 
 async def _resting(edit: TrackerEdit, character_id: int) -> list[Character]:

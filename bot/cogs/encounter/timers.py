@@ -42,8 +42,8 @@ class TimersEdit(PieceEdit[Timers]):
     unspent: tuple[int, str, int] | None = None
     """The time that an encounter cut short, its unit, and the timer's number if only one moved."""
 
-    def __init__(self) -> None:
-        super().__init__(TIMERS, gm_only="run encounter timers")
+    def __init__(self, gm_only: str = "run encounter timers") -> None:
+        super().__init__(TIMERS, gm_only=gm_only)
         self.report: list[str] = []
         self.fired: list[Timer] = []
         self.encounters: list[Piece[Encounter]] = []

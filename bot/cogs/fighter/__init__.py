@@ -2,10 +2,11 @@
 
 from bot.cogs.fighter.cog import FighterCommands
 from bot.cogs.fighter.fighter_edit import FighterEdit
+from bot.cogs.fighter.healing import rest_everyone
 from bot.cogs.fighter.sheets import SHEETS
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "SHEETS", "FighterEdit"]
+__all__ = ["FEATURE", "SHEETS", "FighterEdit", "rest_everyone"]
 
 FEATURE = Feature(
     cogs=[FighterCommands],

@@ -8,6 +8,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
+from bot.cogs.encounter import TimersEdit, pass_time, send_cards
 from bot.cogs.fighter import builder, files, gear, healing, training
 from bot.cogs.fighter.card import BUILD_NAMES, fighter_card
 from bot.cogs.fighter.fighter_edit import FighterEdit
@@ -18,6 +19,7 @@ from bot.core.slash import command, suggesting
 from bot.core.text import mention
 from bot.core.transactions import changing, reading
 from bot.play.editing import editing
+from rules.encounters.game_time import Span
 from rules.mma.builds import MAX_SKILL_POINTS
 from rules.mma.ready_made import ALL_ROUNDER, ARMOR, READY_MADE, WEAPONS
 from rules.mma.sheet import MAX_ARMOR
@@ -142,9 +144,11 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
             return
         if name or player:
             raise Refusal("Rest either everyone or one fighter, not both.")
-        async with changing(interaction) as (session, viewer):
-            news = await healing.rest_everyone(session, viewer, hours)
+        async with editing(interaction, TimersEdit("rest everyone")) as timers:
+            news = await healing.rest_everyone(timers.session, timers.viewer, hours)
+            pass_time(timers, hours, "hour", Span(1, "hour"), stopping=False)
         await announce(interaction, news)
+        await send_cards(interaction, timers.encounters)
 
     @command("For the GM: treat lethal damage, a broken limb or a blinded eye")
     @app_commands.describe(

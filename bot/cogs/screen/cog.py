@@ -16,6 +16,7 @@ from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, fit_lines, listed,
 from bot.core.transactions import reading
 from bot.play.characters import saved_npcs
 from bot.play.party import party_lines
+from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import GameTime
 from rules.encounters.timers import Timers
 from rules.initiative.state import Tracker
@@ -31,6 +32,7 @@ from storage.games import links_of
 from storage.viewer import Viewer
 
 TOOLS = {
+    "rulebook": ("📖", "Pick a rulebook"),
     "creatures": ("🐺", "Paste creatures"),
     "tables": ("📜", "Paste a random table"),
     "timer": ("⏳", "Set an encounter timer"),
@@ -38,7 +40,7 @@ TOOLS = {
     "supply": ("🎒", "Add a supply, such as torches"),
     "timers": ("⏱️", "Delay, pause or stop a timer"),
     "lengths": ("🕰️", "Set how long turns, hours and days are"),
-    "recap": ("📖", "Read the recap"),
+    "recap": ("📰", "Read the recap"),
 }
 _SECTION_LENGTH = 700
 _WELCOME = (
@@ -114,6 +116,7 @@ async def _load(session: Session, viewer: Viewer) -> _Table:
     timers, tables = await TIMERS.value_in(session, game_id), await TABLES.labels(session, viewer)
     tracker, time = await TRACKERS.get(session, game_id), await GAME_TIME.value_in(session, game_id)
     done = {
+        "rulebook": await rulebook_of(session, viewer) is not None,
         "creatures": bool(await saved_npcs(session, viewer)),
         "tables": bool(tables),
         "timer": bool(timers.started),

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.cogs import initiative
+from bot.cogs.character import rest_hours, take_rest
 from bot.cogs.encounter import (
     TimersEdit,
     add_arrivals,
@@ -14,20 +15,26 @@ from bot.cogs.encounter import (
     tick,
     trigger,
 )
+from bot.cogs.fighter import rest_everyone
 from bot.cogs.screen import buttons
 from bot.cogs.screen.cog import screen
 from bot.cogs.table import roll_on_table
 from bot.cogs.undo import undo_latest
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.controls import text_field
+from bot.core.channels import post
+from bot.core.controls import MENU_LIMIT, menu_field, option, text_field
 from bot.core.replies import show_form, update
-from bot.core.text import plain
+from bot.core.text import MESSAGE_LIMIT, clip, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing
+from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import Span, read_span
+from rules.recaps import Happening
 from storage.documents.log_reading import latest_changes
 from storage.engine.database import Stale
+from storage.features.character_sheets import SHEETS
+from storage.features.fighters import CAREERS
 
 _STALE = "The game has moved on since this screen was drawn, so that did nothing. Press Refresh."
 
@@ -62,18 +69,56 @@ async def _wait_for(interaction: Interaction, revision: int) -> None:
 
 @buttons.ASK_REST.handled_by
 async def _ask_rest(interaction: Interaction, revision: int) -> None:
-    field = text_field("How long? An encounter breaks it off", "span", "8 hours", limit=20)
-    await show_form(interaction, "Rest the party", _rest.id(revision), field)
+    async with reading(interaction) as (session, viewer):
+        book = await rulebook_of(session, viewer)
+    rests = book.rests[:MENU_LIMIT] if book else ()
+    hours = rest_hours(rests[0]) if rests else 8
+    fields = [
+        text_field(
+            "How long? An encounter breaks it off", "span", str(Span(hours, "hour")), limit=20
+        )
+    ]
+    if len(rests) > 1:
+        kinds = [option(it.name, it.name, chosen=it is rests[0]) for it in rests]
+        fields.insert(0, menu_field("Which rest", "kind", kinds))
+    await show_form(interaction, "Rest the party", _rest.id(revision), *fields)
 
 
 @action("screen.rest_given")
 async def _rest(interaction: Interaction, revision: int) -> None:
-    span = read_span(filled(interaction, "span"))
-    async with changing_timers(interaction, revision) as edit:
-        pass_time(edit, span.amount, span.unit, Span(1, span.unit))
-        if edit.unspent:
-            edit.unspent = None
-            edit.report.append("The rest is broken off, and nobody has recovered.")
+    span, news = read_span(filled(interaction, "span")), ""
+    async with editing(interaction, initiative.TrackerEdit(optional=True)) as tracker:
+        timers = await tracker.include(TimersEdit())
+        if revision != timers.timers.revision:
+            raise Stale(_STALE)
+        pass_time(timers, span.amount, span.unit, Span(1, span.unit))
+        if timers.unspent:
+            timers.unspent = None
+            timers.report.append("The rest is broken off, and nobody has recovered.")
+        else:
+            hours = timers.passed // timers.time.length(Span(1, "hour"))
+            news = await _recover(tracker, hours, filled(interaction, "kind"))
+    await update(interaction, await screen(interaction, timers=timers))
+    await send_cards(interaction, timers.encounters)
+    if news:
+        await post(interaction.client, tracker.table_channel_id, news)
+    await initiative.follow(interaction, tracker)
+
+
+async def _recover(edit: initiative.TrackerEdit, hours: int, kind: str) -> str:
+    """By the rulebook, and by the hour for martial-arts fighters. Gives the news for the table."""
+    session, viewer, book = edit.session, edit.viewer, edit.people.book
+    news = []
+    if book and book.rests and await SHEETS.in_game(session, viewer.as_table()):
+        taken = next((it for it in book.rests if it.name == kind), book.rests[0])
+        news.append(await take_rest(edit, book, taken))
+    else:
+        edit.happenings = (Happening("rest", "The party rested"),)
+    if hours and any(
+        it.value.wounds for _, it in await CAREERS.in_game(session, viewer.as_table())
+    ):
+        news.append(await rest_everyone(session, viewer, hours))
+    return clip("\n".join(news), MESSAGE_LIMIT) or "🏕️ The party rests."
 
 
 @buttons.FIGHT.handled_by

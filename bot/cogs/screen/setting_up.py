@@ -3,6 +3,7 @@
 import discord
 
 from bot.cogs import game
+from bot.cogs.character import choose_rulebook
 from bot.cogs.encounter import start_timer, timers_panel
 from bot.cogs.recap import recap
 from bot.cogs.screen import buttons
@@ -48,6 +49,9 @@ async def _open_tool(interaction: Interaction, revision: int) -> None:
         tables = await TABLES.labels(session, viewer)
         time = await GAME_TIME.value_in(session, viewer.game.id)
     match chosen(interaction)[0]:
+        case "rulebook":
+            await update(interaction, await screen(interaction))
+            await choose_rulebook(interaction, None, None)
         case "tables":
             await ask_for_paste(interaction, "")
         case "timer":
