@@ -104,6 +104,7 @@ async def test_every_kind_of_secret_is_seen_to_leak_if_anyone_may_see_it(table, 
         async with watch.step("prying", table.bob):
             await table.bob.run("initiative details")
             await table.bob.suggestions("encounter skip", "name")
+            await table.bob.run("npc list")
             await table.bob.run("table export")
             await table.bob.run("mystery export")
     leaked = {it.detail.removeprefix("a secret ").partition(" in ")[0] for it in watch.faults}

@@ -217,7 +217,7 @@ def _choice_menu(
     options = [
         option(label, it, chosen=it in people.tracker.aim.choices) for it, label in labels.items()
     ]
-    prompt = "Advantage, modifier or maneuver…" if "edge" in uses else "Modifier or maneuver…"
+    prompt = "Advantage and more…" if "edge" in uses else "Modifier or maneuver…"
     return (
         [menu(prompt, CHOOSE.id(people.tracker.revision), options, fewest=0, most=6)]
         if options

@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.cogs.initiative import board
-from bot.cogs.initiative.rendering import toll, turn_call
+from bot.cogs.initiative.rendering import toll
 from bot.cogs.initiative.tracker_edit import current_tracker
 from bot.core import colours
 from bot.core.actions import action
@@ -27,7 +27,7 @@ async def _catch_up(interaction: Interaction) -> None:
         f"{bold(side)}: {sum(not it.down for it in members)} of {len(members)} standing"
         for side, members in sides.items()
     ]
-    lines += [*toll(view), turn_call(view, ())[0]]
+    lines += toll(view) + ([f"▶️ {bold(view.acting.label)} is up."] if view.acting else [])
     drawing = partial(draw_sides, sides)
     picture = await interaction.client.optional_work.make(drawing) if sides else None
     uploads = [Upload("sides.png", picture.png, picture.alt)] if picture else []
