@@ -1,5 +1,6 @@
-"""Dice in which a player's saved rolls can stand wherever a number can."""
+"""Dice in which a player's saved rolls and stats can stand wherever a number can."""
 
+from bot.play.sheets import played_stats
 from rules.dice import parse_requests
 from rules.dice.names import expand, nearest_name
 from rules.names import name_key
@@ -14,12 +15,17 @@ async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
     rolls = await saved_rolls(session, viewer)
     if whole := [roll for roll in rolls if name_key(roll.name) == name_key(typed)]:
         return whole[0]
-    names = {roll.name: roll.typed for roll in rolls}
+    saved = {name_key(roll.name): roll for roll in rolls}
+    stats = await played_stats(session, viewer)
+    names = {name: text for name, text in stats.items() if name_key(name) not in saved}
+    names |= {roll.name: roll.typed for roll in rolls}
     text, used = expand(typed, names)
     try:
-        parse_requests(text)
+        requests = parse_requests(text)
     except Refusal as refusal:
         if near := nearest_name(text, names):
             raise Refusal(f"I cannot read “{typed}”. Did you mean {near}?") from None
         raise Refusal(f"That comes to {text}. {refusal}" if used else str(refusal)) from None
-    return Notation(text, "".join(used[:1]))
+    if used and not any(request.expression.pools for request in requests):
+        raise Refusal(f"That comes to {text}, with no dice. Try d20 + {used[0]}.")
+    return Notation(text, next((name for name in used if name_key(name) in saved), ""))

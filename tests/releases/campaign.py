@@ -48,6 +48,7 @@ async def make_characters(table):
     await alice.run("fighter weapon", weapon="sabre")
     await bob.run("fighter create", name="Unsaved")
     await write_heroes(table, {"powers": [{"name": "Thunder", "cost": 1, "bonus": "1d6"}]})
+    await gm.fill(await gm.run("npc import"), text="Newt: 2 HP, 4 STR, bite (d4)")
     await gm.run("hero budget", traits="d12, d10, d8")
     await gm.run("hero approve", name="Mei")
     await bob.fill(await bob.run("hero create"), name="Unsound", traits="Luck d7")

@@ -1,5 +1,6 @@
 """The `/character` commands."""
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -14,6 +15,7 @@ from bot.core.text import bold
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import WHOSE, open_controlled
 from bot.play.characters import find_character, suggesting_characters
+from bot.play.creature_import import FILE_OPTION, begin_import
 from bot.play.editing import log_change
 from bot.play.sheets import played_character, require_rulebook, rulebook_of, sheet_of
 from rules.refusal import Refusal
@@ -72,6 +74,13 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
     @app_commands.autocomplete(name=_names)
     async def edit(self, interaction: Interaction, name: str | None = None) -> None:
         await editor.ask_edit.handler(interaction, (await _named(interaction, name)).id)
+
+    @command("Bring in your sheet or a stat block; you see a preview first", name="import")
+    @app_commands.describe(file=FILE_OPTION)
+    async def import_(
+        self, interaction: Interaction, file: discord.Attachment | None = None
+    ) -> None:
+        await begin_import(interaction, file, npc=False)
 
     @command("Download a sheet as text")
     @app_commands.describe(name=WHOSE)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 
@@ -24,6 +25,7 @@ from bot.core.slash import command
 from bot.core.text import bold, clip, listed, plain
 from bot.core.transactions import changing, reading
 from bot.play.characters import npc_names, resolve, saved_npcs
+from bot.play.creature_import import FILE_OPTION, begin_import
 from bot.play.editing import editing, log_change
 from bot.play.gm_messages import table_channel_id
 from bot.play.sheets import rulebook_of, sheet_of
@@ -84,6 +86,21 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
         async with reading(interaction) as (session, viewer):
             card = await _card(session, viewer, npc, "Saved.")
         await whisper(interaction, card)
+
+    @command("Bring in creatures from stat blocks; you see a preview first", name="import")
+    @app_commands.describe(
+        file=FILE_OPTION,
+        only="From a bestiary, only names with these words, as in: goblin, wolf",
+        ready_made="Take Ringside's own creatures for this game's rulebook",
+    )
+    async def import_(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment | None = None,
+        only: app_commands.Range[str, 1, 1000] | None = None,
+        ready_made: bool = False,
+    ) -> None:
+        await begin_import(interaction, file, npc=True, only=only or "", ready_made=ready_made)
 
     @command("Add saved creatures to the initiative tracker")
     @app_commands.describe(

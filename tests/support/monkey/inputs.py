@@ -35,7 +35,11 @@ _TABLE = "d4 Road\n1-2. 2d4 Wolf\n3. 2 Goon\n4. A pedlar"
 _SENSIBLE = {
     r"dice|damage|attack$|hp|roll$|healing|^die$": _DICE,
     r"amount|speed|rounds|hours|count|chance|points|range|skill$|score": [*_SMALL, "60"],
-    r"^text$": [_TABLE, "\n".join(f"Thing {number}" for number in range(120))],
+    r"^text$": [
+        _TABLE,
+        "Newt: AC 7, HD 1, #AT 1, D 1-4",
+        "\n".join(f"Thing {number}" for number in range(120)),
+    ],
     r"aim_table|learning_points": ["1, 2, 4", "-18, -11, -9"],
     r"rolls": ["Bite: 1d20+4; Damage: 2d4"],
 }
