@@ -19,6 +19,7 @@ from bot.fight_host.fight_type import FIGHT_TYPES
 from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.lobby.open_fights import admit_npcs, show_newcomers_apart
 from bot.play.characters import saved_npcs
+from bot.play.creature_import import begin_import
 from bot.play.editing import PieceEdit, editing
 from bot.play.gm_messages import table_channel_id, tell_gms
 from rules.recaps import Happening
@@ -78,6 +79,7 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
         rows.append(
             [
                 button("Add as they are…", _ask_who.id(*ids), "success"),
+                button("Paste a stat block", _paste.id()),
                 button("Look again", _look_again.id(*ids)),
             ]
         )
@@ -236,6 +238,11 @@ async def _show_arrivals(
 ) -> None:
     await update(interaction, card(encounter.piece, receipt(tracker)))
     await post_apart(interaction, tracker)
+
+
+@action("encounter.paste")
+async def _paste(interaction: Interaction) -> None:
+    await begin_import(interaction, None, npc=True)
 
 
 @action("encounter.look_again")

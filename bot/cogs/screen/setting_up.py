@@ -17,6 +17,7 @@ from bot.core.controls import MENU_LIMIT, button, menu, menu_field, option, text
 from bot.core.replies import Reply, announce, show_form, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.channel_readers import is_open_to_all
+from bot.play.creature_import import begin_import
 from bot.play.editing import PieceEdit, editing
 from rules.encounters.game_time import MAX_LENGTH, GameTime
 from rules.encounters.supplies import LADDER
@@ -52,6 +53,8 @@ async def _open_tool(interaction: Interaction, revision: int) -> None:
         case "rulebook":
             await update(interaction, await screen(interaction))
             await choose_rulebook(interaction, None, None)
+        case "creatures":
+            await begin_import(interaction, None, npc=True)
         case "tables":
             await ask_for_paste(interaction, "")
         case "timer":
