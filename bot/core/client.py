@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot import rate_limits
 from bot.config import Config
-from bot.core import actions
+from bot.core import actions, forms
 from bot.core.alarm_clock import AlarmClock
 from bot.core.base import Bot, Feature, Interaction
 from bot.core.command_sync import sync_if_changed
@@ -93,8 +93,10 @@ class Ringside(Bot):
 
     async def on_interaction(self, interaction: Interaction) -> None:
         kinds = discord.InteractionType
-        if interaction.type in (kinds.component, kinds.modal_submit):
+        if interaction.type is kinds.component:
             await handle(interaction, lambda: actions.dispatch(interaction))
+        elif interaction.type is kinds.modal_submit:
+            await handle(interaction, lambda: forms.submit(interaction))
 
     async def close(self) -> None:
         await self.alarm_clock.stop()

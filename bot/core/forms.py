@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import cast
 
+import discord
+
 from bot.core import actions, open_forms, replies
 from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
@@ -50,10 +52,10 @@ class Overtaken(Stale):
         self.custom_id = custom_id
 
 
-async def show_form(interaction: Interaction, title: str, custom_id: str, *fields: Field) -> None:
-    """Open a form whose layout `handing_back` will know."""
-    open_forms.remember(interaction, title, custom_id, fields)
-    await replies.show_form(interaction, title, custom_id, *fields)
+async def submit(interaction: Interaction) -> None:
+    """Run the handler of any form."""
+    async with handing_back(interaction):
+        await actions.dispatch(interaction)
 
 
 @asynccontextmanager
@@ -75,12 +77,12 @@ async def handing_back(interaction: Interaction, *keys: str) -> AsyncIterator[No
         if isinstance(refusal, Overtaken):
             form = replace(form, custom_id=refusal.custom_id)
         works_again = isinstance(refusal, Overtaken) or not isinstance(refusal, Stale)
-        if works_again and not form.public_id:
+        if works_again:
             kept_id = await _keep(interaction, form)
             if kept_id is not None:
                 fix = button("Fix it", _reopen.id(kept_id), "primary")
                 reply = Reply(reason, rows=[[fix]], uploads=_as_file(form, keys) if keys else [])
-                await (update if mending else whisper)(interaction, reply)
+                await (update if mending and not form.public_id else whisper)(interaction, reply)
                 return
         await whisper(interaction, Reply(reason, uploads=_as_file(form, keys)))
 
@@ -116,5 +118,10 @@ async def _resubmit(interaction: Interaction, form_id: int) -> None:
     async with reading(interaction) as (session, viewer):
         piece = await REFUSED_FORMS.open(session, viewer, form_id)
     interaction.extras[_MENDING] = piece.value
+    if piece.value.public_id and isinstance(interaction.channel, discord.abc.Messageable):
+        # The handler expects the message that the form was first opened from, if it is still there.
+        with suppress(discord.NotFound):
+            interaction.message = await interaction.channel.fetch_message(piece.value.public_id)
+            interaction.extras[replies.STANDS_FOR] = interaction.message
     cast(dict[str, object], interaction.data)["custom_id"] = piece.value.custom_id
     await actions.dispatch(interaction)

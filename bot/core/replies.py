@@ -9,6 +9,7 @@ from typing import Any
 
 import discord
 
+from bot.core import open_forms
 from bot.core.controls import Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.text import DESCRIPTION_LIMIT, clip, fit_lines, plain
@@ -16,6 +17,8 @@ from rules.refusal import Refusal
 
 _PLACEHOLDER = "private placeholder"
 _WHISPERED = "whispered"
+STANDS_FOR = "public message"
+"""The key in `Interaction.extras` of a message to `update` in place of the pressed one."""
 _SIZEABLE_BYTES = 32_000
 """A second on a line of 256 kbit/s, which is what slow work leaves. Most pictures are smaller."""
 
@@ -153,6 +156,7 @@ async def show_form(
     async with _turn_to_answer(interaction):
         if interaction.response.is_done():
             raise Refusal("I was too slow to open that form. Please try again.")
+        open_forms.remember(interaction, title, custom_id, fields)
         await interaction.response.send_modal(as_modal(title, custom_id, fields))
 
 
@@ -175,6 +179,9 @@ async def _make_time_for(interaction: discord.Interaction[Any], reply: Reply) ->
 
 
 async def _edit_pressed(interaction: discord.Interaction[Any], arguments: dict[str, Any]) -> None:
+    if public := interaction.extras.get(STANDS_FOR):
+        await public.edit(**arguments)
+        arguments = Reply("Done.").for_editing()
     async with _turn_to_answer(interaction):
         if interaction.response.is_done():
             await interaction.edit_original_response(**arguments)

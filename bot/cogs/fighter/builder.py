@@ -11,8 +11,8 @@ from bot.cogs.fighter.sheets import SHEETS
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, menu, menu_field, option, text_field
-from bot.core.forms import handing_back, optional_number, show_form
-from bot.core.replies import Reply, update, whisper
+from bot.core.forms import optional_number
+from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.text import bold, clip, plain
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing
@@ -261,8 +261,7 @@ async def _set_details(interaction: Interaction, draft_id: int) -> None:
         build = kinds.get(filled(interaction, "build"), draft.built.build)
         return replace(draft, name=name, built=_rebuilt(draft.built, build, points, npc=draft.npc))
 
-    async with handing_back(interaction):
-        await _revise(interaction, draft_id, change)
+    await _revise(interaction, draft_id, change)
 
 
 @action("fighter.ask_scores")
@@ -287,8 +286,7 @@ async def _set_scores(interaction: Interaction, draft_id: int) -> None:
             sheet = sheet.changed(weapon=None)
         return replace(draft, built=draft.built.model_copy(update={"sheet": sheet}))
 
-    async with handing_back(interaction):
-        await _revise(interaction, draft_id, change, notes)
+    await _revise(interaction, draft_id, change, notes)
 
 
 @action("fighter.save")

@@ -11,8 +11,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, option
-from bot.core.forms import handing_back, number_field, optional_number, show_form
-from bot.core.replies import Reply, announce, embed_of, update, whisper
+from bot.core.forms import number_field, optional_number
+from bot.core.replies import Reply, announce, embed_of, show_form, update, whisper
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, title_of
@@ -194,8 +194,7 @@ async def _set_modifiers(interaction: Interaction, draft_id: int) -> None:
         )
         return replace(aiming, range_modifier=at_range, other_modifier=other)
 
-    async with handing_back(interaction):
-        await _adjust(interaction, draft_id, change)
+    await _adjust(interaction, draft_id, change)
 
 
 @action("gunfighter.fire")

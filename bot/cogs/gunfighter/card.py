@@ -10,8 +10,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, menu_field, option
-from bot.core.forms import handing_back, number, number_field, show_form
-from bot.core.replies import Reply, embed_of
+from bot.core.forms import number, number_field
+from bot.core.replies import Reply, embed_of, show_form
 from bot.core.text import bold, counted, plain, subtext
 from bot.play import percentile
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
@@ -116,7 +116,6 @@ async def _ask_chance(interaction: Interaction, character_id: int) -> None:
 async def _learn(interaction: Interaction, character_id: int, move: str) -> None:
     source = cast(Source, filled(interaction, "source"))
     async with (
-        handing_back(interaction),
         editing(interaction, CharacterEdit(PANEL, character_id)) as edit,
     ):
         chance = number(interaction, "chance", 1, 100)
@@ -140,7 +139,7 @@ async def _ask_moves(interaction: Interaction, character_id: int) -> None:
 @action("gunfighter.moves")
 async def _set_moves(interaction: Interaction, character_id: int, revision: int = -1) -> None:
     edit = CharacterEdit(PANEL, character_id, None if revision < 0 else revision)
-    async with handing_back(interaction), editing(interaction, edit):
+    async with editing(interaction, edit):
         aim = number(interaction, "aim", 1, MAX_AIM)
         training = replace(rules.knowing(edit.value, filled_all(interaction, "moves")), aim=aim)
         news = f"📋 {edit.name} now knows {counted(training.move_count, 'move')}, set with no roll."

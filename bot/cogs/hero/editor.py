@@ -7,8 +7,8 @@ from bot.cogs.hero.sheets import HEROES, judge
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
-from bot.core.forms import Overtaken, handing_back, show_form
-from bot.core.replies import Reply, update, whisper
+from bot.core.forms import Overtaken
+from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.sheet_commands import CharacterSheet
 from rules.clash.heroes import Hero
@@ -95,13 +95,12 @@ async def _edit(interaction: Interaction, character_id: int) -> None:
 async def _submit(interaction: Interaction, character_id: int, revision: int, npc: bool) -> None:
     typed = (filled(interaction, key) for key in ("name", "traits", "external", "powers", "form"))
     draft = HeroDraft(EditedSheet(character_id or None, revision, npc), *typed)
-    async with handing_back(interaction):
-        fields = draft.fields()
-        hero = read_hero(fields)
-        async with changing(interaction) as (session, viewer):
-            entry = await _save(session, viewer, draft.target, hero, fields)
-            reply = await editable_card(session, viewer, entry)
-        await (update if interaction.message else whisper)(interaction, reply)
+    fields = draft.fields()
+    hero = read_hero(fields)
+    async with changing(interaction) as (session, viewer):
+        entry = await _save(session, viewer, draft.target, hero, fields)
+        reply = await editable_card(session, viewer, entry)
+    await (update if interaction.message else whisper)(interaction, reply)
 
 
 async def _save(
@@ -157,11 +156,6 @@ async def _edit_details(interaction: Interaction, character_id: int) -> None:
 
 @action("hero.submit_details")
 async def _submit_details(interaction: Interaction, character_id: int, revision: int = 0) -> None:
-    async with handing_back(interaction):
-        await _save_details(interaction, character_id, revision)
-
-
-async def _save_details(interaction: Interaction, character_id: int, revision: int) -> None:
     details = {
         key: whole_number(filled(interaction, key), f"the {key}") for key in ("speed", "energy")
     }

@@ -17,8 +17,7 @@ from bot.core.controls import (
     page_count,
     text_field,
 )
-from bot.core.forms import handing_back, show_form
-from bot.core.replies import Reply, Upload, embed_of, update, whisper
+from bot.core.replies import Reply, Upload, embed_of, show_form, update, whisper
 from bot.core.text import bold, counted, fit_lines, listed, plain, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing, log_change
@@ -51,8 +50,7 @@ async def ask_for_paste(interaction: Interaction, name: str) -> None:
 @action("table.paste")
 async def paste(interaction: Interaction) -> None:
     text = filled(interaction, "text")
-    async with handing_back(interaction):
-        await preview(interaction, text.encode(), "", filled(interaction, "name"))
+    await preview(interaction, text.encode(), "", filled(interaction, "name"))
 
 
 async def preview(interaction: Interaction, content: bytes, filename: str, name: str) -> None:

@@ -5,8 +5,7 @@ import discord
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import text_field
-from bot.core.forms import handing_back, show_form
-from bot.core.replies import whisper
+from bot.core.replies import show_form, whisper
 from bot.core.slash import download
 from bot.core.transactions import changing, reading
 from bot.play.creature_import.fitting import read_for_game
@@ -54,9 +53,8 @@ async def begin_import(
 
 @action("creatures.paste")
 async def _paste(interaction: Interaction, npc: bool) -> None:
-    async with handing_back(interaction):
-        content = filled(interaction, "text").encode(errors="replace")
-        await _preview(interaction, content, "", npc, name=filled(interaction, "name"))
+    content = filled(interaction, "text").encode(errors="replace")
+    await _preview(interaction, content, "", npc, name=filled(interaction, "name"))
 
 
 async def _preview(
