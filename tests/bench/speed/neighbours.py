@@ -94,7 +94,5 @@ async def history(options):
                     await table.gm.run("supply restock", name="Rope")
                     own.append(1000 * fake.seconds_to_acknowledge(await table.gm.run(command)))
             ratios.append(median(times[1]) / median(times[0]))
-            print(
-                f"/{command}: p50 {median(times[0]):.1f} ms, and {ratios[-1]:.2f}× with more history"
-            )
+            print(f"/{command}: p50 {median(times[0]):.1f} ms, then {ratios[-1]:.2f}×")
     return max(ratios) <= MOST_GROWTH
