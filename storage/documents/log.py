@@ -46,8 +46,8 @@ class LogEntryRow(SQLModel, table=True):
     notable: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
     """Whether it has happenings. The recap reads these entries, which are kept for longer."""
     channel_id: int | None = columns.discord_id(optional=True)
-    interaction_id: int | None = columns.discord_id(optional=True)
-    """With `channel_id`, how an undo finds the messages that announced the change."""
+    source_id: int | None = columns.discord_id(optional=True)
+    """The interaction whose answers announced the change, or the pressed message that did."""
 
 
 class PieceHistoryRow(SQLModel, table=True):
@@ -76,7 +76,7 @@ class ProgressHistoryRow(SQLModel, table=True):
 @dataclass(frozen=True, slots=True)
 class Origin:
     channel_id: int | None = None
-    interaction_id: int | None = None
+    source_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,12 +138,17 @@ async def add_entry(
         data=data,
         notable=bool(told),
         channel_id=origin.channel_id,
-        interaction_id=origin.interaction_id,
+        source_id=origin.source_id,
     )
     session.add(entry)
     await session.flush()
     await session.exec(_TRIM, params={"game": game_id, "kept": KEPT_ENTRIES, "told": False})
     return entry.id
+
+
+def announced_in(session: Session, game_id: int, message_id: int) -> None:
+    """For a change whose account takes the place of the message that was pressed."""
+    session.info[_ENTRIES][game_id].source_id = message_id
 
 
 def has_entry(session: Session, game_id: int) -> bool:

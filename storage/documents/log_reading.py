@@ -53,7 +53,7 @@ async def latest_changes(
             it.user_id,
             LOG_DETAILS.load(it.data),
             steps or it.topic == "note",
-            Origin(it.channel_id, it.interaction_id),
+            Origin(it.channel_id, it.source_id),
         )
         for it, steps in rows
     ]

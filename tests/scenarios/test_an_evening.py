@@ -5,7 +5,7 @@ import discord
 from tests.support.table import labels_of, text_of
 from tests.support.trackers import acting, board, board_text, write_sheet
 
-WOLF = "Wolf\nAC 13, HP 4, DEX 1\nBite: attack, bonus +4, damage 1d4 piercing"
+WOLF = "# Wolf\nAC 13, HP 4, DEX 1\nBite: attack, bonus +4, damage 1d4 piercing"
 MIRA = "AC 16, HP 24, DEX 18\nMace: attack, bonus +4, damage 1d6+2 bludgeoning"
 ALLOW, DENY = (discord.PermissionOverwrite(view_channel=it) for it in (True, False))
 

@@ -20,6 +20,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect
 from rules.rulebooks.sheet import MAX_NUMBER
 from rules.typed_numbers import whole_number
+from storage.documents.log import announced_in
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
 from storage.features.character_sheets import ACTION_RESULTS, ActionResult
@@ -32,6 +33,8 @@ _ROOM = MESSAGE_LIMIT - 500
 async def keep(edit: TrackerEdit, account: Account) -> Reply:
     """Store the result, and give the message that tells it."""
     entry_id, rows = await edit.log(), []
+    if (pressed := edit.interaction.message) and pressed.id == edit.piece.message_id:
+        announced_in(edit.session, edit.viewer.game.id, pressed.id)
     if account.blows:
         result = ActionResult(
             account.action, tuple(account.blows), "landed", entry_id, account.maneuver

@@ -9,7 +9,7 @@ from storage.documents.log_reading import Evening
 
 _OPENINGS: dict[Kind, str] = {
     "time": "⏳ Time passed: ",
-    "encounter": "👣 ",
+    "encounter": "👣 Encounter: ",
     "fight": "⚔️ ",
     "fell": "💀 Fell: ",
     "clue": "🔎 ",

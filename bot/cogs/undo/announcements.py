@@ -15,19 +15,15 @@ _MESSAGES_SEARCHED = 20
 
 async def mark_undone(bot: Bot, origin: Origin, user_id: int, sparing_ids: set[int | None]) -> None:
     """A private answer is not in the channel's history, so undoing a secret marks nothing."""
-    if origin.channel_id is None or origin.interaction_id is None:
+    if origin.channel_id is None or origin.source_id is None:
         return
-    channel, after = bot.get_partial_messageable(origin.channel_id), origin.interaction_id
-    mark = subtext(f"↩️ Undone by {mention(user_id)}")
+    source_id, channel = origin.source_id, bot.get_partial_messageable(origin.channel_id)
+    mark, silent = subtext(f"↩️ Undone by {mention(user_id)}"), discord.AllowedMentions.none()
     with suppress(*DISCORD_FAULTS):
-        async for message in channel.history(after=discord.Object(after), limit=_MESSAGES_SEARCHED):
-            cause = message.interaction_metadata
-            if (
-                cause
-                and cause.id == after
-                and not message.flags.ephemeral
-                and message.id not in sparing_ids
-            ):
-                text = clip(f"{mark}\n{message.content}", MESSAGE_LIMIT)
-                silent = discord.AllowedMentions.none()
-                await unless_held(message.edit(content=text, view=None, allowed_mentions=silent))
+        async for it in channel.history(
+            after=discord.Object(source_id - 1), limit=_MESSAGES_SEARCHED
+        ):
+            announced = source_id in (it.id, it.interaction_metadata and it.interaction_metadata.id)
+            if announced and not it.flags.ephemeral and it.id not in sparing_ids:
+                text = clip(f"{mark}\n{it.content}", MESSAGE_LIMIT)
+                await unless_held(it.edit(content=text, view=None, allowed_mentions=silent))

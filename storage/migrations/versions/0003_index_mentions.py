@@ -80,7 +80,7 @@ def upgrade() -> None:
         batch_op.add_column(
             sa.Column("notable", sa.Boolean(), server_default=sa.false(), nullable=False)
         )
-        for name in ("channel_id", "interaction_id"):
+        for name in ("channel_id", "source_id"):
             batch_op.add_column(sa.Column(name, sa.BigInteger(), nullable=True))
         batch_op.create_index(
             batch_op.f("ix_log_entry_game_id_notable_id"), ["game_id", "notable", "id"]

@@ -30,7 +30,7 @@ async def test_evenings_are_browsed_and_only_the_gm_gets_the_secrets(table):
     assert r"alice: We owe the \*\*miller" in first.text
     assert "Earlier evening" not in labels_of(first)
     secret = await table.gm.run("recap")
-    assert "🔒 👣 Basilisk" in secret.text
+    assert "🔒 👣 Encounter: Basilisk" in secret.text
     await table.gm.press(secret, "Share")
     for text in (first.text, table.spectator.sees(), await download(table.alice)):
         assert "lies" not in text

@@ -2,6 +2,7 @@ from rules.mma.ready_made import ALL_ROUNDER
 from storage.characters import ensure_character
 from storage.features.fighters import FIGHTERS, FighterSheet
 from storage.games import find_game
+from storage.user_data.storage_limit import bytes_stored
 from storage.viewer import Viewer
 from tests.support.fights import arena, board, exported, move, play_out, up, verified
 from tests.support.table import labels_of, text_of
@@ -123,3 +124,22 @@ async def test_with_no_gm_the_autopilot_plays_the_npcs(new_table):
     await new_table.alice.press(lobby, "Start")
     assert (await exported(new_table.alice))["steps"][0]["by"] == "Striker"
     assert "Export" not in labels_of(new_table.alice.history(arena(new_table))[-1])
+
+
+async def test_a_finished_brawl_of_twenty_is_small_and_can_still_be_undone(table):
+    await table.change_setting("Fights", "Pictures", "Off")
+    await table.gm.run("fight brawl", autopilot="veteran")
+    await table.gm.run("fight add", npc="Brawler", count=10, side="Red")
+    lobby = await table.gm.run("fight add", npc="Striker", count=9, side="Blue")
+    await table.alice.press(lobby, "Join")
+    await table.gm.press(lobby, "Start")
+    first = await exported(table.gm)
+    await move(table)
+    await table.gm.run("fight undo")
+    assert (await exported(table.gm))["steps"] == first["steps"]
+    while message := board(table):
+        await (move(table) if "👉" in message.content else table.env.advance_time(30))
+    assert verified(await exported(table.gm))["over"]
+    async with table.bot.database.read() as session:
+        size = await bytes_stored(session, table.guild.id)
+    assert size < 300_000
