@@ -275,3 +275,16 @@ async def test_a_fight_can_have_a_thread(table):
     [thread] = table.channel.threads
     await table.gm.run("initiative add", name="Rat")
     assert "Rat" in text_of(board(table, thread))
+
+
+async def test_stats_work_in_the_dice_of_the_tracker_and_of_a_maneuver(fight):
+    fight.dice.load(1)
+    assert (
+        "takes 5 damage"
+        in (await fight.alice.run("initiative damage", name="Mira", amount="d4 + Stealth")).text
+    )
+    fight.dice.load(10)
+    tried = await fight.alice.run(
+        "maneuver", maneuver="knock down", attack="d20 + Stealth", to_hit=99, damage="d6"
+    )
+    assert "**14**" in tried.text

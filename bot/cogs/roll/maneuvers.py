@@ -18,6 +18,7 @@ from bot.core.slash import Choices, choices, command
 from bot.core.text import bold, clip, mention, plain, subtext
 from bot.play.editing import editing
 from bot.play.harm import land
+from bot.play.named_dice import named_dice
 from bot.play.sheets import played_character, require_rulebook
 from rules.dice import parse_single
 from rules.maneuvers import STANDARD_MANEUVERS, Attack, Attempt, condition_of, read_maneuver
@@ -84,10 +85,13 @@ class ManeuverCommand(commands.Cog):
             raise Refusal(
                 "Give attack, to_hit and damage, or leave all three out to use the sheets."
             )
-        blow = Attack(parse_single(attack).expression, to_hit, critical, roll_under)
-        parse_single(damage)
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
             session, viewer = edit.session, edit.viewer
+            attack, damage = [
+                (await named_dice(session, viewer, it)).typed for it in (attack, damage)
+            ]
+            blow = Attack(parse_single(attack).expression, to_hit, critical, roll_under)
+            parse_single(damage)
             name = read_maneuver(maneuver, list_only=LIST_ONLY.of(viewer.game))
             _check_defender(viewer, defender, npc)
             attempt = blow.attempt(interaction.client.dice, CRITICALS.of(viewer.game))
