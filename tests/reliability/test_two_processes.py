@@ -30,4 +30,5 @@ async def test_two_processes_that_race_for_an_alarm_ring_it_once(tmp_path, datab
         assert [await bot.stop() for bot in bots] == [0, 0]
 
     assert [len(chimes_in(channel)) for channel in channels] == [1] * 10
-    assert not any("ERROR" in bot.output for bot in bots)
+    for bot in bots:
+        assert "ERROR" not in bot.output, bot.output

@@ -40,7 +40,7 @@ async def test_a_paste_that_cannot_be_read_is_handed_back(table):
     answer = await pasted(table, "d4,Foe\n2-Jan,Rats\n3-4,Bats")
     assert answer.private
     assert "line 2" in answer.text
-    assert b"Rats" in await answer.message.attachments[0].read()
+    assert "Rats" in str((await table.gm.press(answer, "Fix it")).form)
 
 
 async def test_a_name_in_use_is_replaced_or_kept(table):

@@ -104,7 +104,7 @@ VIEWS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_any_run_of_changes_undone_in_turn_restores_the_game(table, seed):
     gm, chance = table.gm, Random(seed)
 

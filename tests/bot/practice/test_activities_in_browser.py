@@ -64,7 +64,7 @@ async def test_a_challenge_is_watched_in_its_thread(visitor, practice, browser):
         await spectator.box.fill("Go on, Bo")
 
         while not await is_over(visitor):
-            up = re.search(r"(Alice|Bob) is up", await visitor.last.inner_text())[1]
+            up = re.search(r"(Alice|Bob), your move", await visitor.last.inner_text())[1]
             if visitor.touch:
                 await visitor.sit(up)
             await make_a_move(visitor.neighbour if up == "Alice" and not visitor.touch else visitor)

@@ -72,7 +72,7 @@ def test_a_modifier_is_spent_on_the_fighters_next_roll_whether_attack_or_defence
     ("intervention", "told"),
     [
         (Concede(by="B"), "B concedes."),
-        (newcomer("N"), "The GM brings in N, on side A."),
+        (newcomer("N"), "The GM brings in N, for A."),
         (RemoveFighter(fighter="B"), "The GM takes B out of the fight."),
         (
             SetDamage(fighter="B", lethal=0, nonlethal=4),

@@ -22,6 +22,7 @@ from storage.features.trackers import TRACKERS
 from tests.support.kills.crowd import COMBATANTS, HIT_POINTS, Delvers
 from tests.support.kills.hasty import MINUTE_SECONDS
 
+_HASH = re.compile("[0-9a-f]{64}")
 _STORY_MARKS = ("💥", "💨", "🔔", "⚖️ Undo")
 
 
@@ -79,7 +80,11 @@ class Fights:
         return Counter({"fights": len(self.fights), "moves": decided})
 
     def unshown(self):
-        return list(self.lines - _lines_shown(self.party.messages()))
+        messages = self.party.messages()
+        # A fight's first commitment is on its opening card, in other words.
+        on_cards = set(_HASH.findall(str([it.embeds for it in messages])))
+        missing = self.lines - _lines_shown(messages)
+        return [line for line in missing if not on_cards.intersection(_HASH.findall(line))]
 
     def gone_on(self):
         """Whether a line has been told since that this stock did not hold."""
