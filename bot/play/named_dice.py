@@ -1,7 +1,7 @@
 """Dice in which a player's saved rolls and stats can stand wherever a number can."""
 
 from bot.play.sheets import played_stats
-from rules.dice import parse_requests
+from rules.dice import parse_requests, parse_single
 from rules.dice.names import expand, nearest_name
 from rules.names import name_key
 from rules.refusal import Refusal
@@ -29,3 +29,9 @@ async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
     if used and not any(request.expression.pools for request in requests):
         raise Refusal(f"That comes to {text}, with no dice. Try d20 + {used[0]}.")
     return Notation(text, next((name for name in used if name_key(name) in saved), ""))
+
+
+async def named_formula(session: Session, viewer: Viewer, typed: str) -> str:
+    """For an option that takes one expression and no label."""
+    text = (await named_dice(session, viewer, typed)).typed
+    return typed if text == typed else str(parse_single(text).expression)

@@ -18,7 +18,7 @@ from bot.core.text import MESSAGE_LIMIT, bold, clip, listed
 from bot.core.transactions import changing
 from bot.play.characters import npc_names, resolve
 from bot.play.editing import editing
-from bot.play.named_dice import named_dice
+from bot.play.named_dice import named_formula
 from rules.initiative import roster
 from rules.initiative.state import Mode
 from rules.refusal import Refusal
@@ -174,16 +174,16 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     @app_commands.autocomplete(name=_own_combatants)
     async def damage(self, interaction: Interaction, name: str, amount: str) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
-            dice = await named_dice(edit.session, edit.viewer, amount)
-            operations.hurt(edit, [edit.find(name)], dice.typed)
+            dice = await named_formula(edit.session, edit.viewer, amount)
+            operations.hurt(edit, [edit.find(name)], dice)
 
     @command("Give back hit points")
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def heal(self, interaction: Interaction, name: str, amount: str) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
-            dice = await named_dice(edit.session, edit.viewer, amount)
-            operations.hurt(edit, [edit.find(name)], dice.typed, healing=True)
+            dice = await named_formula(edit.session, edit.viewer, amount)
+            operations.hurt(edit, [edit.find(name)], dice, healing=True)
 
     @command("Put a condition on a combatant, or clear one")
     @app_commands.describe(

@@ -23,7 +23,7 @@ from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, clip
 from bot.core.transactions import reading
 from bot.play.editing import editing
-from bot.play.named_dice import named_dice
+from bot.play.named_dice import named_formula
 from rules.initiative.state import Tracker
 from rules.initiative.stats import MAX_TAG
 from rules.initiative.view import Line, view_of
@@ -211,8 +211,8 @@ async def _submit_hit_points(interaction: Interaction, handle: str = "") -> None
     async with editing(interaction, TrackerEdit()) as edit:
         targets = [edit.open(it) for it in ([handle] if handle else filled_all(interaction, "who"))]
         targets = targets or [edit.find(filled(interaction, "name"))]
-        dice = await named_dice(edit.session, edit.viewer, damage or healing)
-        operations.hurt(edit, targets, dice.typed, healing=not damage)
+        dice = await named_formula(edit.session, edit.viewer, damage or healing)
+        operations.hurt(edit, targets, dice, healing=not damage)
     if handle:
         await _redraw(interaction, edit, handle)
     elif edit.receipt == edit.news:
