@@ -1,5 +1,7 @@
 """Dice in which a player's saved rolls and stats can stand wherever a number can."""
 
+import re
+
 from bot.play.sheets import played_stats
 from rules.dice import parse_requests, parse_single
 from rules.dice.names import expand, nearest_name
@@ -8,6 +10,8 @@ from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.features.rolls import Notation, saved_rolls
 from storage.viewer import Viewer
+
+_TAG = re.compile(r" ?\[[^\]]*\]")
 
 
 async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
@@ -34,4 +38,4 @@ async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
 async def named_formula(session: Session, viewer: Viewer, typed: str) -> str:
     """For an option that takes one expression and no label."""
     text = (await named_dice(session, viewer, typed)).typed
-    return typed if text == typed else str(parse_single(text).expression)
+    return typed if text == typed else _TAG.sub("", str(parse_single(text).expression))
