@@ -2,6 +2,7 @@
 
 from bot.core.base import Bot, Interaction
 from bot.core.clock import now
+from bot.core.text import listed
 from bot.core.transactions import here, reading
 from bot.fight_host import pace
 from bot.fight_host.club import outcomes
@@ -9,8 +10,9 @@ from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
 from bot.play.editing import Edit
 from rules.names import find_named
+from rules.recaps import Happening
 from rules.refusal import Refusal
-from storage.documents.log import add_entry
+from storage.documents.log import add_entry, note_happenings
 from storage.engine.database import Session
 from storage.features.fights import (
     Fight,
@@ -102,6 +104,14 @@ async def _log(session: Session, hosted: HostedFight) -> None:
     if hosted.fight.status == "over" and hosted.winner:
         what += f", won by {hosted.winner}"
     await add_entry(session, hosted.game.id, "fight", what, public=True, naming=hosted.player_ids)
+    if hosted.fight.status == "over":
+        await note_happenings(session, hosted.game.id, Happening("fight", _told_in_recap(hosted)))
+
+
+def _told_in_recap(hosted: HostedFight) -> str:
+    names = f" ({listed([it.name for it in hosted.seated])})" if hosted.card.mode == "open" else ""
+    result = f"won by {hosted.winner}" if hosted.winner else "with no winner"
+    return f"{hosted.card.title}{names}, {result}."
 
 
 async def gather_untold(session: Session, hosted: HostedFight) -> None:

@@ -1,3 +1,4 @@
+from tests.support import fights
 from tests.support.campaigns import elsewhere, export_of, import_into
 from tests.support.table import labels_of
 
@@ -67,3 +68,9 @@ async def test_a_fight_reads_as_a_summary(table):
         "💀 Fell: 2 × Goon",
         "⚔️ The fight ended in round 1.",
     ]
+
+
+async def test_a_bout_is_told_with_its_winner(table):
+    await fights.start_bout(table)
+    await fights.concede(table.bob)
+    assert "alice vs bob, won by alice." in (await table.spectator.run("recap")).text
