@@ -12,7 +12,7 @@ from bot.core.transactions import changing
 from rules.randomness import Dice, RecordingDice
 from rules.recaps import Happening
 from storage.characters import Character, require_control
-from storage.documents.log import add_entry, has_entry, note_happenings
+from storage.documents.log import add_entry, note_happenings, note_roll
 from storage.documents.pieces import PIECE_STORES, Piece, PieceStore, last_step_of
 from storage.documents.sheets import ProgressStore
 from storage.documents.undo import Undone, pieces_changed_by, undo_entry
@@ -80,10 +80,12 @@ async def editing(
         edit.interaction, edit.session, edit.viewer, edit.opened = interaction, session, viewer, []
         dice = edit.dice = RecordingDice(interaction.client.dice)
         yield await edit.include(edit)
+        if dice.faces:  # Before the entry is written, to save amending it.
+            note_roll(session)
         for each in edit.opened:
             await each.save()
-        if dice.faces and has_entry(session, viewer.game.id):
-            await add_entry(session, viewer.game.id, "", "", public=False, rolled=True)
+        if dice.faces:
+            note_roll(session)
         for each in edit.opened:
             await note_happenings(
                 session, viewer.game.id, *each.happenings, naming=each.named_user_ids

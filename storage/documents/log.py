@@ -4,26 +4,33 @@ A request adds one entry, however many documents it changes. `undo` reads the st
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Index, bindparam, delete, exists, false
+from sqlalchemy import Index, bindparam, column, event, exists, false, func, orm, table, union
 from sqlmodel import Field, SQLModel, col, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from rules.recaps import Happening
 from rules.saved_files import Json
 from storage.documents.formats import Format
-from storage.documents.mentions import LogMentionRow, note_mentions
+from storage.documents.mentions import LogMentionRow, adding_mentions
 from storage.engine import columns
+from storage.engine.bulk import insert_one
 from storage.engine.database import Session
 
 KEPT_ENTRIES = 1000
 """Older ones stay only for as long as they can be undone."""
 KEPT_NOTABLE_ENTRIES = 5000
-_AUTHOR, _ENTRIES = "log author", "log entries by game"
+UNDO_DEPTH = 20
+"""How many changes to one piece can be undone."""
+PROGRESS_UNDO_DEPTH = 50
+"""And how many to one kind of progress, in a game."""
+_CHANGE, _ENTRIES = "the change being logged", "log entries to finish"
+_entries_added: Counter[int] = Counter()
+"""By game, since this process began."""
 
 
 class LogEntryRow(SQLModel, table=True):
@@ -93,18 +100,46 @@ LOG_DETAILS = Format("log.entry", LogDetails, limits={Happening: {"amount": (0, 
 STEP_TABLES = (PieceHistoryRow, ProgressHistoryRow)
 
 
-def set_author(session: Session, user_id: int, now: float, origin: Origin | None = None) -> None:
+@dataclass(slots=True)
+class _Entry:
+    id: int
+    game_id: int
+    details: LogDetails
+    source_id: int | None
+    amended: bool = False
+
+
+@dataclass(slots=True)
+class _Change:
+    user_id: int | None
+    at: float
+    origin: Origin
+    entries: dict[int, _Entry]
+    """By game."""
+    rolled: bool = False
+
+
+def set_author(
+    session: Session, user_id: int | None, now: float, origin: Origin | None = None
+) -> None:
     """Begin a change. What the transaction logs from here on is one entry, by this user."""
-    session.info[_AUTHOR], session.info[_ENTRIES] = (user_id, now, origin or Origin()), {}
+    session.info[_CHANGE] = _Change(user_id, now, origin or Origin(), {})
+
+
+def _change(session: Session) -> _Change:
+    if _CHANGE not in session.info:
+        set_author(session, None, time.time())
+    change: _Change = session.info[_CHANGE]
+    return change
 
 
 @contextmanager
 def logged_apart(session: Session) -> Iterator[None]:
     """What the block logs is an entry of its own, by nobody."""
-    outer = {key: session.info.pop(key) for key in (_AUTHOR, _ENTRIES) if key in session.info}
+    outer = _change(session)
+    set_author(session, None, time.time())
     yield
-    session.info.pop(_ENTRIES, None)
-    session.info.update(outer)
+    session.info[_CHANGE] = outer
 
 
 async def add_entry(
@@ -119,40 +154,69 @@ async def add_entry(
     happenings: Iterable[Happening] = (),
 ) -> int:
     """Gives the entry's id. A transaction that has an entry keeps its words, and adds to it."""
-    entry: LogEntryRow | None = session.info.setdefault(_ENTRIES, {}).get(game_id)
-    details = LOG_DETAILS.load(entry.data) if entry else LogDetails(what)
-    named = sorted({*details.named_user_ids, *filter(None, naming)})
-    told = (*details.happenings, *happenings)
-    data = LOG_DETAILS.dump(LogDetails(details.what, details.rolled or rolled, tuple(named), told))
-    await note_mentions(session, LogMentionRow, game_id, set(named) - {*details.named_user_ids})
-    if entry:
-        entry.data, entry.notable = data, bool(told)
-        return entry.id
-    user_id, at, origin = session.info.get(_AUTHOR, (None, time.time(), Origin()))
-    entry = session.info[_ENTRIES][game_id] = LogEntryRow(
-        game_id=game_id,
-        topic=topic,
-        user_id=user_id,
-        at=at,
-        audience="table" if public else "gm",
-        data=data,
-        notable=bool(told),
-        channel_id=origin.channel_id,
-        source_id=origin.source_id,
+    change = _change(session)
+    entry = change.entries.get(game_id)
+    old = entry.details if entry else LogDetails(what, change.rolled)
+    details = replace(
+        old,
+        rolled=old.rolled or rolled,
+        named_user_ids=tuple(sorted({*old.named_user_ids, *filter(None, naming)})),
+        happenings=(*old.happenings, *happenings),
     )
-    session.add(entry)
-    await session.flush()
-    await session.exec(_TRIM, params={"game": game_id, "kept": KEPT_ENTRIES, "told": False})
+    if entry:
+        entry.details, entry.amended = details, entry.amended or details != old
+        return entry.id
+    entry = _Entry(0, game_id, details, change.origin.source_id)
+    change.entries[game_id] = entry
+    row = _amendable(entry) | {
+        "game_id": game_id,
+        "topic": topic,
+        "user_id": change.user_id,
+        "at": change.at,
+        "audience": "table" if public else "gm",
+        "undone": False,
+        "channel_id": change.origin.channel_id,
+    }
+    entry.id = await insert_one(session, _ADD, row)
+    session.info.setdefault(_ENTRIES, []).append(entry)
+    # Trimming costs more than the change itself, so the log may run over by a thirtieth.
+    if _entries_added[game_id] % (KEPT_ENTRIES // 30 or 1) == 0:
+        await _trim(session, game_id)
+    _entries_added[game_id] += 1
     return entry.id
+
+
+def _amendable(entry: _Entry) -> Json:
+    data, notable = LOG_DETAILS.dump(entry.details), bool(entry.details.happenings)
+    return {"data": data, "notable": notable, "source_id": entry.source_id}
+
+
+@event.listens_for(orm.Session, "before_commit")
+def _finish_entries(session: orm.Session) -> None:
+    """However often an entry was added to, it is written again only once."""
+    for entry in session.info.pop(_ENTRIES, ()):
+        if entry.amended:
+            session.execute(_AMEND, _amendable(entry) | {"entry": entry.id})
+        if user_ids := entry.details.named_user_ids:
+            rows = [{"user_id": it, "subject_id": entry.game_id} for it in user_ids]
+            session.execute(adding_mentions(LogMentionRow, session.get_bind().dialect.name), rows)
 
 
 def announced_in(session: Session, game_id: int, message_id: int) -> None:
     """For a change whose account takes the place of the message that was pressed."""
-    session.info[_ENTRIES][game_id].source_id = message_id
+    change = _change(session)
+    change.origin = replace(change.origin, source_id=message_id)
+    if entry := change.entries.get(game_id):
+        entry.source_id, entry.amended = message_id, True
 
 
-def has_entry(session: Session, game_id: int) -> bool:
-    return game_id in session.info.get(_ENTRIES, {})
+def note_roll(session: Session) -> None:
+    """Dice were rolled for the change, whether or not it has an entry yet."""
+    change = _change(session)
+    change.rolled = True
+    for entry in change.entries.values():
+        if not entry.details.rolled:
+            entry.details, entry.amended = replace(entry.details, rolled=True), True
 
 
 async def note_happenings(
@@ -165,25 +229,59 @@ async def note_happenings(
         await add_entry(
             session, game_id, first.kind, what, public=public, naming=naming, happenings=happenings
         )
-        kept = {"game": game_id, "kept": KEPT_NOTABLE_ENTRIES, "told": True}
-        await session.exec(_TRIM, params=kept)
 
 
-async def drop_steps(session: Session, entry_ids: SelectOfScalar[Any]) -> None:
-    """The entries that this query selects stay in the log, but can no longer be undone."""
-    if ids := (await session.exec(entry_ids)).all():
-        for table in STEP_TABLES:
-            await session.exec(delete(table).where(col(table.entry_id).in_(ids)))
+async def drop_steps(session: Session, entry_ids: Sequence[int | None]) -> None:
+    """These entries stay in the log, but can no longer be undone."""
+    for statement in _DROP_STEPS if entry_ids else ():
+        await session.exec(statement, params={"entries": entry_ids})
 
 
-_OLDER = select(LogEntryRow.id).filter_by(game_id=bindparam("game"), notable=bindparam("told"))
-_TRIM = (
-    delete(LogEntryRow)
-    .where(
-        col(LogEntryRow.id).in_(
-            _OLDER.order_by(col(LogEntryRow.id).desc()).offset(bindparam("kept"))
-        ),
-        *(~exists().where(col(table.entry_id) == LogEntryRow.id) for table in STEP_TABLES),
-    )
-    .execution_options(synchronize_session=False)
+async def drop_old_steps(session: Session, game_id: int) -> None:
+    """Every undo begins with this, so the depths are exact though the log is seldom trimmed."""
+    too_deep = await session.exec(_TOO_DEEP, params={"game": game_id})
+    await drop_steps(session, too_deep.scalars().all())
+
+
+async def _trim(session: Session, game_id: int) -> None:
+    await drop_old_steps(session, game_id)
+    for told, kept in ((False, KEPT_ENTRIES), (True, KEPT_NOTABLE_ENTRIES)):
+        await session.exec(_TRIM, params={"game": game_id, "kept": kept, "told": told})
+
+
+def _deeper_than(depth: int, steps: Any, subject: Any, of_game: Any) -> Any:
+    place = func.dense_rank().over(partition_by=subject, order_by=steps.c.entry_id.desc())
+    ranked = select(steps.c.entry_id, place.label("place")).where(of_game).subquery()
+    return select(ranked.c.entry_id).where(ranked.c.place > depth)
+
+
+# These are built once: building a statement costs more than running it.
+_LOG = columns.table_of(LogEntryRow)
+_PIECE_STEPS, _PROGRESS_STEPS = (columns.table_of(it) for it in STEP_TABLES)
+_PIECES = table("piece", column("id"), column("game_id"))
+_GAME = bindparam("game", type_=_LOG.c.game_id.type)
+_ADD = _LOG.insert()
+_AMEND = _LOG.update().where(_LOG.c.id == bindparam("entry"))
+_DROP_STEPS = [
+    it.delete().where(it.c.entry_id.in_(bindparam("entries", expanding=True)))
+    for it in (_PIECE_STEPS, _PROGRESS_STEPS)
+]
+_TOO_DEEP: Any = union(
+    _deeper_than(
+        UNDO_DEPTH,
+        _PIECE_STEPS,
+        _PIECE_STEPS.c.piece_id,
+        _PIECE_STEPS.c.piece_id.in_(select(_PIECES.c.id).where(_PIECES.c.game_id == _GAME)),
+    ),
+    _deeper_than(
+        PROGRESS_UNDO_DEPTH,
+        _PROGRESS_STEPS,
+        _PROGRESS_STEPS.c.kind,
+        _PROGRESS_STEPS.c.game_id == _GAME,
+    ),
+)
+_OLDER = select(_LOG.c.id).filter_by(game_id=_GAME, notable=bindparam("told"))
+_TRIM = _LOG.delete().where(
+    _LOG.c.id.in_(_OLDER.order_by(_LOG.c.id.desc()).offset(bindparam("kept"))),
+    *(~exists().where(col(it.entry_id) == _LOG.c.id) for it in STEP_TABLES),
 )

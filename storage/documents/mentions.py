@@ -56,7 +56,7 @@ async def note_mentions(
     session: Session, table: Mentions, subject_id: int, user_ids: Iterable[int]
 ) -> None:
     if rows := [{"user_id": user_id, "subject_id": subject_id} for user_id in user_ids]:
-        await session.exec(_adding(table, session.get_bind().dialect.name), params=rows)
+        await session.exec(adding_mentions(table, session.get_bind().dialect.name), params=rows)
 
 
 def index_game(connection: Connection, game_id: int) -> None:
@@ -71,10 +71,10 @@ def index_game(connection: Connection, game_id: int) -> None:
             for user_id in ids_in_text(stored, "user")
         }
         if rows := [{"user_id": user_id, "subject_id": id} for user_id, id in sorted(found)]:
-            connection.execute(_adding(table, connection.dialect.name), rows)
+            connection.execute(adding_mentions(table, connection.dialect.name), rows)
 
 
 @cache
-def _adding(table: Mentions, dialect: str) -> Any:
+def adding_mentions(table: Mentions, dialect: str) -> Any:
     engine = sqlite if dialect == "sqlite" else postgresql
     return engine.insert(columns.table_of(table)).on_conflict_do_nothing()

@@ -6,10 +6,10 @@ A feature declares a `PieceStore` for its kind and needs no table of its own.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, Unpack, cast
 
-from sqlalchemy import ColumnElement, UniqueConstraint, delete, insert, update
+from sqlalchemy import ColumnElement, Row, UniqueConstraint, bindparam, delete, insert, update
 from sqlmodel import Field, SQLModel, col, select
 
 from rules.names import find_named, name_key
@@ -19,15 +19,15 @@ from storage.documents import log
 from storage.documents.formats import Format, Hooks, Upgrade
 from storage.documents.log import PieceHistoryRow
 from storage.documents.mentions import PieceMentionRow, note_mentions
-from storage.documents.references import ids_in_text, user_ids_in
+from storage.documents.references import ids_in_text
 from storage.engine import columns
-from storage.engine.bulk import as_text
-from storage.engine.database import Session, Stale, changed_rows
+from storage.engine.bulk import as_text, insert_one, serialised
+from storage.engine.database import Session, Stale
 from storage.viewer import Audience, Viewer
 
 T = TypeVar("T")
 
-UNDO_DEPTH = 20
+UNDO_DEPTH = log.UNDO_DEPTH
 
 
 class PieceRow(SQLModel, table=True):
@@ -70,6 +70,8 @@ class Piece(Generic[T]):
     message_id: int | None
     """With `channel_id`, where the piece's live message was last posted."""
     value: T
+    stored: str = field(default="", compare=False, repr=False)
+    """This revision's JSON, which is what an undo goes back to even if `value` is changed."""
 
     def require_revision(self, revision: int, message: str = "") -> None:
         if revision != self.revision:
@@ -115,19 +117,15 @@ class PieceStore(Generic[T]):
 
     async def get(self, session: Session, game_id: int, name: str = "") -> Piece[T] | None:
         """The piece with exactly this name, whoever may see it."""
-        return await self._first(
-            session, PieceRow.game_id == game_id, PieceRow.key == name_key(name)
-        )
+        return await self._first(session, _NAMED, game=game_id, key=name_key(name))
 
     async def with_id(self, session: Session, piece_id: int) -> Piece[T] | None:
         """For timers, which have no viewer. Anything that a person asks for uses `open`."""
-        return await self._first(session, PieceRow.id == piece_id)
+        return await self._first(session, _WITH_ID, piece=piece_id)
 
     async def open(self, session: Session, viewer: Viewer, piece_id: int) -> Piece[T]:
         """The piece that a button names. One that is hidden reads the same as one that is gone."""
-        piece = await self._first(
-            session, PieceRow.id == piece_id, PieceRow.game_id == viewer.game.id
-        )
+        piece = await self._first(session, _OPEN, piece=piece_id, game=viewer.game.id)
         if piece is None or not viewer.may_see(piece.audience, piece.owner_id):
             raise Refusal(f"That {self._noun} is gone, or is not yours to see.")
         return piece
@@ -158,12 +156,11 @@ class PieceStore(Generic[T]):
 
     async def in_game(self, session: Session, game_id: int) -> list[Piece[T]]:
         """Every piece, whoever may see it, oldest first."""
-        return await self._all(session, PieceRow.game_id == game_id)
+        return await self._all(session, _IN_GAME, game=game_id)
 
     async def unshown(self, session: Session, **matching: int) -> list[Piece[T]]:
         """The pieces whose last change was committed but never posted, by `id` or `game_id`."""
-        narrowed = [getattr(PieceRow, column) == value for column, value in matching.items()]
-        return await self._all(session, col(PieceRow.unshown).is_(True), *narrowed)
+        return await self._all(session, _READ.filter_by(unshown=True, **matching))
 
     async def add(
         self,
@@ -183,19 +180,19 @@ class PieceStore(Generic[T]):
             await self._drop_oldest_unnamed(session, game_id)
         else:
             await self._require_room(session, game_id, name)
-        row = PieceRow(
-            game_id=game_id,
-            kind=self.format.name,
-            key=None if name is None else name_key(name),
-            name=name or "",
-            audience=audience or self._audience,
-            owner_id=owner_id,
-            data=self.format.dump(value),
-        )
-        session.add(row)
-        await session.flush()
-        await note_mentions(session, PieceMentionRow, row.id, self._user_ids(value))
-        return self._piece(row, value)
+        stored, audience = json.dumps(self.format.dump(value)), audience or self._audience
+        row = {
+            "game_id": game_id,
+            "kind": self.format.name,
+            "key": None if name is None else name_key(name),
+            "name": name or "",
+            "audience": audience,
+            "owner_id": owner_id,
+            "data": stored,
+        }
+        id = await insert_one(session, _ADD, row)
+        await note_mentions(session, PieceMentionRow, id, self._user_ids(stored))
+        return Piece(id, game_id, name or "", audience, owner_id, 1, None, None, value, stored)
 
     async def put(
         self,
@@ -240,13 +237,15 @@ class PieceStore(Generic[T]):
 
         `show` puts the piece in the outbox until `mark_shown`.
         """
-        user_ids = self._user_ids(value)
+        stored = json.dumps(self.format.dump(value))
+        held, user_ids = self._user_ids(piece.stored), self._user_ids(stored)
+        revised = await _revise(
+            session, piece, {"data": stored} | ({"unshown": True} if show else {})
+        )
         if undo:
-            user_ids -= await self._log(session, piece, user_ids, undo)
-        changes: Json = {"data": self.format.dump(value)} | ({"unshown": True} if show else {})
-        revised = await _revise(session, piece, changes)
-        await note_mentions(session, PieceMentionRow, piece.id, user_ids)
-        return replace(revised, value=value)
+            await self._log(session, piece, held | user_ids, undo)
+        await note_mentions(session, PieceMentionRow, piece.id, user_ids - held)
+        return replace(revised, value=value, stored=stored)
 
     async def rename(self, session: Session, piece: Piece[T], name: str) -> Piece[T]:
         other = await self.get(session, piece.game_id, name)
@@ -262,6 +261,7 @@ class PieceStore(Generic[T]):
         self, session: Session, piece: Piece[T], *, show: bool = False
     ) -> tuple[Piece[T], str]:
         """Reverse the piece's last step, and say what that was. `undo.py` does whole entries."""
+        await log.drop_old_steps(session, piece.game_id)
         step = await last_step_of(session, piece)
         await session.delete(step)
         restored = self.format.load(step.data_before)
@@ -290,41 +290,23 @@ class PieceStore(Generic[T]):
         self, session: Session, piece: Piece[T], channel_id: int | None, message_id: int | None
     ) -> None:
         """Note where this revision was posted, unless a later one has overtaken it."""
-        await session.exec(
-            update(PieceRow)
-            .where(col(PieceRow.id) == piece.id, col(PieceRow.revision) == piece.revision)
-            .values(channel_id=channel_id, message_id=message_id, unshown=False)
-        )
+        place = {"channel_id": channel_id, "message_id": message_id, "unshown": False}
+        await session.exec(_REVISE, params=place | {"piece": piece.id, "old": piece.revision})
 
-    def _user_ids(self, value: T) -> set[int]:
-        return user_ids_in(value) if "forget_user" in self.format.hooks else set()
+    def _user_ids(self, stored: str) -> set[int]:
+        return ids_in_text(stored, "user") if "forget_user" in self.format.hooks else set()
 
-    async def _log(
-        self, session: Session, piece: Piece[T], user_ids: set[int], what: str
-    ) -> set[int]:
-        """Gives the ids of the users whom the piece held before."""
-        # Read back, since the caller may have changed the loaded value in place.
-        before = (
-            await session.exec(select(as_text(PieceRow.data)).where(col(PieceRow.id) == piece.id))
-        ).first()
-        if before is None:
-            raise Stale
-        held = ids_in_text(before, "user") if "forget_user" in self.format.hooks else set()
+    async def _log(self, session: Session, piece: Piece[T], user_ids: set[int], what: str) -> None:
         entry_id = await log.add_entry(
             session,
             piece.game_id,
             self.format.name,
             what,
             public=piece.audience == "table",
-            naming=[piece.owner_id, *held, *user_ids],
+            naming=[piece.owner_id, *user_ids],
         )
-        session.add(
-            PieceHistoryRow(
-                piece_id=piece.id, change=what, data_before=json.loads(before), entry_id=entry_id
-            )
-        )
-        await drop_history(session, piece.id, keep=UNDO_DEPTH)
-        return held
+        step = {"piece_id": piece.id, "change": what, "entry_id": entry_id}
+        await session.exec(_ADD_STEP, params=step | {"data_before": piece.stored})
 
     def _named_in(self, game_id: int) -> tuple[ColumnElement[bool], ...]:
         return (
@@ -342,42 +324,44 @@ class PieceStore(Generic[T]):
             raise Refusal(f"A game can keep at most {self.limit} of those. Delete one first.")
 
     async def _drop_oldest_unnamed(self, session: Session, game_id: int) -> None:
-        surplus = (
-            select(PieceRow.id)
-            .where(PieceRow.game_id == game_id, PieceRow.kind == self.format.name)
-            .where(col(PieceRow.key).is_(None))
-            .order_by(col(PieceRow.id).desc())
-            .offset(self.limit - 1)
-        )
-        await session.exec(delete(PieceRow).where(col(PieceRow.id).in_(surplus)))
+        place = {"game": game_id, "of_kind": self.format.name}
+        await session.exec(_DROP_UNNAMED, params=place | {"kept": self.limit - 1})
 
-    async def _all(self, session: Session, *conditions: Any) -> list[Piece[T]]:
-        rows = await session.exec(
-            select(PieceRow)
-            .where(PieceRow.kind == self.format.name, *conditions)
-            .order_by(col(PieceRow.id))
-        )
-        return [self._piece(row, self.format.load(row.data)) for row in rows]
+    async def _all(self, session: Session, query: Any, **values: Any) -> list[Piece[T]]:
+        rows = await session.exec(query, params=values | {"of_kind": self.format.name})
+        return [self._piece(row) for row in rows]
 
-    async def _first(self, session: Session, *conditions: Any) -> Piece[T] | None:
-        return next(iter(await self._all(session, *conditions)), None)
+    async def _first(self, session: Session, query: Any, **values: Any) -> Piece[T] | None:
+        return next(iter(await self._all(session, query, **values)), None)
 
-    @staticmethod
-    def _piece(row: PieceRow, value: T) -> Piece[T]:
-        return Piece(
-            row.id,
-            row.game_id,
-            row.name,
-            cast(Audience, row.audience),
-            row.owner_id,
-            row.revision,
-            row.channel_id,
-            row.message_id,
-            value,
-        )
+    def _piece(self, row: Row[Any]) -> Piece[T]:
+        fields = row._asdict()
+        return Piece(**fields, value=self.format.load(json.loads(fields["stored"])))
 
 
 PIECE_STORES: dict[str, PieceStore[Any]] = {}
+
+# These are built once: building a statement costs more than running it.
+_PIECES, _STEPS = columns.table_of(PieceRow), columns.table_of(PieceHistoryRow)
+_PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
+_READ = (
+    _PIECES.select()
+    .with_only_columns(*_PIECES.c[_PLACE], as_text(_PIECES.c.data).label("stored"))
+    .filter_by(kind=bindparam("of_kind"))
+    .order_by(_PIECES.c.id)
+)
+_IN_GAME = _READ.filter_by(game_id=bindparam("game"))
+_NAMED = _IN_GAME.filter_by(key=bindparam("key"))
+_OPEN = _IN_GAME.filter_by(id=bindparam("piece"))
+_WITH_ID = _READ.filter_by(id=bindparam("piece"))
+_ADD = _PIECES.insert().values(serialised(_PIECES))
+_ADD_STEP = _STEPS.insert().values(serialised(_STEPS))
+_REVISE = _PIECES.update().filter_by(id=bindparam("piece"), revision=bindparam("old"))
+_REWRITE = _REVISE.values(serialised(_PIECES))
+_UNNAMED = _IN_GAME.filter_by(key=None).with_only_columns(_PIECES.c.id).order_by(None)
+_DROP_UNNAMED = _PIECES.delete().where(
+    _PIECES.c.id.in_(_UNNAMED.order_by(_PIECES.c.id.desc()).offset(bindparam("kept")))
+)
 
 
 async def last_step_of(session: Session, piece: Piece[T]) -> PieceHistoryRow:
@@ -388,17 +372,14 @@ async def last_step_of(session: Session, piece: Piece[T]) -> PieceHistoryRow:
     return step
 
 
-async def drop_history(session: Session, piece_id: int, *, keep: int = 0) -> None:
-    entry_ids = select(PieceHistoryRow.entry_id).filter_by(piece_id=piece_id)
-    await log.drop_steps(session, entry_ids.order_by(col(PieceHistoryRow.id).desc()).offset(keep))
+async def drop_history(session: Session, piece_id: int) -> None:
+    entry_ids = await session.exec(select(PieceHistoryRow.entry_id).filter_by(piece_id=piece_id))
+    await log.drop_steps(session, entry_ids.all())
 
 
 async def _revise(session: Session, piece: Piece[T], changes: Json) -> Piece[T]:
-    statement = (
-        update(PieceRow)
-        .where(col(PieceRow.id) == piece.id, col(PieceRow.revision) == piece.revision)
-        .values(revision=piece.revision + 1, **changes)
-    )
-    if not await changed_rows(session, statement):
+    which = {"piece": piece.id, "old": piece.revision, "revision": piece.revision + 1}
+    statement = _REWRITE if "data" in changes else _REVISE
+    if not (await session.exec(statement, params=changes | which)).rowcount:
         raise Stale
     return replace(piece, revision=piece.revision + 1)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, Unpack
 
-from sqlalchemy import delete, union, update
+from sqlalchemy import Row, Table, bindparam, delete, union
 from sqlmodel import SQLModel, col, select
 
 from rules.saved_files import Json
@@ -13,12 +13,10 @@ from storage.documents import log
 from storage.documents.formats import Format, Hooks, Upgrade
 from storage.documents.log import ProgressHistoryRow
 from storage.engine import columns
-from storage.engine.database import Session, Stale, changed_rows
+from storage.engine.database import Session, Stale
 from storage.viewer import Viewer
 
 T = TypeVar("T")
-
-PROGRESS_UNDO_DEPTH = 50
 
 
 class ProgressRow(SQLModel, table=True):
@@ -47,7 +45,7 @@ class SheetStore(Generic[T]):
         self.format = Format(f"sheet.{kind}", shape, upgrades, **hooks)
 
     async def get(self, session: Session, character_id: int) -> Revised[T] | None:
-        row = await session.get(SheetRow, (character_id, self.kind))
+        row = await _SHEETS.get(session, character_id=character_id, kind=self.kind)
         return Revised(self.format.load(row.data), row.revision) if row else None
 
     async def put(
@@ -55,8 +53,7 @@ class SheetStore(Generic[T]):
     ) -> Revised[T]:
         """Store the sheet; if a `revision` is given, only if that is still the latest."""
         key = {"character_id": character_id, "kind": self.kind}
-        data = self.format.dump(value)
-        return Revised(value, await _put(session, SheetRow, key, data, revision))
+        return Revised(value, await _SHEETS.put(session, key, self.format.dump(value), revision))
 
     async def remove(self, session: Session, character: Character) -> None:
         """Delete the sheet, and the character too if nothing else is known about them."""
@@ -105,17 +102,15 @@ class ProgressStore(Generic[T]):
         # A roll that changed nothing still gets a step, so that it is what an undo takes back.
         for character in changed or list(values)[:1]:
             old, new = stored[character], values[character]
-            await self.put(session, game_id, character.id, new)
             data = {"before": old and self.format.dump(old.value), "after": self.format.dump(new)}
             whose: Json = {"game_id": game_id, "character_id": character.id, "kind": self.kind}
-            session.add(ProgressHistoryRow(entry_id=entry_id, data=data, **whose))
-        entry_ids = select(ProgressHistoryRow.entry_id).filter_by(game_id=game_id, kind=self.kind)
-        latest_first = entry_ids.distinct().order_by(col(ProgressHistoryRow.entry_id).desc())
-        await log.drop_steps(session, latest_first.offset(PROGRESS_UNDO_DEPTH))
+            await _PROGRESS.write(session, whose, data["after"], old.revision if old else None)
+            await session.exec(_ADD_STEP, params=whose | {"entry_id": entry_id, "data": data})
         return entry_id
 
     async def get(self, session: Session, game_id: int, character_id: int) -> Revised[T] | None:
-        row = await session.get(ProgressRow, (character_id, game_id, self.kind))
+        key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
+        row = await _PROGRESS.get(session, **key)
         return Revised(self.format.load(row.data), row.revision) if row else None
 
     async def put(
@@ -128,8 +123,7 @@ class ProgressStore(Generic[T]):
         revision: int | None = None,
     ) -> Revised[T]:
         key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
-        data = self.format.dump(value)
-        return Revised(value, await _put(session, ProgressRow, key, data, revision))
+        return Revised(value, await _PROGRESS.put(session, key, self.format.dump(value), revision))
 
     async def remove(self, session: Session, game_id: int, character_id: int) -> None:
         await session.exec(
@@ -174,21 +168,41 @@ async def delete_if_blank(session: Session, character: Character) -> None:
         await delete_character(session, character)
 
 
-async def _put(
-    session: Session,
-    table: type[SheetRow] | type[ProgressRow],
-    key: Json,
-    data: Json,
-    revision: int | None,
-) -> int:
-    current = (await session.exec(select(table.revision).filter_by(**key))).first()
-    if revision is not None and revision != current:
-        raise Stale
-    if current is None:
-        session.add(table(**key, data=data))
-        await session.flush()
-        return 1
-    statement = update(table).filter_by(**key, revision=current)
-    if not await changed_rows(session, statement.values(data=data, revision=current + 1)):
-        raise Stale
-    return current + 1
+class _Documents:
+    """A table's statements, built once: building one costs more than running it."""
+
+    def __init__(self, table: Table) -> None:
+        keyed = [it == bindparam(f"of_{it.name}") for it in table.primary_key]
+        self._read: Any = table.select().where(*keyed)
+        self._add = table.insert()
+        self._revise = table.update().where(*keyed, table.c.revision == bindparam("of_revision"))
+
+    async def get(self, session: Session, **key: object) -> Row[Any] | None:
+        row: Row[Any] | None = (await session.exec(self._read, params=_matching(key))).first()
+        return row
+
+    async def put(self, session: Session, key: Json, data: Json, revision: int | None) -> int:
+        row = await self.get(session, **key)
+        current = row.revision if row else None
+        if revision is not None and revision != current:
+            raise Stale
+        return await self.write(session, key, data, current)
+
+    async def write(self, session: Session, key: Json, data: Any, current: int | None) -> int:
+        """Gives the new revision."""
+        new = {"data": data, "revision": (current or 0) + 1}
+        if current is None:
+            await session.exec(self._add, params=key | new)
+        else:
+            which = _matching(key | {"revision": current})
+            if not (await session.exec(self._revise, params=which | new)).rowcount:
+                raise Stale
+        return (current or 0) + 1
+
+
+def _matching(values: Json) -> Json:
+    return {f"of_{name}": value for name, value in values.items()}
+
+
+_SHEETS, _PROGRESS = (_Documents(columns.table_of(it)) for it in (SheetRow, ProgressRow))
+_ADD_STEP = columns.table_of(ProgressHistoryRow).insert()

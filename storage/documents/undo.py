@@ -8,7 +8,13 @@ from sqlmodel import col, select
 
 from rules.refusal import Refusal
 from storage.characters import Character, CharacterRow
-from storage.documents.log import LOG_DETAILS, LogEntryRow, PieceHistoryRow, ProgressHistoryRow
+from storage.documents.log import (
+    LOG_DETAILS,
+    LogEntryRow,
+    PieceHistoryRow,
+    ProgressHistoryRow,
+    drop_old_steps,
+)
 from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, last_step_of
 from storage.documents.sheets import PROGRESS_STORES, ProgressStore, delete_if_blank
 from storage.engine.database import Session
@@ -39,6 +45,7 @@ async def undo_progress_change(
     session: Session, viewer: Viewer, store: ProgressStore[Any], entry_id: int = 0
 ) -> Undone:
     """Take back one entry, or else the viewer's latest of this kind. A GM's is anyone's."""
+    await drop_old_steps(session, viewer.game.id)
     steps = select(ProgressHistoryRow.entry_id).filter_by(game_id=viewer.game.id, kind=store.kind)
     entries = select(LogEntryRow).where(col(LogEntryRow.id).in_(steps))
     for entry in await session.exec(entries.order_by(col(LogEntryRow.id).desc())):
@@ -64,6 +71,7 @@ async def undo_entry(session: Session, entry_id: int) -> Undone:
 
 async def _undo(session: Session, entry: LogEntryRow) -> Undone:
     """Every step is reversed, the last first, or else none is."""
+    await drop_old_steps(session, entry.game_id)
     piece_steps = select(PieceHistoryRow.piece_id, PieceRow.kind).join(PieceRow)
     piece_steps = piece_steps.where(PieceHistoryRow.entry_id == entry.id)
     for piece_id, kind in (await session.exec(piece_steps)).all():

@@ -37,16 +37,22 @@ async def rows_of(
     return [row async for batch in result.partitions(_BATCH) for row in batch]
 
 
+async def insert_one(session: Session, statement: Any, row: Json) -> int:
+    """Gives the new row's id."""
+    result: Any = await session.exec(statement, params=row)
+    return int(result.inserted_primary_key[0])
+
+
 async def insert_rows(session: Session, model: type[SQLModel], rows: Sequence[Json]) -> None:
     """Rows that are numbered by the database get rising ids, in this order."""
     table = table_of(model)
-    await _in_batches(session, table.insert().values(_serialised(table)), rows)
+    await _in_batches(session, table.insert().values(serialised(table)), rows)
 
 
 async def update_documents(session: Session, model: type[SQLModel], texts: dict[int, str]) -> None:
     """Replace the JSON of the rows with these ids."""
     table = table_of(model)
-    values = _serialised(table)
+    values = serialised(table)
     [name] = values
     statement = table.update().where(table.c.id == bindparam("row_id")).values(values)
     await _in_batches(session, statement, [{"row_id": id, name: it} for id, it in texts.items()])
@@ -57,7 +63,7 @@ async def _in_batches(session: Session, statement: Any, rows: Sequence[Json]) ->
         await session.exec(statement, params=rows[start : start + _BATCH])
 
 
-def _serialised(table: Table) -> Json:
+def serialised(table: Table) -> Json:
     names = (column.name for column in table.columns if _is_json(column))
     return {name: bindparam(name, type_=_Serialised()) for name in names}
 
