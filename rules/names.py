@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Container, Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from rules.refusal import Refusal
@@ -29,9 +30,14 @@ def clean_name(typed: str, *, limit: int = MAX_NAME_LENGTH) -> str:
     return name
 
 
+# A search asks for the typed text's key once for each candidate. That text may be 6,000
+# characters that each unfold into 18, or that all have to be sorted.
+@lru_cache(maxsize=16)
 def name_key(name: str) -> str:
     """What two names share when they differ only in case, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    # This is NFKC, but several times faster when nothing needs composing.
+    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", name))
+    return " ".join(folded.casefold().split())
 
 
 def matching(typed: str, items: Iterable[T], name_of: Callable[[T], str] = str) -> list[T]:

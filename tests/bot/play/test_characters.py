@@ -1,6 +1,7 @@
 """Every command finds a character, a member, a copy or a group in the same way."""
 
 import re
+import unicodedata
 
 import pytest
 
@@ -156,3 +157,17 @@ async def test_either_name_for_a_side_means_the_same_side(table):
     await gm.run("initiative start", mode="sides")
     await gm.run("initiative add", name="Orc", side="Foes")
     assert "Orc · Enemies" in board_text(table)
+
+
+async def test_a_long_name_is_not_unfolded_afresh_for_every_candidate(table, monkeypatch):
+    for number in range(5):
+        await table.gm.run("npc save", name=f"Goon {number}")
+    typed, unfoldings, normalize = "\ufdfa" * 6000, [], unicodedata.normalize
+
+    def counting(form, text):
+        unfoldings.append(text == typed)
+        return normalize(form, text)
+
+    monkeypatch.setattr(unicodedata, "normalize", counting)
+    assert "There is no" in (await table.gm.run("study show", character=typed)).text
+    assert sum(unfoldings) == 1
