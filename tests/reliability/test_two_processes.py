@@ -14,16 +14,19 @@ async def test_two_processes_that_race_for_an_alarm_ring_it_once(tmp_path, datab
     async with FakeDiscord(tmp_path) as fake:
         guild = fake.table().guild
         channels = [guild.create_text_channel(f"room-{number}") for number in range(10)]
+        # A bot looks for alarms as it becomes ready, and would miss any that were set later.
+        fake.gateway.greeting.clear()
         bots = [
             await fake.start("tests.support.chimes", forked=True, DATABASE_URL=database_url)
             for _ in range(2)
         ]
-        await until(lambda: len(fake.gateway.identifies) == 2)
+        await until(lambda: fake.gateway.connections == 2)
         for channel in channels:
             await set_chime(database, channel, 0)
         # Both find the alarms due, and both must wait to claim them.
         async with database.write(guild.id) as session:
             await session.connection()
+            fake.gateway.greeting.set()
             await asyncio.gather(*(bot.says("Ready as") for bot in bots))
             await asyncio.sleep(0.3)
         await until(lambda: all(map(chimes_in, channels)))

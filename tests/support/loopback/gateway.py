@@ -55,6 +55,10 @@ class Gateway:
         self.resumes = 0
         self.failures = []
         """How the next connections fail: with an HTTP status, or "hang up" before any greeting."""
+        self.greeting = asyncio.Event()
+        """While it is cleared, a bot that connects is kept waiting."""
+        self.greeting.set()
+        self.connections = 0
         backend.subscribers.append(self._broadcast)
 
     @property
@@ -76,6 +80,8 @@ class Gateway:
         if failure:
             await socket.close(code=4000)
             return socket
+        self.connections += 1
+        await self.greeting.wait()
         self._sockets.add(socket)
         sending = asyncio.create_task(_send_all(outbox, socket))
         outbox.put_nowait(json.dumps({"op": _HELLO, "d": {"heartbeat_interval": 41250}}))
