@@ -11,6 +11,7 @@ from storage.engine import columns
 from storage.engine.bulk import insert_rows
 from storage.engine.database import EARLIEST_ALARM, Session, changed_rows
 from storage.engine.shards import ALL_SHARDS, Shards
+from storage.engine.statements import Prepared
 
 Subject = Literal["fight", "game", "piece", "server"]
 
@@ -50,11 +51,10 @@ class Alarm:
     attempts: int = 0
 
 
-# Every move of a fight sets an alarm, so these are built once.
 _ALARMS = columns.table_of(AlarmRow)
-_ADD = insert(_ALARMS)
-_RESET = update(_ALARMS).filter_by(
-    kind=bindparam("same_kind"), subject_id=bindparam("same_subject_id")
+_ADD = Prepared(insert(_ALARMS))
+_RESET = Prepared(
+    update(_ALARMS).filter_by(kind=bindparam("same_kind"), subject_id=bindparam("same_subject_id"))
 )
 
 
@@ -62,8 +62,8 @@ async def set_alarm(session: Session, alarm: Alarm) -> None:
     """Replaces any alarm of the same kind on the same subject."""
     values = {"guild_id": alarm.guild_id, "due_at": alarm.due_at, "attempts": alarm.attempts}
     same = {"same_kind": alarm.kind, "same_subject_id": alarm.subject_id}
-    if not (await session.exec(_RESET, params=values | same)).rowcount:
-        await session.exec(_ADD, params=asdict(alarm))
+    if not await _RESET.change(session, **values, **same):
+        await _ADD.change(session, **asdict(alarm))
     _note_due(session, alarm)
 
 

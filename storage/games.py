@@ -10,6 +10,7 @@ from storage.documents.formats import Format
 from storage.engine import columns
 from storage.engine.database import Session
 from storage.engine.shards import Shards
+from storage.engine.statements import Prepared
 from storage.viewer import Game, SettingValue, Viewer
 
 SETTINGS = Format("game.settings", dict[str, SettingValue])
@@ -56,7 +57,7 @@ _LINKED_GAME = (
     .where(ChannelLinkRow.channel_id == bindparam("channel_id"))
     .scalar_subquery()
 )
-_GAME_OF_CHANNEL = (
+_GAME_OF_CHANNEL = Prepared(
     select(GameRow.id, GameRow.guild_id, GameRow.settings, GameMasterRow.user_id)
     .outerjoin(GameMasterRow, col(GameMasterRow.game_id) == GameRow.id)
     .where(GameRow.id == func.coalesce(_LINKED_GAME, bindparam("channel_id")))
@@ -65,7 +66,7 @@ _GAME_OF_CHANNEL = (
 
 async def find_game(session: Session, channel_id: int) -> Game | None:
     """The game that a channel is, or is linked to. A game's id finds the game itself."""
-    rows = (await session.exec(_GAME_OF_CHANNEL, params={"channel_id": channel_id})).all()
+    rows = await _GAME_OF_CHANNEL.rows(session, channel_id=channel_id)
     if not rows:
         return None
     game_id, guild_id, settings, _ = rows[0]
@@ -103,7 +104,6 @@ async def link_channel(session: Session, game: Game, channel_id: int, *, gm_only
 
 async def unlink_channel(session: Session, channel_id: int) -> None:
     await session.exec(delete(ChannelLinkRow).where(col(ChannelLinkRow.channel_id) == channel_id))
-
     await session.exec(delete(LinkReaderRow).filter_by(channel_id=channel_id))
 
 

@@ -18,7 +18,7 @@ NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 
 def table_of(row: type[SQLModel]) -> Table:
-    """For statements on a hot path, which need not go through the ORM."""
+    """For a `Prepared` statement, which does not go through the ORM."""
     return SQLModel.metadata.tables[str(row.__tablename__)]
 
 

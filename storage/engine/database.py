@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager, closing
@@ -17,6 +16,8 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.engine.migrate import migrate
+from storage.engine.statements import flushed, with_usual_errors
+from storage.engine.stored_text import WRITTEN, storable
 
 _log = logging.getLogger(__name__)
 
@@ -34,8 +35,6 @@ _ASYNC_DRIVERS = {
 _POSTGRES_WRITERS = 7  # A prime, so that the servers of one shard do not all share a queue.
 _TAKE_TURN = select(func.pg_advisory_xact_lock(bindparam("guild_id", type_=BigInteger)))
 _WAIT_SECONDS = 10
-_WRITTEN = "bytes written"
-_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Stale(Refusal):
@@ -234,28 +233,13 @@ def _server_engine(url: URL) -> AsyncEngine:
 
 async def bytes_written(session: Session) -> int:
     """A running total for the session's connection, of the text and pictures sent to be stored."""
-    return int((await session.connection()).info.get(_WRITTEN, 0))
+    return int((await flushed(session)).info.get(WRITTEN, 0))
 
 
 def _storable(
     connection: Connection, _cursor: object, statement: str, values: Any, *_: object
 ) -> tuple[str, Any]:
-    """PostgreSQL takes no NUL in text, and neither engine a lone surrogate. JSON escapes both."""
-    if statement.startswith(("INSERT", "UPDATE")):
-        connection.info[_WRITTEN] = connection.info.get(_WRITTEN, 0) + _size(values)
-    return statement, _cleaned(values)
-
-
-def _size(value: Any) -> int:
-    if isinstance(value, str | bytes | memoryview):
-        return len(value)
-    return sum(map(_size, value)) if type(value) in (list, tuple) else 0
-
-
-def _cleaned(value: Any) -> Any:
-    if isinstance(value, str) and ("\0" in value or not value.isascii()):
-        return _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
-    return type(value)(map(_cleaned, value)) if type(value) in (list, tuple) else value
+    return statement, storable(connection.info, statement, values)
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
@@ -285,4 +269,6 @@ def _outside_transaction(connection: Connection, statement: str) -> list[Any]:
 
 def _begin_sqlite(connection: Connection) -> None:
     writes = connection.get_execution_options().get("writes")
-    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    begin = "BEGIN IMMEDIATE" if writes else "BEGIN"
+    adapted: Any = connection.connection.dbapi_connection
+    adapted.run_async(lambda driver: with_usual_errors(driver.execute_fetchall(begin)))

@@ -1,7 +1,7 @@
 """Hosted fights of any system: the fight as it stands, and the log of its moves."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 from sqlalchemy import Index, bindparam, insert, update
 from sqlmodel import Field, SQLModel, col, select
@@ -16,6 +16,7 @@ from storage.documents.references import ids_of
 from storage.engine import columns
 from storage.engine.database import Session, Stale, changed_rows
 from storage.engine.shards import ALL_SHARDS, Shards
+from storage.engine.statements import Prepared
 from storage.features.seats import Seat, imported_seats, renamer, seats_without
 from storage.games import GameRow
 
@@ -178,13 +179,14 @@ MOVE = Format(
     forget_user=lambda move, user: replace(move, by_user_id=user.unless_theirs(move.by_user_id)),
 )
 
-# The statements of an ordinary move are built once: building them costs more than running them.
 _FIGHTS = columns.table_of(FightRow)
-_BY_ID: Any = _FIGHTS.select().where(_FIGHTS.c.id == bindparam("fight_id"))
-_REVISE = update(_FIGHTS).where(
-    _FIGHTS.c.id == bindparam("fight_id"), _FIGHTS.c.revision == bindparam("old_revision")
+_BY_ID = Prepared(_FIGHTS.select().where(_FIGHTS.c.id == bindparam("fight_id")))
+_REVISE = Prepared(
+    update(_FIGHTS).where(
+        _FIGHTS.c.id == bindparam("fight_id"), _FIGHTS.c.revision == bindparam("old_revision")
+    )
 )
-_SHOW = (
+_SHOW = Prepared(
     update(_FIGHTS)
     .where(_FIGHTS.c.id == bindparam("fight_id"), _FIGHTS.c.shown_revision <= bindparam("shown"))
     .values(
@@ -192,7 +194,7 @@ _SHOW = (
         unshown=_FIGHTS.c.unshown & (_FIGHTS.c.revision > bindparam("shown")),
     )
 )
-_LOG = insert(columns.table_of(MoveRow))
+_LOG = Prepared(insert(columns.table_of(MoveRow)))
 
 
 async def add_fight(
@@ -217,7 +219,7 @@ async def add_fight(
 
 
 async def get_fight(session: Session, fight_id: int) -> Fight | None:
-    row = (await session.exec(_BY_ID, params={"fight_id": fight_id})).first()
+    row = await _BY_ID.first(session, fight_id=fight_id)
     return _fight(row) if row else None
 
 
@@ -274,22 +276,13 @@ async def save_fight(session: Session, fight: Fight, moves: list[Move], now: flo
         "unshown": fight.card.state is not None,
         "data": FIGHT_DETAILS.dump(fight.card),
     }
-    if not (await session.exec(_REVISE, params=changes)).rowcount:
+    if not await _REVISE.change(session, **changes):
         raise Stale
     fight.revision = revision
     await _index(session, fight, [move.by_user_id for move in moves])
-    if moves:
-        entries = [
-            {
-                "fight_id": fight.id,
-                "revision": revision,
-                "by_person": move.by_person,
-                "undone": False,
-                "data": MOVE.dump(move),
-            }
-            for move in moves
-        ]
-        await session.exec(_LOG, params=entries)
+    for move in moves:
+        place = {"fight_id": fight.id, "revision": revision, "by_person": move.by_person}
+        await _LOG.add(session, **place, undone=False, data=MOVE.dump(move))
 
 
 async def amend_details(session: Session, fight: Fight) -> None:
@@ -303,11 +296,9 @@ async def amend_details(session: Session, fight: Fight) -> None:
 async def mark_shown(session: Session, fight: Fight) -> bool:
     """Note where this revision was posted. False if a later one has been posted already."""
     place = {"channel_id": fight.channel_id, "message_id": fight.message_id}
-    shown = await session.exec(
-        _SHOW, params={"fight_id": fight.id, "shown": fight.revision} | place
-    )
+    shown = await _SHOW.change(session, fight_id=fight.id, shown=fight.revision, **place)
     fight.shown_revision = fight.revision
-    return bool(shown.rowcount)
+    return bool(shown)
 
 
 async def note_result_message(session: Session, fight: Fight, message_id: int | None) -> None:

@@ -51,7 +51,6 @@ class StorageLimit:
         """Around a transaction's work. The change that crosses the limit is the last let in."""
         before = await bytes_written(session)
         yield
-        await session.flush()
         written = await bytes_written(session) - before
         if guild_id in self._full and written > SMALL_CHANGE_BYTES:
             raise Refusal(
