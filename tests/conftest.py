@@ -28,9 +28,11 @@ def pickled_work(monkeypatch):
 
     for worker in (workers.AUTOPILOT, workers.FILES):
 
-        async def run(work, *arguments, worker=worker):
+        async def run(work, *arguments, worker=worker, **options):
             try:
-                return copied(await workers.Worker.run(worker, *copied((work, *arguments))))
+                return copied(
+                    await workers.Worker.run(worker, *copied((work, *arguments)), **options)
+                )
             except Refusal as refusal:
                 raise copied(refusal) from None
 

@@ -17,6 +17,7 @@ from bot.core.settings import Setting
 from bot.core.traffic import Traffic
 from rules.randomness import Dice, RandomDice
 from storage.alarms import Alarm
+from storage.engine import workers
 from storage.engine.database import Database, Session
 from storage.user_data.storage_limit import StorageLimit
 from storage.viewer import Game
@@ -74,6 +75,7 @@ class Bot(commands.Bot):
         self.own_shards = config.shards
         """Work that no interaction brings, such as resuming, keeps to the servers they serve."""
         self.optional_work = self.studio = OptionalWork(self.database)  # `studio` is the old name.
+        self.optional_odds = OptionalWork(self.database, workers.AUTOPILOT)
         self.traffic = Traffic()
 
     async def round_began(self, session: Session, game: Game) -> None:

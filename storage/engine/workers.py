@@ -1,19 +1,14 @@
 """The threads and processes on which all blocking work runs, so that the event loop stays free."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext
 from contextvars import ContextVar
-from multiprocessing.pool import Pool
 from typing import Any, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
-from rules.refusal import Refusal
+from storage.engine.worker_process import WorkerProcess
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
@@ -34,6 +29,10 @@ def out_of_reach() -> Iterator[None]:
         _IN_TRANSACTION.set(before)
 
 
+class Busy(Exception):
+    """A job's turn did not come within its patience, so it was not run."""
+
+
 class FairQueue:
     """One job at a time. Servers take turns, however many jobs each of them has waiting."""
 
@@ -47,10 +46,17 @@ class FairQueue:
         return self._running.locked()
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self, patience: float | None = None) -> AsyncIterator[None]:
         if self._loop is not (loop := asyncio.get_running_loop()):  # A lock serves one loop.
             self._loop, self._running = loop, asyncio.Lock()
-        async with self._by_server.setdefault(SERVER.get(), asyncio.Lock()), self._running:
+        async with AsyncExitStack() as held:
+            try:
+                async with asyncio.timeout(patience):
+                    own = self._by_server.setdefault(SERVER.get(), asyncio.Lock())
+                    await held.enter_async_context(own)
+                    await held.enter_async_context(self._running)
+            except TimeoutError:
+                raise Busy from None
             yield
 
 
@@ -60,10 +66,16 @@ class Worker:
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._queue = FairQueue() if threads == 1 else None
 
-    async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    async def run(
+        self,
+        work: Callable[[*Arguments], Result],
+        *arguments: *Arguments,
+        patience: float | None = None,
+    ) -> Result:
+        """Raises `Busy` if the job has waited `patience` seconds to begin."""
         if _IN_TRANSACTION.get() is asyncio.current_task():
             raise RuntimeError("A transaction must not wait for a worker")
-        async with self._queue.turn() if self._queue else nullcontext():
+        async with self._queue.turn(patience) if self._queue else nullcontext():
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self._executor, self._call, work, arguments)
 
@@ -77,35 +89,19 @@ class ProcessWorker(Worker):
     Once `isolated`, it runs them in a process, which shares no interpreter and can be stopped.
     """
 
-    def __init__(self, name: str, seconds: float) -> None:
+    def __init__(self, name: str, seconds: float, megabytes: int = 1000) -> None:
         super().__init__(name)
         self.seconds = seconds
         self.isolated = False
-        self._pool: Pool | None = None
+        self._process = WorkerProcess(megabytes)
 
     def stop(self) -> None:
-        if self._pool:
-            self._pool.terminate()
-        self._pool = None
+        self._process.stop()
 
     def _call(self, work: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
         if not self.isolated:
             return work(*arguments)
-        if self._pool is None:
-            self._pool = multiprocessing.get_context("spawn").Pool(1, _keep_out_of_the_way)
-        try:
-            return self._pool.apply_async(work, arguments).get(self.seconds)
-        except multiprocessing.TimeoutError:
-            self.stop()
-            raise Refusal(f"That took over {self.seconds:g} seconds, so I stopped it.") from None
-
-
-def _keep_out_of_the_way() -> None:
-    """A worker's process leaves Ctrl-C and the processor to the bot, and dies quietly with it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        os.nice(5)
+        return self._process.call(work, arguments, self.seconds)
 
 
 GENERAL = Worker("general", threads=None)
@@ -115,6 +111,7 @@ SLOW = Worker("slow")
 WHOLE_GAMES = Worker("whole games")
 """For exporting, importing and erasing."""
 PICTURES = Worker("pictures")
-FILES = ProcessWorker("files", seconds=30)
+FILES = ProcessWorker("files", seconds=30, megabytes=500)
 """For reading what users upload."""
 AUTOPILOT = ProcessWorker("autopilot", seconds=30)
+"""For NPCs' decisions and for win chances."""

@@ -1,5 +1,7 @@
 import asyncio
 import os
+import signal
+import sys
 import time
 
 import pytest
@@ -40,5 +42,19 @@ async def test_a_job_past_its_time_is_stopped_and_the_next_gets_a_new_process():
             await worker.run(time.sleep, 600)
         worker.seconds = 60
         assert await worker.run(os.getpid) not in (first, os.getpid())
+    finally:
+        worker.stop()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
+async def test_a_job_that_takes_too_much_memory_or_kills_its_process_harms_no_other():
+    worker = workers.ProcessWorker("test", seconds=60, megabytes=400)
+    worker.isolated = True
+    try:
+        with pytest.raises(Refusal, match="over 400 MB"):
+            await worker.run(bytearray, 500 * 10**6)
+        with pytest.raises(RuntimeError, match="has died"):
+            await worker.run(os.kill, await worker.run(os.getpid), signal.SIGKILL)
+        assert len(await worker.run(bytearray, 10**6)) == 10**6
     finally:
         worker.stop()

@@ -1,5 +1,7 @@
 """The public card of a fight that has not begun: a challenge, or an open call for fighters."""
 
+from functools import partial
+
 import discord
 
 from bot.core import colours
@@ -20,9 +22,7 @@ async def lobby_card(bot: Bot, hosted: HostedFight) -> Reply:
     if card.mode == "open":
         return Reply(embeds=[_embed(hosted)], rows=_open_controls(hosted))
     with_odds = card.mode == "challenge" and hosted.with_odds
-    embed = _embed(
-        hosted, await bot.optional_work.make(lambda: _chances(hosted)) if with_odds else None
-    )
+    embed = _embed(hosted, await _chances(bot, hosted) if with_odds else None)
     awaited = card.awaiting_user_id or 0
     other = next((it for it in hosted.player_ids if it != awaited), 0)
     wish = "has changed the terms" if awaited == card.opener_user_id else "challenges you"
@@ -61,12 +61,17 @@ def _embed(hosted: HostedFight, chances: dict[str, float] | None = None) -> disc
     return embed
 
 
-def _chances(hosted: HostedFight) -> dict[str, float]:
+async def _chances(bot: Bot, hosted: HostedFight) -> dict[str, float] | None:
     """Averaged over who joins first, which a coin has still to decide."""
     setup, chances = hosted.setup, {seat.side: 0.0 for seat in hosted.card.seats}
     for seed, fighters in enumerate((setup["fighters"], setup["fighters"][::-1])):
         state, _ = hosted.system.begin(setup | {"fighters": fighters}, RandomDice.seeded(seed))
-        for side, chance in hosted.fight_type.autopilot.win_chances(state).items():
+        found = await bot.optional_odds.make(
+            partial(hosted.fight_type.autopilot.win_chances, state)
+        )
+        if found is None:
+            return None
+        for side, chance in found.items():
             chances[side] += chance / 2
     return chances
 

@@ -14,12 +14,13 @@ from bot.fight_host.club.scoring import is_rated
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit
 from bot.fight_host.lobby import lobbies
+from bot.fight_host.odds import win_chances_job
 from bot.fight_host.play.posting import carry_on, set_reminder
 from bot.fight_host.play.turns import giving_up
 from bot.fight_host.reminders import reminder, to_ping
 from bot.fight_host.views.board import who_leads
-from bot.fight_host.views.highlights import Step
 from bot.play.editing import editing
+from rules.fights.highlights import Step
 from rules.refusal import Refusal
 from storage.alarms import Alarm
 from storage.engine import workers
@@ -97,7 +98,7 @@ async def _catch_up(bot: Bot, hosted: HostedFight) -> str:
     last = Step(round_, 1, {}, moves[-1].lines).headline if moves else "Nobody has moved yet."
     sentences = [f"It is round {round_}.", last]
     if hosted.with_odds:
-        chances = await workers.GENERAL.run(hosted.fight_type.autopilot.win_chances, hosted.state)
+        chances = await workers.AUTOPILOT.run(win_chances_job(hosted))
         sentences.append(who_leads(hosted, chances))
     return plain(clip(" ".join(sentences), 600))
 

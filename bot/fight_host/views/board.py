@@ -1,6 +1,7 @@
 """Draws the board: how the fight stands, its picture, and the controls for whoever is up."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.core import colours
 from bot.core.base import Bot
@@ -10,9 +11,11 @@ from bot.core.text import bold, clip, fit_lines, listed, mention, plain
 from bot.fight_host import buttons, settings
 from bot.fight_host.fight_type import Turn
 from bot.fight_host.hosted import HostedFight
+from bot.fight_host.odds import win_chances_job
 from bot.fight_host.pace import timestamp
 from bot.fight_host.views.story import PROMPT
 from bot.pictures.frame import percent
+from bot.pictures.picture import Picture
 from bot.pictures.views import Scoreboard
 from rules.fights.analyst import STRENGTHS
 from storage.engine import workers
@@ -23,10 +26,16 @@ _CLOSE = 0.1
 
 
 async def draw_board(bot: Bot, hosted: HostedFight, *, may_attach: bool = True) -> Reply:
-    """A busy bot leaves out the picture and the win chances, so that the board is not late."""
-    with_picture = may_attach and settings.PICTURES.of(hosted.game)
-    board = await bot.optional_work.make(lambda: _board(hosted, _win_chances(hosted), with_picture))
-    return replace(board or _board(hosted, None, with_picture=False), rows=await controls(hosted))
+    """A busy bot leaves out the win chances or the picture, so that the board is not late."""
+    chances = picture = None
+    if hosted.up and hosted.with_odds:
+        chances = await bot.optional_odds.make(win_chances_job(hosted))
+    if may_attach and settings.PICTURES.of(hosted.game):
+        up = hosted.up.name if hosted.up else None
+        score = Scoreboard(hosted.standing.round, up, chances, hosted.winner)
+        draw = hosted.fight_type.presenter.picture
+        picture = await bot.optional_work.make(partial(draw, hosted.state, score))
+    return replace(_board(hosted, chances, picture), rows=await controls(hosted))
 
 
 async def controls(hosted: HostedFight, draft: str = "") -> list[Row]:
@@ -104,17 +113,10 @@ def who_leads(hosted: HostedFight, chances: dict[str, float]) -> str:
     return f"The odds favour {leader}: {listed(reasons) or 'the match-up suits them'}."
 
 
-def _win_chances(hosted: HostedFight) -> dict[str, float] | None:
-    wanted = hosted.up and hosted.with_odds
-    return hosted.fight_type.autopilot.win_chances(hosted.state) if wanted else None
-
-
-def _board(hosted: HostedFight, chances: dict[str, float] | None, with_picture: bool) -> Reply:
+def _board(hosted: HostedFight, chances: dict[str, float] | None, picture: Picture | None) -> Reply:
     """A picture takes the place of the words, and is drawn wider outside an embed."""
     fight_type, standing, seat = hosted.fight_type, hosted.standing, hosted.up
     presenter = fight_type.presenter
-    score = Scoreboard(standing.round, seat.name if seat else None, chances, hosted.winner)
-    picture = presenter.picture(hosted.state, score) if with_picture else None
     uploads = [Upload("board.png", picture.png, picture.alt)] if picture else []
     if picture and seat:
         prompt = _prompt(hosted)

@@ -24,15 +24,16 @@ async def _coach(interaction: Interaction, fight_id: int) -> None:
     hosted.require_live()
     if not hosted.with_odds:
         raise Refusal("This game has turned odds off, and the Coach with them.")
-    await whisper(interaction, Reply(embeds=[await workers.GENERAL.run(_advice, hosted)]))
-
-
-def _advice(hosted: HostedFight) -> discord.Embed:
-    analyst, seat = hosted.fight_type.autopilot, hosted.up
-    assert seat is not None
     # Seeded by the position, so that asking twice gives the same advice.
     imagination = RandomDice.seeded(f"{hosted.fight.id}:{hosted.fight.revision}")
-    best = analyst.choose(hosted.state, "champion", imagination)
+    choose = hosted.fight_type.autopilot.choose
+    best = await workers.AUTOPILOT.run(choose, hosted.state, "champion", imagination)
+    await whisper(interaction, Reply(embeds=[await workers.GENERAL.run(_advice, hosted, best)]))
+
+
+def _advice(hosted: HostedFight, best: object) -> discord.Embed:
+    analyst, seat = hosted.fight_type.autopilot, hosted.up
+    assert seat is not None
 
     def rank(option: Option[Any]) -> tuple[bool, bool]:
         # A brawl has more options than fit, so those against the favoured target come first.

@@ -1,7 +1,6 @@
 """The result and recap that go back to the channel where a fight began."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -14,11 +13,12 @@ from bot.core.replies import Reply, Upload, announce, embed_of
 from bot.core.text import FIELD_LIMIT, bold, clip, fit_lines, mention, plain
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
+from bot.fight_host.odds import review_job
 from bot.fight_host.play import threads
 from bot.fight_host.views.board import verdict
-from bot.fight_host.views.highlights import Highlights, Step, review
 from bot.pictures.frame import percent
 from bot.pictures.recap import Recap, draw_recap
+from rules.fights.highlights import Highlights, Step
 from storage.features.fights import Move, StoredMove, moves_of, note_result_message
 from storage.features.predictions import PredictionRow, predictions_of
 
@@ -63,9 +63,19 @@ async def result_of(bot: Bot, hosted: HostedFight, may_attach: bool) -> Reply:
     result = _result(hosted, log, predictions)
     if not hosted.with_odds or hosted.card.called_off:
         return result
-    with_picture = may_attach and settings.PICTURES.of(hosted.game)
-    recapped = partial(_recapped, result, hosted, log, with_picture)
-    return await bot.optional_work.make(recapped) or result
+    highlights = await bot.optional_odds.make(review_job(hosted, log))
+    if highlights is None:
+        return result
+    (embed,) = result.embeds
+    turn = highlights.turning_point(hosted.winner) if hosted.winner else None
+    _add_highlights(embed, highlights, turn)
+    if may_attach and settings.PICTURES.of(hosted.game) and highlights.steps:
+        sides = tuple(dict.fromkeys(each.side for each in hosted.standing.fighters))
+        recap = Recap(sides, highlights.chances, hosted.winner, None if turn is None else turn + 1)
+        if picture := await bot.optional_work.make(partial(draw_recap, recap)):
+            upload = Upload("recap.png", picture.png, picture.alt)
+            return Reply(result.text, [embed.set_image(url=upload.url)], uploads=[upload])
+    return result
 
 
 def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[PredictionRow]) -> Reply:
@@ -87,22 +97,6 @@ def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[Predic
 def _is_note(move: Move) -> bool:
     """Such as the ratings, or who called it off."""
     return move.decision is None and move.setup is None
-
-
-def _recapped(
-    result: Reply, hosted: HostedFight, log: list[StoredMove], with_picture: bool
-) -> Reply:
-    embed, uploads = result.embeds[0].copy(), []
-    highlights = review(hosted, log)
-    turn = highlights.turning_point(hosted.winner) if hosted.winner else None
-    _add_highlights(embed, highlights, turn)
-    if with_picture and highlights.steps:
-        sides = tuple(dict.fromkeys(each.side for each in hosted.standing.fighters))
-        marked = None if turn is None else turn + 1
-        picture = draw_recap(Recap(sides, highlights.chances, hosted.winner, marked))
-        uploads.append(Upload("recap.png", picture.png, picture.alt))
-        embed.set_image(url=uploads[0].url)
-    return replace(result, embeds=[embed], uploads=uploads)
 
 
 def _add_highlights(embed: discord.Embed, highlights: Highlights, turn: int | None) -> None:

@@ -12,8 +12,9 @@ from bot.core.transactions import changing, reading
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import open_fight, read_fight
+from bot.fight_host.odds import review_job, win_chances_job
 from bot.fight_host.views.board import chances_line, verdict, who_leads
-from bot.fight_host.views.highlights import Highlights, review
+from rules.fights.highlights import Highlights
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.features.fights import moves_of
@@ -28,7 +29,7 @@ async def _catch_up(interaction: Interaction, fight_id: int) -> None:
         hosted = await open_fight(session, viewer, fight_id)
         log = await moves_of(session, fight_id)
         picked = await session.get(PredictionRow, (fight_id, viewer.user_id))
-    embed = _summary(hosted, await workers.GENERAL.run(review, hosted, log))
+    embed = _summary(hosted, await workers.AUTOPILOT.run(review_job(hosted, log)))
     rows: list[Row] = []
     if picked:
         embed.set_footer(text=f"You picked {picked.side}.")
@@ -64,7 +65,7 @@ def _summary(hosted: HostedFight, highlights: Highlights) -> discord.Embed:
 async def _predict(interaction: Interaction, fight_id: int) -> None:
     hosted, _ = await read_fight(interaction, fight_id)
     side = _sides(hosted)[int(chosen(interaction)[0])]
-    chances = await workers.GENERAL.run(hosted.fight_type.autopilot.win_chances, hosted.state)
+    chances = await workers.AUTOPILOT.run(win_chances_job(hosted))
     async with changing(interaction) as (session, viewer):
         current = await open_fight(session, viewer, fight_id)
         current.require_live()

@@ -7,7 +7,7 @@ import math
 import sys
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from statistics import median
+from statistics import mean, median
 
 from tests.bench.speed import stock
 from tests.bench.speed.neighbours import bystander, history
@@ -165,7 +165,8 @@ def _share_shed(presses):
 
 
 def _shed(presses):
-    return f"{_share_shed(presses):.0%} of pictures shed"
+    without = mean(not it.with_chances for it in presses if it.with_chances is not None)
+    return f"{_share_shed(presses):.0%} of pictures and {without:.0%} of win chances shed"
 
 
 def main():

@@ -34,6 +34,8 @@ class Press:
     board_due: bool = True
     """False for a challenge, whose card never has a picture."""
     pictured: bool = False
+    with_chances: bool | None = None
+    """None if the fight is over, or has not begun."""
     calls: int = 0
     done: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -180,6 +182,9 @@ class LeanDiscord(FakeDiscord):
         elif message["components"]:
             press.place.board = message
             press.shown, press.pictured = press.age, bool(message["attachments"])
+            if "👉" in message["content"]:
+                drawn = json.dumps([message["attachments"], message["embeds"]])
+                press.with_chances = "Win chance" in drawn or "Chance to win" in drawn
             press.done.set()
         return message
 

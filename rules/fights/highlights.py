@@ -1,12 +1,14 @@
 """Reads a fight's log as a commentator would: the swings, the turning point, the luckiest roll."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
-from bot.fight_host.hosted import HostedFight
-from rules.fights.system import Line
-from storage.features.fights import StoredMove
-from storage.features.reruns import with_states
+from rules.fights.analyst import AnyAnalyst
+from rules.fights.records import rolling_exactly
+from rules.fights.system import AnySystem, Line
+from rules.saved_files import Json
 
 _NOTICEABLE = 0.05
 _LUCKY = 0.4
@@ -56,18 +58,26 @@ class Highlights:
         return min(contests, key=lambda step: step.likelihood, default=None)
 
 
-def review(hosted: HostedFight, log: list[StoredMove]) -> Highlights:
-    """Weighs every position of the fight, so it belongs off the event loop."""
-    system, analyst = hosted.system, hosted.fight_type.autopilot
+class Played(NamedTuple):
+    """A fight's setup, or one of its decisions, as a record writes it."""
+
+    written: Json
+    faces: list[int]
+    lines: list[Line]
+
+
+def highlights_of(system: AnySystem, analyst: AnyAnalyst, played: Sequence[Played]) -> Highlights:
+    """Plays the fight again from its setup, and weighs every position."""
+    opening, *moves = played
+    with rolling_exactly(opening.faces, []) as dice:
+        state, _ = system.begin(opening.written, dice)
     steps: list[Step] = []
-    for move in (entry.move for entry in with_states(system, log) if not entry.undone):
-        if move.decision is None or move.state_before is None:
-            continue
-        state = system.load(move.state_before)
+    for move in moves:
+        decision = system.read_decision(state, move.written)
         if system.between_steps(state) or not steps:
-            decision = system.read_decision(state, move.decision)
             chance = analyst.chance(state, decision)
             steps.append(Step(system.standing(state).round, chance, analyst.win_chances(state)))
         steps[-1].lines += move.lines
-    chances = [*(step.chances_before for step in steps), analyst.win_chances(hosted.state)]
-    return Highlights(steps, chances)
+        with rolling_exactly(move.faces, []) as dice:
+            system.apply(state, decision, dice)
+    return Highlights(steps, [*(it.chances_before for it in steps), analyst.win_chances(state)])
