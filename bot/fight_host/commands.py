@@ -1,6 +1,6 @@
 """The subcommands that every system's command group has."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from typing import Any, ClassVar
 
 import discord
@@ -14,15 +14,20 @@ from bot.fight_host.club import simulation, tournaments
 from bot.fight_host.club.history import show_history
 from bot.fight_host.club.leaderboard import show_leaderboard
 from bot.fight_host.fight_type import AnyFightType
-from bot.fight_host.lobby import lobbies
+from bot.fight_host.lobby import challenges, lobbies, open_fights
 from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.play import rulings, turns
 from bot.fight_host.play.posting import show_again
 from bot.fight_host.views import exports
 from bot.play.characters import suggesting_characters
+from rules.fights.analyst import Strength
+from rules.refusal import Refusal
 from storage.features.fights import Pace
 
 PACE = "Live if left out. Slow gives everyone days, with reminders, to play by post"
+OWN = "One of yours, or a ready-made one"
+SPAR_STRENGTH = "How well the autopilot plays; novice until your first win, and then veteran"
+AUTOPILOT = "Let the autopilot play the NPCs, in place of the GM"
 _WHICH = "Which one; this thread's, or your latest, if left out"
 _recent = suggesting(loading.labels)
 
@@ -122,6 +127,47 @@ class FightCommands(commands.GroupCog):
     @simulate.autocomplete("blue")
     async def _anyone(self, interaction: Interaction, typed: str) -> Choices:
         return await suggest_fighters(self.fight_type, anyone=True)(interaction, typed)
+
+    @command("Watch two NPCs fight, one against one")
+    @app_commands.describe(
+        red="A saved or ready-made NPC; one at random if left out",
+        blue="Their opponent; one at random if left out",
+        strength="How well the autopilot plays; veteran if left out",
+    )
+    async def exhibition(
+        self,
+        interaction: Interaction,
+        red: str = "",
+        blue: str = "",
+        strength: Strength = "veteran",
+    ) -> None:
+        await challenges.exhibition(interaction, self.fight_type, red, blue, strength)
+
+    @exhibition.autocomplete("red")
+    @exhibition.autocomplete("blue")
+    async def _npcs(self, interaction: Interaction, typed: str) -> Choices:
+        return await suggest_fighters(self.fight_type, npcs=True)(interaction, typed)
+
+    async def bring_in(
+        self,
+        interaction: Interaction,
+        npc: str,
+        count: int | None,
+        player: discord.Member | None,
+        side: str,
+        kit: Mapping[str, str] | None = None,
+    ) -> None:
+        """For an `add` command, which takes either NPCs or a late player."""
+        if bool(npc) == bool(player):
+            raise Refusal("Name either an npc or a player to add.")
+        if player:
+            fight_id = await self.meant(interaction)
+            await open_fights.seat_late_player(interaction, fight_id, player, side)
+        else:
+            title = self.fight_type.open_noun.capitalize()
+            await open_fights.bring_in(
+                interaction, self.fight_type, [(count, npc)], title=title, side=side, kit=kit
+            )
 
     async def meant(
         self, interaction: Interaction, which: str = "", *, unfinished_first: bool = True

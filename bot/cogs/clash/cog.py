@@ -15,7 +15,14 @@ from bot.core.base import Interaction
 from bot.core.replies import Reply, announce
 from bot.core.slash import command
 from bot.core.transactions import reading
-from bot.fight_host.commands import PACE, FightCommands, suggest_fighters
+from bot.fight_host.commands import (
+    AUTOPILOT,
+    OWN,
+    PACE,
+    SPAR_STRENGTH,
+    FightCommands,
+    suggest_fighters,
+)
 from bot.fight_host.lobby import challenges, open_fights
 from bot.play.characters import suggesting_characters
 from bot.play.editing import PieceEdit, editing
@@ -23,23 +30,18 @@ from rules.clash.decisions import Answer
 from rules.clash.sheets import MAX_KNACKS
 from rules.fights.analyst import Strength
 from rules.fights.system import MAX_FIGHTERS
-from rules.refusal import Refusal
 from storage.features.fights import Pace
 from storage.features.momentum import POOLS, SCENES
 
 _own = suggest_fighters(CLASHES)
 _npcs = suggest_fighters(CLASHES, npcs=True)
 
-_HERO = "One of yours, or a ready-made one"
-_ANY_HERO = "Any ready-made hero if left out"
-_STRENGTH = "How well the autopilot plays; veteran if left out"
-
 
 class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
     fight_type = CLASHES
 
     @command("Challenge someone to a clash")
-    @app_commands.describe(opponent="Whom to take on", hero=_HERO, pace=PACE)
+    @app_commands.describe(opponent="Whom to take on", hero=OWN, pace=PACE)
     @app_commands.autocomplete(hero=_own)
     async def challenge(
         self,
@@ -53,8 +55,8 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
     @command("Clash with me, with no set-up")
     @app_commands.describe(
         against="The hero or villain whom I play; if left out, an easy one until your first win",
-        hero=_HERO,
-        strength="How well the autopilot plays; novice until your first win, and then veteran",
+        hero=OWN,
+        strength=SPAR_STRENGTH,
     )
     @app_commands.autocomplete(hero=_own, against=_npcs)
     async def spar(
@@ -70,7 +72,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
     @app_commands.describe(
         name="What to call it",
         npcs="Saved or ready-made NPCs to begin with, such as: 3 Temple Thug, Storm Empress",
-        autopilot="Let the autopilot play the NPCs, in place of the GM",
+        autopilot=AUTOPILOT,
     )
     @app_commands.autocomplete(npcs=_npcs)
     async def start(
@@ -98,27 +100,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         player: discord.Member | None = None,
         side: str = "",
     ) -> None:
-        if npc and not player:
-            await open_fights.bring_in(
-                interaction, CLASHES, [(count, npc)], title="Clash", side=side
-            )
-        elif player and not npc:
-            fight_id = await self.meant(interaction)
-            await open_fights.seat_late_player(interaction, fight_id, player, side)
-        else:
-            raise Refusal("Name either an npc or a player to add.")
-
-    @command("Watch two NPCs clash")
-    @app_commands.describe(red=_ANY_HERO, blue=_ANY_HERO, strength=_STRENGTH)
-    @app_commands.autocomplete(red=_npcs, blue=_npcs)
-    async def exhibition(
-        self,
-        interaction: Interaction,
-        red: str = "",
-        blue: str = "",
-        strength: Strength = "veteran",
-    ) -> None:
-        await challenges.exhibition(interaction, CLASHES, red, blue, strength)
+        await self.bring_in(interaction, npc, count, player, side)
 
     @command("Roll a hero's trait against an opposing force, outside a clash")
     @app_commands.describe(

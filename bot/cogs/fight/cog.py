@@ -7,22 +7,26 @@ from bot.cogs.fight.fight_type import FIGHTS
 from bot.cogs.fight.matchmaker import ARMOUR, WEAPON
 from bot.core.base import Interaction
 from bot.core.slash import Choices, choices, command
-from bot.fight_host.commands import PACE, FightCommands, suggest_fighters
+from bot.fight_host.commands import (
+    AUTOPILOT,
+    OWN,
+    PACE,
+    SPAR_STRENGTH,
+    FightCommands,
+    suggest_fighters,
+)
 from bot.fight_host.lobby import challenges, open_fights
 from rules.fights.analyst import Strength
 from rules.fights.system import MAX_FIGHTERS
 from rules.mma.setup import MAX_ROUND_LIMIT, Surface
-from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.features.fights import Pace
 
 _own = suggest_fighters(FIGHTS)
 _npcs = suggest_fighters(FIGHTS, npcs=True)
 
-_FIGHTER = "One of yours, or a ready-made one"
 _SPORT = "No dirty shots, and a forced lock or choke does no harm"
 _SURFACE = "A throw hurts only on a hard floor, which is the default"
-_STRENGTH = "How well the autopilot plays; veteran if left out"
 
 
 async def _weapons(_interaction: Interaction, typed: str) -> Choices:
@@ -44,7 +48,7 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
     @command("Challenge someone to a bout")
     @app_commands.describe(
         opponent="Whom to fight",
-        fighter=_FIGHTER,
+        fighter=OWN,
         sport=_SPORT,
         surface=_SURFACE,
         rounds="After this many, whoever took less damage wins",
@@ -67,8 +71,8 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
     @command("Fight a bout against me, with no set-up")
     @app_commands.describe(
         against="Which ready-made fighter I play; if left out, an easy one until your first win",
-        fighter=_FIGHTER,
-        strength="How well the autopilot plays; novice until your first win, and then veteran",
+        fighter=OWN,
+        strength=SPAR_STRENGTH,
         sport=_SPORT,
         surface=_SURFACE,
     )
@@ -89,7 +93,7 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
     @app_commands.describe(
         name="What to call it",
         npcs="Saved or ready-made NPCs to begin with, such as: 3 Brawler, Kicker",
-        autopilot="Let the autopilot play the NPCs, in place of the GM",
+        autopilot=AUTOPILOT,
         surface=_SURFACE,
     )
     @app_commands.autocomplete(npcs=_npcs)
@@ -125,26 +129,5 @@ class FightCog(FightCommands, name="fight", description="Martial-arts bouts and 
         weapon: str = "",
         armour: str = "",
     ) -> None:
-        if bool(npc) == bool(player):
-            raise Refusal("Name either an npc or a player to add.")
-        if player:
-            await open_fights.seat_late_player(
-                interaction, await self.meant(interaction), player, side
-            )
-            return
         kit = {kind: name for kind, name in ((WEAPON, weapon), (ARMOUR, armour)) if name}
-        await open_fights.bring_in(
-            interaction, FIGHTS, [(count, npc)], title="Brawl", side=side, kit=kit
-        )
-
-    @command("Watch two NPCs fight a bout")
-    @app_commands.describe(red="Any if left out", blue="Any if left out", strength=_STRENGTH)
-    @app_commands.autocomplete(red=_npcs, blue=_npcs)
-    async def exhibition(
-        self,
-        interaction: Interaction,
-        red: str = "",
-        blue: str = "",
-        strength: Strength = "veteran",
-    ) -> None:
-        await challenges.exhibition(interaction, FIGHTS, red, blue, strength)
+        await self.bring_in(interaction, npc, count, player, side, kit)

@@ -7,17 +7,17 @@ import discord
 
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
-from bot.core.controls import menu_field
 from bot.core.member_menus import MemberMenu
 from bot.core.members import display_name
 from bot.core.replies import show_form, whisper
-from bot.core.transactions import changing, reading
+from bot.core.transactions import changing
 from bot.fight_host import buttons
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, commit, open_fight, read_fight
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.lobby.entrants import EntrantPicker, free_name, refresh
+from bot.fight_host.lobby.lobbies import LobbyEdit
 from bot.fight_host.play.posting import set_reminder
 from bot.fight_host.views.board import beaten_partner
 from bot.play.characters import ready_made
@@ -86,9 +86,7 @@ async def spar(
             partner.autopilot = strength or "novice"
         else:
             partner = await _npc(interaction, picker, against, strength or "veteran", [player])
-        hosted = await _begin(
-            session, viewer, interaction, fight_type, "spar", [player, partner], terms
-        )
+        hosted = await _begin(interaction, picker, [player, partner], terms)
     await lobbies.start_at_once(interaction, hosted)
 
 
@@ -99,9 +97,7 @@ async def exhibition(
         picker = EntrantPicker(session, viewer, fight_type, "exhibition")
         first = await _npc(interaction, picker, red, strength, [])
         second = await _npc(interaction, picker, blue, strength, [first])
-        hosted = await _begin(
-            session, viewer, interaction, fight_type, "exhibition", [first, second]
-        )
+        hosted = await _begin(interaction, picker, [first, second])
     await lobbies.start_at_once(interaction, hosted)
 
 
@@ -114,7 +110,8 @@ async def _accept(interaction: Interaction, fight_id: int, revision: int) -> Non
         return
     async with editing(interaction, FightEdit(fight_id)) as edit:
         hosted = edit.hosted
-        _own_seat(hosted, edit.viewer)
+        lobbies.require_lobby(hosted)
+        _own_seat(hosted, interaction)
         if edit.viewer.user_id != hosted.card.awaiting_user_id:
             raise Refusal("Those are your terms, so it is for your opponent to accept them.")
         hosted.require_current(revision)
@@ -124,54 +121,40 @@ async def _accept(interaction: Interaction, fight_id: int, revision: int) -> Non
 
 @buttons.TOGGLE_TERM.handled_by
 async def _toggle_term(interaction: Interaction, fight_id: int, key: str) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        _own_seat(hosted, edit.viewer)
-        house_rules = hosted.card.terms["house_rules"]
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        _await_the_other(edit)
+        house_rules = edit.hosted.card.terms["house_rules"]
         house_rules[key] = not house_rules.get(key)
-        _await_the_other(hosted, edit.viewer)
-    await lobbies.redraw_lobby(interaction, hosted)
 
 
 @buttons.TOGGLE_PACE.handled_by
 async def _toggle_pace(interaction: Interaction, fight_id: int) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        _own_seat(hosted, edit.viewer)
-        lobbies.set_pace(hosted.card, "slow" if hosted.card.pace == "live" else "live")
-        await set_reminder(edit.session, hosted)
-        _await_the_other(hosted, edit.viewer)
-    await lobbies.redraw_lobby(interaction, hosted)
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        _await_the_other(edit)
+        card = edit.hosted.card
+        lobbies.set_pace(card, "slow" if card.pace == "live" else "live")
+        await set_reminder(edit.session, edit.hosted)
 
 
 @buttons.PICK_FIGHTER.handled_by
 async def _offer_fighters(interaction: Interaction, fight_id: int) -> None:
-    async with reading(interaction) as (session, viewer):
-        hosted = await open_fight(session, viewer, fight_id)
-        seat = _own_seat(hosted, viewer)
-        options = await EntrantPicker(session, viewer, hosted.fight_type, "challenge").options(
-            chosen=seat
-        )
-    field = menu_field("Fight as", "fighter", options)
-    await show_form(
-        interaction, f"Change {hosted.fight_type.fighter_noun}", _swap_fighter.id(fight_id), field
-    )
+    hosted, fighters = await lobbies.fighter_menu(interaction, fight_id)
+    _own_seat(hosted, interaction)
+    title = f"Change {hosted.fight_type.fighter_noun}"
+    await show_form(interaction, title, _swap_fighter.id(fight_id), fighters)
 
 
 @action("fight.swap_fighter")
 async def _swap_fighter(interaction: Interaction, fight_id: int) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        seats = hosted.card.seats
-        place = seats.index(_own_seat(hosted, edit.viewer))
-        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "challenge")
-        choice = await picker.picked(filled(interaction, "fighter"))
-        seats[place] = await picker.player_seat(choice, interaction.user, [seats[1 - place]])
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        hosted, seats = edit.hosted, edit.hosted.card.seats
+        place = seats.index(_own_seat(hosted, interaction))
+        choice = await edit.picker.picked(filled(interaction, "fighter"))
+        seats[place] = await edit.picker.player_seat(choice, interaction.user, [seats[1 - place]])
         hosted.card.title = lobbies.billing(seats)
         if seats[place].irregular:
-            _await_the_other(hosted, edit.viewer)
+            _await_the_other(edit)
         lobbies.require_playable(hosted)
-    await lobbies.redraw_lobby(interaction, hosted)
 
 
 @buttons.REMATCH.handled_by
@@ -193,15 +176,12 @@ async def _harder(interaction: Interaction, fight_id: int) -> None:
     """After the first opponent comes an even match, whom the autopilot plays better each time."""
     async with changing(interaction) as (session, viewer):
         old = await open_fight(session, viewer, fight_id)
-        player, partner, fight_type = (
-            old.seat_of(viewer.user_id),
-            beaten_partner(old),
-            old.fight_type,
-        )
+        fight_type = old.fight_type
+        player, partner = old.seat_of(viewer.user_id), beaten_partner(old)
         if player is None or partner is None:
             raise Refusal(f"That is for whoever won. Try /{old.noun} spar.")
         if partner.style and partner.style == fight_type.matchmaker.beginners_opponent:
-            picker = EntrantPicker(session, viewer, fight_type, "spar")
+            picker = lobbies.picker_for(session, viewer, old)
             partner = await _npc(interaction, picker, "", "novice", [player])
         else:
             partner.autopilot = STRENGTHS[STRENGTHS.index(partner.autopilot or "novice") + 1]
@@ -230,7 +210,8 @@ async def stage(
     mode: Mode = "challenge" if len(players) == 2 else "spar" if players else "exhibition"
     await refresh(session, viewer.game, fight_type, mode, seats)
     if mode != "challenge":
-        return await _begin(session, viewer, interaction, fight_type, mode, seats, terms)
+        picker = EntrantPicker(session, viewer, fight_type, mode)
+        return await _begin(interaction, picker, seats, terms)
     other = next(user_id for user_id in players if user_id != viewer.user_id)
     return await lobbies.open_lobby(
         session, viewer, interaction, fight_type, "challenge", seats,
@@ -247,16 +228,11 @@ async def present(interaction: Interaction, hosted: HostedFight) -> None:
 
 
 async def _begin(
-    session: Session,
-    viewer: Viewer,
-    interaction: Interaction,
-    fight_type: AnyFightType,
-    mode: Mode,
-    seats: list[Seat],
-    terms: Json | None = None,
+    interaction: Interaction, picker: EntrantPicker, seats: list[Seat], terms: Json | None = None
 ) -> HostedFight:
+    session, fight_type = picker.session, picker.fight_type
     hosted = await lobbies.open_lobby(
-        session, viewer, interaction, fight_type, mode, seats, terms=terms
+        session, picker.viewer, interaction, fight_type, picker.mode, seats, terms=terms
     )
     hosted.begin(interaction.client.dice)
     await commit(interaction.client, session, hosted)
@@ -282,29 +258,20 @@ async def _npc(
 def _copy_for(user: discord.abc.User, seat: Seat) -> Seat:
     name = free_name(display_name(user), [seat])
     style = seat.style or f"copy of {seat.name}"
-    return Seat(
-        name,
-        name,
-        seat.sheet,
-        user.id,
-        style=style,
-        irregular=seat.irregular,
-        imported=seat.imported,
-    )
+    return replace(seat, name=name, side=name, user_id=user.id, character_id=None, style=style)
 
 
-def _own_seat(hosted: HostedFight, viewer: Viewer) -> Seat:
-    lobbies.require_lobby(hosted)
-    seat = hosted.seat_of(viewer.user_id)
+def _own_seat(hosted: HostedFight, interaction: Interaction) -> Seat:
+    seat = hosted.seat_of(interaction.user.id)
     if seat is None:
         raise Refusal(f"That is between the two of them. /{hosted.noun} challenge starts your own.")
     return seat
 
 
-def _await_the_other(hosted: HostedFight, viewer: Viewer) -> None:
+def _await_the_other(edit: LobbyEdit) -> None:
     """Whoever changes the terms has accepted them, so the other side must."""
-    others = [user_id for user_id in hosted.player_ids if user_id != viewer.user_id]
-    hosted.card.awaiting_user_id = next(iter(others), None)
+    hosted, own = edit.hosted, _own_seat(edit.hosted, edit.interaction)
+    hosted.card.awaiting_user_id = next((it for it in hosted.player_ids if it != own.user_id), None)
 
 
 def challenge_menu(name: str, fight_type: AnyFightType) -> MemberMenu:

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from bot.core.base import Bot, Interaction
 from bot.core.channels import post, retire, rewrite
 from bot.core.clock import now
+from bot.core.controls import Field, menu_field
 from bot.core.replies import announce, update
 from bot.core.text import clip, mention, subtext
-from bot.core.transactions import here
+from bot.core.transactions import here, reading
 from bot.fight_host import buttons, loading
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit
 from bot.fight_host.lobby.cards import closed_card, lobby_card
-from bot.fight_host.lobby.entrants import refresh
+from bot.fight_host.lobby.entrants import EntrantPicker, refresh
 from bot.fight_host.pace import TO_BEGIN
 from bot.fight_host.play.posting import set_reminder, show_opening
 from bot.play.editing import editing
@@ -27,6 +28,36 @@ from storage.viewer import Viewer
 
 MAX_UNFINISHED_PER_OPENER = 25
 LAPSE_SECONDS = TO_BEGIN["live"]
+
+
+class LobbyEdit(FightEdit):
+    """A change to a fight that has not begun, after which its card is redrawn."""
+
+    async def load(self) -> None:
+        await super().load()
+        require_lobby(self.hosted)
+        self.picker = picker_for(self.session, self.viewer, self.hosted)
+
+    async def answer(self) -> None:
+        await redraw_lobby(self.interaction, self.hosted)
+
+
+def picker_for(session: Session, viewer: Viewer, hosted: HostedFight) -> EntrantPicker:
+    return EntrantPicker(session, viewer, hosted.fight_type, hosted.card.mode)
+
+
+async def fighter_menu(
+    interaction: Interaction, fight_id: int, *, npcs: bool = False
+) -> tuple[HostedFight, Field]:
+    """For a form that a lobby's card opens: the user's fighters, or the host's NPCs."""
+    async with reading(interaction) as (session, viewer):
+        hosted = await loading.open_fight(session, viewer, fight_id)
+        require_lobby(hosted)
+        if npcs:
+            require_host(hosted, viewer, "add NPCs")
+        own = None if npcs else hosted.seat_of(viewer.user_id)
+        options = await picker_for(session, viewer, hosted).options(npcs=npcs, chosen=own)
+    return hosted, menu_field("Who" if npcs else "Fight as", "fighter", options)
 
 
 async def open_lobby(
@@ -44,10 +75,8 @@ async def open_lobby(
 ) -> HostedFight:
     """`terms` are laid over the game's own, and their `house_rules` over its house rules."""
     unfinished = await recent_fights(session, viewer.game.id, limit=200, unfinished=True)
-    if (
-        sum(it.card.opener_user_id == viewer.user_id for it in unfinished)
-        >= MAX_UNFINISHED_PER_OPENER
-    ):
+    opened = sum(it.card.opener_user_id == viewer.user_id for it in unfinished)
+    if opened >= MAX_UNFINISHED_PER_OPENER:
         raise Refusal(
             f"You have {MAX_UNFINISHED_PER_OPENER} unfinished fights in this game. "
             f"Finish one, or use /{fight_type.command} end."
@@ -141,13 +170,13 @@ async def cancel(interaction: Interaction, fight_id: int) -> None:
     async with editing(interaction, FightEdit(fight_id)) as edit:
         viewer, hosted = edit.viewer, edit.hosted
         require_lobby(hosted)
-        if not (hosted.card.mode == "challenge" and hosted.seat_of(viewer.user_id)):
-            require_host(hosted, viewer, "call it off")
-        hosted.fight.status = "cancelled"
         declined = viewer.user_id == hosted.card.awaiting_user_id
         if hosted.card.mode == "challenge" and hosted.seat_of(viewer.user_id):
             # In a tournament, it is they who are now holding up the match.
             hosted.card.awaiting_user_id = viewer.user_id
+        else:
+            require_host(hosted, viewer, "call it off")
+        hosted.fight.status = "cancelled"
     fight = hosted.fight
     news = f"{mention(viewer.user_id)} {'declined' if declined else 'called it off'}."
     card = closed_card(hosted, news)

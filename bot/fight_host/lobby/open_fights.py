@@ -9,18 +9,18 @@ from bot.core.actions import action, chosen, filled
 from bot.core.base import Bot, Interaction
 from bot.core.controls import Field, menu_field, option, text_field
 from bot.core.replies import show_form
-from bot.core.transactions import changing, reading
+from bot.core.transactions import changing
 from bot.fight_host import buttons
 from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import HostedFight, entrant
-from bot.fight_host.loading import FightEdit, commit, open_fight
+from bot.fight_host.loading import FightEdit, commit
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.lobby.entrants import EntrantPicker, Wanted, require_room, side_named
+from bot.fight_host.lobby.lobbies import LobbyEdit
 from bot.fight_host.play.posting import carry_on
 from bot.play.editing import editing
 from rules.fights.analyst import Strength
 from rules.names import clean_name
-from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.saved_files import Json
 from rules.sides import ENEMIES, PARTY
@@ -41,10 +41,12 @@ async def open_fight_lobby(
     terms: Json | None = None,
 ) -> None:
     async with changing(interaction) as (session, viewer):
-        hosted = await _open(session, viewer, interaction, fight_type, title, terms)
+        hosted = await lobbies.open_lobby(
+            session, viewer, interaction, fight_type, "open", [],
+            title=clean_name(title), terms=terms,
+        )  # fmt: skip
         hosted.card.npc_autopilot = autopilot
-        await _seat_named_npcs(session, viewer, interaction.client.dice, hosted, npcs)
-        await commit(interaction.client, session, hosted)
+        await _commit_with_npcs(session, viewer, interaction.client, hosted, npcs)
     await lobbies.post_lobby(interaction, hosted)
 
 
@@ -85,9 +87,10 @@ async def admit_npcs(
         hosted = HostedFight((in_this_thread or fitting)[0], viewer.game)
         hosted.card.interaction = str(interaction.id)
     else:
-        hosted = await _open(session, viewer, interaction, fight_type, title)
-    await _seat_named_npcs(session, viewer, interaction.client.dice, hosted, npcs, side, kit)
-    await commit(interaction.client, session, hosted)
+        hosted = await lobbies.open_lobby(
+            session, viewer, interaction, fight_type, "open", [], title=clean_name(title)
+        )
+    await _commit_with_npcs(session, viewer, interaction.client, hosted, npcs, side, kit)
     return hosted
 
 
@@ -121,99 +124,60 @@ async def seat_late_player(
 
 @buttons.JOIN.handled_by
 async def _join(interaction: Interaction, fight_id: int) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        lobbies.require_lobby(hosted)
-        if own := hosted.seat_of(edit.viewer.user_id):
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        if own := edit.hosted.seat_of(edit.viewer.user_id):
             raise Refusal(f"You are in already, as {own.name}.")
-        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "open")
-        await _seat_player(interaction, hosted, picker, await picker.chosen_or_usual(""), PARTY)
-    await lobbies.redraw_lobby(interaction, hosted)
+        await _seat_player(edit, await edit.picker.chosen_or_usual(""), PARTY)
 
 
 @buttons.CHANGE_ENTRY.handled_by
 async def _offer_entry(interaction: Interaction, fight_id: int) -> None:
-    async with reading(interaction) as (session, viewer):
-        hosted = await open_fight(session, viewer, fight_id)
-        lobbies.require_lobby(hosted)
-        own = hosted.seat_of(viewer.user_id)
-        options = await EntrantPicker(session, viewer, hosted.fight_type, "open").options(
-            chosen=own
-        )
-    await show_form(
-        interaction,
-        f"Your {hosted.fight_type.fighter_noun}",
-        _enter.id(fight_id),
-        menu_field("Fight as", "fighter", options),
-        text_field("Side", "side", own.side if own else PARTY, limit=40),
-        *_kit_fields(hosted),
-    )
+    hosted, fighters = await lobbies.fighter_menu(interaction, fight_id)
+    own, title = hosted.seat_of(interaction.user.id), f"Your {hosted.fight_type.fighter_noun}"
+    side = text_field("Side", "side", own.side if own else PARTY, limit=40)
+    await show_form(interaction, title, _enter.id(fight_id), fighters, side, *_kit_fields(hosted))
 
 
 @action("fight.enter")
 async def _enter(interaction: Interaction, fight_id: int) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        lobbies.require_lobby(hosted)
-        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "open")
-        choice = await picker.picked(filled(interaction, "fighter"))
-        side = filled(interaction, "side") or PARTY
-        seat = await _seat_player(interaction, hosted, picker, choice, side)
-        _equip(hosted, seat, _kit(interaction, hosted))
-    await lobbies.redraw_lobby(interaction, hosted)
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        choice = await edit.picker.picked(filled(interaction, "fighter"))
+        seat = await _seat_player(edit, choice, filled(interaction, "side") or PARTY)
+        _equip(edit.hosted, seat, _kit(interaction, edit.hosted))
 
 
 @buttons.LEAVE.handled_by
 async def _leave(interaction: Interaction, fight_id: int) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        lobbies.require_lobby(hosted)
-        own = hosted.seat_of(edit.viewer.user_id)
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        own = edit.hosted.seat_of(edit.viewer.user_id)
         if own is None:
             raise Refusal("You have not joined.")
-        hosted.card.seats.remove(own)
-    await lobbies.redraw_lobby(interaction, hosted)
+        edit.hosted.card.seats.remove(own)
 
 
 @buttons.ADD_NPCS.handled_by
 async def _offer_npcs(interaction: Interaction, fight_id: int) -> None:
-    async with reading(interaction) as (session, viewer):
-        hosted = await open_fight(session, viewer, fight_id)
-        lobbies.require_lobby(hosted)
-        lobbies.require_host(hosted, viewer, "add NPCs")
-        options = await EntrantPicker(session, viewer, hosted.fight_type, "open").options(npcs=True)
-    await show_form(
-        interaction,
-        "Add NPCs",
-        _add_npcs.id(fight_id),
-        menu_field("Who", "fighter", options),
-        text_field("How many", "count", "1", limit=2),
-        text_field("Side", "side", ENEMIES, limit=40),
-        *_kit_fields(hosted),
-    )
+    hosted, npcs = await lobbies.fighter_menu(interaction, fight_id, npcs=True)
+    count = text_field("How many", "count", "1", limit=2)
+    fields = [npcs, count, text_field("Side", "side", ENEMIES, limit=40), *_kit_fields(hosted)]
+    await show_form(interaction, "Add NPCs", _add_npcs.id(fight_id), *fields)
 
 
 @action("fight.npcs_chosen")
 async def _add_npcs(interaction: Interaction, fight_id: int) -> None:
     count = whole_number(filled(interaction, "count") or 1, "the number of NPCs")
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        lobbies.require_lobby(hosted)
-        picker = EntrantPicker(edit.session, edit.viewer, hosted.fight_type, "open")
-        choice = await picker.picked(filled(interaction, "fighter"), npcs=True)
-        side, kit = filled(interaction, "side"), _kit(interaction, hosted)
-        await _seat_npcs(hosted, picker, choice, count, side, kit)
-    await lobbies.redraw_lobby(interaction, hosted)
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        choice = await edit.picker.picked(filled(interaction, "fighter"), npcs=True)
+        side, kit = filled(interaction, "side"), _kit(interaction, edit.hosted)
+        await _seat_npcs(edit.hosted, edit.picker, choice, count, side, kit)
 
 
 @buttons.REMOVE_ENTRANT.handled_by
 async def _remove(interaction: Interaction, fight_id: int) -> None:
-    async with editing(interaction, FightEdit(fight_id)) as edit:
-        hosted = edit.hosted
-        lobbies.require_lobby(hosted)
-        lobbies.require_host(hosted, edit.viewer, "remove someone")
-        hosted.card.seats = [it for it in hosted.card.seats if it.name not in chosen(interaction)]
-    await lobbies.redraw_lobby(interaction, hosted)
+    async with editing(interaction, LobbyEdit(fight_id)) as edit:
+        lobbies.require_host(edit.hosted, edit.viewer, "remove someone")
+        card = edit.hosted.card
+        card.seats = [it for it in card.seats if it.name not in chosen(interaction)]
 
 
 @buttons.START.handled_by
@@ -231,47 +195,30 @@ async def _start(interaction: Interaction, fight_id: int) -> None:
     await lobbies.start_from_card(interaction, hosted, f"The {hosted.fight_type.open_noun} is on!")
 
 
-async def _open(
-    session: Session,
-    viewer: Viewer,
-    interaction: Interaction,
-    fight_type: AnyFightType,
-    title: str,
-    terms: Json | None = None,
-) -> HostedFight:
-    return await lobbies.open_lobby(
-        session, viewer, interaction, fight_type, "open", [], title=clean_name(title), terms=terms
-    )
-
-
-async def _seat_player(
-    interaction: Interaction,
-    hosted: HostedFight,
-    picker: EntrantPicker,
-    choice: Character,
-    side: str,
-) -> Seat:
+async def _seat_player(edit: LobbyEdit, choice: Character, side: str) -> Seat:
     """In their old place in the joining order, if they had one."""
-    seats, own = hosted.card.seats, hosted.seat_of(interaction.user.id)
-    others = [seat for seat in seats if seat is not own]
+    card, user = edit.hosted.card, edit.interaction.user
+    own = edit.hosted.seat_of(user.id)
+    others = [seat for seat in card.seats if seat is not own]
     require_room(others, 1)
-    seat = await picker.player_seat(choice, interaction.user, others, side_named(side, others))
-    hosted.card.seats = [seat if it is own else it for it in seats] if own else [*seats, seat]
+    seat = await edit.picker.player_seat(choice, user, others, side_named(side, others))
+    card.seats = [seat if it is own else it for it in card.seats] if own else [*others, seat]
     return seat
 
 
-async def _seat_named_npcs(
+async def _commit_with_npcs(
     session: Session,
     viewer: Viewer,
-    dice: Dice,
+    bot: Bot,
     hosted: HostedFight,
     npcs: Wanted,
     side: str = "",
     kit: Mapping[str, str] | None = None,
 ) -> None:
-    picker = EntrantPicker(session, viewer, hosted.fight_type, "open")
-    for count, choice in await picker.groups(npcs, dice):
+    picker = lobbies.picker_for(session, viewer, hosted)
+    for count, choice in await picker.groups(npcs, bot.dice):
         await _seat_npcs(hosted, picker, choice, count, side, kit or {})
+    await commit(bot, session, hosted)
 
 
 async def _seat_npcs(
