@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar, cast
 
 import aiosqlite
 
 from rules.fights.system import AnySystem
+from rules.knockout import STARTING_RATING
+from rules.mma.sheet import Sheet
+from rules.mma.typed_sheets import read_typed
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 from storage.characters import Character
@@ -20,6 +23,7 @@ from storage.documents.undo import undo_progress_change
 from storage.engine import workers
 from storage.engine.database import Session
 from storage.features import fights, gear, gunfighters, study
+from storage.features.club import Club
 from storage.features.fights import FightDetails, Move, StoredMove
 from storage.features.journals import JournalEntry
 from storage.features.reruns import fight_without, with_states
@@ -38,6 +42,10 @@ def by_key(statement: T) -> T:
 
 def connect(*args: Any, **kwargs: Any) -> aiosqlite.Connection:
     return aiosqlite.connect(*args, **kwargs)
+
+
+def with_typed(sheet: Sheet, typed: str) -> Sheet:
+    return read_typed(sheet, typed).sheet
 
 
 class Journal(Generic[T]):
@@ -121,6 +129,23 @@ def require_sound(value: Any) -> None:
                 record
             ):
                 raise Refusal(f"its {type(record).__name__.lower()} does not hold together")
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    user_id: int
+    rating: float = STARTING_RATING
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+
+async def records(
+    session: Session, guild_id: int, system: str, user_ids: list[int] | None = None
+) -> list[Record]:
+    """A `Club` now keeps each member's totals."""
+    members = await Club(session, guild_id, system).leaders(None, user_ids)
+    return [Record(it.user_id, it.rating, it.wins, it.draws, it.losses) for it in members]
 
 
 async def moves_of(session: Session, fight_id: int, *, after_revision: int = 0) -> list[StoredMove]:

@@ -9,11 +9,13 @@ from sqlmodel.sql.expression import SelectOfScalar
 from rules.knockout import MAX_ENTRANTS, STARTING_RATING, Knockout, Match
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
-from storage.documents.pieces import Label, PieceStore
+from storage.documents.pieces import Label, PieceRow, PieceStore
 from storage.engine import columns
 from storage.engine.database import Session
+from storage.engine.shards import Shards
 from storage.features.fights import Pace
 from storage.features.seats import Seat, imported_seats, seats_without
+from storage.games import GameRow
 
 
 class MemberRow(SQLModel, table=True):
@@ -214,27 +216,10 @@ class Club:
         return season
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    user_id: int
-    rating: float = STARTING_RATING
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-
-
-async def records(
-    session: Session, guild_id: int, system: str, user_ids: list[int] | None = None
-) -> list[Record]:
-    """Of everyone with a rated bout this season, or only of these users; the highest first."""
-    members = await Club(session, guild_id, system).leaders(None, user_ids)
-    return [Record(it.user_id, it.rating, it.wins, it.draws, it.losses) for it in members]
-
-
 async def ratings(
     session: Session, guild_id: int, system: str, user_ids: list[int]
 ) -> dict[int, float]:
-    rated = await records(session, guild_id, system, user_ids)
+    rated = await Club(session, guild_id, system).leaders(None, user_ids)
     return dict.fromkeys(user_ids, float(STARTING_RATING)) | {it.user_id: it.rating for it in rated}
 
 
@@ -279,11 +264,18 @@ class Tournament:
     draw: Knockout | None = None
     fixtures: list[Fixture] = field(default_factory=list)
     """The latest fight that was opened for each match."""
-    pace: Pace = "live"
+    pace: Pace = "slow"
+    """The default is for those of release 0.1.0, which had no time limit."""
     deadlines: list[Deadline] = field(default_factory=list)
     """One for each match that is ready to be fought."""
     defaulted: list[int] = field(default_factory=list)
     """The entrants who went out by missing a deadline."""
+
+    def walk_over(self, match: Match, winner: int) -> None:
+        """A fight that was opened for the match no longer counts, so undoing it changes nothing."""
+        assert self.draw
+        self.draw.decide(match, winner)
+        self.fixtures = [it for it in self.fixtures if it.match != match]
 
 
 def _is_valid(tournament: Tournament) -> bool:
@@ -321,3 +313,14 @@ TOURNAMENTS = PieceStore(
     ),
 )
 """A game has one for each system, named after it."""
+
+
+async def lacking_deadlines(session: Session, shards: Shards) -> list[tuple[int, int]]:
+    """The ids of each tournament that release 0.1.0 drew and left unfinished, and of its server."""
+    query = select(PieceRow.id, GameRow.guild_id, PieceRow.data).join(GameRow)
+    query = query.where(PieceRow.kind == TOURNAMENTS.format.name, shards.where(GameRow.guild_id))
+    return [
+        (piece_id, guild_id)
+        for piece_id, guild_id, data in await session.exec(query)
+        if (it := TOURNAMENTS.format.load(data)).draw and it.draw.ready and not it.deadlines
+    ]

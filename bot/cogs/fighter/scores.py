@@ -7,7 +7,7 @@ from bot.core.text import plain
 from rules.mma.sheet import Sheet
 from rules.mma.tables import MAX_SCORE, STATS, TECHNIQUE_NAMES, TECHNIQUES
 from rules.mma.typed_sheets import label as label
-from rules.mma.typed_sheets import read_typed, reads_back
+from rules.mma.typed_sheets import reads_back
 
 MEANINGS = {
     "body": "Hit harder, take less damage and stay conscious",
@@ -85,8 +85,3 @@ def as_typed(sheet: Sheet) -> str:
     skills = (it for it in sheet.weapon_skills if reads_back(it))
     keys = (*STATS, *TECHNIQUES, *skills)
     return "\n".join(f"{label(key)} {score_of(sheet, key)}" for key in keys)
-
-
-def with_typed(sheet: Sheet, typed: str) -> Sheet:
-    """The sheet changed by entries such as "Body 8, melee: 5". Other scores are kept."""
-    return read_typed(sheet, typed).sheet

@@ -23,7 +23,7 @@ ADD_NPC: Action[[int]] = Action("club.add_npc")
 MAKE_DRAW: Action[[int]] = Action("club.draw")
 ABANDON: Action[[int]] = Action("club.abandon")
 FIGHT_MATCH: Action[[int]] = Action("club.fight")
-WALKOVER: Action[[int]] = Action("club.walkover")
+WALKOVER: Action[[int, int]] = Action("club.walkover")
 
 
 async def bracket_card(piece: Piece[Tournament]) -> Reply:
@@ -84,11 +84,21 @@ def _match_controls(piece: Piece[Tournament], ready: Sequence[Match]) -> list[Ro
         option(piece.value.entrants[entrant].name, f"{match.round}.{entrant}")
         for match in ready
         for entrant in match.entrants
-    ][:MENU_LIMIT]
+    ]
+    menus = [
+        [
+            menu(
+                "Host: give someone a walkover…",
+                WALKOVER.id(piece.id, at),
+                options[at:][:MENU_LIMIT],
+            )
+        ]
+        for at in range(0, len(options), MENU_LIMIT)
+    ]
     return [
         [
             button("Fight my match", FIGHT_MATCH.id(piece.id), "primary"),
             button("Abandon", ABANDON.id(piece.id), "danger"),
         ],
-        [menu("Host: give someone a walkover…", WALKOVER.id(piece.id), options)],
+        *menus,
     ]

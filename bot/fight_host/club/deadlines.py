@@ -14,7 +14,13 @@ from rules.knockout import Match
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
-from storage.features.club import DEADLINE_ALARM, TOURNAMENTS, Deadline, Tournament
+from storage.features.club import (
+    DEADLINE_ALARM,
+    TOURNAMENTS,
+    Deadline,
+    Tournament,
+    lacking_deadlines,
+)
 from storage.features.fights import get_fight
 from storage.games import find_game
 from storage.outbox import show_at
@@ -37,6 +43,15 @@ async def save_and_show(session: Session, game: Game, piece: Piece[Tournament]) 
     await TOURNAMENTS.save(session, piece, piece.value)
     # A moment later, so that a bout's own result comes first.
     await show_at(session, game, TOURNAMENTS, piece, now() + 6)
+
+
+async def set_missing(bot: Bot) -> None:
+    """At start. The alarm's handler gives a deadline to each match that has none."""
+    async with bot.database.read() as session:
+        found = await lacking_deadlines(session, bot.own_shards)
+    for piece_id, guild_id in found:
+        async with bot.database.write(guild_id) as session:
+            await set_alarm(session, Alarm(DEADLINE_ALARM, piece_id, guild_id, now()))
 
 
 async def on_alarm(bot: Bot, alarm: Alarm) -> None:
@@ -63,7 +78,7 @@ async def _due(session: Session, game: Game, tournament: Tournament) -> list[Dea
     """Those whose next step has come. Each move of a match puts its deadline back."""
     period, due = pace.TO_BEGIN[tournament.pace], []
     for deadline in tournament.deadlines:
-        hosted = await _fight_for(session, game, tournament, deadline.match)
+        hosted = await fight_for(session, game, tournament, deadline.match)
         if hosted and hosted.state and hosted.fight.active_at + period > deadline.due_at:
             deadline.due_at, deadline.reminded = hosted.fight.active_at + period, False
         if _next_step(tournament, deadline) <= now() + 1:
@@ -97,9 +112,9 @@ async def _advance(
     for deadline in await _due(session, game, tournament):
         if not deadline.reminded:
             deadline.reminded = deadline.match in reminded
-        elif tournament.draw:
+        else:
             loser = await _holding_up(session, game, tournament, deadline.match)
-            tournament.draw.decide(deadline.match, sum(deadline.match.entrants) - loser)
+            tournament.walk_over(deadline.match, sum(deadline.match.entrants) - loser)
             tournament.defaulted.append(loser)
             decided = True
     if decided:
@@ -111,7 +126,7 @@ async def _advance(
 
 async def _holding_up(session: Session, game: Game, tournament: Tournament, match: Match) -> int:
     """Whoever is awaited; else a player who kept an NPC waiting; else the lower seed."""
-    hosted, awaited = await _fight_for(session, game, tournament, match), None
+    hosted, awaited = await fight_for(session, game, tournament, match), None
     if hosted and hosted.state is None:
         awaited = hosted.card.awaiting_user_id
     elif hosted and hosted.up:
@@ -124,7 +139,7 @@ async def _holding_up(session: Session, game: Game, tournament: Tournament, matc
     return max(match.entrants, key=blame)
 
 
-async def _fight_for(
+async def fight_for(
     session: Session, game: Game, tournament: Tournament, match: Match
 ) -> HostedFight | None:
     fight_id = next((it.fight_id for it in tournament.fixtures if it.match == match), None)

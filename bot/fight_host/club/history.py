@@ -1,5 +1,7 @@
 """A member's past fights, the record between two members, and any one fight's recap."""
 
+from functools import partial
+
 import discord
 
 from bot.core.actions import action, chosen
@@ -81,13 +83,8 @@ async def _page(
     rows: list[Row] = [[menu("Open a recap…", _recap.id(), recaps)]] if recaps else []
     turns = {"Newest": 0} if before else {}
     turns |= {"Older": shown[-1].id} if len(results) > _PAGE else {}
-    if turns:
-        rows.append(
-            [
-                button(label, _turn_page.id(system, user_id, against_id, at))
-                for label, at in turns.items()
-            ]
-        )
+    page_at = partial(_turn_page.id, system, user_id, against_id)
+    rows.append([button(label, page_at(at)) for label, at in turns.items()])
     return Reply("\n".join([f"{fight_type.emoji} **History** of {who}", *lines]), rows=rows)
 
 

@@ -71,12 +71,8 @@ async def _simulation(
     if not red:
         fight_id = await loading.find_fight_id(interaction, fight_type, "", unfinished_first=True)
         hosted, _ = await loading.read_fight(interaction, fight_id)
-        fight_type, seats, terms, mode = (
-            hosted.fight_type,
-            hosted.seated,
-            hosted.card.terms,
-            hosted.card.mode,
-        )
+        fight_type, seats = hosted.fight_type, hosted.seated
+        terms, mode = hosted.card.terms, hosted.card.mode
 
     simulation = Simulation(
         fight_type.system,

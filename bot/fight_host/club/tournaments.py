@@ -11,7 +11,7 @@ from bot.core.replies import Reply, announce, update, whisper
 from bot.core.text import bold, mention
 from bot.core.transactions import changing, here, reading
 from bot.fight_host.club import bracket_card as card
-from bot.fight_host.club.deadlines import keep_deadlines
+from bot.fight_host.club.deadlines import fight_for, keep_deadlines
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
 from bot.fight_host.lobby import challenges
 from bot.fight_host.lobby.entrants import EntrantPicker, free_name
@@ -25,7 +25,7 @@ from rules.refusal import Refusal
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, Fixture, Tournament, ratings
-from storage.features.fights import Pace, get_fight
+from storage.features.fights import Pace
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
@@ -44,8 +44,8 @@ async def open_or_show(
                 raise Refusal(f"{piece.value.title} is still on. Finish or abandon it first.")
             await TOURNAMENTS.remove(session, piece)
         if piece is None or title or pace:
-            tournament = Tournament(clean_name(title or "Tournament"), viewer.user_id)
-            tournament.pace = pace or "live"
+            title = clean_name(title or "Tournament")
+            tournament = Tournament(title, viewer.user_id, pace=pace or "live")
             piece = await TOURNAMENTS.add(session, viewer.game.id, tournament, name=system)
     message_id = await announce(interaction, await card.bracket_card(piece))
     await _note_posted(
@@ -74,11 +74,10 @@ async def _enter(interaction: Interaction, piece_id: int) -> None:
     async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
         entrants = _open_entries(edit.value, room_for=1)
         if any(seat.user_id == edit.viewer.user_id for seat in entrants):
-            noun = FIGHT_TYPES[edit.piece.name].fighter_noun
+            noun = edit.picker.fight_type.fighter_noun
             raise Refusal(f"You have entered already. You can change {noun} before each match.")
-        picker = EntrantPicker(edit.session, edit.viewer, FIGHT_TYPES[edit.piece.name], "challenge")
-        choice = await picker.chosen_or_usual("")
-        entrants.append(await picker.player_seat(choice, interaction.user, entrants))
+        choice = await edit.picker.chosen_or_usual("")
+        entrants.append(await edit.picker.player_seat(choice, interaction.user, entrants))
 
 
 @card.WITHDRAW.handled_by
@@ -95,12 +94,11 @@ async def _add_npc(interaction: Interaction, piece_id: int) -> None:
     async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
         _require_host(edit.value, edit.viewer)
         entrants = _open_entries(edit.value, room_for=1)
-        fight_type = FIGHT_TYPES[edit.piece.name]
-        ready_made = fight_type.matchmaker.ready_made
+        fight_type = edit.picker.fight_type
         unused = [name for name in fight_type.rivals if all(name != seat.name for seat in entrants)]
         style = pick(interaction.client.dice, unused or fight_type.rivals)
-        name = free_name(style, entrants)
-        entrants.append(Seat(name, name, ready_made[style].sheet, autopilot="veteran", style=style))
+        name, sheet = free_name(style, entrants), fight_type.matchmaker.ready_made[style].sheet
+        entrants.append(Seat(name, name, sheet, autopilot="veteran", style=style))
 
 
 @card.MAKE_DRAW.handled_by
@@ -116,15 +114,15 @@ async def _make_draw(interaction: Interaction, piece_id: int) -> None:
 
 
 @card.WALKOVER.handled_by
-async def _walkover(interaction: Interaction, piece_id: int) -> None:
+async def _walkover(interaction: Interaction, piece_id: int, _menu: int = 0) -> None:
     round_, winner = map(int, chosen(interaction)[0].split("."))
     async with editing(interaction, _CardEdit(TOURNAMENTS, piece_id)) as edit:
         _require_host(edit.value, edit.viewer)
         draw = edit.value.draw
         matches = [match for match in (draw.ready if draw else ()) if winner in match.entrants]
-        if draw is None or not matches or matches[0].round != round_:
+        if not matches or matches[0].round != round_:
             raise Refusal("That match has been decided already, so nothing changed.")
-        draw.decide(matches[0], winner)
+        edit.value.walk_over(matches[0], winner)
     name = bold(edit.value.entrants[winner].name)
     await announce(interaction, f"⚖️ {mention(edit.viewer.user_id)} gives {name} a walkover.")
 
@@ -134,7 +132,7 @@ async def _fight_match(interaction: Interaction, piece_id: int) -> None:
     async with editing(interaction, PieceEdit(TOURNAMENTS, piece_id)) as edit:
         session, viewer = edit.session, edit.viewer
         tournament, fight_type = edit.value, FIGHT_TYPES[edit.piece.name]
-        match = await _match_to_open(session, viewer, tournament, fight_type)
+        match = await _match_to_open(session, viewer, tournament)
         seats = [tournament.entrants[entrant] for entrant in match.entrants]
         hosted = await challenges.stage(
             session, viewer, interaction, fight_type, seats, pace=tournament.pace
@@ -168,6 +166,10 @@ async def _abandon(interaction: Interaction, piece_id: int) -> None:
 class _CardEdit(PieceEdit[Tournament]):
     """Redraws the card that was pressed."""
 
+    @property
+    def picker(self) -> EntrantPicker:
+        return EntrantPicker(self.session, self.viewer, FIGHT_TYPES[self.piece.name], "challenge")
+
     async def save(self) -> None:
         await keep_deadlines(self.session, self.viewer.game, self.piece.id, self.value)
         await super().save()
@@ -176,27 +178,21 @@ class _CardEdit(PieceEdit[Tournament]):
         await update(self.interaction, await card.bracket_card(self.piece))
 
 
-async def _match_to_open(
-    session: Session, viewer: Viewer, tournament: Tournament, fight_type: AnyFightType
-) -> Match:
+async def _match_to_open(session: Session, viewer: Viewer, tournament: Tournament) -> Match:
     """The viewer's own; failing that, one between two NPCs, which anyone may set going."""
-    under_way = []
-    for fixture in tournament.fixtures:
-        fight = await get_fight(session, fixture.fight_id or 0)
-        if fight and fight.status in ("lobby", "live"):
-            under_way.append(fixture.match)
+    ready = tournament.draw.ready if tournament.draw else []
 
     def players(match: Match) -> set[int | None]:
         return {tournament.entrants[entrant].user_id for entrant in match.entrants}
 
-    ready = tournament.draw.ready if tournament.draw else []
     own = [match for match in ready if viewer.user_id in players(match)]
-    if own and own[0] in under_way:
-        raise Refusal(f"Your match is open already. /{fight_type.command} board shows it.")
-    npcs_only = [match for match in ready if players(match) == {None} and match not in under_way]
-    if not own and not npcs_only:
-        raise Refusal("You have no match to fight just now.")
-    return (own or npcs_only)[0]
+    for match in own or [match for match in ready if players(match) == {None}]:
+        hosted = await fight_for(session, viewer.game, tournament, match)
+        if hosted is None or hosted.fight.status not in ("lobby", "live"):
+            return match
+        if own:
+            raise Refusal(f"Your match is open already. /{hosted.noun} board shows it.")
+    raise Refusal("You have no match to fight just now.")
 
 
 async def _note_posted(

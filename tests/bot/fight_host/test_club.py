@@ -1,5 +1,5 @@
 from tests.support.fights import arena, board, both_move, concede, move, play_out, start_bout
-from tests.support.table import labels_of, text_of
+from tests.support.table import controls_of, labels_of, text_of
 
 
 def bracket(table):
@@ -75,6 +75,30 @@ async def test_a_tournament_runs_from_entries_to_a_champion_across_a_restart(tab
     await table.gm.run("fight undo")
     await table.env.advance_time(10)
     assert "Fight my match" in labels_of(bracket(table))
+
+
+async def test_a_walkover_stands_when_the_bout_that_it_replaced_is_undone(table):
+    card = await table.gm.run("fight tournament", name="Cup")
+    await table.alice.press(card, "Enter")
+    await table.bob.press(card, "Enter")
+    card = await table.gm.press(card, "Make the draw")
+    await table.bob.press(await table.alice.press(card, "Fight my match"), "Accept")
+    await table.gm.pick(card, "alice")
+    await concede(table.bob)
+    await table.gm.run("fight undo")
+    await table.env.advance_time(10)
+    assert f"<@{table.alice.id}> is the champion!" in text_of(bracket(table))
+
+
+async def test_anyone_in_a_large_draw_can_be_given_a_walkover(table):
+    card = await table.gm.run("fight tournament", name="Cup")
+    for _ in range(29):
+        await table.gm.press(card, "Add an NPC")
+    card = await table.gm.press(card, "Make the draw")
+    menus = [it["options"] for it in controls_of(card.message) if "options" in it]
+    assert sum(map(len, menus)) == 2 * card.text.count(", due <t:") == 26
+    last = menus[-1][-1]["label"]
+    assert f"gives **{last}" in (await table.gm.pick(card, last)).text
 
 
 async def test_npcs_fight_their_own_matches(table):
