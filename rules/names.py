@@ -30,6 +30,20 @@ def clean_name(typed: str, *, limit: int = MAX_NAME_LENGTH) -> str:
     return name
 
 
+def salvaged_name(text: str, limit: int = MAX_NAME_LENGTH) -> str:
+    """For text out of a file: what `clean_name` would refuse is cut short, or gives ""."""
+    if text.isascii() and text.isprintable():  # much quicker, and nearly always so
+        return " ".join(text.split())[:limit].rstrip()
+    try:
+        return clean_name(text[: 2 * limit], limit=10 * limit)[:limit].rstrip()
+    except Refusal:
+        return ""
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
 # A search asks for the typed text's key once for each candidate. That text may be 6,000
 # characters that each unfold into 18, or that all have to be sorted.
 @lru_cache(maxsize=16)

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from bot.cli.files import for_each_file, read_file
+from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.fights.analyst import Option
 from rules.fights.records import Replay, replay
 from rules.randomness import RandomDice
@@ -14,8 +14,7 @@ from rules.systems import ANALYSTS, SYSTEMS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a fight record")
-    parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
+    add_file_arguments(parser, "a fight record")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ import re
 from dataclasses import asdict
 from pathlib import Path
 
-from bot.cli.files import for_each_file, read_file
+from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.creatures import MAX_FILE_BYTES, Bestiary, Creature, read_creatures, starters
 from rules.rulebooks.reader import SHIPPED
 from rules.rulebooks.sheet import Action, damage_parts
@@ -14,14 +14,9 @@ from rules.saved_files import Json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files",
-        metavar="FILE",
-        type=Path,
-        nargs="+",
-        help="stat blocks as text, Markdown, CSV or Excel; or a rulebook's name, for our own",
+    add_file_arguments(
+        parser, "stat blocks as text, Markdown, CSV or Excel; or a rulebook's name, for our own"
     )
-    parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
 
 
 def run(options: argparse.Namespace) -> int:

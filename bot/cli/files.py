@@ -1,5 +1,6 @@
 """Reading the files named on a command line."""
 
+import argparse
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -7,6 +8,11 @@ from pathlib import Path
 from rules.refusal import Refusal
 
 MAX_FILE_BYTES = 32 * 2**20
+
+
+def add_file_arguments(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help=what)
+    parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from bot.cli.files import for_each_file, read_file
+from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.fights.provable import verify
 from rules.fights.records import Replay, replay
 from rules.saved_files import read_json_object
@@ -12,8 +12,7 @@ from rules.systems import SYSTEMS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", metavar="FILE", type=Path, nargs="+", help="a fight record")
-    parser.add_argument("--json", action="store_true", help="print one summary line per file")
+    add_file_arguments(parser, "a fight record")
     parser.add_argument(
         "--verify", action="store_true", help="check every die against the fight's revealed seed"
     )

@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from bot.cli.files import for_each_file, read_file
+from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.refusal import placed
 from rules.rulebooks.odds import example_odds
 from rules.rulebooks.reader import SHIPPED, read_rulebook, shipped
@@ -13,10 +13,7 @@ from rules.saved_files import read_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", metavar="FILE", type=Path, nargs="+", help=f"a TOML file, or {', '.join(SHIPPED)}"
-    )
-    parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
+    add_file_arguments(parser, f"a TOML file, or {', '.join(SHIPPED)}")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -4,21 +4,16 @@ import argparse
 import json
 from pathlib import Path
 
-from bot.cli.files import for_each_file, read_file
+from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.dice.odds import percent
 from rules.tables.links import plain
 from rules.tables.readers import MAX_FILE_BYTES, Reading, read_tables
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files",
-        metavar="FILE",
-        type=Path,
-        nargs="+",
-        help="Markdown, CSV, Excel, text, HTML, or an export from Foundry, Roll20 or Datasworn",
+    add_file_arguments(
+        parser, "Markdown, CSV, Excel, text, HTML, or an export from Foundry, Roll20 or Datasworn"
     )
-    parser.add_argument("--json", action="store_true", help="print one line of JSON per file")
 
 
 def run(options: argparse.Namespace) -> int:

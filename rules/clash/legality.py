@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from rules.clash.arithmetic import counted_noun
 from rules.clash.decisions import (
     AddFighter,
     Answer,
@@ -165,10 +166,8 @@ def check_sheet_allows(hero: Hero, effort: Declare | Answer) -> None:
     if effort.external is not None and effort.external not in hero.external:
         raise Refusal(f"{hero.name} has no external trait called “{effort.external}”.")
     if effort.knacks > (known := len(hero.knacks_of(effort.trait))):
-        raise Refusal(
-            f"{hero.name} has {known} knack{'' if known == 1 else 's'} for "
-            f"{effort.trait or 'a roll with no trait'}, not {effort.knacks}."
-        )
+        knacks, roll = counted_noun(known, "knack"), effort.trait or "a roll with no trait"
+        raise Refusal(f"{hero.name} has {knacks} for {roll}, not {effort.knacks}.")
 
 
 def _check_room(clash: Clash, name: str) -> None:

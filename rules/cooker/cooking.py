@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from rules.cooker.charts import CHARTS, ITEM_TYPES, Chart, Row
-from rules.names import MAX_NAME_LENGTH, name_key
+from rules.names import MAX_NAME_LENGTH, name_key, shortened
 from rules.randomness import Dice, pick
 from rules.refusal import Refusal
 from rules.tables.drawing import Draw
@@ -72,7 +72,7 @@ def _cook_from(
         return _cook_from(row.then, (*steps, step), item, item_type, dice, replaced)
 
     words = {"item": item, "label": row.label, "detail": pick(dice, row.details)}
-    result = _shortened(row.becomes.format_map(words), MAX_NAME_LENGTH) if row.becomes else None
+    result = shortened(row.becomes.format_map(words), MAX_NAME_LENGTH) if row.becomes else None
     if chart is Chart.TYPE:
         result_type = row.label if row.label in ITEM_TYPES else None
     else:
@@ -94,7 +94,7 @@ def _roll(chart: Chart, dice: Dice, replaced: Replacements) -> tuple[Step, Row]:
 
 def _stand_in(chart: Chart, text: str) -> Row:
     """A GM's entry. One that starts with a built-in row's label keeps that row's effects."""
-    details = (_shortened(text, _MAX_TELLING),)
+    details = (shortened(text, _MAX_TELLING),)
     for row in CHARTS[chart]:
         label = re.escape(name_key(row.label).removeprefix("a "))
         if found := re.match(rf"(?:a )?{label}\b(.?)", name_key(text)):
@@ -102,13 +102,9 @@ def _stand_in(chart: Chart, text: str) -> Row:
                 return row
             becomes = row.becomes and _becomes(chart)
             return replace(row, details=details, telling="{detail}", becomes=becomes)
-    label = _shortened(re.split(r"[:.;] |\n", text)[0], 60)
+    label = shortened(re.split(r"[:.;] |\n", text)[0], 60)
     return Row(label, details, becomes=None if chart is Chart.ABSENT else _becomes(chart))
 
 
 def _becomes(chart: Chart) -> str:
     return "{label}" if chart is Chart.BIZARRO else "{item} ({label})"
-
-
-def _shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"

@@ -7,7 +7,7 @@ from rules.clash.heroes import Hero
 from rules.clash.sheets import write_lines
 from rules.dice.formulas import is_name, parse_formula
 from rules.mma.sheet import Sheet as FighterScores
-from rules.names import clean_name, name_key, unused_name
+from rules.names import name_key, salvaged_name, unused_name
 from rules.refusal import Refusal
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import (
@@ -33,6 +33,7 @@ DAMAGE_TYPES = (
 _STARTS_ANOTHER_LINE = re.compile(
     r"(?i)(?:resists|immune|vulnerable|items|notes|conditions|temporary)\b"
 )
+_DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
 NUMBERS = {
     word: n
     for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)
@@ -84,7 +85,7 @@ class Draft:
 
     def keep(self, *texts: str) -> None:
         """What is not understood, or only in part, stays with the creature as its notes."""
-        self.notes += filter(None, (_clean(text, MAX_NOTES) for text in texts))
+        self.notes += filter(None, (salvaged_name(text, MAX_NOTES) for text in texts))
 
     def set_stat(self, name: str, formula: str) -> bool:
         """False if that cannot be a stat."""
@@ -106,7 +107,7 @@ class Draft:
 
     @property
     def title(self) -> str:
-        name = _clean(self.name.strip(":#* "), MAX_LABEL) or "Creature"
+        name = salvaged_name(self.name.strip(":#* "), MAX_LABEL) or "Creature"
         return (
             re.sub(r"\w[\w']*", lambda word: word[0].capitalize(), name) if name.isupper() else name
         )
@@ -115,8 +116,7 @@ class Draft:
         if len(notes := "\n".join(self.notes)) > MAX_NOTES - 1:
             self.warnings.append(f"its notes are cut short at {MAX_NOTES:,} characters")
         resists, immune, vulnerable = (
-            tuple(dict.fromkeys(self.defences.get(it, ())))
-            for it in ("resists", "immune", "vulnerable")
+            tuple(dict.fromkeys(self.defences.get(it, ()))) for it in _DEFENCES.values()
         )
         sheet = Sheet(self.title, self.stats, resists=resists, immune=immune, vulnerable=vulnerable)
         actions = self._working_actions(book, sheet)
@@ -129,7 +129,9 @@ class Draft:
     def _working_actions(self, book: Rulebook, sheet: Sheet) -> tuple[Action, ...]:
         actions: dict[str, Action] = {}
         for action in self.actions[:MAX_ACTIONS]:
-            name = _clean(re.sub(r"[^\w' -]| - ", " ", action.name).strip(" -"), MAX_LABEL - 10)
+            name = salvaged_name(
+                re.sub(r"[^\w' -]| - ", " ", action.name).strip(" -"), MAX_LABEL - 10
+            )
             name = f"Its {name}" if _STARTS_ANOTHER_LINE.match(name) else name
             name = unused_name(name[:1].upper() + name[1:] or "Attack", actions)
             action = replace(action, name=name, times=max(1, min(action.times, MAX_TIMES)))
@@ -151,10 +153,6 @@ def check_count(creatures: int) -> None:
         )
 
 
-def _clean(text: str, limit: int) -> str:
-    if text.isascii() and text.isprintable():  # much quicker, and nearly always so
-        return " ".join(text.split())[:limit].rstrip()
-    try:
-        return clean_name(text[:limit], limit=4 * limit)[:limit].rstrip()
-    except Refusal:
-        return ""
+def defence_in(label: str) -> str | None:
+    """Which of a draft's `defences` a label such as "Damage Immunities" names."""
+    return next((it for word, it in _DEFENCES.items() if word in label.lower()), None)

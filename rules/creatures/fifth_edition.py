@@ -3,7 +3,7 @@
 import re
 
 from rules.creatures import fifth_edition_actions
-from rules.creatures.draft import DAMAGE_TYPES, DICE, Creature, Draft
+from rules.creatures.draft import DAMAGE_TYPES, DICE, Creature, Draft, defence_in
 from rules.creatures.page import Line
 from rules.rulebooks.reader import shipped
 
@@ -19,7 +19,6 @@ _LABEL = re.compile(
     r"|(?:Damage |Condition )?(?:Resistances?|Immunit(?:y|ies)|Vulnerabilit(?:y|ies))|Languages"
     r"|Challenge|CR|Proficiency Bonus)\b(?!\.):? ?(.*)"
 )
-_DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
 _BONUS = re.compile(r"([A-Za-z][A-Za-z ]{1,30}?) ?([-+] ?\d{1,2})\b")
 
 
@@ -99,7 +98,7 @@ def _read_labelled(draft: Draft, text: str) -> None:
     found = _LABEL.fullmatch(text)
     assert found
     label, value = found[1].lower(), found[2]
-    defence = next((it for word, it in _DEFENCES.items() if word in label), None)
+    defence = defence_in(label)
     if label.startswith(("sav", "skill")):
         for name, bonus in _BONUS.findall(value):
             draft.set_stat(name if label == "skills" else f"{name[:3].upper()}_save", bonus)

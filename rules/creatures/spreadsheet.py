@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.creatures import old_school
 from rules.creatures.attacks import read_attacks
-from rules.creatures.draft import DICE, Creature, Draft, check_count
+from rules.creatures.draft import DICE, Creature, Draft, check_count, defence_in
 from rules.creatures.own_sheets import best_rulebooks
 from rules.creatures.page import Line
 from rules.rulebooks.model import Rulebook
@@ -20,7 +20,6 @@ _HEADER = re.compile(
 )
 _ATTACKS = re.compile(r"(?i)(?:attacks?|weapons?|actions?) ?\d?")
 _VALUE = re.compile(rf"(?i)({DICE}|[-+]?\d{{1,6}})(?:[.,]0+|%)?(?: ?\((.*)\))?")
-_DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
 _SHORT = {"armor class": "AC", "armour class": "AC", "hit points": "HP", "hit dice": "HD"}
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _MAX_COLUMNS = 200
@@ -101,7 +100,7 @@ def _creature(draft: Draft, pairs: list[tuple[str, str]], preferred: Rulebook | 
 
 def _read_cell(draft: Draft, label: str, cell: str, damage: str) -> None:
     value = _VALUE.fullmatch(cell[:100])
-    defence = next((it for word, it in _DEFENCES.items() if word in label.lower()), None)
+    defence = defence_in(label)
     if _ATTACKS.fullmatch(label) and not re.fullmatch(r"[-+]?\d+", cell):
         draft.actions += read_attacks(cell, "" if re.search(DICE, cell) else damage)
         if re.fullmatch(rf"[^\W\d]+ {DICE}", cell):

@@ -7,6 +7,7 @@ from json import dumps
 from typing import Any
 
 from rules.fights.system import AnySystem, Line
+from rules.names import shortened
 from rules.randomness import Dice, RecordingDice, ScriptedDice
 from rules.refusal import Refusal, placed
 from rules.saved_files import Json
@@ -90,5 +91,4 @@ def _check_expected(expected: object, actual: object, path: str) -> None:
 
 
 def _shown(value: object) -> str:
-    text = dumps(value, ensure_ascii=False)
-    return text if len(text) <= 80 else text[:79] + "…"
+    return shortened(dumps(value, ensure_ascii=False), 80)

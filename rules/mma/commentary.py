@@ -36,18 +36,12 @@ from rules.mma.events import (
 )
 from rules.mma.phrases import FINISHES, PHRASES
 from rules.mma.state import Fight
-from rules.mma.tables import Position, spoken
+from rules.mma.tables import WITH_PARTNER, spoken
 from rules.mma.turns import points_against
 
 E = TypeVar("E")
 
 _HEAVY_WOUND = 8
-_PLACED: dict[Position, str] = {
-    "clinch": "in a clinch with",
-    "ground": "on the ground with",
-    "top": "on top of",
-    "bottom": "underneath",
-}
 
 
 def tell(fight: Fight, events: Sequence[Event], variety: int) -> list[Line]:
@@ -226,7 +220,7 @@ class _Commentator:
             case SetPosition():
                 partner = self._fight.partner_of(self._fight.named(ruling.fighter))
                 other = ruling.partner or (partner.name if partner else "the same opponent")
-                return f"The GM puts {ruling.fighter} {_PLACED[ruling.position]} {other}."
+                return f"The GM puts {ruling.fighter} {WITH_PARTNER[ruling.position]} {other}."
             case ModifyRoll():
                 return f"The GM gives {ruling.fighter}'s next roll {ruling.modifier:+}."
 

@@ -102,6 +102,12 @@ PARTNERS_POSITION: dict[Position, Position] = {
     "top": "bottom",
     "bottom": "top",
 }
+WITH_PARTNER: dict[Position, str] = {
+    "clinch": "in a clinch with",
+    "ground": "on the ground with",
+    "top": "on top of",
+    "bottom": "underneath",
+}
 
 SMALL_WEAPONS: frozenset[WeaponKind] = frozenset({"knife", "pistol"})
 FIREARMS: frozenset[WeaponKind] = frozenset({"pistol", "rifle"})

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from rules.mystery.model import CLUE_LENGTH, Lead, Mystery
 from rules.mystery.patterns import PATTERNS
+from rules.names import shortened
 from rules.randomness import Dice, pick
 from rules.refusal import Refusal
 
@@ -42,7 +43,7 @@ def worded(pattern: str, at: Lead, target: Lead) -> str:
     """One of our patterns, or an entry of a GM's table, with `{here}` and `{lead}` filled in."""
     names = {"here": at.name, "lead": target.name}
     text = " ".join(_BLANK.sub(lambda blank: names[blank[1].lower()], pattern).split())
-    return text if len(text) <= CLUE_LENGTH else text[: CLUE_LENGTH - 1] + "…"
+    return shortened(text, CLUE_LENGTH)
 
 
 def _least(options: Sequence[T], count: Callable[[T], int]) -> list[T]:

@@ -9,7 +9,6 @@ from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Control, Row, Style, button, menu, option
 from bot.core.text import clip
 from bot.fight_host.fight_type import Turn
-from bot.fight_host.loading import read_fight
 from bot.fight_host.play.turns import redraft
 from rules.clash import legality
 from rules.clash.arithmetic import dice_count
@@ -130,10 +129,9 @@ def _extras_row(turn: ClashTurn, additions: Additions, stem: str) -> list[Row]:
 @action("clash.extras")
 async def _tick_extras(interaction: Interaction, fight_id: int, revision: int, stem: str) -> None:
     draft = f"{stem}{ticks_at(map(int, chosen(interaction))):x}"
-    hosted, viewer = await read_fight(interaction, fight_id)
-    hosted.require_turn(viewer, revision)
-    if hosted.state.phase == "declare":
-        legality.check(hosted.state, Pick.read(hosted.state, draft).declared("attack"))
+    clash = await forms.clash_on_turn(interaction, fight_id, revision)
+    if clash.phase == "declare":
+        legality.check(clash, Pick.read(clash, draft).declared("attack"))
     await redraft(interaction, fight_id, revision, draft)
 
 

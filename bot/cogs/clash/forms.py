@@ -18,7 +18,7 @@ from rules.names import clean_name
 _ADVANTAGE_LIMIT = 40
 
 
-async def _clash_on_turn(interaction: Interaction, fight_id: int, revision: int) -> Clash:
+async def clash_on_turn(interaction: Interaction, fight_id: int, revision: int) -> Clash:
     hosted, viewer = await read_fight(interaction, fight_id)
     hosted.require_turn(viewer, revision)
     clash: Clash = hosted.state
@@ -27,7 +27,7 @@ async def _clash_on_turn(interaction: Interaction, fight_id: int, revision: int)
 
 @action("clash.ask_stunt")
 async def ask_stunt(interaction: Interaction, fight_id: int, revision: int, draft: str) -> None:
-    pick = Pick.read(await _clash_on_turn(interaction, fight_id, revision), draft)
+    pick = Pick.read(await clash_on_turn(interaction, fight_id, revision), draft)
     moves = [
         option("Attack", "attack", "Deal damage", chosen=True),
         option("Build", "build", "Gain momentum"),
@@ -67,7 +67,7 @@ async def _stunt(interaction: Interaction, fight_id: int, revision: int, draft: 
 
 @action("clash.ask_advantage")
 async def ask_advantage(interaction: Interaction, fight_id: int, revision: int) -> None:
-    target = (await _clash_on_turn(interaction, fight_id, revision)).defender
+    target = (await clash_on_turn(interaction, fight_id, revision)).defender
     menus = [
         menu_field(
             label,

@@ -103,10 +103,8 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
         if card.mode not in SCENE_MODES:
             card.terms["scenery"] = list(stock)
             return
-        scene, pools = (
-            await SCENES.value_in(session, game.id),
-            await POOLS.value_in(session, game.id),
-        )
+        scene = await SCENES.value_in(session, game.id)
+        pools = await POOLS.value_in(session, game.id)
         held, _ = await dice_in_clashes(session, game)
         scenery = stock if scene.scenery is None else scene.scenery
         card.terms["scenery"] = list(scenery)

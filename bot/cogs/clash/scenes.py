@@ -5,7 +5,7 @@ import discord
 from bot.cogs.momentum import gauge
 from bot.core import colours
 from bot.core.replies import embed_of
-from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, listed, plain
+from bot.core.text import bold, listed, plain
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
 from storage.features.momentum import Pools, Scene
@@ -35,5 +35,4 @@ def scene_card(scene: Scene, pools: Pools) -> discord.Embed:
     ] or ["Nobody carries any momentum."]
     if scene.scenery is not None:
         lines.insert(0, f"Scenery: {plain(listed(scene.scenery)) or 'nothing left to wreck'}")
-    description = fit_lines(lines, DESCRIPTION_LIMIT)
-    return embed_of("The scene", description, colours.PLAY)
+    return embed_of("The scene", lines, colours.PLAY)

@@ -1,6 +1,6 @@
 """The GM's hand: changing a fighter in mid-fight. Every change is shown in the thread."""
 
-from typing import Any, get_args
+from typing import Any
 
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
@@ -13,7 +13,7 @@ from bot.fight_host.play.turns import step_in
 from rules.mma.decisions import MAX_MODIFIER, AnyDecision
 from rules.mma.state import Fight, Fighter
 from rules.mma.system import MMA
-from rules.mma.tables import Condition, Position, spoken
+from rules.mma.tables import CONDITIONS, POSITIONS, spoken
 from rules.refusal import Refusal
 from rules.typed_numbers import whole_number
 
@@ -76,10 +76,10 @@ def _fields(fight: Fight, fighter: Fighter, move: str) -> list[Field]:
             text_field("Lethal", "lethal", str(fighter.lethal), limit=4),
         ]
     if move == "gm_state":
-        states = [option(spoken(it), it, chosen=it == fighter.state) for it in get_args(Condition)]
+        states = [option(spoken(it), it, chosen=it == fighter.state) for it in CONDITIONS]
         return [menu_field("State", "state", states)]
     if move == "gm_position":
-        positions = [option(it, it, chosen=it == fighter.position) for it in get_args(Position)]
+        positions = [option(it, it, chosen=it == fighter.position) for it in POSITIONS]
         others = [option(it.name, it.name) for it in fight.fighters if it is not fighter]
         return [
             menu_field("Position", "position", positions),

@@ -11,7 +11,7 @@ from bot.pictures.views import FighterView, Scoreboard
 from rules.mma.commentary import how_won, why_leading
 from rules.mma.decisions import AnyDecision, Decision
 from rules.mma.state import Fight, Fighter
-from rules.mma.tables import Condition, Position, spoken
+from rules.mma.tables import WITH_PARTNER, Condition, spoken
 from rules.saved_files import Json
 
 _NAME_LIMIT = 32
@@ -21,12 +21,6 @@ _MARKS: dict[Condition, str] = {
     "tapped": "🏳️",
     "fled": "🏃",
     "dead": "💀",
-}
-_WITH_PARTNER: dict[Position, str] = {
-    "clinch": "in a clinch with",
-    "ground": "on the ground with",
-    "top": "on top of",
-    "bottom": "underneath",
 }
 
 
@@ -92,7 +86,7 @@ def _position(fight: Fight, fighter: Fighter) -> str:
     partner = fight.partner_of(fighter)
     if partner is None:
         return fighter.shown_position
-    return f"{_WITH_PARTNER[fighter.position]} {clip(partner.name, _NAME_LIMIT)}"
+    return f"{WITH_PARTNER[fighter.position]} {clip(partner.name, _NAME_LIMIT)}"
 
 
 def _wounds(fighter: Fighter) -> str:

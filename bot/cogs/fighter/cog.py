@@ -98,8 +98,7 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
         public: bool = False,
         player: _Player = None,
     ) -> None:
-        async with reading(interaction) as (session, viewer):
-            fighter = await _named(session, viewer, name, player)
+        fighter, _ = await _named(interaction, name, player)
         owner_id = fighter.character.owner_id
         reply = Reply(f"{mention(owner_id)}'s fighter" if owner_id else "", [fighter_card(fighter)])
         await (announce if public else whisper)(interaction, reply)
@@ -120,8 +119,7 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
             async with editing(interaction, FighterEdit(name, player)) as edit:
                 training.award(edit, points)
             return
-        async with reading(interaction) as (session, viewer):
-            fighter = await _named(session, viewer, name, player)
+        fighter, viewer = await _named(interaction, name, player)
         require_control(viewer, fighter.character)
         await whisper(interaction, training.opening_panel(viewer, fighter))
 
@@ -252,8 +250,7 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
     async def export(
         self, interaction: Interaction, name: str | None = None, player: _Player = None
     ) -> None:
-        async with reading(interaction) as (session, viewer):
-            fighter = await _named(session, viewer, name, player)
+        fighter, _ = await _named(interaction, name, player)
         await whisper(interaction, SHEETS.as_file(fighter.character, files.write(fighter)))
 
     @command("Load a fighter from a file", name="import")
@@ -278,7 +275,8 @@ class FighterCommands(commands.GroupCog, name="fighter", description="Martial-ar
 
 
 async def _named(
-    session: Session, viewer: Viewer, name: str | None, player: _Player
-) -> GameFighter:
-    character = await SHEETS.single_out(session, viewer, name, player.id if player else None)
-    return await load_fighter(session, viewer.game.id, character)
+    interaction: Interaction, name: str | None, player: _Player
+) -> tuple[GameFighter, Viewer]:
+    async with reading(interaction) as (session, viewer):
+        character = await SHEETS.single_out(session, viewer, name, player.id if player else None)
+        return await load_fighter(session, viewer.game.id, character), viewer

@@ -37,14 +37,11 @@ class Imported:
 
 
 def write(fighter: GameFighter) -> Json:
+    built = fighter.built
     return {
-        "build": fighter.built.build,
-        **(
-            {"skill_points": fighter.built.skill_points}
-            if fighter.built.build == "campaign"
-            else {}
-        ),
-        **fighter.built.sheet.model_dump(mode="json", include=_SCORE_FIELDS),
+        "build": built.build,
+        **({"skill_points": built.skill_points} if built.build == "campaign" else {}),
+        **built.sheet.model_dump(mode="json", include=_SCORE_FIELDS),
         **fighter.career.model_dump(mode="json", exclude_defaults=True),
     }
 

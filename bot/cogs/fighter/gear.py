@@ -7,6 +7,7 @@ from bot.cogs.fighter.fighter_edit import FighterEdit
 from rules.mma.ready_made import ARMOR, WEAPONS
 from rules.mma.sheet import MAX_LABEL_LENGTH, MAX_STOWED, Weapon
 from rules.mma.tables import LOCATIONS, SMALL_WEAPONS, WeaponKind, spoken
+from rules.mma.typed_sheets import USUAL_SKILLS
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal, refusing_invalid
 from storage.features.fighters import Career
@@ -15,13 +16,6 @@ Carry = Literal["in hand", "stowed", "dropped"]
 Place = Literal["face", "head", "body", "right arm", "left arm", "right leg", "left leg", "all"]
 
 NO_ARMOR = "none"
-_USUAL_SKILLS: dict[WeaponKind, str] = {
-    "club": "melee",
-    "knife": "melee",
-    "sword": "fencing",
-    "pistol": "handgun",
-    "rifle": "rifle",
-}
 
 
 def carried(career: Career) -> list[Weapon]:
@@ -34,7 +28,7 @@ def described_weapon(
     """A new weapon, or else a carried or ready-made one with any of its fields changed."""
     name = clean_name(typed, limit=MAX_LABEL_LENGTH)
     if kind and damage:
-        fields = {"name": name, "skill": _USUAL_SKILLS[kind]}
+        fields = {"name": name, "skill": USUAL_SKILLS[kind]}
     else:
         known = {name_key(weapon.name): weapon for weapon in (*WEAPONS, *carried(career))}
         hint = "For one of your own, give its kind and damage too."

@@ -1,6 +1,6 @@
 """Between brawls: rest, the GM's treatment, and wounds that came from somewhere else."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from bot.cogs.fighter.card import health
 from bot.cogs.fighter.fighter_edit import FighterEdit
@@ -14,8 +14,6 @@ from storage.viewer import Viewer
 
 Injury = Literal["right arm", "left arm", "right leg", "left leg", "right eye", "left eye"]
 Treatment = Literal["everything", "lethal damage", Injury, "paralysis or death"]
-
-_LIMBS: tuple[Limb, ...] = ("right_arm", "left_arm", "right_leg", "left_leg")
 
 
 def rest(edit: FighterEdit, hours: int) -> None:
@@ -83,7 +81,7 @@ def _treated(career: Career, what: Treatment, points: int | None) -> Career:
 
 
 def _parts(injury: Injury | None) -> tuple[tuple[Limb, ...], tuple[Eye, ...]]:
-    limbs = tuple(limb for limb in _LIMBS if spoken(limb) == injury)
+    limbs = tuple(limb for limb in get_args(Limb) if spoken(limb) == injury)
     return limbs, tuple(eye for eye in EYES if f"{eye} eye" == injury)
 
 

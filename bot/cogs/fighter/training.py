@@ -11,12 +11,12 @@ from bot.core.controls import button
 from bot.core.replies import Reply, announce, update
 from bot.core.text import bold, counted
 from bot.core.transactions import reading
+from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from rules.mma.builds import MAX_SKILL_POINTS
 from rules.mma.tables import TECHNIQUES
 from rules.refusal import Refusal
-from storage.characters import open_character, require_control
-from storage.engine.database import Session, Stale
+from storage.engine.database import Stale
 from storage.features.fighters import GameFighter, load_fighter
 from storage.viewer import Viewer
 
@@ -98,18 +98,17 @@ def _panel(viewer: Viewer, fighter: GameFighter, plan: str, focus: str) -> Reply
     return Reply(embeds=[embed], rows=[*stepper, [save]])
 
 
-async def _trainee(session: Session, viewer: Viewer, character_id: int) -> GameFighter:
-    character = await open_character(session, viewer, character_id)
-    require_control(viewer, character)
-    fighter = await load_fighter(session, viewer.game.id, character)
+async def _trainee(interaction: Interaction, character_id: int) -> tuple[GameFighter, Viewer]:
+    async with reading(interaction) as (session, viewer):
+        character = await open_controlled(session, viewer, character_id)
+        fighter = await load_fighter(session, viewer.game.id, character)
     _require_campaign(fighter)
-    return fighter
+    return fighter, viewer
 
 
 @action("fighter.train_focus")
 async def _focus(interaction: Interaction, character_id: int, plan: str) -> None:
-    async with reading(interaction) as (session, viewer):
-        fighter = await _trainee(session, viewer, character_id)
+    fighter, viewer = await _trainee(interaction, character_id)
     await update(interaction, _panel(viewer, fighter, plan, chosen(interaction)[0]))
 
 
@@ -117,8 +116,7 @@ async def _focus(interaction: Interaction, character_id: int, plan: str) -> None
 async def _step(
     interaction: Interaction, character_id: int, plan: str, key: str, score: int
 ) -> None:
-    async with reading(interaction) as (session, viewer):
-        fighter = await _trainee(session, viewer, character_id)
+    fighter, viewer = await _trainee(interaction, character_id)
     levels = f"{max(0, score - fighter.built.sheet.skill(key)):x}"
     plan = "".join(levels if it == key else n for it, n in zip(TECHNIQUES, plan, strict=True))
     await update(interaction, _panel(viewer, fighter, plan, key))

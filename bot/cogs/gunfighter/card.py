@@ -115,9 +115,7 @@ async def _ask_chance(interaction: Interaction, character_id: int) -> None:
 @action("gunfighter.learn")
 async def _learn(interaction: Interaction, character_id: int, move: str) -> None:
     source = cast(Source, filled(interaction, "source"))
-    async with (
-        editing(interaction, CharacterEdit(PANEL, character_id)) as edit,
-    ):
+    async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         chance = number(interaction, "chance", 1, 100)
         await learn(edit, interaction.client.dice, move, source, chance)
 

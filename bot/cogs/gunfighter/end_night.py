@@ -15,11 +15,8 @@ async def end_night(interaction: Interaction) -> None:
     secret: list[str] = []
     async with changing(interaction) as (session, viewer):
         viewer.require_gm("end the night")
-        costs = (
-            (await BOOKS.value_in(session, viewer.game.id)).level_costs
-            if QSLS.of(viewer.game)
-            else ()
-        )
+        book = await BOOKS.value_in(session, viewer.game.id)
+        costs = book.level_costs if QSLS.of(viewer.game) else ()
         rested = {}
         for character, stored in await TRAININGS.in_game(session, viewer):
             if sheet := await GUNFIGHTERS.get(session, character.id):

@@ -166,5 +166,6 @@ async def _submit_details(interaction: Interaction, character_id: int, revision:
             raise _overtaken(entry.character.name, _submit_details.id(character_id, entry.revision))
         hero = read_hero(entry.sheet.model_dump() | details)
         await HEROES.sheets.put(session, character_id, hero, revision=entry.revision)
+        await HEROES.log(session, viewer, entry.character, "editing")
         reply = await editable_card(session, viewer, replace(entry, sheet=hero))
     await update(interaction, reply)

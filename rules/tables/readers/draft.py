@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
+from rules.names import shortened
 from rules.refusal import Refusal
 
 MAX_FILE_BYTES = 8 * 2**20
@@ -92,5 +93,4 @@ def check_entry_length(place: str, text: str) -> None:
 
 
 def quoted(text: str) -> str:
-    text = " ".join(text[:200].split())
-    return f"“{text}”" if len(text) <= 40 else f"“{text[:39]}…”"
+    return f"“{shortened(' '.join(text[:200].split()), 40)}”"

@@ -2,20 +2,17 @@
 
 from collections import defaultdict
 
-from rules.names import MAX_NAME_LENGTH, clean_name, name_key, unused_name
-from rules.refusal import Refusal
+from rules.names import name_key, salvaged_name, unused_name
 from rules.tables.readers.draft import Draft
 
 
 def distinct_names(drafts: list[Draft], fallback: str) -> list[str]:
     """Tables that share a title are told apart by a heading above them: "Weather (Winter)"."""
-    untitled = _tidy(fallback) or "Table"
-    names = [
-        _tidy(draft.title) or _tidy(draft.column) or _tidy(draft.anchor) or untitled
-        for draft in drafts
-    ]
+    untitled = salvaged_name(fallback) or "Table"
+    titles = (map(salvaged_name, (it.title, it.column, it.anchor)) for it in drafts)
+    names = [next(filter(None, each), untitled) for each in titles]
     for index, draft in enumerate(drafts):
-        if variant := _tidy(draft.variant):
+        if variant := salvaged_name(draft.variant):
             names[index] = f"{names[index][:55]} ({variant[:40]})"
     namesakes = defaultdict(list)
     for index, name in enumerate(names):
@@ -41,12 +38,4 @@ def _telling_apart(drafts: list[Draft]) -> list[str]:
         [draft.anchor for draft in drafts],
     ]
     best = max(options, key=lambda option: len(set(option)))
-    return [_tidy(word) if len(set(best)) > 1 else "" for word in best]
-
-
-def _tidy(text: str) -> str:
-    try:
-        name = clean_name(text[: 2 * MAX_NAME_LENGTH], limit=10 * MAX_NAME_LENGTH)
-    except Refusal:
-        return ""
-    return name[:MAX_NAME_LENGTH].rstrip()
+    return [salvaged_name(word) if len(set(best)) > 1 else "" for word in best]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from bot.core import open_forms
+from tests.support.dumps import dump
 from tests.support.heroes import LARGEST, import_hero
 
 SARAH = {
@@ -46,6 +47,12 @@ async def test_editing_keeps_the_details_and_only_the_owner_may(table):
     assert "Energy 2 · Deadly weapon" in card.text
     for command in ("hero edit", "hero delete"):
         assert "no hero called" in (await table.gm.run(command, name="Sara")).text
+
+
+async def test_a_change_of_details_is_logged_like_any_other_edit(table):
+    details = await table.alice.press(await create(table.alice), "Speed")
+    await table.alice.fill(details, speed="0", energy="2")
+    assert "editing the hero Sarah" in str((await dump(table.bot.database))["log_entry"])
 
 
 async def test_a_name_is_not_taken_twice_and_deleting_asks_first(table):
