@@ -93,7 +93,7 @@ def _purpose(decision: Decision) -> str:
         case Declare():
             return f"Deal damage now. At {OUT_AT} they are out."
         case Answer():
-            return "Defend with it. The damage shown is what you risk."
+            return "Defend with it. Any damage shown is what you risk."
         case BreakFree():
             return "Spend your turn to get back the traits that it shuts off."
         case DropClaim():

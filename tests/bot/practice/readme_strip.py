@@ -1,6 +1,7 @@
 """Draws the README's strip of pictures: `python -m tests.bot.practice.readme_strip`."""
 
 import asyncio
+import re
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,7 +26,8 @@ async def play(visitor):
 
     await visitor.begin("Spar")
     await visitor.press(visitor.last.locator(".row > button").first)
-    while await visitor.last.get_by_role("button", name="Rematch").count():
+    # A typical board: not a finished bout, or one against someone too dazed to defend.
+    while await visitor.last.get_by_role("button", name=re.compile("Rematch|100%")).count():
         await visitor.go_home()
         await visitor.begin("Spar")
         await visitor.press(visitor.last.locator(".row > button").first)
