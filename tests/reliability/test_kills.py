@@ -8,4 +8,5 @@ async def test_no_kill_loses_or_repeats_anything(tmp_path):
 
     assert report.faults == []
     assert report.counts["kills"] == 4
-    assert all(report.counts[name] for name in ("moves", "tracker changes", "timer firings"))
+    played = ("moves", "tracker changes", "timer firings", "actions", "turns passed", "reminders")
+    assert [it for it in played if not report.counts[it]] == []

@@ -13,13 +13,21 @@ import bot.cogs.fight  # noqa: F401 (a stored fight is read through its system's
 from bot.cogs.encounter.timers import DUE
 from bot.fight_host import loading
 from bot.fight_host.views import story
+from rules.encounters.supplies import GONE
 from rules.randomness import ScriptedDice
 from storage.alarms import AlarmRow
+from storage.documents.log import LOG_DETAILS, LogEntryRow
 from storage.engine.database import Database
+from storage.features.character_sheets import SHEETS
 from storage.features.encounters import TIMERS
 from storage.features.fights import FightRow, MoveRow, moves_of
+from storage.features.game_time import GAME_TIME
+from storage.features.supplies import SUPPLIES
 from storage.features.trackers import TRACKERS
-from tests.support.kills.crowd import COMBATANTS, HIT_POINTS, Delvers
+from storage.games import find_game
+from storage.viewer import Viewer
+from tests.support.kills import crowd
+from tests.support.kills.crowd import COMBATANTS, HIT_POINTS, TIMER_TURNS, TORCH_TURNS
 from tests.support.kills.hasty import MINUTE_SECONDS
 
 _HASH = re.compile("[0-9a-f]{64}")
@@ -36,10 +44,7 @@ async def take_stock(folder, parties):
                 connection = await session.connection()
                 soundness = (await connection.exec_driver_sql("PRAGMA integrity_check")).scalar()
                 assert soundness == "ok", soundness
-                kinds = [Delve if isinstance(it, Delvers) else Fights for it in parties]
-                return [
-                    await kind.read(session, it) for kind, it in zip(kinds, parties, strict=True)
-                ]
+                return [await _STOCKS[type(it)].read(session, it) for it in parties]
         finally:
             await database.close()
 
@@ -130,9 +135,31 @@ class Fights:
             yield f"fight {hosted.fight.id} is not where its log leads"
 
 
+class SlowFights(Fights):
+    """The players wait for their reminders, so a lost one leaves a game that cannot go on."""
+
+    def __post_init__(self):
+        super().__post_init__()
+        reminders = self.party.reminders()
+        self._reminded = Counter(re.search(r"\]\((.+?)\)", it.content)[1] for it in reminders)
+
+    def __str__(self):
+        return "the slow bout"
+
+    @property
+    def counts(self):
+        return super().counts + Counter(reminders=self._reminded.total())
+
+    def faults(self, earlier):
+        yield from super().faults(earlier)
+        for board, times in self._reminded.items():
+            if times > 1:
+                yield f"{times} reminders were sent of the move at {board}"
+
+
 @dataclass
 class Delve:
-    party: Delvers
+    party: crowd.Delvers
     tracker: object
     timers: dict
     alarm: object
@@ -223,3 +250,144 @@ def _least_hit_points(board):
     return min(
         map(int, re.findall(r"(\d+)/\d+ HP", board.embeds[0]["description"])), default=HIT_POINTS
     )
+
+
+class Deeds:
+    """One kind of deed and its undoing, as the game's log has them and as people counted them."""
+
+    def __init__(self, party, what, entries):
+        self._what = what
+        self.standing = [LOG_DETAILS.load(it.data) for it in entries if not it.undone]
+        self.all = [LOG_DETAILS.load(it.data) for it in entries]
+        self.logged = Counter({what: len(self.all), "undo": len(self.all) - len(self.standing)})
+        self._asked, self._confirmed = party.asked.copy(), party.confirmed.copy()
+
+    @classmethod
+    async def read(cls, session, party, what, words):
+        entries = await session.exec(select(LogEntryRow).filter_by(game_id=party.table.channel.id))
+        return cls(party, what, [it for it in entries if words in LOG_DETAILS.load(it.data).what])
+
+    def faults(self, earlier):
+        """Counted since the last kill, so that old deeds that went unanswered excuse nothing."""
+        for what in (self._what, "undo"):
+            confirmed, logged, asked = (
+                getattr(self, it)[what] - (0 if earlier is self else getattr(earlier, it)[what])
+                for it in ("_confirmed", "logged", "_asked")
+            )
+            if not confirmed <= logged <= asked:
+                yield f"{what}: {logged} logged, of {asked} asked and {confirmed} confirmed"
+
+
+@dataclass
+class Battle:
+    party: crowd.Heroes
+    tracker: object
+    sheet: object
+    blows: Deeds
+
+    def __str__(self):
+        return "the fight under a rulebook"
+
+    @classmethod
+    async def read(cls, session, party):
+        game = await find_game(session, party.table.channel.id)
+        [(_, sheet)] = await SHEETS.in_game(session, Viewer(party.table.alice.id, game))
+        blows = await Deeds.read(session, party, "blow", " on ")
+        return cls(party, await TRACKERS.value_in(session, game.id), sheet.value, blows)
+
+    @property
+    def counts(self):
+        return Counter(actions=self.blows.logged["blow"], undos=self.blows.logged["undo"])
+
+    def _newest_board(self):
+        return max((it.numbers[0] for it in self.party.buttons("initiative.next")), default=0)
+
+    def unshown(self):
+        return ["the rulebook's tracker"] * (self._newest_board() < self.tracker.revision)
+
+    def gone_on(self):
+        return self._newest_board() > self.tracker.revision
+
+    def faults(self, earlier):
+        yield from self.blows.faults(earlier.blows)
+        if self.gone_on():
+            yield "a turn under the rulebook was shown, and is lost"
+        mira, ogre = self.tracker.combatants.values()
+        struck = Counter(it.what.partition("'")[0] for it in self.blows.standing)
+        for what, left, striker in (
+            ("Mira's HP on the tracker", mira.hp, "Ogre"),
+            ("Mira's HP on her sheet", self.sheet.track("HP").current, "Ogre"),
+            ("Mira's slots on the tracker", mira.tracks["Slots"].current, "Mira"),
+            ("Mira's slots on her sheet", self.sheet.track("Slots").current, "Mira"),
+            ("the ogre's HP", ogre.hp, "Mira"),
+        ):
+            if HIT_POINTS - left != struck[striker]:
+                yield f"{struck[striker]} blows took {HIT_POINTS - left} off {what}"
+
+
+@dataclass
+class Journey:
+    party: crowd.Travellers
+    time: object
+    timer: object
+    torches: object
+    waits: Deeds
+
+    def __str__(self):
+        return "the game's clock"
+
+    @classmethod
+    async def read(cls, session, party):
+        game_id = party.table.channel.id
+        [timer] = (await TIMERS.value_in(session, game_id)).all
+        [torches] = await SUPPLIES.in_game(session, game_id)
+        waits = await Deeds.read(session, party, "wait", "the tick of")
+        return cls(party, await GAME_TIME.value_in(session, game_id), timer, torches.value, waits)
+
+    @property
+    def counts(self):
+        logged = self.waits.logged
+        return Counter({"turns passed": logged["wait"], "undos": logged["undo"]})
+
+    def _told(self):
+        return _lines_shown(self.party.messages())["Wolves"]
+
+    def unshown(self):
+        shown = "\n".join(it.content for it in self.party.messages())
+        dice = re.findall(r"\*\*Torches\*\* · (?:\*\*d(\d+)|gone)", shown)
+        owed = {
+            "an encounter on the clock": self._told() < _encounters_in(self.waits.standing),
+            "a supply running low": min(int(it or GONE) for it in dice) > self.torches.sides,
+        }
+        return [name for name, is_owed in owed.items() if is_owed]
+
+    def gone_on(self):
+        return self._told() > _encounters_in(self.waits.all)
+
+    def faults(self, earlier):
+        yield from self.waits.faults(earlier.waits)
+        if self.gone_on():
+            yield "an encounter on the clock was told twice, or is lost"
+        turns, length = len(self.waits.standing), self.time.rounds_a_turn
+        burnt = 0 if self.torches.sides == GONE else turns % TORCH_TURNS * length
+        for what, found, due in (
+            ("rounds on the clock", self.time.rounds, turns * length),
+            ("turns left on the timer", self.timer.left, TIMER_TURNS - turns % TIMER_TURNS),
+            ("encounters", _encounters_in(self.waits.standing), turns // TIMER_TURNS),
+            ("rounds burnt of the supply", self.torches.burnt, burnt),
+        ):
+            if found != due:
+                yield f"after {turns} turns, there are {found} {what} and not {due}"
+
+
+def _encounters_in(entries):
+    return sum(it.kind == "encounter" for entry in entries for it in entry.happenings)
+
+
+_STOCKS = {
+    crowd.Fighters: Fights,
+    crowd.Correspondents: SlowFights,
+    crowd.Delvers: Delve,
+    crowd.Heroes: Battle,
+    crowd.Travellers: Journey,
+}

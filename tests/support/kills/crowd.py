@@ -9,15 +9,19 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import simcord
 
 from tests.support.loopback import until
+from tests.support.table import text_of
+from tests.support.trackers import write_sheet
 
 HIT_POINTS = 9000
 COMBATANTS = ("Ant", "Bee", "Cat")
+TIMER_TURNS, TORCH_TURNS = 3, 5
+_UNDOS = 0.2
 _DOUBLE_CLICKS = 0.25
-_PATIENCE_SECONDS = 2
 
 
 @dataclass
@@ -34,12 +38,18 @@ class Button:
 class Party:
     """One server's people, and what they have seen and done."""
 
+    patience = 2
+    """Seconds for which they wait for a new message, before they act again."""
+
     def __init__(self, fake, random):
         self.table = fake.table()
         self._backend = fake.world.backend
         self._random = random
         self.pressed = {}
         """The button that each interaction pressed, by the interaction's id."""
+        self.asked = Counter()
+        """The deeds of each kind. A double click is one."""
+        self.confirmed = Counter()
         self._backend.subscribers.append(self._note_press)
 
     async def set_up(self):
@@ -52,7 +62,7 @@ class Party:
             with suppress(simcord.SetupError):
                 await self._act()
             with suppress(TimeoutError):
-                await until(lambda seen=seen: self._newest() != seen, _PATIENCE_SECONDS, every=0.1)
+                await until(lambda seen=seen: self._newest() != seen, self.patience, every=0.1)
             await asyncio.sleep(self._random.uniform(0, 0.3))
 
     def _newest(self):
@@ -79,9 +89,10 @@ class Party:
             self.pressed[data["id"]] = Button(None, data["data"]["custom_id"])
 
     async def _press(self, person, button):
+        """Gives the result of each click."""
         clicks = 1 + (self._random.random() < _DOUBLE_CLICKS)
         message = simcord.ResponseMessage(self.table.env, button.message)
-        await asyncio.gather(
+        return await asyncio.gather(
             *(person.actor.click(message, custom_id=button.custom_id) for _ in range(clicks))
         )
 
@@ -92,14 +103,38 @@ class Party:
         return result.response.content if result.response else ""
 
     async def _insist(self, command, wanted, **options):
-        for _ in range(20):
-            if re.search(wanted, await self._type(command, **options)):
+        await _insist_on(partial(self.table.gm.run, command, **options), wanted)
+
+    async def _count(self, what, command, confirmation, **options):
+        self.asked[what] += 1
+        self.confirmed[what] += confirmation in await self._type(command, **options)
+
+    async def _count_press(self, what, person, button, confirmation):
+        """Gives whether it was confirmed."""
+        self.asked[what] += 1
+        told = sum(confirmation in _answer_to(it) for it in await self._press(person, button))
+        self.confirmed[what] += told
+        return bool(told)
+
+
+async def _insist_on(deed, wanted):
+    """A busy machine can make the bot miss Discord's deadline."""
+    answer = None
+    for _ in range(20):
+        with suppress(AssertionError):
+            if re.search(wanted, answer := (await deed()).text):
                 return
-        raise AssertionError(f"/{command} never answered {wanted!r}")
+    raise AssertionError(f"{deed} never brought {wanted!r}, but {answer!r}")
+
+
+def _answer_to(result):
+    return text_of(result.response.message) if result.response else ""
 
 
 class Fighters(Party):
     """They fight one fight after another, and now and then the GM takes a move back."""
+
+    pace = "live"
 
     def __init__(self, fake, random, opening):
         super().__init__(fake, random)
@@ -119,12 +154,12 @@ class Fighters(Party):
 
     async def _open(self, last_fight):
         """A start that seemed to fail may yet appear, so they wait a while before another."""
-        if self._asked[0] == last_fight and time.monotonic() < self._asked[1] + 15:
+        if self._asked[0] == last_fight and time.monotonic() < self._asked[1] + 5:
             return
         self._asked = (last_fight, time.monotonic())
         options = {"strength": "novice"}
         if "challenge" in self.opening:
-            options = {"opponent": self.table.bob.actor}
+            options = {"opponent": self.table.bob.actor, "pace": self.pace}
         await self._type(self.opening, self.table.alice, **options)
 
     async def _move(self, moves):
@@ -137,13 +172,29 @@ class Fighters(Party):
         await self._press(self.table.bob if bobs else self.table.alice, button)
 
 
+class Correspondents(Fighters):
+    """They fight at the slow pace, and never move until they have been reminded."""
+
+    pace = "slow"
+
+    async def set_up(self):
+        """So that even a short evening has a reminder."""
+        await super().set_up()
+        while not self.buttons("fight.move"):
+            with suppress(simcord.SetupError):
+                await self._act()
+            await asyncio.sleep(0.1)
+
+    def reminders(self):
+        return [it for it in self.messages() if it.content.startswith("⏰")]
+
+    async def _move(self, moves):
+        if any(it.id > moves[-1].message.id for it in self.reminders()):
+            await super()._move(moves)
+
+
 class Delvers(Party):
     """A GM with a tracker and three timers: one on real time, one on rounds and one on ticks."""
-
-    def __init__(self, fake, random):
-        super().__init__(fake, random)
-        self.asked = Counter()
-        self.confirmed = Counter()
 
     async def set_up(self):
         await super().set_up()
@@ -174,6 +225,74 @@ class Delvers(Party):
         elif buttons := self.buttons("initiative.next"):
             await self._press(self.table.gm, max(buttons, key=lambda it: it.numbers))
 
-    async def _count(self, what, command, confirmation, **options):
-        self.asked[what] += 1
-        self.confirmed[what] += confirmation in await self._type(command, **options)
+
+class Heroes(Party):
+    """A hero and an ogre under a rulebook. Each blow does 1 damage, and hers costs a slot."""
+
+    async def set_up(self):
+        await super().set_up()
+        gm, alice = self.table.gm, self.table.alice
+        blow = "DEX save, DC 100, damage 1"
+        hero = f"HP {HIT_POINTS}, DEX 18, Slots {HIT_POINTS}/{HIT_POINTS}"
+        await self._insist("game rulebook", "d20", name="d20")
+        await _insist_on(
+            partial(write_sheet, alice, "Mira", f"{hero}\nSmite: {blow}, costs 1 Slots"), "Mira"
+        )
+        await _insist_on(
+            partial(write_sheet, gm, "Ogre", f"HP {HIT_POINTS}\nClub: {blow}", npc=True), "Ogre"
+        )
+        await self._insist("initiative start", "Initiative")
+        await _insist_on(partial(alice.run, "initiative join"), "Mira")
+        await self._insist("npc add", "Ogre", name="Ogre")
+
+    async def _act(self):
+        if not (turns := self.buttons("initiative.next")):
+            return
+        gm, turn = self.table.gm, max(turns, key=lambda it: (it.numbers, it.message.id))
+        blows = [it for it in self.buttons("initiative.act") if it.message is turn.message]
+        hers = "**Mira**" in turn.message.embeds[0]["description"]
+        if not blows or (hers and self._random.random() < 0.4):
+            await self._press(gm, turn)
+            return
+        person = self.table.alice if hers else gm
+        landed = await self._count_press("blow", person, blows[0], "**1** damage")
+        if landed and self._random.random() < _UNDOS:
+            await self._count("undo", "undo", "Took back")
+
+
+class Travellers(Party):
+    """A GM who passes time from the screen, with a timer and a supply on the game's clock."""
+
+    patience = 0.2
+    _screen = None
+
+    async def set_up(self):
+        await super().set_up()
+        timer = {"name": "Wolves", "rule": f"1 in 1, every {TIMER_TURNS} turns", "announce": True}
+        await self._insist("encounter start", "Wolves", **timer)
+        torches = {"name": "Torches", "die": "d20", "burns": f"{TORCH_TURNS} turns"}
+        await self._insist("supply add", "Torches", **torches)
+
+    async def _act(self):
+        gm = self.table.gm
+        screen, self._screen = self._screen, None
+        if not screen:
+            if not (shown := (await gm.actor.slash(self.table.channel, "screen")).response):
+                return
+            screen = self._backend.messages[self.table.channel.id][shown.id]
+        torches = re.search(r"\*\*Torches\*\* · \S+", str(screen.embeds))[0]
+        if not await self._count_press("wait", gm, _button_on(screen, "+1 turn"), "1 turn passes"):
+            return
+        luck = self._random.random()
+        # An undo also cancels any news of the supply that has yet to be posted.
+        if luck > _UNDOS or not any(torches in it.content for it in self.messages()):
+            self._screen = screen
+        elif luck > _UNDOS / 2:
+            await self._count("undo", "undo", "Took back")
+        else:
+            await self._count_press("undo", gm, _button_on(screen, "Undo"), "Took back")
+
+
+def _button_on(message, label):
+    controls = (it for row in message.components for it in row["components"])
+    return Button(message, next(it["custom_id"] for it in controls if it.get("label") == label))

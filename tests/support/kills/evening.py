@@ -1,4 +1,4 @@
-"""One database, five parties, and a bot that is killed again and again."""
+"""One database, eight parties, and a bot that is killed again and again."""
 
 import asyncio
 import time
@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from random import Random
 
 from tests.support.kills.audit import take_stock
-from tests.support.kills.crowd import Delvers, Fighters
+from tests.support.kills.crowd import Correspondents, Delvers, Fighters, Heroes, Travellers
 from tests.support.loopback import FakeDiscord, until
 
 _OPENINGS = ("fight challenge", "fight spar", "clash spar", "fight exhibition")
 _EARLY_KILLS, _PATIENT_KILLS = 0.15, 0.25
+_WITH_PROCESSES = 0.1
+_START_SECONDS, _PLAY_SECONDS = 1, 2.5
 _PATIENCE_SECONDS = 120
 
 
@@ -25,20 +27,22 @@ class Report:
 
 
 class Evening:
-    def __init__(self, fake, seed, flaw):
+    def __init__(self, fake, seed, flaw, report):
         self._fake = fake
         self._flaw = flaw
         self._random = Random(seed)
         self._parties = [Fighters(fake, Random(f"{seed} {it}"), it) for it in _OPENINGS]
-        self._parties.append(Delvers(fake, Random(f"{seed} delve")))
+        self._parties.append(Correspondents(fake, Random(f"{seed} slow"), "fight challenge"))
+        for kind in (Delvers, Heroes, Travellers):
+            self._parties.append(kind(fake, Random(f"{seed} {kind.__name__}")))
         self._stock = []
-        self.report = Report()
+        self.report = report
 
     async def play(self, kills):
         bot = await self._start()
         await bot.says("Ready as")
-        for party in self._parties:
-            await party.set_up()
+        async with asyncio.timeout(_PATIENCE_SECONDS):
+            await asyncio.gather(*(party.set_up() for party in self._parties))
         for _ in range(kills):
             async with self._playing():
                 await self._wait_for_a_moment(bot)
@@ -52,7 +56,10 @@ class Evening:
         await self._see_that_every_game_goes_on(bot)
 
     async def _start(self):
-        return await self._fake.start("tests.support.kills.victim", forked=True, FLAW=self._flaw)
+        processes = self._random.random() < _WITH_PROCESSES or None
+        return await self._fake.start(
+            "tests.support.kills.victim", forked=True, FLAW=self._flaw, PROCESSES=processes
+        )
 
     @asynccontextmanager
     async def _playing(self):
@@ -73,7 +80,8 @@ class Evening:
             await self._recovery(bot)
         elif luck > _EARLY_KILLS:
             await bot.says("Ready as")
-        await asyncio.sleep(self._random.uniform(0, 2.5))
+        longest = _PLAY_SECONDS if luck > _EARLY_KILLS else _START_SECONDS
+        await asyncio.sleep(self._random.uniform(0, longest))
 
     async def _recovery(self, bot):
         await bot.says("Ready as")
@@ -91,6 +99,7 @@ class Evening:
         stock = await take_stock(self._fake.folder, self._parties)
         for game, earlier in zip(stock, self._stock or stock, strict=True):
             self.report.faults += game.faults(earlier)
+        self.report.counts += _counts_of(stock) - _counts_of(self._stock)
         self._stock = stock
         if self.report.faults or "ERROR" in bot.output or "Traceback" in bot.output:
             self.report.faults.append(f"The bot's log:\n{bot.output}")
@@ -103,7 +112,10 @@ class Evening:
         await bot.stop()
         self.report.faults += [f"{game} cannot go on" for game in before if not game.gone_on()]
         await self._audit(bot)
-        self.report.counts += sum((game.counts for game in self._stock), Counter())
+
+
+def _counts_of(stock):
+    return sum((game.counts for game in stock), Counter())
 
 
 async def _comes_true(condition):
@@ -112,8 +124,9 @@ async def _comes_true(condition):
     return False
 
 
-async def evening_of_kills(folder, kills, seed, flaw=None):
+async def evening_of_kills(folder, kills, seed, flaw=None, report=None):
+    """Adds to `report` as it goes."""
     async with FakeDiscord(folder, linger=0.05) as fake:
-        evening = Evening(fake, seed, flaw)
+        evening = Evening(fake, seed, flaw, report or Report())
         await evening.play(kills)
     return evening.report
