@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from sqlalchemy import Index, UniqueConstraint, func, update
+from sqlalchemy import Index, UniqueConstraint, func, tuple_, update
 from sqlmodel import SQLModel, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
@@ -161,9 +161,12 @@ class Club:
         query = self._results(user_id)
         if against:
             query = query.filter_by(opponent_id=against.id)
-        if before_id:
-            query = query.where(ResultRow.id < before_id)
-        return list(await self.session.exec(query.order_by(col(ResultRow.id).desc()).limit(limit)))
+        # By time, since a result from release 0.1.0 may have a later id than a later fight's.
+        ended = func.coalesce(ResultRow.ended_at, 0)
+        if last := await self.session.get(ResultRow, before_id) if before_id else None:
+            query = query.where(tuple_(ended, col(ResultRow.id)) < (last.ended_at or 0, last.id))
+        query = query.order_by(ended.desc(), col(ResultRow.id).desc())
+        return list(await self.session.exec(query.limit(limit)))
 
     async def scores_against(self, user_id: int, opponent: MemberRow) -> dict[float, int]:
         """How often they have had each score, in any season and rated or not."""

@@ -35,12 +35,14 @@ def engine(request):
     return request.param
 
 
-async def from_database(env, tmp_path):
+async def from_database(env, tmp_path, *statements):
     path = shutil.copy(RELEASE / "database.sqlite", tmp_path / "old.db")
     with closing(sqlite3.connect(path)) as old, old:
         for id, kind, text in old.execute("SELECT id, kind, data FROM piece").fetchall():
             give_mei_dice(kind, (stored := json.loads(text))["data"])
             old.execute("UPDATE piece SET data = ? WHERE id = ?", (json.dumps(stored), id))
+        for statement in statements:
+            old.execute(statement)
 
     def as_0_1_0_left_it(connection):
         cascade = " CASCADE" * (connection.dialect.name == "postgresql")
@@ -139,3 +141,22 @@ async def test_ratings_come_through_unchanged_and_their_bout_is_in_the_history(
     history = await old.alice.run("fight history")
     assert f":d> **Lost** vs <@{old.bob.id}> · -16" in history.text
     assert "Ratings: " in (await old.alice.pick(history, "#1")).text
+
+
+async def test_an_unrated_fight_is_in_the_history_in_its_place(env, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    old = await from_database(
+        env,
+        tmp_path,
+        """INSERT INTO fight SELECT 99, game_id, system, status, revision, active_at - 60,
+            origin_channel_id, channel_id, message_id, shown_revision, unshown, data
+            FROM fight WHERE id = 1""",
+        """UPDATE fight SET status = 'over', data = json_set(
+            data, '$.data.state.fighters[1].damage', 5) WHERE id = 2""",
+    )
+    lines = (await old.alice.run("fight history")).message.content.splitlines()[1:]
+    assert [it.partition(":d> ")[2] for it in lines] == [
+        f"**Lost** vs <@{old.bob.id}> · {it}" for it in ("-16", "unrated")
+    ]
+    assert f"**Won** vs <@{old.bob.id}> · unrated" in (await old.alice.run("clash history")).text
+    assert f"**1484** <@{ALICE}> · 0 won, 1 lost" in (await old.alice.run("fight leaderboard")).text

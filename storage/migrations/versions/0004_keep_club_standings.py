@@ -1,5 +1,7 @@
 """Keep the club's standings, seasons and history"""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -29,6 +31,28 @@ _DATE_AND_PAIR_RESULTS = """
             WHERE other.fight_id = club_result.fight_id AND other.id != club_result.id
         )
 """
+_UNRECORDED_FIGHTS = sa.text("""
+    SELECT fight.id, guild_id, system, active_at, fight.data
+    FROM fight JOIN game ON game.id = fight.game_id
+    WHERE status = 'over' AND system IN ('mma', 'clash')
+        AND NOT EXISTS (SELECT 1 FROM club_result WHERE fight_id = fight.id)
+""").columns(data=sa.JSON)
+_ENROL = sa.text("""
+    INSERT INTO club_member (
+        guild_id, system, user_id, points, wins, draws, losses,
+        holds_title, picks, correct_picks, pick_points
+    )
+    VALUES (:guild_id, :system, :user_id, 0, 0, 0, 0, false, 0, 0, 0) ON CONFLICT DO NOTHING
+""")
+_MEMBER_ID = sa.text(
+    "SELECT id FROM club_member WHERE (guild_id, system, user_id) = (:guild_id, :system, :user_id)"
+)
+_ADD_RESULT = sa.text("""
+    INSERT INTO club_result (
+        guild_id, system, user_id, fight_id, score, change, opponent_id, ended_at
+    )
+    VALUES (:guild_id, :system, :user_id, :fight_id, :score, 0, :opponent_id, :ended_at)
+""")
 
 
 def upgrade() -> None:
@@ -133,3 +157,42 @@ def upgrade() -> None:
 
     op.execute(_ADD_UP_RESULTS)
     op.execute(_DATE_AND_PAIR_RESULTS)
+    _add_unrated_results(op.get_bind())
+
+
+def _add_unrated_results(connection: sa.Connection) -> None:
+    """Release 0.1.0 kept a result only for a rated bout, and history lists every fight."""
+    for fight in connection.execute(_UNRECORDED_FIGHTS).all():
+        card = fight.data["data"]
+        if card["called_off"]:
+            continue
+        club = {"guild_id": fight.guild_id, "system": fight.system}
+        sides = {it["user_id"]: it["side"] for it in card["seats"] if not it["imported"]}
+        sides.pop(None, None)
+        members = {}
+        for user_id in sides:
+            connection.execute(_ENROL, club | {"user_id": user_id})
+            members[user_id] = connection.scalar(_MEMBER_ID, club | {"user_id": user_id})
+        winner = _winner(fight.system, card["state"])
+        for user_id, side in sides.items():
+            rivals = [it for other, it in members.items() if other != user_id]
+            result = {
+                "user_id": user_id,
+                "fight_id": fight.id,
+                "score": 0.5 if winner is None else float(side == winner),
+                "opponent_id": rivals[0]
+                if card["mode"] == "challenge" and len(rivals) == 1
+                else None,
+                "ended_at": fight.active_at,
+            }
+            connection.execute(_ADD_RESULT, club | result)
+
+
+def _winner(system: str, state: dict[str, Any]) -> str | None:
+    if system == "mma":
+        winner: str | None = state["winner"]
+        return winner
+    standing = (
+        it for it in state["fighters"] if it.get("damage", 0) < 5 and not it.get("conceded")
+    )
+    return next((it["side"] for it in standing), None)
