@@ -43,9 +43,12 @@ class Highlights:
     """Before the first step, then after each."""
 
     def turning_point(self, side: str) -> int | None:
-        """The index of the step that did most for this side, leaving out the finish if it can."""
+        """The index of the hit or miss that did most for this side; if it can, not the finish."""
         shares = [chances.get(side, 0) for chances in self.chances]
-        gains = [after - before for before, after in pairwise(shares)]
+        gains = [
+            after - before if any(line.tone in _TELLING for line in step.lines) else 0
+            for step, (before, after) in zip(self.steps, pairwise(shares), strict=True)
+        ]
         before_the_end = gains[:-1] if max(gains[:-1], default=0) >= 0.1 else gains
         best = max(before_the_end, default=0)
         return before_the_end.index(best) if best >= _NOTICEABLE else None

@@ -39,6 +39,14 @@ async def bout_resumed(session: Session, hosted: HostedFight) -> None:
         await save_and_show(session, hosted.game, piece)
 
 
+async def organisers_of(session: Session, hosted: HostedFight) -> list[int]:
+    """The host and the GMs, if this is a tournament's match."""
+    piece = await TOURNAMENTS.get(session, hosted.game.id, hosted.system.name)
+    if piece is None or all(it.fight_id != hosted.fight.id for it in piece.value.fixtures):
+        return []
+    return list(dict.fromkeys(filter(None, [piece.value.host_user_id, *hosted.game.gm_ids])))
+
+
 def _same(entrant: Seat, seat: Seat) -> bool:
     """A player may have changed fighter for this match."""
     return seat.user_id == entrant.user_id and (bool(seat.user_id) or seat.name == entrant.name)

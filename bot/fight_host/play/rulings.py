@@ -6,6 +6,7 @@ from bot.core.controls import button
 from bot.core.replies import Reply, announce, update
 from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
+from bot.fight_host.club.outcomes import organisers_of
 from bot.fight_host.club.scoring import is_rated
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, open_fight
@@ -16,7 +17,6 @@ from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.features.fights import StoredMove, last_personal_move, mark_undone, moves_of
 from storage.features.reruns import state_before
-from storage.viewer import Viewer
 
 UNDO, END = "undo", "end"
 _WISHES = {UNDO: "take back the last move", END: "call it off with no winner"}
@@ -28,12 +28,15 @@ async def request(interaction: Interaction, fight_id: int, ruling: str) -> None:
         cancelling = ruling == END and hosted.fight.status == "lobby"
         if not cancelling:
             await _check_possible(session, hosted, ruling)
+        organisers = await organisers_of(session, hosted)
     if cancelling:
         await lobbies.cancel(interaction, fight_id)
         return
 
     revision = hosted.fight.revision
-    consenters = [] if hosted.is_referee(viewer) else _consenters(hosted, viewer.user_id)
+    consenters = (
+        [] if hosted.is_referee(viewer) else _consenters(hosted, viewer.user_id, organisers)
+    )
     if not consenters:
         hosted = await _rule(interaction, fight_id, revision, ruling, interaction.user.display_name)
         await carry_on(interaction.client, hosted, interaction)
@@ -59,8 +62,12 @@ async def _answer(
 ) -> None:
     async with reading(interaction) as (session, viewer):
         hosted = await open_fight(session, viewer, fight_id)
+        organisers = await organisers_of(session, hosted)
     asker = hosted.card.seats[seat]
-    _require_say(hosted, viewer, asker.user_id or 0, allowed)
+    withdrawing = viewer.user_id == asker.user_id and not allowed
+    consenters = _consenters(hosted, asker.user_id or 0, organisers)
+    if not (withdrawing or hosted.is_referee(viewer) or viewer.user_id in consenters):
+        raise Refusal("That is for the other side, or a GM, to answer.")
     wish = f"{bold(asker.name)} asked to {_WISHES[ruling]}"
     if not allowed:
         await update(interaction, f"⚖️ {wish}, and {mention(viewer.user_id)} said no.")
@@ -116,8 +123,11 @@ def _named(hosted: HostedFight, entry: StoredMove) -> str:
     return f"{decision['by']}'s move ({hosted.fight_type.presenter.move_name(decision)})"
 
 
-def _consenters(hosted: HostedFight, asker_id: int) -> list[int]:
-    """Those of whom one must agree: the other sides' players, and the GMs of an open fight."""
+def _consenters(hosted: HostedFight, asker_id: int, organisers: list[int]) -> list[int]:
+    """Those of whom one must agree: the other sides' players, and the GMs of an open fight.
+
+    Against an NPC in a tournament it is the `organisers`, or a player could retry until they won.
+    """
     own = hosted.seat_of(asker_id)
     if own is None:
         if asker_id == hosted.card.opener_user_id and not hosted.player_ids:
@@ -128,12 +138,5 @@ def _consenters(hosted: HostedFight, asker_id: int) -> list[int]:
     ]
     gms = hosted.game.gm_ids if hosted.card.mode == "open" else ()
     allies = [user_id for user_id in hosted.player_ids if user_id != asker_id]
-    return list(dict.fromkeys([*opponents, *gms])) or allies
-
-
-def _require_say(hosted: HostedFight, viewer: Viewer, asker_id: int, allowed: bool) -> None:
-    withdrawing = viewer.user_id == asker_id and not allowed
-    if not (
-        withdrawing or hosted.is_referee(viewer) or viewer.user_id in _consenters(hosted, asker_id)
-    ):
-        raise Refusal("That is for the other side, or a GM, to answer.")
+    overseers = [] if asker_id in organisers else organisers
+    return list(dict.fromkeys([*opponents, *gms])) or allies or overseers

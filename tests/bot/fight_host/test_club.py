@@ -111,6 +111,19 @@ async def test_npcs_fight_their_own_matches(table):
     assert "is the champion!" in text_of(bracket(table))
 
 
+async def test_a_match_against_an_npc_cannot_be_tried_again_without_the_hosts_consent(table):
+    card = await table.bob.run("fight tournament", name="Cup")
+    await table.alice.press(card, "Enter")
+    await table.bob.press(card, "Add an NPC")
+    await table.alice.press(await table.bob.press(card, "Make the draw"), "Fight my match")
+    asked = await table.alice.run("fight end")
+    assert set(asked.pings) == {table.bob.id, table.gm.id}
+    assert "for the other side" in (await table.alice.press(asked, "Allow")).text
+    assert board(table)
+    await table.bob.press(asked, "Allow")
+    assert not board(table)
+
+
 async def test_a_gm_tries_a_match_up_in_private(table):
     assert (
         "Only the GM"
