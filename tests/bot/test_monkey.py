@@ -3,11 +3,15 @@
 import logging
 import time
 from functools import partial
+from unittest.mock import patch
 
 import discord
+import pytest
 
+from bot.cogs.initiative import actions, offers
 from bot.core.error_handler import answering
 from bot.core.replies import Reply, Upload, announce, whisper
+from bot.play.participants import Participant
 from storage.viewer import Viewer
 from tests.support.browser import scripted_table
 from tests.support.monkey import Monkey
@@ -107,5 +111,38 @@ async def test_every_kind_of_secret_is_seen_to_leak_if_anyone_may_see_it(table, 
             await table.bob.run("npc list")
             await table.bob.run("table export")
             await table.bob.run("mystery export")
+            await table.bob.run("recap")
     leaked = {it.detail.removeprefix("a secret ").partition(" in ")[0] for it in watch.faults}
     assert leaked == set(PLANTS) - {"roll"}
+
+
+@pytest.mark.parametrize("command", ["screen", "undo", "recap"])
+async def test_the_evenings_panels_hold_marked_secrets(table, monkeypatch, command):
+    watch, gm = Monkey(table, seed=1).watch, table.gm
+    for kind in ("timer", "note", "combatant"):
+        await PLANTS[kind](gm, watch.secrets.mark(kind, table.channel.id, gm.id))
+    monkeypatch.setattr(Viewer, "is_gm", True)
+    with watch.watching():
+        async with watch.step("prying", table.bob):
+            await table.bob.run(command)
+    assert any(it.kind == "leak" for it in watch.faults)
+
+
+@pytest.mark.parametrize("careless", [None, actions, offers])
+async def test_an_ambush_is_seen_to_leak_in_its_arithmetic_or_its_odds(
+    table, monkeypatch, careless
+):
+    def with_no_secrets(function):
+        def careless_function(*arguments):
+            with patch.object(Participant, "is_secret", False):
+                return function(*arguments)
+
+        return careless_function
+
+    if careless:
+        name = "_land" if careless is actions else "_chance"
+        monkeypatch.setattr(careless, name, with_no_secrets(getattr(careless, name)))
+    monkey = Monkey(table, seed=1)
+    with monkey.watch.watching():
+        await monkey.stage_an_ambush()
+    assert [it.kind for it in monkey.faults] == ["leak"] * bool(careless)

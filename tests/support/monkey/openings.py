@@ -1,6 +1,7 @@
 """Sensible starts that chance alone would seldom make. The monkey carries on from each.
 
 A move is who acts, and then a command with its options, or the start of a button's label or id.
+`pick` is part of a label in a menu, and `form` fills in the form that a command opens.
 One that is refused, or whose button is not there, is passed over. A new feature needs no opening
 to be tried; give it one if the long run reports that some of its controls were never reached.
 """
@@ -8,6 +9,7 @@ to be tried; give it one if the long run reports that some of its controls were 
 import json
 
 from tests.support.heroes import LARGEST
+from tests.support.monkey.secrets import foe_with
 from tests.support.mysteries import picture
 
 _GM, _ALICE, _BOB = "gm", "alice", "bob"
@@ -19,6 +21,19 @@ def _run(who, command, /, **options):
 
 def _press(who, label, /, **form):
     return who, label, form
+
+
+def _wait(days):
+    return None, "", {"seconds": days * 86_400}
+
+
+def _sheet(who, name, text):
+    return _run(who, "character create", npc=who == _GM, form={"name": name, "sheet": text})
+
+
+def _tool(label, /, **form):
+    yield _run(_GM, "screen")
+    yield _press(_GM, "screen.more", pick=label, **form)
 
 
 def _file(sheet):
@@ -39,6 +54,7 @@ def _career(name):
     yield _run(_GM, "fighter wound", name=fighter, lethal=3, player=_BOB)
     yield _run(_GM, "fighter treat", name=fighter, player=_BOB)
     yield _run(_BOB, "fighter train", name=fighter)
+    yield _run(_BOB, "fighter armour", name=fighter, piece="none")
 
 
 def _brawl(name):
@@ -92,15 +108,18 @@ def _advantage(_):
 def _momentum(name):
     yield _run(_ALICE, "hero import", file=_file(LARGEST | {"name": (hero := name())}))
     yield _run(_GM, "momentum gain", dice=900, character=hero, player=_ALICE)
+    yield _run(_GM, "momentum gain", dice=3, character=(villain := name()[:20]))
+    yield _run(_GM, "momentum unleash", character=villain)
 
 
 def _crowded_tracker(name):
     yield _run(_ALICE, "initiative join", name=name(), speed=12, hp="9")
-    yield _run(_GM, "initiative add", name=(npc := name()), count=30, hp="2", side="Pack")
+    yield _run(_GM, "initiative add", name=(npc := name()[:50]), count=30, hp="2", side="Pack")
     yield _run(_GM, "initiative party", action="save")
     yield _run(_GM, "initiative next")
     yield _run(_GM, "initiative delay")
     yield _run(_GM, "initiative damage", name=f"{npc} 30", amount="9")
+    yield _press(_GM, "Clear fallen")
     yield _run(_GM, "initiative details")
 
 
@@ -144,6 +163,9 @@ def _book_of_tables(name):
     yield _run(_GM, "table import", file=("book.md", book.encode()))
     yield _press(_GM, "Save")
     yield _run(_GM, "table list")
+    columns = "# Ferry\n|d2|Hull|Cargo|\n|-|-|-|\n|1|Reed|Geese|\n|2|Tin|Salt|\n\n"
+    yield _run(_GM, "table import", file=("two.md", f"{columns}# Sky\n- Sun\n- Rain".encode()))
+    yield from (_press(_GM, it) for it in ("Leave this", "Put this", "Roll for each"))
     yield _run(_GM, "table import", file=("book.md", book.encode()))
 
 
@@ -188,22 +210,32 @@ def _studies(name):
 def _gunfight(name):
     for gun in (name()[:30], name()):
         yield _run(_GM, "gunfighter weapon", name=gun, kind="pistol", aim_table="-18, -11, -9")
-    yield _run(_BOB, "gunfighter create", name=(shooter := name()), intelligence=12)
+    yield _run(_GM, "gunfighter weapon", name="Colt", kind="pistol", aim_table="-9, -7")
+    shooter = name().partition(" ")[0]
+    yield _run(_BOB, "gunfighter create", name=shooter, intelligence=12)
     for move in ("kneel", "aim"):
         yield _run(_GM, "gunfighter learn", move=move, chance=99, character=shooter)
     yield _run(_BOB, "gunfighter shot", character=shooter)
     yield from (_press(_BOB, f"gunfighter.{it}") for it in ("gun", "aim", "posture"))
+    yield _press(_BOB, "Range", range="-2")
+    yield from (_press(_BOB, f"gunfighter.{it}") for it in ("fire", "shot"))
     yield _run(_BOB, "gunfighter delete", name=shooter)
 
 
 def _mystery(name):
     yield _run(_GM, "mystery new", title=name()[:40], premise=name())
-    yield _run(_GM, "mystery lead", name=(lead := name()[:40]), start=True)
-    for _ in range(27):
-        clue = name().partition(" ")[0]
-        yield _run(_GM, "mystery clue", lead=lead, text=f"{clue} ".ljust(200, "*"), handout=name())
-        yield _run(_GM, "mystery reveal", clue=clue)
-    yield _run(_GM, "mystery attach", clue=clue, picture=("map.png", picture()))
+    for _ in range(2):
+        yield _run(_GM, "mystery lead", name=(lead := name()[:40]), start=True)
+        for number in range(14):
+            text = f"{name().partition(' ')[0]} is found ".ljust(200, "*")
+            yield _run(_GM, "mystery clue", lead=lead, text=text, handout=name())
+            if number == 1:
+                yield _run(_GM, "mystery reveal", clue="is found")
+                yield _press(_GM, "mystery.pick_clue", pick=text[:20])
+            yield _run(_GM, "mystery reveal", clue=text[:20])
+    yield _run(_GM, "mystery lead", name=name()[:40])
+    yield _run(_GM, "mystery draw", lead=lead)
+    yield _run(_GM, "mystery attach", clue=text[:20], picture=("map.png", picture()))
     yield _press(_GM, "mystery.remove_picture")
     yield _run(_ALICE, "mystery board")
     for control in ("board.page", "board.lead:", "board.lead_page", "handouts", "handouts.page"):
@@ -211,18 +243,144 @@ def _mystery(name):
     yield _run(_GM, "mystery open")
 
 
+def _screen(name):
+    for creature in ("Giant", "Rat"):
+        yield _run(_GM, "npc save", name=creature, hp="4")
+    yield from _tool("Pick a rulebook")
+    yield _press(_GM, "rulebook.pick", pick="cairn")
+    yield from _tool("Paste a random table", name=(table := name()[:20]), text="3 giant rats\n" * 2)
+    yield _press(_GM, "Save")
+    yield from _tool("Set an encounter timer", name=name()[:40], pace="d6")
+    yield from _tool("Add a supply", name=name()[:40], burns="2 turns")
+    yield _run(_GM, "encounter start", name=(timer := name()[:40]), table=table)
+    yield _run(_GM, "encounter trigger", name=timer)
+    yield _press(_GM, "encounter.settle")
+    yield _sheet(_ALICE, (hero := name()[:30]), "HP 2/5")
+    yield _run(_ALICE, "character rest", name=hero)
+    yield _press(_ALICE, "character.rested")
+    yield _run(_GM, "screen")
+
+
+def _bestiary(name):
+    block = "Armor Class 13\nHit Points 11 (2d8 + 2)\nSpeed 40 ft."
+    blocks = (f"# {name()[:20]}\n{block}" for _ in range(30))
+    yield _run(_GM, "npc import", file=("book.md", "\n\n".join(blocks).encode()))
+    yield from (_press(_GM, f"creatures.{it}") for it in ("look", "pick", "page"))
+
+
+def _refereed_fight(name):
+    many = "\n".join(f"{it}: attack, skill 200" for it in ("Axe", "Bow", "Fist", "Flail", "Net"))
+    yield from _new_fight("percentile")
+    for speed, (who, actions) in enumerate([(_BOB, many), (_ALICE, "Axe: attack, skill 200")]):
+        hero = name()[:30]
+        yield _sheet(who, hero, f"Wounds 90, Initiative {90 + speed}\n{actions}")
+        yield _run(who, "gear give", item="Laser", character=hero)
+        yield _run(who, "initiative join", name=hero)
+    yield _run(_GM, "initiative add", name=name()[:30], count=3, hp="9")
+    yield _run(_GM, "initiative next")
+    yield _press(_ALICE, "initiative.ask_shot", range="5")
+    yield _press(_ALICE, "initiative.choose", pick="Maneuver")
+    yield _press(_ALICE, "Axe")
+    yield _press(_GM, "action.answer")
+    yield _run(_ALICE, "undo")
+    yield _run(_GM, "initiative next")
+    yield _press(_BOB, "initiative.pick_action")
+    yield _press(_BOB, "Delay")
+    yield _run(_BOB, "initiative details")
+    yield from (_press(_BOB, it) for it in ("initiative.pick:", "Step in"))
+
+
+def _new_fight(rulebook):
+    yield _run(_GM, "initiative end")
+    yield _run(_GM, "game rulebook", name=rulebook)
+
+
+def _evenings(name):
+    for _ in range(2):
+        yield _wait(1)
+        yield _run(_ALICE, "recap")
+        yield _press(_ALICE, "Add a note", note=name())
+    yield from (_press(_ALICE, it) for it in ("Earlier evening", "Latest"))
+
+
+def _play_by_post(_):
+    for who in (_ALICE, _BOB):
+        yield _run(who, "game pings", on=True)
+    yield _run(_ALICE, "fight challenge", opponent=_BOB, pace="slow")
+    yield _press(_BOB, "Accept")
+    yield _wait(2.5)
+    yield _press(_BOB, "Stop pinging")
+    yield _wait(1)
+    yield from (_press(who, "Skip their") for who in (_ALICE, _BOB))
+
+
+def _season(_):
+    for _ in range(11):
+        yield _run(_ALICE, "fight challenge", opponent=_BOB)
+        yield _press(_BOB, "Accept")
+        yield from (_press(who, "Defend") for who in (_ALICE, _BOB, _ALICE))
+        yield _run(_BOB, "fight concede")
+        yield _press(_BOB, "Yes")
+    yield _run(_ALICE, "fight history")
+    yield _press(_ALICE, "Older")
+    yield _run(_GM, "fight leaderboard")
+    yield from (_press(_GM, it) for it in ("Seasons", "Close season", "Yes"))
+
+
+def _tournament(_):
+    yield _run(_GM, "fight tournament")
+    yield from (_press(who, "Enter") for who in (_ALICE, _BOB, _GM))
+    yield from (_press(_GM, it) for it in ("Make the draw", "club.walkover"))
+
+
+def _won_spar(_):
+    yield _run(_ALICE, "fight spar", fighter="Brawler", strength="novice")
+    for _ in range(25):
+        yield from (_press(_ALICE, it) for it in ("Strike", "fight.move"))
+    yield _press(_ALICE, "Harder")
+
+
+def linking(channel, *, agreeing):
+    yield from _tool("Link a private channel")
+    yield _press(_GM, "screen.link", pick=channel.name)
+    yield _run(_GM, "game link", channel=channel, gm_only=True)
+    if agreeing:
+        yield _press(_GM, "Post secrets there")
+
+
+def ambush(mark, rulebook):
+    """Blows are traded with a foe whose numbers are secret: first out of sight, and then in it."""
+    foe, hero = foe_with(mark), f"Scout {mark[:3]}"
+    stats = ", ".join(f"{it} {mark}" for it in ("AC", "HP", "Wounds", "Toughness", "DEX_save"))
+    skill = "bonus" if rulebook == "d20" else "skill"
+    yield from _new_fight(rulebook)
+    yield _sheet(_GM, foe, f"{stats}\nClaw: attack, {skill} {mark}, damage 1")
+    yield _sheet(_ALICE, hero, f"HP 50, Wounds 50\nPike: attack, {skill} 200, damage 1")
+    yield _run(_ALICE, "initiative join", name=hero)
+    yield _run(_GM, "initiative add", name=foe, hidden=True, hide_hp=True)
+    for _ in range(2):
+        yield _run(_GM, "action", name="Claw", by=foe, target=hero)
+        yield _run(_ALICE, "action", name="Pike", by=hero, target=foe)
+        yield _press(_ALICE, "Amend", amount="double")
+        yield from (_run(_ALICE, it) for it in ("undo", "recap", "screen", "initiative details"))
+        yield _run(_GM, "undo")
+        yield _run(_GM, "initiative reveal", name=foe)
+    for _ in range(2):
+        yield _run(_GM, "initiative next")
+        yield _press(_ALICE, "Pike")
+        yield _press(_GM, "Claw")
+    yield _press(_BOB, "Catch me up")
+    yield _run(_GM, "initiative end")
+    yield _run(_GM, "recap")
+    yield _press(_GM, "Share")
+    yield _run(_GM, "npc delete", name=foe)
+    yield _press(_GM, "Delete")
+
+
 OPENINGS = [
-    _mystery,
-    *(
-        _bout,
-        _career,
-        _brawl,
-        _clash,
-        _dispute,
-        _advantage,
-        _momentum,
-        _crowded_tracker,
-        _encounter,
-    ),
+    *(_bout, _career, _brawl, _play_by_post, _season, _tournament, _won_spar),
+    *(_clash, _dispute, _advantage, _momentum),
+    *(_crowded_tracker, _refereed_fight, _encounter, _screen, _bestiary, _evenings),
     *(_long_lists, _full_rosters, _book_of_tables, _rolls, _shooting, _studies, _gunfight),
+    _mystery,
 ]

@@ -8,14 +8,14 @@ from random import Random
 from unittest.mock import patch
 
 from discord import AppCommandOptionType as Kind
-from discord import ButtonStyle, app_commands
+from discord import AppCommandType, ButtonStyle, app_commands
 from simcord.actors import _component_interaction
 from simcord.backend.access import message_accessible
 from simcord.components import walk_components
 
 from bot.core.actions import _ACTIONS
 from tests.support.monkey.inputs import Inputs
-from tests.support.monkey.openings import OPENINGS
+from tests.support.monkey.openings import OPENINGS, ambush, linking
 from tests.support.monkey.secrets import PLANTS, marks_in
 from tests.support.monkey.venue import Venue
 from tests.support.monkey.watch import Watch, readable
@@ -61,6 +61,7 @@ class Monkey:
             for it in table.bot.tree.walk_commands()
             if isinstance(it, app_commands.Command)
         }
+        self._menus = [it.name for it in table.bot.tree.get_commands(type=AppCommandType.user)]
         self.tried, self.done = Counter(), Counter()
         self._controls = defaultdict(lambda: deque(maxlen=12))
         self._old_forms = deque(maxlen=5)
@@ -76,7 +77,7 @@ class Monkey:
 
     @property
     def targets(self):
-        """Every command, autocomplete and action that the bot has."""
+        """Every command, context menu, autocomplete and action that the bot has."""
         completions = [
             f"{name} {option.display_name}?"
             for name, command in self.commands.items()
@@ -84,7 +85,7 @@ class Monkey:
             if option.autocomplete
         ]
         actions = [it.name for it in _ACTIONS.values() if it.handler.__module__.startswith("bot.")]
-        return [*self.commands, *completions, *sorted(actions)]
+        return [*self.commands, *self._menus, *completions, *sorted(actions)]
 
     def never_tried(self):
         return [it for it in self.targets if not self.tried[it]]
@@ -92,7 +93,7 @@ class Monkey:
     def always_refused(self):
         return [it for it in self.targets if self.tried[it] and not self.done[it]]
 
-    async def play(self, interactions, on_fault=lambda fault: None):
+    async def play(self, interactions, on_fault=lambda fault: None, on_evening=lambda: None):
         self.watch.on_fault = on_fault
         deeds = {
             self._use_a_feature: 30,
@@ -100,11 +101,13 @@ class Monkey:
             self._press_a_rare_control: 24,
             self._press_an_old_control: 8,
             self._try_a_completion: 20,
+            self._use_a_context_menu: 1,
+            self.stage_an_ambush: 0.6,
             self._send_an_old_form: 1,
             self._delete_a_message: 2,
             self._close_a_thread: 0.5,
             self._rename_someone: 1,
-            self._let_a_stranger_into_prep: 0.3,
+            self._let_a_stranger_into_prep: 0.6,
             self._wait: 2,
             self._plant_secrets: 1.5,
             self._restart: 1,
@@ -118,12 +121,16 @@ class Monkey:
             while self.watch.interactions < interactions:
                 if self.watch.interactions - evening_began > _EVENING:
                     evening_began = self.watch.interactions
+                    on_evening()
                     await self._begin_a_game()
                 await self._pick(deeds)()
             # However short the run, no command is left out.
             for name in self.commands:
                 if not self.tried[name]:
                     await self._try_command(name, self._table.gm)
+            for name in self._menus:
+                if not self.tried[name]:
+                    await self._use_a_context_menu(name)
 
     # What happens around the table
 
@@ -146,8 +153,20 @@ class Monkey:
 
     async def _let_a_stranger_into_prep(self):
         """From then on, no secret may be posted there unless a GM has agreed to this reader."""
-        if self._venue.prep:
-            await let_in(self._table, self._venue.prep, self.watch.bystander)
+        venue, is_new = self._venue, self._venue.prep is None
+        if is_new:
+            await venue.open_private_channel()
+        await let_in(self._table, venue.prep, self.watch.bystander)
+        if is_new:
+            await self._play_moves(linking(venue.prep, agreeing=self._chance(0.5)))
+
+    async def stage_an_ambush(self):
+        """Its secret lasts for the scene, in which the GM gives nothing away."""
+        table, secrets = self._table, self.watch.secrets
+        if table.gm.id in await self.watch.gms_of(table.channel.id):
+            mark = secrets.mark("stat block", table.channel.id, table.gm.id)
+            await self._play_moves(ambush(mark, self._random.choice(["d20", "percentile"])))
+            secrets.kept.pop(mark, None)
 
     async def _plant_secrets(self):
         gm, game_id, secrets = self._table.gm, self._table.channel.id, self.watch.secrets
@@ -165,6 +184,7 @@ class Monkey:
         async with self.watch.step(f"waiting {seconds} s") as step:
             await self._table.env.advance_time(seconds)
         self._remember(step)
+        return step
 
     async def _restart(self):
         async with self.watch.step("restarting") as step:
@@ -195,21 +215,32 @@ class Monkey:
         await self.open_with(opening)
 
     async def open_with(self, opening):
+        step, result, offered, family = await self._play_moves(opening(self._inputs.name))
+        await self._follow(step, result, self._random.choice([5, 15, 50]), offered)
+        await self._use_a_feature(family)
+
+    async def _play_moves(self, moves):
         table, offered, family = self._table, [], ""
-        for who, deed, options in opening(self._inputs.name):
+        for who, deed, options in moves:
+            if who is None:
+                offered = self._controls_in(await self._wait(**options)) + offered
+                continue
             person = getattr(table, who)
             if deed.startswith("/"):
                 family, parameters = _family_of(deed), self.commands[deed].parameters
                 for key in {it.display_name for it in parameters if it.type is Kind.user}:
                     options |= {key: getattr(table, options[key]).actor} if key in options else {}
+                given = options.pop("form", None)
                 step, result = await self._run(deed, person, table.channel, options)
             elif found := self._labelled(deed, offered, person):
-                step, result = await self._press(found, person)
-                if result.modal:
-                    step, result = await self._send_form(person, result, options)
+                step, result = await self._press(found, person, options.pop("pick", None))
+                given = options
+            else:
+                continue
+            if result.modal and given is not None:
+                step, result = await self._send_form(person, result, given)
             offered = self._controls_in(step) + offered
-        await self._follow(step, result, self._random.choice([5, 15, 50]), offered)
-        await self._use_a_feature(family)
+        return step, result, offered, family
 
     def _labelled(self, start, offered, person):
         for it in offered:
@@ -248,6 +279,12 @@ class Monkey:
             value = await self._value(person, place, name, it, it in odd, options)
             options |= {} if value is None else {it.display_name: value}
         await self._follow(*await self._run(name, person, place, options))
+
+    async def _use_a_context_menu(self, name=None):
+        name, person = name or self._random.choice(self._menus), self._someone()
+        place, member = self._place(person), self._random.choice(self._people).actor
+        using = partial(person.actor.context_menu, place, name, member)
+        await self._follow(*await self._act(name, person, {"member": member}, place.id, using))
 
     async def _run(self, name, person, place, options):
         step, result = await self._act(
@@ -360,11 +397,12 @@ class Monkey:
             control = self._random.choice(there)
             await self._follow(*await self._press(control, self._presser(control)))
 
-    async def _press(self, control, person):
+    async def _press(self, control, person, pick=None):
         message, spec = control.message, control.spec
         data = {"custom_id": spec["custom_id"], "component_type": spec["type"]}
         if "options" in spec:
-            data["values"] = self._picks(spec)
+            wanted = [it["value"] for it in spec["options"] if pick and pick in it["label"]]
+            data["values"] = wanted[:1] or self._picks(spec)
         in_server = self._backend.get_channel(message.channel_id).guild_id
         actor = person.actor if in_server else person.actor.user
         step, result = await self._act(
@@ -375,6 +413,8 @@ class Monkey:
             lambda: _component_interaction(actor, message, data),
             pressed=message,
         )
+        if control.action == "game.readers" and step.outcome == "done":
+            self.watch.opened_ids.add(int(spec["custom_id"].split(":")[1]))
         if control.shape != control.action:
             self._count(control.shape, step.outcome)
         return step, result
@@ -406,7 +446,7 @@ class Monkey:
 
     async def _send_form(self, person, opened, given=None):
         record, fields = opened._interaction, [it["component"] for it in opened.modal["components"]]
-        odd, values = self._some_of(fields), {}
+        odd, values = [] if given else self._some_of(fields), {}
         for spec in fields:
             key, required = spec["custom_id"], spec.get("required", True)
             bounds = spec.get("min_length") or 1, spec.get("max_length") or 4000
@@ -418,7 +458,11 @@ class Monkey:
                 values[key] = spec["value"]
             elif required or self._chance(0.5):
                 values[key] = self._text(key, spec.get("placeholder") or "", *bounds)
-        values |= given or {}
+        values |= {
+            it["custom_id"]: given[it["custom_id"]]
+            for it in fields
+            if it["custom_id"] in (given or ())
+        }
         actor = person.actor if record.guild_id else person.actor.user
         return await self._act(
             opened.modal["custom_id"].partition(":")[0],

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 # Every mark starts with this, so a look-up that ignored the viewer would find one by it.
 GUESS = "Umbr"
 
-_MARK = re.compile(rf"{GUESS}\d+x|(?<![\w,.])86,?4\d\d(?!\w|,\d)", re.IGNORECASE)
-_FIRST_NUMBER = 86_400
+# Numbers are far apart, so that no wound turns one into another.
+_MARK = re.compile(rf"{GUESS}\d+x|(?<![\w,.])\d{{3}},?437(?!\w|,\d)", re.IGNORECASE)
+_NUMBERS = range(100_437, 1_000_000, 1000)
+_FOE = re.compile(r"(?:^Target: |▶️ `.*?` \*\*)Wight (\d{3})\b", re.MULTILINE)
 
 # A GM who does one of these to a secret of these kinds means the table to have it.
 # `/command option` counts only if that option was given and is not False.
@@ -23,7 +26,8 @@ _DISCLOSURES = {
     "/encounter start announce": {"table"},
     "encounter.reveal": {"timer", "table"},
     "/table share": {"table"},
-    "encounter.who_given": {"timer", "table"},
+    "encounter.who_given": {"timer", "table", "creature"},
+    "screen.arrivals": {"creature"},
     "table.reveal": {"table"},
     "/cooker replace": {"table"},
     "roll.reveal": {"roll"},
@@ -46,16 +50,27 @@ def marks_in(text):
     return {it.lower().replace(",", "") for it in _MARK.findall(text)}
 
 
+def marks_behind_odds(text):
+    """A chance on the board gives away the numbers of whoever is up, and of their target."""
+    has_odds = re.search(r"^(?:Claw|Pike) \d+%$", text, re.MULTILINE)
+    return [f"{it}437" for it in _FOE.findall(text)] if has_odds else []
+
+
+def foe_with(mark):
+    return f"Wight {mark[:3]}"
+
+
 class Secrets:
     def __init__(self):
         self.kept = {}
         """By mark."""
         self.planted = 0
+        self._numbers = cycle(_NUMBERS)
 
     def mark(self, kind, game_id, planter_id):
         self.planted += 1
-        numeric = kind in ("hit points", "creature")
-        mark = str(_FIRST_NUMBER + self.planted % 100) if numeric else f"{GUESS}{self.planted}x"
+        numeric = kind in ("hit points", "creature", "stat block")
+        mark = str(next(self._numbers)) if numeric else f"{GUESS}{self.planted}x"
         self.kept[mark.lower()] = Secret(kind, (game_id,), planter_id)
         return mark
 
@@ -97,8 +112,8 @@ async def _creature(gm, mark):
     await gm.run("game rulebook", name="percentile")
     form = await gm.run("character create", npc=True)
     sheet = f"Wounds {mark}, Toughness {mark}, Armour {mark}\nNotes: {mark}"
-    await gm.fill(form, name=f"Lurker {int(mark) % 100}", sheet=sheet)
-    await gm.run("gear give", item="suit", character=f"Lurker {int(mark) % 100}")
+    await gm.fill(form, name=f"Lurker {mark[:3]}", sheet=sheet)
+    await gm.run("gear give", item="suit", character=f"Lurker {mark[:3]}")
 
 
 async def _roll(gm, mark):
@@ -119,6 +134,10 @@ async def _clue(gm, mark):
     await gm.run("mystery clue", lead="The mill", text=f"{mark} footprints", handout=mark)
 
 
+async def _note(gm, mark):
+    await gm.fill(await gm.press(await gm.run("recap"), "Add a note"), note=mark, readers=["gm"])
+
+
 PLANTS = {
     "timer": _timer,
     "combatant": _combatant,
@@ -128,4 +147,5 @@ PLANTS = {
     "table": _table,
     "solution": _solution,
     "clue": _clue,
+    "note": _note,
 }

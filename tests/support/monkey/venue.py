@@ -21,6 +21,10 @@ class Venue:
         self.prep = None
         """The GM's private channel, if this game has one."""
         self._dms_closed = False
+        managers = table.guild.create_role(
+            "managers", permissions=discord.Permissions(manage_guild=True)
+        )
+        self._backend.add_member_role(table.guild.id, table.gm.id, managers.id)
 
     async def open_channel(self):
         """Move to a new channel, in which the bot may lack a permission or two."""
@@ -29,6 +33,18 @@ class Venue:
         overwrites = {table.guild.me: discord.PermissionOverwrite(**denied)}
         table.channel = table.guild.create_text_channel("table", overwrites=overwrites)
         self.prep, self._dms_closed = None, not self._dms_closed
+        await table.env.settle()
+
+    async def open_private_channel(self):
+        """For the GM and the bot, and not yet linked."""
+        table, guild = self._table, self._table.guild
+        readers = {guild.default_role: False, table.gm.actor: True, guild.me: True}
+        self.prep = guild.create_text_channel(
+            f"notes-{len(self._backend.channels)}",
+            overwrites={
+                it: discord.PermissionOverwrite(view_channel=readers[it]) for it in readers
+            },
+        )
         await table.env.settle()
 
     def unused_channel(self):

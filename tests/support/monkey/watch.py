@@ -18,7 +18,7 @@ from storage.features.fights import FightRow
 from storage.games import find_game
 from tests.support.limits import check_files, check_requests
 from tests.support.monkey.inputs import LINK, SUBTEXT
-from tests.support.monkey.secrets import Secrets, marks_in
+from tests.support.monkey.secrets import Secrets, marks_behind_odds, marks_in
 from tests.support.monkey.venue import SYSTEM_MESSAGES
 
 _SEED = re.compile(r"[0-9a-f]{64}")
@@ -67,6 +67,8 @@ class Watch(logging.Handler):
         role = table.guild.create_role("crowd", mentionable=True)
         self.mentions = [f"<@{self.bystander.id}>", role.mention, "@everyone", "@here"]
         self.secrets = Secrets()
+        self.opened_ids = set()
+        """The private channels in which a GM has agreed that the bystander may read secrets."""
         self.faults = []
         self.on_fault = lambda fault: None
         self.interactions = 0
@@ -150,11 +152,13 @@ class Watch(logging.Handler):
         if pinged or message.ping_role_ids or message.mention_everyone:
             self._fault("ping", message.content[:200])
         for markdown in _markdown_of(message):
+            # The bot itself names a private channel's readers like this.
+            markdown = markdown.replace(f"- {self.mentions[0]} bystander", "")
             for typed in (*self.mentions[:2], LINK):
                 if re.search(rf"(?<!\\){re.escape(typed)}", _CODE.sub("", markdown)):
                     self._fault("markup", f"{typed} is live in {markdown[:300]!r}")
 
-        text = "\n".join([text, *(readable(*file) for file in files)])
+        text = "\n".join([text, *marks_behind_odds(text), *(readable(*file) for file in files)])
         step.sent.append(message)
         step.files += files
         # An edit that keeps what was there tells nobody anything.
@@ -163,9 +167,10 @@ class Watch(logging.Handler):
         step.shown.append((text, self._readers(message), kept))
 
     def _readers(self, message):
+        strangers = [] if message.channel_id in self.opened_ids else [self.bystander]
         return {
             it.id
-            for it in (*self._people, self.bystander)
+            for it in (*self._people, *strangers)
             if message_accessible(self._backend, message.channel_id, message, it.id)
         }
 
