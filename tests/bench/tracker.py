@@ -1,52 +1,109 @@
-"""The CPU of a tracker's presses beside a `/roll`: `python -m tests.bench.tracker`."""
+"""The CPU of a tracker's turns beside a `/roll`: `python -m tests.bench.tracker [TIMES]`.
+
+The bot is a process of its own, so the fake's work is not counted. It fails if it misses a target.
+"""
 
 import asyncio
+import sys
+from collections import defaultdict
+from pathlib import Path
 from statistics import median
-from time import process_time
+from tempfile import TemporaryDirectory
 
-from tests.support.browser import scripted_table
+from tests.support.loopback import FakeDiscord
+from tests.support.table import labels_of
 from tests.support.trackers import board, write_sheet
 
-TIMES = 9
+SIZES = (10, 100)
+MOST_TIMES_A_ROLL = 4
+MOST_GROWTH = 2
+WARM_UP = 25
+"""Enough for the undo history to be full, so that each change also drops an old step."""
+_SHEET = "HP 90000, DEX {}\nAxe: attack, bonus 5, damage d8"
 
 
-async def measure(size):
-    async with scripted_table() as table:
-        gm = table.gm
-        await gm.run("game rulebook", name="d20")
-        await write_sheet(table.alice, "Ana", "HP 9000, DEX 18\nAxe: attack, bonus 5, damage d8")
-        await write_sheet(gm, "Orc", "HP 9000\nClub: attack, bonus 5, damage d8", npc=True)
-        await table.alice.run("initiative join")
-        await gm.run("npc add", name=f"{size - 1} Orc")
-        await gm.run("initiative next")
+async def set_up(table, size):
+    await table.gm.run("game gm")
+    await table.change_setting("Fights", "Pictures", "Off")
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.gm, "Orc", _SHEET.format(10), npc=True)
+    for player in (table.alice, table.bob):
+        await write_sheet(player, player.name.title(), _SHEET.format(18))
+        await player.run("initiative join")
+    await table.gm.run("npc add", name=f"{size - 2} Orc")
+    await table.gm.run("initiative next")
 
-        async def damage():
-            form = await gm.press(board(table), "Damage")
-            if size > 25:
-                return gm.fill(form, name="Orc 1", damage="1")
-            who = form.form["components"][0]["component"]["options"][1]["value"]
-            return gm.fill(form, who=[who], damage="1")
 
-        async def roll():
-            return gm.run("roll", dice="d20+5")
+async def interactions(table):
+    """Gives each one's name and the interaction, which is not sent until it is awaited."""
+    gm, live = table.gm, await _live_board(table)
+    yield "/roll", gm.run("roll", dice="d20+5")
+    form = await gm.press(live, "Damage")
+    whom = form.form["components"][0]["component"]
+    who = {"who": [whom["options"][-1]["value"]]} if "options" in whom else {"name": "Orc 1"}
+    yield "damage form", gm.fill(form, damage="1", **who)
+    yield "/initiative damage", gm.run("initiative damage", name="Orc 1", amount="1")
+    yield "action", gm.press(await _live_board(table), "Axe")
+    yield "Next", gm.press(await _live_board(table), "Next")
 
-        async def action():
-            return gm.press(board(table), "Axe")
 
-        async def next_turn():
-            return gm.press(board(table), "Next")
+async def _live_board(table):
+    """Older messages are deleted, as the fake takes longer to list a long channel."""
+    live = board(table)
+    for message in table.spectator.history():
+        if "Back" not in labels_of(message):
+            table.env.backend.delete_message(table.channel.id, message.id)
+    return live
 
-        for prepare in (roll, damage, action, next_turn):
-            costs = []
-            for _ in range(TIMES):
-                pending, start = await prepare(), process_time()
-                answer = await pending
-                costs.append(process_time() - start)
-            limited = sum("/channels/" in it.path for it in answer.calls)
-            cost = median(costs) * 1000
-            print(f"{size:>3} {prepare.__name__:<9} {cost:5.1f} ms, {limited} limited calls")
+
+async def cpu_at_rest(process):
+    """In milliseconds, of all its threads, once none has run or waited for the disk for a while."""
+    before = None
+    while True:
+        threads = list(Path(f"/proc/{process.pid}/task").iterdir())
+        used = sum(int((it / "schedstat").read_text().split()[0]) for it in threads)
+        states = {(it / "stat").read_text().rpartition(") ")[2][0] for it in threads}
+        if used == before and states == {"S"}:
+            return used / 10**6
+        before = used
+        await asyncio.sleep(0.01)
+
+
+async def measure(times):
+    """The tables take turns, so that a noisy machine slows every figure alike."""
+    costs, limited = defaultdict(list), defaultdict(int)
+    with TemporaryDirectory() as folder:
+        async with FakeDiscord(Path(folder)) as fake:
+            process = await fake.start_bot()
+            tables = {size: fake.table() for size in SIZES}
+            for size, table in tables.items():
+                await set_up(table, size)
+            fake.world.linger, calls = 0, fake.world.http_requests
+            for number in range(-WARM_UP, times):
+                for size, table in tables.items():
+                    async for name, pending in interactions(table):
+                        start, earlier = await cpu_at_rest(process), len(calls)
+                        await pending
+                        cost = await cpu_at_rest(process) - start
+                        if number >= 0:
+                            costs[name, size].append(cost)
+                            limited[name] += sum("/channels/" in it.path for it in calls[earlier:])
+    return {key: median(it) for key, it in costs.items()}, limited
+
+
+def main(times=100):
+    costs, limited = asyncio.run(measure(times))
+    (small, large), held = SIZES, []
+    for name, calls in limited.items():
+        ratio = costs[name, small] / costs["/roll", small]
+        growth = costs[name, large] / costs[name, small]
+        print(
+            f"{name:<19} {costs[name, small]:5.1f} ms ({ratio:.1f}× a roll) with {small}, "
+            f"{costs[name, large]:5.1f} ms ({growth:.2f}×) with {large}, {calls} limited calls"
+        )
+        held.append(ratio <= MOST_TIMES_A_ROLL and growth <= MOST_GROWTH and not calls)
+    return 0 if all(held) else 1
 
 
 if __name__ == "__main__":
-    for combatants in (10, 100):
-        asyncio.run(measure(combatants))
+    sys.exit(main(*map(int, sys.argv[1:])))
