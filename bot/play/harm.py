@@ -58,6 +58,8 @@ def land(
         after = after.with_conditions((it.condition for it in effect.gives), cleared)
     if after != before and (who.combatant or people.saved_sheet(who.character_id)):
         people.put_tracks(who, after)
+    if effect.suit:
+        people.put_suit(who, effect.suit)
     if who.combatant:
         people.judge(who.combatant)
     first = first_track(book, after) if effect.harm or effect.heal else None
@@ -72,6 +74,11 @@ def land(
     if was_down != people.is_down(who):
         states.append(f"{bold(who.name)} is {'up again' if was_down else 'down'}")
     return Landed(", ".join(points), states, reversal(before, after, effect))
+
+
+def as_a_hit(people: Participants, who: Participant, effect: Effect) -> Effect:
+    """Any hit ruins a suit, even one that does no damage."""
+    return replace(effect, suit="ruined") if people.suit_of(who) == "intact" else effect
 
 
 def playable_sheet(people: Participants, who: Participant) -> Sheet:

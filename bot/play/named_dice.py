@@ -1,7 +1,5 @@
 """Dice in which a player's saved rolls and stats can stand wherever a number can."""
 
-import re
-
 from bot.play.sheets import played_stats
 from rules.dice import parse_requests, parse_single
 from rules.dice.names import expand, nearest_name
@@ -11,10 +9,10 @@ from storage.engine.database import Session
 from storage.features.rolls import Notation, saved_rolls
 from storage.viewer import Viewer
 
-_TAG = re.compile(r" ?\[[^\]]*\]")
 
-
-async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
+async def named_dice(
+    session: Session, viewer: Viewer, typed: str, *, tags: bool = True
+) -> Notation:
     """Plain notation, titled with the first saved roll in it. Refused if it cannot be read."""
     rolls = await saved_rolls(session, viewer)
     if whole := [roll for roll in rolls if name_key(roll.name) == name_key(typed)]:
@@ -23,7 +21,7 @@ async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
     stats = await played_stats(session, viewer)
     names = {name: text for name, text in stats.items() if name_key(name) not in saved}
     names |= {roll.name: roll.typed for roll in rolls}
-    text, used = expand(typed, names)
+    text, used = expand(typed, names, tags=tags)
     try:
         requests = parse_requests(text)
     except Refusal as refusal:
@@ -37,5 +35,9 @@ async def named_dice(session: Session, viewer: Viewer, typed: str) -> Notation:
 
 async def named_formula(session: Session, viewer: Viewer, typed: str) -> str:
     """For an option that takes one expression and no label."""
-    text = (await named_dice(session, viewer, typed)).typed
-    return typed if text == typed else _TAG.sub("", str(parse_single(text).expression))
+    try:
+        parse_requests(typed)
+    except Refusal:  # No name reads as dice, so plain dice need no look-up.
+        found = await named_dice(session, viewer, typed, tags=False)
+        return str(parse_single(found.typed).expression)
+    return typed

@@ -7,12 +7,15 @@ when it is saved. A copy of an NPC reads its creature's sheet, and keeps its own
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from rules.initiative import sheets
 from rules.initiative.state import Combatant, Tracker
+from rules.kit.attacks import LocationTable
 from rules.kit.gear import Loadout, with_sheet
 from rules.kit.playbook import Tactic
 from rules.kit.tactics import Plan, tactic_for
+from rules.names import name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import is_down, loses_turn, made
@@ -29,9 +32,10 @@ from storage.features.character_sheets import (
     pieces_of_kinds,
     progress_of,
 )
-from storage.features.gear import LOADOUTS
+from storage.features.gear import LOADOUTS, LOCATION_TABLES
 from storage.features.momentum import POOLS, Pool, Pools
 from storage.features.tactics import PLANS
+from storage.features.trackers import TRACKERS
 from storage.viewer import Game, Viewer
 
 
@@ -76,18 +80,27 @@ class Participants:
         self.book: Rulebook | None = None
         self.plans: dict[str, Plan] = {}
         self.pools = Pools()
+        self.locations = LocationTable()
         self.characters: dict[int, Character] = {}
+        self.ruined_suits: list[Character] = []
+        """Whose this change has ruined."""
         self._sheets: dict[int, Sheet] = {}
         self._stored: dict[int, Sheet] = {}
         self._loadouts: dict[int, Loadout] = {}
+        self._new_loadouts: dict[Character, Loadout] = {}
 
     @classmethod
-    async def load(cls, session: Session, game: Game, tracker: Tracker) -> "Participants":
+    async def load(
+        cls, session: Session, game: Game, tracker: Tracker | None = None
+    ) -> "Participants":
+        """With the game's own tracker, unless one is given."""
+        tracker = tracker or await TRACKERS.value_in(session, game.id)
         self = cls(game, tracker)
-        pieces = await pieces_of_kinds(session, game, (RULEBOOKS, PLANS, POOLS))
+        pieces = await pieces_of_kinds(session, game, (RULEBOOKS, PLANS, POOLS, LOCATION_TABLES))
         self.book = pieces[RULEBOOKS.format.name].get("", RulebookText()).book
         self.plans = pieces[PLANS.format.name]
         self.pools = pieces[POOLS.format.name].get("", Pools())
+        self.locations = pieces[LOCATION_TABLES.format.name].get("", self.locations)
         tracker.track = self.book.first_track if self.book else ""
         if self.book:
             await self.read(session, (it.character_id for it in tracker.combatants.values()))
@@ -143,6 +156,25 @@ class Participants:
         return (
             with_sheet(loadout, self.book, self.sheet(who)) if self.book and has_sheet else loadout
         )
+
+    def suit_of(self, who: Participant) -> str:
+        """A copy has none, since its creature's would stand for every copy's."""
+        character = self.characters.get(who.character_id or 0)
+        if character is None or (
+            character.is_npc and name_key(character.name) != name_key(who.name)
+        ):
+            return "none"
+        return self._loadouts[character.id].suit
+
+    def put_suit(self, who: Participant, suit: Literal["ruined", "intact"]) -> None:
+        if self.suit_of(who) not in ("none", suit):
+            wearer = self.characters[who.character_id or 0]
+            self.put_loadout(wearer, replace(self._loadouts[wearer.id], suit=suit))
+            others = [it for it in self.ruined_suits if it != wearer]
+            self.ruined_suits = others + [wearer] * (suit == "ruined")
+
+    def put_loadout(self, character: Character, loadout: Loadout) -> None:
+        self._loadouts[character.id] = self._new_loadouts[character] = loadout
 
     def momentum(self, who: Participant) -> int:
         return self.pools.dice_of(self.game, who.pool) if self.pools.pools else 0
@@ -235,7 +267,9 @@ class Participants:
         else:
             for character, sheet in changed.items():
                 await SHEETS.put(session, self.game.id, character.id, sheet)
-        self._stored = dict(self._sheets)
+        if self._new_loadouts:
+            await LOADOUTS.record(session, viewer, what, self._new_loadouts, public=public)
+        self._stored, self._new_loadouts = dict(self._sheets), {}
 
     def _lasts(self, combatant: Combatant) -> bool:
         character = self.characters.get(combatant.character_id or 0)

@@ -4,14 +4,13 @@ from bot.core.text import bold, plain
 from bot.play.participants import Participant, Participants
 from storage.engine.database import Session
 from storage.features.character_sheets import SHEETS
-from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 
 async def party_lines(session: Session, viewer: Viewer) -> list[str]:
     """Everyone who has a sheet in the game, or a place on its tracker."""
-    tracker = await TRACKERS.value_in(session, viewer.game.id)
-    people = await Participants.load(session, viewer.game, tracker)
+    people = await Participants.load(session, viewer.game)
+    tracker = people.tracker
     party = [Participant.of(it) for it in tracker.combatants.values() if it.owner_id]
     placed = {it.character_id for it in party}
     absent = [

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.core.settings import Setting
 from bot.core.text import bold, clip, plain
-from rules.kit.attacks import Attack, Damage, Figures
+from rules.kit.attacks import LOCATIONS, Attack, Damage, Figures, LocationTable
 from rules.kit.percentile import Check, Part
 from storage.engine.database import Session
 from storage.features.gear import LOCATION_TABLES
@@ -58,6 +58,13 @@ async def figures_of(session: Session, game: Game) -> Figures:
         _LOCATION.of(game),
         await LOCATION_TABLES.value_in(session, game.id),
     )
+
+
+def house_locations(game: Game, table: LocationTable) -> tuple[tuple[str, int], ...]:
+    """What the GM has changed about hit locations, by the names in the `percentile` rulebook."""
+    names = (f"{it.replace(' ', '_')}_top" for it in LOCATIONS)
+    tops = zip(names, table.tops, strict=True) if table != _DEFAULT.locations else ()
+    return (*tops, *[("roll_location", 1)] * _LOCATION.of(game))
 
 
 def _terms(parts: Sequence[Part]) -> str:

@@ -93,6 +93,8 @@ async def with_participant(
         (it for it in fitting if name_key(it.name) == name_key(target.name)), None
     ):
         who = Participant.of(combatant)
+        if character and not who.character_id:
+            who = replace(who, character_id=character.id)
         await people.read(session, [who.character_id])
     elif people.book and not (character or target.is_copy):
         sheeted = [it for it, _ in await SHEETS.in_game(session, viewer)]

@@ -17,8 +17,11 @@ _LABEL = re.compile(r"\[[^\]]*\]|(?<![0-9])#[^;]*|(?<=d)[0-9]+#[^;]*| ! [^;]*")
 _WORDS = re.compile(r"(?!d[0-9%f]\b|d[0-9])[^\W\d]\w*(?: [^\W\d]\w*)?")
 
 
-def expand(typed: str, names: Mapping[str, str]) -> tuple[str, list[str]]:
-    """The text with each name's dice or number in its place, and the names that were used."""
+def expand(typed: str, names: Mapping[str, str], *, tags: bool = True) -> tuple[str, list[str]]:
+    """The text with each name's dice or number in its place, and the names that were used.
+
+    With `tags`, a number that is added keeps its name beside it.
+    """
     text = _LABEL.sub(lambda label: "\0" * len(label[0]), Scanner(typed).text)
     patterns = {
         name: re.compile("[ _]+".join(map(re.escape, _words(name))) + r"(?!\w)", re.IGNORECASE)
@@ -32,7 +35,7 @@ def expand(typed: str, names: Mapping[str, str]) -> tuple[str, list[str]]:
         for name, pattern in patterns.items():
             if found := pattern.match(text, start):
                 before, after = text[:start].rstrip(), text[found.end() :].lstrip()
-                parts += [typed[end:start], _standing_for(name, names[name], before, after)]
+                parts += [typed[end:start], _standing_for(name, names[name], before, after, tags)]
                 used.append(name)
                 end = found.end()
                 break
@@ -57,13 +60,13 @@ def _words(name: str) -> list[str]:
     return Scanner(name).text.replace("_", " ").split()
 
 
-def _standing_for(name: str, dice: str, before: str, after: str) -> str:
+def _standing_for(name: str, dice: str, before: str, after: str, tags: bool) -> str:
     request, *others = parse_requests(dice)
     if others or request.repeats > 1:
         raise Refusal(f"“{name}” is several rolls, so it cannot be part of another. Roll it alone.")
     root = request.expression.root
     if not request.expression.pools:
-        tag = f" [{name}]" if before.endswith(("+", "-")) and "]" not in name else ""
+        tag = f" [{name}]" if tags and before.endswith(("+", "-")) and "]" not in name else ""
         return f"({root}){tag}" if isinstance(root, Chain) else f"{root}{tag}"
     compares = isinstance(root, Chain) and root.steps[0][0] in COMPARISONS
     added = not before.endswith(("-", "*", "/", "%", " x")) and not re.match(r"[*/%x<>=≤≥]", after)

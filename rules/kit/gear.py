@@ -183,8 +183,9 @@ def shoot(
     parts: Sequence[Part],
     defence: Defence,
     figures: Figures,
+    extra_damage: Sequence[Part] = (),
 ) -> Shot:
-    extra = if_any("extra charges", weapon.per_charge * (charges - 1))
+    extra = [*if_any("extra charges", weapon.per_charge * (charges - 1)), *extra_damage]
     made = attack(dice, parts, figures, damage=weapon.damage, extra_damage=extra, defence=defence)
     dazzles = weapon.laser and made.hit is not None and made.hit.location == "head"
     if not dazzles or defence.toughness is None:

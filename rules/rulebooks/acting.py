@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from rules.randomness import Dice
 from rules.refusal import Refusal
@@ -24,6 +25,8 @@ class Effect:
     gives: tuple[Gives, ...] = ()
     clears: tuple[str, ...] = ()
     temporary: int = 0
+    suit: Literal["", "ruined", "intact"] = ""
+    """What becomes of a space suit that they wear."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,7 @@ def roll_action(
     shared: dict[str, Term] = {}
     for target in targets:
         attempt = Attempt(graph, book, action, actor, target, given, shared)
-        result, changes = _settled(attempt, roller)
+        result, changes = _settled(attempt, roller, given.grade)
         results.append(result)
         own.update(changes)
     return results, Effect(changes={name: it for name, it in own.items() if it})
@@ -79,11 +82,13 @@ def roll_values(book: Rulebook, action: Action, actor: Sheet, dice: Dice) -> lis
     return [step for term in terms for step in roller.steps(term) if "target" not in step.roles]
 
 
-def _settled(attempt: Attempt, roller: Roller) -> tuple[Result, dict[str, int]]:
-    outcomes, tests = attempt.kind.outcomes, attempt.tests()
-    outcome = next(
-        (it for it, test in zip(outcomes, tests, strict=False) if roller.value(test)), outcomes[-1]
-    )
+def _settled(
+    attempt: Attempt, roller: Roller, grade: Grade | None
+) -> tuple[Result, dict[str, int]]:
+    outcomes, tests = attempt.kind.outcomes, [] if grade else attempt.tests()
+    graded = (it for it in reversed(outcomes) if it.grade == grade)
+    passed = (it for it, test in zip(outcomes, tests, strict=False) if roller.value(test))
+    outcome = next(graded if grade else passed, outcomes[-1])
     steps = [step for test in tests for step in roller.steps(test, fixed=True)]
     deciding = len(steps)
 
@@ -131,6 +136,7 @@ def combined(effects: Iterable[Effect]) -> Effect:
             total.gives + it.gives,
             total.clears + it.clears,
             total.temporary + it.temporary,
+            total.suit or it.suit,
         )
     return total
 
@@ -155,6 +161,7 @@ def reversal(before: Sheet, after: Sheet, effect: Effect) -> Effect:
         changes={name: it for name, it in changes.items() if it},
         clears=tuple(given),
         temporary=before.temporary - after.temporary,
+        suit="intact" if effect.suit == "ruined" else "",
     )
 
 

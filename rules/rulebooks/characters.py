@@ -57,33 +57,36 @@ def stat_texts(book: Rulebook | None, sheet: Sheet) -> dict[str, str]:
     names = {stat_key(it): it for it in (*book.stat_names, *sheet.stats, *texts)}
     for name in names.values():
         try:
-            texts[name] = _notation(stats.stat(name), roller)
+            texts[name] = notation(stats.stat(name), roller)
         except Refusal:
             continue  # One stat that fails must not stop a roll that uses another.
     return texts
 
 
-def _notation(term: Term, roller: Roller) -> str:
+def notation(term: Term, roller: Roller) -> str:
+    """As a number, or as dice that `/roll` reads."""
     if not term.throws:
         return str(roller.value(term))
     first = term.arguments[0]
-    if term.operation == "named":
-        return _notation(first, roller)
+    if term.operation in ("named", "typed"):
+        return notation(first, roller)
     if term.operation == "dice" and not first.throws:
         return str(term.data.pool(roller.value(first)))
     if term.operation == "pick" and not first.throws:
-        return _notation(picked(term, roller.value(first)), roller)
+        return notation(picked(term, roller.value(first)), roller)
     if term.operation == "apply" and isinstance(term.data, str):
         sign = {"negative": "-", "brackets": ""}.get(term.data, term.data)
         parts = []
         for argument in term.arguments:
-            parts.append(_notation(argument, roller))
+            parts.append(notation(argument, roller))
             if len(parts[-1]) > MAX_LENGTH:
                 raise Refusal("That is too long for a roll.")
         if sign.isalpha() or len(parts) == 1:
             return f"{sign}({', '.join(parts)})"
-        if sign in "+-*/%":
-            return f"({sign.join(parts)})"
+        if sign == "+":
+            return "+".join(it for it in parts if it != "0").replace("+-", "-")
+        if sign in "-*/%":
+            return sign.join(it if it.isalnum() else f"({it})" for it in parts)
     raise Refusal("That cannot be written as a roll.")
 
 

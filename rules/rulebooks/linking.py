@@ -10,7 +10,7 @@ from rules.dice.scoring import Scoring
 from rules.dice.tree import Chain, Group, Number, Wrapped
 from rules.names import name_key
 from rules.refusal import Refusal
-from rules.rulebooks.model import Outcome, Rulebook, nearest
+from rules.rulebooks.model import Grade, Outcome, Rulebook, nearest
 from rules.rulebooks.sheet import Action, Sheet, damage_parts, look_up, stat_key
 from rules.rulebooks.terms import Graph, Label, Role, Term, inside
 
@@ -21,6 +21,10 @@ class Circumstances:
     edge: int = 0
     extra_harm: int = 0
     """Added to an outcome's harm unless it is a miss."""
+    house_values: tuple[tuple[str, int], ...] = ()
+    """What the game's settings put in place of a kind's values of these names."""
+    grade: Grade | None = None
+    """Settled by other dice, so that the kind's own tests are not made."""
 
 
 def linked(graph: Graph, formula: Formula, find: Callable[[Name], Term]) -> Term:
@@ -266,7 +270,9 @@ class Attempt:
 
     def _value(self, key: str) -> Term:
         name, formula = self.kind.takes.get(key) or self.kind.rolls[key]
-        if key in self.kind.takes and (text := look_up(self.action.values, key)) is not None:
+        if (number := dict(self._given.house_values).get(key)) is not None:
+            term = self.graph.number(number)
+        elif key in self.kind.takes and (text := look_up(self.action.values, key)) is not None:
             term = self.graph.total(
                 self.graph.term("typed", kind, self.formula(parse_formula(part), key))
                 for part, kind in damage_parts(text)

@@ -40,7 +40,7 @@ _UNTIL: dict[Until, str] = {
     "their end": "the end of their next turn",
     "saved": "saved",
 }
-_HEADING = re.compile(r"#+ *(.*)")
+_WORDS = re.compile(r"[^\W\d](?:[^\W\d]|[ '’.-])*:?")
 _BULLET = re.compile(r"^[-*•–—] +")
 _RESERVED = re.compile(
     r"(resists|immune|vulnerable|items|notes|conditions|temporary)"
@@ -59,12 +59,21 @@ _COUNTED = re.compile(r"([0-9]+) ?[x×]? (.+)")
 
 
 def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
-    """`name` is for a sheet that has no `# Name` line. A refusal gives the line at fault."""
+    """`name` is for a sheet that has no `# Name` line. A refusal gives the line at fault.
+
+    If the text starts with a bare name, so may any sheet after a blank line.
+    """
     sections: list[tuple[str, list[tuple[int, str]]]] = []
+    last, bare_names = 0, True
     for number, line in _lines(text):
+        is_apart, last = not sections or number > last + 1, number
         with placed(f"Line {number}"):
-            if heading := _HEADING.fullmatch(line):
-                sections.append((clean_name(heading[1], limit=MAX_LABEL), []))
+            is_bare_name = bare_names and is_apart and _is_a_name(line, book)
+            bare_names = bare_names if sections else is_bare_name
+            if is_bare_name or line.startswith("#"):
+                sections.append(
+                    (clean_name(line.lstrip("#").rstrip(":" * is_bare_name), limit=MAX_LABEL), [])
+                )
                 continue
             if not sections and not name:
                 raise Refusal("Start with the character's name, as in “# Mira”.")
@@ -158,6 +167,17 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             raise Refusal(f"Line {number}: A line can have at most {MAX_LINE:,} characters.")
         if line.strip("-–—=*_ ") and not line.startswith("```"):
             yield number, line if is_note else line.replace("**", "")
+
+
+def _is_a_name(line: str, book: Rulebook) -> bool:
+    """Words that cannot be read as anything else."""
+    if not _WORDS.fullmatch(line) or stat_key(line) in map(stat_key, book.stat_names):
+        return False
+    try:
+        _sheet("", [(0, line)], book)
+    except Refusal:
+        return True
+    return False
 
 
 @limited_depth()

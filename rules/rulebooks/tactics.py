@@ -5,12 +5,9 @@ from rules.dice.pool import Pool
 from rules.kit.percentile import Part
 from rules.kit.playbook import Tactic
 from rules.kit.tactics import AttackKind, chance_parts
-from rules.randomness import RandomDice
-from rules.rulebooks.linking import Attempt, Circumstances
 from rules.rulebooks.model import Kind, Rulebook
-from rules.rulebooks.rolling import Roller
 from rules.rulebooks.sheet import Action, Sheet, look_up, stat_key
-from rules.rulebooks.terms import Graph
+from rules.rulebooks.typed_attacks import value_as_dice
 
 _POINTS_IN_A_STEP = {100: 1, 20: 5}
 
@@ -34,10 +31,8 @@ def tactic_parts(
     kind = book.kind_of(action)
     if not (ours or theirs) or stat_key(kind.name) != "attack" or "modifier" not in kind.uses:
         return []
-    skill = 0
-    if "skill" in kind.takes:
-        attempt = Attempt(Graph(), book, action, actor, Sheet(), Circumstances())
-        skill = Roller(RandomDice.seeded(0)).value(attempt.value("skill"))
+    typed = value_as_dice(book, action, actor, "skill")
+    skill = int(typed) if typed.isdecimal() else 0
     sides = largest_die(kind)
     _, *parts = chance_parts(skill, attack_kind(action), ours, theirs)
     scaled = (Part(it.name, int(it.value / _POINTS_IN_A_STEP.get(sides, 10))) for it in parts)

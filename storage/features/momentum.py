@@ -1,6 +1,6 @@
 """A game's scene: a momentum pool for each character, and what else lasts between clashes."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from rules.clash.heroes import MAX_POOL
@@ -87,12 +87,9 @@ class Scene:
         cast = (*self.cast, *(it for it in newcomers if (it.user_id, it.name) not in known))
         return replace(self, cast=cast[-_MOST_REMEMBERED:])
 
-    def after(self, clash: Clash, seats: Sequence[Seat]) -> "Scene":
-        spent = {it.name: it.hero.energy - it.energy for it in clash.fighters}
-        changed = {self.carried_by(it): spent[it.name] for it in seats if it.name in spent}
-        cast = (replace(it, energy_spent=changed.get(it, it.energy_spent)) for it in self.cast)
+    def after(self, clash: Clash) -> "Scene":
         scenery = self.scenery and tuple(it for it in self.scenery if it not in clash.wrecked)
-        return Scene(tuple(cast), scenery)
+        return replace(self, scenery=scenery)
 
 
 POOLS = PieceStore(

@@ -8,13 +8,11 @@ from rules.initiative.order import carry_over
 from rules.initiative.roster import MAX_COMBATANTS
 from rules.initiative.state import Combatant, Tracker
 from rules.initiative.stats import MAX_EDGES, MAX_ROLLS, Stats
-from rules.refusal import Refusal
 from rules.sides import PARTY
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
-from storage.documents.pieces import Piece, PieceStore, last_step_of
+from storage.documents.pieces import PieceStore
 from storage.documents.sheets import SheetStore
-from storage.engine.database import Session
 from storage.features.character_sheets import SHEET_LIMITS
 
 
@@ -94,10 +92,3 @@ PARTIES = PieceStore(
     forget_user=lambda party, user: Party(tuple(_without(party.members, user))),
 )
 TRACKER_ENTRIES = SheetStore("tracker", Stats, limits=_LIMITS)
-
-
-async def is_last_change(session: Session, piece: Piece[Tracker], entry_id: int) -> bool:
-    try:
-        return (await last_step_of(session, piece)).entry_id == entry_id
-    except Refusal:
-        return False

@@ -60,13 +60,17 @@ async def cpu_at_rest(process):
     """In milliseconds, of all its threads, once none has run or waited for the disk for a while."""
     before = None
     while True:
-        threads = list(Path(f"/proc/{process.pid}/task").iterdir())
-        used = sum(int((it / "schedstat").read_text().split()[0]) for it in threads)
-        states = {(it / "stat").read_text().rpartition(") ")[2][0] for it in threads}
+        used, states = _threads_of(process.pid)
         if used == before and states == {"S"}:
             return used / 10**6
         before = used
         await asyncio.sleep(0.01)
+
+
+def _threads_of(pid):
+    threads = list(Path(f"/proc/{pid}/task").iterdir())
+    used = sum(int((it / "schedstat").read_text().split()[0]) for it in threads)
+    return used, {(it / "stat").read_text().rpartition(") ")[2][0] for it in threads}
 
 
 async def measure(times):

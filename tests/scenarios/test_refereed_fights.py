@@ -288,3 +288,101 @@ async def test_stats_work_in_the_dice_of_the_tracker_and_of_a_maneuver(fight):
         "maneuver", maneuver="knock down", attack="d20 + Stealth", to_hit=99, damage="d6"
     )
     assert "**14**" in tried.text
+
+
+@pytest.fixture
+async def shootout(table):
+    """Ana, who has a phaser and a suit and is up, and two orcs."""
+    await table.gm.run("game rulebook", name="percentile")
+    await write_sheet(table.alice, "", "Ana\nBS 50, Wounds 9, Toughness 2, Initiative 50")
+    for item in ("handheld", "suit"):
+        await table.alice.run("gear give", item=item)
+    orc = "Wounds 10, Toughness 3, BS 27\nBow: attack, skill BS, damage d6 + 1"
+    await write_sheet(table.gm, "Orc", orc, npc=True)
+    await table.alice.run("initiative join")
+    await table.gm.run("npc add", name="2 Orcs")
+    await table.gm.press(board(table), "Next")
+    return table
+
+
+async def test_a_ray_gun_takes_a_maneuver_momentum_a_tactic_and_an_amendment(shootout):
+    gm, alice = shootout.gm, shootout.alice
+    await gm.run("tactics use", tactic="high ground")
+    await alice.pick(board(shootout), "Maneuver: disarm")
+    form = await alice.press(board(shootout), "Handheld phaser 30%")
+    shootout.dice.load(30, 6)
+    shot = await alice.fill(form, range="10", charges="1")
+    assert "20 cover" in shot.text
+    assert "**3** damage" not in shot.text
+    assert "10, 10 Wounds" in board_text(shootout)
+    accepted = await gm.press(shot.messages[0], "Accept")
+    assert "Fire again" in labels_of(accepted.messages[0])
+    assert "Disarmed ×1" in board_text(shootout)
+
+    await alice.run("momentum gain", dice=2, character="Ana")
+    shootout.dice.load(2, 3, 30, 6)
+    shot = await alice.run("action", name="phaser", target="Orc 2", unleash=True)
+    assert "**8** damage" in shot.text
+    account = shot.messages[0]
+    amended = await gm.fill(await gm.press(account, "Amend"), who=["0"], amount="half")
+    assert "10, 6 Wounds" in board_text(shootout)
+    for _ in range(2):
+        await gm.run("initiative undo")
+    assert "10, 10 Wounds" in board_text(shootout)
+    assert "🔥 2" in board_text(shootout)
+    assert "has been undone" in (await gm.press(amended.messages[0], "Amend")).text
+    assert "Handheld phaser" in (await gm.run("recap")).text
+
+
+async def test_a_shot_waits_for_a_gm_who_confirms_results(shootout):
+    await shootout.change_setting("Initiative", "Confirm results", "On")
+    shootout.dice.load(30, 6)
+    shot = await shootout.alice.run("gear fire", range=5, target="Orc 1")
+    assert "10, 10 Wounds" in board_text(shootout)
+    await shootout.gm.press(shot.messages[0], "Apply")
+    assert "7, 10 Wounds" in board_text(shootout)
+
+
+async def test_any_hit_ruins_a_suit_and_lands_where_the_gms_table_says(shootout):
+    gm = shootout.gm
+    await gm.run("gear locations", head=30)
+    shootout.dice.load(2, 1)
+    blow = await gm.run("action", name="Bow", by="Orc 1")
+    assert "**Hit** (head)" in blow.text
+    assert "**Ana**'s space suit is **ruined**" in blow.text
+    await gm.press(blow.messages[0], "Suit holds")
+    assert "ruined" not in (await shootout.alice.run("gear show")).text
+
+    await shootout.change_setting("Referee's kit", "Hit location", "Roll again")
+    shootout.dice.load(2, 1, 95)
+    blow = await gm.run("action", name="Bow", by="Orc 1")
+    assert "**Hit** (left leg)" in blow.text
+    await gm.fill(await gm.press(blow.messages[0], "Amend"), who=["0"], amount="none")
+    assert "ruined" not in (await shootout.alice.run("gear show")).text
+
+
+async def test_a_tactics_attack_takes_skill_damage_and_target_from_the_sheets(shootout):
+    await shootout.alice.press(board(shootout), "Next")
+    shootout.dice.load(27, 5)
+    assert "Ana**: 5/9 Wounds" in (await shootout.gm.run("tactics attack")).text
+    await shootout.gm.run("initiative edit", name="Orc 1", hide_hp=True)
+    shootout.dice.load(90)
+    assert "27" not in (await shootout.gm.run("tactics attack")).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "working", "harm"),
+    [
+        ({"attack": "d20 + Stealth + 1"}, (10, 3), "= 15 · needed 15", 5),
+        ({"to_hit": 9}, (5, 3), "= 9 · needed 9", 5),
+        ({"damage": "d4 + Stealth"}, (11, 2), "= 15 · AC 15", 6),
+        ({"attack": "d100", "to_hit": 40, "roll_under": True}, (40, 1), "needed 40", 3),
+    ],
+)
+async def test_a_maneuver_takes_each_missing_number_from_the_sheets(
+    fight, typed, faces, working, harm
+):
+    fight.dice.load(*faces)
+    tried = await fight.alice.run("maneuver", maneuver="disarm", npc="Goblin 1", **typed)
+    assert working in tried.text
+    assert f"**{harm}** damage" in (await fight.gm.press(tried.messages[0], "Take Damage")).text

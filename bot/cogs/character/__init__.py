@@ -1,5 +1,6 @@
 """`/character`: one card for a character in this game, and the game's rulebook."""
 
+from bot.cogs.character.acting import ActionCommand
 from bot.cogs.character.card import card_of
 from bot.cogs.character.cog import CharacterCommands
 from bot.cogs.character.controls import rest_hours, take_rest
@@ -9,7 +10,7 @@ from bot.core.base import Feature, Topic
 __all__ = ["FEATURE", "card_of", "choose_rulebook", "rest_hours", "take_rest"]
 
 FEATURE = Feature(
-    cogs=[CharacterCommands],
+    cogs=[CharacterCommands, ActionCommand],
     topic=Topic(
         "Characters",
         "📜",

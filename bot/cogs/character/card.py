@@ -15,7 +15,6 @@ from rules.rulebooks.sheet_text import describe_action
 from storage.characters import Character, sheet_kinds
 from storage.engine.database import Session
 from storage.features.fighters import CAREERS
-from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 # Their handlers draw the card again, so they are in modules that import this one.
@@ -31,9 +30,7 @@ OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
 async def card_of(session: Session, viewer: Viewer, character: Character, text: str = "") -> Reply:
-    people = await Participants.load(
-        session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
-    )
+    people = await Participants.load(session, viewer.game)
     who = await people.with_character(session, character)
     sheet, loadout = people.sheet(who), people.loadout(who)
     is_shown = viewer.is_gm or not (who.combatant and who.combatant.hp_hidden)

@@ -33,16 +33,13 @@ from rules.rulebooks.model import CHECK, Rest, Rulebook
 from rules.rulebooks.sheet_text import read_item, split_commas
 from storage.characters import Character, open_character
 from storage.features.character_sheets import SHEETS
-from storage.features.trackers import TRACKERS
 
 
 @card.USE.handled_by
 async def _use(interaction: Interaction, character_id: int, handle: str) -> None:
     """A check is made at once. Any other action asks for its targets."""
     async with reading(interaction) as (session, viewer):
-        people = await Participants.load(
-            session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
-        )
+        people = await Participants.load(session, viewer.game)
         actor = await people.with_character(
             session, await open_controlled(session, viewer, character_id)
         )

@@ -140,7 +140,7 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
     ) -> None:
         if mode in SCENE_MODES:
             scene = _with_energy_spent(await SCENES.value_in(session, game.id), state, seats, 1)
-            await SCENES.put(session, game.id, scene.after(state, ()))
+            await SCENES.put(session, game.id, scene.after(state))
 
     async def unsettle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Clash

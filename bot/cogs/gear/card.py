@@ -21,6 +21,7 @@ from rules.kit import gear
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK
 from rules.kit.gear import SUIT, Loadout
 from rules.names import find_named
+from rules.recaps import Happening
 from storage.characters import Character
 from storage.documents.sheets import Revised
 from storage.engine.database import Session
@@ -85,6 +86,7 @@ async def give(edit: CharacterEdit[Loadout], typed: str) -> None:
     suited = replace(edit.value, suit="intact")
     given = suited if name == SUIT else gear.give(edit.value, by_name[name])
     edit.change(given, "handing out gear", f"🎒 {edit.name} gets: {plain(name)}.")
+    edit.happenings = (Happening("loot", name),) * (not edit.character.is_npc)
 
 
 def recharge(edit: CharacterEdit[Loadout], weapon: str = "", charges: int | None = None) -> None:

@@ -84,9 +84,7 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
             shooter = await PANEL.find(edit.session, edit.viewer, character)
             require_control(edit.viewer, shooter)
-            account = await firing.fire(
-                edit.session, edit.viewer, edit.dice, shooter, order, skill, edit=edit
-            )
+            account = await firing.fire(edit, shooter, order, skill)
         await announce(interaction, account)
         await follow(interaction, edit)
 

@@ -5,14 +5,19 @@ from dataclasses import replace
 from bot.cogs.gear.weapons import battery
 from bot.cogs.initiative import (
     ASK_SHOT,
+    Account,
     Choices,
     TrackerEdit,
     answer_with_account,
     foes_of,
     follow,
     handle_of,
+    keep,
+    land_hit,
     note_action,
     picked_targets,
+    remember_foe,
+    unleash,
     whoever_is_up,
 )
 from bot.cogs.tactics import defending_tactic, tactic_of
@@ -26,42 +31,36 @@ from bot.core.transactions import reading
 from bot.play import percentile
 from bot.play.character_panel import open_controlled, peek, tell_undone
 from bot.play.editing import PieceEdit, editing
-from bot.play.harm import ruined_suit
 from bot.play.participants import Participant, Participants
 from bot.play.percentile import figures_of
 from bot.play.targets import Target, aim_at, target_with_id, with_participant
-from rules.initiative.state import Tracker
 from rules.kit import gear, tactics
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK, Defence
 from rules.kit.gear import Loadout, Shot
 from rules.kit.percentile import Check, if_any
-from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import has_stat
+from rules.rulebooks.sheet import Action
 from storage.characters import Character
-from storage.engine.database import Session, Stale
+from storage.documents.undo import undo_progress_change
+from storage.engine.database import Stale
 from storage.features.gear import FIRED_SHOTS, LOADOUTS, FiredShot, FireOrder
-from storage.features.trackers import TRACKERS
-from storage.viewer import Viewer
 
 MAX_RANGE = 99_999
 MAX_CHARGES = 99
 
 
 async def fire(
-    session: Session,
-    viewer: Viewer,
-    dice: Dice,
+    edit: TrackerEdit,
     shooter: Character,
     order: FireOrder,
     skill: int | None = None,
-    *,
-    edit: TrackerEdit | None = None,
-    name: str = "",
+    actor: Participant | None = None,
+    how: Choices | None = None,
 ) -> Reply:
-    """A `skill` is remembered for later shots. Harm lands through `edit`. `name` is a copy's."""
-    people = edit.people if edit else Participants(viewer.game, Tracker())
-    who = await people.with_character(session, shooter)
+    """A `skill` is remembered for later shots. The `actor` may be a copy of the shooter."""
+    session, viewer, people, how = edit.session, edit.viewer, edit.people, how or Choices()
+    who = actor or await people.with_character(session, shooter)
     loadout = (await LOADOUTS.load(session, viewer, shooter)).value
     carried = loadout.carried(order.weapon)
     figures = await figures_of(session, viewer.game)
@@ -74,9 +73,9 @@ async def fire(
         raise Refusal(f"What is {shooter.name}'s shooting skill? Give the skill option once.")
     loadout = replace(loadout, skill=skill, seen=True)
 
-    ours = await tactic_of(session, viewer, shooter.name) if shooter.is_npc else None
+    ours = await tactic_of(session, viewer, who.name) if shooter.is_npc else None
     volley = tactics.is_volley(ours, "shot")
-    target = await aim_at(session, viewer, dice, order.target, at_random=volley)
+    target = await aim_at(session, viewer, edit.dice, order.target, at_random=volley)
     if target.character == shooter:
         target = replace(target, loadout=loadout)
     target = await with_participant(session, viewer, people, target)
@@ -87,16 +86,23 @@ async def fire(
         target.soak.toughness if order.toughness is None else order.toughness,
         target.soak.armour if order.armour is None else order.armour,
     )
-    shot = gear.shoot(dice, carried.weapon, order.charges, parts, defence, figures)
+    notes = [how.maneuver] * bool(how.maneuver)
+    extra = if_any("momentum", await unleash(edit, who, notes) if how.unleash else 0)
+    shot = gear.shoot(edit.dice, carried.weapon, order.charges, parts, defence, figures, extra)
 
-    changed = {shooter: loadout}
+    edit.what, edit.is_public, edit.keeps_tracker = "a shot", True, actor is None
+    edit.named_user_ids += (shooter.owner_id,)
+    account = Account(Action(carried.name))
+    people.put_loadout(shooter, loadout)
+    if target.who:
+        remember_foe(who, target.who)
+    if shot.attack.hit:
+        land_hit(edit, account, who, target, percentile.wounds(shot.attack), how.maneuver)
+    if account.waits:
+        shot = replace(shot, eye_tests=())
     if target.character:
-        changed[target.character] = gear.shot_at(target.loadout, shot)
-    entry_id = await LOADOUTS.record(session, viewer, "a shot", changed, public=True, rolled=True)
-    harmed = []
-    if edit:
-        edit.what, edit.is_public, edit.keeps_tracker = "a shot", True, True
-        harmed = edit.wound(target, percentile.wounds(shot.attack))
+        hurt = target.loadout if account.waits else gear.shot_at(target.loadout, shot)
+        people.put_loadout(target.character, replace(hurt, seen=True))
     fired = FiredShot(
         shooter.id,
         replace(order, weapon=carried.name),
@@ -110,33 +116,64 @@ async def fire(
     buttons = [button("Fire again", _fire_again.id(piece.id), "primary")]
     if fired.eyes_untested:
         buttons.append(button("Test eyes…", _ask_toughness.id(piece.id), "danger"))
-    lines = _account(name or shooter.name, loadout, order, target, shot, defence) + harmed
-    if target.character and shot.attack.hit and target.loadout.suit == "intact":
-        news, overrule = ruined_suit(target.character)
-        lines.append(news)
-        buttons.append(overrule)
-    lines.append(battery(loadout.carried()))
-    return Reply("\n".join(lines), rows=[[*buttons, button("Undo", _undo_shot.id(entry_id))]])
+    told = _account(who, loadout, order, target, shot, defence, notes, waits=bool(account.maneuver))
+    account.lines = [*told, *account.lines, battery(loadout.carried())]
+    return await keep(edit, account, buttons, lambda entry: button("Undo", _undo_shot.id(entry)))
+
+
+async def fire_as_action(
+    edit: TrackerEdit,
+    actor: Participant,
+    weapon: str,
+    targets: list[Participant],
+    how: Choices,
+    distance: int | None,
+    charges: int,
+) -> Reply:
+    if len(targets) != 1:
+        raise Refusal("A shot needs one target.")
+    if edit.people.is_down(actor):
+        raise Refusal(f"{actor.name} is down.")
+    carried = edit.people.loadout(actor).carried(weapon)
+    distance = carried.weapon.short if distance is None else distance
+    order = FireOrder(carried.name, distance, targets[0].name, charges, how.modifier)
+    if actor.is_hidden or targets[0].is_hidden:
+        raise Refusal("A shot is told to the table, so reveal whoever is hidden first.")
+    told = await fire(
+        edit, edit.people.characters[actor.character_id or 0], order, None, actor, how
+    )
+    if actor.combatant and actor.combatant is edit.tracker.acting:
+        note_action(edit, actor, 1)
+    return told
 
 
 def _account(
-    shooter: str,
+    shooter: Participant,
     loadout: Loadout,
     order: FireOrder,
     target: Target,
     shot: Shot,
     defence: Defence,
+    notes: list[str],
+    *,
+    waits: bool,
 ) -> list[str]:
+    """The damage stays unseen while it `waits` for the defender's choice."""
     is_secret = target.is_secret and None in (order.toughness, order.armour)
     attack = percentile.unsoaked(shot.attack) if is_secret else shot.attack
+    if waits and attack.hit:
+        attack = replace(attack, hit=replace(attack.hit, damage=None))
     carried, hit = loadout.carried(), attack.hit
     at = f" at {bold(target.name)}" if target.name else ""
     power = f", {counted(order.charges, 'charge')}" if carried.weapon.battery else ""
+    at += f" ({plain(', '.join(notes))})" * bool(notes)
     lines = [
-        f"🔫 {bold(shooter)} fires{at}: {percentile.outcome(attack)}.",
+        f"🔫 {bold(shooter.name)} fires{at}: {percentile.outcome(attack)}.",
         subtext(f"{plain(carried.name)}, range {order.distance}{power}"),
-        subtext(f"To hit: {percentile.rolled(attack.check)} ({percentile.chance_sum(attack)})"),
     ]
+    if not (shooter.combatant and shooter.is_secret):
+        working = f"To hit: {percentile.rolled(attack.check)} ({percentile.chance_sum(attack)})"
+        lines.append(subtext(working))
     if hit and hit.damage:
         unknown = ", before Toughness" if defence.toughness is None or is_secret else ""
         working = (
@@ -166,7 +203,7 @@ async def _fire_again(interaction: Interaction, shot_id: int) -> None:
         if piece.value.repeated:
             raise Refusal("That shot has been repeated already. Use the button on the newest.")
         await FIRED_SHOTS.save(session, piece, replace(piece.value, repeated=True))
-        account = await fire(session, viewer, edit.dice, shooter, piece.value.order, edit=edit)
+        account = await fire(edit, shooter, piece.value.order)
     await announce(interaction, account)
     await follow(interaction, edit)
 
@@ -178,8 +215,9 @@ async def _undo_shot(interaction: Interaction, entry_id: int) -> None:
 
 async def undo_gear(interaction: Interaction, entry_id: int = 0) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        undone = await edit.undo_entry(entry_id, LOADOUTS)
-        edit.keeps_tracker = True
+        undone = await undo_progress_change(edit.session, edit.viewer, LOADOUTS, entry_id)
+        edit.piece = await edit.find_piece()  # A shot may have changed the tracker too.
+        edit.value, edit.keeps_tracker = edit.piece.value, True
     await tell_undone(interaction, edit.viewer, undone, pressed=bool(entry_id))
     await follow(interaction, edit)
 
@@ -198,9 +236,7 @@ def keep_on_sheet(people: Participants, character: Character, **numbers: int | N
 @ASK_SHOT.handled_by
 async def _ask_on_board(interaction: Interaction, revision: int, handle: str) -> None:
     async with reading(interaction) as (session, viewer):
-        people = await Participants.load(
-            session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
-        )
+        people = await Participants.load(session, viewer.game)
     acting = people.tracker.acting
     if acting is None or revision != people.tracker.revision:
         raise Stale
@@ -226,20 +262,10 @@ async def _fire_on_board(interaction: Interaction, revision: int, handle: str) -
     charges = optional_number(interaction, "charges", 1, MAX_CHARGES) or 1
     async with editing(interaction, TrackerEdit()) as edit:
         actor, people = whoever_is_up(edit, revision), edit.people
-        carried, targets = (
-            _in_hand(people, actor, handle),
-            picked_targets(people) or foes_of(people, actor)[:1],
-        )
-        if len(targets) != 1:
-            raise Refusal("Pick one target first.")
-        modifier = Choices.read(edit.tracker.aim.choices).modifier
-        order = FireOrder(carried.name, distance, targets[0].name, charges, modifier)
-        shooter = people.characters[actor.character_id or 0]
-        account = await fire(
-            edit.session, edit.viewer, edit.dice, shooter, order, edit=edit, name=actor.name
-        )
-        note_action(edit, actor, 1)
-        edit.keeps_tracker = False
+        weapon = _in_hand(people, actor, handle).name
+        targets = picked_targets(people) or foes_of(people, actor)[:1]
+        how = Choices.read(edit.tracker.aim.choices)
+        account = await fire_as_action(edit, actor, weapon, targets, how, distance, charges)
     await answer_with_account(interaction, edit, account)
 
 
@@ -271,7 +297,7 @@ async def _fire_from_form(interaction: Interaction, character_id: int) -> None:
     skill = number(interaction, "skill", 1, MAX_SKILL)
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         shooter = await open_controlled(edit.session, edit.viewer, character_id)
-        account = await fire(edit.session, edit.viewer, edit.dice, shooter, order, skill, edit=edit)
+        account = await fire(edit, shooter, order, skill)
     await announce(interaction, account)
     await follow(interaction, edit)
 

@@ -1,7 +1,7 @@
 """`/initiative`: the turn tracker."""
 
 from bot.cogs.initiative import spectators  # noqa: F401
-from bot.cogs.initiative.actions import CONFIRM, CRITICALS
+from bot.cogs.initiative.actions import CONFIRM, CRITICALS, Account, land_hit, remember_foe, unleash
 from bot.cogs.initiative.board import (
     answer_in_private,
     answer_with_account,
@@ -19,15 +19,17 @@ from bot.cogs.initiative.joining import (
     stats_of,
     write_numbers,
 )
-from bot.cogs.initiative.offers import ASK_SHOT, Choices, foes_of, picked_targets
+from bot.cogs.initiative.offers import ASK_SHOT, Choices, actions_of, foes_of, picked_targets
 from bot.cogs.initiative.operations import end as end_tracker
 from bot.cogs.initiative.operations import start as start_tracker
+from bot.cogs.initiative.results import conclude, keep
 from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
 from bot.cogs.initiative.turns import (
-    ActionCommand,
     act,
     actions_and_checks,
     find_actor,
+    find_targets,
+    known_to,
     note_action,
     whoever_is_up,
 )
@@ -40,31 +42,40 @@ __all__ = [
     "CRITICALS",
     "FEATURE",
     "STAT_OPTIONS",
+    "Account",
     "Choices",
     "TrackerEdit",
     "act",
     "actions_and_checks",
+    "actions_of",
     "add_combatants",
     "answer_in_private",
     "answer_with_account",
+    "conclude",
     "end_tracker",
     "find_actor",
+    "find_targets",
     "foes_of",
     "follow",
     "handle_of",
+    "keep",
+    "known_to",
+    "land_hit",
     "note_action",
     "picked_targets",
     "post_apart",
     "receipt",
+    "remember_foe",
     "run_down_conditions",
     "start_tracker",
     "stats_of",
+    "unleash",
     "whoever_is_up",
     "write_numbers",
 ]
 
 FEATURE = Feature(
-    cogs=[InitiativeCommands, ActionCommand],
+    cogs=[InitiativeCommands],
     topic=Topic(
         "Initiative and NPCs",
         "⏱️",

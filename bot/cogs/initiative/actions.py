@@ -1,27 +1,30 @@
 """Using an action: rolling it, paying for it, landing it, and telling the table."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.cogs.initiative.offers import Choices, foes_of, modifiers
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.settings import Setting, switch
-from bot.core.text import bold, clip, counted, listed, mention, plain, subtext
+from bot.core.text import bold, clip, counted, listed, plain, subtext
 from bot.play.editing import PieceEdit
-from bot.play.harm import land, playable_sheet
+from bot.play.harm import as_a_hit, land, playable_sheet
 from bot.play.participants import Participant, Participants
+from bot.play.percentile import house_locations
 from bot.play.sheets import require_rulebook
+from bot.play.targets import Target
 from rules.clash import momentum
 from rules.kit.percentile import if_any, total
 from rules.kit.tactics import is_volley
 from rules.maneuvers import CriticalRule, condition_of
 from rules.randomness import pick
 from rules.refusal import Refusal
-from rules.rulebooks.acting import Effect, Result, combined, roll_action
+from rules.rulebooks.acting import Effect, Result, combined
 from rules.rulebooks.linking import Circumstances
 from rules.rulebooks.model import Kind
-from rules.rulebooks.sheet import Action
+from rules.rulebooks.sheet import Action, stat_key
 from rules.rulebooks.tactics import attack_kind
-from storage.features.character_sheets import Blow
+from storage.features.character_sheets import Blow, Whom
 from storage.features.momentum import POOLS, dice_in_clashes, free_dice
 
 CONFIRM = switch(
@@ -53,7 +56,6 @@ class Account:
     waits: bool = False
     """For the GM to confirm, or with a `maneuver` for the defender to choose."""
     maneuver: str = ""
-    pings: tuple[int, ...] = ()
     is_hidden: bool = False
 
 
@@ -76,13 +78,15 @@ async def use_action(
     notes = [f"{it.value:+} {it.name}" for it in parts]
     if "edge" in kind.uses and choices.edge:
         notes.append("advantage" if choices.edge > 0 else "disadvantage")
-    extra = await _unleash(edit, actor, notes) if choices.unleash else 0
-    given = Circumstances(total(parts), choices.edge, extra)
+    extra = await unleash(edit, actor, notes) if choices.unleash else 0
+    house_values = house_locations(people.game, people.locations)
+    given = Circumstances(total(parts), choices.edge, extra, house_values)
     sheet, sheets = playable_sheet(people, actor), [playable_sheet(people, it) for it in targets]
-    results, own = roll_action(book, action, sheet, sheets, given, edit.dice)
+    roll = partial(choices.typed.roll, book, action, sheet, sheets, given, edit.dice)
+    results, own = roll()
 
     account.is_hidden |= any(it.is_hidden for it in (actor, *targets))
-    account.waits = CONFIRM.of(edit.viewer.game) and not edit.viewer.may_referee
+    account.waits = _needs_confirming(edit)
     is_alone = targets == [actor]
     at = "" if is_alone or len(targets) > 1 else f" → {bold(targets[0].name)}"
     using = f"{plain(choices.maneuver)} with " * bool(choices.maneuver) + plain(action.name)
@@ -90,28 +94,67 @@ async def use_action(
     if choices.maneuver and results[0].grade != "miss":
         forced = results[0].grade == "critical" and CRITICALS.of(edit.viewer.game) != "never"
         if forced and CRITICALS.of(edit.viewer.game) == "confirm":
-            forced = (
-                roll_action(book, action, sheet, sheets, given, edit.dice)[0][0].grade != "miss"
-            )
+            forced = roll()[0][0].grade != "miss"
         results = [_as_maneuver(account, results[0], choices.maneuver, forced=forced)]
     if len(targets) > 1:
         account.lines.append(f"🎯 {heading}")
     for target, result in zip(targets, results, strict=True):
         effect = result.effect
+        is_hit = result.grade != "miss" and (effect.harm or stat_key(kind.name) == "attack")
+        if is_hit and (account.maneuver or not choices.maneuver):
+            effect = as_a_hit(people, target, effect)
         if target == actor and not account.waits:
             effect, own = combined([effect, own]), Effect()
         start = heading if len(targets) == 1 else bold(target.name)
         _land(edit, account, start, actor, target, result, effect)
     if own != Effect() and (told := land(people, actor, own).told(actor)):
         account.lines.append(f"{bold(actor.name)}: {' · '.join(told)}")
-    if actor.combatant and kind.is_hostile and targets[0].combatant and not targets[0].is_hidden:
-        actor.combatant.foe = targets[0].combatant.number
-    account.waits &= bool(account.blows)
-    if account.waits:
-        _ask(edit, account, targets[0])
+    if kind.is_hostile:
+        remember_foe(actor, targets[0])
     names = "" if is_alone else f" on {listed([it.name for it in targets[:5]])}"
     edit.what, edit.is_public = f"{actor.name}'s {action.name}{names}", not account.is_hidden
-    edit.named += [it.owner_id for it in (actor, *targets)]
+    edit.named_user_ids += tuple(it.owner_id for it in (actor, *targets))
+
+
+def land_hit(
+    edit: TrackerEdit,
+    account: Account,
+    actor: Participant | None,
+    target: Target,
+    harm: int,
+    maneuver: str = "",
+) -> None:
+    """For an attack that was rolled outside the rulebook."""
+    people, who = edit.people, target.who
+    has_points = who and who.combatant and who.combatant.hp is not None
+    if harm and target.is_secret and not (has_points or maneuver):
+        edit.for_gm.append(f"🩸 {bold(target.name)} takes {harm} after Toughness and armour.")
+    if who is None or (
+        (effect := as_a_hit(people, who, Effect(harm))) == Effect() and not maneuver
+    ):
+        return
+    blow = Blow(people.whom(actor) if actor else Whom(), people.whom(who), effect)
+    account.maneuver, account.waits = maneuver, bool(maneuver) or _needs_confirming(edit)
+    if not account.waits:
+        landed = land(people, who, effect)
+        if (told := landed.told(who)) and not who.is_hidden and (who.combatant or who.owner_id):
+            account.lines.append(f"🩸 {bold(who.name)}: {' · '.join(told)}")
+        if landed.reversal == Effect():
+            return
+        blow = replace(blow, reversal=landed.reversal)
+    account.blows.append(blow)
+    edit.keeps_tracker &= not has_points
+    edit.what, edit.is_public = edit.what or "a hit", True
+    edit.named_user_ids += (who.owner_id,)
+
+
+def remember_foe(actor: Participant, target: Participant) -> None:
+    if actor.combatant and target.combatant and not target.is_hidden:
+        actor.combatant.foe = target.combatant.number
+
+
+def _needs_confirming(edit: TrackerEdit) -> bool:
+    return CONFIRM.of(edit.viewer.game) and not edit.viewer.may_referee
 
 
 def _check(
@@ -186,15 +229,8 @@ def _land(
         account.lines.append(subtext(plain(clip(" · ".join(map(str, steps)), 400))))
 
 
-def _ask(edit: TrackerEdit, account: Account, target: Participant) -> None:
-    is_theirs = account.maneuver and target.owner_id
-    deciders = (target.owner_id,) if is_theirs and target.owner_id else edit.viewer.game.gm_ids
-    account.pings = tuple(it for it in deciders if it != edit.viewer.user_id)
-    question = "Accept the maneuver, or take the damage?" if account.maneuver else "Apply this?"
-    account.lines.append(" ".join([question, *map(mention, deciders[:10])]))
-
-
-async def _unleash(edit: TrackerEdit, actor: Participant, notes: list[str]) -> int:
+async def unleash(edit: TrackerEdit, actor: Participant, notes: list[str]) -> int:
+    """Spends their momentum, and gives what it adds to the harm."""
     pools, game = await edit.include(PieceEdit(POOLS)), edit.viewer.game
     held, _ = await dice_in_clashes(edit.session, game)
     free = free_dice(game, pools.value, actor.pool, held)

@@ -12,7 +12,7 @@ from bot.cogs.initiative.rendering import board_embed, turn_call
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
-from bot.core.channels import collapse, is_deleted, post, post_or_fall_back
+from bot.core.channels import collapse, is_deleted, post, post_or_fall_back, start_thread
 from bot.core.controls import Row, button
 from bot.core.error_handler import unattended
 from bot.core.faults import DISCORD_FAULTS
@@ -65,11 +65,7 @@ async def answer_in_thread(interaction: Interaction, edit: TrackerEdit) -> None:
     message_id = await announce(interaction, "⏱️ Initiative! Follow the fight in its thread.")
     place_id = channel.id
     with suppress(*DISCORD_FAULTS):
-        place_id = (
-            await channel.create_thread(
-                name=f"Fight {edit.tracker.fight}", message=discord.Object(message_id)
-            )
-        ).id
+        place_id = await start_thread(channel, message_id, f"Fight {edit.tracker.fight}")
     piece = replace(edit.piece, channel_id=place_id)
     await _post(bot, edit.viewer.game, piece, await _board_after(bot, edit), channel.id)
 

@@ -10,6 +10,7 @@ from bot.core.text import clip, counted, listed
 from bot.play.participants import Participant, Participants
 from rules.initiative.order import horde_of
 from rules.kit.percentile import Part, total
+from rules.kit.tactics import chance_parts
 from rules.maneuvers import STANDARD_MANEUVERS
 from rules.refusal import Refusal
 from rules.rulebooks.linking import Circumstances
@@ -17,6 +18,7 @@ from rules.rulebooks.model import Kind
 from rules.rulebooks.odds import chance_to_land
 from rules.rulebooks.sheet import Action, stat_key
 from rules.rulebooks.tactics import largest_die, tactic_parts
+from rules.rulebooks.typed_attacks import TypedAttack
 from rules.sides import side_key
 
 # Their handlers post boards, so they are in modules that import this one.
@@ -40,6 +42,7 @@ class Choices:
     unleash: bool = False
     spread: bool = False
     at_random: bool = False
+    typed: TypedAttack = TypedAttack()  # noqa: RUF009
 
     @classmethod
     def read(cls, picked: list[str]) -> "Choices":
@@ -124,8 +127,13 @@ def offer(people: Participants) -> tuple[list[Row], Row]:
         elif index < 2 * ROW_LENGTH:
             label += _chance(people, actor, action, picked or foes)
         offered.append((label, ACT.id(revision, handle_of(action.name)), handle_of(action.name)))
+    gun_chance = _gun_chance(people, actor, picked or foes) if guns else ""
     offered += [
-        (f"{it.name}…", ASK_SHOT.id(revision, handle_of(it.name)), f"gun {handle_of(it.name)}")
+        (
+            f"{it.name}{gun_chance}…",
+            ASK_SHOT.id(revision, handle_of(it.name)),
+            f"gun {handle_of(it.name)}",
+        )
         for it in guns
     ]
     if is_long:
@@ -137,7 +145,7 @@ def offer(people: Participants) -> tuple[list[Row], Row]:
     rows = [
         first,
         _target_menu(people, actor, picked, foes, most),
-        _choice_menu(people, actor, kinds, len(horde) > 1),
+        _choice_menu(people, actor, kinds, is_armed=bool(guns), is_horde=len(horde) > 1),
     ]
     together = [
         button(
@@ -166,6 +174,15 @@ def _chance(
         if chance is not None:
             return f" {min(max(chance, 0.01), 0.99) if 1e-9 < chance < 1 - 1e-9 else chance:.0%}"
     return ""
+
+
+def _gun_chance(people: Participants, actor: Participant, targets: list[Participant]) -> str:
+    """At short range."""
+    skill = people.loadout(actor).skill
+    if not targets or actor.is_secret or skill is None:
+        return ""
+    parts = chance_parts(skill, "shot", people.tactic(actor), people.tactic(targets[0]))
+    return f" {min(max(total(parts) + Choices.read(people.tracker.aim.choices).modifier, 0), 100)}%"
 
 
 def _target_menu(
@@ -199,7 +216,7 @@ def _target_menu(
 
 
 def _choice_menu(
-    people: Participants, actor: Participant, kinds: list[Kind], is_horde: bool
+    people: Participants, actor: Participant, kinds: list[Kind], *, is_armed: bool, is_horde: bool
 ) -> Row:
     uses = frozenset().union(*(it.uses for it in kinds))
     labels: dict[str, str] = {}
@@ -209,10 +226,10 @@ def _choice_menu(
         labels[_UNLEASH] = f"Unleash {counted(dice, 'die', 'dice')} of momentum"
     if "edge" in uses:
         labels |= {it: it for it in _EDGES}
-    if "modifier" in uses:
-        step = 10 if any(largest_die(it) == 100 for it in kinds) else 1
+    if "modifier" in uses or is_armed:
+        step = 10 if not kinds or any(largest_die(it) == 100 for it in kinds) else 1
         labels |= {f"{it * step:+}": f"{it * step:+}" for it in (1, 2, 4, -1, -2, -4)}
-    if any(it.harms for it in kinds):
+    if is_armed or any(it.harms for it in kinds):
         labels |= {it: f"Maneuver: {it}" for it in STANDARD_MANEUVERS}
     options = [
         option(label, it, chosen=it in people.tracker.aim.choices) for it, label in labels.items()

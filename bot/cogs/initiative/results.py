@@ -1,18 +1,31 @@
 """An action's account, and its buttons: confirm, answer a maneuver, amend and undo."""
 
+from collections.abc import Callable
 from dataclasses import replace
+
+import discord
 
 from bot.cogs.initiative import board
 from bot.cogs.initiative.actions import Account, effect_text
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
-from bot.core.controls import MENU_LIMIT, Row, button, menu_field, option, text_field
+from bot.core.controls import (
+    MENU_LIMIT,
+    ROW_LENGTH,
+    Control,
+    Row,
+    button,
+    in_rows,
+    menu_field,
+    option,
+    text_field,
+)
 from bot.core.replies import Reply, show_form, update
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, mention, plain, width
 from bot.core.transactions import reading
-from bot.play.editing import editing
-from bot.play.harm import land
+from bot.play.editing import editing, take_back
+from bot.play.harm import land, ruined_suit
 from bot.play.participants import Participant, Participants
 from rules.maneuvers import condition_of
 from rules.names import name_key
@@ -20,63 +33,97 @@ from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect
 from rules.rulebooks.sheet import MAX_NUMBER
 from rules.typed_numbers import whole_number
-from storage.documents.log import announced_in
+from storage.documents.log import announced_in, note_roll
+from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
 from storage.features.character_sheets import ACTION_RESULTS, ActionResult
-from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 _ROOM = MESSAGE_LIMIT - 500
+_QUESTIONS = {"choice": "Accept the maneuver, or take the damage?", "unconfirmed": "Apply this?"}
 
 
-async def keep(edit: TrackerEdit, account: Account) -> Reply:
-    """Store the result, and give the message that tells it."""
-    entry_id, rows = await edit.log(), []
+async def keep(
+    edit: TrackerEdit,
+    account: Account,
+    buttons: Row = (),
+    undo: Callable[[int], Control] | None = None,
+) -> Reply:
+    """Store the result, and give the message that tells it.
+
+    `buttons` go under its own. `undo` is given the log's entry, and stands in for the usual button.
+    """
+    ending = await conclude(edit, account, undo)
+    lines, room = account.lines, _ROOM - width(ending.text)
+    if width("\n".join(lines)) > room:
+        lines = [it for it in lines if not it.startswith("-# ")]
+    text = f"{fit_lines(lines, room)}\n{ending.text}".strip()
+    return replace(ending, text=text, rows=[*ending.rows, buttons])
+
+
+async def conclude(
+    edit: TrackerEdit, account: Account, undo: Callable[[int], Control] | None = None
+) -> Reply:
+    """Store the result, and give the account's last lines, its buttons and whom it pings."""
+    game, (lines, overrules) = edit.viewer.game, _ruined_suits(edit)
+    if not edit.what:
+        return Reply()
+    # The entry is written once, if all is known by then.
     if (pressed := edit.interaction.message) and pressed.id == edit.piece.message_id:
-        announced_in(edit.session, edit.viewer.game.id, pressed.id)
+        announced_in(edit.session, game.id, pressed.id)
+    if account.action.kind:
+        note_roll(edit.session)
+    entry_id, deciders = await edit.log(), tuple[int, ...]()
+    own = [undo(entry_id) if undo else _undo_button(entry_id)]
     if account.blows:
         result = ActionResult(
             account.action, tuple(account.blows), "landed", entry_id, account.maneuver
         )
         if account.waits:
             result = replace(result, stage="choice" if account.maneuver else "unconfirmed")
-        rows = [
-            _controls(
-                await ACTION_RESULTS.add(edit.session, edit.viewer.game.id, result, name=None)
-            )
-        ]
-    elif not edit.tracker.ended:
-        rows = [[button("Undo (GM)", _undo.id(entry_id))]]
-    lines = account.lines
-    if width("\n".join(lines)) > _ROOM:
-        lines = [it for it in lines if not it.startswith("-# ")]
-    return Reply(fit_lines(lines, _ROOM), rows=rows, pings=account.pings)
+            defender = account.maneuver and account.blows[0].target.user_id
+            deciders = (defender,) if defender else game.gm_ids
+            lines.append(" ".join([_QUESTIONS[result.stage], *map(mention, deciders[:10])]))
+        piece = await ACTION_RESULTS.add(edit.session, game.id, result, name=None)
+        own = [*_controls(piece), *own]
+    elif edit.tracker.ended and not undo:
+        own = []
+    pings = [it for it in deciders if it != edit.viewer.user_id]
+    return Reply(fit_lines(lines, _ROOM // 3), rows=[own, *overrules], pings=pings)
+
+
+def _ruined_suits(edit: TrackerEdit) -> tuple[list[str], list[Row]]:
+    ruined = list(map(ruined_suit, edit.people.ruined_suits))
+    return [news for news, _ in ruined], in_rows(it for _, it in ruined[: 2 * ROW_LENGTH])
+
+
+def _undo_button(entry_id: int) -> Control:
+    return button("Undo (GM)", _undo.id(entry_id))
 
 
 def _controls(piece: Piece[ActionResult]) -> Row:
-    undo = button("Undo (GM)", _undo.id(piece.value.log_entry, piece.id))
     match piece.value.stage:
         case "choice":
             accept, take = (_answer.id(piece.id, piece.revision, it) for it in ("accept", "apply"))
             return [
                 button("Accept Maneuver", accept, "primary"),
                 button("Take Damage", take, "danger"),
-                undo,
             ]
         case "unconfirmed":
             apply, dismiss = (
                 _answer.id(piece.id, piece.revision, it) for it in ("apply", "dismiss")
             )
-            return [button("Apply (GM)", apply, "primary"), button("Dismiss (GM)", dismiss), undo]
+            return [button("Apply (GM)", apply, "primary"), button("Dismiss (GM)", dismiss)]
         case "landed":
-            return [button("Amend", _ask_amendment.id(piece.id)), undo]
+            return [button("Amend", _ask_amendment.id(piece.id))]
     return []
 
 
 async def _open(session: Session, viewer: Viewer, result_id: int) -> Piece[ActionResult]:
     piece = await ACTION_RESULTS.with_id(session, result_id)
-    if piece is None or piece.game_id != viewer.game.id:
+    entry_id = piece.value.log_entry if piece else 0
+    if piece is None or not await latest_changes(session, viewer.as_gm(), 1, only_id=entry_id):
         raise Refusal("That result has been undone, or is too old to change.")
     return piece
 
@@ -85,10 +132,20 @@ async def _retell(
     interaction: Interaction, edit: TrackerEdit, piece: Piece[ActionResult], lines: list[str]
 ) -> None:
     told = interaction.message.content.splitlines() if interaction.message else []
-    added = fit_lines(lines, MESSAGE_LIMIT // 2)
+    suits, overrules = _ruined_suits(edit)
+    added = fit_lines(lines + suits, MESSAGE_LIMIT // 2)
     text = f"{fit_lines(told, MESSAGE_LIMIT - width(added) - 1)}\n{added}"
-    await update(interaction, Reply(text, rows=[_controls(piece)]))
+    own = [*_controls(piece), _undo_button(piece.value.log_entry)] * bool(piece.value.blows)
+    await update(
+        interaction, Reply(text, rows=[own, *(overrules + _other_buttons(interaction))[:4]])
+    )
     await board.follow(interaction, edit)
+
+
+def _other_buttons(interaction: Interaction) -> list[Row]:
+    """Those under the result's own, such as a ray gun's."""
+    view = discord.ui.View.from_message(interaction.message) if interaction.message else None
+    return in_rows(it for it in view.children if it.row) if view else []
 
 
 @action("action.answer")
@@ -154,9 +211,7 @@ async def _amendable(
 async def _ask_amendment(interaction: Interaction, result_id: int) -> None:
     async with reading(interaction) as (session, viewer):
         piece = await _open(session, viewer, result_id)
-        people = await Participants.load(
-            session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
-        )
+        people = await Participants.load(session, viewer.game)
         targets = await _amendable(session, viewer, people, piece.value)
     options = [
         option(
@@ -230,14 +285,13 @@ def _amended(effect: Effect, typed: str) -> Effect:
 
 
 @action("action.undo")
-async def _undo(interaction: Interaction, entry_id: int, result_id: int = 0) -> None:
+async def _undo(interaction: Interaction, entry_id: int) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         edit.viewer.require_gm("undo an action")
-        undone = await edit.undo_entry(entry_id)
-        if result_id:
-            await ACTION_RESULTS.remove(
-                edit.session, await _open(edit.session, edit.viewer, result_id)
-            )
+        found = await latest_changes(edit.session, edit.viewer, 1, only_id=entry_id)
+        if not (found and found[0].can_be_undone):
+            raise Refusal("That has been undone already, is too old, or changed nothing.")
+        undone = await take_back(edit, entry_id)
     told = interaction.message.content.splitlines() if interaction.message else []
     news = (
         f"↩️ The GM took back {plain(undone.what[:200])}."

@@ -1,28 +1,21 @@
 """A change to the tracker, which also works out what the table may hear of it."""
 
 from hashlib import blake2s
-from typing import Any
 
 from bot.cogs.initiative.happenings import Standing, happenings_since
 from bot.core.text import bold, listed, plain
 from bot.play.characters import match
 from bot.play.editing import PieceEdit
 from bot.play.gm_messages import table_channel_id
-from bot.play.harm import land
 from bot.play.participants import Participants
-from bot.play.targets import Target
 from rules.initiative import conditions, order, roster
 from rules.initiative.state import Combatant, Moment, Tracker
 from rules.initiative.view import view_of
 from rules.refusal import Refusal
-from rules.rulebooks.acting import Effect
 from storage.documents.log import add_entry
 from storage.documents.pieces import Piece
-from storage.documents.sheets import ProgressStore
-from storage.documents.undo import Undone, undo_piece_change, undo_progress_change
 from storage.engine.database import Session
-from storage.features.character_sheets import SHEETS
-from storage.features.trackers import TRACKERS, is_last_change
+from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 _NO_TRACKER = "There is no initiative tracker here. Start one with /initiative start."
@@ -49,8 +42,6 @@ class TrackerEdit(PieceEdit[Tracker]):
         self.receipt: list[str] = []
         """For whoever made the change."""
         self.for_gm: list[str] = []
-        self.named: list[int | None] = []
-        """The players whose characters the log's words name."""
 
     @property
     def tracker(self) -> Tracker:
@@ -73,26 +64,15 @@ class TrackerEdit(PieceEdit[Tracker]):
     async def log(self) -> int:
         """Gives the id of the change's entry, for a button that undoes it."""
         session, game_id = self.session, self.viewer.game.id
+        self._name_players()
         return await add_entry(
             session,
             game_id,
             TRACKERS.format.name,
             self.what,
             public=self.is_public,
-            naming=self.named,
+            naming=self.named_user_ids,
         )
-
-    async def undo_entry(self, entry_id: int, store: ProgressStore[Any] = SHEETS) -> Undone:
-        """Take back one entry, or the viewer's latest in `store`, whatever else it changed."""
-        if store is SHEETS and await is_last_change(self.session, self.piece, entry_id):
-            undone = await undo_piece_change(self.session, self.piece)
-        elif store is SHEETS and self.tracker.combatants:
-            raise Refusal("More has happened since. Use /initiative undo to go back step by step.")
-        else:
-            undone = await undo_progress_change(self.session, self.viewer, store, entry_id)
-        self.piece = await TRACKERS.with_id(self.session, self.piece.id) or self.piece
-        self.value = self.piece.value
-        return undone
 
     async def save(self) -> None:
         tracker = self.tracker
@@ -109,10 +89,13 @@ class TrackerEdit(PieceEdit[Tracker]):
         self.show = in_sight and (self.show or self.after != self.before)
         if self.what and (happenings := happenings_since(self._standing, tracker)):
             self.happenings = (*self.happenings, *happenings)
-            self.named_user_ids = tuple(it.owner_id for it in tracker.combatants.values())
+            self._name_players()
         if self.show or not (self._optional and (self.keeps_tracker or not tracker.combatants)):
             await super().save()
         await self.people.save(self.session, self.viewer, self.what, public=self.is_public)
+
+    def _name_players(self) -> None:
+        self.named_user_ids += tuple(it.owner_id for it in self.tracker.combatants.values())
 
     def find(self, typed: str) -> Combatant:
         """The combatant of this name or member, who must be the viewer's to play."""
@@ -129,22 +112,6 @@ class TrackerEdit(PieceEdit[Tracker]):
         self.receipt.append(news)
         if not secret:
             self.news.append(news)
-
-    def wound(self, target: Target, harm: int) -> list[str]:
-        """For an attack that was rolled outside the rulebook. Gives what the table may hear."""
-        who = target.who
-        if (
-            harm
-            and target.is_secret
-            and not (who and who.combatant and who.combatant.hp is not None)
-        ):
-            self.for_gm.append(f"🩸 {bold(target.name)} takes {harm} after Toughness and armour.")
-        if who is None or not harm:
-            return []
-        self.keeps_tracker &= who.combatant is None or who.combatant.hp is None
-        told = land(self.people, who, Effect(harm)).told(who)
-        is_in_view = not who.is_hidden and (who.combatant or who.owner_id)
-        return [f"🩸 {bold(who.name)}: {' · '.join(told)}"] if told and is_in_view else []
 
     def open(self, handle: str) -> Combatant:
         return self.own(with_handle(self.tracker, self.viewer, handle))

@@ -1,10 +1,4 @@
-"""Playing a turn on the board, and `/action`, which does the same off turn."""
-
-from contextlib import suppress
-from typing import Literal
-
-from discord import app_commands
-from discord.ext import commands
+"""Playing a turn on the board, and acting by name, on or off turn."""
 
 from bot.cogs.initiative import board, offers, operations
 from bot.cogs.initiative.actions import Account, use_action
@@ -13,13 +7,9 @@ from bot.cogs.initiative.results import keep
 from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
 from bot.core.actions import chosen
 from bot.core.base import Interaction
-from bot.core.error_handler import unattended
 from bot.core.replies import Reply
-from bot.core.slash import Choices as Suggestions
-from bot.core.slash import choices, command
 from bot.core.text import bold
-from bot.core.transactions import reading
-from bot.play.characters import resolve, suggesting_characters
+from bot.play.characters import resolve
 from bot.play.editing import editing
 from bot.play.participants import Participant, Participants
 from bot.play.sheets import played_character, require_rulebook
@@ -35,7 +25,6 @@ from rules.tables.creatures import plurals
 from storage.engine.database import Session
 from storage.features.character_sheets import SHEETS
 from storage.features.gear import LOADOUTS
-from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 MAX_TARGETS = 50
@@ -153,7 +142,7 @@ async def _attack_together(edit: TrackerEdit, horde: list[Participant]) -> Accou
     return account
 
 
-async def _known(session: Session, viewer: Viewer, people: Participants) -> list[Participant]:
+async def known_to(session: Session, viewer: Viewer, people: Participants) -> list[Participant]:
     """A player knows of an NPC outside the tracker only once the table has seen it in a shot."""
     tracked = [Participant.of(it) for it in people.tracker.seen(secrets=viewer.is_gm)]
     geared = await LOADOUTS.in_game(session, viewer.as_gm())
@@ -173,7 +162,7 @@ async def find_actor(
     """With no name: whoever is up if they are the viewer's, or else whom the viewer plays."""
     acting = people.tracker.acting
     if typed:
-        known = await _known(session, viewer, people)
+        known = await known_to(session, viewer, people)
         actor = resolve(
             viewer, typed, known, noun="character", likelier=lambda it: not it.is_hidden
         )
@@ -193,7 +182,7 @@ async def find_actor(
 
 async def find_targets(edit: TrackerEdit, typed: str) -> list[Participant]:
     """A creature's plural, such as “Goblins”, is every copy that stands."""
-    known, found = await _known(edit.session, edit.viewer, edit.people), []
+    known, found = await known_to(edit.session, edit.viewer, edit.people), []
     for part in split_list(typed, (it.name for it in known))[: MAX_TARGETS + 1]:
         copies = [
             it
@@ -231,6 +220,8 @@ async def act(
     known = actions_and_checks(people, actor)
     if name is None:
         known = [it for it in known if book.kind_of(it).harms and not it.area][:1]
+        if not known:
+            raise Refusal(f"{actor.name} has no attack on their sheet. See /character show.")
     action = find_named(
         name or "",
         known,
@@ -252,64 +243,3 @@ async def act(
     ):
         note_action(edit, actor, action.times)
     return await keep(edit, account), account.is_hidden
-
-
-async def _people(session: Session, viewer: Viewer) -> Participants:
-    return await Participants.load(
-        session, viewer.game, await TRACKERS.value_in(session, viewer.game.id)
-    )
-
-
-@suggesting_characters
-async def _actors(session: Session, viewer: Viewer) -> list[Participant]:
-    known = await _known(session, viewer, await _people(session, viewer))
-    return [it for it in known if viewer.controls(it.owner_id)]
-
-
-async def _action_names(interaction: Interaction, typed: str) -> Suggestions:
-    async with unattended("autocomplete"), reading(interaction) as (session, viewer):
-        people = await _people(session, viewer)
-        with suppress(Refusal):
-            actor = await find_actor(session, viewer, people, interaction.namespace.by or "")
-            return choices(typed, (it.name for it in actions_and_checks(people, actor)))
-    return []
-
-
-async def _target_lists(interaction: Interaction, typed: str) -> Suggestions:
-    """Completes the last name of a list."""
-    before = "".join(f"{it.strip()}, " for it in typed.split(",")[:-1])
-    async with unattended("autocomplete"), reading(interaction) as (session, viewer):
-        names = (it.name for it in await _known(session, viewer, await _people(session, viewer)))
-        lists = (before + it.name for it in choices(typed.split(",")[-1], names))
-        return [app_commands.Choice(name=it, value=it) for it in lists if len(it) <= 100]
-    return []
-
-
-class ActionCommand(commands.Cog):
-    @command("Use one of a character's actions or checks, on or off turn")
-    @app_commands.describe(
-        name="The action or check",
-        target="A name, several with commas, or a plural such as Goblins",
-        by="Who acts; your own character if left out",
-        modifier="A number for the circumstances, in favour of whoever rolls",
-        edge="For whoever rolls",
-        unleash="Add a whole momentum pool to the harm",
-    )
-    @app_commands.autocomplete(name=_action_names, target=_target_lists, by=_actors)
-    async def action(
-        self,
-        interaction: Interaction,
-        name: str,
-        target: app_commands.Range[str, 1, 1000] = "",
-        by: str = "",
-        modifier: app_commands.Range[int, -1000, 1000] = 0,
-        edge: Literal["advantage", "disadvantage"] | None = None,
-        unleash: bool = False,
-    ) -> None:
-        how = Choices(
-            modifier, {"advantage": 1, "disadvantage": -1, None: 0}[edge], unleash=unleash
-        )
-        async with editing(interaction, TrackerEdit(optional=True)) as edit:
-            actor = await find_actor(edit.session, edit.viewer, edit.people, by)
-            told, is_hidden = await act(edit, actor, name, target, how)
-        await board.answer_with_account(interaction, edit, told, private=is_hidden)

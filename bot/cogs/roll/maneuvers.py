@@ -18,14 +18,15 @@ from bot.core.slash import Choices, choices, command
 from bot.core.text import bold, clip, mention, plain, subtext
 from bot.play.editing import editing
 from bot.play.harm import land
-from bot.play.named_dice import named_dice
-from bot.play.sheets import played_character, require_rulebook
+from bot.play.named_dice import named_dice, named_formula
+from bot.play.sheets import played_character
 from rules.dice import parse_single
 from rules.maneuvers import STANDARD_MANEUVERS, Attack, Attempt, condition_of, read_maneuver
 from rules.names import clean_name, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect
+from rules.rulebooks.typed_attacks import TypedAttack
 from storage.documents.pieces import Piece
 from storage.features.rolls import MANEUVERS, Maneuver, Stage
 from storage.viewer import Viewer
@@ -51,8 +52,8 @@ class ManeuverCommand(commands.Cog):
     @app_commands.describe(
         maneuver="One from the list, or your own",
         attack="Your ordinary attack roll, such as 1d20+5; from your sheet if left out",
-        to_hit="The number that the attack must reach",
-        damage="Your ordinary damage roll, such as 1d8+3",
+        to_hit="The number that the attack must reach; from the sheets if left out",
+        damage="Your ordinary damage roll, such as 1d8+3; from your sheet if left out",
         defender="The player who chooses; if left out, the GM answers for an NPC",
         npc="The name of the NPC who defends",
         critical="Where criticals start on the dice, such as 19; the best roll if left out",
@@ -73,18 +74,11 @@ class ManeuverCommand(commands.Cog):
         roll_under: bool = False,
         attacker: str | None = None,
     ) -> None:
-        if attack is None and to_hit is None and damage is None:
-            await _from_sheets(
-                interaction,
-                maneuver,
-                attacker or "",
-                mention(defender.id) if defender else npc or "",
-            )
-            return
         if attack is None or to_hit is None or damage is None:
-            raise Refusal(
-                "Give attack, to_hit and damage, or leave all three out to use the sheets."
-            )
+            typed = TypedAttack(attack or "", to_hit, damage or "", critical, roll_under)
+            target = mention(defender.id) if defender else npc or ""
+            await _from_sheets(interaction, maneuver, attacker or "", target, typed)
+            return
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
             session, viewer = edit.session, edit.viewer
             attack, damage = [
@@ -111,12 +105,24 @@ class ManeuverCommand(commands.Cog):
         await follow(interaction, edit)
 
 
-async def _from_sheets(interaction: Interaction, maneuver: str, attacker: str, target: str) -> None:
+async def _from_sheets(
+    interaction: Interaction, maneuver: str, attacker: str, target: str, typed: TypedAttack
+) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        require_rulebook(edit.people.book, edit.viewer)
-        name = read_maneuver(maneuver, list_only=LIST_ONLY.of(edit.viewer.game))
-        actor = await find_actor(edit.session, edit.viewer, edit.people, attacker)
-        account, is_hidden = await act(edit, actor, None, target, ActionChoices(maneuver=name))
+        session, viewer = edit.session, edit.viewer
+        if edit.people.book is None:
+            raise Refusal(
+                "Give attack, to_hit and damage. With a /game rulebook, they come from the sheets."
+            )
+        attack, damage = [
+            it and await named_formula(session, viewer, it) for it in (typed.attack, typed.damage)
+        ]
+        how = ActionChoices(
+            maneuver=read_maneuver(maneuver, list_only=LIST_ONLY.of(viewer.game)),
+            typed=replace(typed, attack=attack, damage=damage),
+        )
+        actor = await find_actor(session, viewer, edit.people, attacker)
+        account, is_hidden = await act(edit, actor, None, target, how)
     await answer_with_account(interaction, edit, account, private=is_hidden)
 
 

@@ -1,36 +1,50 @@
 """Percentile attacks with any weapon, under both sides' tactics."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.cogs.initiative import TrackerEdit, find_actor, follow
+from bot.cogs.initiative import (
+    Account,
+    TrackerEdit,
+    actions_of,
+    conclude,
+    find_actor,
+    foes_of,
+    follow,
+    land_hit,
+)
 from bot.cogs.tactics.sides import defending_tactic, find_plan, plan_for, usual_plan
 from bot.core.actions import action
 from bot.core.base import Interaction
-from bot.core.controls import Control, button, in_rows
+from bot.core.controls import button
 from bot.core.replies import Reply, announce, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, paginate, subtext
 from bot.play import percentile
 from bot.play.editing import PieceEdit, editing
-from bot.play.harm import ruined_suit
 from bot.play.percentile import figures_of
+from bot.play.sheets import require_rulebook
 from bot.play.targets import Target, aim_at, with_participant
-from rules.kit import gear, tactics
+from rules.dice import parse
+from rules.kit import tactics
 from rules.kit.attacks import Attack, attack
 from rules.kit.percentile import if_any
 from rules.kit.playbook import Tactic
 from rules.kit.tactics import Plan
 from rules.refusal import Refusal
 from rules.rulebooks.characters import has_stat, value_of
+from rules.rulebooks.sheet import Action
+from rules.rulebooks.tactics import attack_kind
+from rules.rulebooks.typed_attacks import value_as_dice
 from rules.sides import PARTY, side_name
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
-from storage.features.gear import LOADOUTS
 from storage.features.tactics import ATTACK_ORDERS, PLANS, AttackOrder
 from storage.viewer import Viewer
 
 MAX_ATTACKERS = 10
 
 _VERBS = {"shot": "🏹 Shot", "melee": "⚔️ Blow", "boulder": "🪨 Boulder"}
+_SKILLS = {"shot": "BS", "melee": "WS", "boulder": "BS"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +57,12 @@ class _Rolled:
 async def make_attacks(interaction: Interaction, order: AttackOrder) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         session, viewer = edit.session, edit.viewer
+        if edit.people.book and not (order.skill and order.damage):
+            with suppress(Refusal):
+                order = await _from_sheet(edit, order)
         if not order.skill:
-            order = await _from_sheet(edit, order)
+            stat = _SKILLS[order.kind]
+            raise Refusal(f"Give the skill, as there is no sheet with a {stat} to take it from.")
         piece = await ATTACK_ORDERS.add(
             session, viewer.game.id, order, name=None, audience="owner", owner_id=viewer.user_id
         )
@@ -57,13 +75,28 @@ async def make_attacks(interaction: Interaction, order: AttackOrder) -> None:
 
 
 async def _from_sheet(edit: TrackerEdit, order: AttackOrder) -> AttackOrder:
-    """The skill of whoever is up, or of the viewer's own character."""
-    book, stat = edit.people.book, "WS" if order.kind == "melee" else "BS"
-    if book:
-        sheet = edit.people.sheet(await find_actor(edit.session, edit.viewer, edit.people, ""))
-        if has_stat(book, sheet, stat):
-            return replace(order, skill=value_of(book, sheet, stat, edit.dice))
-    raise Refusal(f"Give the skill, as there is no sheet with a {stat} to take it from.")
+    """What was left out is that of whoever is up, or of the viewer's own character."""
+    people, book = edit.people, require_rulebook(edit.people.book, edit.viewer)
+    actor = await find_actor(edit.session, edit.viewer, people, "")
+    sheet, stat = people.sheet(actor), _SKILLS[order.kind]
+    if not has_stat(book, sheet, stat):
+        return order
+    skill, damage = value_of(book, sheet, stat, edit.dice), ""
+    for weapon in actions_of(people, actor):
+        if book.kind_of(weapon).harms and attack_kind(weapon) == order.kind:
+            skill = parse(value_as_dice(book, weapon, sheet, "skill") or str(skill)).total(
+                edit.dice
+            )
+            damage = value_as_dice(book, weapon, sheet, "damage")
+            break
+    foes = [] if order.skill else [it.name for it in foes_of(people, actor)[:1]]
+    return replace(
+        order,
+        skill=order.skill or skill,
+        damage=order.damage or damage,
+        target=order.target or "".join(foes),
+        is_secret=actor.is_secret,
+    )
 
 
 @action("tactics.again")
@@ -89,7 +122,7 @@ async def _roll(edit: TrackerEdit, piece: Piece[AttackOrder]) -> _Rolled:
     ours = None if is_party else await _tactic_of_side(session, viewer, order.side, plans)
     figures = await figures_of(session, viewer.game)
     volley = tactics.is_volley(ours, order.kind)
-    results, suit_news, overrules = [], [], list[Control]()
+    account = Account(Action("an attack"))
     for _ in range(order.attackers):
         target = await aim_at(session, viewer, dice, order.target, at_random=volley)
         target = await with_participant(session, viewer, edit.people, target)
@@ -103,19 +136,15 @@ async def _roll(edit: TrackerEdit, piece: Piece[AttackOrder]) -> _Rolled:
             extra_damage=tactics.damage_parts(order.kind, ours),
             defence=target.soak,
         )
-        results.append(_result(order, target, made, ours))
-        if harm := percentile.wounds(made):
-            edit.what, edit.is_public = "a hit" * bool(target.who) or edit.what, True
-            results += edit.wound(target, harm)
-        if made.hit and target.character and target.loadout.suit == "intact":
-            ruined = {target.character: gear.struck(target.loadout)}
-            await LOADOUTS.record(session, viewer, "a hit", ruined, public=True, rolled=True)
-            news, overrule = ruined_suit(target.character)
-            suit_news.append(news)
-            overrules.append(overrule)
-    *first, last = map("\n".join, paginate([*results, *suit_news], MESSAGE_LIMIT))
-    account = [*map(Reply, first), Reply(last, rows=in_rows(overrules))]
-    return _Rolled(account, None if is_party else _receipt(piece, ours))
+        account.lines.append(_result(order, target, made, ours))
+        if made.hit:
+            land_hit(edit, account, None, target, percentile.wounds(made))
+    ending = await conclude(edit, account)
+    *first, last = map(
+        "\n".join, paginate([*account.lines, *ending.text.splitlines()], MESSAGE_LIMIT)
+    )
+    pages = [*map(Reply, first), replace(ending, text=last)]
+    return _Rolled(pages, None if is_party else _receipt(piece, ours))
 
 
 async def _tactic_of_side(
@@ -137,7 +166,8 @@ def _result(order: AttackOrder, target: Target, made: Attack, tactic: Tactic | N
         working += "".join(
             f" · +{it.value} damage" for it in tactics.damage_parts(order.kind, tactic)
         )
-    return f"{_VERBS[order.kind]}{at}: {percentile.outcome(made)}.\n{subtext(working)}"
+    told = f"{_VERBS[order.kind]}{at}: {percentile.outcome(made)}."
+    return told if order.is_secret else f"{told}\n{subtext(working)}"
 
 
 def _receipt(piece: Piece[AttackOrder], tactic: Tactic | None) -> Reply:

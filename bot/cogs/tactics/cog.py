@@ -86,7 +86,7 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
         skill="The attacker's skill, out of 100; from their sheet if left out",
         kind="A shot if left out",
         target="A name; for a packed group, several with commas between",
-        damage="Dice, such as d6+3",
+        damage="Dice, such as d6+3; from their sheet if left out",
         attackers="How many attack; 1 if left out",
         modifier="Anything else that is added to the chance",
         climbing="The target is climbing up to the attacker's high ground",

@@ -211,7 +211,7 @@ def test_a_long_rest_refills_a_sheets_own_tracks_and_clears_conditions():
 
 def test_stats_are_given_as_notation_for_other_rolls():
     texts = stat_texts(D20, sheet(MIRA + "Conditions: Blessed"))
-    assert (texts["WIS_mod"], texts["Stealth"], texts["to_hit"]) == ("3", "4", "(0+1d4)")
+    assert (texts["WIS_mod"], texts["Stealth"], texts["to_hit"]) == ("3", "4", "1d4")
 
 
 def test_a_sheet_reads_the_same_however_it_is_typed_and_survives_export():
@@ -266,3 +266,23 @@ def test_mangled_rulebooks_and_sheets_are_read_or_refused():
         assert read_sheets("".join(map(write_sheet, sheets)), D20) == sheets
         read["sheets"] += 1
     assert min(read["rulebooks"], read["sheets"]) > rounds / 20
+
+
+def test_sheets_may_start_with_bare_names():
+    two = f"{MIRA}\n# Old Tom\nHP 3"
+    assert read_sheets(two.replace("# ", ""), D20) == read_sheets(two, D20)
+    assert read_sheets("order DEX\nClub attack", D20, "Bo")[0].name == "Bo"
+    with pytest.raises(Refusal, match="Line 4"):
+        read_sheets("# Bo\nHP 3\n\nStealth", D20)
+
+
+def test_the_petrified_resist_all_damage():
+    blow, statue = Action("Axe", "attack", {"damage": "9"}), sheet("HP 9\nConditions: Petrified")
+    [result], _ = roll_action(D20, blow, Sheet(), [statue], PLAIN, ScriptedDice([15, 15]))
+    assert result.effect.harm == 4
+
+
+def test_a_remembered_chance_follows_any_track_that_it_reads():
+    blow = Action("Axe", "attack", {"bonus": "HP"})
+    chances = [chance_to_land(D20, blow, sheet(f"HP {it}/9"), Sheet(), PLAIN) for it in (1, 5)]
+    assert chances == pytest.approx([0.6, 0.8])
