@@ -8,36 +8,56 @@ from bot.pictures.picture import Picture
 from rules.initiative.view import Line
 
 _ROW, _HEAD = 27, 34
-_MOST_ROWS, _MOST_SIDES = 10, 4
+_MOST_ROWS, _MOST_SIDES, _MOST_GAPS = 8, 4, 20
 
 
 def draw_sides(sides: Mapping[str, Sequence[Line]]) -> Picture:
-    shown = list(sides.items())[:_MOST_SIDES]
-    band = _HEAD + _ROW * min(max(len(members) for _, members in shown), _MOST_ROWS + 1)
+    shown = {side: _rows(members) for side, members in list(sides.items())[:_MOST_SIDES]}
+    band = _HEAD + _ROW * min(max(map(len, shown.values())), _MOST_ROWS + 1)
     canvas, width = Canvas(band * ((len(shown) + 1) // 2) + MARGIN), (WIDTH - 3 * MARGIN) / 2
     counts = []
-    for index, (side, members) in enumerate(shown):
+    for index, (side, rows) in enumerate(shown.items()):
         x, y = MARGIN + index % 2 * (width + MARGIN), band * (index // 2)
         colour = palette.side_colour(index ^ 1)
-        counts.append(f"{side}: {sum(not it.down for it in members)} of {len(members)}")
+        counts.append(f"{side}: {_standing(sides[side])}")
         canvas.text(x, y + 18, counts[-1], 13, colour, bold=True, width=width)
-        for row, line in enumerate(sorted(members, key=lambda it: it.down)[:_MOST_ROWS]):
-            _draw_line(canvas, line, x, y + _HEAD + row * _ROW, width, colour)
-        if len(members) > _MOST_ROWS:
-            more = f"and {len(members) - _MOST_ROWS} more"
+        for row, copies in enumerate(rows[:_MOST_ROWS]):
+            _draw_row(canvas, copies, x, y + _HEAD + row * _ROW, width, colour)
+        if left_out := sum(map(len, rows[_MOST_ROWS:])):
+            more = f"and {left_out} more"
             canvas.text(x, y + _HEAD + _MOST_ROWS * _ROW + 7, more, 11, palette.MUTED)
     return canvas.picture(f"Standing. {'; '.join(counts)}.")
 
 
-def _draw_line(
-    canvas: Canvas, line: Line, x: float, y: float, width: float, colour: palette.Colour
+def _rows(members: Sequence[Line]) -> list[list[Line]]:
+    """Copies of one creature share a row. The fallen come last."""
+    rows: dict[str, list[Line]] = {}
+    for line in sorted(members, key=lambda it: it.down):
+        rows.setdefault(line.label if line.owner_id else line.kind, []).append(line)
+    return list(rows.values())
+
+
+def _standing(members: Sequence[Line]) -> str:
+    return f"{sum(not it.down for it in members)} of {len(members)}"
+
+
+def _draw_row(
+    canvas: Canvas, copies: list[Line], x: float, y: float, width: float, colour: palette.Colour
 ) -> None:
-    points = "down" if line.down else "{}/{}".format(*line.hp) if line.hp else ""
+    first = copies[0]
+    name, points = first.kind, _standing(copies)
+    if len(copies) == 1:
+        name = first.label
+        points = "down" if first.down else "{}/{}".format(*first.hp) if first.hp else ""
     taken = canvas.text(x + width, y + 7, points, 10, palette.MUTED, align="right")
-    ink = (
-        palette.MUTED if line.down else palette.GOLD if line.standing == "acting" else palette.TEXT
-    )
-    canvas.text(x, y + 7, line.label, 11, ink, width=width - taken - 6)
-    canvas.box(x, y + 16, width, 5, palette.TRACK, 2)
-    if line.hp and not line.down:
-        canvas.box(x, y + 16, width * min(line.hp[0] / max(line.hp[1], 1), 1), 5, colour, 2)
+    is_up = any(it.standing == "acting" for it in copies)
+    ink = palette.MUTED if first.down else palette.GOLD if is_up else palette.TEXT
+    canvas.text(x, y + 7, name, 11, ink, width=width - taken - 6)
+    gap = 2 * (len(copies) <= _MOST_GAPS)
+    step = (width + gap) / len(copies)
+    for place, line in enumerate(copies):
+        canvas.box(x + place * step, y + 16, step - gap, 5, palette.TRACK, gap)
+        if not line.down:
+            share = min(line.hp[0] / max(line.hp[1], 1), 1) if line.hp else 1
+            ink = colour if line.hp else palette.MUTED
+            canvas.box(x + place * step, y + 16, (step - gap) * share, 5, ink, gap)

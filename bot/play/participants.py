@@ -23,6 +23,7 @@ from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Sheet
 from rules.sides import ENEMIES, PARTY, side_key
 from storage.characters import Character
+from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.character_sheets import (
     RULEBOOKS,
@@ -94,19 +95,32 @@ class Participants:
         cls, session: Session, game: Game, tracker: Tracker | None = None
     ) -> "Participants":
         """With the game's own tracker, unless one is given."""
-        tracker = tracker or await TRACKERS.value_in(session, game.id)
-        self = cls(game, tracker)
-        pieces = await pieces_of_kinds(session, game, (RULEBOOKS, PLANS, POOLS, LOCATION_TABLES))
-        self.book = pieces[RULEBOOKS.format.name].get("", RulebookText()).book
-        self.plans = pieces[PLANS.format.name]
-        self.pools = pieces[POOLS.format.name].get("", Pools())
-        self.locations = pieces[LOCATION_TABLES.format.name].get("", self.locations)
-        tracker.track = self.book.first_track if self.book else ""
-        if self.book:
-            await self.read(session, (it.character_id for it in tracker.combatants.values()))
-            for combatant in tracker.combatants.values():
-                self._take_from_sheet(combatant)
+        _, self = await cls.open(session, game)
+        self.tracker = tracker or self.tracker
+        await self.read_sheets(session)
         return self
+
+    @classmethod
+    async def open(
+        cls, session: Session, game: Game
+    ) -> tuple[Piece[Tracker] | None, "Participants"]:
+        """The tracker as it is stored, which `read_sheets` must then bring up to date."""
+        stores = TRACKERS, RULEBOOKS, PLANS, POOLS, LOCATION_TABLES
+        pieces = await pieces_of_kinds(session, game, stores)
+        values = {it: {name: piece.value for name, piece in pieces[it].items()} for it in pieces}
+        self = cls(game, values[TRACKERS].get("") or Tracker(ended=True))
+        self.book = values[RULEBOOKS].get("", RulebookText()).book
+        self.plans = values[PLANS]
+        self.pools = values[POOLS].get("", self.pools)
+        self.locations = values[LOCATION_TABLES].get("", self.locations)
+        return pieces[TRACKERS].get(""), self
+
+    async def read_sheets(self, session: Session) -> None:
+        self.tracker.track = self.book.first_track if self.book else ""
+        if self.book:
+            await self.read(session, {it.character_id for it in self.tracker.combatants.values()})
+            for combatant in self._lasting():
+                self._take_from_sheet(combatant)
 
     async def read(self, session: Session, ids: Iterable[int | None]) -> None:
         if wanted := {it for it in ids if it and it not in self.characters}:
@@ -271,6 +285,11 @@ class Participants:
             await LOADOUTS.record(session, viewer, what, self._new_loadouts, public=public)
         self._stored, self._new_loadouts = dict(self._sheets), {}
 
+    def _lasting(self) -> list[Combatant]:
+        players = {number for number, it in self.characters.items() if not it.is_npc}
+        theirs = (it for it in self.tracker.combatants.values() if it.character_id in players)
+        return list(filter(self._lasts, theirs))
+
     def _lasts(self, combatant: Combatant) -> bool:
         character = self.characters.get(combatant.character_id or 0)
         return self.book is not None and character is not None and not character.is_npc
@@ -284,7 +303,7 @@ class Participants:
                 self.judge(combatant)
 
     def _give_to_sheets(self) -> None:
-        for combatant in filter(self._lasts, self.tracker.combatants.values()):
+        for combatant in self._lasting():
             saved = self.saved_sheet(combatant.character_id) or Sheet()
             if (kept := sheets.as_kept(self.tracker, combatant, saved)) != saved:
                 self._sheets[combatant.character_id or 0] = kept

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from hashlib import blake2s
 from itertools import product
 from math import prod
 from typing import Any
@@ -20,13 +21,16 @@ from rules.dice.pool import Pool
 from rules.refusal import Refusal
 from rules.rulebooks.linking import Attempt, Circumstances
 from rules.rulebooks.model import Example, Outcome, Rulebook
-from rules.rulebooks.sheet import Action, Sheet
+from rules.rulebooks.sheet import Action, Sheet, stat_key
 from rules.rulebooks.terms import Graph, Term, applied, inside, limited_depth, picked
 
 # A step takes about a microsecond.
 QUICK = 15_000
 PATIENT = 20_000_000
 _NEGLIGIBLE = 1e-15
+_MOST_KNOWN = 10_000
+_KNOWN_CHANCES: dict[bytes, float] = {}
+"""A fight asks for the same few again and again, while only the tracks change."""
 
 Chances = dict[Any, float]
 """By value. A formula that fails has its refusal's text as its value."""
@@ -83,15 +87,33 @@ def chance_to_land(
     book: Rulebook, action: Action, actor: Sheet, target: Sheet, given: Circumstances
 ) -> float | None:
     """The chance of anything but a miss. None if it cannot miss, fails, or would delay a press."""
+    untracked = [(it.stats, it.conditions, list(it.tracks)) for it in (actor, target)]
+    case = blake2s(ascii((book.text, action, untracked, given)).encode()).digest()
+    if case in _KNOWN_CHANCES:
+        return _KNOWN_CHANCES[case]
     try:
         with limited_depth():
             attempt = Attempt(Graph(), book, action, actor, target, given)
             if all(it.grade != "miss" for it in attempt.kind.outcomes):
                 return None
             solver = _Solver(attempt, QUICK)
-            return _mean(solver.over_outcomes(lambda it: attempt.graph.number(it.grade != "miss")))
+            chance = _mean(
+                solver.over_outcomes(lambda it: attempt.graph.number(it.grade != "miss"))
+            )
     except Refusal:
         return None
+    if not _tests_a_track(attempt):
+        if len(_KNOWN_CHANCES) >= _MOST_KNOWN:
+            _KNOWN_CHANCES.clear()
+        _KNOWN_CHANCES[case] = chance
+    return chance
+
+
+def _tests_a_track(attempt: Attempt) -> bool:
+    tracks = (*attempt.book.tracks, *attempt.actor.sheet.tracks, *attempt.target.sheet.tracks)
+    terms = (it for test in attempt.tests() for it in inside(test) if it.operation == "named")
+    names = {stat_key(it.data.name) for it in terms}
+    return any(stat_key(it) + end in names for it in tracks for end in ("", "_max"))
 
 
 def _mean(chances: Chances) -> float:

@@ -1,11 +1,13 @@
 """A game's rulebook, its characters' sheets, whom each member plays, and actions' results."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import zip_longest
 from typing import Any, Literal
 
-from sqlalchemy import and_, bindparam
-from sqlmodel import col, select
+from sqlalchemy import and_, bindparam, literal, select
 
 from rules.rulebooks.acting import Effect
 from rules.rulebooks.model import Rulebook
@@ -14,9 +16,12 @@ from rules.rulebooks.sheet import MAX_ACTIONS, MAX_ITEMS, MAX_STATS, MAX_TIMES, 
 from storage.characters import Character, CharacterRow
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
-from storage.documents.pieces import PIECE_STORES, PieceRow, PieceStore
+from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, PieceStore
 from storage.documents.sheets import PROGRESS_STORES, ProgressRow, ProgressStore
+from storage.engine.bulk import as_text
+from storage.engine.columns import table_of
 from storage.engine.database import Session
+from storage.engine.statements import Prepared
 from storage.viewer import Game
 
 
@@ -115,32 +120,19 @@ ACTION_RESULTS = PieceStore(
     forget_user=_forget_blows,
 )
 
-_PIECES = select(PieceRow.kind, PieceRow.name, PieceRow.data).where(
-    PieceRow.game_id == bindparam("game"),
-    col(PieceRow.kind).in_(bindparam("kinds", expanding=True)),
-)
-_PROGRESS = (
-    select(CharacterRow, ProgressRow.kind, ProgressRow.data)
-    .outerjoin(
-        ProgressRow,
-        and_(
-            col(ProgressRow.character_id) == CharacterRow.id,
-            col(ProgressRow.game_id) == bindparam("game"),
-            col(ProgressRow.kind).in_(bindparam("kinds", expanding=True)),
-        ),
-    )
-    .where(col(CharacterRow.id).in_(bindparam("ids", expanding=True)))
-)
+_PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
 
 
 async def pieces_of_kinds(
     session: Session, game: Game, stores: Collection[PieceStore[Any]]
-) -> dict[str, dict[str, Any]]:
-    """Values by kind and name, in one statement, as every turn needs several kinds."""
-    found: dict[str, dict[str, Any]] = {it.format.name: {} for it in stores}
-    rows = await session.exec(_PIECES, params={"game": game.id, "kinds": list(found)})
-    for kind, name, data in rows:
-        found[kind][name] = PIECE_STORES[kind].format.load(data)
+) -> dict[PieceStore[Any], dict[str, Piece[Any]]]:
+    """By store and name, in one statement, as every turn needs several kinds."""
+    found: dict[PieceStore[Any], dict[str, Piece[Any]]] = {it: {} for it in stores}
+    statement = _pieces(tuple(it.format.name for it in stores))
+    for kind, *place, stored in await statement.rows(session, game=game.id):
+        store, fields = PIECE_STORES[kind], dict(zip(_PLACE, place, strict=True))
+        value = store.format.load(json.loads(stored))
+        found[store][fields["name"]] = Piece(**fields, value=value, stored=stored)
     return found
 
 
@@ -149,9 +141,32 @@ async def progress_of(
 ) -> dict[Character, dict[str, Any]]:
     """These characters with their values by kind, in one statement."""
     found: dict[Character, dict[str, Any]] = {}
-    params = {"game": game.id, "kinds": [it.kind for it in stores], "ids": list(ids)}
-    for who, kind, data in await session.exec(_PROGRESS, params=params):
-        values = found.setdefault(Character(who.id, who.name, who.owner_id), {})
+    slots = 2 ** len(ids).bit_length()  # So that a few statements serve every number of ids.
+    values = {f"id{slot}": it for slot, it in zip_longest(range(slots), ids)}
+    statement = _progress(tuple(it.kind for it in stores), slots)
+    for *who, kind, data in await statement.rows(session, game=game.id, **values):
+        by_kind = found.setdefault(Character(*who), {})
         if kind:
-            values[kind] = PROGRESS_STORES[kind].format.load(data)
+            by_kind[kind] = PROGRESS_STORES[kind].format.load(data)
     return found
+
+
+@cache
+def _pieces(kinds: tuple[str, ...]) -> Prepared:
+    piece = table_of(PieceRow).c
+    query = select(piece.kind, *piece[_PLACE], as_text(piece.data).label("stored"))
+    of_kinds = piece.kind.in_(list(map(literal, kinds)))
+    return Prepared(query.where(piece.game_id == bindparam("game"), of_kinds))
+
+
+@cache
+def _progress(kinds: tuple[str, ...], slots: int) -> Prepared:
+    who, progress = table_of(CharacterRow).c, table_of(ProgressRow).c
+    theirs = and_(
+        progress.character_id == who.id,
+        progress.game_id == bindparam("game"),
+        progress.kind.in_(list(map(literal, kinds))),
+    )
+    ids = [bindparam(f"id{slot}", type_=who.id.type) for slot in range(slots)]
+    query = select(who.id, who.name, who.owner_id, progress.kind, progress.data)
+    return Prepared(query.outerjoin(ProgressRow, theirs).where(who.id.in_(ids)))

@@ -4,15 +4,21 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from sqlalchemy import bindparam
+
 from rules.initiative.order import carry_over
 from rules.initiative.roster import MAX_COMBATANTS
 from rules.initiative.state import Combatant, Tracker
 from rules.initiative.stats import MAX_EDGES, MAX_ROLLS, Stats
+from rules.initiative.view import view_of
 from rules.sides import PARTY
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
-from storage.documents.pieces import PieceStore
+from storage.documents.pieces import Piece, PieceRow, PieceStore
 from storage.documents.sheets import SheetStore
+from storage.engine.columns import table_of
+from storage.engine.database import Session
+from storage.engine.statements import Prepared
 from storage.features.character_sheets import SHEET_LIMITS
 
 
@@ -92,3 +98,28 @@ PARTIES = PieceStore(
     forget_user=lambda party, user: Party(tuple(_without(party.members, user))),
 )
 TRACKER_ENTRIES = SheetStore("tracker", Stats, limits=_LIMITS)
+
+_PIECES = table_of(PieceRow)
+_MOVE_BOARD = Prepared(
+    _PIECES.update()
+    .filter_by(id=bindparam("piece"), revision=bindparam("shown"), message_id=bindparam("old"))
+    .values(unshown=False)
+)
+
+
+async def note_board(
+    session: Session, shown: Piece[Tracker], channel_id: int, message_id: int
+) -> tuple[int | None, int | None]:
+    """Gives the place of the board that is now spare: the last, or this if it is out of date."""
+    new = {"channel_id": channel_id, "message_id": message_id}
+    as_it_was = {"piece": shown.id, "shown": shown.revision, "old": shown.message_id}
+    if not shown.value.ended and await _MOVE_BOARD.change(session, **as_it_was, **new):
+        return shown.channel_id, shown.message_id
+    latest = await TRACKERS.with_id(session, shown.id)
+    if latest is None:
+        return None, None
+    if latest.revision != shown.revision and view_of(latest.value) != view_of(shown.value):
+        return channel_id, message_id
+    place = (None, None) if latest.value.ended else (channel_id, message_id)
+    await TRACKERS.mark_shown(session, latest, *place)
+    return latest.channel_id, latest.message_id

@@ -53,6 +53,19 @@ async def test_a_goblin_attacks_and_the_turn_passes_in_one_press_and_two_calls(f
     assert "15/24" in (await fight.alice.run("character show")).text
 
 
+async def test_typed_damage_keeps_clear_of_the_global_limit_while_the_boards_token_lasts(fight):
+    for _ in range(2):
+        harm = await fight.gm.run("initiative damage", name="Bo", amount="2")
+        assert harm.private
+        assert not any("/channels/" in it.path for it in harm.calls)
+    assert [it.filename for message in fight.bob.history() for it in message.attachments] == [
+        "sides.png"
+    ]
+    await fight.env.advance_time(15 * 60)
+    await fight.gm.run("initiative damage", name="Bo", amount="2")
+    assert "Bo · 5/11 HP" in board_text(fight)
+
+
 async def test_a_fireball_on_five_goblins_takes_two_presses_and_the_fallen_lose_their_turns(fight):
     await fight.alice.pick(board(fight), *GOBLINS)
     fight.dice.load(1, 3, 3, 3, 1, 1, 20, 1)

@@ -1,6 +1,5 @@
 """`/initiative`: the turn tracker."""
 
-from bot.cogs.initiative import spectators  # noqa: F401
 from bot.cogs.initiative.actions import CONFIRM, CRITICALS, Account, land_hit, remember_foe, unleash
 from bot.cogs.initiative.board import (
     answer_in_private,

@@ -7,9 +7,16 @@ from dataclasses import replace
 import discord
 
 from bot.cogs.initiative import operations
+from bot.cogs.initiative.board_tokens import (
+    announce_board,
+    collapse_board,
+    forget_board,
+    post_after,
+)
 from bot.cogs.initiative.offers import offer
 from bot.cogs.initiative.rendering import board_embed, turn_call
-from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.cogs.initiative.spectators import CATCH_UP, board_picture
+from bot.cogs.initiative.tracker_edit import TrackerEdit, to_ping
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
 from bot.core.channels import collapse, is_deleted, post, post_or_fall_back, start_thread
@@ -25,14 +32,12 @@ from bot.play.participants import Participants
 from rules.initiative.state import Tracker
 from rules.initiative.view import View, view_of
 from storage.documents.pieces import Piece
-from storage.features.trackers import TRACKERS
-from storage.user_data.preferences import wants_turn_pings
+from storage.features.trackers import note_board
 from storage.viewer import Game
 
 # Actions with no arguments, whose handlers are in modules that post boards themselves.
 JOIN, PARTY = "initiative.join", "initiative.party"
 HIT_POINTS, DETAILS = "initiative.hit_points", "initiative.details"
-CATCH_UP = "initiative.catch_up"
 
 
 _NEWS_LIMIT = MESSAGE_LIMIT - 500
@@ -44,7 +49,7 @@ async def answer_in_public(interaction: Interaction, edit: TrackerEdit) -> None:
     if not edit.show or edit.table_channel_id != here(interaction):
         await answer_in_private(interaction, edit)
         return
-    message_id = await announce(interaction, await _board_after(interaction.client, edit))
+    message_id = await announce_board(interaction, await _board_after(interaction.client, edit))
     await _note_shown(
         interaction.client, edit.viewer.game, edit.piece, here(interaction), message_id
     )
@@ -66,13 +71,19 @@ async def answer_in_thread(interaction: Interaction, edit: TrackerEdit) -> None:
     place_id = channel.id
     with suppress(*DISCORD_FAULTS):
         place_id = await start_thread(channel, message_id, f"Fight {edit.tracker.fight}")
-    piece = replace(edit.piece, channel_id=place_id)
-    await _post(bot, edit.viewer.game, piece, await _board_after(bot, edit), channel.id)
+    place = await post_or_fall_back(bot, place_id, channel.id, await _board_after(bot, edit))
+    await _note_shown(bot, edit.viewer.game, edit.piece, *place)
 
 
 async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None:
     await whisper(interaction, receipt(edit))
     await post_apart(interaction, edit)
+
+
+async def answer_harm(interaction: Interaction, edit: TrackerEdit) -> None:
+    """Damage and healing come as often as turns do, so they keep clear of the global limit."""
+    await whisper(interaction, receipt(edit))
+    await post_apart(interaction, edit, by_token=True)
 
 
 async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
@@ -88,7 +99,7 @@ async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
         message_id = pressed.id
     else:
         await update(interaction, pressed.content)
-        message_id = await announce(interaction, board)
+        message_id = await announce_board(interaction, board)
     await _note_shown(bot, edit.viewer.game, edit.piece, here(interaction), message_id, pressed.id)
     await _brief_gm(interaction, edit)
 
@@ -125,7 +136,7 @@ async def follow(
             asked = f"❓ {' '.join(map(mention, unpinged[:5]))}, there is a choice for you above."
             board = replace(board, text=f"{asked}\n{board.text}", pings=[*board.pings, *unpinged])
         if edit.piece.channel_id == here(interaction):
-            message_id = await announce(interaction, board)
+            message_id = await announce_board(interaction, board)
             await _note_shown(bot, game, edit.piece, here(interaction), message_id, redrawn_id)
         else:
             await _post(bot, game, edit.piece, board, edit.table_channel_id)
@@ -142,12 +153,19 @@ def receipt(edit: TrackerEdit) -> str:
     return fit_lines(edit.receipt or ["Done."], _NEWS_LIMIT)
 
 
-async def post_apart(interaction: Interaction, edit: TrackerEdit) -> None:
+async def post_apart(
+    interaction: Interaction, edit: TrackerEdit, *, by_token: bool = False
+) -> None:
     """After a private answer, post whatever the table may know."""
     bot = interaction.client
     if edit.show:
         board = await _board_after(bot, edit)
-        await _post(bot, edit.viewer.game, edit.piece, board, edit.table_channel_id)
+        game, piece = edit.viewer.game, edit.piece
+        message_id = await post_after(bot, piece.message_id, board) if by_token else None
+        if piece.channel_id and message_id:
+            await _note_shown(bot, game, piece, piece.channel_id, message_id, by_token=True)
+        else:
+            await _post(bot, game, piece, board, edit.table_channel_id)
     else:
         await restore_if_deleted(bot, edit.viewer.game, edit.piece)
     await _brief_gm(interaction, edit)
@@ -223,21 +241,14 @@ async def _stored_board(
 ) -> Reply:
     async with bot.database.read() as session:
         people = await Participants.load(session, game, piece.value)
-    return await _board(bot, people, view_of(piece.value), news, calling=True, pinging=pinging)
+        view = view_of(piece.value)
+        pings = await to_ping(session, game, view) if pinging else []
+    return await _board(bot, people, view, news, pings, calling=True)
 
 
 async def _board_after(bot: Bot, edit: TrackerEdit, *, calling: bool = False) -> Reply:
-    view = edit.after
-    passed = view.revision != edit.before.revision
-    return await _board(
-        bot,
-        edit.people,
-        view,
-        edit.news,
-        calling=calling or passed or not edit.news,
-        active_id=edit.viewer.user_id,
-        pinging=passed,
-    )
+    calling = calling or edit.after.revision != edit.before.revision or not edit.news
+    return await _board(bot, edit.people, edit.after, edit.news, edit.pings, calling=calling)
 
 
 async def _board(
@@ -245,24 +256,19 @@ async def _board(
     people: Participants,
     view: View,
     news: list[str],
+    pings: Collection[int],
     *,
     calling: bool,
-    active_id: int = 0,
-    pinging: bool = True,
 ) -> Reply:
-    game = people.game
-    call, players = turn_call(view, game.gm_ids) if calling else ("", ())
+    call = turn_call(view, people.game.gm_ids)[0] if calling else ""
     text = f"{fit_lines(news, _NEWS_LIMIT)}\n{call}".strip() or _PLAIN_NEWS
     if view.ended:
         return Reply(text)
-    pings = []
-    if pinging and players and active_id not in players:
-        async with bot.database.read() as session:
-            pings = [it for it in players if await wants_turn_pings(session, game.guild_id, it)]
     momentum = (
         {it.name: people.momentum(it) for it in people.in_view()} if people.pools.pools else {}
     )
-    return Reply(text, [board_embed(view, momentum)], _controls(view, people), pings=pings)
+    uploads = await board_picture(bot, people.game, people.tracker)
+    return Reply(text, [board_embed(view, momentum)], _controls(view, people), uploads, pings)
 
 
 async def _post(
@@ -288,19 +294,16 @@ async def _note_shown(
     channel_id: int,
     message_id: int,
     redrawn_id: int | None = None,
+    *,
+    by_token: bool = False,
 ) -> None:
     """Leave one live board: this one, unless the table has moved on while it was being sent."""
-    spare: tuple[int | None, int | None] = (channel_id, message_id)
     async with bot.database.write(game.guild_id) as session:
-        latest = await TRACKERS.with_id(session, shown.id)
-        if latest is None:
-            return
-        if latest.revision == shown.revision or view_of(latest.value) == view_of(shown.value):
-            place = (None, None) if latest.value.ended else spare
-            await TRACKERS.mark_shown(session, latest, *place)
-            spare = (latest.channel_id, latest.message_id)
-    if spare[0] and spare[1] and spare[1] != redrawn_id:
-        await collapse(bot, spare[0], spare[1])
+        spare_channel_id, spare_id = await note_board(session, shown, channel_id, message_id)
+    if spare_channel_id and spare_id and spare_id != redrawn_id:
+        await (collapse_board if by_token else collapse)(bot, spare_channel_id, spare_id)
+    if spare_id and spare_id != message_id:
+        forget_board(bot, spare_id)
 
 
 async def _brief_gm(interaction: Interaction, edit: TrackerEdit) -> None:

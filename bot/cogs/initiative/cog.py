@@ -7,7 +7,12 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.initiative import joining, operations
-from bot.cogs.initiative.board import answer_in_private, answer_in_public, answer_in_thread
+from bot.cogs.initiative.board import (
+    answer_harm,
+    answer_in_private,
+    answer_in_public,
+    answer_in_thread,
+)
 from bot.cogs.initiative.joining import STAT_OPTIONS
 from bot.cogs.initiative.panel import send_panel
 from bot.cogs.initiative.tracker_edit import TrackerEdit, may_play
@@ -173,7 +178,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def damage(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
+        async with editing(interaction, TrackerEdit(), answer_harm) as edit:
             dice = await named_formula(edit.session, edit.viewer, amount)
             operations.hurt(edit, [edit.find(name)], dice)
 
@@ -181,7 +186,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def heal(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
+        async with editing(interaction, TrackerEdit(), answer_harm) as edit:
             dice = await named_formula(edit.session, edit.viewer, amount)
             operations.hurt(edit, [edit.find(name)], dice, healing=True)
 

@@ -1,35 +1,61 @@
-"""Catch me up: how the sides stand, in words and as a picture."""
+"""How the sides stand: the board's picture, and Catch me up."""
 
 from functools import partial
 
-from bot.cogs.initiative import board
+import discord
+
 from bot.cogs.initiative.rendering import toll
 from bot.cogs.initiative.tracker_edit import current_tracker
 from bot.core import colours
 from bot.core.actions import action
-from bot.core.base import Interaction
+from bot.core.base import Bot, Interaction
 from bot.core.replies import Reply, Upload, embed_of, whisper
 from bot.core.text import bold
 from bot.core.transactions import reading
+from bot.fight_host.settings import PICTURES
 from bot.pictures.sides import draw_sides
+from rules.initiative.state import Tracker
 from rules.initiative.view import Line, line_of, view_of
+from storage.viewer import Game
+
+CATCH_UP = "initiative.catch_up"
 
 
-@action(board.CATCH_UP)
-async def _catch_up(interaction: Interaction) -> None:
-    async with reading(interaction) as (session, viewer):
-        tracker = (await current_tracker(session, viewer)).value
-    view = view_of(tracker)
+async def board_picture(bot: Bot, game: Game, tracker: Tracker) -> list[Upload]:
+    """For a fight under a rulebook, once it has begun. A busy bot leaves it out."""
+    if not (tracker.track and tracker.begun and PICTURES.of(game)):
+        return []
+    channel = bot.get_channel(game.id)
+    channel = channel.parent if isinstance(channel, discord.Thread) else channel
+    if not isinstance(channel, discord.abc.GuildChannel):
+        return []
+    may_attach = channel.permissions_for(channel.guild.me).attach_files
+    return await _picture(bot, _sides(tracker)) if may_attach else []
+
+
+def _sides(tracker: Tracker) -> dict[str, list[Line]]:
     sides: dict[str, list[Line]] = {}
     for combatant in sorted(tracker.seen(), key=lambda it: it.owner_id is None):
         sides.setdefault(combatant.side, []).append(line_of(tracker, combatant))
+    return sides
+
+
+async def _picture(bot: Bot, sides: dict[str, list[Line]]) -> list[Upload]:
+    picture = await bot.optional_work.make(partial(draw_sides, sides)) if sides else None
+    return [Upload("sides.png", picture.png, picture.alt)] if picture else []
+
+
+@action(CATCH_UP)
+async def _catch_up(interaction: Interaction) -> None:
+    async with reading(interaction) as (session, viewer):
+        tracker = (await current_tracker(session, viewer)).value
+    view, sides = view_of(tracker), _sides(tracker)
     lines = [
         f"{bold(side)}: {sum(not it.down for it in members)} of {len(members)} standing"
         for side, members in sides.items()
     ]
     lines += toll(view) + ([f"▶️ {bold(view.acting.label)} is up."] if view.acting else [])
-    drawing = partial(draw_sides, sides)
-    picture = await interaction.client.optional_work.make(drawing) if sides else None
-    uploads = [Upload("sides.png", picture.png, picture.alt)] if picture else []
+    may_attach = interaction.app_permissions.attach_files
+    uploads = await _picture(interaction.client, sides) if may_attach else []
     embed = embed_of(f"The fight in round {view.round}", lines, colours.TABLE, pictures=uploads)
     await whisper(interaction, Reply(embeds=[embed], uploads=uploads))

@@ -1,8 +1,10 @@
 """A change to the tracker, which also works out what the table may hear of it."""
 
+from collections.abc import Collection
 from hashlib import blake2s
 
 from bot.cogs.initiative.happenings import Standing, happenings_since
+from bot.cogs.initiative.rendering import turn_call
 from bot.core.text import bold, listed, plain
 from bot.play.characters import match
 from bot.play.editing import PieceEdit
@@ -10,13 +12,14 @@ from bot.play.gm_messages import table_channel_id
 from bot.play.participants import Participants
 from rules.initiative import conditions, order, roster
 from rules.initiative.state import Combatant, Moment, Tracker
-from rules.initiative.view import view_of
+from rules.initiative.view import View, view_of
 from rules.refusal import Refusal
 from storage.documents.log import add_entry
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.trackers import TRACKERS
-from storage.viewer import Viewer
+from storage.user_data.preferences import wants_turn_pings
+from storage.viewer import Game, Viewer
 
 _NO_TRACKER = "There is no initiative tracker here. Start one with /initiative start."
 
@@ -27,6 +30,9 @@ class TrackerEdit(PieceEdit[Tracker]):
     people: Participants
     is_public = False
     """Whether the table may read the log's words for the change."""
+
+    pings: Collection[int] = ()
+    """Whom the new board calls to their turn."""
 
     keeps_tracker = False
     """Set when the change leaves the tracker as it is, so that it is no step of its undo."""
@@ -47,6 +53,12 @@ class TrackerEdit(PieceEdit[Tracker]):
     def tracker(self) -> Tracker:
         return self.value
 
+    async def find_piece(self) -> Piece[Tracker]:
+        piece, self.people = await Participants.open(self.session, self.viewer.game)
+        piece = piece or await super().find_piece()
+        self.people.tracker = piece.value
+        return piece
+
     async def load(self) -> None:
         await super().load()
         if not self._opening and _is_over(self.tracker, self.viewer):
@@ -56,7 +68,7 @@ class TrackerEdit(PieceEdit[Tracker]):
         )
         self.before, self._since = view_of(self.tracker), self.tracker.now
         self._standing = Standing.of(self.tracker)
-        await self.read_people()
+        await self.people.read_sheets(self.session)
 
     async def read_people(self) -> None:
         self.people = await Participants.load(self.session, self.viewer.game, self.tracker)
@@ -87,6 +99,9 @@ class TrackerEdit(PieceEdit[Tracker]):
         self.after = view_of(tracker)
         in_sight = not (tracker.ended and self.before.ended)
         self.show = in_sight and (self.show or self.after != self.before)
+        if self.show and self.after.revision != self.before.revision:
+            active_id = self.viewer.user_id
+            self.pings = await to_ping(self.session, self.viewer.game, self.after, active_id)
         if self.what and (happenings := happenings_since(self._standing, tracker)):
             self.happenings = (*self.happenings, *happenings)
             self._name_players()
@@ -121,6 +136,14 @@ class TrackerEdit(PieceEdit[Tracker]):
             player = "" if combatant.owner_user_id is None else f"{combatant.name}'s player or "
             raise Refusal(f"Only {player}the GM can do that for {combatant.name}.")
         return combatant
+
+
+async def to_ping(session: Session, game: Game, view: View, active_id: int = 0) -> list[int]:
+    """Those who play whoever is up, unless one of them has just acted or has opted out."""
+    _, players = turn_call(view, game.gm_ids)
+    if active_id in players:
+        return []
+    return [it for it in players if await wants_turn_pings(session, game.guild_id, it)]
 
 
 def may_play(viewer: Viewer, combatant: Combatant) -> bool:
