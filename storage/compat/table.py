@@ -166,6 +166,7 @@ MOVED = {
     "bot.kit.gear.card:DESK": ":PANEL",
     "bot.kit.gear.cog": "bot.cogs.gear.cog",
     "bot.kit.gear.firing": "bot.cogs.gear.firing",
+    "bot.kit.gear.firing:fire": "bot.compat:fire",
     "bot.kit.gear.suits": "bot.play.harm",
     "bot.kit.gunfighter": "bot.cogs.gunfighter",
     "bot.kit.gunfighter.book": "bot.cogs.gunfighter.book",

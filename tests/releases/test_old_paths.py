@@ -87,3 +87,20 @@ def test_a_fight_system_of_an_earlier_release_keeps_its_names():
 
     assert Commands.fight_type is FIGHTS
     assert callable(suggest_fighters(discipline=FIGHTS))
+
+
+async def test_a_shot_can_still_be_fired_in_the_callers_own_transaction(table):
+    from bot.kit.gear.firing import fire
+    from storage.kit import FireOrder
+
+    from storage.characters import characters_for
+    from storage.games import find_game
+    from storage.viewer import Viewer
+
+    await table.alice.run("gear give", item="handheld", character="Ana")
+    async with table.bot.database.write(table.guild.id) as session:
+        viewer = Viewer(table.alice.id, await find_game(session, table.channel.id))
+        [ana] = await characters_for(session, viewer)
+        account = await fire(session, viewer, table.dice, ana, FireOrder("", 5), 50)
+    assert "**Ana** fires" in account.text
+    assert "9/10" in (await table.alice.run("gear show")).text
