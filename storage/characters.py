@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, or_, update
+from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, false, or_, update
 from sqlmodel import Field, SQLModel, col, select
 
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
 from rules.saved_files import Json
+from storage.documents import log
+from storage.documents.log_rows import REMOVAL, ProgressHistoryRow
 from storage.engine import columns
 from storage.engine.database import Session
 from storage.viewer import Viewer
@@ -41,6 +43,8 @@ class CharacterRow(SQLModel, table=True):
     name: str
     uid: str = Field(default_factory=new_uid, sa_column_kwargs={"server_default": ""})
     """Stays the same through a rename and in a game's file, so that an import knows them."""
+    removed: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """They are kept only so that their deletion can be undone."""
 
 
 class SheetRow(SQLModel, table=True):
@@ -69,7 +73,7 @@ def in_reach(viewer: Viewer) -> ColumnElement[bool]:
         col(CharacterRow.guild_id) == viewer.game.guild_id, col(CharacterRow.owner_id).is_not(None)
     )
     npcs = col(CharacterRow.game_id) == viewer.game.id
-    return or_(players, npcs) if viewer.may_see("gm") else players
+    return and_(or_(players, npcs) if viewer.may_see("gm") else players, ~col(CharacterRow.removed))
 
 
 async def characters_for(
@@ -111,10 +115,7 @@ async def ensure_character(
     siblings = await _siblings(session, viewer, npc=npc)
     if existing := next((it for it in siblings if name_key(it.name) == name_key(name)), None):
         return existing
-    limit = MAX_NPCS_PER_GAME if npc else MAX_PER_PLAYER
-    if len(siblings) >= limit:
-        keeper = "A game can keep" if npc else "You can keep"
-        raise Refusal(f"{keeper} at most {limit} characters. Delete one first.")
+    _require_room(siblings, npc=npc)
     row = CharacterRow(
         guild_id=viewer.game.guild_id,
         owner_id=None if npc else viewer.user_id,
@@ -150,7 +151,23 @@ async def sheet_kinds(session: Session, character: Character) -> list[str]:
 
 
 async def delete_character(session: Session, character: Character) -> None:
-    await session.exec(delete(CharacterRow).where(col(CharacterRow.id) == character.id))
+    """They are deleted with the commit, unless the change's entry can bring them back."""
+    hidden = {"removed": True, "key": col(CharacterRow.key) + log.removed_key()}
+    await session.exec(update(CharacterRow).filter_by(id=character.id).values(hidden))
+    row = {"character_id": character.id, "kind": REMOVAL, "data": {"before": None, "after": None}}
+    step = log.Step(ProgressHistoryRow, REMOVAL, row, {character.owner_id})
+    step.otherwise = delete(CharacterRow).filter_by(id=character.id)
+    log.note_step(session, (REMOVAL, character.id), step)
+
+
+async def restore_character(session: Session, viewer: Viewer, character: Character) -> None:
+    """`viewer` is their player, or for an NPC a GM."""
+    siblings = await _siblings(session, viewer, npc=character.is_npc)
+    if any(name_key(it.name) == name_key(character.name) for it in siblings):
+        raise Refusal(f"There is another character called “{character.name}” now.")
+    _require_room(siblings, npc=character.is_npc)
+    back = {"removed": False, "key": name_key(character.name)}
+    await session.exec(update(CharacterRow).filter_by(id=character.id).values(back))
 
 
 def require_author(viewer: Viewer, character: Character) -> None:
@@ -165,6 +182,13 @@ def require_control(viewer: Viewer, character: Character) -> None:
     """In play, a GM may act for anyone."""
     if not viewer.controls(character.owner_id):
         raise Refusal(f"Only {character.name}'s player or the GM can do that.")
+
+
+def _require_room(siblings: list[Character], *, npc: bool) -> None:
+    limit = MAX_NPCS_PER_GAME if npc else MAX_PER_PLAYER
+    if len(siblings) >= limit:
+        keeper = "A game can keep" if npc else "You can keep"
+        raise Refusal(f"{keeper} at most {limit} characters. Delete one first.")
 
 
 async def _siblings(session: Session, viewer: Viewer, *, npc: bool) -> list[Character]:

@@ -11,9 +11,17 @@ from bot.core.text import bold
 from bot.core.transactions import changing
 from rules.randomness import Dice, RecordingDice
 from rules.recaps import Happening
+from rules.refusal import Refusal
 from storage.characters import Character, require_control
-from storage.documents.log import add_entry, note_happenings, note_roll
-from storage.documents.pieces import PIECE_STORES, Piece, PieceStore, last_step_of
+from storage.documents.log import (
+    SettingStep,
+    add_entry,
+    keep_whole,
+    note_happenings,
+    note_rights,
+    note_roll,
+)
+from storage.documents.pieces import Piece, PieceStore, last_step_of
 from storage.documents.sheets import ProgressStore
 from storage.documents.undo import Undone, pieces_changed_by, undo_entry
 from storage.engine.database import Session
@@ -78,6 +86,7 @@ async def editing(
     """
     async with changing(interaction, game_id) as (session, viewer):
         edit.interaction, edit.session, edit.viewer, edit.opened = interaction, session, viewer, []
+        note_rights(session, viewer)
         dice = edit.dice = RecordingDice(interaction.client.dice)
         yield await edit.include(edit)
         if dice.faces:  # Before the entry is written, to save amending it.
@@ -99,29 +108,39 @@ async def editing(
 async def take_back(edit: Edit, entry_id: int) -> Undone:
     """Undo an entry of the log, opening each piece that it changed as its own tool would."""
     pieces = {it.piece.id: it for it in edit.opened if isinstance(it, PieceEdit)}
-    changed = await pieces_changed_by(edit.session, entry_id)
-    for piece_id, kind in changed.items():
-        if piece_id not in pieces:
-            own = (
-                _UNDO_EDITS[kind](piece_id)
-                if kind in _UNDO_EDITS
-                else _AnyPiece(PIECE_STORES[kind], piece_id)
-            )
-            pieces[piece_id] = await edit.include(own)
-            own.follows = True
-        await pieces[piece_id].before_undo()
+    for piece_id, kind in (await pieces_changed_by(edit.session, entry_id)).items():
+        if piece_id not in pieces and kind in _UNDO_EDITS:
+            pieces[piece_id] = await edit.include(_UNDO_EDITS[kind](piece_id))
+            pieces[piece_id].follows = True
+        if piece_id in pieces:
+            await pieces[piece_id].before_undo()
     undone = await undo_entry(edit.session, entry_id)
-    for each in (pieces[piece_id] for piece_id in changed):
-        each.piece = await each.store.with_id(edit.session, each.piece.id) or each.piece
-        each.value = each.piece.value
+    for piece_id in pieces.keys() & undone.pieces.keys():
+        each = pieces[piece_id]
+        each.piece, each.value = undone.pieces[piece_id], undone.pieces[piece_id].value
     return undone
 
 
 async def log_change(
-    session: Session, viewer: Viewer, topic: str, what: str, *, public: bool = False
-) -> None:
-    """For a change that cannot be undone, and whose words name no player but the viewer."""
-    await add_entry(session, viewer.game.id, topic, what, public=public, naming=[viewer.user_id])
+    session: Session,
+    viewer: Viewer,
+    topic: str,
+    what: str,
+    *,
+    public: bool = False,
+    undoable: bool = True,
+    setting: SettingStep | None = None,
+) -> int:
+    """Log all that the transaction writes, before this call and after, as one change.
+
+    Its words name no player but the viewer. `/undo` explains by its topic why it is not `undoable`.
+    """
+    keep_whole(session, undoable)
+    note_rights(session, viewer)
+    game_id, naming = viewer.game.id, [viewer.user_id]
+    return await add_entry(
+        session, game_id, topic, what, public=public, naming=naming, setting=setting
+    )
 
 
 class PieceEdit(Edit, Generic[T]):
@@ -172,40 +191,25 @@ class PieceEdit(Edit, Generic[T]):
         self.value, self.what = value, what
 
     def remove(self, what: str = "") -> None:
-        """That cannot be undone."""
         self._removed, self.what = True, what
 
     async def undo(self) -> str:
         """Take back the piece's last logged change, and give the log's words for it."""
         step = await last_step_of(self.session, self.piece)
+        if step.event == "created":
+            raise Refusal("There is nothing to undo.")
         return (await take_back(self, step.entry_id or 0)).what
 
     async def before_undo(self) -> None:
         """Runs before the piece's last step is reversed, by whichever command."""
 
     async def save(self) -> None:
-        session, piece = self.session, self.piece
-        if not self._removed:
+        if self._removed:
+            await self.store.remove(self.session, self.piece, undo=self.what)
+        else:
             self.piece = await self.store.save(
-                session, piece, self.value, undo=self.what, show=self.show
+                self.session, self.piece, self.value, undo=self.what, show=self.show
             )
-            return
-        await self.store.remove(session, piece)
-        if self.what:
-            public, topic = piece.audience == "table", self.store.format.name
-            await add_entry(
-                session, piece.game_id, topic, self.what, public=public, naming=[piece.owner_id]
-            )
-
-
-class _AnyPiece(PieceEdit[Any]):
-    """Whoever may undo a change may undo its secret parts too."""
-
-    async def find_piece(self) -> Piece[Any]:
-        assert isinstance(self._which, int)
-        piece = await self.store.with_id(self.session, self._which)
-        assert piece is not None
-        return piece
 
 
 _UNDO_EDITS: dict[str, Callable[[int], PieceEdit[Any]]] = {}

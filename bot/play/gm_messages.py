@@ -6,14 +6,12 @@ from dataclasses import replace
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post, post_direct
 from bot.core.replies import Reply
-from bot.core.text import subtext
+from bot.core.text import MESSAGE_LIMIT, subtext, width
 from bot.core.transactions import here, home_channel_id
 from bot.play.channel_readers import Channel, any_can_read, is_open_to_all, other_readers
 from storage.engine.database import Session
 from storage.games import approved_readers, links_of
 from storage.viewer import Game
-
-_MESSAGE_LENGTH = 2000
 
 
 async def tell_gms(bot: Bot, game: Game, reply: Reply, *, nonce: str = "") -> bool:
@@ -34,7 +32,7 @@ async def tell_gms(bot: Bot, game: Game, reply: Reply, *, nonce: str = "") -> bo
         with suppress(Unreachable):
             await post(bot, channel.id, reply, nonce=nonce)
             return True
-    if note and len(text := f"{reply.text}\n{note}") <= _MESSAGE_LENGTH:
+    if note and width(text := f"{reply.text}\n{note}") <= MESSAGE_LIMIT:
         reply = replace(reply, text=text)
     told = [await post_direct(bot, gm_id, reply, nonce=nonce) for gm_id in game.gm_ids]
     return any(told)

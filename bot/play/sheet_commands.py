@@ -114,7 +114,8 @@ class SheetCommands(Generic[T]):
 
     async def log(self, session: Session, viewer: Viewer, character: Character, doing: str) -> None:
         what = f"{doing} the {self._noun} {character.name}"
-        await log_change(session, viewer, f"sheet.{self._noun}", what, public=not character.is_npc)
+        topic, npc = f"sheet.{self._noun}", character.is_npc
+        await log_change(session, viewer, topic, what, public=not npc, undoable=npc)
 
     async def send_list(self, interaction: Interaction, footer: str = "") -> None:
         await whisper(interaction, await self._page(interaction, 0, footer))
@@ -142,7 +143,8 @@ class SheetCommands(Generic[T]):
         async with reading(interaction) as (session, viewer):
             character = (await self.find(session, viewer, typed, own=True)).character
         confirm = button("Delete", self._confirm_delete.id(character.id), "danger")
-        question = f"Delete the {self._noun} {bold(character.name)}? That cannot be undone."
+        question = f"Delete the {self._noun} {bold(character.name)}?"
+        question += " That cannot be undone." * (not character.is_npc)
         await whisper(interaction, Reply(question, rows=[[confirm]]))
 
     async def _named(

@@ -21,8 +21,6 @@ class Supply:
     """The rounds that have passed since it was last rolled for."""
     label: str = ""
     """Its name, where another player's supply has the same one."""
-    removed: bool = False
-    """Kept, out of sight, so that adding and removing can be undone."""
     news: str = ""
     """What burning has done to it, while that is still to be posted."""
 
@@ -44,7 +42,7 @@ def use(supply: Supply, dice: Dice) -> tuple[int, Supply]:
 
 def burn(supply: Supply, time: GameTime, rounds: int, dice: Dice) -> tuple[list[int], Supply]:
     """It is rolled once for each whole period. Gives the faces, and what is left."""
-    if supply.burns_every is None or supply.sides == GONE or supply.removed:
+    if supply.burns_every is None or supply.sides == GONE:
         return [], supply
     periods, burnt = divmod(supply.burnt + rounds, time.length(supply.burns_every))
     faces: list[int] = []

@@ -294,7 +294,7 @@ MOVED = {
     "storage.mysteries:Draft": ":ClueDraft",
     "storage.people": "storage.user_data.preferences",
     "storage.pieces": "storage.documents.pieces",
-    "storage.pieces:PieceHistoryRow": "storage.documents.log:PieceHistoryRow",
+    "storage.pieces:PieceHistoryRow": "storage.documents.log_rows:PieceHistoryRow",
     "storage.pieces:Shelf": ":PieceStore",
     "storage.pieces:SHELVES": ":PIECE_STORES",
     "storage.predictions": "storage.features.predictions",

@@ -6,7 +6,8 @@ from sqlalchemy import exists, or_
 from sqlmodel import col, select
 
 from rules.recaps import Happening
-from storage.documents.log import LOG_DETAILS, STEP_TABLES, LogDetails, LogEntryRow, Origin
+from storage.documents.log import LOG_DETAILS, LogDetails, Origin
+from storage.documents.log_rows import STEP_TABLES, LogEntryRow
 from storage.engine.database import Session
 from storage.viewer import Viewer
 
@@ -23,6 +24,8 @@ class LoggedChange:
     details: LogDetails
     can_be_undone: bool
     origin: Origin
+    at: float
+    public: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,21 +45,24 @@ async def latest_changes(
     query = select(LogEntryRow, has_steps).filter_by(game_id=viewer.game.id, undone=False)
     query = query.where(col(LogEntryRow.user_id).is_not(None))
     if not viewer.is_gm:
-        query = query.filter_by(user_id=viewer.user_id, audience="table")
+        query = query.filter_by(user_id=viewer.user_id)
     if only_id:
         query = query.filter_by(id=only_id)
     rows = await session.exec(query.order_by(col(LogEntryRow.id).desc()).limit(limit))
-    return [
+    changes = (
         LoggedChange(
             it.id,
             it.topic,
             it.user_id,
-            LOG_DETAILS.load(it.data),
-            steps or it.topic == "note",
+            details := LOG_DETAILS.load(it.data),
+            steps or it.topic == "note" or details.setting is not None,
             Origin(it.channel_id, it.source_id),
+            it.at,
+            it.audience == "table",
         )
         for it, steps in rows
-    ]
+    )
+    return [it for it in changes if viewer.is_gm or it.public or not it.details.as_gm]
 
 
 async def evening_before(session: Session, viewer: Viewer, before_id: int = 0) -> Evening | None:

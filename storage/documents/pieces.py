@@ -9,15 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar, Unpack, cast
 
-from sqlalchemy import ColumnElement, Row, UniqueConstraint, bindparam, delete, insert, update
+from sqlalchemy import ColumnElement, Row, UniqueConstraint, bindparam, false, insert, update
 from sqlmodel import Field, SQLModel, col, select
 
 from rules.names import find_named, name_key
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage.documents import log
+from storage.documents import log, log_trimming
 from storage.documents.formats import Format, Hooks, Upgrade
-from storage.documents.log import PieceHistoryRow
+from storage.documents.log_rows import Event, PieceHistoryRow
 from storage.documents.mentions import PieceMentionRow, note_mentions
 from storage.documents.references import ids_in_text
 from storage.engine import columns
@@ -27,7 +27,7 @@ from storage.viewer import Audience, Viewer
 
 T = TypeVar("T")
 
-UNDO_DEPTH = log.UNDO_DEPTH
+UNDO_DEPTH = log_trimming.UNDO_DEPTH
 
 
 class PieceRow(SQLModel, table=True):
@@ -46,6 +46,8 @@ class PieceRow(SQLModel, table=True):
     message_id: int | None = columns.discord_id(optional=True)
     unshown: bool = Field(default=False, index=True)
     data: Json = columns.stored_json()
+    removed: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """It is kept only so that its removal can be undone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,7 @@ class Piece(Generic[T]):
     value: T
     stored: str = field(default="", compare=False, repr=False)
     """This revision's JSON, which is what an undo goes back to even if `value` is changed."""
+    removed: bool = False
 
     def require_revision(self, revision: int, message: str = "") -> None:
         if revision != self.revision:
@@ -94,6 +97,7 @@ class PieceStore(Generic[T]):
         audience: Audience = "table",
         outbox_alarm: str = "",
         exported: bool = True,
+        undoable: bool = True,
         check_label: Callable[[Label], None] = lambda _: None,
         **hooks: Unpack[Hooks[T]],
     ) -> None:
@@ -101,12 +105,14 @@ class PieceStore(Generic[T]):
 
         `blank` makes a lone piece's first value, and `audience` is a new piece's unless it is
         given one. The outbox sets `outbox_alarm` to post a piece that is unshown. `check_label`
-        refuses an imported piece whose name or audience cannot be right.
+        refuses an imported piece whose name or audience cannot be right. A kind that is
+        not `undoable`, or not `exported`, is bookkeeping that an undo leaves alone.
         """
         self.format = Format(kind, shape, upgrades, **hooks)
         self._noun, self._hint, self._audience = noun, hint, audience
         self.limit, self.blank, self.outbox_alarm = limit, blank, outbox_alarm
         self.exported, self.check_label = exported, check_label
+        self._undoable = undoable and exported
         PIECE_STORES[kind] = self
 
     async def value_in(self, session: Session, game_id: int) -> T:
@@ -122,6 +128,9 @@ class PieceStore(Generic[T]):
     async def with_id(self, session: Session, piece_id: int) -> Piece[T] | None:
         """For timers, which have no viewer. Anything that a person asks for uses `open`."""
         return await self._first(session, _WITH_ID, piece=piece_id)
+
+    async def even_if_removed(self, session: Session, piece_id: int) -> Piece[T] | None:
+        return await self._first(session, _EVEN_IF_REMOVED, piece=piece_id)
 
     async def open(self, session: Session, viewer: Viewer, piece_id: int) -> Piece[T]:
         """The piece that a button names. One that is hidden reads the same as one that is gone."""
@@ -192,7 +201,12 @@ class PieceStore(Generic[T]):
         }
         id = await insert_one(session, _ADD, row)
         await note_mentions(session, PieceMentionRow, id, self._user_ids(stored))
-        return Piece(id, game_id, name or "", audience, owner_id, 1, None, None, value, stored)
+        piece = Piece(id, game_id, name or "", audience, owner_id, 1, None, None, value, stored)
+        if self.blank and name == "":  # It stays, so that its revision only rises.
+            self._note(session, replace(piece, stored=json.dumps(self.format.dump(self.blank()))))
+        else:
+            self._note(session, piece, "created")
+        return piece
 
     async def put(
         self,
@@ -211,24 +225,34 @@ class PieceStore(Generic[T]):
     async def put_all(
         self, session: Session, game_id: int, values: Mapping[str, T], audience: Audience
     ) -> None:
-        """`put` and `set_audience` for many names in three statements, as other writers wait."""
+        """`put` and `set_audience` for many names in a few statements, as other writers wait."""
         assert "forget_user" not in self.format.hooks  # Their mentions would go unindexed.
-        named = select(PieceRow.key, PieceRow.id, PieceRow.revision).where(*self._named_in(game_id))
-        known = {key: (id, revision) for key, id, revision in await session.exec(named)}
+        named = select(PieceRow.key, PieceRow.id).where(*self._named_in(game_id))
+        known = dict((await session.exec(named)).all())
         by_key = {name_key(name): name for name in values}
         if len(known.keys() | by_key.keys()) > self.limit:
             raise Refusal(f"A game can keep at most {self.limit} of those. Delete some first.")
-        new, changed = [], []
-        for key, name in by_key.items():
-            row: Json = {"audience": audience, "data": self.format.dump(values[name])}
-            if key in known:
-                changed.append(row | {"id": known[key][0], "revision": known[key][1] + 1})
-            else:
-                place = {"game_id": game_id, "kind": self.format.name, "key": key, "name": name}
-                new.append(row | place)
-        for statement, rows in ((insert(PieceRow), new), (update(PieceRow), changed)):
-            if rows:
-                await session.exec(statement, params=rows)
+        rows = {
+            key: {"audience": audience, "data": self.format.dump(values[name])}
+            for key, name in by_key.items()
+        }
+        changed = []
+        replaced = _IN_GAME.where(_PIECES.c.key.in_(by_key.keys() & known.keys()))
+        for old in await self._all(session, replaced, game=game_id):
+            self._note(session, old)
+            changed.append(
+                rows.pop(name_key(old.name)) | {"id": old.id, "revision": old.revision + 1}
+            )
+        place = {"game_id": game_id, "kind": self.format.name}
+        new = [row | place | {"key": key, "name": by_key[key]} for key, row in rows.items()]
+        for statement, params in ((insert(PieceRow), new), (update(PieceRow), changed)):
+            if params:
+                await session.exec(statement, params=params)
+        for key, id in await session.exec(named.where(col(PieceRow.key).in_(rows))):
+            value, name = values[by_key[str(key)]], by_key[str(key)]
+            self._note(
+                session, Piece(id, game_id, name, audience, None, 1, None, None, value), "created"
+            )
 
     async def save(
         self, session: Session, piece: Piece[T], value: T, *, undo: str = "", show: bool = False
@@ -237,37 +261,61 @@ class PieceStore(Generic[T]):
 
         `show` puts the piece in the outbox until `mark_shown`.
         """
-        stored = json.dumps(self.format.dump(value))
-        held, user_ids = self._user_ids(piece.stored), self._user_ids(stored)
-        revised = await _revise(
-            session, piece, {"data": stored} | ({"unshown": True} if show else {})
-        )
-        if undo:
-            await self._log(session, piece, held | user_ids, undo)
-        await note_mentions(session, PieceMentionRow, piece.id, user_ids - held)
-        return replace(revised, value=value, stored=stored)
+        saved = await self._write(session, piece, value, {"unshown": True} if show else {})
+        if undo or saved.stored != piece.stored:
+            step = self._note(session, piece)
+            if undo and step.row["event"] == "created":  # Its tool's own undo has to find it.
+                step.row |= {"event": "changed", "data_before": piece.stored}
+            await self._log(session, saved, step, undo)
+        return saved
 
     async def rename(self, session: Session, piece: Piece[T], name: str) -> Piece[T]:
-        other = await self.get(session, piece.game_id, name)
-        if other and other.id != piece.id:
-            raise Refusal(f"This game already has a {self._noun} called “{other.name}”.")
-        changes = {"name": name, "key": name_key(name)}
+        self._note(session, piece)
+        changes = await self._naming(session, piece, name)
         return replace(await _revise(session, piece, changes), name=name)
 
     async def set_audience(self, session: Session, piece: Piece[T], audience: Audience) -> Piece[T]:
+        self._note(session, piece)
         return replace(await _revise(session, piece, {"audience": audience}), audience=audience)
+
+    async def remove(self, session: Session, piece: Piece[T], *, undo: str = "") -> None:
+        """It is deleted with the commit, unless the change's entry can bring it back."""
+        step = self._note(session, piece, "removed")
+        step.row["event"] = "created" if step.row["event"] == "created" else "removed"
+        step.otherwise = _PIECES.delete().filter_by(id=piece.id)
+        await session.exec(_REMOVE, params={"piece": piece.id, "freed": log.removed_key()})
+        await self._log(session, piece, step, undo)
 
     async def undo(
         self, session: Session, piece: Piece[T], *, show: bool = False
     ) -> tuple[Piece[T], str]:
         """Reverse the piece's last step, and say what that was. `undo.py` does whole entries."""
-        await log.drop_old_steps(session, piece.game_id)
+        await settle_steps(session, piece.game_id)
         step = await last_step_of(session, piece)
-        await session.delete(step)
-        restored = self.format.load(step.data_before)
+        return await self.reverse(session, piece, step, show=show), step.change
+
+    async def reverse(
+        self, session: Session, piece: Piece[T], step: PieceHistoryRow, *, show: bool = False
+    ) -> Piece[T]:
+        await session.exec(_STEPS.delete().filter_by(id=step.id))
+        if step.event == "created":
+            await session.exec(_PIECES.delete().filter_by(id=piece.id))
+            return replace(piece, removed=True)
+        name = step.name_before or piece.name
+        audience = cast(Audience, step.audience_before or piece.audience)
+        changes: Json = {"audience": audience, "removed": False} | (
+            {"unshown": True} if show else {}
+        )
+        if piece.removed and (await session.exec(_KEY, params={"piece": piece.id})).scalar():
+            await self._require_room(session, piece.game_id, name)
+            changes |= {"name": name, "key": name_key(name)}
+        elif name != piece.name:
+            changes |= await self._naming(session, piece, name)
+        restored = self.format.load(step.data_before) if step.data_before else piece.value
         if on_undo := self.format.hooks.get("on_undo"):
             restored = on_undo(restored, piece.value) or restored
-        return await self.save(session, piece, restored, show=show), step.change
+        piece = await self._write(session, piece, restored, changes)
+        return replace(piece, name=name, audience=audience, removed=False)
 
     async def last_changed(self, session: Session, game_id: int) -> Piece[T]:
         """The game's piece of this kind with the most recent change that can be undone."""
@@ -275,16 +323,14 @@ class PieceStore(Generic[T]):
             select(PieceHistoryRow.piece_id)
             .join(PieceRow, col(PieceRow.id) == PieceHistoryRow.piece_id)
             .where(PieceRow.game_id == game_id, PieceRow.kind == self.format.name)
+            .where(PieceHistoryRow.event != "created")
             .order_by(col(PieceHistoryRow.id).desc())
             .limit(1)
         )
-        piece = await self.with_id(session, piece_ids.first() or 0)
+        piece = await self.even_if_removed(session, piece_ids.first() or 0)
         if piece is None:
             raise Refusal("There is nothing to undo.")
         return piece
-
-    async def remove(self, session: Session, piece: Piece[T]) -> None:
-        await session.exec(delete(PieceRow).where(col(PieceRow.id) == piece.id))
 
     async def mark_shown(
         self, session: Session, piece: Piece[T], channel_id: int | None, message_id: int | None
@@ -296,23 +342,46 @@ class PieceStore(Generic[T]):
     def _user_ids(self, stored: str) -> set[int]:
         return ids_in_text(stored, "user") if "forget_user" in self.format.hooks else set()
 
-    async def _log(self, session: Session, piece: Piece[T], user_ids: set[int], what: str) -> None:
-        entry_id = await log.add_entry(
-            session,
-            piece.game_id,
-            self.format.name,
-            what,
-            public=piece.audience == "table",
-            naming=[piece.owner_id, *user_ids],
-        )
-        step = {"piece_id": piece.id, "change": what, "entry_id": entry_id}
-        await session.exec(_ADD_STEP, params=step | {"data_before": piece.stored})
+    async def _write(self, session: Session, piece: Piece[T], value: T, changes: Json) -> Piece[T]:
+        stored = json.dumps(self.format.dump(value))
+        revised = await _revise(session, piece, changes | {"data": stored})
+        new_user_ids = self._user_ids(stored) - self._user_ids(piece.stored)
+        await note_mentions(session, PieceMentionRow, piece.id, new_user_ids)
+        return replace(revised, value=value, stored=stored)
+
+    def _note(self, session: Session, before: Piece[T], event: Event = "changed") -> log.Step:
+        row = {
+            "piece_id": before.id,
+            "event": event,
+            "data_before": before.stored if event == "changed" else "null",
+            "name_before": before.name,
+            "audience_before": before.audience,
+        }
+        naming = {before.owner_id, *self._user_ids(before.stored)}
+        step = log.Step(PieceHistoryRow, self.format.name, row, naming, allowed=self._undoable)
+        return log.note_step(session, before.id, step)
+
+    async def _log(self, session: Session, piece: Piece[T], step: log.Step, what: str) -> None:
+        step.naming |= self._user_ids(piece.stored)
+        if what:
+            step.kept, step.row["change"] = True, what
+            topic, public = self.format.name, piece.audience == "table"
+            await log.add_entry(
+                session, piece.game_id, topic, what, public=public, naming=step.naming
+            )
+
+    async def _naming(self, session: Session, piece: Piece[T], name: str) -> Json:
+        other = await self.get(session, piece.game_id, name)
+        if other and other.id != piece.id:
+            raise Refusal(f"This game already has a {self._noun} called “{other.name}”.")
+        return {"name": name, "key": name_key(name)}
 
     def _named_in(self, game_id: int) -> tuple[ColumnElement[bool], ...]:
         return (
             col(PieceRow.game_id) == game_id,
             col(PieceRow.kind) == self.format.name,
             col(PieceRow.key).is_not(None),
+            ~col(PieceRow.removed),
         )
 
     async def _require_room(self, session: Session, game_id: int, name: str) -> None:
@@ -344,18 +413,28 @@ PIECE_STORES: dict[str, PieceStore[Any]] = {}
 # These are built once: building a statement costs more than running it.
 _PIECES, _STEPS = columns.table_of(PieceRow), columns.table_of(PieceHistoryRow)
 _PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
-_READ = (
+_ANY = (
     _PIECES.select()
-    .with_only_columns(*_PIECES.c[_PLACE], as_text(_PIECES.c.data).label("stored"))
+    .with_only_columns(
+        *_PIECES.c[_PLACE], as_text(_PIECES.c.data).label("stored"), _PIECES.c.removed
+    )
     .filter_by(kind=bindparam("of_kind"))
     .order_by(_PIECES.c.id)
 )
+_EVEN_IF_REMOVED = _ANY.filter_by(id=bindparam("piece"))
+_READ = _ANY.where(~_PIECES.c.removed)
 _IN_GAME = _READ.filter_by(game_id=bindparam("game"))
 _NAMED = _IN_GAME.filter_by(key=bindparam("key"))
 _OPEN = _IN_GAME.filter_by(id=bindparam("piece"))
 _WITH_ID = _READ.filter_by(id=bindparam("piece"))
 _ADD = _PIECES.insert().values(serialised(_PIECES))
-_ADD_STEP = _STEPS.insert().values(serialised(_STEPS))
+_KEY: Any = _PIECES.select().with_only_columns(_PIECES.c.key).filter_by(id=bindparam("piece"))
+_REMOVE = (
+    _PIECES.update()
+    .filter_by(id=bindparam("piece"))
+    # An unnamed piece's key stays null.
+    .values(removed=True, unshown=False, key=_PIECES.c.key + bindparam("freed"))
+)
 _REVISE = _PIECES.update().filter_by(id=bindparam("piece"), revision=bindparam("old"))
 _REWRITE = _REVISE.values(serialised(_PIECES))
 _UNNAMED = _IN_GAME.filter_by(key=None).with_only_columns(_PIECES.c.id).order_by(None)
@@ -374,7 +453,13 @@ async def last_step_of(session: Session, piece: Piece[T]) -> PieceHistoryRow:
 
 async def drop_history(session: Session, piece_id: int) -> None:
     entry_ids = await session.exec(select(PieceHistoryRow.entry_id).filter_by(piece_id=piece_id))
-    await log.drop_steps(session, entry_ids.all())
+    await session.run_sync(log_trimming.drop_steps, entry_ids.all())
+
+
+async def settle_steps(session: Session, game_id: int) -> None:
+    """Before an undo, so that the steps stored are exactly those that may be reversed."""
+    await log.store_steps_so_far(session)
+    await session.run_sync(log_trimming.drop_old_steps, game_id)
 
 
 async def _revise(session: Session, piece: Piece[T], changes: Json) -> Piece[T]:

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, Unpack
 
-from sqlalchemy import Row, Table, bindparam, delete, union
+from sqlalchemy import Row, Table, bindparam, union
 from sqlmodel import SQLModel, col, select
 
 from rules.saved_files import Json
 from storage.characters import Character, CharacterRow, SheetRow, delete_character, in_reach
 from storage.documents import log
 from storage.documents.formats import Format, Hooks, Upgrade
-from storage.documents.log import ProgressHistoryRow
+from storage.documents.log_rows import ProgressHistoryRow
 from storage.engine import columns
 from storage.engine.database import Session, Stale
 from storage.viewer import Viewer
@@ -45,7 +45,7 @@ class SheetStore(Generic[T]):
         self.format = Format(f"sheet.{kind}", shape, upgrades, **hooks)
 
     async def get(self, session: Session, character_id: int) -> Revised[T] | None:
-        row = await _SHEETS.get(session, character_id=character_id, kind=self.kind)
+        row = await SHEET_ROWS.get(session, {"character_id": character_id, "kind": self.kind})
         return Revised(self.format.load(row.data), row.revision) if row else None
 
     async def put(
@@ -53,14 +53,14 @@ class SheetStore(Generic[T]):
     ) -> Revised[T]:
         """Store the sheet; if a `revision` is given, only if that is still the latest."""
         key = {"character_id": character_id, "kind": self.kind}
-        return Revised(value, await _SHEETS.put(session, key, self.format.dump(value), revision))
+        return Revised(value, await SHEET_ROWS.put(session, key, self.format.dump(value), revision))
 
     async def remove(self, session: Session, character: Character) -> None:
         """Delete the sheet, and the character too if nothing else is known about them."""
-        own = col(SheetRow.character_id) == character.id
-        await session.exec(delete(SheetRow).where(own, col(SheetRow.kind) == self.kind))
-        progress = col(ProgressRow.character_id) == character.id
-        await session.exec(delete(ProgressRow).where(progress, col(ProgressRow.kind) == self.kind))
+        key = {"character_id": character.id, "kind": self.kind}
+        await SHEET_ROWS.remove(session, key)
+        for game_id in (await session.exec(select(ProgressRow.game_id).filter_by(**key))).all():
+            await PROGRESS_ROWS.remove(session, key | {"game_id": game_id})
         await delete_if_blank(session, character)
 
 
@@ -94,6 +94,7 @@ class ProgressStore(Generic[T]):
     ) -> int:
         """Store new values as one change in the log, and give the id of its entry."""
         game_id, owner_ids = viewer.game.id, [it.owner_id for it in values]
+        log.note_rights(session, viewer)
         entry_id = await log.add_entry(
             session, game_id, self.kind, what, public=public, rolled=rolled, naming=owner_ids
         )
@@ -101,16 +102,15 @@ class ProgressStore(Generic[T]):
         changed = [it for it, old in stored.items() if old is None or old.value != values[it]]
         # A roll that changed nothing still gets a step, so that it is what an undo takes back.
         for character in changed or list(values)[:1]:
-            old, new = stored[character], values[character]
-            data = {"before": old and self.format.dump(old.value), "after": self.format.dump(new)}
-            whose: Json = {"game_id": game_id, "character_id": character.id, "kind": self.kind}
-            await _PROGRESS.write(session, whose, data["after"], old.revision if old else None)
-            await session.exec(_ADD_STEP, params=whose | {"entry_id": entry_id, "data": data})
+            old, data = stored[character], self.format.dump(values[character])
+            key: Json = {"character_id": character.id, "game_id": game_id, "kind": self.kind}
+            await PROGRESS_ROWS.write(session, key, data, old.revision if old else None)
+            PROGRESS_ROWS.note(session, key, old and self.format.dump(old.value), data).kept = True
         return entry_id
 
     async def get(self, session: Session, game_id: int, character_id: int) -> Revised[T] | None:
         key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
-        row = await _PROGRESS.get(session, **key)
+        row = await PROGRESS_ROWS.get(session, key)
         return Revised(self.format.load(row.data), row.revision) if row else None
 
     async def put(
@@ -123,14 +123,13 @@ class ProgressStore(Generic[T]):
         revision: int | None = None,
     ) -> Revised[T]:
         key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
-        return Revised(value, await _PROGRESS.put(session, key, self.format.dump(value), revision))
+        return Revised(
+            value, await PROGRESS_ROWS.put(session, key, self.format.dump(value), revision)
+        )
 
     async def remove(self, session: Session, game_id: int, character_id: int) -> None:
-        await session.exec(
-            delete(ProgressRow).filter_by(
-                character_id=character_id, game_id=game_id, kind=self.kind
-            )
-        )
+        key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
+        await PROGRESS_ROWS.remove(session, key)
 
     async def in_game(self, session: Session, viewer: Viewer) -> list[tuple[Character, Revised[T]]]:
         """Everyone the viewer may see who has such progress in their game, in order of name."""
@@ -160,33 +159,57 @@ async def character_ids_in(session: Session, game_id: int) -> set[int]:
     return set(await (await session.connection()).scalars(union(made, changed)))
 
 
-async def delete_if_blank(session: Session, character: Character) -> None:
-    """Delete a character who has no sheet, and no progress in any game."""
+async def is_blank(session: Session, character: Character) -> bool:
+    """Whether they have no sheet, and no progress in any game."""
     sheets = await session.exec(select(SheetRow.kind).filter_by(character_id=character.id))
     progress = await session.exec(select(ProgressRow.kind).filter_by(character_id=character.id))
-    if not sheets.first() and not progress.first():
+    return not sheets.first() and not progress.first()
+
+
+async def delete_if_blank(session: Session, character: Character) -> None:
+    if await is_blank(session, character):
         await delete_character(session, character)
 
 
-class _Documents:
-    """A table's statements, built once: building one costs more than running it."""
+class Documents:
+    """A table of characters' documents. `put` and `remove` note their steps for the log."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, step_prefix: str = "") -> None:
+        self.step_prefix = step_prefix
+        # Built once: building a statement costs more than running it.
         keyed = [it == bindparam(f"of_{it.name}") for it in table.primary_key]
         self._read: Any = table.select().where(*keyed)
-        self._add = table.insert()
+        self._add, self._delete = table.insert(), table.delete().where(*keyed)
         self._revise = table.update().where(*keyed, table.c.revision == bindparam("of_revision"))
 
-    async def get(self, session: Session, **key: object) -> Row[Any] | None:
+    async def get(self, session: Session, key: Json) -> Row[Any] | None:
         row: Row[Any] | None = (await session.exec(self._read, params=_matching(key))).first()
         return row
 
     async def put(self, session: Session, key: Json, data: Json, revision: int | None) -> int:
-        row = await self.get(session, **key)
+        row = await self.get(session, key)
         current = row.revision if row else None
         if revision is not None and revision != current:
             raise Stale
+        if row is None or row.data != data:
+            self.note(session, key, row and row.data, data)
         return await self.write(session, key, data, current)
+
+    async def remove(self, session: Session, key: Json) -> None:
+        if row := await self.get(session, key):
+            self.note(session, key, row.data, None)
+            await self.delete(session, key)
+
+    def note(self, session: Session, key: Json, before: Any, after: Json | None) -> log.Step:
+        kind = self.step_prefix + key["kind"]
+        row = {"character_id": key["character_id"], "kind": kind, "data": {"before": before}}
+        subject = key["character_id"], key.get("game_id"), kind
+        step = log.note_step(session, subject, log.Step(ProgressHistoryRow, kind, row))
+        step.row["data"]["after"] = after
+        return step
+
+    async def delete(self, session: Session, key: Json) -> None:
+        await session.exec(self._delete, params=_matching(key))
 
     async def write(self, session: Session, key: Json, data: Any, current: int | None) -> int:
         """Gives the new revision."""
@@ -204,5 +227,9 @@ def _matching(values: Json) -> Json:
     return {f"of_{name}": value for name, value in values.items()}
 
 
-_SHEETS, _PROGRESS = (_Documents(columns.table_of(it)) for it in (SheetRow, ProgressRow))
-_ADD_STEP = columns.table_of(ProgressHistoryRow).insert()
+SHEET_ROWS = Documents(columns.table_of(SheetRow), "sheet.")
+PROGRESS_ROWS = Documents(columns.table_of(ProgressRow))
+
+
+def format_name_of_step(kind: str) -> str:
+    return kind if kind.startswith(SHEET_ROWS.step_prefix) else f"progress.{kind}"

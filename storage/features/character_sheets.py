@@ -108,6 +108,7 @@ PLAYERS = PieceStore(
     Players,
     noun="list of players",
     blank=Players,
+    undoable=False,
     forget_user=lambda it, user: Players(tuple(p for p in it.players if p.user_id != user.user_id)),
 )
 ACTION_RESULTS = PieceStore(
@@ -156,7 +157,7 @@ def _pieces(kinds: tuple[str, ...]) -> Prepared:
     piece = table_of(PieceRow).c
     query = select(piece.kind, *piece[_PLACE], as_text(piece.data).label("stored"))
     of_kinds = piece.kind.in_(list(map(literal, kinds)))
-    return Prepared(query.where(piece.game_id == bindparam("game"), of_kinds))
+    return Prepared(query.where(piece.game_id == bindparam("game"), of_kinds, ~piece.removed))
 
 
 @cache
@@ -169,4 +170,4 @@ def _progress(kinds: tuple[str, ...], slots: int) -> Prepared:
     )
     ids = [bindparam(f"id{slot}", type_=who.id.type) for slot in range(slots)]
     query = select(who.id, who.name, who.owner_id, progress.kind, progress.data)
-    return Prepared(query.outerjoin(ProgressRow, theirs).where(who.id.in_(ids)))
+    return Prepared(query.outerjoin(ProgressRow, theirs).where(who.id.in_(ids), ~who.removed))

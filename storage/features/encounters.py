@@ -31,9 +31,15 @@ class Encounter:
     """How its creatures came into play, if they have."""
 
 
-def _creatures_back(restored: Encounter, undone: Encounter) -> Encounter:
-    """An undo lets its creatures be added again, and cannot take back what the table was told."""
-    return replace(undone, creatures=restored.creatures, brought=restored.brought)
+def _still_owed(restored: Encounter, undone: Encounter) -> Encounter:
+    """An undo does not send a message again, nor reveal what could not be posted."""
+    revealed = restored.revealed and undone.revealed
+    return replace(
+        restored,
+        revealed=revealed,
+        owed_to_gm=undone.owed_to_gm,
+        owed_to_table=undone.owed_to_table and revealed,
+    )
 
 
 TIMERS = PieceStore(
@@ -58,5 +64,5 @@ ENCOUNTERS = PieceStore(
     limit=50,
     audience="gm",
     outbox_alarm="encounter.notice",
-    on_undo=_creatures_back,
+    on_undo=_still_owed,
 )

@@ -64,7 +64,7 @@ MYSTERIES = PieceStore(
 )
 DRAFTS = PieceStore("mystery.draft", ClueDraft, noun="drawn clue", limit=10)
 POSTS = PieceStore("mystery.post", Post, noun="post", limit=100, outbox_alarm="mystery.post")
-_RECENT = PieceStore("mystery.recent", _Recent, noun="list of mysteries")
+_RECENT = PieceStore("mystery.recent", _Recent, noun="list of mysteries", undoable=False)
 
 
 async def open_case(session: Session, viewer: Viewer, piece_id: int = 0) -> Case:

@@ -15,6 +15,7 @@ from rules.tables.drawing import Draw, draw
 from rules.tables.links import link_key, links_in, veiled
 from rules.tables.model import Entry, Table
 from rules.tables.readers.draft import MAX_ROWS
+from storage.documents.log import keep_steps
 from storage.documents.pieces import Piece, PieceStore
 from storage.engine.database import Session, Stale
 from storage.viewer import Audience, Viewer
@@ -106,14 +107,19 @@ class LinkedTables:
         self._drawn |= result.drawn
         return result
 
-    async def save(self, session: Session) -> None:
-        """Note what has been drawn from decks. Refused if one has changed since it was loaded."""
+    async def save(self, session: Session, *, for_good: bool = False) -> None:
+        """Note what has been drawn from decks. Refused if one has changed since it was loaded.
+
+        Unless it is `for_good`, undoing the change that drew them puts them back.
+        """
         for name, drawn in self._drawn.items():
             piece = self._pieces[name]
             try:
                 await TABLES.save(session, piece, replace(piece.value, drawn=tuple(sorted(drawn))))
             except Stale:
                 raise Stale("Someone else used that table at the same moment. Try again.") from None
+        if not for_good:
+            keep_steps(session, TABLES.format.name)
 
     def _linked(self, key: str) -> Table | None:
         return self.table(self._names[key]) if self._names.get(key) in self._pieces else None
@@ -146,14 +152,16 @@ class LinkedTables:
         return reach
 
 
-async def draw_from(session: Session, viewer: Viewer, table: Piece[TableInfo], dice: Dice) -> Draw:
+async def draw_from(
+    session: Session, viewer: Viewer, table: Piece[TableInfo], dice: Dice, *, for_good: bool = False
+) -> Draw:
     """One draw, inside a transaction that writes, following only links that the viewer may.
 
     A timer has no viewer of its own, and draws as `Viewer(0, game).as_gm()`.
     """
     reach = await LinkedTables.load(session, viewer, [table])
     result = reach.draw(table.name, dice)
-    await reach.save(session)
+    await reach.save(session, for_good=for_good)
     return result
 
 

@@ -28,8 +28,8 @@ def name_of(piece: Piece[Supply]) -> str:
 
 
 async def supplies_of(session: Session, viewer: Viewer) -> list[Piece[Supply]]:
-    """Those that are tracked now, the viewer's own first."""
-    tracked = (it for it in await SUPPLIES.visible(session, viewer) if not it.value.removed)
+    """The viewer's own first."""
+    tracked = await SUPPLIES.visible(session, viewer)
     return sorted(tracked, key=lambda it: it.owner_id != viewer.user_id)
 
 

@@ -7,7 +7,8 @@ from sqlmodel import col, select
 
 from storage.alarms import SUBJECTS, AlarmRow
 from storage.characters import CharacterRow, SheetRow
-from storage.documents.log import LogEntryRow
+from storage.documents.log_rows import LogEntryRow
+from storage.documents.log_trimming import purge
 from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
 from storage.engine.database import Session
@@ -46,6 +47,7 @@ async def empty_game(session: Session, game: Game, sparing_piece_ids: Collection
         .filter_by(game_id=game.id)
         .where(col(PieceRow.id).not_in(sparing_piece_ids))
     )
+    await session.run_sync(purge, game.id)
 
 
 async def delete_game(session: Session, game: Game) -> None:

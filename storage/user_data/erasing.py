@@ -15,7 +15,7 @@ from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
 from storage.documents.formats import FormerUser
-from storage.documents.log import LogEntryRow
+from storage.documents.log_rows import LogEntryRow
 from storage.documents.mentions import LogMentionRow
 from storage.documents.pieces import PIECE_STORES, PieceRow, drop_history
 from storage.documents.references import user_ids_in
@@ -78,6 +78,8 @@ class Erasure:
             forget = store.format.hooks["forget_user"]
             await store.save(session, piece, forget(piece.value, self._user))
         await drop_history(session, piece_id)
+        if row.removed:
+            await session.delete(row)
 
     async def _log(self, session: Session) -> None:
         """Entries that name them go. Others that they made stay, with no author."""

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Select, Table, exists, select, tuple_
 from sqlmodel import col
 
-from storage.documents.log import LogEntryRow, PieceHistoryRow
+from storage.documents.log_rows import LogEntryRow, PieceHistoryRow
 from storage.documents.mentions import FightMentionRow, LogMentionRow, Mentions, PieceMentionRow
 from storage.documents.pieces import PieceRow
 from storage.engine.bulk import as_text

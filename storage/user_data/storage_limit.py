@@ -7,10 +7,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from sqlalchemy import JSON, LargeBinary, func
+from sqlmodel import select
 
 from rules.refusal import Refusal
+from storage.documents.log import store_steps_so_far
+from storage.documents.log_trimming import forget_removals
 from storage.engine.bulk import as_text
 from storage.engine.database import Database, Session, bytes_written
+from storage.games import GameRow
 from storage.schema import METADATA
 from storage.user_data.finding import with_server
 
@@ -43,6 +47,13 @@ class StorageLimit:
         if self._room.setdefault(guild_id, limit // 100) < 0:
             async with self._database.read() as session:
                 room = limit - await bytes_stored(session, guild_id)
+            if room <= 0:  # What was deleted must not keep its room for the sake of an undo.
+                async with self._database.write(guild_id) as session:
+                    games = await session.exec(select(GameRow.id).filter_by(guild_id=guild_id))
+                    for game_id in games.all():
+                        await session.run_sync(forget_removals, game_id)
+                async with self._database.read() as session:
+                    room = limit - await bytes_stored(session, guild_id)
             self._room[guild_id] = max(room, 0)
             self._full = self._full - {guild_id} if room > 0 else self._full | {guild_id}
 
@@ -51,6 +62,7 @@ class StorageLimit:
         """Around a transaction's work. The change that crosses the limit is the last let in."""
         before = await bytes_written(session)
         yield
+        await store_steps_so_far(session)
         written = await bytes_written(session) - before
         if guild_id in self._full and written > SMALL_CHANGE_BYTES:
             raise Refusal(

@@ -108,7 +108,7 @@ async def test_a_campaign_moves_and_goes_on_and_then_both_servers_remove_the_bot
         it for it in old["alarm"] if "fight" not in it["kind"] or it["subject_id"] not in over
     ]
     for name in new.keys() - STAYS_BEHIND.keys() - MENTION_TABLES:
-        assert len(new[name]) == len(old[name]) + 2 * (name == "move"), name
+        assert len(new[name]) == len(old[name]) + {"move": 2, "log_entry": 1}.get(name, 0), name
         arrived = without_ids(documents_in({name: new[name]}))
         assert all(it in arrived for it in without_ids(documents_in({name: old[name]}))), name
     assert not any(secret in table.spectator.sees() for secret in SECRETS)

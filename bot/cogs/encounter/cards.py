@@ -10,7 +10,7 @@ from bot.cogs.initiative import TrackerEdit, add_combatants, post_apart, receipt
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Bot, Interaction
-from bot.core.channels import Unreachable, post_or_fall_back
+from bot.core.channels import Unreachable, post_or_fall_back, retire
 from bot.core.controls import Row, button, in_rows, menu, option
 from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.text import clip, listed, plain
@@ -20,12 +20,11 @@ from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.lobby.open_fights import admit_npcs, show_newcomers_apart
 from bot.play.characters import saved_npcs
 from bot.play.creature_import import begin_import
-from bot.play.editing import PieceEdit, editing
+from bot.play.editing import PieceEdit, editing, log_change, undo_with
 from bot.play.gm_messages import table_channel_id, tell_gms
 from rules.recaps import Happening
 from rules.refusal import Refusal
 from rules.tables.creatures import find_creatures
-from storage.documents.log import add_entry
 from storage.documents.pieces import Piece
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.viewer import Game
@@ -86,6 +85,10 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
     return Reply(text, [embed], rows)
 
 
+def _called(encounter: Encounter) -> str:
+    return f"the encounter “{clip(' '.join(encounter.text.split()), 50)}”"
+
+
 async def send_cards(interaction: Interaction, encounters: Sequence[Piece[Encounter]]) -> None:
     for piece in encounters:
         await whisper(interaction, card(piece))
@@ -115,25 +118,35 @@ async def _tell_table(bot: Bot, game: Game, piece: Piece[Encounter]) -> None:
     """If the table cannot be reached, the encounter goes back to being unrevealed."""
     embed = embed_of("⚔️ Encounter!", plain(piece.value.text), colours.PLAY)
     try:
-        await _post_at_table(bot, game, Reply(embeds=[embed]), f"told:{piece.id}")
+        nonce = f"told:{piece.id}.{piece.revision}"
+        place = await _post_at_table(bot, game, Reply(embeds=[embed]), nonce)
     except Unreachable:
         await _amend(bot, game, piece, owed_to_table=False, revealed=False)
         raise
-    await _amend(bot, game, piece, owed_to_table=False)
+    await _amend(bot, game, piece, place, owed_to_table=False)
 
 
-async def _post_at_table(bot: Bot, game: Game, reply: Reply, nonce: str) -> None:
+async def _post_at_table(bot: Bot, game: Game, reply: Reply, nonce: str) -> tuple[int, int]:
     async with bot.database.read() as session:
         timers = await TIMERS.get(session, game.id)
-    await post_or_fall_back(bot, timers.channel_id if timers else None, game.id, reply, nonce=nonce)
+    return await post_or_fall_back(
+        bot, timers.channel_id if timers else None, game.id, reply, nonce=nonce
+    )
 
 
-async def _amend(bot: Bot, game: Game, piece: Piece[Encounter], **flags: Any) -> None:
+async def _amend(
+    bot: Bot,
+    game: Game,
+    piece: Piece[Encounter],
+    told_at: tuple[int, int] | None = None,
+    **flags: Any,
+) -> None:
     async with bot.database.write(game.guild_id) as session:
         if latest := await ENCOUNTERS.with_id(session, piece.id):
             latest = await ENCOUNTERS.save(session, latest, replace(latest.value, **flags))
             if not (latest.value.owed_to_gm or latest.value.owed_to_table):
-                await ENCOUNTERS.mark_shown(session, latest, None, None)
+                place = told_at or (latest.channel_id, latest.message_id)
+                await ENCOUNTERS.mark_shown(session, latest, *place)
 
 
 async def open_card(interaction: Interaction, piece_id: int) -> None:
@@ -171,6 +184,13 @@ class _EncounterEdit(PieceEdit[Encounter]):
         await super().save()
         await note_gm_present(self.session, self.viewer.game)
 
+    async def show_apart(self) -> None:
+        if not self.value.revealed:
+            await retire(self.interaction.client, self.piece.channel_id, self.piece.message_id)
+
+
+undo_with(ENCOUNTERS, _EncounterEdit)
+
 
 @action("encounter.reveal")
 async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None:
@@ -178,9 +198,9 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
         if edit.value.revealed:
             raise Refusal("The table has already been told of that one.")
         await edit.look_for_creatures()
-        edit.change(replace(edit.value, revealed=True, owed_to_table=True, owed_to_gm=False))
+        told = replace(edit.value, revealed=True, owed_to_table=True, owed_to_gm=False)
+        edit.change(told, f"revealing {_called(told)}")
         edit.show = True
-        await add_entry(edit.session, game_id, "encounter", "revealing an encounter", public=True)
         edit.happenings = (Happening("encounter", edit.value.text),)
     await _tell_table(interaction.client, edit.viewer.game, edit.piece)
     await update(interaction, card(edit.piece))
@@ -189,7 +209,7 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
 @action("encounter.dismiss")
 async def _dismiss(interaction: Interaction, game_id: int, piece_id: int) -> None:
     async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
-        edit.remove("dismissing an encounter")
+        edit.remove(f"dismissing {_called(edit.value)}")
     await update(interaction, "Dismissed.")
 
 
@@ -270,6 +290,7 @@ async def _to_fight(
         hosted = await admit_npcs(
             session, viewer, interaction, fight_type, wanted, noun.capitalize()
         )
+        await log_change(session, viewer, "fight", f"{_ADDING} to the {noun}", undoable=False)
         channel_id = await table_channel_id(session, interaction, viewer.game)
     await update(interaction, card(edit.piece, f"They are in the {noun}."))
     await show_newcomers_apart(interaction.client, hosted, channel_id)

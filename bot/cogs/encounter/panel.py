@@ -18,7 +18,6 @@ from bot.play.editing import editing
 from rules.encounters.game_time import Span, clock_unit, read_span
 from rules.encounters.timers import Timer, Timers, plural
 from rules.typed_numbers import whole_number
-from storage.engine.database import Stale
 from storage.features.encounters import ENCOUNTERS, TIMERS
 
 _TICK_BUTTONS = 3
@@ -109,9 +108,7 @@ def _timer_controls(timer: Timer, revision: int) -> list[Control]:
 async def _pressing(
     interaction: Interaction, revision: int, picked: int
 ) -> AsyncIterator[TimersEdit]:
-    async with editing(interaction, TimersEdit()) as edit:
-        if revision != edit.timers.revision:
-            raise Stale("The timers have changed since, so that did nothing. Press Refresh.")
+    async with editing(interaction, TimersEdit(drawn_at=revision)) as edit:
         yield edit
     await update(interaction, await panel(interaction, picked, edit))
     await send_cards(interaction, edit.encounters)

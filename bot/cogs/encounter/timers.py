@@ -24,7 +24,7 @@ from rules.tables.creatures import find_creatures
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.log import logged_apart, note_happenings
 from storage.documents.pieces import Piece, last_step_of
-from storage.engine.database import Session
+from storage.engine.database import Session, Stale
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.features.game_time import GAME_TIME
 from storage.features.random_tables import TABLES, draw_from
@@ -42,8 +42,12 @@ class TimersEdit(PieceEdit[Timers]):
     unspent: tuple[int, str, int] | None = None
     """The time that an encounter cut short, its unit, and the timer's number if only one moved."""
 
-    def __init__(self, gm_only: str = "run encounter timers") -> None:
+    def __init__(
+        self, gm_only: str = "run encounter timers", *, drawn_at: int | None = None
+    ) -> None:
+        """A control gives the timers' revision that it was `drawn_at`."""
         super().__init__(TIMERS, gm_only=gm_only)
+        self._drawn_at = drawn_at
         self.report: list[str] = []
         self.fired: list[Timer] = []
         self.encounters: list[Piece[Encounter]] = []
@@ -53,6 +57,8 @@ class TimersEdit(PieceEdit[Timers]):
 
     async def load(self) -> None:
         await super().load()
+        if self._drawn_at not in (None, self.timers.revision):
+            raise Stale("The timers have changed since, so that did nothing. Press Refresh.")
         self.time = await GAME_TIME.value_in(self.session, self.viewer.game.id)
 
     @property
@@ -152,7 +158,7 @@ async def _record(
     session: Session, game: Game, timer: Timer, dice: Dice, caused_by: int | None = None
 ) -> Piece[Encounter]:
     referee = Viewer(0, game).as_gm()
-    text, notes = await _drawn(session, referee, timer, dice)
+    text, notes = await _drawn(session, referee, timer, dice, for_good=caused_by is None)
     if timer.unattended >= MAX_UNATTENDED:
         notes.append(
             f"That makes {MAX_UNATTENDED} with no answer, so the timer has paused. "
@@ -178,7 +184,7 @@ async def _record(
 
 
 async def _drawn(
-    session: Session, referee: Viewer, timer: Timer, dice: Dice
+    session: Session, referee: Viewer, timer: Timer, dice: Dice, *, for_good: bool
 ) -> tuple[str, list[str]]:
     if not timer.table:
         return timer.name, []
@@ -187,7 +193,7 @@ async def _drawn(
         return timer.name, [f"Its table, “{timer.table}”, has been deleted."]
     # This may be inside a player's move, where a refusal would give the timer away.
     try:
-        draw = await draw_from(session, referee, table, dice)
+        draw = await draw_from(session, referee, table, dice, for_good=for_good)
     except Refusal as refusal:
         return timer.name, [str(refusal)]
     return clip(draw.text, _MAX_TEXT) or timer.name, draw.notes

@@ -21,7 +21,8 @@ async def ask(interaction: Interaction) -> None:
         held = transfer.described(await contents_of(session, viewer)) or "nothing yet"
     text = f"**Delete the game in <#{viewer.game.id}> for good?** It holds {held}.\n" + subtext(
         "Its NPCs, wounds, gear, tables, timers, mysteries, fights, saved rolls, GMs and links "
-        "all go. Players keep their builds and ratings, and messages stay in the channel."
+        "all go, and `/undo` cannot bring them back. Players keep their builds and ratings, "
+        "and messages stay in the channel."
     )
     row = [
         button("Export first", _export.id(), "primary"),

@@ -63,7 +63,7 @@ async def change_gms(
         news = f"{who} is now a GM here, with {listed([mention(gm_id) for gm_id in before])}."
 
     await set_gms(session, viewer.game, after)
-    await log_change(session, viewer, "game", "a change of GM", public=True)
+    await log_change(session, viewer, "game", "a change of GM", public=True, undoable=False)
     if viewer.is_gm or not before:
         return Reply(f"🎲 {news}")
     # The GMs' secrets are at stake, so they are told of a change that they did not make.

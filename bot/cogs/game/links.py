@@ -11,6 +11,7 @@ from bot.core.replies import Reply, embed_of, update
 from bot.core.text import bold, digest, mention, plain
 from bot.core.transactions import changing
 from bot.play.channel_readers import Channel, is_open_to_all, other_readers
+from bot.play.editing import log_change
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.games import (
@@ -61,6 +62,7 @@ async def link(
         raise Refusal(f"A game can link at most {MAX_LINKS} channels. Unlink one first.")
 
     await link_channel(session, viewer.game, channel.id, gm_only=gm_only)
+    await log_change(session, viewer, "game.link", "linking a channel", undoable=False)
     news = f"{channel.mention} is now part of the game in <#{viewer.game.id}>."
     if gm_only and not await _unapproved_readers(session, viewer, channel):
         news += " I will post the GM's secrets there."
@@ -77,6 +79,7 @@ async def unlink(
     if all(link.channel_id != channel.id for link in await links_of(session, viewer.game.id)):
         raise Refusal(f"#{channel.name} is not linked to this game.")
     await unlink_channel(session, channel.id)
+    await log_change(session, viewer, "game.link", "unlinking a channel", undoable=False)
     return f"{channel.mention} is a game of its own again."
 
 

@@ -14,6 +14,7 @@ from bot.core.text import aside, listed, mention
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change
 from rules.refusal import Refusal
+from storage.documents.log import SettingStep
 from storage.games import change_setting
 from storage.viewer import Viewer
 
@@ -89,7 +90,9 @@ async def _set_value(interaction: Interaction, key: str, choice: str) -> None:
             viewer.require_gm("change the settings")
         game = await change_setting(session, viewer.game, key, value)
         what = f"setting {setting.label} to {setting.choices[value]}"
-        await log_change(session, viewer, "game", what, public=True)
+        if value != setting.of(viewer.game):
+            step = SettingStep(key, viewer.game.settings.get(key), value)
+            await log_change(session, viewer, "game", what, public=True, setting=step)
     await update(
         interaction, settings_panel(interaction, Viewer(viewer.user_id, game), setting.group)
     )

@@ -14,6 +14,7 @@ from bot.core.transactions import changing, here, home_channel_id, reading
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import with_untold
+from bot.play.editing import log_change
 from rules.refusal import Refusal, placed
 from storage.engine import workers
 from storage.features.fights import recent_fights
@@ -54,6 +55,7 @@ async def import_game(
             contents = await contents_of(session, viewer)
             _require_room(interaction, viewer, contents, replace=bool(replacing))
             outcome = await place_game(session, viewer, checked)
+            await log_change(session, viewer, "game.import", "importing a game", undoable=False)
         await whisper(interaction, _receipt(checked, outcome))
     await announce(interaction, _news(viewer, outcome, replacing=bool(replacing)))
     await _post_boards(interaction)

@@ -31,7 +31,7 @@ async def add(interaction: Interaction, title: str, mystery: Mystery, advice: st
             raise Refusal(f"This game already has a mystery called “{title}”. {advice}")
         case = await MYSTERIES.add(session, viewer.game.id, mystery, name=title, audience="gm")
         await make_current(session, viewer, case)
-        await log_change(session, viewer, "mystery", f"adding {title}")
+        await log_change(session, viewer, "mystery", f"adding the mystery {title}")
     await show(interaction, case, "desk", receipt=f"Saved “{title}”.")
 
 
@@ -82,11 +82,7 @@ def delete_question(case: Case) -> Reply:
         button("Delete", _delete.id(case.id), "danger"),
         button("Keep it", buttons.LOOK.id(case.id, "desk", 0)),
     ]
-    return Reply(
-        f"Delete {bold(case.name)}, with its board and handouts? This cannot be undone; "
-        "`/mystery export` gives you a copy first.",
-        rows=[controls],
-    )
+    return Reply(f"Delete {bold(case.name)}, with its board and handouts?", rows=[controls])
 
 
 @action("mystery.delete")
@@ -94,5 +90,5 @@ async def _delete(interaction: Interaction, case_id: int) -> None:
     async with changing(interaction) as (session, viewer):
         case = await open_case(session, viewer, case_id)
         await delete_case(session, case)
-        await log_change(session, viewer, "mystery", f"deleting {case.name}")
-    await update(interaction, f"{bold(case.name)} is deleted.")
+        await log_change(session, viewer, "mystery", f"deleting the mystery {case.name}")
+    await update(interaction, f"{bold(case.name)} is deleted. `/undo` brings it back.")

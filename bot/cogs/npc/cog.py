@@ -157,7 +157,7 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
     async def delete(self, interaction: Interaction, name: str) -> None:
         async with reading(interaction) as (session, viewer):
             npc = await _find(session, viewer, name)
-        question = f"Delete {bold(npc.name)} and any fight sheets it has? This cannot be undone."
+        question = f"Delete {bold(npc.name)} and any fight sheets it has?"
         await whisper(
             interaction, Reply(question, rows=[[button("Delete", _delete.id(npc.id), "danger")]])
         )
@@ -271,4 +271,4 @@ async def _delete(interaction: Interaction, character_id: int) -> None:
         npc = await _open(session, viewer, character_id)
         await delete_character(session, npc)
         await log_change(session, viewer, "sheet.tracker", f"deleting {npc.name}")
-    await update(interaction, f"Deleted {bold(npc.name)}.")
+    await update(interaction, f"Deleted {bold(npc.name)}. `/undo` brings it back.")

@@ -19,19 +19,18 @@ from bot.cogs.fighter import rest_everyone
 from bot.cogs.screen import buttons
 from bot.cogs.screen.cog import screen
 from bot.cogs.table import roll_on_table
-from bot.cogs.undo import undo_latest
+from bot.cogs.undo import undo_change
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.channels import post
 from bot.core.controls import MENU_LIMIT, menu_field, option, text_field
-from bot.core.replies import show_form, update
-from bot.core.text import MESSAGE_LIMIT, clip, plain
+from bot.core.replies import show_form, update, whisper
+from bot.core.text import MESSAGE_LIMIT, clip
 from bot.core.transactions import reading
 from bot.play.editing import editing
 from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import Span, read_span
 from rules.recaps import Happening
-from storage.documents.log_reading import latest_changes
 from storage.engine.database import Stale
 from storage.features.character_sheets import SHEETS
 from storage.features.fighters import CAREERS
@@ -41,9 +40,7 @@ _STALE = "The game has moved on since this screen was drawn, so that did nothing
 
 @asynccontextmanager
 async def changing_timers(interaction: Interaction, revision: int) -> AsyncIterator[TimersEdit]:
-    async with editing(interaction, TimersEdit()) as edit:
-        if revision != edit.timers.revision:
-            raise Stale(_STALE)
+    async with editing(interaction, TimersEdit(drawn_at=revision)) as edit:
         yield edit
     await update(interaction, await screen(interaction, timers=edit))
     await send_cards(interaction, edit.encounters)
@@ -88,9 +85,7 @@ async def _ask_rest(interaction: Interaction, revision: int) -> None:
 async def _rest(interaction: Interaction, revision: int) -> None:
     span, news = read_span(filled(interaction, "span")), ""
     async with editing(interaction, initiative.TrackerEdit(optional=True)) as tracker:
-        timers = await tracker.include(TimersEdit())
-        if revision != timers.timers.revision:
-            raise Stale(_STALE)
+        timers = await tracker.include(TimersEdit(drawn_at=revision))
         pass_time(timers, span.amount, span.unit, Span(1, span.unit))
         if timers.unspent:
             timers.unspent = None
@@ -152,17 +147,12 @@ async def _show_tracker(interaction: Interaction, edit: initiative.TrackerEdit) 
 
 @buttons.UNDO.handled_by
 async def _undo(interaction: Interaction, entry_id: int) -> None:
-    async with reading(interaction) as (session, viewer):
-        viewer.require_gm("open the screen")
-        latest = await latest_changes(session, viewer, 1)
-    if latest and latest[0].id != entry_id:
-        # Also stops a double click from undoing twice.
-        what = plain(latest[0].details.what)
-        news = f"The latest change is now {what}. Press Undo again to take that back."
-    else:
-        reply = await undo_latest(interaction)
-        news = reply.text if reply else ""
-    await update(interaction, await screen(interaction, news))
+    outcome = await undo_change(interaction, screen_showed=entry_id)
+    await update(
+        interaction, await screen(interaction, "" if outcome.stuck else outcome.reply.text)
+    )
+    if outcome.stuck:
+        await whisper(interaction, outcome.reply)
 
 
 @buttons.SPRING.handled_by

@@ -14,11 +14,11 @@ from bot.core.controls import button
 from bot.core.replies import Reply, announce, embed_of, update_controls, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, mention, plain
-from bot.core.transactions import reading
-from bot.play.editing import PieceEdit, editing
+from bot.core.transactions import changing, reading
+from bot.play.editing import PieceEdit, editing, log_change
 from rules.encounters import supplies
 from rules.encounters.game_time import read_span
-from rules.encounters.supplies import GONE, LADDER, Supply
+from rules.encounters.supplies import GONE, Supply
 from rules.names import clean_name, find_named, name_key, unused_name
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece
@@ -99,7 +99,7 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
         async with editing(interaction, _SupplyEdit(SUPPLIES, name)) as edit:
             if edit.piece.owner_id is None:
                 edit.viewer.require_referee("remove a shared supply")
-            edit.change(replace(edit.value, removed=True), f"removing {name_of(edit.piece)}")
+            edit.remove(f"removing {name_of(edit.piece)}")
         await announce(interaction, f"🎒 No longer tracked: {supply_line(edit.piece)}")
 
     @command("Take back the last change to a supply")
@@ -131,40 +131,21 @@ class _SupplyEdit(PieceEdit[Supply]):
             raise Refusal(f"{self.piece.name} is another player's supply.")
 
 
-class _NewSupply(PieceEdit[Supply]):
-    """It starts out removed, so that an undo has something to go back to."""
-
-    def __init__(self, name: str, *, personal: bool) -> None:
-        super().__init__(SUPPLIES)
-        self._name, self._personal = clean_name(name, limit=_MAX_NAME), personal
-
-    async def find_piece(self) -> Piece[Supply]:
-        session, name, game_id = self.session, self._name, self.viewer.game.id
-        owner_id = self.viewer.user_id if self._personal else None
-        pieces = await SUPPLIES.in_game(session, game_id)
-        for piece in pieces:
-            if name_key(name_of(piece)) != name_key(name):
-                continue
-            if piece.value.removed and piece.owner_id == owner_id:
-                return piece
-            if not piece.value.removed and (
-                piece.owner_id == owner_id or None in (owner_id, piece.owner_id)
-            ):
-                raise Refusal(f"This game already has a supply called “{name}”.")
-        if len(pieces) >= SUPPLIES.limit and (removed := [it for it in pieces if it.value.removed]):
-            await SUPPLIES.remove(session, removed[0])
-        unused = unused_name(name, {name_key(it.name) for it in pieces})
-        blank = Supply(GONE, LADDER[-1], label=name if unused != name else "", removed=True)
-        return await SUPPLIES.add(session, game_id, blank, name=unused, owner_id=owner_id)
-
-
 async def add_supply(
     interaction: Interaction, name: str, sides: int, burns: str | None, *, personal: bool = False
 ) -> None:
-    async with editing(interaction, _NewSupply(name, personal=personal)) as edit:
-        supply = Supply(sides, sides, read_span(burns) if burns else None, label=edit.value.label)
-        edit.change(supply, f"adding {name_of(edit.piece)}")
-    await announce(interaction, _news(edit.piece, "🎒 A new supply."))
+    name, every = clean_name(name, limit=_MAX_NAME), read_span(burns) if burns else None
+    async with changing(interaction) as (session, viewer):
+        owner_id = viewer.user_id if personal else None
+        pieces = await SUPPLIES.in_game(session, viewer.game.id)
+        namesakes = (it for it in pieces if name_key(name_of(it)) == name_key(name))
+        if any(owner_id is None or it.owner_id in (owner_id, None) for it in namesakes):
+            raise Refusal(f"This game already has a supply called “{name}”.")
+        unused = unused_name(name, {name_key(it.name) for it in pieces})
+        supply = Supply(sides, sides, every, label=name if unused != name else "")
+        piece = await SUPPLIES.add(session, viewer.game.id, supply, name=unused, owner_id=owner_id)
+        await log_change(session, viewer, "supply", f"adding {name}", public=True)
+    await announce(interaction, _news(piece, "🎒 A new supply."))
 
 
 async def post_burnt(bot: Bot, game: Game, piece: Piece[Supply]) -> None:
@@ -205,5 +186,5 @@ def supply_line(piece: Piece[Supply]) -> str:
 
 def _news(piece: Piece[Supply], event: str) -> Reply:
     use = button("Use", _use.id(piece.id, piece.revision), "primary")
-    usable = piece.value.sides != GONE and not piece.value.removed
+    usable = piece.value.sides != GONE
     return Reply(f"{event}\n{supply_line(piece)}", rows=[[use]] if usable else [])

@@ -94,8 +94,7 @@ async def sharing_news(session: Session, viewer: Viewer, table: Piece[TableInfo]
 
 def delete_question(table: Piece[TableInfo]) -> Reply:
     return Reply(
-        f"Delete {bold(table.name)} ({summary(table.value)})? This cannot be undone; "
-        "`/table export` gives you a copy first.",
+        f"Delete {bold(table.name)} ({summary(table.value)})?",
         rows=[[button("Delete", delete.id(table.id), "danger"), button("Keep it", keep.id())]],
     )
 
@@ -106,8 +105,8 @@ async def delete(interaction: Interaction, table_id: int) -> None:
         viewer.require_gm("delete tables")
         table = await TABLES.open(session, viewer, table_id)
         await delete_table(session, table)
-        await log_change(session, viewer, "table", f"deleting {table.name}")
-    await update(interaction, f"{bold(table.name)} is deleted.")
+        await log_change(session, viewer, "table", f"deleting the table {table.name}")
+    await update(interaction, f"{bold(table.name)} is deleted. `/undo` brings it back.")
 
 
 @action("table.keep")

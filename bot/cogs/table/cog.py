@@ -13,7 +13,7 @@ from bot.core.replies import Reply, Upload, whisper
 from bot.core.slash import command, download, suggesting
 from bot.core.text import bold, counted
 from bot.core.transactions import changing, reading
-from bot.play.editing import PieceEdit, editing
+from bot.play.editing import PieceEdit, editing, log_change
 from rules.refusal import Refusal
 from rules.tables.readers import MAX_FILE_BYTES
 from rules.tables.writers import as_foundry, as_markdown
@@ -113,6 +113,8 @@ class TableCommands(commands.GroupCog, name="table", description="Random tables"
             viewer.require_gm("share or hide tables")
             table = await TABLES.find(session, viewer, name)
             table = await TABLES.set_audience(session, table, "table" if shared else "gm")
+            what = f"{'sharing' if shared else 'hiding'} the table {table.name}"
+            await log_change(session, viewer, "table", what)
             news = await browsing.sharing_news(session, viewer, table)
         await whisper(interaction, news)
 
@@ -126,7 +128,9 @@ class TableCommands(commands.GroupCog, name="table", description="Random tables"
     ) -> None:
         async with editing(interaction, PieceEdit(TABLES, name, gm_only="shuffle tables")) as edit:
             repeats = edit.value.repeats if repeats is None else repeats
-            edit.change(replace(edit.value, drawn=(), repeats=repeats))
+            edit.change(
+                replace(edit.value, drawn=(), repeats=repeats), f"shuffling {edit.piece.name}"
+            )
         rule = "can come up any number of times" if repeats else "comes up once, until all have"
         await whisper(
             interaction, f"Every entry is back in {bold(edit.piece.name)}. Each entry {rule}."

@@ -213,7 +213,8 @@ async def save(interaction: Interaction, pending_id: int, shared: bool, replacin
         if not replacing:
             tables = _renamed(tables, await TABLES.names(session, viewer))
         await store_tables(session, viewer, tables, shared=shared)
-        await log_change(session, viewer, "table", f"importing {counted(len(tables), 'table')}")
+        what = f"the table {tables[0].name}" if len(tables) == 1 else f"{len(tables)} tables"
+        await log_change(session, viewer, "table", f"importing {what}")
         await PREVIEWS.remove(session, piece)
     audience = "shared with the players" if shared else "hidden from the players"
     names = _some_of([table.name for table in tables])

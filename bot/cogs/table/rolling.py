@@ -10,9 +10,11 @@ from bot.core.replies import Reply, Upload, announce, embed_of, update_controls,
 from bot.core.slash import download
 from bot.core.text import DESCRIPTION_LIMIT, clip, mention, plain, width
 from bot.core.transactions import changing, reading
+from bot.play.editing import log_change
 from rules.refusal import Refusal
 from rules.tables.drawing import Draw
 from rules.tables.readers import MAX_FILE_BYTES
+from storage.documents.log import note_roll
 from storage.engine import workers
 from storage.features.random_tables import TABLES, LinkedTables
 
@@ -31,8 +33,11 @@ async def roll(
         lambda: [reach.draw(table.name, dice, modifier) for _ in range(times)]
     )
     if reach.changed:
-        async with changing(interaction) as (session, _):
+        async with changing(interaction) as (session, viewer):
             await reach.save(session)
+            note_roll(session)
+            public = not (private or reach.holds_secrets)
+            await log_change(session, viewer, "table", f"a draw from {table.name}", public=public)
 
     embed, uploads = _result(table.name, draws)
     again = button("Roll again", roll.id(table_id, times, private, modifier), emoji="🎲")

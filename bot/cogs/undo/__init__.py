@@ -1,9 +1,9 @@
 """`/undo`: taking back the game's last change, whichever tool made it."""
 
-from bot.cogs.undo.cog import UndoCommand, undo_latest
+from bot.cogs.undo.cog import UndoCommand, undo_change
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "undo_latest"]
+__all__ = ["FEATURE", "undo_change"]
 
 FEATURE = Feature(
     cogs=[UndoCommand],

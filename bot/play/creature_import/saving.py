@@ -13,6 +13,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import SHIPPED, shipped
 from storage.characters import MAX_NPCS_PER_GAME, MAX_PER_PLAYER, characters_for, ensure_character
+from storage.documents.log import keep_whole, resume_entry
 from storage.engine.database import Session
 from storage.features.character_sheets import RULEBOOKS, RulebookText
 from storage.features.creature_previews import CreaturePreview
@@ -33,6 +34,10 @@ async def save_creatures(
     interaction: Interaction, preview: CreaturePreview, indexes: Sequence[int], *, roll_hp: bool
 ) -> None:
     """Each replaces any of the same name, so saving again finishes a save that was cut short."""
+    entry_id, what = (
+        0,
+        preview.names[indexes[0]] if len(indexes) == 1 else f"{len(indexes)} creatures",
+    )
     for start in range(0, len(indexes), _BATCH):
         batch = [preview.creature(index) for index in indexes[start : start + _BATCH]]
         async with changing(interaction) as (session, viewer):
@@ -40,6 +45,11 @@ async def save_creatures(
                 viewer.require_gm("import creatures")
             if not start:
                 await _require_room(session, viewer, preview, indexes)
+            await resume_entry(session, entry_id)
+            topic = "sheet" if preview.npc or batch[0].has_sheet else "sheet.build"
+            entry_id = await log_change(
+                session, viewer, topic, f"importing {what}", public=not preview.npc
+            )
             sheets = [it.with_rolled_hp() if roll_hp else it.sheet for it in batch if it.has_sheet]
             if sheets:
                 book, dice = await _rulebook(session, viewer, preview), interaction.client.dice
@@ -64,9 +74,6 @@ async def _rulebook(session: Session, viewer: Viewer, preview: CreaturePreview) 
     if book is None and viewer.may_referee and preview.rulebook in SHIPPED:
         book = shipped(preview.rulebook)
         await RULEBOOKS.put(session, viewer.game.id, RulebookText(book.text))
-        await log_change(
-            session, viewer, "rulebook", f"choosing the rulebook {book.name}", public=True
-        )
     book = require_rulebook(book, viewer)
     if book.name != preview.rulebook:
         raise Refusal("This game's rulebook has changed since the preview. Import them again.")
@@ -90,6 +97,4 @@ async def _save_for_fights(
         await FIGHTERS.put(session, character.id, built)
         if fighter.weapon:
             await change_career(session, viewer.game.id, character.id, weapon=fighter.weapon)
-    kind = HERO_SHEETS.kind if hero else FIGHTERS.kind
-    what = f"saving the {kind} {character.name}"
-    await log_change(session, viewer, f"sheet.{kind}", what, public=not npc)
+    keep_whole(session, undoable=npc)

@@ -27,15 +27,17 @@ async def contents_of(session: Session, viewer: Viewer) -> Contents:
     game = viewer.game
     played = select(ProgressRow.character_id).where(ProgressRow.game_id == game.id)
     conditions = {
-        CharacterRow: or_(col(CharacterRow.game_id) == game.id, col(CharacterRow.id).in_(played)),
+        CharacterRow: or_(col(CharacterRow.game_id) == game.id, col(CharacterRow.id).in_(played))
+        & ~col(CharacterRow.removed),
         FightRow: col(FightRow.game_id) == game.id,
-        PieceRow: col(PieceRow.game_id) == game.id,
+        PieceRow: (col(PieceRow.game_id) == game.id)
+        & ~col(PieceRow.removed)
+        & col(PieceRow.id).not_in(await hidden_piece_ids(session, viewer)),
     }
     characters, fights, pieces = [
         (await session.exec(select(func.count()).select_from(table).where(condition))).one()
         for table, condition in conditions.items()
     ]
-    pieces -= len(await hidden_piece_ids(session, viewer))
     return Contents(characters, fights, pieces, len(game.settings))
 
 

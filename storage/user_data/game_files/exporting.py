@@ -11,7 +11,7 @@ from sqlmodel import col, select
 
 from storage.alarms import SUBJECTS, AlarmRow
 from storage.characters import CharacterRow, SheetRow
-from storage.documents.log import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
+from storage.documents.log_rows import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
 from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_in_text
 from storage.documents.sheets import ProgressRow
@@ -80,10 +80,10 @@ async def rows_of_game(session: Session, viewer: Viewer) -> GameRows:
     )
     piece_ids = [piece.id for piece in pieces]
     history = await rows_of(session, PieceHistoryRow, col(PieceHistoryRow.piece_id).in_(piece_ids))
-    history = _latest_within(history, _ROOM // 4)
     log = await rows_of(session, LogEntryRow, LogEntryRow.game_id == game.id)
     log = log[-layout.LogEntry.MOST :]
     steps = await rows_of(session, ProgressHistoryRow, ProgressHistoryRow.game_id == game.id)
+    history, steps = _latest_within(history, steps, _ROOM // 4)
     taken = sum(len(it.data) for it in (*pieces, *log, *steps)) + sum(
         len(it.data_before) for it in history
     )
@@ -155,13 +155,14 @@ async def _fights_within(session: Session, game_id: int, room: int) -> tuple[lis
     return kept, len(fights) - len(kept)
 
 
-def _latest_within(history: Rows, room: int) -> list[Row[Any]]:
-    kept = []
-    for entry in reversed(history[-layout.HistoryEntry.MOST :]):
-        if (room := room - len(entry.data_before)) < 0:
+def _latest_within(history: Rows, steps: Rows, room: int) -> tuple[list[Row[Any]], list[Row[Any]]]:
+    """The steps of the latest entries that fit. An entry keeps all of its steps or none."""
+    cut = 0
+    for count, step in enumerate(reversed(history)):
+        if (room := room - len(step.data_before)) < 0 or count >= layout.HistoryEntry.MOST:
+            cut = max(it.entry_id for it in history[: len(history) - count])
             break
-        kept.append(entry)
-    return kept[::-1]
+    return [it for it in history if it.entry_id > cut], [it for it in steps if it.entry_id > cut]
 
 
 def _cast(game: Game, named_ids: set[int]) -> ColumnElement[bool]:
@@ -170,6 +171,7 @@ def _cast(game: Game, named_ids: set[int]) -> ColumnElement[bool]:
     players = and_(
         col(CharacterRow.guild_id) == game.guild_id,
         col(CharacterRow.owner_id).is_not(None),
+        ~col(CharacterRow.removed),
         or_(
             col(CharacterRow.birth_game_id) == game.id,
             col(CharacterRow.id).in_(played),
@@ -189,6 +191,7 @@ def _characters(rows: GameRows) -> Iterator[layout.CharacterEntry]:
             owner_user_id=it.owner_id,
             sheets=sheets_of[it.id],
             progress=progress_of[it.id],
+            removed=it.removed,
         )
 
 
@@ -207,13 +210,13 @@ def _piece(row: Row[Any]) -> layout.PieceEntry:
         audience=row.audience,
         owner_user_id=row.owner_id,
         document=_document(row.data),
+        removed=row.removed,
     )
 
 
 def _history(row: Row[Any]) -> layout.HistoryEntry:
-    before = _document(row.data_before)
-    return layout.HistoryEntry(
-        piece_id=row.piece_id, change=row.change, before=before, entry_id=row.entry_id
+    return layout.HistoryEntry.model_validate(
+        row._asdict() | {"before": json.loads(row.data_before)}
     )
 
 

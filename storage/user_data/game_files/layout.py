@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from storage.documents.log_rows import Event
 from storage.features.fights import Status
 from storage.viewer import Audience
 
@@ -52,6 +53,7 @@ class CharacterEntry(FileEntry):
     owner_user_id: Id | None
     sheets: dict[Word, Document]
     progress: dict[Word, Document]
+    removed: bool = False
 
 
 class PieceEntry(FileEntry):
@@ -63,6 +65,7 @@ class PieceEntry(FileEntry):
     audience: Audience
     owner_user_id: Id | None
     document: Document
+    removed: bool = False
 
 
 class HistoryEntry(FileEntry):
@@ -70,8 +73,11 @@ class HistoryEntry(FileEntry):
 
     piece_id: Id
     change: str = Field(max_length=2000)
-    before: Document
+    before: Document | None
     entry_id: Id | None = None
+    event: Event = "changed"
+    name_before: str | None = None
+    audience_before: Audience | None = None
 
 
 class LogEntry(FileEntry):
@@ -93,7 +99,7 @@ class ProgressHistoryEntry(FileEntry):
     character_id: Id
     kind: Word
     before: Document | None
-    after: Document
+    after: Document | None
 
 
 class FightEntry(FileEntry):

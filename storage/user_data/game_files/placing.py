@@ -14,7 +14,8 @@ from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.alarms import SUBJECTS, Alarm, add_alarms
 from storage.characters import MAX_PER_PLAYER, CharacterRow, SheetRow, new_uid
-from storage.documents.log import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
+from storage.documents.log import removed_key
+from storage.documents.log_rows import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
 from storage.documents.mentions import index_game
 from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
@@ -129,7 +130,7 @@ class _Placing:
         """A player's character who is in the server already is that character, even if renamed."""
         game = self.game
         owner_ids = {it.owner_id for it in arrivals if it.owner_id}
-        present = await self._characters(owner_ids)
+        present = [it for it in await self._characters(owner_ids) if not it.removed]
         known = _matched(arrivals, present)
         new = [it for it in arrivals if it.id not in known]
         taken: dict[int | None, set[str]] = defaultdict(set)
@@ -138,8 +139,9 @@ class _Placing:
         rows = []
         for it in new:
             # Another of the player's characters may have been given this name since.
-            name = unused_name(it.name, taken[it.owner_id])
-            taken[it.owner_id].add(name_key(name))
+            name = it.name if it.removed else unused_name(it.name, taken[it.owner_id])
+            key = name_key(name) + removed_key() * it.removed
+            taken[it.owner_id].add(key)
             if it.owner_id and len(taken[it.owner_id]) > MAX_PER_PLAYER:
                 raise Refusal(
                     f"{it.name}'s player would have more than {MAX_PER_PLAYER} characters in "
@@ -152,8 +154,9 @@ class _Placing:
                     "owner_id": it.owner_id,
                     "game_id": None if it.owner_id else game.id,
                     "birth_game_id": game.id,
-                    "key": name_key(name),
+                    "key": key,
                     "name": name,
+                    "removed": it.removed,
                 }
             )
         await insert_rows(self.session, CharacterRow, rows)

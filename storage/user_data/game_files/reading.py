@@ -16,9 +16,11 @@ from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS
 from storage.characters import MAX_NPCS_PER_GAME
 from storage.documents.formats import FORMATS, Format
-from storage.documents.log import LOG_DETAILS
+from storage.documents.log import LOG_DETAILS, removed_key
+from storage.documents.log_rows import REMOVAL
 from storage.documents.pieces import PIECE_STORES, Label, PieceStore
 from storage.documents.references import RowIds, ids_in, relinked
+from storage.documents.sheets import format_name_of_step
 from storage.features import handouts, random_tables
 from storage.features.fights import FIGHT_DETAILS, MOVE, FightDetails, Move
 from storage.features.reruns import Rerun
@@ -70,6 +72,7 @@ class CheckedCharacter:
     sheets: dict[str, CheckedDocument]
     progress: dict[str, CheckedDocument]
     uid: str = ""
+    removed: bool = False
 
 
 @dataclass(slots=True)
@@ -113,13 +116,14 @@ class _Reading:
             with placed(place):
                 name, owner_id = clean_name(entry.name), entry.owner_user_id
                 self._claim("id", "character", entry.id)
-                self._claim("name", "character", owner_id, name_key(name))
+                if not (removed := entry.removed and owner_id is None):
+                    self._claim("name", "character", owner_id, name_key(name))
                 sheets = self._by_kind("sheet", entry.sheets)
                 progress = self._by_kind("progress", entry.progress)
             self.game.characters.append(
-                CheckedCharacter(entry.id, name, owner_id, sheets, progress, entry.uid)
+                CheckedCharacter(entry.id, name, owner_id, sheets, progress, entry.uid, removed)
             )
-        if sum(it.owner_id is None for it in self.game.characters) > MAX_NPCS_PER_GAME:
+        if sum(not (it.owner_id or it.removed) for it in self.game.characters) > MAX_NPCS_PER_GAME:
             raise Refusal(f"it has more than {MAX_NPCS_PER_GAME} NPCs")
 
     def log(self) -> None:
@@ -137,11 +141,13 @@ class _Reading:
         character_ids = {it.id for it in self.game.characters}
         for place, step in self._archive.entries(layout.ProgressHistoryEntry):
             with placed(place):
-                format = _known(FORMATS, f"progress.{step.kind}")
-                before, after = (
-                    self._json(format, _loaded(format, it)) if it else "null"
-                    for it in (step.before, step.after)
-                )
+                before = after = "null"
+                if step.kind != REMOVAL:
+                    format = _known(FORMATS, format_name_of_step(step.kind))
+                    before, after = (
+                        self._json(format, _loaded(format, it)) if it else "null"
+                        for it in (step.before, step.after)
+                    )
             if step.entry_id in entry_ids and step.character_id in character_ids:
                 data = f'{{"before": {before}, "after": {after}}}'
                 columns = step.model_dump(exclude={"before", "after"})
@@ -152,7 +158,7 @@ class _Reading:
         for place, entry in self._archive.entries(PieceEntry):
             with placed(place):
                 store = _known(PIECE_STORES, entry.kind)
-                counts[entry.kind, entry.name is None] += 1
+                counts[entry.kind, entry.name is None] += not entry.removed
                 if counts[entry.kind, entry.name is None] > store.limit:
                     raise Refusal(f"a game can keep at most {store.limit} of those")
                 # What was private to another GM when they exported it is not this one's to place.
@@ -163,13 +169,28 @@ class _Reading:
         )
         entry_ids = {it.id for it in self.game.log} if self.game.version > 1 else {None}
 
-        formats = {piece.id: piece.text.format for piece in self.game.pieces}
+        pieces = {piece.id: piece for piece in self.game.pieces}
         for place, change in self._archive.entries(layout.HistoryEntry):
-            if (format := formats.get(change.piece_id)) and change.entry_id in entry_ids:
+            if (piece := pieces.get(change.piece_id)) and change.entry_id in entry_ids:
                 with placed(place):
-                    before = self._text(format, _loaded(format, change.before))
-                columns = change.model_dump(include={"change", "entry_id"})
-                self.game.history.append(CheckedRow(change.piece_id, columns, before))
+                    self.game.history.append(self._step(change, piece))
+
+    def _step(self, change: layout.HistoryEntry, piece: CheckedRow) -> CheckedRow:
+        format, now = piece.text.format, piece.columns
+        store = PIECE_STORES[format.name]
+        if (change.before is None and change.event == "changed") or (
+            store.blank and now["key"] == "" and change.event != "changed"
+        ):
+            raise Refusal("it does not say what was there before")
+        name = clean_name(change.name_before) if change.name_before and now["name"] else now["name"]
+        audience = change.audience_before or now["audience"]
+        store.check_label(Label(piece.id, name, audience, now["owner_id"]))
+        before = CheckedDocument(format, "null", False)
+        if change.before:
+            before = self._text(format, _loaded(format, change.before))
+        columns = change.model_dump(include={"change", "entry_id", "event"})
+        columns |= {"name_before": name, "audience_before": audience}
+        return CheckedRow(piece.id, columns, before)
 
     def fights(self) -> None:
         moves = _Moves(self._archive.entries(MoveEntry))
@@ -210,6 +231,7 @@ class _Reading:
 
     def _values(self, store: PieceStore[Any]) -> dict[str, Any]:
         pieces = (it for it in self.game.pieces if it.text.format is store.format)
+        pieces = (it for it in pieces if not it.columns["removed"])
         return {it.columns["name"]: store.format.load(json.loads(it.text.json)) for it in pieces}
 
     def _piece(self, entry: PieceEntry) -> CheckedRow:
@@ -217,6 +239,7 @@ class _Reading:
         key = None if entry.name is None else name_key(name)
         self._claim("id", "piece", entry.id)
         if key is not None:
+            key += removed_key() * entry.removed
             self._claim("name", "piece", entry.kind, key)
         store = PIECE_STORES[entry.kind]
         store.check_label(Label(entry.id, name, entry.audience, entry.owner_user_id))
@@ -227,6 +250,7 @@ class _Reading:
             "name": name,
             "audience": entry.audience,
             "owner_id": entry.owner_user_id,
+            "removed": entry.removed,
         }
         return CheckedRow(entry.id, columns, self._text(format, _loaded(format, entry.document)))
 

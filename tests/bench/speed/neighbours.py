@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import insert
 from sqlmodel import select
 
-from storage.documents.log import LogEntryRow
+from storage.documents.log_rows import LogEntryRow
 from storage.engine.database import Database
 from tests.bench.speed import stock
 from tests.bench.table_import import SHAPES

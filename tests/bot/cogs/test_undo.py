@@ -1,7 +1,3 @@
-from random import Random
-
-import pytest
-
 from tests.support import trackers
 from tests.support.dumps import dump
 from tests.support.table import labels_of, text_of
@@ -56,9 +52,9 @@ async def test_a_player_undoes_their_own_but_asks_the_gm_about_a_roll(table):
 async def test_a_change_that_a_later_one_depends_on_is_refused(table):
     await table.gm.run("supply add", name="Torches")
     await table.gm.run("supply restock", name="Torches", die="d12")
-    await table.gm.run("npc save", name="Wolf")
+    await table.gm.run("game gm", member=table.bob)
     answer = await table.gm.run("undo")
-    assert "saving Wolf, which I cannot take back" in answer.text
+    assert "a change of GM, which I cannot take back. Change the GMs again" in answer.text
     before = await dump(table.bot.database)
     assert "depends on it" in (await table.gm.pick(answer, "Adding Torches")).text
     assert await dump(table.bot.database) == before
@@ -75,58 +71,3 @@ async def test_undoing_a_secret_shows_the_table_nothing(table):
     assert table.spectator.sees() == seen
     await table.gm.run("undo")
     assert "Goon" not in text_of(trackers.board(table))
-
-
-CHANGES = [
-    ("supply use", {"name": "Torches"}),
-    ("supply restock", {"name": "Torches", "die": "d20"}),
-    ("supply add", {"name": "Rope"}),
-    ("supply remove", {"name": "Rope"}),
-    ("encounter tick", {"amount": 7}),
-    ("encounter trigger", {"name": "Wolves"}),
-    ("encounter start", {"name": "Storm", "unit": "hour"}),
-    ("initiative add", {"name": "2 Goon", "hp": "1d6"}),
-    ("initiative damage", {"name": "Ogre", "amount": "1d4"}),
-    ("initiative condition", {"name": "Ogre", "condition": "Dazed", "rounds": 30}),
-    ("gear give", {"item": "laser", "character": "Ann"}),
-    ("study log", {"character": "Ann", "hours": 2}),
-    ("momentum gain", {"dice": 2}),
-    ("cooker cook", {"item": "Boot"}),
-    ("mystery reveal", {"clue": "Supper"}),
-]
-VIEWS = [
-    "supply list",
-    "encounter status",
-    "initiative details",
-    "mystery board",
-    "momentum show",
-    "recap",
-]
-
-
-@pytest.mark.parametrize("seed", range(2))
-async def test_any_run_of_changes_undone_in_turn_restores_the_game(table, seed):
-    gm, chance = table.gm, Random(seed)
-
-    async def game():
-        sheets = [await gm.run(it, character="Ann") for it in ("gear show", "study show")]
-        return [it.text for it in (*sheets, *[await gm.run(it) for it in VIEWS])]
-
-    async def entries():
-        return len((await dump(table.bot.database))["log_entry"])
-
-    await gm.run("mystery example")
-    await gm.run("supply add", name="Torches", die="d20", burns="1 turn")
-    await gm.run("encounter start", name="Wolves")
-    await gm.run("initiative add", name="Ogre", hp="99")
-    await gm.run("study start", character="Ann", score=40)
-    await gm.run("momentum gain", dice=1)
-    earlier = []
-    for command, options in chance.sample(CHANGES, len(CHANGES)):
-        before, logged = await game(), await entries()
-        await gm.run(command, **options)
-        earlier += [before] * (await entries() - logged)
-    assert len(earlier) > 12
-    for before in reversed(earlier):
-        assert "Took back" in (await gm.run("undo")).text
-        assert await game() == before

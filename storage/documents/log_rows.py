@@ -1,0 +1,69 @@
+"""The tables of the game's log: its entries, and the steps that would reverse them."""
+
+from typing import Literal
+
+from sqlalchemy import Index, false
+from sqlmodel import Field, SQLModel
+
+from rules.saved_files import Json
+from storage.engine import columns
+
+Event = Literal["created", "changed", "removed"]
+
+REMOVAL = "removal"
+"""The kind of a progress step that brings back a character."""
+
+
+class LogEntryRow(SQLModel, table=True):
+    __tablename__ = "log_entry"
+    __table_args__ = (
+        Index(None, "game_id", "id"),
+        Index(None, "game_id", "notable", "id"),
+        columns.NEVER_REUSE_IDS,
+    )
+
+    id: int = columns.serial_id()
+    game_id: int = columns.belongs_to("game", index=False)
+    topic: str
+    """The kind of document that the change was about."""
+    user_id: int | None = columns.user_id(optional=True)
+    at: float
+    audience: str
+    undone: bool = False
+    data: Json = columns.stored_json()
+    notable: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+    """Whether it has happenings. The recap reads these entries, which are kept for longer."""
+    channel_id: int | None = columns.discord_id(optional=True)
+    source_id: int | None = columns.discord_id(optional=True)
+    """The interaction whose answers announced the change, or the pressed message that did."""
+
+
+class PieceHistoryRow(SQLModel, table=True):
+    __tablename__ = "piece_history"
+
+    id: int = columns.serial_id()
+    piece_id: int = columns.belongs_to("piece")
+    change: str
+    data_before: Json = columns.stored_json()
+    """Null if the piece was only created or removed."""
+    entry_id: int | None = columns.belongs_to("log_entry", optional=True)
+    event: str = Field(default="changed", sa_column_kwargs={"server_default": "changed"})
+    name_before: str | None = None
+    audience_before: str | None = None
+
+
+class ProgressHistoryRow(SQLModel, table=True):
+    __tablename__ = "progress_history"
+    __table_args__ = (Index(None, "game_id", "kind", "entry_id"),)
+
+    id: int = columns.serial_id()
+    entry_id: int = columns.belongs_to("log_entry")
+    game_id: int = columns.belongs_to("game", index=False)
+    character_id: int = columns.belongs_to("character")
+    kind: str
+    """That of some progress, the name of the format of an NPC's sheet, or `REMOVAL`."""
+    data: Json = columns.stored_json()
+    """The documents `before` and `after`, each null if there was none."""
+
+
+STEP_TABLES = (PieceHistoryRow, ProgressHistoryRow)
