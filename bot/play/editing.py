@@ -197,7 +197,9 @@ class PieceEdit(Edit, Generic[T]):
         """Take back the piece's last logged change, and give the log's words for it."""
         step = await last_step_of(self.session, self.piece)
         if step.event == "created":
-            raise Refusal("There is nothing to undo.")
+            if not step.data_before:
+                raise Refusal("There is nothing to undo.")
+            step.event = "changed"  # Its tool goes on to show it, so it stays, as it began.
         return (await take_back(self, step.entry_id or 0)).what
 
     async def before_undo(self) -> None:

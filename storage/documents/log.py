@@ -22,8 +22,9 @@ from storage.documents.log_rows import LogEntryRow, PieceHistoryRow, ProgressHis
 from storage.documents.log_trimming import trim
 from storage.documents.mentions import LogMentionRow, adding_mentions
 from storage.engine import columns
-from storage.engine.bulk import insert_one, serialised
+from storage.engine.bulk import serialised
 from storage.engine.database import Session
+from storage.engine.statements import Prepared
 from storage.viewer import SettingValue, Viewer
 
 KEPT_ENTRIES = 1000
@@ -57,6 +58,8 @@ class LogDetails:
     happenings: tuple[Happening, ...] = ()
     setting: SettingStep | None = None
     """This step is kept here, since a setting is no row for it to belong to."""
+    stepless: bool = False
+    """Whether it never had a step to lose, as a note has not, and so can always be undone."""
     as_gm: bool = False
     """Whether its author was a GM, who may since have lost the right to see or undo it."""
 
@@ -162,7 +165,7 @@ async def add_entry(
         "undone": False,
         "channel_id": change.origin.channel_id,
     }
-    change.entry = _Entry(await insert_one(session, _ADD, row), game_id, new, written)
+    change.entry = _Entry(await _ADD.add(session, **row), game_id, new, written)
     return change.entry.id
 
 
@@ -225,7 +228,8 @@ def _finish(session: orm.Session) -> None:
     for change in changes:
         kept = []
         for step in change.steps.values():
-            if change.entry and (step.kept or (step.allowed and change.whole)):
+            wanted = step.kept or (step.allowed and change.whole)
+            if change.entry and wanted and change.whole is not False:
                 kept.append(step)
             elif step.otherwise is not None:
                 session.execute(step.otherwise)
@@ -237,7 +241,8 @@ def _finish(session: orm.Session) -> None:
 
 def _finish_entry(session: orm.Session, change: _Change, entry: _Entry, steps: list[Step]) -> None:
     details = _naming(entry.details, (it for step in steps for it in step.naming))
-    final = replace(details, rolled=details.rolled or change.rolled), change.origin.source_id
+    stepless, rolled = not steps and change.whole is not False, details.rolled or change.rolled
+    final = replace(details, rolled=rolled, stepless=stepless), change.origin.source_id
     if final != entry.stored:
         session.execute(_AMEND, _amendable(*final) | {"entry": entry.id})
     for model, shared in (
@@ -281,7 +286,7 @@ async def note_happenings(
 
 # These are built once: building a statement costs more than running it.
 _LOG, _PIECE_STEPS = columns.table_of(LogEntryRow), columns.table_of(PieceHistoryRow)
-_ADD = _LOG.insert()
+_ADD = Prepared(_LOG.insert())
 _AMEND = _LOG.update().where(_LOG.c.id == bindparam("entry"))
 _ADD_STEPS: dict[object, Any] = {
     PieceHistoryRow: _PIECE_STEPS.insert().values(serialised(_PIECE_STEPS)),

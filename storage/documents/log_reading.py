@@ -55,7 +55,7 @@ async def latest_changes(
             it.topic,
             it.user_id,
             details := LOG_DETAILS.load(it.data),
-            steps or it.topic == "note" or details.setting is not None,
+            steps or (details.stepless and it.topic != "fight"),  # It keeps its own moves.
             Origin(it.channel_id, it.source_id),
             it.at,
             it.audience == "table",

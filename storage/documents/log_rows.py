@@ -45,7 +45,7 @@ class PieceHistoryRow(SQLModel, table=True):
     piece_id: int = columns.belongs_to("piece")
     change: str
     data_before: Json = columns.stored_json()
-    """Null if the piece was only created or removed."""
+    """Null if the piece was created or removed, and nothing more."""
     entry_id: int | None = columns.belongs_to("log_entry", optional=True)
     event: str = Field(default="changed", sa_column_kwargs={"server_default": "changed"})
     name_before: str | None = None

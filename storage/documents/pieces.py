@@ -7,6 +7,7 @@ A feature declares a `PieceStore` for its kind and needs no table of its own.
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Generic, TypeVar, Unpack, cast
 
 from sqlalchemy import ColumnElement, Row, UniqueConstraint, bindparam, false, insert, update
@@ -21,8 +22,9 @@ from storage.documents.log_rows import Event, PieceHistoryRow
 from storage.documents.mentions import PieceMentionRow, note_mentions
 from storage.documents.references import ids_in_text
 from storage.engine import columns
-from storage.engine.bulk import as_text, insert_one, serialised
+from storage.engine.bulk import as_text, serialised
 from storage.engine.database import Session, Stale
+from storage.engine.statements import Prepared
 from storage.viewer import Audience, Viewer
 
 T = TypeVar("T")
@@ -169,7 +171,7 @@ class PieceStore(Generic[T]):
 
     async def unshown(self, session: Session, **matching: int) -> list[Piece[T]]:
         """The pieces whose last change was committed but never posted, by `id` or `game_id`."""
-        return await self._all(session, _READ.filter_by(unshown=True, **matching))
+        return await self._all(session, _unshown(*matching), **matching)
 
     async def add(
         self,
@@ -199,7 +201,7 @@ class PieceStore(Generic[T]):
             "owner_id": owner_id,
             "data": stored,
         }
-        id = await insert_one(session, _ADD, row)
+        id = await _ADD.add(session, **row, revision=1, unshown=False, removed=False)
         await note_mentions(session, PieceMentionRow, id, self._user_ids(stored))
         piece = Piece(id, game_id, name or "", audience, owner_id, 1, None, None, value, stored)
         if self.blank and name == "":  # It stays, so that its revision only rises.
@@ -237,8 +239,8 @@ class PieceStore(Generic[T]):
             for key, name in by_key.items()
         }
         changed = []
-        replaced = _IN_GAME.where(_PIECES.c.key.in_(by_key.keys() & known.keys()))
-        for old in await self._all(session, replaced, game=game_id):
+        for key in by_key.keys() & known.keys():
+            [old] = await self._all(session, _NAMED, game=game_id, key=key)
             self._note(session, old)
             changed.append(
                 rows.pop(name_key(old.name)) | {"id": old.id, "revision": old.revision + 1}
@@ -248,11 +250,10 @@ class PieceStore(Generic[T]):
         for statement, params in ((insert(PieceRow), new), (update(PieceRow), changed)):
             if params:
                 await session.exec(statement, params=params)
-        for key, id in await session.exec(named.where(col(PieceRow.key).in_(rows))):
-            value, name = values[by_key[str(key)]], by_key[str(key)]
-            self._note(
-                session, Piece(id, game_id, name, audience, None, 1, None, None, value), "created"
-            )
+        for added, id in await session.exec(named.where(col(PieceRow.key).in_(rows))):
+            name = by_key[str(added)]
+            piece = Piece(id, game_id, name, audience, None, 1, None, None, values[name])
+            self._note(session, piece, "created")
 
     async def save(
         self, session: Session, piece: Piece[T], value: T, *, undo: str = "", show: bool = False
@@ -264,8 +265,8 @@ class PieceStore(Generic[T]):
         saved = await self._write(session, piece, value, {"unshown": True} if show else {})
         if undo or saved.stored != piece.stored:
             step = self._note(session, piece)
-            if undo and step.row["event"] == "created":  # Its tool's own undo has to find it.
-                step.row |= {"event": "changed", "data_before": piece.stored}
+            if step.row["data_before"] == "null":
+                step.row["data_before"] = piece.stored
             await self._log(session, saved, step, undo)
         return saved
 
@@ -283,7 +284,7 @@ class PieceStore(Generic[T]):
         step = self._note(session, piece, "removed")
         step.row["event"] = "created" if step.row["event"] == "created" else "removed"
         step.otherwise = _PIECES.delete().filter_by(id=piece.id)
-        await session.exec(_REMOVE, params={"piece": piece.id, "freed": log.removed_key()})
+        await _REMOVE.change(session, piece=piece.id, freed=log.removed_key())
         await self._log(session, piece, step, undo)
 
     async def undo(
@@ -306,7 +307,7 @@ class PieceStore(Generic[T]):
         changes: Json = {"audience": audience, "removed": False} | (
             {"unshown": True} if show else {}
         )
-        if piece.removed and (await session.exec(_KEY, params={"piece": piece.id})).scalar():
+        if piece.removed and (await _KEY.first(session, piece=piece.id)).key:
             await self._require_room(session, piece.game_id, name)
             changes |= {"name": name, "key": name_key(name)}
         elif name != piece.name:
@@ -337,7 +338,7 @@ class PieceStore(Generic[T]):
     ) -> None:
         """Note where this revision was posted, unless a later one has overtaken it."""
         place = {"channel_id": channel_id, "message_id": message_id, "unshown": False}
-        await session.exec(_REVISE, params=place | {"piece": piece.id, "old": piece.revision})
+        await _REVISE.change(session, **place, piece=piece.id, old=piece.revision)
 
     def _user_ids(self, stored: str) -> set[int]:
         return ids_in_text(stored, "user") if "forget_user" in self.format.hooks else set()
@@ -394,13 +395,13 @@ class PieceStore(Generic[T]):
 
     async def _drop_oldest_unnamed(self, session: Session, game_id: int) -> None:
         place = {"game": game_id, "of_kind": self.format.name}
-        await session.exec(_DROP_UNNAMED, params=place | {"kept": self.limit - 1})
+        await _DROP_UNNAMED.change(session, **place, kept=self.limit - 1)
 
-    async def _all(self, session: Session, query: Any, **values: Any) -> list[Piece[T]]:
-        rows = await session.exec(query, params=values | {"of_kind": self.format.name})
+    async def _all(self, session: Session, query: Prepared, **values: Any) -> list[Piece[T]]:
+        rows = await query.rows(session, **values, of_kind=self.format.name)
         return [self._piece(row) for row in rows]
 
-    async def _first(self, session: Session, query: Any, **values: Any) -> Piece[T] | None:
+    async def _first(self, session: Session, query: Prepared, **values: Any) -> Piece[T] | None:
         return next(iter(await self._all(session, query, **values)), None)
 
     def _piece(self, row: Row[Any]) -> Piece[T]:
@@ -410,7 +411,6 @@ class PieceStore(Generic[T]):
 
 PIECE_STORES: dict[str, PieceStore[Any]] = {}
 
-# These are built once: building a statement costs more than running it.
 _PIECES, _STEPS = columns.table_of(PieceRow), columns.table_of(PieceHistoryRow)
 _PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
 _ANY = (
@@ -421,26 +421,30 @@ _ANY = (
     .filter_by(kind=bindparam("of_kind"))
     .order_by(_PIECES.c.id)
 )
-_EVEN_IF_REMOVED = _ANY.filter_by(id=bindparam("piece"))
-_READ = _ANY.where(~_PIECES.c.removed)
-_IN_GAME = _READ.filter_by(game_id=bindparam("game"))
-_NAMED = _IN_GAME.filter_by(key=bindparam("key"))
-_OPEN = _IN_GAME.filter_by(id=bindparam("piece"))
-_WITH_ID = _READ.filter_by(id=bindparam("piece"))
-_ADD = _PIECES.insert().values(serialised(_PIECES))
-_KEY: Any = _PIECES.select().with_only_columns(_PIECES.c.key).filter_by(id=bindparam("piece"))
-_REMOVE = (
-    _PIECES.update()
-    .filter_by(id=bindparam("piece"))
-    # An unnamed piece's key stays null.
-    .values(removed=True, unshown=False, key=_PIECES.c.key + bindparam("freed"))
+_LIVE = _ANY.where(~_PIECES.c.removed)
+_OF_GAME = _LIVE.filter_by(game_id=bindparam("game"))
+_THE_PIECE = _PIECES.c.id == bindparam("piece")
+_IN_GAME, _WITH_ID = Prepared(_OF_GAME), Prepared(_LIVE.where(_THE_PIECE))
+_NAMED = Prepared(_OF_GAME.filter_by(key=bindparam("key")))
+_OPEN, _EVEN_IF_REMOVED = Prepared(_OF_GAME.where(_THE_PIECE)), Prepared(_ANY.where(_THE_PIECE))
+_KEY = Prepared(select(_PIECES.c.key).where(_THE_PIECE))
+
+_ADD = Prepared(_PIECES.insert().values(serialised(_PIECES)))
+_UPDATE = _PIECES.update().where(_THE_PIECE)
+_REVISE = Prepared(_UPDATE.filter_by(revision=bindparam("old")))
+_REWRITE = Prepared(_UPDATE.filter_by(revision=bindparam("old")).values(serialised(_PIECES)))
+# An unnamed piece's key stays null.
+_REMOVE = Prepared(
+    _UPDATE.values(removed=True, unshown=False, key=_PIECES.c.key + bindparam("freed"))
 )
-_REVISE = _PIECES.update().filter_by(id=bindparam("piece"), revision=bindparam("old"))
-_REWRITE = _REVISE.values(serialised(_PIECES))
-_UNNAMED = _IN_GAME.filter_by(key=None).with_only_columns(_PIECES.c.id).order_by(None)
-_DROP_UNNAMED = _PIECES.delete().where(
-    _PIECES.c.id.in_(_UNNAMED.order_by(_PIECES.c.id.desc()).offset(bindparam("kept")))
-)
+_UNNAMED = _OF_GAME.filter_by(key=None).with_only_columns(_PIECES.c.id).order_by(None)
+_SURPLUS = _UNNAMED.order_by(_PIECES.c.id.desc()).offset(bindparam("kept"))
+_DROP_UNNAMED = Prepared(_PIECES.delete().where(_PIECES.c.id.in_(_SURPLUS)))
+
+
+@cache
+def _unshown(*matching: str) -> Prepared:
+    return Prepared(_LIVE.filter_by(unshown=True, **{it: bindparam(it) for it in matching}))
 
 
 async def last_step_of(session: Session, piece: Piece[T]) -> PieceHistoryRow:
@@ -465,6 +469,6 @@ async def settle_steps(session: Session, game_id: int) -> None:
 async def _revise(session: Session, piece: Piece[T], changes: Json) -> Piece[T]:
     which = {"piece": piece.id, "old": piece.revision, "revision": piece.revision + 1}
     statement = _REWRITE if "data" in changes else _REVISE
-    if not (await session.exec(statement, params=changes | which)).rowcount:
+    if not await statement.change(session, **changes, **which):
         raise Stale
     return replace(piece, revision=piece.revision + 1)

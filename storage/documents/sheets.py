@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, Unpack
 
-from sqlalchemy import Row, Table, bindparam, union
+from sqlalchemy import Table, bindparam, union
 from sqlmodel import SQLModel, col, select
 
 from rules.saved_files import Json
@@ -14,6 +14,7 @@ from storage.documents.formats import Format, Hooks, Upgrade
 from storage.documents.log_rows import ProgressHistoryRow
 from storage.engine import columns
 from storage.engine.database import Session, Stale
+from storage.engine.statements import Prepared
 from storage.viewer import Viewer
 
 T = TypeVar("T")
@@ -176,15 +177,16 @@ class Documents:
 
     def __init__(self, table: Table, step_prefix: str = "") -> None:
         self.step_prefix = step_prefix
-        # Built once: building a statement costs more than running it.
         keyed = [it == bindparam(f"of_{it.name}") for it in table.primary_key]
-        self._read: Any = table.select().where(*keyed)
-        self._add, self._delete = table.insert(), table.delete().where(*keyed)
-        self._revise = table.update().where(*keyed, table.c.revision == bindparam("of_revision"))
+        self._read = Prepared(table.select().where(*keyed))
+        self._add, self._delete = Prepared(table.insert()), Prepared(table.delete().where(*keyed))
+        self._revise = Prepared(
+            table.update().where(*keyed, table.c.revision == bindparam("of_revision"))
+        )
 
-    async def get(self, session: Session, key: Json) -> Row[Any] | None:
-        row: Row[Any] | None = (await session.exec(self._read, params=_matching(key))).first()
-        return row
+    async def get(self, session: Session, key: Json) -> Any:
+        """Its row, or None."""
+        return await self._read.first(session, **_matching(key))
 
     async def put(self, session: Session, key: Json, data: Json, revision: int | None) -> int:
         row = await self.get(session, key)
@@ -209,16 +211,16 @@ class Documents:
         return step
 
     async def delete(self, session: Session, key: Json) -> None:
-        await session.exec(self._delete, params=_matching(key))
+        await self._delete.change(session, **_matching(key))
 
     async def write(self, session: Session, key: Json, data: Any, current: int | None) -> int:
         """Gives the new revision."""
         new = {"data": data, "revision": (current or 0) + 1}
         if current is None:
-            await session.exec(self._add, params=key | new)
+            await self._add.change(session, **key, **new)
         else:
             which = _matching(key | {"revision": current})
-            if not (await session.exec(self._revise, params=which | new)).rowcount:
+            if not await self._revise.change(session, **which, **new):
                 raise Stale
         return (current or 0) + 1
 

@@ -92,7 +92,7 @@ async def _undo(session: Session, entry: LogEntryRow) -> Undone:
     characters = await _restore_characters(session, game, entry.id)
     if details.setting:
         await _restore_setting(session, game, details.setting)
-    elif not (pieces or characters or entry.topic == "note"):
+    if not (pieces or characters or details.stepless):
         raise Refusal("That is too old to undo.")
     entry.undone = True
     public = entry.audience == "table"

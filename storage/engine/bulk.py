@@ -37,12 +37,6 @@ async def rows_of(
     return [row async for batch in result.partitions(_BATCH) for row in batch]
 
 
-async def insert_one(session: Session, statement: Any, row: Json) -> int:
-    """Gives the new row's id."""
-    result: Any = await session.exec(statement, params=row)
-    return int(result.inserted_primary_key[0])
-
-
 async def insert_rows(session: Session, model: type[SQLModel], rows: Sequence[Json]) -> None:
     """Rows that are numbered by the database get rising ids, in this order."""
     table = table_of(model)

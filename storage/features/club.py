@@ -321,6 +321,7 @@ TOURNAMENTS = PieceStore(
 async def lacking_deadlines(session: Session, shards: Shards) -> list[tuple[int, int]]:
     """The ids of each tournament that release 0.1.0 drew and left unfinished, and of its server."""
     query = select(PieceRow.id, GameRow.guild_id, PieceRow.data).join(GameRow)
+    query = query.where(~col(PieceRow.removed))
     query = query.where(PieceRow.kind == TOURNAMENTS.format.name, shards.where(GameRow.guild_id))
     return [
         (piece_id, guild_id)

@@ -17,9 +17,12 @@ STEPS = 45
 THE_LOG = {"log_entry", "piece_history", "progress_history", *MENTION_TABLES}
 # Each only rises, so that an old button stays dead.
 REVISIONS = {"revision", "started", "next_id"}
-MESSAGES = {"channel_id", "message_id"}
-# Which mystery or character was last used, and the buttons under an action's account.
-POINTERS = {"mystery.recent", "character.players", "action.result"}
+MESSAGES = {"channel_id", "message_id", "news"}
+# The tracker copies this from the rulebook whenever it is opened.
+COPIED = {"track"}
+IGNORED = REVISIONS | MESSAGES | COPIED
+# Which mystery or character was last used, and what a message's buttons have to remember.
+POINTERS = {"mystery.recent", "character.players", "action.result", "form.refused"}
 
 NPCS, SUPPLIES, TABLES = ("Wolf", "Ogre"), ("Torches", "Rope"), ("Road", "Deck")
 TIMERS, FOES, HEROES = ("Wolves", "Storm"), ("Ogre", "Goon", "Mira"), ("Mira", "Ann")
@@ -154,7 +157,7 @@ def without(value, keys):
 def counts(piece):
     """A lone piece that is blank reads the same as none."""
     store = PIECE_STORES[piece["kind"]]
-    blank = store.blank and without(store.format.dump(store.blank()), REVISIONS)
+    blank = store.blank and without(store.format.dump(store.blank()), IGNORED)
     return piece["kind"] not in POINTERS and piece["data"] != blank
 
 
@@ -162,9 +165,17 @@ async def stored(table):
     """The game, and the log's standing entries. What is removed is a part of the log."""
     rows = await dump(table.bot.database)
     entries = [it["data"]["data"]["what"] for it in rows["log_entry"] if not it["undone"]]
-    game = without({name: rows[name] for name in rows.keys() - THE_LOG}, REVISIONS | MESSAGES)
+    game = without({name: rows[name] for name in rows.keys() - THE_LOG}, IGNORED)
     game["piece"] = [it for it in game["piece"] if counts(it) and not it["removed"]]
-    return game, entries
+    return {(name, n): row for name in game for n, row in enumerate(game[name])}, entries
+
+
+def differences(new, old):
+    return "\n".join(
+        f"{old.get(key)}\n  became\n{new.get(key)}"
+        for key in sorted(new.keys() | old.keys())
+        if new.get(key) != old.get(key)
+    )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -191,10 +202,10 @@ async def test_any_run_of_changes_undone_in_turn_restores_the_game(table, seed):
         if logged != entries:
             earlier.append((game, logged[-1]))
         else:
-            assert after == game, f"/undo would pass over {change.__name__}"
+            assert not differences(after, game), f"/undo would pass over {change.__name__}"
         game, entries = after, logged
 
     assert len(earlier) > STEPS // 3
     for before, what in reversed(earlier):
         assert "Took back" in (await gm.run("undo")).text, what
-        assert (await stored(table))[0] == before, what
+        assert not differences((await stored(table))[0], before), what

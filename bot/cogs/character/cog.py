@@ -113,7 +113,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
     @app_commands.autocomplete(name=_names)
     async def delete(self, interaction: Interaction, name: str | None = None) -> None:
         character = await _named(interaction, name)
-        question = f"Delete {bold(character.name)}'s sheet in this game? That cannot be undone."
+        question = f"Delete {bold(character.name)}'s sheet in this game?"
         await whisper(
             interaction,
             Reply(question, rows=[[button("Delete", _delete.id(character.id), "danger")]]),

@@ -88,9 +88,10 @@ async def _set_value(interaction: Interaction, key: str, choice: str) -> None:
     async with changing(interaction) as (session, viewer):
         if not _may_change(interaction, viewer):
             viewer.require_gm("change the settings")
-        game = await change_setting(session, viewer.game, key, value)
-        what = f"setting {setting.label} to {setting.choices[value]}"
-        if value != setting.of(viewer.game):
+        game = viewer.game
+        if value != setting.of(game):
+            game = await change_setting(session, game, key, value)
+            what = f"setting {setting.label} to {setting.choices[value]}"
             step = SettingStep(key, viewer.game.settings.get(key), value)
             await log_change(session, viewer, "game", what, public=True, setting=step)
     await update(

@@ -22,7 +22,7 @@ from bot.core.slash import command, suggesting
 from bot.core.text import MESSAGE_LIMIT, bold, clip, listed
 from bot.core.transactions import changing
 from bot.play.characters import npc_names, resolve
-from bot.play.editing import editing
+from bot.play.editing import editing, log_change
 from bot.play.named_dice import named_formula
 from rules.initiative import roster
 from rules.initiative.state import Mode
@@ -299,6 +299,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             async with changing(interaction) as (session, viewer):
                 viewer.require_referee("save the party")
                 party = await joining.save_party(session, viewer)
+                await log_change(session, viewer, "party", "saving the party")
             names = listed([bold(it.name) for it in party.members])
             await whisper(
                 interaction, clip(f"Saved for the **Party** button: {names}.", MESSAGE_LIMIT)
