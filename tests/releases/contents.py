@@ -3,6 +3,7 @@
 from sqlalchemy import JSON
 
 from storage.documents.formats import FORMATS
+from storage.documents.sheets import format_name_of_step
 from storage.features.journals import JOURNALS
 from storage.schema import METADATA
 
@@ -14,7 +15,7 @@ _FORMAT_NAMES = {
     "progress": "progress.{kind}",
     "piece": "{kind}",
     "piece_history": "{kind}",
-    "progress_history": "progress.{kind}",
+    "progress_history": "{kind}",
     "log_entry": "log.entry",
 }
 
@@ -27,6 +28,10 @@ def documents_in(rows):
             for row in rows[table.name]:
                 named_by = pieces[row["piece_id"]] if table.name == "piece_history" else row
                 name, stored = _FORMAT_NAMES[table.name].format_map(named_by), row[column.name]
+                if table.name == "progress_history":
+                    name = format_name_of_step(name)
+                elif stored is None:  # A step that only creates or removes a piece.
+                    continue
                 documents = stored.values() if table.name == "progress_history" else [stored]
                 yield from ((name, it) for it in documents if it)
 
