@@ -13,11 +13,14 @@ from collections import Counter
 from copy import deepcopy
 from pathlib import Path
 
+import discord
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from tests.support.browser import scripted_table
 from tests.support.monkey import Monkey
+
+_FORM = discord.InteractionResponseType.modal.value
 
 
 class Description:
@@ -66,6 +69,17 @@ def _with_ids_as_text(body):
     return body
 
 
+def _variety(requests):
+    commands = [it for request in requests if request.method == "PUT" for it in request.json or ()]
+    menus = sum(it["type"] != discord.AppCommandType.chat_input.value for it in commands)
+    forms = {
+        it.json["data"]["custom_id"].partition(":")[0]
+        for it in requests
+        if it.path.endswith("/callback") and it.json["type"] == _FORM
+    }
+    return f"With {len(commands) - menus} commands, {menus} context menus and {len(forms)} forms:"
+
+
 def report(description, requests):
     """Prints the count for each route and each objection, and gives the number that do not fit."""
     routes, objections = Counter(), Counter()
@@ -76,14 +90,17 @@ def report(description, requests):
             objections[f"{route}: {objection}"] += 1
     for line, count in [*routes.most_common(), *objections.most_common()]:
         print(f"{count:7,}  {line}")
+    print(_variety(requests))
     print(f"{objections.total():,} of {routes.total():,} requests do not fit")
     return objections.total()
 
 
-async def traffic(interactions=3000, seed=1):
+async def traffic(interactions=10_000, seed=1):
     logging.getLogger().addHandler(logging.NullHandler())
     async with scripted_table() as table:
-        await Monkey(table, seed).play(interactions)
+        monkey = Monkey(table, seed)
+        await monkey.play(interactions)
+        print("Never tried, so not checked:", ", ".join(monkey.never_tried()) or "none")
         return table.env.http_requests
 
 

@@ -164,7 +164,9 @@ def _book_of_tables(name):
     yield _press(_GM, "Save")
     yield _run(_GM, "table list")
     columns = "# Ferry\n|d2|Hull|Cargo|\n|-|-|-|\n|1|Reed|Geese|\n|2|Tin|Salt|\n\n"
-    yield _run(_GM, "table import", file=("two.md", f"{columns}# Sky\n- Sun\n- Rain".encode()))
+    yield _run(
+        _GM, "table import", file=("two.md", (columns + columns.replace("Ferry", "Barge")).encode())
+    )
     yield from (_press(_GM, it) for it in ("Leave this", "Put this", "Roll for each"))
     yield _run(_GM, "table import", file=("book.md", book.encode()))
 
@@ -240,6 +242,8 @@ def _mystery(name):
     yield _run(_ALICE, "mystery board")
     for control in ("board.page", "board.lead:", "board.lead_page", "handouts", "handouts.page"):
         yield _press(_ALICE, f"mystery.{control}")
+    yield _run(_ALICE, "mystery handout", clue=text[:20])
+    yield _run(_GM, "mystery import", form={})
     yield _run(_GM, "mystery open")
 
 
@@ -251,13 +255,16 @@ def _screen(name):
     yield from _tool("Paste a random table", name=(table := name()[:20]), text="3 giant rats\n" * 2)
     yield _press(_GM, "Save")
     yield from _tool("Set an encounter timer", name=name()[:40], pace="d6")
-    yield from _tool("Add a supply", name=name()[:40], burns="2 turns")
+    yield from _tool("Set how long", rounds_a_turn="6")
+    yield from _tool("Add a supply", name=(supply := name()[:40]), burns="2 turns")
+    yield from (_run(_GM, f"supply {it}", name=supply) for it in ("restock", "undo"))
     yield _run(_GM, "encounter start", name=(timer := name()[:40]), table=table)
     yield _run(_GM, "encounter trigger", name=timer)
     yield _press(_GM, "encounter.settle")
     yield _sheet(_ALICE, (hero := name()[:30]), "HP 2/5")
     yield _run(_ALICE, "character rest", name=hero)
     yield _press(_ALICE, "character.rested")
+    yield from (_run(_ALICE, f"character {it}", name=hero) for it in ("export", "edit"))
     yield _run(_GM, "screen")
 
 
@@ -350,7 +357,7 @@ def linking(channel, *, agreeing):
 
 def ambush(mark, rulebook):
     """Blows are traded with a foe whose numbers are secret: first out of sight, and then in it."""
-    foe, hero = foe_with(mark), f"Scout {mark[:3]}"
+    foe, hero = foe_with(mark), "Scout"
     stats = ", ".join(f"{it} {mark}" for it in ("AC", "HP", "Wounds", "Toughness", "DEX_save"))
     skill = "bonus" if rulebook == "d20" else "skill"
     yield from _new_fight(rulebook)
