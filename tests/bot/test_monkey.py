@@ -16,6 +16,7 @@ from storage.viewer import Viewer
 from tests.support.browser import scripted_table
 from tests.support.monkey import Monkey
 from tests.support.monkey.inputs import LINK
+from tests.support.monkey.openings import OPENINGS
 from tests.support.monkey.secrets import PLANTS
 
 
@@ -25,6 +26,20 @@ async def test_the_monkey_finds_nothing_wrong(table):
     assert not monkey.faults, "\n\n".join(map(str, monkey.faults))
     worked = [it for it in monkey.targets if monkey.done[it]]
     assert len(worked) > len(monkey.targets) / 2, "the monkey no longer gets far"
+
+
+async def test_every_opening_types_what_discord_would_send(table):
+    """The short run plays only a few of them, and a slip would end a long one."""
+    monkey = Monkey(table, seed=1)
+    for opening in OPENINGS * 20:
+        for _, deed, options in opening(monkey._inputs.name):
+            if deed.startswith("/"):
+                known = {it.display_name: it for it in monkey.commands[deed].parameters}
+                options.pop("form", None)
+                assert {key for key in known if known[key].required} <= set(options) <= set(known)
+                for key, value in options.items():
+                    if isinstance(value, str):
+                        assert len(value) <= (known[key].max_value or 6000), (deed, key)
 
 
 def embed_with(**parts):

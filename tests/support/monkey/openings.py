@@ -157,6 +157,13 @@ def _full_rosters(name):
     yield from (_run(_BOB, f"{it} list") for it in ("hero", "gunfighter", "fighter"))
 
 
+def _fresh_start(_):
+    """Or in a long run, the players would have no room left for new characters."""
+    for who in (_ALICE, _BOB):
+        yield _run(who, "privacy")
+        yield from (_press(who, it) for it in ("Erase", "privacy.erase:"))
+
+
 def _book_of_tables(name):
     entries = "\n".join(f"- {name()}" for _ in range(30))
     book = "\n\n".join(f"# {name()}\n{entries}" for _ in range(14))
@@ -242,7 +249,7 @@ def _mystery(name):
     yield _run(_ALICE, "mystery board")
     for control in ("board.page", "board.lead:", "board.lead_page", "handouts", "handouts.page"):
         yield _press(_ALICE, f"mystery.{control}")
-    yield _run(_ALICE, "mystery handout", clue=text[:20])
+    yield _run(_ALICE, "mystery handout")
     yield _run(_GM, "mystery import", form={})
     yield _run(_GM, "mystery open")
 
@@ -389,5 +396,5 @@ OPENINGS = [
     *(_clash, _dispute, _advantage, _momentum),
     *(_crowded_tracker, _refereed_fight, _encounter, _screen, _bestiary, _evenings),
     *(_long_lists, _full_rosters, _book_of_tables, _rolls, _shooting, _studies, _gunfight),
-    _mystery,
+    *(_mystery, _fresh_start),
 ]
