@@ -57,7 +57,8 @@ def _draw_row(
     step = (width + gap) / len(copies)
     for place, line in enumerate(copies):
         canvas.box(x + place * step, y + 16, step - gap, 5, palette.TRACK, gap)
-        if not line.down:
-            share = min(line.hp[0] / max(line.hp[1], 1), 1) if line.hp else 1
-            ink = colour if line.hp else palette.MUTED
-            canvas.box(x + place * step, y + 16, (step - gap) * share, 5, ink, gap)
+        if line.hp and not line.down:
+            share = min(line.hp[0] / max(line.hp[1], 1), 1)
+            canvas.box(x + place * step, y + 16, (step - gap) * share, 5, colour, gap)
+        elif not line.down:  # A hairline, since a full bar would say that they are unhurt.
+            canvas.box(x + place * step, y + 18, step - gap, 1, colour)

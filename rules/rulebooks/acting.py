@@ -55,7 +55,9 @@ def roll_action(
 ) -> tuple[list[Result], Effect]:
     """The result for each target, and the effect on the actor, which includes the cost."""
     if len(targets) > 1 and not action.area:
-        raise Refusal(f"{action.name} takes one target. Add “area” to it to allow several.")
+        raise Refusal(
+            f"{action.name} takes one target. Pick one, or add “area” to it on the sheet."
+        )
     own: Counter[str] = Counter()
     for name, cost in action.costs.items():
         if (track := actor.track(name)) is None or track.current < cost:

@@ -328,8 +328,7 @@ async def test_a_ray_gun_takes_a_maneuver_momentum_a_tactic_and_an_amendment(sho
     assert "20 cover" in shot.text
     assert "**3** damage" not in shot.text
     assert "10, 10 Wounds" in board_text(shootout)
-    accepted = await gm.press(shot.messages[0], "Accept")
-    assert "Fire again" in labels_of(accepted.messages[0])
+    await gm.press(shot.messages[0], "Accept")
     assert "Disarmed ×1" in board_text(shootout)
 
     await alice.run("momentum gain", dice=2, character="Ana")
@@ -352,7 +351,8 @@ async def test_a_shot_waits_for_a_gm_who_confirms_results(shootout):
     shootout.dice.load(30, 6)
     shot = await shootout.alice.run("gear fire", range=5, target="Orc 1")
     assert "10, 10 Wounds" in board_text(shootout)
-    await shootout.gm.press(shot.messages[0], "Apply")
+    applied = await shootout.gm.press(shot.messages[0], "Apply")
+    assert labels_of(applied.messages[0]) == ["Amend", "Undo (GM)", "Fire again"]
     assert "7, 10 Wounds" in board_text(shootout)
 
 

@@ -71,7 +71,7 @@ async def fire(
         keep_on_sheet(people, shooter, skill=skill)
     skill = skill or people.loadout(who).skill
     if skill is None:
-        raise Refusal(f"What is {shooter.name}'s shooting skill? Give the skill option once.")
+        raise Refusal(f"What is {shooter.name}'s shooting skill? Set it once with /gear stats.")
     loadout = replace(loadout, skill=skill, seen=True)
 
     ours = await tactic_of(session, viewer, who.name) if shooter.is_npc else None
@@ -114,11 +114,11 @@ async def fire(
         session, viewer.game.id, fired, name=None, owner_id=viewer.user_id
     )
 
-    buttons = [button("Fire again", _fire_again.id(piece.id), "primary")]
+    buttons = [button("Fire again", _fire_again.id(piece.id), "primary")] * (actor is None)
     if fired.eyes_untested:
         buttons.append(button("Test eyes…", _ask_toughness.id(piece.id), "danger"))
     told = _account(who, loadout, order, target, shot, defence, notes, waits=bool(account.maneuver))
-    account.lines = [*told, *account.lines, battery(loadout.carried())]
+    account.lines = [*told, *account.lines, *filter(None, [battery(loadout.carried())])]
     return await keep(edit, account, buttons, lambda entry: button("Undo", _undo_shot.id(entry)))
 
 

@@ -21,7 +21,7 @@ from rules.randomness import pick
 from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect, Result, combined
 from rules.rulebooks.linking import Circumstances
-from rules.rulebooks.model import Kind
+from rules.rulebooks.model import CHECK, Kind
 from rules.rulebooks.sheet import Action, stat_key
 from rules.rulebooks.tactics import attack_kind
 from storage.features.character_sheets import Blow, Whom
@@ -226,7 +226,9 @@ def _land(
         if account.is_hidden or not (target.is_secret and "target" in it.roles)
     ]
     if steps and (account.is_hidden or not actor.is_secret):
-        account.lines.append(subtext(plain(clip(" · ".join(map(str, steps)), 400))))
+        working = plain(clip(" · ".join(map(str, steps)), 400))
+        # A check's total may be all that there is to tell.
+        account.lines.append(working if kind == CHECK else subtext(working))
 
 
 async def unleash(edit: TrackerEdit, actor: Participant, notes: list[str]) -> int:

@@ -140,7 +140,11 @@ def offer(people: Participants) -> tuple[list[Row], Row]:
         options = [option(label, value) for label, _, value in offered[:MENU_LIMIT]]
         first: Row = [menu("Act…", PICK_ACTION.id(revision), options)]
     else:
-        first = [button(label, custom_id, "danger") for label, custom_id, _ in offered]
+        is_friendly = [not it.is_hostile for it in kinds] + [False] * len(guns)
+        first = [
+            button(label, custom_id, "success" if friendly else "danger")
+            for (label, custom_id, _), friendly in zip(offered, is_friendly, strict=True)
+        ]
     most = MENU_LIMIT if any(it.area for it in actions) else 1
     rows = [
         first,
