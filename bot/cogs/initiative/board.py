@@ -32,6 +32,7 @@ from bot.play.participants import Participants
 from rules.initiative.state import Tracker
 from rules.initiative.view import View, view_of
 from storage.documents.pieces import Piece
+from storage.engine.database import Session
 from storage.features.trackers import note_board
 from storage.viewer import Game
 
@@ -298,8 +299,13 @@ async def _note_shown(
     by_token: bool = False,
 ) -> None:
     """Leave one live board: this one, unless the table has moved on while it was being sent."""
-    async with bot.database.write(game.guild_id) as session:
-        spare_channel_id, spare_id = await note_board(session, shown, channel_id, message_id)
+    spares = []
+
+    async def note(session: Session) -> None:
+        spares.append(await note_board(session, shown, channel_id, message_id))
+
+    await bot.database.write_with_others(game.guild_id, note)
+    spare_channel_id, spare_id = spares[-1]
     if spare_channel_id and spare_id and spare_id != redrawn_id:
         await (collapse_board if by_token else collapse)(bot, spare_channel_id, spare_id)
     if spare_id and spare_id != message_id:
