@@ -45,7 +45,6 @@ from storage.characters import Character
 from storage.documents.undo import undo_progress_change
 from storage.engine.database import Stale
 from storage.features.gear import FIRED_SHOTS, LOADOUTS, FiredShot, FireOrder
-from storage.features.trackers import TRACKERS
 
 MAX_RANGE = 99_999
 MAX_CHARGES = 99
@@ -217,8 +216,7 @@ async def _undo_shot(interaction: Interaction, entry_id: int) -> None:
 async def undo_gear(interaction: Interaction, entry_id: int = 0) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         undone = await undo_progress_change(edit.session, edit.viewer, LOADOUTS, entry_id)
-        # A shot may have changed the tracker too.
-        edit.piece = await TRACKERS.with_id(edit.session, edit.piece.id) or edit.piece
+        edit.piece = undone.pieces.get(edit.piece.id, edit.piece)
         edit.value, edit.keeps_tracker = edit.piece.value, True
     await tell_undone(interaction, edit.viewer, undone, pressed=bool(entry_id))
     await follow(interaction, edit)
