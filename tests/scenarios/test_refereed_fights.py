@@ -370,7 +370,9 @@ async def test_any_hit_ruins_a_suit_and_lands_where_the_gms_table_says(shootout)
     shootout.dice.load(2, 1, 95)
     blow = await gm.run("action", name="Bow", by="Orc 1")
     assert "**Hit** (left leg)" in blow.text
-    await gm.fill(await gm.press(blow.messages[0], "Amend"), who=["0"], amount="none")
+    halved = await gm.fill(await gm.press(blow.messages[0], "Amend"), who=["0"], amount="half")
+    assert halved.text.count("is **ruined**") == 1
+    await gm.fill(await gm.press(halved.messages[0], "Amend"), who=["0"], amount="none")
     assert "ruined" not in (await shootout.alice.run("gear show")).text
 
 

@@ -248,15 +248,20 @@ async def _amend(interaction: Interaction, result_id: int, revision: int) -> Non
         for index, target in targets.items():
             if str(index) in picked:
                 effect, was_down = _amended(blows[index].effect, typed), people.is_down(target)
-                taken_back = land(people, target, blows[index].reversal)
+                # Only a blow that is amended to nothing spares the suit.
+                reversal = blows[index].reversal
+                taken_back = land(
+                    people, target, replace(reversal, suit="") if effect.suit else reversal
+                )
                 landed = land(
                     people,
                     target,
-                    effect,
+                    replace(effect, suit=""),
                     await people.find(edit.session, blows[index].actor),
                     result.action,
                 )
-                blows[index] = replace(blows[index], effect=effect, reversal=landed.reversal)
+                reversal = replace(landed.reversal, suit=effect.suit and reversal.suit)
+                blows[index] = replace(blows[index], effect=effect, reversal=reversal)
                 points = landed.points or taken_back.points
                 told = effect_text(effect, target) or [
                     "no effect" if effect == Effect() else "amended"
