@@ -141,6 +141,7 @@ def _long_lists(name):
     for _ in range(16):
         yield _run(_GM, "npc save", name=(npc := name()[:60]))
         yield _run(_GM, "cooker cook", item=name())
+    yield _press(_GM, "cooker.repair")
     yield _run(_GM, "cooker repair")
     yield _run(_GM, "npc delete", name=npc)
     yield _press(_GM, "Delete")
@@ -185,8 +186,9 @@ def _rolls(name):
     yield _run(_ALICE, "roll", dice="saved")
     yield _press(_ALICE, "roll.forget")
     yield _run(
-        _ALICE, "maneuver", maneuver="disarm", attack="d4+9", to_hit=2, damage="d6", npc=name()
+        _ALICE, "maneuver", maneuver="disarm", attack="d4+9", to_hit=2, damage="d6", npc=name()[:50]
     )
+    yield _press(_GM, "maneuver.answer")
 
 
 def _shooting(name):
@@ -352,6 +354,11 @@ def _won_spar(_):
     for _ in range(25):
         yield from (_press(_ALICE, it) for it in ("Strike", "fight.move"))
     yield _press(_ALICE, "Harder")
+
+
+def claiming():
+    yield _run(_GM, "screen")
+    yield _press(_GM, "Claim the game")
 
 
 def linking(channel, *, agreeing):

@@ -15,7 +15,7 @@ from simcord.components import walk_components
 
 from bot.core.actions import _ACTIONS
 from tests.support.monkey.inputs import Inputs
-from tests.support.monkey.openings import OPENINGS, ambush, linking
+from tests.support.monkey.openings import OPENINGS, ambush, claiming, linking
 from tests.support.monkey.secrets import PLANTS, marks_in
 from tests.support.monkey.venue import Venue
 from tests.support.monkey.watch import Watch, readable
@@ -141,10 +141,10 @@ class Monkey:
         await self._venue.open_channel()
         if self._chance(0.1):
             return
-        async with self.watch.step("claiming a game", self._table.gm):
-            await self._table.gm.run("game gm")
-            if self._chance(0.5):
-                self._venue.prep = await self._table.link_gm_channel()
+        await self._play_moves(claiming())
+        if self._chance(0.5):
+            async with self.watch.step("linking a private channel", table.gm):
+                self._venue.prep = await table.link_gm_channel()
         if exported.files and self._chance(0.3):
             # What was secret in the old channel must be so in the new one.
             self.watch.secrets.copy(old_id, table.channel.id)
