@@ -301,6 +301,8 @@ def _refereed_fight(name):
     yield _run(_ALICE, "undo")
     yield _run(_GM, "initiative next")
     yield _press(_BOB, "initiative.pick_action")
+    yield _run(_BOB, "undo")
+    yield _press(_GM, "undo.consent")
     yield _press(_BOB, "Delay")
     yield _run(_BOB, "initiative details")
     yield from (_press(_BOB, it) for it in ("initiative.pick:", "Step in"))

@@ -30,6 +30,8 @@ _DISCLOSURES = {
     "screen.arrivals": {"creature"},
     "table.reveal": {"table"},
     "/cooker replace": {"table"},
+    "mystery.draft.accept": {"table"},
+    "mystery.draft.reworded": {"table"},
     "roll.reveal": {"roll"},
     "/mystery reveal": {"clue"},
     "mystery.pick_to_reveal": {"clue"},

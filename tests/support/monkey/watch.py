@@ -7,6 +7,7 @@ import logging
 import re
 import time
 import zipfile
+from collections import defaultdict
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from unittest.mock import patch
@@ -76,6 +77,7 @@ class Watch(logging.Handler):
         self._step = Step("setting up")
         self._interactions = []
         self._marks_on = {}
+        self._marks_in_forms = defaultdict(set)
 
     @contextmanager
     def watching(self):
@@ -97,6 +99,7 @@ class Watch(logging.Handler):
         self._interactions.clear()
         first_request, first_error = len(env.http_requests), env.error_cursor
         known = self._marks_on.get(step.pressed.id, set()) if step.pressed else set()
+        known = known | marks_in("\n".join(_strings(step.options)))
         began = time.thread_time()
         yield step
 
@@ -185,7 +188,11 @@ class Watch(logging.Handler):
         if not interaction.responded or interaction.loading:
             self._fault("unanswered", "no answer, or one left thinking")
         offered = "\n".join(_strings([interaction.modal, interaction.autocomplete_choices]))
-        step.shown.append((offered, {interaction.user_id}, set()))
+        # A refused form is handed back as it was, even to someone who is no longer a GM.
+        seen = self._marks_in_forms[interaction.user_id]
+        kept = seen.copy() if step.deed == "form.reopen" else set()
+        step.shown.append((offered, {interaction.user_id}, kept))
+        seen |= marks_in(offered) if interaction.modal else set()
         answer = self._backend.messages[interaction.channel_id].get(interaction.message_id)
         if answer and interaction.command_name:
             # Whoever can read a command's answer can read its options.
