@@ -7,9 +7,11 @@ from storage.features.character_sheets import SHEETS
 from storage.viewer import Viewer
 
 
-async def party_lines(session: Session, viewer: Viewer) -> list[str]:
+async def party_lines(
+    session: Session, viewer: Viewer, people: Participants | None = None
+) -> list[str]:
     """Everyone who has a sheet in the game, or a place on its tracker."""
-    people = await Participants.load(session, viewer.game)
+    people = people or await Participants.load(session, viewer.game)
     tracker = people.tracker
     party = [Participant.of(it) for it in tracker.combatants.values() if it.owner_id]
     placed = {it.character_id for it in party}

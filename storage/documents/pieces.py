@@ -5,7 +5,8 @@ A feature declares a `PieceStore` for its kind and needs no table of its own.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Generic, TypeVar, Unpack, cast
@@ -101,6 +102,7 @@ class PieceStore(Generic[T]):
         exported: bool = True,
         undoable: bool = True,
         check_label: Callable[[Label], None] = lambda _: None,
+        check_undo: Callable[[Session, int], Awaitable[None]] | None = None,
         **hooks: Unpack[Hooks[T]],
     ) -> None:
         """`noun` and `hint` word the refusals; `limit` is how many named ones a game may have.
@@ -109,12 +111,13 @@ class PieceStore(Generic[T]):
         given one. The outbox sets `outbox_alarm` to post a piece that is unshown. `check_label`
         refuses an imported piece whose name or audience cannot be right. A kind that is
         not `undoable`, or not `exported`, is bookkeeping that an undo leaves alone.
+        `check_undo` is given a game's id, and refuses an undo that has left its pieces unfit.
         """
         self.format = Format(kind, shape, upgrades, **hooks)
         self._noun, self._hint, self._audience = noun, hint, audience
         self.limit, self.blank, self.outbox_alarm = limit, blank, outbox_alarm
         self.exported, self.check_label = exported, check_label
-        self._undoable = undoable and exported
+        self._undoable, self.check_undo = undoable and exported, check_undo
         PIECE_STORES[kind] = self
 
     async def value_in(self, session: Session, game_id: int) -> T:
@@ -317,6 +320,12 @@ class PieceStore(Generic[T]):
             restored = on_undo(restored, piece.value) or restored
         piece = await self._write(session, piece, restored, changes)
         return replace(piece, name=name, audience=audience, removed=False)
+
+    async def last_change(self, session: Session, piece: Piece[T]) -> str:
+        """The words for the piece's latest change that can be undone, if it has one."""
+        with suppress(Refusal):
+            return (await last_step_of(session, piece)).change
+        return ""
 
     async def last_changed(self, session: Session, game_id: int) -> Piece[T]:
         """The game's piece of this kind with the most recent change that can be undone."""

@@ -88,7 +88,7 @@ async def _undo(session: Session, entry: LogEntryRow) -> Undone:
     """Every step is reversed, the last first, or else none is."""
     details, game = LOG_DETAILS.load(entry.data), await find_game(session, entry.game_id)
     assert game is not None
-    pieces = await _restore_pieces(session, entry.id)
+    pieces = await _restore_pieces(session, game.id, entry.id)
     characters = await _restore_characters(session, game, entry.id)
     if details.setting:
         await _restore_setting(session, game, details.setting)
@@ -99,10 +99,10 @@ async def _undo(session: Session, entry: LogEntryRow) -> Undone:
     return Undone(details.what, entry.user_id, public, details.rolled, characters, pieces)
 
 
-async def _restore_pieces(session: Session, entry_id: int) -> dict[int, Piece[Any]]:
+async def _restore_pieces(session: Session, game_id: int, entry_id: int) -> dict[int, Piece[Any]]:
     steps = select(PieceHistoryRow.piece_id, PieceRow.kind).join(PieceRow)
     steps = steps.where(PieceHistoryRow.entry_id == entry_id)
-    restored = {}
+    restored, checks = {}, set()
     for id, kind in (await session.exec(steps.order_by(col(PieceHistoryRow.id).desc()))).all():
         piece = await PIECE_STORES[kind].even_if_removed(session, id)
         assert piece is not None
@@ -110,6 +110,9 @@ async def _restore_pieces(session: Session, entry_id: int) -> dict[int, Piece[An
         if step.entry_id != entry_id or (piece.removed and step.event == "changed"):
             raise Overtaken(step.change * (step.entry_id != entry_id))
         restored[id] = await PIECE_STORES[kind].reverse(session, piece, step)
+        checks.add(PIECE_STORES[kind].check_undo)
+    for check in filter(None, checks):
+        await check(session, game_id)
     return restored
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import Column, LargeBinary, delete, func
 from sqlmodel import Field, SQLModel, col, select
 
 from rules.refusal import Refusal
+from storage.documents.pieces import PieceRow
 from storage.engine import columns
 from storage.engine.database import Session
 
@@ -32,11 +33,13 @@ async def store_picture(
 ) -> None:
     """`in_use` has the keys that each of the game's mysteries shows, the new one included.
 
-    Other pictures are kept for an undo until their room is needed.
+    Other pictures, and those of deleted mysteries, are kept for an undo until their room is needed.
     """
+    game_id = (await session.exec(select(PieceRow.game_id).filter_by(id=piece_id))).one()
+    in_game = select(PieceRow.id).where(PieceRow.game_id == game_id)
     rows = await session.exec(
         select(HandoutRow.piece_id, HandoutRow.key, func.length(HandoutRow.content)).where(
-            col(HandoutRow.piece_id).in_(in_use)
+            col(HandoutRow.piece_id).in_(in_game)
         )
     )
     sizes = {(owner_id, stored_key): size for owner_id, stored_key, size in rows}
@@ -44,7 +47,7 @@ async def store_picture(
         return
     excess = sum(sizes.values()) + len(content) - MAX_GAME_BYTES
     for (owner_id, stored_key), size in sizes.items():
-        if excess > 0 and stored_key not in in_use[owner_id]:
+        if excess > 0 and stored_key not in in_use.get(owner_id, ()):
             excess -= size
             await session.exec(
                 delete(HandoutRow).where(

@@ -66,7 +66,16 @@ TABLES = PieceStore(
     limits={TableInfo: {"drawn": (0, MAX_ROWS), "links": (0, 20 * MAX_ROWS)}},
 )
 """`TABLES.find` and `TABLES.names` give what a viewer may see, without loading any rows."""
-ROWS = PieceStore("table.rows", str, noun="table", limit=MAX_GAME_TABLES)
+
+
+async def _require_room(session: Session, game_id: int) -> None:
+    if sum(piece.value.size for piece in await TABLES.in_game(session, game_id)) > MAX_GAME_BYTES:
+        raise Refusal(
+            f"A game can keep at most {MAX_GAME_BYTES // 2**20} MB of tables. Delete some first."
+        )
+
+
+ROWS = PieceStore("table.rows", str, noun="table", limit=MAX_GAME_TABLES, check_undo=_require_room)
 
 
 @dataclass(slots=True)
@@ -173,10 +182,7 @@ async def store_tables(
     audience: Audience = "table" if shared else "gm"
     await TABLES.put_all(session, game_id, {it.name: it.card for it in tables}, audience)
     await ROWS.put_all(session, game_id, {it.name: it.rows for it in tables}, "gm")
-    if sum(piece.value.size for piece in await TABLES.visible(session, viewer)) > MAX_GAME_BYTES:
-        raise Refusal(
-            f"A game can keep at most {MAX_GAME_BYTES // 2**20} MB of tables. Delete some first."
-        )
+    await _require_room(session, game_id)
 
 
 async def delete_table(session: Session, table: Piece[TableInfo]) -> None:

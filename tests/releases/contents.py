@@ -30,8 +30,6 @@ def documents_in(rows):
                 name, stored = _FORMAT_NAMES[table.name].format_map(named_by), row[column.name]
                 if table.name == "progress_history":
                     name = format_name_of_step(name)
-                elif stored is None:  # A step that only creates or removes a piece.
-                    continue
                 documents = stored.values() if table.name == "progress_history" else [stored]
                 yield from ((name, it) for it in documents if it)
 

@@ -63,7 +63,7 @@ def pass_time(
 
 
 def _tell_of_time(edit: TimersEdit, spent: int, left: int, unit: str, only: int) -> None:
-    edit.what = f"the tick of {span(spent, unit)}"
+    edit.what = f"the passing of {span(spent, unit)}"
     passed = f"{plain(span(spent, unit))} {'passes' if spent == 1 else 'pass'}"
     if not edit.fired:
         edit.report.append(f"{passed}, and nothing comes.")

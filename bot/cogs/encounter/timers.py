@@ -24,6 +24,7 @@ from rules.tables.creatures import find_creatures
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.log import logged_apart, note_happenings
 from storage.documents.pieces import Piece, last_step_of
+from storage.documents.undo import Overtaken
 from storage.engine.database import Session, Stale
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.features.game_time import GAME_TIME
@@ -66,11 +67,13 @@ class TimersEdit(PieceEdit[Timers]):
         return self.value
 
     async def before_undo(self) -> None:
-        """The encounters that the change brought go with it."""
+        """The encounters that the change brought go with it. `/undo` refuses if one has been used."""
         step = await last_step_of(self.session, self.piece)
         earlier = TIMERS.format.load(step.data_before).revision
         for encounter in await ENCOUNTERS.visible(self.session, self.viewer):
             if (encounter.value.caused_by or 0) > earlier:
+                if self.follows and (used := await ENCOUNTERS.last_change(self.session, encounter)):
+                    raise Overtaken(used)
                 await ENCOUNTERS.remove(self.session, encounter)
 
     async def save(self) -> None:

@@ -15,19 +15,18 @@ from bot.core.slash import command
 from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, fit_lines, listed, plain
 from bot.core.transactions import reading
 from bot.play.characters import saved_npcs
+from bot.play.participants import Participants
 from bot.play.party import party_lines
-from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import GameTime
 from rules.encounters.timers import Timers
 from rules.initiative.state import Tracker
-from storage.documents.log_reading import latest_changes
+from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.pieces import Label, Piece
 from storage.engine.database import Session
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.features.game_time import GAME_TIME
 from storage.features.random_tables import TABLES
 from storage.features.supplies import supplies_of
-from storage.features.trackers import TRACKERS
 from storage.games import links_of
 from storage.viewer import Viewer
 
@@ -66,7 +65,7 @@ class _Table:
     supplies: list[str]
     to_do: list[str]
     """Keys of `TOOLS`."""
-    last_entry_id: int
+    last_change: LoggedChange | None
 
     @property
     def waiting(self) -> list[Piece[Encounter]]:
@@ -102,6 +101,8 @@ async def screen(
     for name, lines in sections.items():
         if lines:
             embed.add_field(name=name, value=fit_lines(lines, _SECTION_LENGTH), inline=False)
+    if table.last_change and table.last_change.can_be_undone:
+        embed.set_footer(text=f"Undo takes back: {clip(table.last_change.details.what, 100)}")
     text = "\n".join([*(timers.report if timers else ()), news]).strip()
     return Reply(clip(text, MESSAGE_LIMIT), [embed], _controls(table, timers))
 
@@ -114,25 +115,27 @@ async def _refresh(interaction: Interaction) -> None:
 async def _load(session: Session, viewer: Viewer) -> _Table:
     game_id = viewer.game.id
     timers, tables = await TIMERS.value_in(session, game_id), await TABLES.labels(session, viewer)
-    tracker, time = await TRACKERS.get(session, game_id), await GAME_TIME.value_in(session, game_id)
-    done = {
-        "rulebook": await rulebook_of(session, viewer) is not None,
-        "creatures": bool(await saved_npcs(session, viewer)),
-        "tables": bool(tables),
-        "timer": bool(timers.started),
-        "channel": any(it.gm_only for it in await links_of(session, game_id)),
-    }
+    time = await GAME_TIME.value_in(session, game_id)
+    people, to_do = await Participants.load(session, viewer.game), []
+    if not time.rounds:  # Once play has begun, a GM who has left a step out does not want it.
+        done = {
+            "rulebook": people.book is not None,
+            "creatures": bool(await saved_npcs(session, viewer)),
+            "tables": bool(tables),
+            "timer": bool(timers.all),
+            "channel": any(it.gm_only for it in await links_of(session, game_id)),
+        }
+        to_do = [key for key, it in done.items() if not it]
     return _Table(
         time,
         timers,
         await ENCOUNTERS.in_game(session, game_id),
-        tracker.value if tracker else Tracker(ended=True),
+        people.tracker,
         tables,
-        await party_lines(session, viewer),
+        await party_lines(session, viewer, people),
         [supply_line(it) for it in await supplies_of(session, viewer)],
-        # Once play has begun, a GM who has left a step out does not want it.
-        [key for key, it in done.items() if not it and not time.rounds],
-        next((it.id for it in await latest_changes(session, viewer, 1)), 0),
+        to_do,
+        next(iter(await latest_changes(session, viewer, 1)), None),
     )
 
 
@@ -163,9 +166,11 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
             button("Rest…", buttons.ASK_REST.id(revision)),
         ],
         [
-            button("End fight" if table.fighting else "Start fight", fight, "danger"),
+            button("End fight", fight, "danger")
+            if table.fighting
+            else button("Start fight", fight, "success"),
             button("Bring in…", buttons.BRING_IN.id()),
-            button("Undo", buttons.UNDO.id(table.last_entry_id)),
+            button("Undo", buttons.UNDO.id(table.last_change.id if table.last_change else 0)),
             button("Refresh", buttons.REFRESH.id()),
         ],
         _encounter_menu(table),

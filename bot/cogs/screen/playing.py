@@ -24,9 +24,9 @@ from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.channels import post
 from bot.core.controls import MENU_LIMIT, menu_field, option, text_field
-from bot.core.replies import show_form, update, whisper
+from bot.core.replies import announce, show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, clip
-from bot.core.transactions import reading
+from bot.core.transactions import here, reading
 from bot.play.editing import editing
 from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import Span, read_span
@@ -87,6 +87,7 @@ async def _rest(interaction: Interaction, revision: int) -> None:
     async with editing(interaction, initiative.TrackerEdit(optional=True)) as tracker:
         timers = await tracker.include(TimersEdit(drawn_at=revision))
         pass_time(timers, span.amount, span.unit, Span(1, span.unit))
+        timers.what = f"resting for {span}"
         if timers.unspent:
             timers.unspent = None
             timers.report.append("The rest is broken off, and nobody has recovered.")
@@ -95,7 +96,9 @@ async def _rest(interaction: Interaction, revision: int) -> None:
             news = await _recover(tracker, hours, filled(interaction, "kind"))
     await update(interaction, await screen(interaction, timers=timers))
     await send_cards(interaction, timers.encounters)
-    if news:
+    if news and tracker.table_channel_id == here(interaction):
+        await announce(interaction, news)  # Only an answer can be marked as undone.
+    elif news:
         await post(interaction.client, tracker.table_channel_id, news)
     await initiative.follow(interaction, tracker)
 

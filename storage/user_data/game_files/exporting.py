@@ -78,12 +78,16 @@ async def rows_of_game(session: Session, viewer: Viewer) -> GameRows:
         col(PieceRow.kind).in_(kind for kind, it in PIECE_STORES.items() if it.exported),
         col(PieceRow.id).not_in(hidden),
     )
-    piece_ids = [piece.id for piece in pieces]
+    piece_ids = {piece.id for piece in pieces}
     history = await rows_of(session, PieceHistoryRow, col(PieceHistoryRow.piece_id).in_(piece_ids))
     log = await rows_of(session, LogEntryRow, LogEntryRow.game_id == game.id)
     log = log[-layout.LogEntry.MOST :]
     steps = await rows_of(session, ProgressHistoryRow, ProgressHistoryRow.game_id == game.id)
-    history, steps = _latest_within(history, steps, _ROOM // 4)
+    history, steps = _latest_within(history, steps, pieces, _ROOM // 4)
+    returning = {it.piece_id for it in history if it.event == "removed"}
+    pieces = [it for it in pieces if not it.removed or it.id in returning]
+    piece_ids = {piece.id for piece in pieces}
+    history = [it for it in history if it.piece_id in piece_ids]
     taken = sum(len(it.data) for it in (*pieces, *log, *steps)) + sum(
         len(it.data_before) for it in history
     )
@@ -155,11 +159,14 @@ async def _fights_within(session: Session, game_id: int, room: int) -> tuple[lis
     return kept, len(fights) - len(kept)
 
 
-def _latest_within(history: Rows, steps: Rows, room: int) -> tuple[list[Row[Any]], list[Row[Any]]]:
+def _latest_within(
+    history: Rows, steps: Rows, pieces: Rows, room: int
+) -> tuple[list[Row[Any]], list[Row[Any]]]:
     """The steps of the latest entries that fit. An entry keeps all of its steps or none."""
-    cut = 0
+    cut, removed_sizes = 0, {it.id: len(it.data) for it in pieces if it.removed}
     for count, step in enumerate(reversed(history)):
-        if (room := room - len(step.data_before)) < 0 or count >= layout.HistoryEntry.MOST:
+        room -= len(step.data_before) + removed_sizes.pop(step.piece_id, 0)
+        if room < 0 or count >= layout.HistoryEntry.MOST:
             cut = max(it.entry_id for it in history[: len(history) - count])
             break
     return [it for it in history if it.entry_id > cut], [it for it in steps if it.entry_id > cut]

@@ -1,5 +1,9 @@
-from tests.support import trackers
+from storage.documents import log
+from storage.documents.pieces import UNDO_DEPTH
+from tests.support import fights, trackers
+from tests.support.campaigns import export_of, import_into
 from tests.support.dumps import dump
+from tests.support.random_tables import saved
 from tests.support.table import labels_of, text_of
 
 
@@ -71,3 +75,115 @@ async def test_undoing_a_secret_shows_the_table_nothing(table):
     assert table.spectator.sees() == seen
     await table.gm.run("undo")
     assert "Goon" not in text_of(trackers.board(table))
+
+
+async def delete(gm, tool, **options):
+    await gm.press(await gm.run(f"{tool} delete", **options), "Delete")
+
+
+async def test_deletions_and_what_came_before_them_can_be_undone_after_a_move(table):
+    gm = table.gm
+    await saved(table, "Rain", name="Sky")
+    await saved(table, "Snow", name="Weather")
+    for hp in ("7", "11"):
+        await gm.run("npc save", name="Wolf", hp=hp)
+    await delete(gm, "table", name="Sky")
+    await delete(gm, "npc", name="Wolf")
+    await gm.run("npc save", name="Wolf", hp="3")
+    await import_into(table, await export_of(table), replace=True)
+    assert await gm.suggestions("table roll", "name") == ["Weather"]
+
+    answer = await gm.run("undo")
+    assert "importing a game, which I cannot take back" in answer.text
+    assert "another character called “Wolf”" in (await gm.pick(answer, "Deleting Wolf")).text
+    for change in ("Saving Wolf", "Deleting Wolf", "Deleting the table Sky", "Saving Wolf"):
+        answer = await gm.pick(answer, change)
+    assert "7 HP" in (await gm.run("npc show", name="Wolf")).text
+    assert "Rain" in (await gm.run("table roll", name="Sky")).text
+
+
+async def test_only_the_latest_deletions_are_kept(table, monkeypatch):
+    monkeypatch.setattr(log, "KEPT_ENTRIES", 10)
+    for _ in range(UNDO_DEPTH + 3):
+        await table.gm.run("supply add", name="Rope")
+        await table.gm.run("supply remove", name="Rope")
+    assert len((await dump(table.bot.database))["piece"]) == UNDO_DEPTH
+
+
+async def test_an_erased_player_does_not_come_back(table):
+    gm, alice = table.gm, table.alice
+    await gm.run("game rulebook", name="d20")
+    await trackers.write_sheet(alice, "Zara", "HP 9")
+    await alice.run("supply add", name="Zara's darts", personal=True)
+    await gm.run("supply remove", name="darts")
+    await delete(gm, "character", name="Zara")
+    await alice.press(await alice.press(await alice.run("privacy"), "Erase"), "Erase everywhere")
+    for _ in range(2):
+        stored = str(await dump(table.bot.database))
+        assert "Zara" not in stored
+        assert str(alice.id) not in stored
+        await gm.run("undo")
+
+
+async def test_undoing_a_reveal_withdraws_it_and_it_can_be_revealed_again(table):
+    gm = table.gm
+    await gm.run("encounter start", name="Basilisk")
+    card = await gm.run("encounter trigger")
+    await gm.press(card, "Reveal")
+    assert "Took back revealing the encounter “Basilisk”" in (await gm.run("undo")).text
+    await table.alice.run("recap")
+    assert "Basilisk" not in table.alice.sees()
+    await gm.press(await gm.pick(await gm.run("screen"), "Open: Basilisk"), "Reveal")
+    assert "Basilisk" in table.alice.sees()
+    await gm.run("supply add", name="Rope")
+    refused = await gm.pick(await gm.run("undo"), "Triggering")
+    assert "depends on it (revealing the encounter" in refused.text
+
+
+async def test_undoing_a_rest_marks_its_announcement(table):
+    gm = table.gm
+    rested = await gm.fill(await gm.press(await gm.run("screen"), "Rest"), span="2 hours")
+    assert "Undo takes back: resting for 2 hours" in rested.text
+    assert "Day 1, hour 1" in (await gm.press(rested.messages[0], "Undo")).text
+    assert "Undone by" in table.spectator.history()[-1].content
+
+
+async def test_a_tools_own_undo_copes_with_creating_and_deleting(table):
+    gm = table.gm
+    await gm.run("supply add", name="Rope")
+    await gm.run("supply remove", name="Rope")
+    assert "**Rope** · **d8**" in (await gm.run("supply undo")).text
+    assert "nothing to undo" in (await gm.run("supply undo")).text
+    await gm.run("gunfighter create", name="Doc", intelligence=9)
+    assert "saving the gunfighter Doc" in (await gm.run("gunfighter undo")).text
+    assert await gm.suggestions("npc show", "name") == []
+
+
+async def test_it_does_not_pass_over_a_move_in_a_fight(table):
+    await fights.start_bout(table)
+    await table.alice.run("supply add", name="Rope")
+    await table.env.advance_time(5)
+    await fights.move(table)
+    answer = await table.alice.run("undo", at=table.channel.threads[0])
+    assert "`/fight undo`" in answer.text
+    assert "Took back adding Rope" in (await table.alice.pick(answer, "Adding Rope")).text
+
+
+async def test_a_player_takes_back_their_own_change_to_the_tracker(table):
+    await table.gm.run("initiative add", name="Orc", hp="9")
+    await table.alice.run("initiative join", name="Zara")
+    assert "Took back adding Zara" in (await table.alice.run("undo")).text
+    assert "Zara" not in trackers.board_text(table)
+
+
+async def test_a_former_gm_undoes_no_secret_and_needs_consent_for_the_rest(table):
+    await table.change_setting("Fights and clashes", "Odds", "Off")
+    await table.gm.run("npc save", name="Lich")
+    await table.gm.run("game gm", member=table.bob, change="hand over")
+    answer = await table.gm.run("undo")
+    assert "Lich" not in answer.text
+    question = await table.gm.pick(answer, "Setting Odds")
+    assert question.pings == [table.bob.id]
+    await table.bob.press(question, "Allow")
+    [game] = (await dump(table.bot.database))["game"]
+    assert game["settings"]["data"] == {}

@@ -113,3 +113,15 @@ async def test_a_full_server_is_refused_until_it_deletes_something_and_the_space
     await table.gm.run("game gm")
     await saved(table, rows[:3000], name="Less noise")
     assert "Less noise" in await column(table, "piece", "name")
+
+
+async def test_a_full_server_gives_up_what_was_kept_for_an_undo(table):
+    noise = Random(1)
+    for name in "ABCDEFGH":
+        rows = "\n".join(noise.randbytes(200).hex() for _ in range(600))
+        preview = await table.gm.run("table import", file=(f"{name}.txt", rows.encode()))
+        assert "Saved" in (await table.gm.press(preview, "Save")).text
+        await table.gm.press(await table.gm.run("table delete", name=name), "Delete")
+    kept = await column(table, "piece", "name")
+    assert "H" in kept
+    assert "A" not in kept
