@@ -16,7 +16,8 @@ from bot.fight_host.views import story
 from rules.encounters.supplies import GONE
 from rules.randomness import ScriptedDice
 from storage.alarms import AlarmRow
-from storage.documents.log import LOG_DETAILS, LogEntryRow
+from storage.documents.log import LOG_DETAILS
+from storage.documents.log_rows import LogEntryRow
 from storage.engine.database import Database
 from storage.features.character_sheets import SHEETS
 from storage.features.encounters import TIMERS
@@ -341,7 +342,7 @@ class Journey:
         game_id = party.table.channel.id
         [timer] = (await TIMERS.value_in(session, game_id)).all
         [torches] = await SUPPLIES.in_game(session, game_id)
-        waits = await Deeds.read(session, party, "wait", "the tick of")
+        waits = await Deeds.read(session, party, "wait", "the passing of")
         return cls(party, await GAME_TIME.value_in(session, game_id), timer, torches.value, waits)
 
     @property
