@@ -22,7 +22,14 @@ MESSAGES = {"channel_id", "message_id", "news"}
 COPIED = {"track"}
 IGNORED = REVISIONS | MESSAGES | COPIED
 # Which mystery or character was last used, and what a message's buttons have to remember.
-POINTERS = {"mystery.recent", "character.players", "action.result", "form.refused"}
+POINTERS = {
+    "mystery.recent",
+    "character.players",
+    "action.result",
+    "form.refused",
+    "gear.shot",
+    "mystery.post",
+}
 
 NPCS, SUPPLIES, TABLES = ("Wolf", "Ogre"), ("Torches", "Rope"), ("Road", "Deck")
 TIMERS, FOES, HEROES = ("Wolves", "Storm"), ("Ogre", "Goon", "Mira"), ("Mira", "Ann")
@@ -144,6 +151,18 @@ CHANGES = [
     typing("momentum end"),
     typing("cooker cook", by="alice", item="Boot"),
     typing("cooker replace", part="bizarro", table=TABLES),
+    typing("encounter skip", name=TIMERS),
+    typing("encounter pause"),
+    typing("mystery hide", clue="Supper"),
+    typing("mystery clue", lead="The inn", text=("A key", "A boot")),
+    typing("initiative mode", mode=("rolled", "sides")),
+    typing("initiative edit", name=FOES, hp=("5", "12")),
+    typing("gear locations", head=(10, 15)),
+    typing("gear take", item="laser", character=HEROES),
+    typing("study drop", character=HEROES),
+    typing("gunfighter figures", sling=(1, 2)),
+    typing("gunfighter end-night"),
+    typing("momentum unleash", by="alice"),
     typing("hero budget", knacks=(1, 3)),
 ]
 

@@ -67,12 +67,13 @@ class TimersEdit(PieceEdit[Timers]):
         return self.value
 
     async def before_undo(self) -> None:
-        """The encounters that the change brought go with it. `/undo` refuses if one has been used."""
+        """The encounters that it brought go with it. `/undo` refuses if one has been used."""
         step = await last_step_of(self.session, self.piece)
         earlier = TIMERS.format.load(step.data_before).revision
         for encounter in await ENCOUNTERS.visible(self.session, self.viewer):
             if (encounter.value.caused_by or 0) > earlier:
-                if self.follows and (used := await ENCOUNTERS.last_change(self.session, encounter)):
+                used = await ENCOUNTERS.last_change(self.session, encounter)
+                if used and self.follows:
                     raise Overtaken(used)
                 await ENCOUNTERS.remove(self.session, encounter)
 
