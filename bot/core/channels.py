@@ -124,7 +124,8 @@ async def retire(bot: Bot, channel_id: int | None, message_id: int | None) -> No
 async def collapse(bot: Bot, channel_id: int, message_id: int) -> None:
     """Like `retire`, but the message's text stays, as a line in the story."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
-    editing = message.edit(embeds=[], view=None, allowed_mentions=discord.AllowedMentions.none())
+    silent = discord.AllowedMentions.none()
+    editing = message.edit(embeds=[], attachments=[], view=None, allowed_mentions=silent)
     with suppress(*DISCORD_FAULTS):
         await unless_held(editing, _EDIT_PATIENCE_SECONDS)
 

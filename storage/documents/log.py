@@ -13,17 +13,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import bindparam, event, orm
+from sqlalchemy import bindparam
 
 from rules.recaps import Happening
 from rules.saved_files import Json
 from storage.documents.formats import Format
 from storage.documents.log_rows import LogEntryRow, PieceHistoryRow, ProgressHistoryRow
 from storage.documents.log_trimming import trim
-from storage.documents.mentions import LogMentionRow, adding_mentions
+from storage.documents.mentions import LogMentionRow, note_mentions
 from storage.engine import columns
 from storage.engine.bulk import serialised
-from storage.engine.database import Session
+from storage.engine.database import BEFORE_COMMIT, Session
 from storage.engine.statements import Prepared
 from storage.viewer import SettingValue, Viewer
 
@@ -110,6 +110,7 @@ def set_author(
     """Begin a change to one game. What the transaction logs from here on is one entry."""
     session.info[_CHANGE] = _Change(user_id, now, origin or Origin())
     session.info.setdefault(_CHANGES, []).append(session.info[_CHANGE])
+    session.info[BEFORE_COMMIT] = _finish
 
 
 def _change(session: Session) -> _Change:
@@ -218,11 +219,10 @@ def removed_key() -> str:
 async def store_steps_so_far(session: Session) -> None:
     """A commit does so anyway. Anything that is logged afterwards is another entry."""
     if any(change.entry for change in session.info.get(_CHANGES, ())):
-        await session.run_sync(_finish)
+        await _finish(session)
 
 
-@event.listens_for(orm.Session, "before_commit")
-def _finish(session: orm.Session) -> None:
+async def _finish(session: Session) -> None:
     session.info.pop(_CHANGE, None)
     changes = session.info.pop(_CHANGES, ())
     for change in changes:
@@ -232,33 +232,35 @@ def _finish(session: orm.Session) -> None:
             if change.entry and wanted and change.whole is not False:
                 kept.append(step)
             elif step.otherwise is not None:
-                session.execute(step.otherwise)
+                await session.exec(step.otherwise)
         if change.entry:
-            _finish_entry(session, change, change.entry, kept)
+            await _finish_entry(session, change, change.entry, kept)
     for game_id in {change.entry.game_id for change in changes if change.entry}:
-        _trim_if_due(session, game_id)
+        await _trim_if_due(session, game_id)
 
 
-def _finish_entry(session: orm.Session, change: _Change, entry: _Entry, steps: list[Step]) -> None:
+async def _finish_entry(
+    session: Session, change: _Change, entry: _Entry, steps: list[Step]
+) -> None:
     details = _naming(entry.details, (it for step in steps for it in step.naming))
     stepless, rolled = not steps and change.whole is not False, details.rolled or change.rolled
     final = replace(details, rolled=rolled, stepless=stepless), change.origin.source_id
     if final != entry.stored:
-        session.execute(_AMEND, _amendable(*final) | {"entry": entry.id})
-    for model, shared in (
-        (PieceHistoryRow, {"entry_id": entry.id, "change": details.what}),
-        (ProgressHistoryRow, {"entry_id": entry.id, "game_id": entry.game_id}),
-    ):
-        if rows := [shared | step.row for step in steps if step.table is model]:
-            session.execute(_ADD_STEPS[model], rows)
-    if rows := [{"user_id": it, "subject_id": entry.game_id} for it in details.named_user_ids]:
-        session.execute(adding_mentions(LogMentionRow, session.get_bind().dialect.name), rows)
+        await _AMEND.change(session, **_amendable(*final), entry=entry.id)
+    for step in steps:
+        shared = (
+            {"change": details.what}
+            if step.table is PieceHistoryRow
+            else {"game_id": entry.game_id}
+        )
+        await _ADD_STEP[step.table].add(session, entry_id=entry.id, **shared | step.row)
+    await note_mentions(session, LogMentionRow, entry.game_id, details.named_user_ids)
 
 
-def _trim_if_due(session: orm.Session, game_id: int) -> None:
+async def _trim_if_due(session: Session, game_id: int) -> None:
     """Trimming costs more than a change itself, so the log may run over by a thirtieth."""
     if _entries_added[game_id] % (KEPT_ENTRIES // 30 or 1) == 0:
-        trim(session, game_id, KEPT_ENTRIES, KEPT_NOTABLE_ENTRIES)
+        await session.run_sync(trim, game_id, KEPT_ENTRIES, KEPT_NOTABLE_ENTRIES)
     _entries_added[game_id] += 1
 
 
@@ -284,11 +286,10 @@ async def note_happenings(
         )
 
 
-# These are built once: building a statement costs more than running it.
 _LOG, _PIECE_STEPS = columns.table_of(LogEntryRow), columns.table_of(PieceHistoryRow)
 _ADD = Prepared(_LOG.insert())
-_AMEND = _LOG.update().where(_LOG.c.id == bindparam("entry"))
-_ADD_STEPS: dict[object, Any] = {
-    PieceHistoryRow: _PIECE_STEPS.insert().values(serialised(_PIECE_STEPS)),
-    ProgressHistoryRow: columns.table_of(ProgressHistoryRow).insert(),
+_AMEND = Prepared(_LOG.update().where(_LOG.c.id == bindparam("entry")))
+_ADD_STEP = {
+    PieceHistoryRow: Prepared(_PIECE_STEPS.insert().values(serialised(_PIECE_STEPS))),
+    ProgressHistoryRow: Prepared(columns.table_of(ProgressHistoryRow).insert()),
 }

@@ -1,6 +1,6 @@
 """Keeping a game's log bounded, and deleting what no undo can bring back any more.
 
-A commit runs these, so they are not coroutines. Elsewhere, pass one to `session.run_sync`.
+Pass any of these to `session.run_sync`.
 """
 
 from collections.abc import Sequence

@@ -4,16 +4,17 @@ A row is added when a document gains an id and goes with the document, so it say
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, bindparam, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import SQLModel
 
 from storage.documents.references import ids_in_text
 from storage.engine import columns
 from storage.engine.database import Session
+from storage.engine.statements import Prepared
 
 
 class PieceMentionRow(SQLModel, table=True):
@@ -55,8 +56,10 @@ _DOCUMENTS: list[tuple[Mentions, str, str, str]] = [
 async def note_mentions(
     session: Session, table: Mentions, subject_id: int, user_ids: Iterable[int]
 ) -> None:
-    if rows := [{"user_id": user_id, "subject_id": subject_id} for user_id in user_ids]:
-        await session.exec(adding_mentions(table, session.get_bind().dialect.name), params=rows)
+    if ids := list(user_ids):
+        statement = _noting(table, session.get_bind().dialect.name, len(ids))
+        users = {f"user{slot}": it for slot, it in enumerate(ids)}
+        await statement.change(session, subject=subject_id, **users)
 
 
 def index_game(connection: Connection, game_id: int) -> None:
@@ -71,10 +74,18 @@ def index_game(connection: Connection, game_id: int) -> None:
             for user_id in ids_in_text(stored, "user")
         }
         if rows := [{"user_id": user_id, "subject_id": id} for user_id, id in sorted(found)]:
-            connection.execute(adding_mentions(table, connection.dialect.name), rows)
+            connection.execute(_adding(table, connection.dialect.name), rows)
 
 
-@cache
-def adding_mentions(table: Mentions, dialect: str) -> Any:
+@lru_cache(maxsize=100)
+def _noting(table: Mentions, dialect: str, users: int) -> Prepared:
+    rows: list[dict[str, Any]] = [
+        {"user_id": bindparam(f"user{slot}"), "subject_id": bindparam("subject")}
+        for slot in range(users)
+    ]
+    return Prepared(_adding(table, dialect).values(rows))
+
+
+def _adding(table: Mentions, dialect: str) -> Any:
     engine = sqlite if dialect == "sqlite" else postgresql
     return engine.insert(columns.table_of(table)).on_conflict_do_nothing()

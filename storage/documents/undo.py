@@ -46,13 +46,6 @@ class Undone:
     """By id, as they are now. One that the change had created is marked as removed."""
 
 
-async def undo_piece_change(session: Session, piece: Piece[Any]) -> Undone:
-    """Take back the latest change to this piece."""
-    await settle_steps(session, piece.game_id)
-    step = await last_step_of(session, piece)
-    return await _undo(session, await session.get_one(LogEntryRow, step.entry_id))
-
-
 async def undo_progress_change(
     session: Session, viewer: Viewer, store: ProgressStore[Any], entry_id: int = 0
 ) -> Undone:

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import URL, BigInteger, Connection, Delete, Update, bindparam, event, func, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.pool import PoolResetState
 from sqlmodel import select
 from sqlmodel.ext.asyncio.session import AsyncSession
 
@@ -26,6 +27,8 @@ Change = Callable[[Session], Awaitable[None]]
 
 EARLIEST_ALARM = "earliest_alarm"
 """The key in `Session.info` under which a transaction notes the first alarm that it set."""
+BEFORE_COMMIT = "before commit"
+"""The key in `Session.info` of a `Change` to run last."""
 
 _ASYNC_DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
@@ -76,7 +79,9 @@ class Database:
                 hide_parameters=True,
                 connect_args={"timeout": _WAIT_SECONDS},
                 pool_use_lifo=True,  # One connection's commit empties the others' page caches.
+                pool_reset_on_return=None,
             )
+            event.listen(self.engine.sync_engine, "reset", _reset_sqlite)
             event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
             event.listen(self.engine.sync_engine, "begin", _begin_sqlite)
             self._writing_engine = self.engine.execution_options(writes=True)
@@ -175,6 +180,8 @@ class Database:
                     await session.exec(_TAKE_TURN, params={"guild_id": guild_id})
             with workers.out_of_reach():
                 yield session
+                if BEFORE_COMMIT in session.info:
+                    await session.info[BEFORE_COMMIT](session)
             await session.commit()
         if EARLIEST_ALARM in session.info:
             self.on_alarm(session.info[EARLIEST_ALARM])
@@ -271,4 +278,14 @@ def _begin_sqlite(connection: Connection) -> None:
     writes = connection.get_execution_options().get("writes")
     begin = "BEGIN IMMEDIATE" if writes else "BEGIN"
     adapted: Any = connection.connection.dbapi_connection
-    adapted.run_async(lambda driver: with_usual_errors(driver.execute_fetchall(begin)))
+    try:
+        adapted.run_async(lambda driver: with_usual_errors(driver.execute_fetchall(begin)))
+    except asyncio.CancelledError:
+        connection.invalidate()  # Its thread may yet take the lock, with nobody to release it.
+        raise
+
+
+def _reset_sqlite(connection: Any, _record: object, state: PoolResetState) -> None:
+    """The pool's own reset would make a trip to the driver's thread after every commit."""
+    if state.asyncio_safe and connection.driver_connection.in_transaction:
+        connection.rollback()

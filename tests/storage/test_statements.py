@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
@@ -52,3 +54,21 @@ async def test_it_sees_what_the_session_holds_and_is_rolled_back_with_it(databas
         await add_to_a_game_and_to_none()
     async with database.read() as session:
         assert await Prepared(IN_GAME).rows(session, game=7) == []
+
+
+@pytest.mark.parametrize("steps", range(12))
+async def test_a_writer_that_is_cancelled_at_any_point_holds_up_no_other(database, steps):
+    async def write(game_id):
+        async with database.write(1) as session:
+            session.add(GameRow(id=game_id, guild_id=1, settings={}))
+            await ADD.add(session, **FIGHT | {"game_id": game_id})
+
+    await write(6)
+    cancelled = asyncio.create_task(write(7))
+    for _ in range(steps):
+        await asyncio.sleep(0)
+    cancelled.cancel()
+    await asyncio.wait([cancelled])
+    await write(8)
+    async with database.read() as session:
+        assert await Prepared(IN_GAME).first(session, game=8)
