@@ -112,7 +112,10 @@ class Party:
     async def _count_press(self, what, person, button, confirmation):
         """Gives whether it was confirmed."""
         self.asked[what] += 1
-        told = sum(confirmation in _answer_to(it) for it in await self._press(person, button))
+        # Two clicks may have redrawn one message, which then reads the same for both.
+        results = await self._press(person, button)
+        answers = {it.response.id: it.response for it in results if it.response}
+        told = sum(confirmation in text_of(it.message) for it in answers.values())
         self.confirmed[what] += told
         return bool(told)
 
@@ -125,10 +128,6 @@ async def _insist_on(deed, wanted):
             if re.search(wanted, answer := (await deed()).text):
                 return
     raise AssertionError(f"{deed} never brought {wanted!r}, but {answer!r}")
-
-
-def _answer_to(result):
-    return text_of(result.response.message) if result.response else ""
 
 
 class Fighters(Party):

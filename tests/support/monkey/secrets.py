@@ -58,6 +58,11 @@ def marks_behind_odds(text):
     return [f"{it}437" for it in _FOE.findall(text)] if has_odds else []
 
 
+def marks_of_creatures_in(text):
+    """A GM can give a creature's numbers out by its name, and the board may show them later."""
+    return {f"{it}437" for it in re.findall(r"(?:Lurker|Ogre) (\d{3})", text)}
+
+
 def foe_with(mark):
     return f"Wight {mark[:3]}"
 
@@ -106,7 +111,7 @@ async def _combatant(gm, mark):
 
 
 async def _hit_points(gm, mark):
-    await gm.run("initiative add", name="Ogre", hp=mark, hide_hp=True)
+    await gm.run("initiative add", name=f"Ogre {mark[:3]}", hp=mark, hide_hp=True)
 
 
 async def _creature(gm, mark):

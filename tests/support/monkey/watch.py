@@ -19,7 +19,7 @@ from storage.features.fights import FightRow
 from storage.games import find_game
 from tests.support.limits import check_files, check_requests
 from tests.support.monkey.inputs import LINK, SUBTEXT
-from tests.support.monkey.secrets import Secrets, marks_behind_odds, marks_in
+from tests.support.monkey.secrets import Secrets, marks_behind_odds, marks_in, marks_of_creatures_in
 from tests.support.monkey.venue import SYSTEM_MESSAGES
 
 _SEED = re.compile(r"[0-9a-f]{64}")
@@ -203,6 +203,7 @@ class Watch(logging.Handler):
         step, secrets = self._step, self.secrets
         shown = [(marks_in(text) - kept, text, readers) for text, readers, kept in step.shown]
         touched = known.union(marks_in(str(step)), *(marks for marks, _, _ in shown))
+        touched.update(*(marks_of_creatures_in(text) for _, text, _ in shown))
         for mark in sorted(touched & secrets.kept.keys()):
             secret = secrets.kept[mark]
             entitled = await self._entitled(secret)
