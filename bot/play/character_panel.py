@@ -9,14 +9,15 @@ from bot.core.base import Interaction
 from bot.core.controls import button, in_rows
 from bot.core.replies import Reply, announce, update, update_controls, whisper
 from bot.core.text import bold, clip, listed, mention, plain
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
 from bot.play.characters import find_character, suggesting_characters
-from bot.play.editing import ProgressEdit
+from bot.play.editing import BareEdit, ProgressEdit, editing, take_back_progress
 from bot.play.sheets import played_character
 from rules.refusal import Refusal
 from storage.characters import Character, characters_for, open_character, require_control
+from storage.documents.log import announced_in
 from storage.documents.sheets import ProgressStore, Revised
-from storage.documents.undo import Undone, undo_progress_change
+from storage.documents.undo import Undone
 from storage.engine.database import Session, Stale
 from storage.viewer import Viewer
 
@@ -91,8 +92,9 @@ class CharacterPanel(ABC, Generic[T]):
     async def _undo_on_card(
         self, interaction: Interaction, entry_id: int, character_id: int
     ) -> None:
-        async with changing(interaction) as (session, viewer):
-            undone = await undo_progress_change(session, viewer, self.store, entry_id)
+        async with editing(interaction, BareEdit()) as edit:
+            session, viewer = edit.session, edit.viewer
+            undone = await take_back_progress(edit, self.store, entry_id)
             card, news = Reply("Taken back."), _told(viewer, undone)
             for character in await self._known(session, viewer):
                 if character.id == character_id:
@@ -140,6 +142,9 @@ class CharacterEdit(ProgressEdit[T]):
         self.value, self.what, self.news, self.rolled = value, what, news, rolled
 
     async def save(self) -> None:
+        pressed = self.interaction.message
+        if pressed and not (self.rolled or pressed.flags.ephemeral):
+            announced_in(self.session, self.viewer.game.id, pressed.id)
         await super().save()
         self._card = await self._panel.draw(self.session, self.viewer, self.character)
 
@@ -178,9 +183,9 @@ async def peek(interaction: Interaction, store: ProgressStore[T], character_id: 
 
 async def take_back(interaction: Interaction, store: ProgressStore[T], entry_id: int = 0) -> None:
     """Undo the user's last change, or the one whose own button was pressed."""
-    async with changing(interaction) as (session, viewer):
-        undone = await undo_progress_change(session, viewer, store, entry_id)
-    await tell_undone(interaction, viewer, undone, pressed=bool(entry_id))
+    async with editing(interaction, BareEdit()) as edit:
+        undone = await take_back_progress(edit, store, entry_id)
+    await tell_undone(interaction, edit.viewer, undone, pressed=bool(entry_id))
 
 
 async def tell_undone(
@@ -192,7 +197,7 @@ async def tell_undone(
 
 
 def title_of(character: Character) -> str:
-    return character.name + " (NPC)" * character.is_npc
+    return f"{character.name} (NPC)" if character.is_npc else character.name
 
 
 def _told(viewer: Viewer, undone: Undone) -> str:

@@ -23,7 +23,7 @@ from storage.documents.log import (
 )
 from storage.documents.pieces import Piece, PieceStore, last_step_of
 from storage.documents.sheets import ProgressStore
-from storage.documents.undo import Undone, pieces_changed_by, undo_entry
+from storage.documents.undo import Undone, pieces_changed_by, progress_entry_to_undo, undo_entry
 from storage.engine.database import Session
 from storage.viewer import Viewer
 
@@ -70,6 +70,16 @@ class Edit(ABC):
 
     async def show_apart(self) -> None:  # noqa: B027
         """Runs last if `follows` is set, to bring the document's own messages up to date."""
+
+
+class BareEdit(Edit):
+    """Has no document of its own, as an undo has not: `take_back` opens those that it needs."""
+
+    async def load(self) -> None:
+        pass
+
+    async def save(self) -> None:
+        pass
 
 
 @asynccontextmanager
@@ -119,6 +129,12 @@ async def take_back(edit: Edit, entry_id: int) -> Undone:
         each = pieces[piece_id]
         each.piece, each.value = undone.pieces[piece_id], undone.pieces[piece_id].value
     return undone
+
+
+async def take_back_progress(edit: Edit, store: ProgressStore[Any], entry_id: int = 0) -> Undone:
+    """This entry, or else the latest change to such progress that the viewer may undo."""
+    entry_id = await progress_entry_to_undo(edit.session, edit.viewer, store, entry_id)
+    return await take_back(edit, entry_id)
 
 
 async def log_change(

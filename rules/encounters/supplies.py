@@ -23,6 +23,8 @@ class Supply:
     """Its name, where another player's supply has the same one."""
     news: str = ""
     """What burning has done to it, while that is still to be posted."""
+    news_message_id: int | None = None
+    """Where that was last posted."""
 
     @property
     def expected_uses(self) -> int:

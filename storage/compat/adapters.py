@@ -19,7 +19,7 @@ from storage.documents.checks import require_within
 from storage.documents.formats import FORMATS, FormerUser
 from storage.documents.references import ids_of, records_in, rewritten, with_ids
 from storage.documents.sheets import ProgressStore, Revised
-from storage.documents.undo import undo_progress_change
+from storage.documents.undo import progress_entry_to_undo, undo_entry
 from storage.engine import workers
 from storage.engine.database import Session
 from storage.features import fights, gear, gunfighters, study
@@ -77,7 +77,8 @@ class Journal(Generic[T]):
     async def undo(
         self, session: Session, viewer: Viewer, entry_id: int = 0
     ) -> tuple[JournalEntry, list[Character]]:
-        undone = await undo_progress_change(session, viewer, self.progress, entry_id)
+        entry_id = await progress_entry_to_undo(session, viewer, self.progress, entry_id)
+        undone = await undo_entry(session, entry_id)
         return JournalEntry(
             undone.what, (), undone.user_id, undone.public, undone.rolled
         ), undone.characters

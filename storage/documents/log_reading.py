@@ -85,7 +85,8 @@ async def evening_before(session: Session, viewer: Viewer, before_id: int = 0) -
             if told and found and found[-1][1] - at > BREAK_SECONDS:
                 is_first = False
                 break
-            found += [(id, at, told)] if told else []
+            if told:
+                found.append((id, at, told))
             before_id = id
         if len(rows) < _BATCH:
             break

@@ -11,7 +11,16 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Generic, TypeVar, Unpack, cast
 
-from sqlalchemy import ColumnElement, Row, UniqueConstraint, bindparam, false, insert, update
+from sqlalchemy import (
+    ColumnElement,
+    Row,
+    UniqueConstraint,
+    bindparam,
+    false,
+    insert,
+    literal_column,
+    update,
+)
 from sqlmodel import Field, SQLModel, col, select
 
 from rules.names import find_named, name_key
@@ -285,7 +294,8 @@ class PieceStore(Generic[T]):
     async def remove(self, session: Session, piece: Piece[T], *, undo: str = "") -> None:
         """It is deleted with the commit, unless the change's entry can bring it back."""
         step = self._note(session, piece, "removed")
-        step.row["event"] = "created" if step.row["event"] == "created" else "removed"
+        if step.row["event"] != "created":
+            step.row["event"] = "removed"
         step.otherwise = _PIECES.delete().filter_by(id=piece.id)
         await _REMOVE.change(session, piece=piece.id, freed=log.removed_key())
         await self._log(session, piece, step, undo)
@@ -307,9 +317,9 @@ class PieceStore(Generic[T]):
             return replace(piece, removed=True)
         name = step.name_before or piece.name
         audience = cast(Audience, step.audience_before or piece.audience)
-        changes: Json = {"audience": audience, "removed": False} | (
-            {"unshown": True} if show else {}
-        )
+        changes: Json = {"audience": audience, "removed": False}
+        if show:
+            changes["unshown"] = True
         if piece.removed and (await _KEY.first(session, piece=piece.id)).key:
             await self._require_room(session, piece.game_id, name)
             changes |= {"name": name, "key": name_key(name)}
@@ -444,7 +454,12 @@ _REVISE = Prepared(_UPDATE.filter_by(revision=bindparam("old")))
 _REWRITE = Prepared(_UPDATE.filter_by(revision=bindparam("old")).values(serialised(_PIECES)))
 # An unnamed piece's key stays null.
 _REMOVE = Prepared(
-    _UPDATE.values(removed=True, unshown=False, key=_PIECES.c.key + bindparam("freed"))
+    _UPDATE.values(
+        removed=True,
+        unshown=False,
+        key=_PIECES.c.key + bindparam("freed"),
+        revision=_PIECES.c.revision + literal_column("1"),
+    )
 )
 _UNNAMED = _OF_GAME.filter_by(key=None).with_only_columns(_PIECES.c.id).order_by(None)
 _SURPLUS = _UNNAMED.order_by(_PIECES.c.id.desc()).offset(bindparam("kept"))

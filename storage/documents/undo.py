@@ -46,18 +46,32 @@ class Undone:
     """By id, as they are now. One that the change had created is marked as removed."""
 
 
-async def undo_progress_change(
+async def progress_entry_to_undo(
     session: Session, viewer: Viewer, store: ProgressStore[Any], entry_id: int = 0
-) -> Undone:
-    """Take back one entry, or else the viewer's latest of this kind. A GM's is anyone's."""
+) -> int:
+    """This entry, or else the viewer's latest of this kind. A GM's is anyone's."""
     await settle_steps(session, viewer.game.id)
     steps = select(ProgressHistoryRow.entry_id).filter_by(game_id=viewer.game.id, kind=store.kind)
+    if not entry_id:  # Pass over those who have been deleted since, or they would block the rest.
+        removals = select(ProgressHistoryRow.entry_id).filter_by(
+            game_id=viewer.game.id, kind=REMOVAL
+        )
+        steps = steps.join(CharacterRow).where(
+            ~col(CharacterRow.removed)
+            | col(ProgressHistoryRow.entry_id).in_(removals.correlate(None))
+        )
     entries = select(LogEntryRow).where(col(LogEntryRow.id).in_(steps))
     for entry in await session.exec(entries.order_by(col(LogEntryRow.id).desc())):
-        if entry_id in (0, entry.id) and viewer.controls(entry.user_id):
-            if LOG_DETAILS.load(entry.data).rolled:
-                viewer.require_referee("take back a roll")
-            return await _undo(session, entry)
+        if entry_id not in (0, entry.id) or not viewer.controls(entry.user_id):
+            continue
+        details = LOG_DETAILS.load(entry.data)
+        if details.as_gm and entry.audience != "table" and not viewer.is_gm:
+            continue
+        if details.rolled:
+            viewer.require_referee("take back a roll")
+        if details.as_gm:
+            viewer.require_referee("take back what a GM did")
+        return entry.id
     if entry_id:
         raise Refusal("That has been undone already, is too old, or is not yours to undo.")
     raise Refusal("There is nothing of yours to undo.")
@@ -72,13 +86,9 @@ async def pieces_changed_by(session: Session, entry_id: int) -> dict[int, str]:
 
 
 async def undo_entry(session: Session, entry_id: int) -> Undone:
+    """Every step is reversed, the last first, or else none is. The bot calls `take_back`."""
     entry = await session.get_one(LogEntryRow, entry_id)
     await settle_steps(session, entry.game_id)
-    return await _undo(session, entry)
-
-
-async def _undo(session: Session, entry: LogEntryRow) -> Undone:
-    """Every step is reversed, the last first, or else none is."""
     details, game = LOG_DETAILS.load(entry.data), await find_game(session, entry.game_id)
     assert game is not None
     pieces = await _restore_pieces(session, game.id, entry.id)
@@ -100,8 +110,10 @@ async def _restore_pieces(session: Session, game_id: int, entry_id: int) -> dict
         piece = await PIECE_STORES[kind].even_if_removed(session, id)
         assert piece is not None
         step = await last_step_of(session, piece)
-        if step.entry_id != entry_id or (piece.removed and step.event == "changed"):
-            raise Overtaken(step.change * (step.entry_id != entry_id))
+        if step.entry_id != entry_id:
+            raise Overtaken(step.change)
+        if piece.removed and step.event == "changed":
+            raise Overtaken
         restored[id] = await PIECE_STORES[kind].reverse(session, piece, step)
         checks.add(PIECE_STORES[kind].check_undo)
     for check in filter(None, checks):
@@ -122,7 +134,8 @@ async def _restore_characters(session: Session, game: Game, entry_id: int) -> li
             raise Overtaken
         if step.kind != REMOVAL:
             await _restore_document(session, character, step)
-            emptied |= set() if step.data["before"] else {character}
+            if not step.data["before"]:
+                emptied.add(character)
         elif row.removed:
             keeper = Viewer(row.owner_id, game) if row.owner_id else Viewer(0, game).as_gm()
             await restore_character(session, keeper, character)

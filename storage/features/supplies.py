@@ -19,6 +19,7 @@ SUPPLIES = PieceStore(
     outbox_alarm="supply.burnt",
     limits={Span: {"amount": (1, MAX_AMOUNT)}, Supply: {"burnt": (0, 2**49)}},
     is_valid=lambda it: it.full in LADDER and it.sides in (*LADDER, GONE),
+    on_import=lambda supply: replace(supply, news_message_id=None),
     on_undo=lambda restored, _: replace(restored, news=""),
 )
 

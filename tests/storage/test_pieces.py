@@ -60,6 +60,14 @@ async def test_a_write_against_an_old_revision_changes_nothing(database, tally):
     assert await count(database) == 1
 
 
+async def test_a_piece_that_is_kept_for_an_undo_takes_no_late_write(database, tally):
+    async with database.write(0) as session:
+        await TALLIES.remove(session, tally, undo="remove")
+    with pytest.raises(Stale):
+        async with database.write(0) as session:
+            await TALLIES.save(session, tally, Tally(99), undo="late")
+
+
 async def test_undo_goes_back_a_limited_way_and_the_revision_still_rises(database, tally):
     for _ in range(UNDO_DEPTH + 2):
         await add_one(database, undo="add one")

@@ -34,6 +34,7 @@ _BROUGHT = {
     "seen": "Its creatures are in play, in view of the table.",
     "hidden": "Its creatures are on the tracker, hidden from the table.",
 }
+_TOLD = "The table has been told."
 _ADDING = "adding an encounter's creatures"
 _UNSAVED = "None of them is saved. Add them as they are, or paste their stat block and look again."
 
@@ -44,7 +45,7 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
     embed = embed_of(f"⚔️ Encounter · {encounter.timer}", plain(encounter.text), colours.SECRET)
     state = _BROUGHT[encounter.brought]
     if encounter.revealed:
-        state = f"The table has been told. {state * bool(encounter.brought)}".strip()
+        state = f"{_TOLD} {state}" if encounter.brought else _TOLD
     embed.set_footer(text=clip(f"{state} {encounter.note}".strip(), 1000))
     rows: list[Row] = []
     if not encounter.revealed:

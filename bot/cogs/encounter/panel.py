@@ -72,8 +72,12 @@ def _entry(timer: Timer) -> str:
     if wait.chance is not None:
         pace = f"{wait.chance} in {wait.sides} every {span(wait.every, timer.unit)}"
     facts = [timer.clock, pace, f"average {float(wait.mean):.1f} {plural(timer.unit)}"]
-    facts += ["not on the clock"] * (timer.clock == "game time" and not timer.unit_lasts)
-    facts += [f"table {timer.table}"] * bool(timer.table) + ["announces itself"] * timer.announces
+    if timer.clock == "game time" and not timer.unit_lasts:
+        facts.append("not on the clock")
+    if timer.table:
+        facts.append(f"table {timer.table}")
+    if timer.announces:
+        facts.append("announces itself")
     return f"{countdown(timer)}\n*{plain(' · '.join(facts))}*"
 
 

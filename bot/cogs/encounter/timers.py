@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from bot.cogs.initiative import run_down_conditions
 from bot.core.base import Bot
+from bot.core.channels import retire
 from bot.core.clock import now
 from bot.core.text import clip
 from bot.play.characters import saved_npcs
-from bot.play.editing import PieceEdit, undo_with
+from bot.play.editing import BareEdit, PieceEdit, undo_with
 from rules.encounters.game_time import GameTime
 from rules.encounters.timers import (
     MAX_UNATTENDED,
@@ -76,6 +77,8 @@ class TimersEdit(PieceEdit[Timers]):
                 if used and self.follows:
                     raise Overtaken(used)
                 await ENCOUNTERS.remove(self.session, encounter)
+                if not used:
+                    await self.include(_Withdrawal(encounter))
 
     async def save(self) -> None:
         session, game, timers = self.session, self.viewer.game, self.timers
@@ -89,10 +92,20 @@ class TimersEdit(PieceEdit[Timers]):
         if self.passed:
             await _move_clock(session, game, self.passed, self.dice, self.what)
             await run_down_conditions(self, self.passed)
-        self.happenings = (
-            *[Happening("time", amount=self.passed)] * bool(self.passed),
-            *(_happening(it.value) for it in self.encounters),
-        )
+            self.happenings += (Happening("time", amount=self.passed),)
+        self.happenings += tuple(_happening(it.value) for it in self.encounters)
+
+
+class _Withdrawal(BareEdit):
+    """Deletes the message of an encounter that announced itself."""
+
+    follows = True
+
+    def __init__(self, encounter: Piece[Encounter]) -> None:
+        self._place = encounter.channel_id, encounter.message_id
+
+    async def show_apart(self) -> None:
+        await retire(self.interaction.client, *self._place)
 
 
 undo_with(TIMERS, lambda _: TimersEdit())

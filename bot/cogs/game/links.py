@@ -143,7 +143,7 @@ async def _approve(interaction: Interaction, channel_id: int, shown: str) -> Non
 
 def _require_entry(channel: Channel, *, gm_only: bool) -> None:
     """A channel that the bot cannot view is not named, since Discord gives it a false name."""
-    needed = ["view_channel", "send_messages", "embed_links"][: 3 if gm_only else 1]
+    needed = ["view_channel", "send_messages", "embed_links"] if gm_only else ["view_channel"]
     if missing := missing_permissions(channel.permissions_for(channel.guild.me), *needed):
         raise Refusal(
             f"I need {missing} in that channel. Open Edit Channel, Permissions, add "

@@ -15,6 +15,7 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import with_untold
 from bot.play.editing import log_change
+from bot.play.wording import some_of
 from rules.refusal import Refusal, placed
 from storage.engine import workers
 from storage.features.fights import recent_fights
@@ -107,14 +108,14 @@ def _require_room(
 
 def _receipt(checked: CheckedGame, outcome: Placed) -> str:
     counts = (
-        len(checked.characters),
+        sum(not it.removed for it in checked.characters),
         len(checked.fights),
-        len(checked.pieces),
+        sum(not it.columns["removed"] for it in checked.pieces),
         len(checked.settings),
     )
     lines = [f"✅ Imported {described(Contents(*counts)) or 'an empty game'}."]
     if outcome.kept_builds:
-        names = _some([bold(name, 40) for name in outcome.kept_builds])
+        names = some_of([bold(name, 40) for name in outcome.kept_builds], _NAMES_LISTED)
         lines.append(f"Already in this server, so keeping the builds that they have here: {names}.")
     notes = "Ratings, other GMs and linked channels do not move with a game."
     return clip("\n".join([*lines, subtext(notes)]), 2000)
@@ -124,15 +125,10 @@ def _news(viewer: Viewer, outcome: Placed, *, replacing: bool) -> str:
     place = "in place of the one that was here" if replacing else "into this channel"
     lines = [f"📦 {mention(viewer.user_id)} imported a game {place}."]
     if outcome.new_owner_ids:
-        owners = _some([mention(user_id) for user_id in sorted(outcome.new_owner_ids)])
+        owners = some_of([mention(it) for it in sorted(outcome.new_owner_ids)], _NAMES_LISTED)
         lines.append(f"It brought characters for {owners}.")
     advice = "`/fight board`, `/clash board` and `/initiative show` bring back anything else."
     return "\n".join([*lines, subtext(advice)])
-
-
-def _some(items: list[str]) -> str:
-    rest = len(items) - _NAMES_LISTED
-    return listed([*items[:_NAMES_LISTED], f"{rest:,} more"] if rest > 0 else items)
 
 
 async def _post_boards(interaction: Interaction) -> None:

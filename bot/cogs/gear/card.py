@@ -86,7 +86,8 @@ async def give(edit: CharacterEdit[Loadout], typed: str) -> None:
     suited = replace(edit.value, suit="intact")
     given = suited if name == SUIT else gear.give(edit.value, by_name[name])
     edit.change(given, "handing out gear", f"🎒 {edit.name} gets: {plain(name)}.")
-    edit.happenings = (Happening("loot", name),) * (not edit.character.is_npc)
+    if not edit.character.is_npc:
+        edit.happenings = (Happening("loot", name),)
 
 
 def recharge(edit: CharacterEdit[Loadout], weapon: str = "", charges: int | None = None) -> None:

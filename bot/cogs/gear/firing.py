@@ -30,7 +30,7 @@ from bot.core.text import bold, counted, plain, subtext
 from bot.core.transactions import reading
 from bot.play import percentile
 from bot.play.character_panel import open_controlled, peek, tell_undone
-from bot.play.editing import PieceEdit, editing
+from bot.play.editing import PieceEdit, editing, take_back_progress
 from bot.play.participants import Participant, Participants
 from bot.play.percentile import figures_of
 from bot.play.targets import Target, aim_at, target_with_id, with_participant
@@ -42,7 +42,6 @@ from rules.refusal import Refusal
 from rules.rulebooks.characters import has_stat
 from rules.rulebooks.sheet import Action
 from storage.characters import Character
-from storage.documents.undo import undo_progress_change
 from storage.engine.database import Stale
 from storage.features.gear import FIRED_SHOTS, LOADOUTS, FiredShot, FireOrder
 
@@ -215,9 +214,8 @@ async def _undo_shot(interaction: Interaction, entry_id: int) -> None:
 
 async def undo_gear(interaction: Interaction, entry_id: int = 0) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        undone = await undo_progress_change(edit.session, edit.viewer, LOADOUTS, entry_id)
-        edit.piece = undone.pieces.get(edit.piece.id, edit.piece)
-        edit.value, edit.keeps_tracker = edit.piece.value, True
+        undone = await take_back_progress(edit, LOADOUTS, entry_id)
+        edit.keeps_tracker = True
     await tell_undone(interaction, edit.viewer, undone, pressed=bool(entry_id))
     await follow(interaction, edit)
 

@@ -114,7 +114,7 @@ def _listed(board: Board) -> Iterator[str]:
     for lead in board.leads:
         clues = [_clue_line(clue) for clue in board.clues if clue.at == lead]
         # A heading stays on the page of its first clue.
-        yield "\n".join([f"\n{named(lead)}" + " · nothing found yet" * (not clues), *clues[:1]])
+        yield f"\n{named(lead)}" + (f"\n{clues[0]}" if clues else " · nothing found yet")
         yield from clues[1:]
 
 
@@ -123,7 +123,8 @@ def _described(lead: KnownLead) -> str:
 
 
 def _clue_line(clue: FoundClue) -> str:
-    return f"`{clue.number}` {plain(clue.text)}{' 📄' * clue.has_handout}{arrow_to(clue.points_to)}"
+    handout = " 📄" if clue.has_handout else ""
+    return f"`{clue.number}` {plain(clue.text)}{handout}{arrow_to(clue.points_to)}"
 
 
 def _handouts_button(case_id: int, board: Board) -> list[Control]:

@@ -186,7 +186,7 @@ async def _save_clue(interaction: Interaction, case_id: int, clue_id: int, seen:
 async def _delete_lead(interaction: Interaction, case_id: int, lead_id: int) -> None:
     async with editing(interaction, MysteryEdit(case_id)) as edit:
         mystery = edit.mystery
-        clues = " and its clues" * bool(mystery.clues_at(lead_id))
+        clues = " and its clues" if mystery.clues_at(lead_id) else ""
         receipt = f"Deleted “{mystery.lead(lead_id).name}”{clues}."
         edit.revise(rules.without_lead(mystery, lead_id), receipt, "desk")
 

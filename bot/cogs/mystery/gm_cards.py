@@ -92,11 +92,12 @@ def _overview_card(case: Case) -> Reply:
         _to(case, "Stuck?", "stuck"),
     ]
     changes = [
-        *[button("Begin", buttons.BEGIN.id(case.id), "success")] * (not mystery.begun),
         button("Add lead", buttons.EDIT_LEAD.id(case.id, 0)),
         button("Story", buttons.EDIT_STORY.id(case.id)),
         _undo(case, "desk", 0),
     ]
+    if not mystery.begun:
+        changes.insert(0, button("Begin", buttons.BEGIN.id(case.id), "success"))
     return Reply(embeds=[card], rows=[*_lead_menus(case), views, changes])
 
 
@@ -180,7 +181,7 @@ def _list_card(case: Case, page: int) -> Reply:
     mystery, known, lines = case.value, case.value.known_ids(), []
     for lead in mystery.leads:
         clues = [_clue_line(mystery, clue) for clue in mystery.clues_at(lead.id)]
-        heading = f"\n{named(lead)}" + " · not found" * (lead.id not in known)
+        heading = f"\n{named(lead)}" + ("" if lead.id in known else " · not found")
         lines += ["\n".join([heading, *clues[:1]]), *clues[1:]]
     return _paged(case, "Everything", lines or ["There are no leads yet."], "list", page)
 
@@ -212,7 +213,7 @@ def _stuck_card(case: Case, page: int) -> Reply:
     lines = [
         f"{named(mystery.lead(clue.at))}: {plain(clip(clue.text, 200))}"
         f"{arrow_to(map(mystery.lead, clue.points_to))}"
-        f"{' 🆕' * (not known.issuperset(clue.points_to))}\n"
+        f"{'' if known.issuperset(clue.points_to) else ' 🆕'}\n"
         for clue in clues
     ]
     nothing = "No clue is left at any lead that the party knows. Draw one, or reveal a lead."
@@ -233,7 +234,7 @@ def _paged(case: Case, title: str, lines: list[str], view: Page, page: int) -> R
 
 
 def _clue_line(mystery: Mystery, clue: Clue, length: int = 1000) -> str:
-    handout = " 📄" * bool(clue.handout or clue.picture)
+    handout = " 📄" if clue.handout or clue.picture else ""
     targets = arrow_to(map(mystery.lead, clue.points_to))
     return f"{'✅' if clue.found else '▫️'} {plain(clip(clue.text, length))}{handout}{targets}"
 

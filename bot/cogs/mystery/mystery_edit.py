@@ -50,7 +50,8 @@ class MysteryEdit(PieceEdit[Mystery]):
 
     async def save(self) -> None:
         session, viewer = self.session, self.viewer
-        if self.value != self.piece.value:
+        renamed = self.what and self.piece.name != self._before.name
+        if renamed or self.value != self.piece.value:
             await super().save()
         if self.picture:
             await keep_picture(session, self.piece, *self.picture)

@@ -179,11 +179,15 @@ async def _open(session: Session, viewer: Viewer, character_id: int) -> Characte
 
 
 def _summary(stats: Stats) -> str:
-    parts = [f"speed {stats.speed}"]
-    parts += [f"{stats.hp} HP"] * bool(stats.hp) + [f"initiative {stats.roll}"] * bool(stats.roll)
-    parts += [f"tie-break {stats.tiebreak}"] * bool(stats.tiebreak)
-    parts += [f"side {stats.side}"] * bool(stats.side) + ["always last"] * stats.last
-    return plain(" · ".join(parts))
+    parts = [
+        f"speed {stats.speed}",
+        stats.hp and f"{stats.hp} HP",
+        stats.roll and f"initiative {stats.roll}",
+        stats.tiebreak and f"tie-break {stats.tiebreak}",
+        stats.side and f"side {stats.side}",
+        stats.last and "always last",
+    ]
+    return plain(" · ".join(it for it in parts if it))
 
 
 async def _card(session: Session, viewer: Viewer, npc: Character, text: str = "") -> Reply:

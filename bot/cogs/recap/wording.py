@@ -26,7 +26,9 @@ def lines_of(evening: Evening, time: GameTime, *, secrets: bool) -> list[str]:
 
 
 def campaign_file(evenings: list[Evening], time: GameTime, *, secrets: bool) -> str:
-    parts = ["# The story so far" + "\n\n🔒 marks the GM's secrets." * secrets]
+    parts = ["# The story so far"]
+    if secrets:
+        parts.append("🔒 marks the GM's secrets.")
     for evening in evenings:
         parts.append(f"## {datetime.fromtimestamp(evening.began_at, UTC):%Y-%m-%d}")
         parts.append("\n".join(f"- {line}" for line in lines_of(evening, time, secrets=secrets)))
@@ -41,4 +43,5 @@ def _line(summary: Summary, time: GameTime) -> str:
             counted_name(" ".join(text.split()), count) for text, count in summary.items.items()
         ]
     text = plain(clip(listed(items), _LONGEST_LINE))
-    return f"{'🔒 ' * summary.gm_only}{_OPENINGS[summary.kind]}{text}"
+    lock = "🔒 " if summary.gm_only else ""
+    return f"{lock}{_OPENINGS[summary.kind]}{text}"

@@ -188,8 +188,5 @@ def _encounter_menu(table: _Table) -> list[Control]:
         ),
         *(option(f"Roll on {it.name}", f"roll {it.id}", emoji="🎲") for it in table.tables),
     ]
-    prompt, custom_id = (
-        "Encounters and tables…",
-        buttons.SPRING.id(table.timers.revision),
-    )
-    return [menu(prompt, custom_id, options[:MENU_LIMIT])] if options else []
+    custom_id = buttons.SPRING.id(table.timers.revision)
+    return [menu("Encounters and tables…", custom_id, options[:MENU_LIMIT])] if options else []

@@ -1,11 +1,13 @@
 """`/supply`: a die in place of a count of arrows, torches or rations."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.undo import mark_undone
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
@@ -15,14 +17,15 @@ from bot.core.replies import Reply, announce, embed_of, update_controls, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, mention, plain
 from bot.core.transactions import changing, reading
-from bot.play.editing import PieceEdit, editing, log_change
+from bot.play.editing import PieceEdit, editing, log_change, undo_with
 from rules.encounters import supplies
 from rules.encounters.game_time import read_span
 from rules.encounters.supplies import GONE, Supply
 from rules.names import clean_name, find_named, name_key, unused_name
 from rules.refusal import Refusal
+from storage.documents.log import Origin
 from storage.documents.pieces import Piece
-from storage.engine.database import Session
+from storage.engine.database import Session, Stale
 from storage.features.supplies import SUPPLIES, name_of, supplies_of
 from storage.viewer import Game, Viewer
 
@@ -107,9 +110,11 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
     @app_commands.autocomplete(name=_names)
     async def undo(self, interaction: Interaction, name: str | None = None) -> None:
         async with editing(
-            interaction, PieceEdit(SUPPLIES, name, gm_only="undo a supply roll")
+            interaction, _SupplyUndo(SUPPLIES, name, gm_only="undo a supply roll")
         ) as edit:
-            what = await edit.undo()
+            # The entry's own words may be a secret, if the supply burnt while an NPC studied.
+            what = await SUPPLIES.last_change(edit.session, edit.piece)
+            await edit.undo()
         await announce(interaction, _news(edit.piece, f"↩️ The GM undid {plain(what)}."))
 
 
@@ -131,6 +136,24 @@ class _SupplyEdit(PieceEdit[Supply]):
             raise Refusal(f"{self.piece.name} is another player's supply.")
 
 
+class _SupplyUndo(PieceEdit[Supply]):
+    """Marks the news that it ran low, which was no answer to the change that burnt it."""
+
+    follows = True
+    _news_id: int | None = None
+
+    async def before_undo(self) -> None:
+        self._news_id = self.value.news_message_id
+
+    async def show_apart(self) -> None:
+        if self._news_id != self.value.news_message_id:
+            news = Origin(self.piece.game_id, self._news_id)
+            await mark_undone(self.interaction.client, news, self.viewer.user_id)
+
+
+undo_with(SUPPLIES, lambda piece_id: _SupplyUndo(SUPPLIES, piece_id))
+
+
 async def add_supply(
     interaction: Interaction, name: str, sides: int, burns: str | None, *, personal: bool = False
 ) -> None:
@@ -149,12 +172,19 @@ async def add_supply(
 
 
 async def post_burnt(bot: Bot, game: Game, piece: Piece[Supply]) -> None:
-    if piece.value.news:
-        outcome = "the last of it is gone" if piece.value.sides == GONE else "it runs low"
-        news = _news(piece, f"🔥 Time passes. {plain(piece.value.news)}: {outcome}.")
-        await post(bot, game.id, news, nonce=f"supply{piece.id}.{piece.revision}")
+    supply = piece.value
+    if supply.news:
+        outcome = "the last of it is gone" if supply.sides == GONE else "it runs low"
+        # Its button is for the revision that noting the message will make.
+        noted = replace(piece, revision=piece.revision + 1)
+        news = _news(noted, f"🔥 Time passes. {plain(supply.news)}: {outcome}.")
+        message_id = await post(bot, game.id, news, nonce=f"supply{piece.id}.{piece.revision}")
+        supply = replace(supply, news="", news_message_id=message_id)
     async with bot.database.write(game.guild_id) as session:
-        await SUPPLIES.mark_shown(session, piece, None, None)
+        with suppress(Stale):
+            if supply != piece.value:
+                piece = await SUPPLIES.save(session, piece, supply)
+            await SUPPLIES.mark_shown(session, piece, None, None)
 
 
 @action("supply.use")
@@ -170,8 +200,10 @@ async def _used(interaction: Interaction, edit: _SupplyEdit) -> Reply:
         before = edit.value
         face, after = supplies.use(before, edit.dice)
         edit.change(after, f"the roll of {face} for {name_of(edit.piece)}")
-    outcome = "it holds" if after == before else "it runs low"
-    outcome = "that was the last" if after.sides == GONE else outcome
+    if after.sides == GONE:
+        outcome = "that was the last"
+    else:
+        outcome = "it holds" if after == before else "it runs low"
     roll = f"{mention(interaction.user.id)} rolls **{face}** on the d{before.sides}"
     return _news(edit.piece, f"🎲 {roll}: {outcome}.")
 

@@ -7,9 +7,10 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import button, menu, option, page_buttons, page_count, page_of
 from bot.core.replies import Reply, embed_of, update
-from bot.core.text import bold, counted, listed
+from bot.core.text import bold, counted
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change
+from bot.play.wording import some_of
 from rules.names import name_key
 from rules.tables.links import VEIL, link_key
 from storage.documents.pieces import Piece
@@ -88,7 +89,7 @@ async def sharing_news(session: Session, viewer: Viewer, table: Piece[TableInfo]
     ]
     if not hidden:
         return news
-    names = listed(hidden[:5] + [f"{len(hidden) - 5} more"] * (len(hidden) > 5))
+    names = some_of(hidden, 5)
     return f"{news} It sends on to {names}, still hidden: there they will read “{VEIL}”."
 
 

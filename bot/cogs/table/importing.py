@@ -18,9 +18,10 @@ from bot.core.controls import (
     text_field,
 )
 from bot.core.replies import Reply, Upload, embed_of, show_form, update, whisper
-from bot.core.text import bold, counted, fit_lines, listed, plain, width
+from bot.core.text import bold, counted, fit_lines, plain, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing, log_change
+from bot.play.wording import some_of
 from rules.names import clean_name, name_key, unused_name
 from rules.refusal import Refusal
 from rules.tables.readers import read_tables
@@ -88,7 +89,7 @@ def _preview(piece: Piece[TablePreview], taken: list[str], index: int, page: int
         listing = [f"• {bold(it.name)} · {_fate(piece.value, it)}" for it in tables]
         lines.append(fit_lines(listing, 900))
     if clashes:
-        lines.append(f"This game already has {_some_of(clashes)}.")
+        lines.append(f"This game already has {some_of([bold(it) for it in clashes], 3)}.")
 
     on_show = piece.value.as_chosen(tables[index])[0]
     embeds = [entries_embed(on_show.unpack(), page)]
@@ -131,10 +132,6 @@ def _choices(piece: Piece[TablePreview], index: int) -> Row:
     return buttons
 
 
-def _some_of(names: list[str]) -> str:
-    return listed([*map(bold, names[:3]), *[f"{len(names) - 3} more"] * (len(names) > 3)])
-
-
 def _table_menu(piece: Piece[TablePreview], index: int) -> Row:
     """The tables around the one on show, so that picking the last in the menu brings more."""
     tables = list(enumerate(piece.value.tables))
@@ -148,12 +145,13 @@ def _table_menu(piece: Piece[TablePreview], index: int) -> Row:
 
 def _save_buttons(pending_id: int, *, clash: bool) -> Row:
     verb = "Replace" if clash else "Save"
-    return [
+    buttons = [
         button(f"{verb}, hidden", save.id(pending_id, False, clash), "success"),
         button(f"{verb} and share", save.id(pending_id, True, clash)),
-        *[button("Keep both", save.id(pending_id, False, False))] * clash,
-        button("Cancel", cancel.id(pending_id)),
     ]
+    if clash:
+        buttons.append(button("Keep both", save.id(pending_id, False, False)))
+    return [*buttons, button("Cancel", cancel.id(pending_id))]
 
 
 @action("table.import.table")
@@ -217,7 +215,7 @@ async def save(interaction: Interaction, pending_id: int, shared: bool, replacin
         await log_change(session, viewer, "table", f"importing {what}")
         await PREVIEWS.remove(session, piece)
     audience = "shared with the players" if shared else "hidden from the players"
-    names = _some_of([table.name for table in tables])
+    names = some_of([bold(table.name) for table in tables], 3)
     await update(interaction, f"Saved {names}, {audience}. Try `/table roll`.")
 
 

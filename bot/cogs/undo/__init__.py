@@ -1,9 +1,10 @@
 """`/undo`: taking back the game's last change, whichever tool made it."""
 
+from bot.cogs.undo.announcements import mark_undone
 from bot.cogs.undo.cog import UndoCommand, undo_change
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "undo_change"]
+__all__ = ["FEATURE", "mark_undone", "undo_change"]
 
 FEATURE = Feature(
     cogs=[UndoCommand],

@@ -1,5 +1,6 @@
 """Marking the messages that announced a change which has been undone."""
 
+from collections.abc import Collection
 from contextlib import suppress
 
 import discord
@@ -11,19 +12,23 @@ from bot.rate_limits import unless_held
 from storage.documents.log import Origin
 
 _MESSAGES_SEARCHED = 20
+_MARK = subtext("↩️ Undone by")
 
 
-async def mark_undone(bot: Bot, origin: Origin, user_id: int, sparing_ids: set[int | None]) -> None:
+async def mark_undone(
+    bot: Bot, origin: Origin, user_id: int, sparing_ids: Collection[int | None] = ()
+) -> None:
     """A private answer is not in the channel's history, so undoing a secret marks nothing."""
     if origin.channel_id is None or origin.source_id is None:
         return
     source_id, channel = origin.source_id, bot.get_partial_messageable(origin.channel_id)
-    mark, silent = subtext(f"↩️ Undone by {mention(user_id)}"), discord.AllowedMentions.none()
+    mark, silent = f"{_MARK} {mention(user_id)}", discord.AllowedMentions.none()
     with suppress(*DISCORD_FAULTS):
         async for it in channel.history(
             after=discord.Object(source_id - 1), limit=_MESSAGES_SEARCHED
         ):
             announced = source_id in (it.id, it.interaction_metadata and it.interaction_metadata.id)
-            if announced and not it.flags.ephemeral and it.id not in sparing_ids:
+            spared = it.flags.ephemeral or it.id in sparing_ids or it.content.startswith(_MARK)
+            if announced and not spared:
                 text = clip(f"{mark}\n{it.content}", MESSAGE_LIMIT)
                 await unless_held(it.edit(content=text, view=None, allowed_mentions=silent))

@@ -12,7 +12,7 @@ from bot.core.replies import Reply, announce, update, whisper
 from bot.core.slash import command
 from bot.core.text import clip, mention, plain
 from bot.core.transactions import here
-from bot.play.editing import Edit, editing, take_back
+from bot.play.editing import BareEdit, editing, take_back
 from rules.refusal import Refusal, placed
 from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.undo import Overtaken, Undone
@@ -47,14 +47,11 @@ class Outcome:
     """The latest change cannot be undone, so the reply's list is the only way on."""
 
 
-class _UndoEdit(Edit):
+class _UndoEdit(BareEdit):
     undone: Undone | None = None
 
     async def load(self) -> None:
         self.latest = await latest_changes(self.session, self.viewer, MENU_LIMIT + 1)
-
-    async def save(self) -> None:
-        """`take_back` has done it all."""
 
     async def find(self, entry_id: int) -> LoggedChange:
         found = [it for it in self.latest if it.id == entry_id]

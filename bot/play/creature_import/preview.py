@@ -9,10 +9,11 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, menu, option, page_of
 from bot.core.replies import Reply, Upload, embed_of, update
-from bot.core.text import bold, clip, counted, fit_lines, listed, plain, width
+from bot.core.text import bold, clip, counted, fit_lines, plain, width
 from bot.core.transactions import changing, reading
 from bot.play.creature_import.saving import save_creatures, taken_keys
 from bot.play.sheets import rulebook_of
+from bot.play.wording import some_of
 from rules.creatures import Creature
 from rules.names import name_key
 from storage.documents.pieces import Piece
@@ -40,7 +41,7 @@ async def preview_reply(
     if preview.note_count:
         lines.append(f"Kept as notes, for you to apply: {counted(preview.note_count, 'line')}.")
     if clashes := [name for name in preview.names if name_key(name) in taken]:
-        lines.append(f"Saving replaces {_some_of(clashes)}.")
+        lines.append(f"Saving replaces {some_of([bold(it) for it in clashes], 3)}.")
     embeds, uploads = [_embed(preview.creature(index), roll_hp)], []
     if warnings := [f"⚠️ {plain(it)}" for it in preview.warnings[:100]]:
         embeds.append(embed_of("", fit_lines(warnings, _WARNINGS_LENGTH), colours.RESULT))
@@ -78,10 +79,6 @@ def _controls(piece: Piece[CreaturePreview], index: int, roll_hp: bool) -> list[
     ]
 
 
-def _some_of(names: list[str]) -> str:
-    return listed([*map(bold, names[:3]), *[f"{len(names) - 3:,} more"] * (len(names) > 3)])
-
-
 async def _show(
     interaction: Interaction, preview_id: int, index: int, roll_hp: bool, news: str = ""
 ) -> None:
@@ -114,15 +111,19 @@ async def _save(interaction: Interaction, preview_id: int, index: int, roll_hp: 
     preview = piece.value
     indexes = range(len(preview.names)) if index < 0 else [index]
     await save_creatures(interaction, preview, indexes, roll_hp=roll_hp)
-    news = f"Saved {_some_of([preview.names[it] for it in indexes])}."
+    news = f"Saved {some_of([bold(preview.names[it]) for it in indexes], 3)}."
     if index >= 0:
         await _show(interaction, preview_id, index, roll_hp, news)
         return
     async with changing(interaction) as (session, _):
         await CREATURE_PREVIEWS.remove(session, piece)
     first = preview.creature(0)
-    command = "npc add" if preview.npc else "character show"
-    command = "fighter show" if first.fighter else "hero show" if first.hero else command
+    if first.fighter:
+        command = "fighter show"
+    elif first.hero:
+        command = "hero show"
+    else:
+        command = "npc add" if preview.npc else "character show"
     await update(interaction, f"{news} Try `/{command}`.")
 
 

@@ -34,10 +34,8 @@ async def save_creatures(
     interaction: Interaction, preview: CreaturePreview, indexes: Sequence[int], *, roll_hp: bool
 ) -> None:
     """Each replaces any of the same name, so saving again finishes a save that was cut short."""
-    entry_id, what = (
-        0,
-        preview.names[indexes[0]] if len(indexes) == 1 else f"{len(indexes)} creatures",
-    )
+    what = preview.names[indexes[0]] if len(indexes) == 1 else f"{len(indexes)} creatures"
+    entry_id = 0
     for start in range(0, len(indexes), _BATCH):
         batch = [preview.creature(index) for index in indexes[start : start + _BATCH]]
         async with changing(interaction) as (session, viewer):

@@ -139,8 +139,10 @@ class _Placing:
         rows = []
         for it in new:
             # Another of the player's characters may have been given this name since.
-            name = it.name if it.removed else unused_name(it.name, taken[it.owner_id])
-            key = name_key(name) + removed_key() * it.removed
+            name = unused_name(it.name, taken[it.owner_id])
+            key = name_key(name)
+            if it.removed:
+                name, key = it.name, name_key(it.name) + removed_key()
             taken[it.owner_id].add(key)
             if it.owner_id and len(taken[it.owner_id]) > MAX_PER_PLAYER:
                 raise Refusal(

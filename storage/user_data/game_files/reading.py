@@ -158,7 +158,8 @@ class _Reading:
         for place, entry in self._archive.entries(PieceEntry):
             with placed(place):
                 store = _known(PIECE_STORES, entry.kind)
-                counts[entry.kind, entry.name is None] += not entry.removed
+                if not entry.removed:
+                    counts[entry.kind, entry.name is None] += 1
                 if counts[entry.kind, entry.name is None] > store.limit:
                     raise Refusal(f"a game can keep at most {store.limit} of those")
                 # What was private to another GM when they exported it is not this one's to place.
@@ -239,7 +240,8 @@ class _Reading:
         key = None if entry.name is None else name_key(name)
         self._claim("id", "piece", entry.id)
         if key is not None:
-            key += removed_key() * entry.removed
+            if entry.removed:
+                key += removed_key()
             self._claim("name", "piece", entry.kind, key)
         store = PIECE_STORES[entry.kind]
         store.check_label(Label(entry.id, name, entry.audience, entry.owner_user_id))

@@ -74,3 +74,12 @@ async def test_a_bout_is_told_with_its_winner(table):
     await fights.start_bout(table)
     await fights.concede(table.bob)
     assert "alice vs bob, won by alice." in (await table.spectator.run("recap")).text
+
+
+async def test_gear_for_a_player_is_loot_until_it_is_undone_and_an_npcs_is_not(table):
+    await table.gm.run("gear give", item="suit", character="Orc")
+    assert "Gained" not in (await table.gm.run("recap")).text
+    await table.alice.run("gear give", item="Laser", character="Zara")
+    assert "🎒 Gained: Laser" in (await table.bob.run("recap")).text
+    await table.alice.run("gear undo")
+    assert "Gained" not in (await table.bob.run("recap")).text

@@ -1,5 +1,8 @@
+import pytest
+
 from storage.documents import log
 from storage.documents.pieces import UNDO_DEPTH
+from tests.bot.cogs.test_recap import note
 from tests.support import fights, trackers
 from tests.support.campaigns import export_of, import_into
 from tests.support.dumps import dump
@@ -187,3 +190,102 @@ async def test_a_former_gm_undoes_no_secret_and_needs_consent_for_the_rest(table
     await table.bob.press(question, "Allow")
     [game] = (await dump(table.bot.database))["game"]
     assert game["settings"]["data"] == {}
+
+
+async def test_undoing_time_marks_each_piece_of_news_that_it_brought(table):
+    gm = table.gm
+
+    def marked():
+        return ["Undone by" in it.content for it in table.alice.history() if "🔥" in it.content]
+
+    await gm.run("supply add", name="Torches", die="d8", burns="1 turn")
+    for _ in range(2):
+        table.dice.load(1)
+        await gm.run("encounter tick", unit="turn")
+        await table.env.advance_time(1)
+    table.dice.load(4)
+    assert "it holds" in (await table.alice.press(table.alice.history()[-1], "Use")).text
+    await gm.run("undo")
+    assert marked() == [False, False]
+    await gm.run("undo")
+    assert marked() == [False, True]
+    await gm.run("encounter undo")
+    assert marked() == [True, True]
+    assert not any(labels_of(it) for it in table.alice.history() if "🔥" in it.content)
+
+
+@pytest.mark.parametrize("command", ["undo", "encounter undo"])
+async def test_an_encounter_that_announced_itself_is_withdrawn(table, command):
+    await table.gm.run("encounter start", name="Basilisk", announce=True)
+    await table.gm.run("encounter trigger")
+    await table.env.advance_time(1)
+    assert "Basilisk" in table.alice.sees()
+    await table.gm.run(command)
+    assert "Basilisk" not in table.alice.sees()
+
+
+async def test_undoing_study_takes_back_the_encounter_that_came_meanwhile(table):
+    gm = table.gm
+    await gm.run("encounter start", name="Basilisk", rule="1 in 2, every 1 turn")
+    await table.alice.run("study start", character="Ann", score=40)
+    await gm.run("study log", character="Ann", hours=8)
+    assert "Not yet revealed" in (await gm.run("screen")).text
+    await gm.run("study undo")
+    assert "Not yet revealed" not in (await gm.run("screen")).text
+
+
+async def test_undoing_a_supply_does_not_tell_of_the_npc_who_studied_by_it(table):
+    gm = table.gm
+    await gm.run("supply add", name="Candles", die="d20", burns="1 day")
+    await gm.run("study start", character="Lich", score=40)
+    await gm.run("study log", character="Lich", hours=2)
+    assert "undid the passing of 2 hours" in (await gm.run("supply undo")).text
+
+
+async def test_a_former_gm_gets_no_further_with_a_tools_own_undo(table):
+    gm = table.gm
+    await table.alice.run("gear give", item="handheld", character="Zara")
+    await gm.run("gear give", item="suit", character="Zara")
+    await gm.run("gear give", item="suit", character="Lich")
+    await note(gm, "The miller lies", readers=["gm"])
+    await gm.run("game gm", member=table.bob, change="hand over")
+    before = await dump(table.bot.database)
+    assert "Only the GM can take back" in (await gm.run("gear undo")).text
+    assert await dump(table.bot.database) == before
+    assert "miller" not in str((await gm.run("undo")).message.components)
+
+
+async def test_a_card_that_told_of_a_press_is_marked_once(table):
+    await table.gm.run("study define", name="Locks", hours=4, deed="Vault", components="Pin, Wax")
+    card = await table.bob.run("study start", score=30, character="Bo", project="Locks")
+    await table.bob.press(await table.bob.press(card, "Wax"), "Pin")
+    for _ in range(2):
+        await table.bob.run("undo")
+        assert table.spectator.history()[-1].content.count("Undone by") == 1
+
+
+async def test_a_new_title_alone_is_a_change_to_a_mystery(table):
+    gm = table.gm
+    desk = await gm.run("mystery new", title="The Mill")
+    await gm.fill(await gm.press(desk, "Story"), title="The Miller")
+    assert "Changed the story" in (await gm.run("undo")).text
+    assert await gm.suggestions("mystery open", "mystery") == ["The Mill"]
+
+
+async def test_an_import_does_not_count_what_was_deleted(table):
+    gm = table.gm
+    await gm.run("supply add", name="Rope")
+    await gm.run("supply add", name="Oil")
+    await gm.run("supply remove", name="Oil")
+    await gm.run("npc save", name="Wolf")
+    await delete(gm, "npc", name="Wolf")
+    again = await import_into(table, await export_of(table), replace=True)
+    assert "Imported 2 other items." in again.text  # Saving an NPC made a tracker.
+
+
+async def test_a_deleted_npc_does_not_block_a_tools_own_undo(table):
+    await table.alice.run("gear give", item="Laser", character="Zara")
+    await table.gm.run("npc save", name="Orc")
+    await table.gm.run("gear give", item="suit", character="Orc")
+    await delete(table.gm, "npc", name="Orc")
+    assert "took back handing out gear (**Zara**)" in (await table.gm.run("gear undo")).text
