@@ -80,7 +80,10 @@ def match(
         return _only(viewer, named, likelier)
     query = read_query(typed, members=any(it.owner_id for it in among))
     fitting = [it for it in among if query.fits(it)]
-    named = _called(query.name, fitting) if query.name else fitting * bool(query.owner_id)
+    if query.name:
+        named = _called(query.name, fitting)
+    elif query.owner_id:
+        named = fitting
     return _only(viewer, named, likelier) if named else None
 
 
@@ -149,9 +152,8 @@ def suggesting_characters(
                 found = matching(typed, await candidates(session, viewer), lambda it: it.name)
             distinct = {(name_key(it.name), it.owner_id): it for it in reversed(found)}
             counts = Counter(key for key, _ in distinct)
-            shown = [it for it in found if distinct[name_key(it.name), it.owner_id] is it][
-                :MENU_LIMIT
-            ]
+            unique = [it for it in found if distinct[name_key(it.name), it.owner_id] is it]
+            shown = unique[:MENU_LIMIT]
             namesakes = [it for it in shown if counts[name_key(it.name)] > 1]
             owners = await usernames(interaction, {it.owner_id for it in namesakes if it.owner_id})
             return [_choice(it, owners if it in namesakes else None) for it in shown]

@@ -18,7 +18,9 @@ from rules.randomness import ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect, first_track, moved, reversal
 from rules.rulebooks.characters import made
+from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Action, Gives, Sheet
+from rules.rulebooks.typed_attacks import as_repeated
 from storage.characters import Character, open_character
 from storage.features.gear import LOADOUTS
 
@@ -34,7 +36,7 @@ class Landed:
     reversal: Effect
 
     def told(self, who: Participant) -> list[str]:
-        return [self.points] * bool(self.points and not who.is_secret) + self.states
+        return [self.points, *self.states] if self.points and not who.is_secret else self.states
 
 
 def land(
@@ -45,8 +47,9 @@ def land(
     action: Action | None = None,
 ) -> Landed:
     """`actor` and `action` are needed only for a condition whose end depends on them."""
-    book, before, was_down = people.book, playable_sheet(people, who), people.is_down(who)
-    after = moved(book, before, effect)
+    before = playable_sheet(people, who)
+    was_down = people.is_down(who)
+    after = moved(people.book, before, effect)
     held = {name_key(it): it for it in before.conditions}
     cleared = [held[key] for it in effect.clears if (key := name_key(it)) in held]
     if who.combatant:
@@ -62,18 +65,29 @@ def land(
         people.put_suit(who, effect.suit)
     if who.combatant:
         people.judge(who.combatant)
-    first = first_track(book, after) if effect.harm or effect.heal else None
-    points = [
-        f"{it} {plain(name)}"
-        for name, it in after.tracks.items()
-        if it != before.tracks[name] or (first and name_key(name) == name_key(first))
-    ]
-    points += [f"{after.temporary} temporary"] * (after.temporary != before.temporary)
+    is_down = who.combatant.is_down if who.combatant and people.book else people.is_down(who)
     states = [plain(it.condition) + _lasting(it, who) for it in effect.gives]
     states += [f"no longer {plain(it)}" for it in cleared]
-    if was_down != people.is_down(who):
+    if was_down != is_down:
         states.append(f"{bold(who.name)} is {'up again' if was_down else 'down'}")
-    return Landed(", ".join(points), states, reversal(before, after, effect))
+    points = _points(people.book, before, after, effect)
+    return Landed(points, states, reversal(before, after, effect))
+
+
+def _points(book: Rulebook | None, before: Sheet, after: Sheet, effect: Effect) -> str:
+    """Harm or healing shows the first track even if that did not move."""
+    is_aimed = bool(effect.harm or effect.heal)
+    first = first_track(book, after)
+    points = [
+        f"{track} {plain(name)}"
+        for name, track in after.tracks.items()
+        if track != before.tracks[name] or (is_aimed and name_key(name) == name_key(first or ""))
+    ]
+    if after.temporary != before.temporary:
+        points.append(f"{after.temporary} temporary")
+    if book and is_aimed and first is None:
+        points.append(f"not counted, as they have no {plain(book.first_track)}")
+    return ", ".join(points)
 
 
 def as_a_hit(people: Participants, who: Participant, effect: Effect) -> Effect:
@@ -85,7 +99,7 @@ def playable_sheet(people: Participants, who: Participant) -> Sheet:
     """A saved NPC whose hit points are dice has none until a copy joins the tracker."""
     sheet = people.sheet(who)
     if people.book and not who.combatant and has_points(people.book, sheet):
-        with suppress(Refusal):
+        with suppress(Refusal):  # Raised for want of dice to roll.
             return made(people.book, sheet, ScriptedDice(()))
     return sheet
 
@@ -99,6 +113,9 @@ def _impose(
 ) -> None:
     assert who.combatant
     is_saved = gives.until == "saved"
+    save = None
+    if is_saved and action and people.book:
+        save = as_repeated(people.book, action, people.sheet(actor) if actor else Sheet())
     conditions.impose(
         people.tracker,
         who.combatant,
@@ -106,7 +123,7 @@ def _impose(
         1 if gives.until and not is_saved else gives.rounds,
         whose=actor.combatant if actor and (is_saved or gives.until.startswith("my")) else None,
         at_start=gives.until.endswith("start"),
-        save=replace(action, costs={}, gives=None) if action and is_saved else None,
+        save=save,
     )
 
 

@@ -2,7 +2,7 @@
 
 from bot.play.sheets import played_stats
 from rules.dice import parse_requests, parse_single
-from rules.dice.names import expand, nearest_name
+from rules.dice.names import added_word, expand, nearest_name
 from rules.names import name_key
 from rules.refusal import Refusal
 from storage.engine.database import Session
@@ -27,7 +27,11 @@ async def named_dice(
     except Refusal as refusal:
         if near := nearest_name(text, names):
             raise Refusal(f"I cannot read “{typed}”. Did you mean {near}?") from None
-        raise Refusal(f"That comes to {text}. {refusal}" if used else str(refusal)) from None
+        reason = f"That comes to {text}. {refusal}" if used else str(refusal)
+        if word := added_word(text):
+            remedy = "add it with /character edit" if stats else "make one with /character create"
+            reason += f" If {word} is a stat, it comes from your character's sheet: {remedy}."
+        raise Refusal(reason) from None
     if used and not any(request.expression.pools for request in requests):
         raise Refusal(f"That comes to {text}, with no dice. Try d20 + {used[0]}.")
     return Notation(text, next((name for name in used if name_key(name) in saved), ""))

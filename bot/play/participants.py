@@ -12,7 +12,7 @@ from typing import Literal
 from rules.initiative import sheets
 from rules.initiative.state import Combatant, Tracker
 from rules.kit.attacks import LocationTable
-from rules.kit.gear import Loadout, with_sheet
+from rules.kit.gear import Carried, Copy, Loadout, as_carried_by, with_sheet
 from rules.kit.playbook import Tactic
 from rules.kit.tactics import Plan, tactic_for
 from rules.names import name_key
@@ -64,9 +64,9 @@ class Participant:
 
     @property
     def side(self) -> str:
-        return side_key(
-            self.combatant.side if self.combatant else PARTY if self.owner_id else ENEMIES
-        )
+        if self.combatant:
+            return side_key(self.combatant.side)
+        return side_key(PARTY if self.owner_id else ENEMIES)
 
     @property
     def pool(self) -> Pool:
@@ -165,27 +165,34 @@ class Participants:
 
     def loadout(self, who: Participant) -> Loadout:
         """With the numbers that the sheet has."""
-        loadout = self._loadouts.get(who.character_id or 0, Loadout())
-        has_sheet = self.saved_sheet(who.character_id) is not None
-        return (
-            with_sheet(loadout, self.book, self.sheet(who)) if self.book and has_sheet else loadout
-        )
+        loadout = self._gear_of(who)
+        if self.book and self.saved_sheet(who.character_id):
+            return with_sheet(loadout, self.book, self.sheet(who))
+        return loadout
+
+    def weapons(self, who: Participant) -> tuple[Carried, ...]:
+        return self._gear_of(who).weapons
+
+    def as_copy(self, who: Participant) -> Copy | None:
+        """None unless they are one of a saved NPC's copies, such as “Orc 2”."""
+        character = self.characters.get(who.character_id or 0)
+        if not (who.combatant and character and character.is_npc):
+            return None
+        if name_key(character.name) == name_key(who.name):
+            return None
+        return Copy(self.tracker.fight, who.combatant.number)
 
     def suit_of(self, who: Participant) -> str:
         """A copy has none, since its creature's would stand for every copy's."""
-        character = self.characters.get(who.character_id or 0)
-        if character is None or (
-            character.is_npc and name_key(character.name) != name_key(who.name)
-        ):
-            return "none"
-        return self._loadouts[character.id].suit
+        return "none" if self.as_copy(who) else self._gear_of(who).suit
 
     def put_suit(self, who: Participant, suit: Literal["ruined", "intact"]) -> None:
         if self.suit_of(who) not in ("none", suit):
             wearer = self.characters[who.character_id or 0]
             self.put_loadout(wearer, replace(self._loadouts[wearer.id], suit=suit))
-            others = [it for it in self.ruined_suits if it != wearer]
-            self.ruined_suits = others + [wearer] * (suit == "ruined")
+            self.ruined_suits = [it for it in self.ruined_suits if it != wearer]
+            if suit == "ruined":
+                self.ruined_suits.append(wearer)
 
     def put_loadout(self, character: Character, loadout: Loadout) -> None:
         self._loadouts[character.id] = self._new_loadouts[character] = loadout
@@ -241,7 +248,7 @@ class Participants:
     def complete(self, combatant: Combatant, dice: Dice) -> None:
         """Give a combatant any tracks that a newly chosen rulebook has."""
         if self.book and combatant.hp is not None:
-            with suppress(Refusal):
+            with suppress(Refusal):  # A sheet that the new rulebook cannot read keeps its tracks.
                 sheet = made(self.book, self.sheet(Participant.of(combatant)), dice)
                 sheets.take_tracks(self.tracker, combatant, sheet)
         self.judge(combatant)
@@ -263,10 +270,9 @@ class Participants:
             return False
         if combatant.is_down and combatant.owner_user_id is None:
             return True
-        with suppress(Refusal):
-            return bool(combatant.conditions) and loses_turn(
-                self.book, self.sheet(Participant.of(combatant))
-            )
+        if combatant.conditions:
+            with suppress(Refusal):  # As in `is_down`.
+                return loses_turn(self.book, self.sheet(Participant.of(combatant)))
         return False
 
     async def save(self, session: Session, viewer: Viewer, what: str, *, public: bool) -> None:
@@ -285,10 +291,15 @@ class Participants:
             await LOADOUTS.record(session, viewer, what, self._new_loadouts, public=public)
         self._stored, self._new_loadouts = dict(self._sheets), {}
 
+    def _gear_of(self, who: Participant) -> Loadout:
+        loadout = self._loadouts.get(who.character_id or 0, Loadout())
+        copy = self.as_copy(who) if loadout.weapons else None
+        return as_carried_by(loadout, copy) if copy else loadout
+
     def _lasting(self) -> list[Combatant]:
         players = {number for number, it in self.characters.items() if not it.is_npc}
         theirs = (it for it in self.tracker.combatants.values() if it.character_id in players)
-        return list(filter(self._lasts, theirs))
+        return list(theirs) if self.book else []
 
     def _lasts(self, combatant: Combatant) -> bool:
         character = self.characters.get(combatant.character_id or 0)
@@ -305,5 +316,5 @@ class Participants:
     def _give_to_sheets(self) -> None:
         for combatant in self._lasting():
             saved = self.saved_sheet(combatant.character_id) or Sheet()
-            if (kept := sheets.as_kept(self.tracker, combatant, saved)) != saved:
+            if (kept := sheets.as_kept(self.tracker, combatant, saved)) is not saved:
                 self._sheets[combatant.character_id or 0] = kept

@@ -23,10 +23,12 @@ async def party_lines(
     lines = []
     for who in (it for it in party if viewer.is_gm or not it.is_hidden):
         sheet = people.sheet(who)
-        track = sheet.track(tracker.track or "HP")
-        facts = [f"{track} {tracker.track or 'HP'}"] * bool(
-            track and (viewer.is_gm or not who.is_secret)
-        )
-        facts += ["down"] * people.is_down(who) + list(sheet.conditions)
+        track_name = tracker.track or "HP"
+        facts = []
+        if (track := sheet.track(track_name)) and (viewer.is_gm or not who.is_secret):
+            facts.append(f"{track} {track_name}")
+        if people.is_down(who):
+            facts.append("down")
+        facts += sheet.conditions
         lines.append(" · ".join([bold(who.name), *map(plain, facts)]))
     return lines

@@ -63,8 +63,10 @@ async def figures_of(session: Session, game: Game) -> Figures:
 def house_locations(game: Game, table: LocationTable) -> tuple[tuple[str, int], ...]:
     """What the GM has changed about hit locations, by the names in the `percentile` rulebook."""
     names = (f"{it.replace(' ', '_')}_top" for it in LOCATIONS)
-    tops = zip(names, table.tops, strict=True) if table != _DEFAULT.locations else ()
-    return (*tops, *[("roll_location", 1)] * _LOCATION.of(game))
+    changed = list(zip(names, table.tops, strict=True)) if table != _DEFAULT.locations else []
+    if _LOCATION.of(game):
+        changed.append(("roll_location", 1))
+    return tuple(changed)
 
 
 def _terms(parts: Sequence[Part]) -> str:

@@ -144,7 +144,8 @@ class SheetCommands(Generic[T]):
             character = (await self.find(session, viewer, typed, own=True)).character
         confirm = button("Delete", self._confirm_delete.id(character.id), "danger")
         question = f"Delete the {self._noun} {bold(character.name)}?"
-        question += " That cannot be undone." * (not character.is_npc)
+        if not character.is_npc:
+            question += " That cannot be undone."
         await whisper(interaction, Reply(question, rows=[[confirm]]))
 
     async def _named(

@@ -73,7 +73,7 @@ async def aim_at(
         return _named(viewer, typed, equipped, tracked) if typed.strip() else Target("")
     group = [_named(viewer, it, equipped, tracked) for it in split_list(typed, ())]
     if len(group) < 2:
-        standing = [_of_combatant(it, equipped) for it in tracked if it.owner_id and it.hp != 0]
+        standing = [_of_combatant(it, equipped) for it in tracked if it.owner_id and not it.is_down]
         party = standing or [it for it in equipped if it.owner_id]
         names = {name_key(it.name) for it in party}
         group = party + [it for it in group if name_key(it.name) not in names]

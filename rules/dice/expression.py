@@ -93,8 +93,10 @@ class Expression:
                 notes += node.scoring.notes(len(node.members))
             elif isinstance(node, Chain):
                 signs = {sign for sign, _ in node.steps}
-                notes += ["division rounds down"] * ("/" in signs and not node.exact)
-                notes += ["a comparison is 1 if true, 0 if not"] * bool(signs & COMPARISONS.keys())
+                if "/" in signs and not node.exact:
+                    notes.append("division rounds down")
+                if signs & COMPARISONS.keys():
+                    notes.append("a comparison is 1 if true, 0 if not")
         return list(dict.fromkeys(notes))
 
     def distribution(self) -> dict[int, Fraction]:

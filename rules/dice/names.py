@@ -56,6 +56,16 @@ def nearest_name(typed: str, names: Mapping[str, str]) -> str | None:
     return None
 
 
+def added_word(typed: str) -> str | None:
+    """A word that is added or subtracted as a stat would be, as in `d20 + STR_mod`."""
+    scanner = Scanner(typed)
+    for sign in re.finditer(r"[-+] *", scanner.text):
+        found = _WORDS.match(scanner.text, sign.end())
+        if found and not scanner.text.startswith("(", found.end()):  # That would be a function.
+            return typed[found.start() : found.end()].split()[0]
+    return None
+
+
 def _words(name: str) -> list[str]:
     return Scanner(name).text.replace("_", " ").split()
 

@@ -15,14 +15,11 @@ from rules.rulebooks.sheet import Sheet, Track, look_up, stat_key
 
 def as_played(tracker: Tracker, combatant: Combatant, sheet: Sheet) -> Sheet:
     """The sheet as the combatant now stands, with every condition that is in force."""
-    tracks = dict(combatant.tracks)
-    if combatant.hp is not None:
-        tracks = {tracker.track or "HP": Track(combatant.hp, combatant.max_hp), **tracks}
     conditions = tuple(it.name for it, _ in in_force(tracker, combatant))
     return replace(
         sheet,
         name=combatant.name,
-        tracks=tracks,
+        tracks=_tracks_of(tracker, combatant),
         temporary=combatant.temporary,
         conditions=conditions,
     )
@@ -30,11 +27,19 @@ def as_played(tracker: Tracker, combatant: Combatant, sheet: Sheet) -> Sheet:
 
 def as_kept(tracker: Tracker, combatant: Combatant, sheet: Sheet) -> Sheet:
     """The sheet with what outlasts the fight."""
-    for name, track in as_played(tracker, combatant, sheet).tracks.items():
+    for name, track in _tracks_of(tracker, combatant).items():
         if sheet.track(name) != track:
             sheet = sheet.with_track(name, track)
     lasting = tuple(it.name for it in combatant.conditions if it.is_lasting)
+    if (sheet.temporary, sheet.conditions) == (combatant.temporary, lasting):
+        return sheet
     return replace(sheet, temporary=combatant.temporary, conditions=lasting)
+
+
+def _tracks_of(tracker: Tracker, combatant: Combatant) -> dict[str, Track]:
+    if combatant.hp is None:
+        return dict(combatant.tracks)
+    return {tracker.track or "HP": Track(combatant.hp, combatant.max_hp), **combatant.tracks}
 
 
 def take_tracks(tracker: Tracker, combatant: Combatant, sheet: Sheet) -> None:

@@ -1,7 +1,7 @@
 """Ray guns, their batteries, and space suits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from rules.dice import parse
@@ -63,6 +63,20 @@ class Carried:
     """The weapon's own name, with a number after it if it is a second of its kind."""
     weapon: Weapon
     charges: int
+    spent_by_copies: dict[str, int] = field(default_factory=dict)
+    """Each copy of an NPC starts a fight with a full battery of its own. See `Copy.key`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """One copy of an NPC, in one of the tracker's fights."""
+
+    fight: int
+    number: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.fight}.{self.number}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +104,34 @@ class Loadout:
 def with_sheet(loadout: Loadout, book: Rulebook, sheet: Sheet) -> Loadout:
     """A sheet's own numbers come first, then the loadout's, and then the rulebook's."""
     numbers: dict[str, Any] = {
-        field: value_of(book, sheet, stat)
-        for field, stat in SHEET_STATS.items()
+        name: value_of(book, sheet, stat)
+        for name, stat in SHEET_STATS.items()
         if look_up(sheet.stats, stat)
-        or (has_stat(book, sheet, stat) and not getattr(loadout, field))
+        or (has_stat(book, sheet, stat) and not getattr(loadout, name))
     }
     return replace(loadout, **numbers)
+
+
+def as_carried_by(loadout: Loadout, copy: Copy) -> Loadout:
+    """A creature's loadout, with this copy's own charges."""
+    weapons = tuple(
+        replace(it, charges=max(it.weapon.battery - it.spent_by_copies.get(copy.key, 0), 0))
+        for it in loadout.weapons
+    )
+    return replace(loadout, weapons=weapons)
+
+
+def spent_by(loadout: Loadout, copy: Copy, fired: Carried) -> Loadout:
+    """A creature's loadout once its copy has `fired`. Earlier fights' copies are forgotten."""
+    spent = {
+        key: it for key, it in fired.spent_by_copies.items() if key.startswith(f"{copy.fight}.")
+    }
+    spent[copy.key] = fired.weapon.battery - fired.charges
+    weapons = tuple(
+        replace(it, spent_by_copies=spent) if it.name == fired.name else it
+        for it in loadout.weapons
+    )
+    return replace(loadout, weapons=weapons)
 
 
 def give(loadout: Loadout, weapon: Weapon) -> Loadout:
@@ -112,11 +148,11 @@ def take(loadout: Loadout, name: str) -> Loadout:
 
 
 def items_of(loadout: Loadout) -> list[str]:
-    return [it.name for it in loadout.weapons] + [SUIT] * (loadout.suit != "none")
+    return [it.name for it in loadout.weapons] + ([] if loadout.suit == "none" else [SUIT])
 
 
 def recharge(loadout: Loadout, typed: str = "", charges: int | None = None) -> Loadout:
-    """Set one weapon's battery, or all of them, to `charges` or else to full."""
+    """Set one battery, or all, to `charges` or else to full. Any copies' are filled."""
     chosen = [loadout.carried(typed)] if typed else loadout.weapons
     powered = [it for it in chosen if it.weapon.battery]
     if not powered:
@@ -125,7 +161,7 @@ def recharge(loadout: Loadout, typed: str = "", charges: int | None = None) -> L
         if charges is not None and not 0 <= charges <= it.weapon.battery:
             raise Refusal(f"{it.name} holds 0 to {it.weapon.battery} charges.")
     weapons = tuple(
-        replace(it, charges=it.weapon.battery if charges is None else charges)
+        Carried(it.name, it.weapon, it.weapon.battery if charges is None else charges)
         if it in powered
         else it
         for it in loadout.weapons

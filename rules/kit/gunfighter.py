@@ -78,7 +78,7 @@ def knowing(training: Training, moves: Collection[str]) -> Training:
 
 def unlearned(training: Training, aim_limit: int) -> list[str]:
     moves = [move for move in MOVES if move not in training.moves]
-    return moves + [AIM] * (training.aim < aim_limit)
+    return [*moves, AIM] if training.aim < aim_limit else moves
 
 
 def sources_for(training: Training, move: str) -> list[Source]:

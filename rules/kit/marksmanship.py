@@ -166,7 +166,7 @@ def _posture_parts(aiming: Aiming, level: int) -> list[Part]:
     braced = "brace" in aiming.choices
     best = _BEST_BRACED_POSTURE if braced else _BEST_POSTURE
     bonus = best if aiming.posture == "prone" else _POSTURE_BONUS[aiming.posture]
-    name = POSTURES[aiming.posture] + " and braced" * braced
+    name = POSTURES[aiming.posture] + (" and braced" if braced else "")
     return [Part(name, bonus), *if_any(f"{POSTURE} QSL {level}", min(level, best - bonus))]
 
 

@@ -134,7 +134,8 @@ def gather(study: Study, component: str, *, have: bool = True) -> Study:
 def confirm(study: Study) -> Study:
     if study.confirmed:
         raise Refusal("That project is already finished.")
-    if lacking := ["the theory"] * (not study.theory) + study.missing:
+    lacking = study.missing if study.theory else ["the theory", *study.missing]
+    if lacking:
         raise Refusal(f"It is too soon. Still needed: {', '.join(lacking)}.")
     return replace(study, confirmed=True)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from rules.names import name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_of
@@ -87,10 +88,14 @@ def roll_values(book: Rulebook, action: Action, actor: Sheet, dice: Dice) -> lis
 def _settled(
     attempt: Attempt, roller: Roller, grade: Grade | None
 ) -> tuple[Result, dict[str, int]]:
-    outcomes, tests = attempt.kind.outcomes, [] if grade else attempt.tests()
-    graded = (it for it in reversed(outcomes) if it.grade == grade)
-    passed = (it for it, test in zip(outcomes, tests, strict=False) if roller.value(test))
-    outcome = next(graded if grade else passed, outcomes[-1])
+    outcomes = attempt.kind.outcomes
+    if grade:
+        tests = []
+        fitting = (it for it in reversed(outcomes) if it.grade == grade)
+    else:
+        tests = attempt.tests()
+        fitting = (it for it, test in zip(outcomes, tests, strict=False) if roller.value(test))
+    outcome = next(fitting, outcomes[-1])
     steps = [step for test in tests for step in roller.steps(test, fixed=True)]
     deciding = len(steps)
 
@@ -101,15 +106,15 @@ def _settled(
             steps.append(step)
         return step.value
 
+    def changes(*, of_target: bool) -> dict[str, int]:
+        terms = attempt.changes(outcome, of_target=of_target)
+        return {name: worked_out(name, term) for name, term in terms.items()}
+
     harm = attempt.harm(outcome)
-    unresisted, heal = worked_out("harm", harm), worked_out("heal", attempt.amount(outcome.heal))
-    theirs, own = (
-        {
-            name: worked_out(name, it)
-            for name, it in attempt.changes(outcome, of_target=whose).items()
-        }
-        for whose in (True, False)
-    )
+    unresisted = worked_out("harm", harm)
+    heal = worked_out("heal", attempt.amount(outcome.heal))
+    theirs = changes(of_target=True)
+    own = changes(of_target=False)
     detail = ""
     if outcome.detail:
         formula, words = outcome.detail
@@ -120,9 +125,8 @@ def _settled(
     effect = Effect(
         roller.value(attempt.resisted(harm)), heal, theirs, tuple(gives), outcome.clears
     )
-    return Result(
-        outcome.name, outcome.grade, effect, detail, tuple(steps), unresisted, deciding
-    ), own
+    result = Result(outcome.name, outcome.grade, effect, detail, tuple(steps), unresisted, deciding)
+    return result, own
 
 
 def combined(effects: Iterable[Effect]) -> Effect:
@@ -158,10 +162,11 @@ def moved(book: Rulebook | None, sheet: Sheet, effect: Effect) -> Sheet:
 
 def reversal(before: Sheet, after: Sheet, effect: Effect) -> Effect:
     changes = {name: it.current - after.tracks[name].current for name, it in before.tracks.items()}
-    given = (it.condition for it in effect.gives if it.condition not in before.conditions)
+    held, cleared = set(map(name_key, before.conditions)), set(map(name_key, effect.clears))
     return Effect(
         changes={name: it for name, it in changes.items() if it},
-        clears=tuple(given),
+        gives=tuple(Gives(it) for it in before.conditions if name_key(it) in cleared),
+        clears=tuple(it.condition for it in effect.gives if name_key(it.condition) not in held),
         temporary=before.temporary - after.temporary,
         suit="intact" if effect.suit == "ruined" else "",
     )

@@ -92,7 +92,7 @@ def notation(term: Term, roller: Roller) -> str:
 
 @limited_depth()
 def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> Sheet:
-    cleared = rest.clears if isinstance(rest.clears, tuple) else sheet.conditions * rest.clears
+    cleared = sheet.conditions if rest.clears is True else rest.clears or ()
     stats, roller = Stats(Graph(), book, sheet), Roller(dice)
     after = sheet.with_conditions(cleared=cleared)
     for name, track in sheet.tracks.items():

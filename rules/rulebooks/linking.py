@@ -126,7 +126,8 @@ class Stats:
             key = stat_key(name)
             added = [self.formula(it[key]) for it in self._conditions if key in it]
             total = self.graph.total([self.base(name), *added])
-            return self.graph.term("named", Label(name, self._role), total)
+            label = Label(name, self._role, on_sheet=key in self._own or key in self._tracks)
+            return self.graph.term("named", label, total)
 
         return self._stats.once(name, link)
 
@@ -143,9 +144,8 @@ class Stats:
         key = stat_key(name)
         if key in self._tracks:
             return self._tracks[key]
-        if (
-            track := key if key in self.book.tracks else key.removesuffix("_max")
-        ) in self.book.tracks:
+        track = key if key in self.book.tracks else key.removesuffix("_max")
+        if track in self.book.tracks:
             return self._unmade(track, is_maximum=key != track)
         if key in self._own:
             return self.formula(parse_formula(self._own[key]))
@@ -158,10 +158,11 @@ class Stats:
         keys = (track, f"{track}_max")
         given = {key: parse_formula(self._own[key]) for key in keys if key in self._own}
         given = given or {it: self.book.stats[it].formula for it in keys if it in self.book.stats}
-        if keys[is_maximum] not in given:
-            return self.base(keys[not is_maximum])
-        most = self.base(keys[1]) if len(given) == 2 and not is_maximum else None
-        return self.graph.held(self.formula(given[keys[is_maximum]]), most)
+        wanted, other = reversed(keys) if is_maximum else keys
+        if wanted not in given:
+            return self.base(other)
+        most = self.base(other) if other in given and not is_maximum else None
+        return self.graph.held(self.formula(given[wanted]), most)
 
 
 class Attempt:

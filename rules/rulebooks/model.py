@@ -51,6 +51,8 @@ class Kind:
     outcomes: tuple[Outcome, ...]
     uses: frozenset[str] = frozenset()
     """Which of `modifier` and `edge` it reads."""
+    reads_target: bool = False
+    """Whether any of its formulas uses a stat of the target's."""
 
     @property
     def harms(self) -> bool:
@@ -59,7 +61,14 @@ class Kind:
     @property
     def is_hostile(self) -> bool:
         """Whether it is usually aimed at the other side."""
-        return any(it.harm is not None or it.condition or it.changes for it in self.outcomes)
+        if self.harms:
+            return True
+        if any(it.heal is not None for it in self.outcomes):
+            return False
+        is_contest = self.reads_target and stat_key(self.name) != CHECK
+        return is_contest or any(
+            it.condition or any(change.of_target for change in it.changes) for it in self.outcomes
+        )
 
 
 GIVING = Kind("", {}, {}, (Outcome("Done", "hit"),))

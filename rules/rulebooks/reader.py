@@ -113,7 +113,7 @@ class _Reader:
         self._count = 0
         self._stats: dict[str, str] = {}
         self._tracks: dict[str, str] = {}
-        self._used: set[str] = set()
+        self._used: set[Name] = set()
 
     def read(self, data: Table, text: str) -> Rulebook:
         _table(data, "", ("format", "name", "tracks", "down", "stats", "actions"), _TOP)
@@ -193,8 +193,7 @@ class _Reader:
         if key not in self._stats and key not in map(stat_key, others):
             hint = nearest(name.typed, (*others, *self._stats.values()))
             raise Refusal(f"“{name.typed}” is not a known name.{hint or ' Add it to [stats].'}")
-        if not name.of_target:
-            self._used.add(key)
+        self._used.add(Name(key, name.of_target))
 
     def _values(
         self,
@@ -255,8 +254,9 @@ class _Reader:
                 raise Refusal(f"{here}.when: every outcome but the last needs a “when”.")
             if outcomes.setdefault(name_key(outcome.name), outcome) is not outcome:
                 raise Refusal(f"{here}.name: two outcomes are called {outcome.name}.")
-        uses = frozenset(self._used & {"modifier", "edge"})
-        return Kind(name, takes, rolls, tuple(outcomes.values()), uses)
+        uses = frozenset(it for it in ("modifier", "edge") if Name(it) in self._used)
+        reads_target = any(it.of_target for it in self._used)
+        return Kind(name, takes, rolls, tuple(outcomes.values()), uses, reads_target)
 
     def _outcome(self, value: Any, place: str, own: list[str], takes: Table) -> Outcome:
         table = _table(value, place, ("name", "grade"), _OUTCOME)
@@ -321,20 +321,8 @@ class _Reader:
         typed = _label(table["kind"], f"{place}.kind")
         if (kind := book.kinds.get(stat_key(typed))) is None:
             raise Refusal(f"{place}.kind: there is no kind “{typed}”.{nearest(typed, book.kinds)}")
-        actor, target = (
-            Sheet(
-                role,
-                self._texts(
-                    stats := table.get(role, {}),
-                    f"{place}.{role}",
-                    _typed(stats, dict, f"{place}.{role}"),
-                ),
-                conditions=_labels(
-                    table.get(f"{role}_conditions", []), f"{place}.{role}_conditions"
-                ),
-            )
-            for role in ("actor", "target")
-        )
+        actor = self._example_sheet(table, place, "actor")
+        target = self._example_sheet(table, place, "target")
         values = {}
         for name, item, here in _entries(table.get("with", {}), f"{place}.with"):
             if stat_key(name) not in kind.takes:
@@ -353,6 +341,12 @@ class _Reader:
             with placed(f"{place}.with.{key}"):
                 attempt.value(stat_key(key))
         return Example(name, action, actor, target, modifier, edge)
+
+    def _example_sheet(self, example: Table, place: str, role: str) -> Sheet:
+        here = f"{place}.{role}"
+        stats = _typed(example.get(role, {}), dict, here)
+        conditions = _labels(example.get(f"{role}_conditions", []), f"{here}_conditions")
+        return Sheet(role, self._texts(stats, here, stats), conditions=conditions)
 
 
 def _check_circles(book: Rulebook) -> None:

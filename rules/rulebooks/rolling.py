@@ -7,7 +7,7 @@ from rules.dice.parser import MAX_THROWS
 from rules.dice.pool import Dropped
 from rules.randomness import Dice
 from rules.refusal import Refusal
-from rules.rulebooks.terms import Role, Term, Throw, applied, picked
+from rules.rulebooks.terms import Role, Term, Throw, applied, inside, picked
 
 _LONGEST_WORKING = 200
 
@@ -80,14 +80,16 @@ class Roller:
         return Step(name, self._working(term), self.value(term), self._roles(term, set()))
 
     def _roles(self, term: Term, seen: set[Term]) -> frozenset[Role]:
-        """Of a choice, only what was chosen is shown."""
+        """A choice shows what was chosen, and so gives away any sheet's stat that chose it."""
         if term in seen:
             return frozenset()
         seen.add(term)
         shown = term.arguments
-        if term.operation == "pick":
-            shown = (picked(term, self.value(shown[0])),)
         own = [term.data.role] if term.operation == "named" else []
+        if term.operation == "pick":
+            labels = (it.data for it in inside(shown[0]) if it.operation == "named")
+            own = [it.role for it in labels if it.on_sheet]
+            shown = (picked(term, self.value(shown[0])),)
         return frozenset(own).union(*(self._roles(it, seen) for it in shown))
 
     def _throw(self, throw: Throw, count: int) -> tuple[int, str]:

@@ -71,9 +71,8 @@ def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
             is_bare_name = bare_names and is_apart and _is_a_name(line, book)
             bare_names = bare_names if sections else is_bare_name
             if is_bare_name or line.startswith("#"):
-                sections.append(
-                    (clean_name(line.lstrip("#").rstrip(":" * is_bare_name), limit=MAX_LABEL), [])
-                )
+                title = line.rstrip(":") if is_bare_name else line.lstrip("#")
+                sections.append((clean_name(title, limit=MAX_LABEL), []))
                 continue
             if not sections and not name:
                 raise Refusal("Start with the character's name, as in “# Mira”.")
@@ -91,33 +90,41 @@ def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
         stats.append(
             f"{name}{' ' if is_plain and not _RESERVED.match(f'{name} ') else ' = '}{text}"
         )
-    lines = [f"# {sheet.name}"] * heading
+    lines = [f"# {sheet.name}"] if heading else []
     lines += [", ".join(stats[start : start + 7]) for start in range(0, len(stats), 7)]
     for field in ("resists", "immune", "vulnerable", "conditions"):
         if listed := getattr(sheet, field):
             lines.append(f"{field.title()}: {', '.join(listed)}")
-    lines += [f"Temporary: {sheet.temporary}"] * bool(sheet.temporary)
+    if sheet.temporary:
+        lines.append(f"Temporary: {sheet.temporary}")
     lines += [f"{action.name}: {describe_action(action)}" for action in sheet.actions]
-    lines += [f"Items: {', '.join(map(str, sheet.items))}"] * bool(sheet.items)
+    if sheet.items:
+        lines.append(f"Items: {', '.join(map(str, sheet.items))}")
     lines += [f"Notes: {line}".rstrip() for line in sheet.notes.splitlines()]
     return "\n".join(lines) + "\n"
 
 
 def describe_action(action: Action) -> str:
-    values, parts = dict(action.values), [action.kind] * bool(action.kind)
-    if action.kind == "save" and (
-        stat := re.fullmatch(r"target\.(\w+)_save", values.get("save", ""))
-    ):
+    values = dict(action.values)
+    parts = [action.kind] if action.kind else []
+    stat = re.fullmatch(r"target\.(\w+)_save", values.get("save", ""))
+    if action.kind == "save" and stat:
         parts = [f"{stat[1]} save"]
         del values["save"]
     parts += [f"{name} {text}" for name, text in values.items()]
-    if gives := action.gives:
-        lasting = f" for {gives.rounds} round{'s' * (gives.rounds != 1)}" if gives.rounds else ""
-        parts.append(
-            f"gives {gives.condition}{lasting or (gives.until and f' until {_UNTIL[gives.until]}')}"
-        )
-    parts += ["area"] * action.area + [f"{action.times} times"] * (action.times > 1)
+    if action.gives:
+        parts.append(f"gives {action.gives.condition}{_how_long(action.gives)}")
+    if action.area:
+        parts.append("area")
+    if action.times > 1:
+        parts.append(f"{action.times} times")
     return ", ".join([*parts, *(f"costs {cost} {name}" for name, cost in action.costs.items())])
+
+
+def _how_long(gives: Gives) -> str:
+    if gives.rounds:
+        return " for 1 round" if gives.rounds == 1 else f" for {gives.rounds} rounds"
+    return f" until {_UNTIL[gives.until]}" if gives.until else ""
 
 
 @limited_depth()
@@ -203,18 +210,24 @@ def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
                     sheet = _with_stat(sheet, part, book)
             if len(sheet.stats) + len(sheet.tracks) > MAX_STATS or len(sheet.actions) > MAX_ACTIONS:
                 raise Refusal(f"A sheet holds at most {MAX_STATS} stats and {MAX_ACTIONS} actions.")
-        kind = reserved[1].lower() if reserved else "action" if action else continues
-        continues = kind if line.endswith(",") else ""
+        if reserved or action:
+            continues = reserved[1].lower() if reserved else "action"
+        continues = continues if line.endswith(",") else ""
         for key in (*sheet.stats, *range(len(sheet.actions))):
             places.setdefault(key, number)
+    _check_names(sheet, book, places)
+    return replace(sheet, notes=sheet.notes.strip())
+
+
+def _check_names(sheet: Sheet, book: Rulebook, places: dict[str | int, int]) -> None:
+    """`places` gives the line of each stat by its name, and of each action by its index."""
     stats = Stats(Graph(), book, sheet)
     for stat in sheet.stats:
         with placed(f"Line {places[stat]}"):
             stats.stat(stat)
-    for index, each in enumerate(sheet.actions):
+    for index, action in enumerate(sheet.actions):
         with placed(f"Line {places[index]}"):
-            check_action(book, sheet, each)
-    return replace(sheet, notes=sheet.notes.strip())
+            check_action(book, sheet, action)
 
 
 def _with_reserved(sheet: Sheet, field: str, text: str) -> Sheet:

@@ -20,7 +20,9 @@ def attack_kind(action: Action) -> AttackKind:
 
 
 def largest_die(kind: Kind) -> int:
-    parts = (it for each in kind.rolls.values() for it in parts_of(each.formula))
+    formulas = [it.formula for it in kind.rolls.values()]
+    formulas += [it.when for it in kind.outcomes if it.when is not None]
+    parts = (it for formula in formulas for it in parts_of(formula))
     return max((it.die.faces[-1] for it in parts if isinstance(it, Pool)), default=0)
 
 

@@ -39,6 +39,8 @@ _APPLIED: dict[str, Callable[..., Any]] = {
 class Label(NamedTuple):
     name: str
     role: Role
+    on_sheet: bool = False
+    """Whether the sheet gives this stat. Anyone can look up one that the rulebook gives."""
 
 
 class Throw(NamedTuple):

@@ -1,5 +1,6 @@
 """An attack with some numbers typed in a command, and the rest taken from the sheets."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rules.dice import parse_single
@@ -8,7 +9,7 @@ from rules.randomness import Dice, RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect, Result, roll_action
 from rules.rulebooks.characters import notation
-from rules.rulebooks.linking import Attempt, Circumstances
+from rules.rulebooks.linking import Attempt, Circumstances, roles_in
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.rolling import Roller, Step
 from rules.rulebooks.sheet import Action, Sheet, stat_key
@@ -77,12 +78,24 @@ def value_as_dice(book: Rulebook, action: Action, actor: Sheet, name: str) -> st
     return notation(attempt.value(name), Roller(RandomDice.seeded(0)))
 
 
+@limited_depth()
+def as_repeated(book: Rulebook, action: Action, actor: Sheet) -> Action:
+    """For a save that is made again each turn, when the actor's sheet may no longer be to hand."""
+    attempt = Attempt(Graph(), book, action, actor, actor, Circumstances())
+    values = {stat_key(name): text for name, text in action.values.items()}
+    for key in attempt.kind.takes:
+        with suppress(Refusal):  # What cannot be written as a roll stays a formula.
+            if roles_in(term := attempt.value(key)) == {"action", "actor"}:
+                values[key] = notation(term, Roller(RandomDice.seeded(0)))
+    return replace(action, values=values, costs={}, gives=None)
+
+
 def _test_to_hit(attempt: Attempt) -> Term:
     """Where the last test compares dice with a number: a stat, for choice, as in `total >= AC`."""
-    can_miss = attempt.kind.outcomes[-1].grade == "miss"
+    tests = attempt.tests() if attempt.kind.outcomes[-1].grade == "miss" else []
     found = [
         it
-        for test in attempt.tests()[-1:] * can_miss
+        for test in tests[-1:]
         for it in inside(test)
         if it.operation == "apply" and it.data in _TO_REACH
         if it.arguments[0].throws and not it.arguments[1].throws

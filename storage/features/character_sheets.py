@@ -76,6 +76,8 @@ class ActionResult:
     log_entry: int = 0
     """Results stay out of a game's file, so this is never renumbered."""
     maneuver: str = ""
+    refund: Effect = Effect()  # noqa: RUF009
+    """What the actor gets back, such as the cost, if the GM dismisses it."""
 
 
 def _forget_blows(result: ActionResult, user: FormerUser) -> ActionResult:

@@ -401,3 +401,137 @@ async def test_a_maneuver_takes_each_missing_number_from_the_sheets(
     tried = await fight.alice.run("maneuver", maneuver="disarm", npc="Goblin 1", **typed)
     assert working in tried.text
     assert f"**{harm}** damage" in (await fight.gm.press(tried.messages[0], "Take Damage")).text
+
+
+STEP_DICE = """format = 1
+name = "Steps"
+tracks = ["HP", "Mana"]
+down = "HP <= 0"
+stats = { HP = 9, Mana = 3, Might = 1, order = "Might" }
+[actions.attack]
+rolls = { swing = "pick(Might, d4, d6, d12)", parry = "pick(target.Might, d4, d8, d10)" }
+outcomes = [
+  { name = "Hit", grade = "hit", when = "swing > parry", harm = 1 },
+  { name = "Miss", grade = "miss" },
+]
+[actions.mend]
+outcomes = [{ name = "Mended", grade = "hit", heal = 2, change = { Mana = -1 } }]
+[actions.wrestle]
+outcomes = [
+  { name = "Wins", grade = "hit", when = "d6 > target.Might" },
+  { name = "Loses", grade = "miss" },
+]"""
+
+
+@pytest.fixture
+async def duel(table):
+    """In a GM's own rulebook: Ana, who is up, and a troll whose numbers are secret."""
+    await table.gm.run("game rulebook", file=("steps.toml", STEP_DICE.encode()))
+    ana = "HP 5/9, Might 3\nAxe: attack\nSalve: mend\nGrab: wrestle, gives Held"
+    await write_sheet(table.alice, "Ana", ana)
+    await write_sheet(table.gm, "Troll", "Might 2", npc=True)
+    await table.alice.run("initiative join")
+    await table.gm.run("initiative add", name="Troll", hide_hp=True)
+    await table.gm.run("initiative next")
+    return table
+
+
+async def test_a_secret_npcs_step_die_is_left_out_of_the_arithmetic(duel):
+    duel.dice.load(7, 3)
+    blow = await duel.alice.press(board(duel), "Axe")
+    assert "d12" in blow.text
+    assert "d8" not in blow.text
+
+
+async def test_healing_that_costs_is_for_oneself_and_a_contest_is_with_a_foe(duel):
+    assert "7/9 HP, 2/3 Mana" in (await duel.alice.press(board(duel), "Salve")).text
+    duel.dice.load(6)
+    await duel.alice.press(board(duel), "Grab")
+    assert "Troll · Held" in board_text(duel)
+
+
+async def test_a_dismissed_action_costs_nothing(fight):
+    await fight.change_setting("Initiative", "Confirm results", "On")
+    account = (await fight.alice.press(board(fight), "Fireball")).messages[0]
+    await fight.gm.press(account, "Dismiss")
+    assert "**Slots** 3/3" in (await fight.alice.run("character show")).text
+
+
+async def test_a_repeated_save_keeps_the_secret_dc_of_a_caster_who_is_not_in_the_order(fight):
+    hag = "HP 9, Power 17\nHex: WIS save, DC Power, gives Cursed until saved"
+    await write_sheet(fight.gm, "Hag", hag, npc=True)
+    fight.dice.load(1)
+    await fight.gm.run("action", name="Hex", by="Hag", target="Mira")
+    fight.dice.load(13)
+    assert "fails to shake off Cursed." in (await fight.alice.press(board(fight), "Next")).text
+    await fight.gm.press(board(fight), "Back")
+    fight.dice.load(14)
+    assert "shakes off Cursed." in (await fight.alice.press(board(fight), "Next")).text
+
+
+async def test_a_foe_with_no_hit_points_is_the_last_resort_and_a_hit_on_it_says_so(table):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Mira", MIRA)
+    await table.alice.run("initiative join")
+    await table.gm.run("initiative add", name="2 Wolves")
+    await table.gm.run("initiative add", name="Bear", hp="30")
+    await table.gm.run("initiative next")
+    assert "→ **Bear**" in (await table.alice.press(board(table), "Mace")).text
+    table.dice.load(15, 2)
+    blow = await table.alice.run("action", name="Mace", target="Wolves 1")
+    assert "**4** damage · not counted, as they have no HP" in blow.text
+
+
+async def test_a_horde_fights_on_when_one_of_it_falls_by_its_own_attack(table):
+    await table.gm.run("game rulebook", name="2d6")
+    await write_sheet(table.alice, "Ana", "HP 90, order 1")
+    await write_sheet(table.gm, "Rat", "HP 1, order 9\nBite: attack, twice", npc=True)
+    await table.alice.run("initiative join")
+    await table.gm.run("npc add", name="2 Rats")
+    await table.gm.run("initiative next")
+    table.dice.load(*[4] * 20)
+    bites = await table.gm.press(board(table), "All 2 attack")
+    assert bites.text.count("Trade blows") == bites.text.count("is down") == 2
+
+
+async def test_healing_amended_to_nothing_gives_back_the_condition_that_it_cleared(table):
+    await table.gm.run("game rulebook", name="cairn")
+    await write_sheet(table.alice, "Ana", "HP 1/4\nConditions: Critical damage\nTend: heal")
+    await table.alice.run("initiative join")
+    account = (await table.alice.run("action", name="Tend")).messages[0]
+    assert "Critical damage" not in board_text(table)
+    await table.gm.fill(await table.gm.press(account, "Amend"), who=["0"], amount="none")
+    assert "down · Critical damage" in board_text(table)
+
+
+async def test_each_copy_of_an_npc_has_a_battery_of_its_own(shootout):
+    gm = shootout.gm
+    await gm.run("gear give", item="handheld", character="Orc")
+
+    async def fire(by):
+        shootout.dice.load(100)
+        return (await gm.run("action", name="phaser", by=by, target="Ana", charges=5)).text
+
+    assert "5/10" in await fire("Orc 1")
+    assert "0/10" in await fire("Orc 1")
+    assert "5/10" in await fire("Orc 2")
+    assert "is empty" in await fire("Orc 1")
+    await gm.run("gear recharge", character="Orc")
+    assert "5/10" in await fire("Orc 1")
+
+
+async def test_a_roll_with_an_unknown_stat_says_where_stats_come_from(fight):
+    assert "/character create" in (await fight.spectator.run("roll", dice="d20 + STR_mod")).text
+    assert "/character edit" in (await fight.alice.run("roll", dice="d20 + Juggling")).text
+
+
+async def test_a_secret_npcs_skill_shows_in_neither_a_volley_nor_a_shot(shootout):
+    gm = shootout.gm
+    await gm.run("initiative edit", name="Orc 1", hide_hp=True)
+    await gm.run("gear give", item="laser", character="Orc")
+    await gm.run("tactics use", tactic="Spread out and shoot")
+    volley = await gm.run("action", name="Bow", by="Orc 1")
+    shot = await gm.run("gear fire", character="Orc", range=5, target="Ana")
+    assert "(packed group)" in volley.text
+    assert "fires at **Ana**" in shot.text
+    assert "skill 27" not in shot.text

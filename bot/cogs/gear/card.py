@@ -66,9 +66,10 @@ def _lines(loadout: Loadout) -> list[str]:
 
 
 def _buttons(character: Character, loadout: Loadout) -> list[Control]:
+    is_drained = any(it.charges < it.weapon.battery or it.spent_by_copies for it in loadout.weapons)
     offered = (
         (loadout.weapons, "Fire…", ask_shot),
-        (any(it.charges < it.weapon.battery for it in loadout.weapons), "Recharge", _recharge),
+        (is_drained, "Recharge", _recharge),
         (loadout.suit == "ruined", "Mend suit", _mend_suit),
         (loadout.blind_eyes, "Heal eyes", _heal_eyes),
         (True, "Stats…", _ask_stats),

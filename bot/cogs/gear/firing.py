@@ -36,7 +36,7 @@ from bot.play.percentile import figures_of
 from bot.play.targets import Target, aim_at, target_with_id, with_participant
 from rules.kit import gear, tactics
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK, Defence
-from rules.kit.gear import Loadout, Shot
+from rules.kit.gear import Shot
 from rules.kit.percentile import Check, if_any
 from rules.refusal import Refusal
 from rules.rulebooks.characters import has_stat
@@ -61,10 +61,14 @@ async def fire(
     session, viewer, people, how = edit.session, edit.viewer, edit.people, how or Choices()
     who = actor or await people.with_character(session, shooter)
     loadout = (await LOADOUTS.load(session, viewer, shooter)).value
-    carried = loadout.carried(order.weapon)
+    copy = people.as_copy(who)
+    in_hand = gear.as_carried_by(loadout, copy) if copy else loadout
+    carried = in_hand.carried(order.weapon)
     figures = await figures_of(session, viewer.game)
     at_range = gear.range_parts(carried.weapon, order.distance, figures)
-    loadout = gear.discharge(loadout, carried, order.charges)
+    in_hand = gear.discharge(in_hand, carried, order.charges)
+    carried = in_hand.carried(carried.name)
+    loadout = gear.spent_by(loadout, copy, carried) if copy else in_hand
     if skill:
         keep_on_sheet(people, shooter, skill=skill)
     skill = skill or people.loadout(who).skill
@@ -85,7 +89,7 @@ async def fire(
         target.soak.toughness if order.toughness is None else order.toughness,
         target.soak.armour if order.armour is None else order.armour,
     )
-    notes = [how.maneuver] * bool(how.maneuver)
+    notes = [how.maneuver] if how.maneuver else []
     extra = if_any("momentum", await unleash(edit, who, notes) if how.unleash else 0)
     shot = gear.shoot(edit.dice, carried.weapon, order.charges, parts, defence, figures, extra)
 
@@ -112,11 +116,21 @@ async def fire(
         session, viewer.game.id, fired, name=None, owner_id=viewer.user_id
     )
 
-    buttons = [button("Fire again", _fire_again.id(piece.id), "primary")] * (actor is None)
+    buttons = [button("Fire again", _fire_again.id(piece.id), "primary")] if actor is None else []
     if fired.eyes_untested:
         buttons.append(button("Test eyes…", _ask_toughness.id(piece.id), "danger"))
-    told = _account(who, loadout, order, target, shot, defence, notes, waits=bool(account.maneuver))
-    account.lines = [*told, *account.lines, *filter(None, [battery(loadout.carried())])]
+    told = _account(
+        who,
+        carried,
+        order,
+        target,
+        shot,
+        defence,
+        notes,
+        waits=bool(account.maneuver),
+        hides_skill=_hides_skill(people, who),
+    )
+    account.lines = [*told, *account.lines, *filter(None, [battery(carried)])]
     return await keep(edit, account, buttons, lambda entry: button("Undo", _undo_shot.id(entry)))
 
 
@@ -146,9 +160,16 @@ async def fire_as_action(
     return told
 
 
+def _hides_skill(people: Participants, shooter: Participant) -> bool:
+    """An NPC that fires under its creature's name has the skill of any copy on the tracker."""
+    if shooter.combatant:
+        return shooter.is_secret
+    return any(it.is_secret for it in people.in_view() if it.character_id == shooter.character_id)
+
+
 def _account(
     shooter: Participant,
-    loadout: Loadout,
+    carried: gear.Carried,
     order: FireOrder,
     target: Target,
     shot: Shot,
@@ -156,21 +177,23 @@ def _account(
     notes: list[str],
     *,
     waits: bool,
+    hides_skill: bool,
 ) -> list[str]:
     """The damage stays unseen while it `waits` for the defender's choice."""
     is_secret = target.is_secret and None in (order.toughness, order.armour)
     attack = percentile.unsoaked(shot.attack) if is_secret else shot.attack
     if waits and attack.hit:
         attack = replace(attack, hit=replace(attack.hit, damage=None))
-    carried, hit = loadout.carried(), attack.hit
+    hit = attack.hit
     at = f" at {bold(target.name)}" if target.name else ""
     power = f", {counted(order.charges, 'charge')}" if carried.weapon.battery else ""
-    at += f" ({plain(', '.join(notes))})" * bool(notes)
+    if notes:
+        at += f" ({plain(', '.join(notes))})"
     lines = [
         f"🔫 {bold(shooter.name)} fires{at}: {percentile.outcome(attack)}.",
         subtext(f"{plain(carried.name)}, range {order.distance}{power}"),
     ]
-    if not (shooter.combatant and shooter.is_secret):
+    if not hides_skill:
         working = f"To hit: {percentile.rolled(attack.check)} ({percentile.chance_sum(attack)})"
         lines.append(subtext(working))
     if hit and hit.damage:
@@ -248,7 +271,7 @@ async def _ask_on_board(interaction: Interaction, revision: int, handle: str) ->
 
 
 def _in_hand(people: Participants, who: Participant, handle: str) -> gear.Carried:
-    for carried in people.loadout(who).weapons:
+    for carried in people.weapons(who):
         if handle_of(carried.name) == handle:
             return carried
     raise Refusal(f"{who.name} no longer carries that.")

@@ -34,7 +34,9 @@ def described(weapon: Weapon) -> str:
     facts = [f"Range {weapon.short} / {weapon.long} / {weapon.extreme}", plain(weapon.damage)]
     if weapon.most_charges > 1:
         facts.append(f"1–{weapon.most_charges} charges, +{weapon.per_charge} for each extra")
-    return " · ".join(facts + ["blinds"] * weapon.laser)
+    if weapon.laser:
+        facts.append("blinds")
+    return " · ".join(facts)
 
 
 def battery(carried: Carried) -> str:

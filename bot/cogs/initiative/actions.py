@@ -57,6 +57,8 @@ class Account:
     """For the GM to confirm, or with a `maneuver` for the defender to choose."""
     maneuver: str = ""
     is_hidden: bool = False
+    refund: Effect = Effect()  # noqa: RUF009
+    """What would take back its effect on the actor."""
 
 
 async def use_action(
@@ -72,30 +74,23 @@ async def use_action(
     _check(people, actor, action, kind, targets, choices)
     if not action.area and is_volley(people.tactic(actor), attack_kind(action)):
         targets = [pick(edit.dice, foes_of(people, actor) or targets)]
-    parts = modifiers(people, actor, action, targets[0]) + if_any(
-        "modifier", choices.modifier * ("modifier" in kind.uses)
+    given, notes = await _circumstances(edit, actor, action, kind, targets[0], choices)
+    sheets = [playable_sheet(people, it) for it in targets]
+    roll = partial(
+        choices.typed.roll, book, action, playable_sheet(people, actor), sheets, given, edit.dice
     )
-    notes = [f"{it.value:+} {it.name}" for it in parts]
-    if "edge" in kind.uses and choices.edge:
-        notes.append("advantage" if choices.edge > 0 else "disadvantage")
-    extra = await unleash(edit, actor, notes) if choices.unleash else 0
-    house_values = house_locations(people.game, people.locations)
-    given = Circumstances(total(parts), choices.edge, extra, house_values)
-    sheet, sheets = playable_sheet(people, actor), [playable_sheet(people, it) for it in targets]
-    roll = partial(choices.typed.roll, book, action, sheet, sheets, given, edit.dice)
     results, own = roll()
 
     account.is_hidden |= any(it.is_hidden for it in (actor, *targets))
     account.waits = _needs_confirming(edit)
-    is_alone = targets == [actor]
-    at = "" if is_alone or len(targets) > 1 else f" → {bold(targets[0].name)}"
-    using = f"{plain(choices.maneuver)} with " * bool(choices.maneuver) + plain(action.name)
-    heading = f"{bold(actor.name)}: {using}{at}" + f" ({plain(', '.join(notes))})" * bool(notes)
     if choices.maneuver and results[0].grade != "miss":
-        forced = results[0].grade == "critical" and CRITICALS.of(edit.viewer.game) != "never"
-        if forced and CRITICALS.of(edit.viewer.game) == "confirm":
-            forced = roll()[0][0].grade != "miss"
+        rule = CRITICALS.of(edit.viewer.game)
+        forced = results[0].grade == "critical" and rule != "never"
+        if forced and rule == "confirm":
+            [confirmation], _ = roll()
+            forced = confirmation.grade != "miss"
         results = [_as_maneuver(account, results[0], choices.maneuver, forced=forced)]
+    heading = _heading(actor, action, targets, choices.maneuver, notes)
     if len(targets) > 1:
         account.lines.append(f"🎯 {heading}")
     for target, result in zip(targets, results, strict=True):
@@ -106,14 +101,52 @@ async def use_action(
         if target == actor and not account.waits:
             effect, own = combined([effect, own]), Effect()
         start = heading if len(targets) == 1 else bold(target.name)
-        _land(edit, account, start, actor, target, result, effect)
-    if own != Effect() and (told := land(people, actor, own).told(actor)):
-        account.lines.append(f"{bold(actor.name)}: {' · '.join(told)}")
+        told = _land(edit, account, actor, target, result, effect)
+        account.lines.append(f"{_mark(kind, result)} {' · '.join([start, *told])}")
+        account.lines += _working(account, actor, target, result)
+    if own != Effect():
+        landed = land(people, actor, own)
+        account.refund = landed.reversal
+        if told := landed.told(actor):
+            account.lines.append(f"{bold(actor.name)}: {' · '.join(told)}")
     if kind.is_hostile:
         remember_foe(actor, targets[0])
-    names = "" if is_alone else f" on {listed([it.name for it in targets[:5]])}"
-    edit.what, edit.is_public = f"{actor.name}'s {action.name}{names}", not account.is_hidden
+    names = "" if targets == [actor] else f" on {listed([it.name for it in targets[:5]])}"
+    edit.what = f"{actor.name}'s {action.name}{names}"
+    edit.is_public = not account.is_hidden
     edit.named_user_ids += tuple(it.owner_id for it in (actor, *targets))
+
+
+async def _circumstances(
+    edit: TrackerEdit,
+    actor: Participant,
+    action: Action,
+    kind: Kind,
+    target: Participant,
+    choices: Choices,
+) -> tuple[Circumstances, list[str]]:
+    """With the words for them. Any momentum is spent."""
+    people = edit.people
+    parts = modifiers(people, actor, action, target)
+    if "modifier" in kind.uses:
+        parts += if_any("modifier", choices.modifier)
+    # A packed group adds the attacker's own skill.
+    notes = [it.name if actor.is_secret else f"{it.value:+} {it.name}" for it in parts]
+    if "edge" in kind.uses and choices.edge:
+        notes.append("advantage" if choices.edge > 0 else "disadvantage")
+    extra = await unleash(edit, actor, notes) if choices.unleash else 0
+    house_values = house_locations(people.game, people.locations)
+    return Circumstances(total(parts), choices.edge, extra, house_values), notes
+
+
+def _heading(
+    actor: Participant, action: Action, targets: list[Participant], maneuver: str, notes: list[str]
+) -> str:
+    using = f"{plain(maneuver)} with {plain(action.name)}" if maneuver else plain(action.name)
+    heading = f"{bold(actor.name)}: {using}"
+    if len(targets) == 1 and targets != [actor]:
+        heading += f" → {bold(targets[0].name)}"
+    return f"{heading} ({plain(', '.join(notes))})" if notes else heading
 
 
 def land_hit(
@@ -129,9 +162,10 @@ def land_hit(
     has_points = who and who.combatant and who.combatant.hp is not None
     if harm and target.is_secret and not (has_points or maneuver):
         edit.for_gm.append(f"🩸 {bold(target.name)} takes {harm} after Toughness and armour.")
-    if who is None or (
-        (effect := as_a_hit(people, who, Effect(harm))) == Effect() and not maneuver
-    ):
+    if who is None:
+        return
+    effect = as_a_hit(people, who, Effect(harm))
+    if effect == Effect() and not maneuver:
         return
     blow = Blow(people.whom(actor) if actor else Whom(), people.whom(who), effect)
     account.maneuver, account.waits = maneuver, bool(maneuver) or _needs_confirming(edit)
@@ -174,11 +208,12 @@ def _check(
 
 
 def effect_text(effect: Effect, who: Participant) -> list[str]:
-    if who.is_secret:
-        return []
-    return [f"**{effect.harm}** damage"] * bool(effect.harm) + [f"heals **{effect.heal}**"] * bool(
-        effect.heal
-    )
+    told = []
+    if effect.harm and not who.is_secret:
+        told.append(f"**{effect.harm}** damage")
+    if effect.heal and not who.is_secret:
+        told.append(f"heals **{effect.heal}**")
+    return told
 
 
 def _as_maneuver(account: Account, result: Result, maneuver: str, *, forced: bool) -> Result:
@@ -193,17 +228,18 @@ def _as_maneuver(account: Account, result: Result, maneuver: str, *, forced: boo
 def _land(
     edit: TrackerEdit,
     account: Account,
-    start: str,
     actor: Participant,
     target: Participant,
     result: Result,
     effect: Effect,
-) -> None:
-    people, kind = edit.people, account.action.kind
+) -> list[str]:
+    """Unless the account waits for an answer. Gives what the table is told."""
+    people = edit.people
     blow = Blow(people.whom(actor), people.whom(target), effect)
-    told = [
-        f"**{plain(result.outcome)}**" + f" ({plain(result.detail)})" * bool(result.detail)
-    ] * bool(kind)
+    told = []
+    if account.action.kind:
+        detail = f" ({plain(result.detail)})" if result.detail else ""
+        told.append(f"**{plain(result.outcome)}**{detail}")
     if not account.maneuver:
         told += effect_text(effect, target)
         if result.unresisted != effect.harm and not target.is_secret:
@@ -217,18 +253,32 @@ def _land(
         told += [plain(it.condition) for it in effect.gives]
     if effect != Effect() or account.maneuver:
         account.blows.append(blow)
-    is_blow = people.book and people.book.kind_of(account.action).is_hostile
-    mark = _MARKS[result.grade] if is_blow else "💚" if effect.heal else "🎲" if kind else "✨"
-    account.lines.append(f"{mark} {' · '.join([start, *told])}")
-    steps = [
-        it
-        for it in result.steps
-        if account.is_hidden or not (target.is_secret and "target" in it.roles)
-    ]
-    if steps and (account.is_hidden or not actor.is_secret):
-        working = plain(clip(" · ".join(map(str, steps)), 400))
-        # A check's total may be all that there is to tell.
-        account.lines.append(working if kind == CHECK else subtext(working))
+    return told
+
+
+def _mark(kind: Kind, result: Result) -> str:
+    if kind.is_hostile:
+        return _MARKS[result.grade]
+    if result.effect.heal:
+        return "💚"
+    return "🎲" if kind.name else "✨"
+
+
+def _working(
+    account: Account, actor: Participant, target: Participant, result: Result
+) -> list[str]:
+    """The line of arithmetic, without whatever would give a secret NPC's numbers away."""
+    steps = list(result.steps)
+    if not account.is_hidden:  # A hidden account is for the GM alone.
+        if actor.is_secret:
+            return []
+        if target.is_secret:
+            steps = [it for it in steps if "target" not in it.roles]
+    if not steps:
+        return []
+    working = plain(clip(" · ".join(map(str, steps)), 400))
+    # A check's total may be all that there is to tell.
+    return [working if account.action.kind == CHECK else subtext(working)]
 
 
 async def unleash(edit: TrackerEdit, actor: Participant, notes: list[str]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from bot.cogs.initiative import board
+from bot.cogs.initiative import board, board_message
 from bot.cogs.initiative.tracker_edit import TrackerEdit, current_tracker
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
@@ -69,17 +69,10 @@ async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
     await TRACKER_ENTRIES.put(edit.session, character.id, full)
     await write_numbers(edit, character, stats, typed)
     await play_as(edit.session, edit.viewer, character)
-    _welcome(
-        edit,
-        await _add(
-            edit,
-            character.name,
-            stats,
-            typed,
-            owner_id=character.owner_id,
-            character_id=character.id,
-        ),
+    newcomers = await _add(
+        edit, character.name, stats, typed, owner_id=character.owner_id, character_id=character.id
     )
+    _welcome(edit, newcomers)
 
 
 async def write_numbers(
@@ -211,7 +204,7 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
         edit.receipt[-1] += " 🔒 Hidden: the table has been told nothing."
 
 
-@action(board.JOIN)
+@action(board_message.JOIN)
 async def _open_form(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
         tracker = (await current_tracker(session, viewer)).value
@@ -259,7 +252,7 @@ async def _submit_form(interaction: Interaction, rolled: bool) -> None:
         )
 
 
-@action(board.PARTY)
+@action(board_message.PARTY)
 async def _party(interaction: Interaction) -> None:
     async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
         await bring_party(edit)

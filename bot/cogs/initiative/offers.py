@@ -1,6 +1,5 @@
 """What the board offers whoever is up: their actions with their chances, targets and choices."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.cogs.initiative.tracker_edit import handle_of
@@ -9,6 +8,7 @@ from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
 from bot.core.text import clip, counted, listed
 from bot.play.participants import Participant, Participants
 from rules.initiative.order import horde_of
+from rules.initiative.state import Combatant
 from rules.kit.percentile import Part, total
 from rules.kit.tactics import chance_parts
 from rules.maneuvers import STANDARD_MANEUVERS
@@ -66,17 +66,19 @@ def actions_of(people: Participants, who: Participant) -> tuple[Action, ...]:
     saved = people.saved_sheet(who.character_id)
     if saved and saved.actions:
         return saved.actions
-    if people.loadout(who).weapons:
+    if people.weapons(who):
         return ()
     kind = next(iter(people.book.kinds.values())).name
     return (Action(kind.capitalize(), kind),)
 
 
 def foes_of(people: Participants, actor: Participant) -> list[Participant]:
-    """Those who stand, starting with the one last attacked."""
-    side, last = actor.side, actor.combatant.foe if actor.combatant else None
+    """Those who stand, starting with the one last attacked. Those with no hit points come last."""
+    side = actor.side
+    last = actor.combatant.foe if actor.combatant else None
     standing = sorted(
-        (it for it in people.tracker.seen() if not it.is_down), key=lambda it: it.number != last
+        (it for it in people.tracker.seen() if not it.is_down),
+        key=lambda it: (it.number != last, it.hp is None and not it.hp_hidden),
     )
     sides = {it: side_key(it) for it in {it.side for it in standing}}
     return [Participant.of(it) for it in standing if sides[it.side] != side]
@@ -113,7 +115,7 @@ def offer(people: Participants) -> tuple[list[Row], Row]:
     actions = [
         it for it in actions_of(people, actor) if not it.kind or stat_key(it.kind) in book.kinds
     ]
-    guns = people.loadout(actor).weapons
+    guns = people.weapons(actor)
     if acting.is_down or not (actions or guns):
         return [], []
     picked, foes = picked_targets(people), foes_of(people, actor)
@@ -168,16 +170,20 @@ def _chance(
 ) -> str:
     if not targets or actor.is_secret or targets[0].is_secret or people.book is None:
         return ""
-    with suppress(Refusal):
+    try:
         choices = Choices.read(people.tracker.aim.choices)
         modifier = choices.modifier + total(modifiers(people, actor, action, targets[0]))
-        own, theirs = people.sheet(actor), people.sheet(targets[0])
-        chance = chance_to_land(
-            people.book, action, own, theirs, Circumstances(modifier, choices.edge)
-        )
-        if chance is not None:
-            return f" {min(max(chance, 0.01), 0.99) if 1e-9 < chance < 1 - 1e-9 else chance:.0%}"
-    return ""
+    except Refusal:  # Pressing the button will say what is wrong.
+        return ""
+    given = Circumstances(modifier, choices.edge)
+    chance = chance_to_land(
+        people.book, action, people.sheet(actor), people.sheet(targets[0]), given
+    )
+    if chance is None:
+        return ""
+    if 1e-9 < chance < 1 - 1e-9:  # Only a certainty is shown as 0% or 100%.
+        chance = min(max(chance, 0.01), 0.99)
+    return f" {chance:.0%}"
 
 
 def _gun_chance(people: Participants, actor: Participant, targets: list[Participant]) -> str:
@@ -206,17 +212,21 @@ def _target_menu(
         option(
             it.name,
             handle_of(it.name),
-            "down"
-            if it.is_down
-            else ""
-            if it.hp is None or it.hp_hidden
-            else f"{it.hp}/{it.max_hp}",
+            _health(it),
             chosen=it.number in people.tracker.aim.targets,
         )
         for it in shown
     ]
     names = listed([it.name for it in picked or foes[:1]]) or "nobody yet"
     return [menu(f"Target: {names}", AIM.id(people.tracker.revision), options, fewest=0, most=most)]
+
+
+def _health(combatant: Combatant) -> str:
+    if combatant.is_down:
+        return "down"
+    if combatant.hp is None or combatant.hp_hidden:
+        return ""
+    return f"{combatant.hp}/{combatant.max_hp}"
 
 
 def _choice_menu(

@@ -1,7 +1,5 @@
 """What can be done to a tracker, by command or by button: who may, and what is said of it."""
 
-from contextlib import suppress
-
 from bot.cogs.initiative.rendering import toll
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.text import bold, counted, listed, plain
@@ -10,7 +8,7 @@ from bot.play.participants import Participant
 from bot.play.sheets import require_rulebook
 from rules.dice import parse
 from rules.initiative import conditions, order, roster
-from rules.initiative.state import Combatant, Mode
+from rules.initiative.state import Combatant, Condition, Mode
 from rules.initiative.stats import Stats, formula
 from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect, roll_action
@@ -89,26 +87,35 @@ def _pass_lost_turns(edit: TrackerEdit) -> None:
 
 def roll_saves(edit: TrackerEdit, bearer: Combatant) -> None:
     """At the end of their turn, against each condition that lasts until saved."""
-    people = edit.people
     for held in [it for it in bearer.conditions if it.save]:
-        giver = edit.tracker.combatants.get(held.whose or 0)
-        source = people.sheet(Participant.of(giver)) if giver else Sheet()
-        # A save that can no longer be rolled must not stop the turn.
-        with suppress(Refusal):
-            assert held.save
-            book, target = (
-                require_rulebook(people.book, edit.viewer),
-                people.sheet(Participant.of(bearer)),
-            )
-            [result], _ = roll_action(book, held.save, source, [target], Circumstances(), edit.dice)
-            if result.grade == "miss":
-                bearer.conditions.remove(held)
-                people.judge(bearer)
-            verb = "shakes off" if result.grade == "miss" else "fails to shake off"
-            is_open = not (bearer.hp_hidden or (giver and (giver.hidden or giver.hp_hidden)))
-            working = " · ".join(map(str, result.steps[: result.deciding] * is_open))
-            working = plain(f" ({working[:200]})") if working else ""
-            edit.tell(f"🎲 {bold(bearer.name)} {verb} {plain(held.name)}{working}.")
+        try:
+            _roll_save(edit, bearer, held)
+        except Refusal as refusal:  # A save that can no longer be rolled must not stop the turn.
+            failed = f"{bold(bearer.name)} could not save against {plain(held.name)}"
+            edit.for_gm.append(f"🎲 {failed}: {plain(str(refusal))}")
+
+
+def _roll_save(edit: TrackerEdit, bearer: Combatant, held: Condition) -> None:
+    assert held.save
+    people = edit.people
+    book = require_rulebook(people.book, edit.viewer)
+    source = edit.tracker.combatants.get(held.whose or 0)
+    giver = Participant.of(source) if source else None
+    target = Participant.of(bearer)
+    forcing = people.sheet(giver) if giver else Sheet()
+    [result], _ = roll_action(
+        book, held.save, forcing, [people.sheet(target)], Circumstances(), edit.dice
+    )
+    verb = "fails to shake off"
+    if result.grade == "miss":
+        verb = "shakes off"
+        bearer.conditions.remove(held)
+        people.judge(bearer)
+    # Numbers that came from outside the tracker may be a secret NPC's.
+    is_open = giver and not (giver.is_secret or target.is_secret)
+    working = " · ".join(map(str, result.steps[: result.deciding])) if is_open else ""
+    working = plain(f" ({working[:200]})") if working else ""
+    edit.tell(f"🎲 {bold(bearer.name)} {verb} {plain(held.name)}{working}.")
 
 
 def back(edit: TrackerEdit) -> None:
@@ -260,7 +267,9 @@ def set_condition(
         edit.tell(f"{plain(name)} ends on {bold(bearer.label)}.", secret=bearer.hidden)
         return
     other = roster.find(edit.tracker, whose, secrets=False) if whose else None
-    rounds, action = rounds or (1 if other or at_start else None), None
+    if rounds is None and (other or at_start):
+        rounds = 1
+    action = None
     if save:
         book = require_rulebook(edit.people.book, edit.viewer)
         [sheet] = read_sheets(f"Save: {save}", book, "Save")
@@ -277,7 +286,8 @@ def set_condition(
         lasting += (
             f", to the {'start' if at_start else 'end'} of {bold((other or bearer).name)}'s turn"
         )
-    lasting += " until saved" * bool(save)
+    if save:
+        lasting += " until saved"
     edit.tell(f"{bold(bearer.label)}: {plain(name)}{lasting}.", secret=bearer.hidden)
 
 

@@ -1,6 +1,6 @@
 """The private panel: the whole order as this viewer may see it, and one combatant's controls."""
 
-from bot.cogs.initiative import board, operations
+from bot.cogs.initiative import board, board_message, operations
 from bot.cogs.initiative.rendering import details, line_text, order_embed
 from bot.cogs.initiative.tracker_edit import TrackerEdit, current_tracker, handle_of, may_play
 from bot.core import colours
@@ -43,7 +43,7 @@ async def send_panel(interaction: Interaction) -> None:
     await board.restore_if_deleted(interaction.client, viewer.game, piece)
 
 
-action(board.DETAILS)(send_panel)
+action(board_message.DETAILS)(send_panel)
 
 
 def _panel(
@@ -181,7 +181,7 @@ async def _submit_condition(interaction: Interaction, handle: str) -> None:
     await _redraw(interaction, edit, handle)
 
 
-@action(board.HIT_POINTS)
+@action(board_message.HIT_POINTS)
 async def _ask_whose_hit_points(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
         tracker = (await current_tracker(session, viewer)).value

@@ -25,14 +25,8 @@ _RULES = {
 
 def board_embed(view: View, momentum: Mapping[str, int] | None = None) -> discord.Embed:
     """A long order is shown from whoever is acting, round to those who have acted."""
-    groups, dice = _folded(view), momentum or {}
-    lines = [
-        _horde_text(group)
-        if len(group) > 1
-        else line_text(group[0])
-        + f" · 🔥 {dice.get(group[0].label)}" * bool(dice.get(group[0].label))
-        for group in groups
-    ]
+    groups = _folded(view)
+    lines = [_group_text(group, momentum or {}) for group in groups]
     room = DESCRIPTION_LIMIT - 100
     if len(lines) > BOARD_LINES or len(paginate(lines, room)) > 1:
         acting = view.acting
@@ -55,13 +49,20 @@ def _folded(view: View) -> list[list[Line]]:
         for kind, group in copies.items()
         if len(group) > 1
     }
-    return [
-        [line]
-        if line.owner_id or line.kind not in leaders
-        else [line, *(it for it in copies[line.kind] if it is not line)]
-        for line in view.lines
-        if line.owner_id or leaders.get(line.kind, line) is line
-    ]
+    groups = []
+    for line in view.lines:
+        if line.owner_id or line.kind not in leaders:
+            groups.append([line])
+        elif line is leaders[line.kind]:
+            groups.append([line, *(it for it in copies[line.kind] if it is not line)])
+    return groups
+
+
+def _group_text(group: list[Line], momentum: Mapping[str, int]) -> str:
+    if len(group) > 1:
+        return _horde_text(group)
+    dice = momentum.get(group[0].label)
+    return f"{line_text(group[0])} · 🔥 {dice}" if dice else line_text(group[0])
 
 
 def _horde_text(group: list[Line]) -> str:
@@ -69,13 +70,12 @@ def _horde_text(group: list[Line]) -> str:
     count = f"{len(standing)} of {len(group)} standing"
     if first.standing == "acting":
         return f"{line_text(first)} · {count}"
-    parts = [count] * (len(standing) < len(group))
+    parts = [count] if len(standing) < len(group) else []
     if points := [it.hp for it in standing if it.hp]:
-        left = (
-            ", ".join(str(it[0]) for it in points)
-            if len(points) <= 6
-            else "{}/{}".format(*map(sum, zip(*points, strict=True)))
-        )
+        if len(points) <= 6:
+            left = ", ".join(str(current) for current, _ in points)
+        else:
+            left = f"{sum(current for current, _ in points)}/{sum(most for _, most in points)}"
         parts.append(f"{left} {first.track}")
     held = Counter(name for it in standing for name, _ in it.conditions)
     parts += [f"{name} ×{times}" for name, times in held.most_common(5)]
@@ -88,7 +88,10 @@ def toll(view: View) -> list[str]:
     """Who has fallen, and who is hurt."""
     fallen = Counter(it.label if it.owner_id else it.kind for it in view.lines if it.down)
     parts = {
-        "💀 Fallen": [plain(name) + f" ×{count}" * (count > 1) for name, count in fallen.items()],
+        "💀 Fallen": [
+            f"{plain(name)} ×{count}" if count > 1 else plain(name)
+            for name, count in fallen.items()
+        ],
         "🩸 Hurt": [
             f"{plain(it.label)} {it.hp[0]}/{it.hp[1]}"
             for it in sorted(view.lines, key=lambda it: it.owner_id is None)
@@ -118,13 +121,19 @@ def line_text(line: Line) -> str:
 def details(line: Line) -> list[str]:
     parts = [line.side] if line.side else []
     if line.hp:
-        parts.append(f"{line.hp[0]}/{line.hp[1]} {line.track}" + " 🔒" * line.hp_hidden)
-    parts += [f"+{line.temporary} temporary"] * bool(line.temporary)
-    parts += ["down"] * line.down
+        lock = " 🔒" if line.hp_hidden else ""
+        parts.append(f"{line.hp[0]}/{line.hp[1]} {line.track}{lock}")
+    if line.temporary:
+        parts.append(f"+{line.temporary} temporary")
+    if line.down:
+        parts.append("down")
     parts += [name if left is None else f"{name} ({left})" for name, left in line.conditions]
     parts += [f"{name} {bonus:+}" for name, bonus in line.edges]
-    parts += ["always last"] * line.last
-    return parts + [line.standing] * (line.standing in ("delayed", "next round"))
+    if line.last:
+        parts.append("always last")
+    if line.standing in ("delayed", "next round"):
+        parts.append(line.standing)
+    return parts
 
 
 def turn_call(view: View, gm_ids: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:

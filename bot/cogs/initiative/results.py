@@ -31,13 +31,13 @@ from rules.maneuvers import condition_of
 from rules.names import name_key
 from rules.refusal import Refusal
 from rules.rulebooks.acting import Effect
-from rules.rulebooks.sheet import MAX_NUMBER
+from rules.rulebooks.sheet import MAX_NUMBER, Action
 from rules.typed_numbers import whole_number
 from storage.documents.log import announced_in, note_roll
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
-from storage.features.character_sheets import ACTION_RESULTS, ActionResult
+from storage.features.character_sheets import ACTION_RESULTS, ActionResult, Blow
 from storage.viewer import Viewer
 
 _ROOM = MESSAGE_LIMIT - 500
@@ -66,7 +66,8 @@ async def conclude(
     edit: TrackerEdit, account: Account, undo: Callable[[int], Control] | None = None
 ) -> Reply:
     """Store the result, and give the account's last lines, its buttons and whom it pings."""
-    game, (lines, overrules) = edit.viewer.game, _ruined_suits(edit)
+    game = edit.viewer.game
+    lines, overrules = _ruined_suits(edit)
     if not edit.what:
         return Reply()
     # The entry is written once, if all is known by then.
@@ -74,11 +75,17 @@ async def conclude(
         announced_in(edit.session, game.id, pressed.id)
     if account.action.kind:
         note_roll(edit.session)
-    entry_id, deciders = await edit.log(), tuple[int, ...]()
+    entry_id = await edit.log()
+    deciders: tuple[int, ...] = ()
     own = [undo(entry_id) if undo else _undo_button(entry_id)]
     if account.blows:
         result = ActionResult(
-            account.action, tuple(account.blows), "landed", entry_id, account.maneuver
+            account.action,
+            tuple(account.blows),
+            "landed",
+            entry_id,
+            account.maneuver,
+            account.refund,
         )
         if account.waits:
             result = replace(result, stage="choice" if account.maneuver else "unconfirmed")
@@ -135,7 +142,7 @@ async def _retell(
     suits, overrules = _ruined_suits(edit)
     added = fit_lines(lines + suits, MESSAGE_LIMIT // 2)
     text = f"{fit_lines(told, MESSAGE_LIMIT - width(added) - 1)}\n{added}"
-    own = [*_controls(piece), _undo_button(piece.value.log_entry)] * bool(piece.value.blows)
+    own = [*_controls(piece), _undo_button(piece.value.log_entry)] if piece.value.blows else []
     await update(
         interaction, Reply(text, rows=[own, *(overrules + _other_buttons(interaction))[:4]])
     )
@@ -152,30 +159,17 @@ def _other_buttons(interaction: Interaction) -> list[Row]:
 async def _answer(interaction: Interaction, result_id: int, revision: int, how: str) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         piece = await _open(edit.session, edit.viewer, result_id)
-        result, people = piece.value, edit.people
+        result = piece.value
         if result.stage == "unconfirmed":
             edit.viewer.require_referee("confirm a result")
         elif not all(_may_answer(edit.viewer, it.target.user_id) for it in result.blows):
             raise Refusal("Only the defender or the GM can choose.")
         piece.require_revision(revision, "That has been answered already, so nothing changed.")
-        lines, blows = ["Dismissed by the GM."] * (how == "dismiss"), []
-        for blow in result.blows * (how != "dismiss"):
-            if target := await people.find(edit.session, blow.target):
-                effect = (
-                    Effect(gives=(condition_of(result.maneuver),))
-                    if how == "accept"
-                    else blow.effect
-                )
-                landed = land(
-                    people,
-                    target,
-                    effect,
-                    await people.find(edit.session, blow.actor),
-                    result.action,
-                )
-                blows.append(replace(blow, effect=effect, reversal=landed.reversal))
-                told = effect_text(effect, target) + landed.told(target)
-                lines.append(f"✅ {bold(target.name)}: {' · '.join(told) or 'takes it'}")
+        blows: list[Blow] = []
+        if how == "dismiss":
+            lines = await _dismiss(edit, result)
+        else:
+            blows, lines = await _apply(edit, result, as_maneuver=how == "accept")
         edit.what = f"the result of {result.action.name}"
         result = replace(
             result,
@@ -185,6 +179,32 @@ async def _answer(interaction: Interaction, result_id: int, revision: int, how: 
         )
         piece = await ACTION_RESULTS.save(edit.session, piece, result)
     await _retell(interaction, edit, piece, lines or ["The target has left."])
+
+
+async def _dismiss(edit: TrackerEdit, result: ActionResult) -> list[str]:
+    lines = ["Dismissed by the GM."]
+    if result.blows and (actor := await edit.people.find(edit.session, result.blows[0].actor)):
+        told = land(edit.people, actor, result.refund).told(actor)
+        if told:
+            lines.append(f"{bold(actor.name)}: {' · '.join(told)}")
+    return lines
+
+
+async def _apply(
+    edit: TrackerEdit, result: ActionResult, *, as_maneuver: bool
+) -> tuple[list[Blow], list[str]]:
+    """The blows that landed on targets who are still in play, and the words for each."""
+    people = edit.people
+    blows, lines = [], []
+    for blow in result.blows:
+        if target := await people.find(edit.session, blow.target):
+            effect = Effect(gives=(condition_of(result.maneuver),)) if as_maneuver else blow.effect
+            actor = await people.find(edit.session, blow.actor)
+            landed = land(people, target, effect, actor, result.action)
+            blows.append(replace(blow, effect=effect, reversal=landed.reversal))
+            told = effect_text(effect, target) + landed.told(target)
+            lines.append(f"✅ {bold(target.name)}: {' · '.join(told) or 'takes it'}")
+    return blows, lines
 
 
 def _may_answer(viewer: Viewer, owner_id: int | None) -> bool:
@@ -247,27 +267,9 @@ async def _amend(interaction: Interaction, result_id: int, revision: int) -> Non
         picked = filled_all(interaction, "who") or [str(it) for it in targets if len(targets) == 1]
         for index, target in targets.items():
             if str(index) in picked:
-                effect, was_down = _amended(blows[index].effect, typed), people.is_down(target)
-                # Only a blow that is amended to nothing spares the suit.
-                reversal = blows[index].reversal
-                taken_back = land(
-                    people, target, replace(reversal, suit="") if effect.suit else reversal
+                blows[index], told = await _land_again(
+                    edit, result.action, blows[index], target, typed
                 )
-                landed = land(
-                    people,
-                    target,
-                    replace(effect, suit=""),
-                    await people.find(edit.session, blows[index].actor),
-                    result.action,
-                )
-                reversal = replace(landed.reversal, suit=effect.suit and reversal.suit)
-                blows[index] = replace(blows[index], effect=effect, reversal=reversal)
-                points = landed.points or taken_back.points
-                told = effect_text(effect, target) or [
-                    "no effect" if effect == Effect() else "amended"
-                ]
-                told += [points] * bool(points and not target.is_secret)
-                told += ["up again" if was_down else "down"] * (was_down != people.is_down(target))
                 lines.append(" · ".join([f"✏️ {amender} amends: {bold(target.name)}", *told]))
         if not lines:
             raise Refusal("Pick whose result to amend.")
@@ -275,6 +277,27 @@ async def _amend(interaction: Interaction, result_id: int, revision: int) -> Non
         result = replace(result, blows=tuple(blows), log_entry=await edit.log())
         piece = await ACTION_RESULTS.save(edit.session, piece, result)
     await _retell(interaction, edit, piece, lines)
+
+
+async def _land_again(
+    edit: TrackerEdit, action: Action, blow: Blow, target: Participant, typed: str
+) -> tuple[Blow, list[str]]:
+    """Takes the blow back, and lands it as amended. Only amending it to nothing spares a suit."""
+    people = edit.people
+    effect = _amended(blow.effect, typed)
+    was_down = people.is_down(target)
+    undoing = replace(blow.reversal, suit="") if effect.suit else blow.reversal
+    taken_back = land(people, target, undoing)
+    actor = await people.find(edit.session, blow.actor)
+    landed = land(people, target, replace(effect, suit=""), actor, action)
+    reversal = replace(landed.reversal, suit=blow.reversal.suit if effect.suit else "")
+
+    told = effect_text(effect, target) or ["no effect" if effect == Effect() else "amended"]
+    if (points := landed.points or taken_back.points) and not target.is_secret:
+        told.append(points)
+    if was_down != people.is_down(target):
+        told.append("up again" if was_down else "down")
+    return replace(blow, effect=effect, reversal=reversal), told
 
 
 def _amended(effect: Effect, typed: str) -> Effect:

@@ -1,6 +1,6 @@
 """Playing a turn on the board, and acting by name, on or off turn."""
 
-from bot.cogs.initiative import board, offers, operations
+from bot.cogs.initiative import board, board_message, offers, operations
 from bot.cogs.initiative.actions import Account, use_action
 from bot.cogs.initiative.offers import Choices, actions_of, foes_of, picked_targets, usual_targets
 from bot.cogs.initiative.results import keep
@@ -46,6 +46,34 @@ def note_action(edit: TrackerEdit, actor: Participant, times: int | None) -> Non
         operations.end_turn(edit)
 
 
+@board_message.NEXT.handled_by
+async def _next(interaction: Interaction, revision: int) -> None:
+    async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
+        operations.require_turn(edit, revision)
+        operations.next_turn(edit)
+
+
+@board_message.BACK.handled_by
+async def _back(interaction: Interaction, revision: int) -> None:
+    async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
+        operations.require_turn(edit, revision)
+        operations.back(edit)
+
+
+@board_message.DELAY.handled_by
+async def _delay(interaction: Interaction, revision: int) -> None:
+    async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
+        operations.require_turn(edit, revision)
+        operations.delay(edit)
+
+
+@board_message.CLEAR_FALLEN.handled_by
+async def _clear_fallen(interaction: Interaction) -> None:
+    async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
+        operations.remove_fallen(edit, secrets=False)
+
+
+@offers.ACT.handled_by
 async def _act(interaction: Interaction, revision: int, handle: str) -> None:
     async with editing(interaction, TrackerEdit()) as edit:
         actor, people = whoever_is_up(edit, revision), edit.people
@@ -61,9 +89,6 @@ async def _act(interaction: Interaction, revision: int, handle: str) -> None:
         note_action(edit, actor, action.times if kind.is_hostile else None)
         told = await keep(edit, account)
     await board.answer_with_account(interaction, edit, told)
-
-
-offers.ACT.handled_by(_act)
 
 
 @offers.PICK_ACTION.handled_by
@@ -123,23 +148,29 @@ async def _attack_together(edit: TrackerEdit, horde: list[Participant]) -> Accou
     picked, foes = picked_targets(people), foes_of(people, horde[0])
     if not (picked or foes):
         raise Refusal("No foe is standing. Pick a target.")
-    attackers = [it for it in horde for _ in range(account.action.times)][edit.tracker.aim.made :]
+    leader, *others = horde
+    attackers = [leader] * max(account.action.times - edit.tracker.aim.made, 0)
+    attackers += [it for it in others for _ in range(account.action.times)]
     for index, actor in enumerate(attackers[: 3 * MAX_TARGETS]):
-        standing = [it for it in (*picked, *foes) if it.combatant and not it.combatant.is_down]
-        if not standing:
+        if not _standing([actor]):  # Felled by its own earlier attack.
+            continue
+        among = _standing(foes) or _standing(picked)
+        if not among:
             break
-        among = standing[len(picked) :] or standing
-        target = (
-            pick(edit.dice, among)
-            if how.at_random
-            else among[index % len(among)]
-            if how.spread
-            else standing[0]
-        )
+        if how.at_random:
+            target = pick(edit.dice, among)
+        elif how.spread:
+            target = among[index % len(among)]
+        else:
+            target = (_standing(picked) or among)[0]
         await use_action(edit, account, actor, [target], how)
     if not account.lines:
         raise Refusal("No foe is standing.")
     return account
+
+
+def _standing(among: list[Participant]) -> list[Participant]:
+    return [it for it in among if it.combatant and not it.combatant.is_down]
 
 
 async def known_to(session: Session, viewer: Viewer, people: Participants) -> list[Participant]:
@@ -173,25 +204,18 @@ async def find_actor(
     else:
         raise Refusal("Who acts? Name them, or make a character with /character create.")
     if not (viewer.controls(actor.owner_id) or (viewer.may_referee and actor.combatant)):
-        raise Refusal(
-            f"Only {'their player or ' * bool(actor.owner_id)}the GM can act for {actor.name}."
-        )
+        allowed = "their player or the GM" if actor.owner_id else "the GM"
+        raise Refusal(f"Only {allowed} can act for {actor.name}.")
     await people.read(session, [actor.character_id])
     return actor
 
 
 async def find_targets(edit: TrackerEdit, typed: str) -> list[Participant]:
     """A creature's plural, such as “Goblins”, is every copy that stands."""
-    known, found = await known_to(edit.session, edit.viewer, edit.people), []
+    known = await known_to(edit.session, edit.viewer, edit.people)
+    found: list[Participant] = []
     for part in split_list(typed, (it.name for it in known))[: MAX_TARGETS + 1]:
-        copies = [
-            it
-            for it in known
-            if (c := it.combatant)
-            and not (c.hidden or c.is_down)
-            and name_key(part) in plurals(name_key(c.kind))
-            and name_key(part) != name_key(c.kind)
-        ]
+        copies = [it for it in _standing(known) if not it.is_hidden and _is_one_of(it, part)]
         found += copies or [
             resolve(edit.viewer, part, known, noun="target", likelier=lambda it: not it.is_hidden)
         ]
@@ -199,6 +223,11 @@ async def find_targets(edit: TrackerEdit, typed: str) -> list[Participant]:
         raise Refusal(f"An action can have at most {MAX_TARGETS} targets.")
     await edit.people.read(edit.session, (it.character_id for it in found))
     return [it for index, it in enumerate(found) if it not in found[:index]]
+
+
+def _is_one_of(who: Participant, plural: str) -> bool:
+    kind = name_key(who.combatant.kind if who.combatant else who.name)
+    return name_key(plural) != kind and name_key(plural) in plurals(kind)
 
 
 def actions_and_checks(people: Participants, actor: Participant) -> list[Action]:

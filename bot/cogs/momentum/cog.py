@@ -154,9 +154,8 @@ async def _find(
         if len(begun) > 1:
             raise Refusal("There are several pools that you could mean. Name one with character:.")
         named = [it for it in own if name_key(it.name) == name_key(display_name(owner))]
-        pool = next(
-            iter(begun or named or own * (len(own) == 1)), Pool(display_name(owner), owner.id)
-        )
+        likeliest = begun or named or (own if len(own) == 1 else [])
+        pool = likeliest[0] if likeliest else Pool(display_name(owner), owner.id)
     elif not create:
         pool = resolve(viewer, typed, holders, noun="pool", hint="Start one with /momentum gain.")
     else:

@@ -75,11 +75,8 @@ async def _roll_for_fighter(
             f"🎲 {mention(interaction.user.id)} rolls {'again ' if earlier else ''}for "
             f"{edit.name}, who keeps the result in this game"
         )
-        edit.news, edit.rolled, edit.private = (
-            _told(heading, [roll], chart, HAND_NAMES),
-            True,
-            private,
-        )
+        edit.news = _told(heading, [roll], chart, HAND_NAMES)
+        edit.rolled, edit.private = True, private
 
 
 def _told(heading: str, rolls: Sequence[TraitRoll], chart: Chart, values: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ from bot.core.text import bold, clip, mention, plain, subtext
 from bot.play.editing import editing
 from bot.play.harm import land
 from bot.play.named_dice import named_dice, named_formula
+from bot.play.participants import Participant
 from bot.play.sheets import played_character
 from rules.dice import parse_single
 from rules.maneuvers import STANDARD_MANEUVERS, Attack, Attempt, condition_of, read_maneuver
@@ -130,34 +131,32 @@ async def _land(
     edit: TrackerEdit, maneuver: Maneuver, before: Stage | None, harm: int
 ) -> list[str]:
     """On the defender, if they are in view in the tracker or have a sheet."""
-    people, user_id, edit.keeps_tracker = edit.people, maneuver.defender_user_id, True
-    found = [
-        it
-        for it in people.in_view()
-        if (
-            it.owner_id == user_id
-            if user_id
-            else name_key(it.name) == name_key(maneuver.defender_name)
-        )
-    ]
-    if (
-        not found
-        and user_id
-        and people.book
-        and (played := await played_character(edit.session, Viewer(user_id, edit.viewer.game)))
-    ):
-        found = [await people.with_character(edit.session, played)]
+    edit.keeps_tracker = True
+    found = await _defenders(edit, maneuver)
     gives = condition_of(maneuver.name)
     effect = Effect(
         harm,
-        gives=(gives,) * (maneuver.stage in _HAPPENED),
-        clears=(gives.condition,) * (before in _HAPPENED),
+        gives=(gives,) if maneuver.stage in _HAPPENED else (),
+        clears=(gives.condition,) if before in _HAPPENED else (),
     )
     if len(found) != 1 or effect == Effect():
         return []
-    edit.what, edit.is_public, edit.keeps_tracker = "a maneuver", True, False
-    told = land(people, found[0], effect).told(found[0])
+    edit.what = "a maneuver"
+    edit.is_public, edit.keeps_tracker = True, False
+    told = land(edit.people, found[0], effect).told(found[0])
     return [f"{bold(found[0].name)}: {' · '.join(told)}"] if told else []
+
+
+async def _defenders(edit: TrackerEdit, maneuver: Maneuver) -> list[Participant]:
+    people, user_id = edit.people, maneuver.defender_user_id
+    if not user_id:
+        name = name_key(maneuver.defender_name)
+        return [it for it in people.in_view() if name_key(it.name) == name]
+    found = [it for it in people.in_view() if it.owner_id == user_id]
+    if found or people.book is None:
+        return found
+    played = await played_character(edit.session, Viewer(user_id, edit.viewer.game))
+    return [await people.with_character(edit.session, played)] if played else []
 
 
 def _check_defender(viewer: Viewer, defender: discord.Member | None, npc: str | None) -> None:
@@ -174,7 +173,9 @@ def _check_defender(viewer: Viewer, defender: discord.Member | None, npc: str | 
 async def _answer(interaction: Interaction, maneuver_id: int, revision: int, answer: str) -> None:
     stage = _ANSWERS[answer]
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        session, viewer, edit.keeps_tracker, told = edit.session, edit.viewer, True, []
+        session, viewer = edit.session, edit.viewer
+        edit.keeps_tracker = True
+        told: list[str] = []
         piece = await MANEUVERS.open(session, viewer, maneuver_id)
         _check_answerer(viewer, piece.value, stage)
         is_current = revision == piece.revision
@@ -202,15 +203,14 @@ def _answered(maneuver: Maneuver, stage: Stage, dice: Dice) -> tuple[Maneuver, i
     if stage == "accepted":
         return replace(maneuver, stage=stage), 0
     roll = parse_single(maneuver.damage).expression.roll(dice)
-    return replace(maneuver, stage=stage, damage_markdown=working(roll, _WORKING_ROOM)), max(
-        roll.total, 0
-    )
+    answered = replace(maneuver, stage=stage, damage_markdown=working(roll, _WORKING_ROOM))
+    return answered, max(roll.total, 0)
 
 
 def _tell_attack(attack: Attack, attempt: Attempt) -> str:
-    verdict = (
-        "a miss" if attempt.outcome == "miss" else "a critical" if attempt.is_critical else "a hit"
-    )
+    verdict = "a critical" if attempt.is_critical else "a hit"
+    if attempt.outcome == "miss":
+        verdict = "a miss"
     needed = f"{attack.to_hit:,}{' or less' if attack.roll_under else ''}"
     lines = [f"{working(attempt.roll, _WORKING_ROOM)}, needing {needed}: {verdict}"]
     if attempt.confirmation:
@@ -246,7 +246,9 @@ def _card(piece: Piece[Maneuver], viewer: Viewer, told: list[str]) -> Reply:
 
 
 def _who(name: str, user_id: int | None) -> str:
-    return bold(name) if name else mention(user_id) if user_id else "someone"
+    if name:
+        return bold(name)
+    return mention(user_id) if user_id else "someone"
 
 
 def _buttons(piece: Piece[Maneuver], has_gm: bool) -> list[Control]:

@@ -58,7 +58,7 @@ async def make_attacks(interaction: Interaction, order: AttackOrder) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         session, viewer = edit.session, edit.viewer
         if edit.people.book and not (order.skill and order.damage):
-            with suppress(Refusal):
+            with suppress(Refusal):  # With no sheet to hand, the typed numbers must do.
                 order = await _from_sheet(edit, order)
         if not order.skill:
             stat = _SKILLS[order.kind]
@@ -161,7 +161,8 @@ def _result(order: AttackOrder, target: Target, made: Attack, tactic: Tactic | N
     working = f"To hit: {percentile.rolled(made.check)} ({percentile.chance_sum(made)})"
     if made.hit and made.hit.damage:
         working += f" · damage {percentile.damage_sum(made.hit.damage)}"
-        working += ", before Toughness" * (target.is_secret or target.soak.toughness is None)
+        if target.is_secret or target.soak.toughness is None:
+            working += ", before Toughness"
     elif made.hit:
         working += "".join(
             f" · +{it.value} damage" for it in tactics.damage_parts(order.kind, tactic)

@@ -51,10 +51,8 @@ class _SidePlanEdit(PieceEdit[Plan]):
     async def find_piece(self) -> Piece[Plan]:
         """A side that is new gets a blank plan."""
         session, game_id = self.session, self.viewer.game.id
-        plans, name = (
-            await PLANS.in_game(session, game_id),
-            side_name(clean_name(self._side or ENEMIES)),
-        )
+        plans = await PLANS.in_game(session, game_id)
+        name = side_name(clean_name(self._side or ENEMIES))
         if plan := plan_for(plans, name) if self._side else usual_plan(plans):
             return plan
         npcs = [it for it in await combatants(session, self.viewer) if not it.owner_id]

@@ -48,7 +48,7 @@ def panel(piece: Piece[Plan], news: str = "") -> Reply:
 
 
 def _marked(tactic: Tactic) -> str:
-    return tactic.name + " †" * tactic.house
+    return f"{tactic.name} †" if tactic.house else tactic.name
 
 
 def _several(

@@ -17,9 +17,16 @@ async def test_next_posts_a_fresh_board_in_two_calls_and_pings_whoever_is_up(fig
     assert "Round 2: **Ana** is up" in board_text(fight)
 
 
+async def test_a_typed_next_keeps_clear_of_the_global_limit(fight):
+    turn = await fight.gm.run("initiative next")
+    assert not any("/channels/" in it.path for it in turn.calls)
+    assert acting(fight) == "Goblin"
+
+
 async def test_last_turns_next_button_changes_nothing_and_says_why(fight):
     old = board(fight)
-    fight.env.inject_error("PATCH", "/channels/*/messages/*", status=403)
+    for path in ("/webhooks/*/*/messages/*", "/channels/*/messages/*"):
+        fight.env.inject_error("PATCH", path, status=403)
     await fight.gm.run("initiative next")
     late = await fight.gm.press(old, "Next")
     assert late.private

@@ -1,0 +1,87 @@
+"""The board as a message: the news, the order, its picture and its controls."""
+
+from collections.abc import Collection
+
+from bot.cogs.initiative.offers import offer
+from bot.cogs.initiative.rendering import board_embed, turn_call
+from bot.cogs.initiative.spectators import CATCH_UP, board_picture
+from bot.cogs.initiative.tracker_edit import TrackerEdit, to_ping
+from bot.core.actions import Action
+from bot.core.base import Bot
+from bot.core.controls import Row, button
+from bot.core.replies import Reply
+from bot.core.text import MESSAGE_LIMIT, fit_lines
+from bot.play.participants import Participants
+from rules.initiative.state import Tracker
+from rules.initiative.view import View, view_of
+from storage.documents.pieces import Piece
+from storage.viewer import Game
+
+# Their handlers post boards, so they are in modules that import this one.
+NEXT: Action[[int]] = Action("initiative.next")
+BACK: Action[[int]] = Action("initiative.back")
+DELAY: Action[[int]] = Action("initiative.delay")
+CLEAR_FALLEN: Action[[]] = Action("initiative.clear_fallen")
+JOIN, PARTY = "initiative.join", "initiative.party"
+HIT_POINTS, DETAILS = "initiative.hit_points", "initiative.details"
+
+NEWS_LIMIT = MESSAGE_LIMIT - 500
+_PLAIN_NEWS = "⏱️ The order of play:"
+
+
+def controls(view: View, people: Participants) -> list[Row]:
+    waiting = view.acting is None
+    offered, together = offer(people)
+    extras = [button("Catch me up", CATCH_UP)] if view.round else []
+    if any(it.down and it.owner_id is None for it in view.lines):
+        extras.append(button("Clear fallen", CLEAR_FALLEN.id()))
+    return [
+        *offered,
+        [
+            button("Next" if view.round else "Next: begin", NEXT.id(view.revision), "primary"),
+            button("Back", BACK.id(view.revision), disabled=waiting),
+            button("Delay", DELAY.id(view.revision), disabled=waiting),
+            *together,
+        ],
+        [
+            button("Join", JOIN, "success"),
+            button("Damage / heal", HIT_POINTS) if view.round else button("Party", PARTY),
+            button("Details", DETAILS),
+            *extras,
+        ],
+    ]
+
+
+async def stored_board(
+    bot: Bot, game: Game, piece: Piece[Tracker], news: list[str], *, pinging: bool = True
+) -> Reply:
+    async with bot.database.read() as session:
+        people = await Participants.load(session, game, piece.value)
+        view = view_of(piece.value)
+        pings = await to_ping(session, game, view) if pinging else []
+    return await _board(bot, people, view, news, pings, calling=True)
+
+
+async def board_after(bot: Bot, edit: TrackerEdit, *, calling: bool = False) -> Reply:
+    calling = calling or edit.after.revision != edit.before.revision or not edit.news
+    return await _board(bot, edit.people, edit.after, edit.news, edit.pings, calling=calling)
+
+
+async def _board(
+    bot: Bot,
+    people: Participants,
+    view: View,
+    news: list[str],
+    pings: Collection[int],
+    *,
+    calling: bool,
+) -> Reply:
+    call = turn_call(view, people.game.gm_ids)[0] if calling else ""
+    text = f"{fit_lines(news, NEWS_LIMIT)}\n{call}".strip() or _PLAIN_NEWS
+    if view.ended:
+        return Reply(text)
+    momentum = (
+        {it.name: people.momentum(it) for it in people.in_view()} if people.pools.pools else {}
+    )
+    uploads = await board_picture(bot, people.game, people.tracker)
+    return Reply(text, [board_embed(view, momentum)], controls(view, people), uploads, pings)
