@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from bot.core import faults, members
 from bot.core.base import Interaction
 from bot.core.channels import post_direct
-from bot.core.replies import acknowledge, has_whispered, whisper
+from bot.core.replies import RefusalWithControls, Reply, acknowledge, has_whispered, whisper
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.viewer import Game
@@ -85,7 +85,8 @@ async def _make_amends(interaction: Interaction, fault: Exception) -> None:
             await bot.show_later(game)
     async with unattended("explaining a fault"):
         try:
-            await whisper(interaction, explanation)
+            rows = fault.rows if isinstance(fault, RefusalWithControls) else ()
+            await whisper(interaction, Reply(explanation, rows=rows))
         except faults.DISCORD_FAULTS:
             # Discord tells them that it failed, and they would make the change a second time.
             if game and bot.traffic.may_write_directly():

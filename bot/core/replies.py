@@ -71,6 +71,14 @@ class Reply:
         ]
 
 
+class RefusalWithControls(Refusal):
+    """A refusal that offers the way on."""
+
+    def __init__(self, message: str, rows: Sequence[Row]) -> None:
+        super().__init__(message)
+        self.rows = rows
+
+
 def embed_of(
     title: str,
     lines: Iterable[str] | str,

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.core.actions import Action
+from bot.core.controls import Row, menu, option
+from bot.core.replies import RefusalWithControls
 from bot.play.editing import log_change
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import made, stat_texts
 from rules.rulebooks.model import Rulebook
+from rules.rulebooks.reader import SHIPPED, shipped
 from rules.rulebooks.sheet import Sheet
 from storage.characters import Character, characters_for, ensure_character
 from storage.engine.database import Session
@@ -19,11 +23,22 @@ async def rulebook_of(session: Session, viewer: Viewer) -> Rulebook | None:
     return (await RULEBOOKS.value_in(session, viewer.game.id)).book
 
 
+PICK_RULEBOOK: Action[[]] = Action("rulebook.pick")
+
+
+def rulebook_menu() -> Row:
+    options = [option(it, it, shipped(it).text.partition("\n")[0].lstrip("# ")) for it in SHIPPED]
+    return [menu("Choose a rulebook…", PICK_RULEBOOK.id(), options)]
+
+
 def require_rulebook(book: Rulebook | None, viewer: Viewer) -> Rulebook:
-    if book is None:
-        who = "Pick one" if viewer.may_referee else "Ask the GM to pick one"
-        raise Refusal(f"That needs a rulebook, and this game has none. {who} with /game rulebook.")
-    return book
+    if book:
+        return book
+    lack = "That needs a rulebook, and this game has none."
+    if viewer.may_referee:
+        advice = "Pick one here, or upload your own with /game rulebook, and then try again."
+        raise RefusalWithControls(f"{lack} {advice}", [rulebook_menu()])
+    raise Refusal(f"{lack} Ask the GM to pick one with /game rulebook.")
 
 
 async def sheet_of(session: Session, viewer: Viewer, character: Character) -> Sheet | None:

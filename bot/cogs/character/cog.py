@@ -9,7 +9,7 @@ from bot.cogs.character.card import card_of
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, Upload, update, whisper
+from bot.core.replies import RefusalWithControls, Reply, Upload, update, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold
 from bot.core.transactions import changing, reading
@@ -45,6 +45,8 @@ async def _find(session: Session, viewer: Viewer, typed: str | None) -> Characte
         return found
     if not own:
         require_rulebook(await rulebook_of(session, viewer), viewer)
+        create = button("Make one", editor.ask_new.id(False), "primary")
+        raise RefusalWithControls("You have no character yet.", [[create]])
     raise Refusal("Which character? Give a name, or make one with /character create.")
 
 
@@ -59,7 +61,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
     @command("Make a character in a short form, or paste a sheet")
     @app_commands.describe(npc="GM: make an NPC, which only you see")
     async def create(self, interaction: Interaction, npc: bool = False) -> None:
-        await editor.ask_new(interaction, npc)
+        await editor.ask_new.handler(interaction, npc)
 
     @command("See a character's card, with their actions and checks as buttons")
     @app_commands.describe(name=WHOSE)

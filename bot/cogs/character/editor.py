@@ -6,6 +6,7 @@ from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import text_field
 from bot.core.forms import handing_back
+from bot.core.members import display_name
 from bot.core.replies import show_form, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled
@@ -27,18 +28,18 @@ _BOX = 4000
 _MOST_AT_ONCE = 25
 
 
+@action("character.new")
 async def ask_new(interaction: Interaction, npc: bool) -> None:
     async with reading(interaction) as (session, viewer):
         book = require_rulebook(await rulebook_of(session, viewer), viewer)
     if npc:
         viewer.require_gm("keep NPCs")
+    hint = "Or paste a whole sheet below" if npc else "Your own, unless the sheet has one"
     await show_form(
         interaction,
         "New NPC" if npc else "New character",
         _create.id(npc),
-        text_field(
-            "Name", "name", hint="Or paste a whole sheet below", limit=MAX_NAME, required=False
-        ),
+        text_field("Name", "name", hint=hint, limit=MAX_NAME, required=False),
         text_field(
             "Stats, then one action on each line",
             "sheet",
@@ -59,6 +60,9 @@ def _starter(book: Rulebook) -> str:
         and key != "order"
         and (it.formula.value or key not in changed)
     }
+    for track in book.tracks.values():  # Their defaults are placeholders, such as 1 hit point.
+        if stats.get(track) == "1":
+            stats[track] = "10"
     kind = next(iter(book.kinds.values()))
     example = next(
         (
@@ -78,13 +82,10 @@ def _starter(book: Rulebook) -> str:
 async def _create(interaction: Interaction, npc: bool) -> None:
     async with handing_back(interaction, "name", "sheet"):
         async with changing(interaction) as (session, viewer):
-            book, typed = (
-                require_rulebook(await rulebook_of(session, viewer), viewer),
-                filled(interaction, "name"),
-            )
-            sheets = read_sheets(
-                filled(interaction, "sheet"), book, typed and clean_name(typed, limit=MAX_NAME)
-            )
+            book = require_rulebook(await rulebook_of(session, viewer), viewer)
+            name = filled(interaction, "name") or ("" if npc else display_name(interaction.user))
+            name = name and clean_name(name, limit=MAX_NAME)
+            sheets = read_sheets(filled(interaction, "sheet"), book, name)
             if len(sheets) > _MOST_AT_ONCE:
                 raise Refusal(f"Make at most {_MOST_AT_ONCE} characters at once.")
             for sheet in sheets:
@@ -124,10 +125,8 @@ async def _save(interaction: Interaction, character_id: int, revision: int) -> N
     async with handing_back(interaction, "sheet"):
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
             session, viewer, people = edit.session, edit.viewer, edit.people
-            book, character = (
-                require_rulebook(people.book, viewer),
-                await open_controlled(session, viewer, character_id),
-            )
+            book = require_rulebook(people.book, viewer)
+            character = await open_controlled(session, viewer, character_id)
             if (await SHEETS.load(session, viewer, character)).revision != revision:
                 raise Stale(
                     "The sheet has changed since that form was opened, so nothing was saved."

@@ -6,20 +6,19 @@ import discord
 
 from bot.cogs.initiative import TrackerEdit, follow
 from bot.core import colours
-from bot.core.actions import action, chosen
+from bot.core.actions import chosen
 from bot.core.base import Interaction
-from bot.core.controls import menu, option
 from bot.core.replies import Reply, Upload, announce, embed_of, whisper
 from bot.core.slash import download
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing, log_change
-from bot.play.sheets import rulebook_of
+from bot.play.sheets import PICK_RULEBOOK, rulebook_menu, rulebook_of
 from rules.refusal import Refusal, placed
 from rules.rulebooks.characters import made
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.odds import PATIENT, TooCostly, example_odds
-from rules.rulebooks.reader import MAX_BYTES, SHIPPED, read_rulebook, shipped
+from rules.rulebooks.reader import MAX_BYTES, read_rulebook, shipped
 from rules.saved_files import read_text
 from storage.engine import workers
 from storage.features.character_sheets import RULEBOOKS, SHEETS, RulebookText
@@ -58,8 +57,7 @@ def _checked(content: bytes) -> tuple[Rulebook, list[str]]:
 
 
 def _offer(current: Rulebook | None, may_choose: bool) -> Reply:
-    options = [option(it, it, shipped(it).text.partition("\n")[0].lstrip("# ")) for it in SHIPPED]
-    rows = [[menu("Choose a rulebook…", _pick.id(), options)]] * may_choose
+    rows = [rulebook_menu()] if may_choose else []
     if current is None:
         return Reply(
             "This game has no rulebook yet. The GM can choose one, or upload a file.", rows=rows
@@ -68,7 +66,7 @@ def _offer(current: Rulebook | None, may_choose: bool) -> Reply:
     return Reply(text, rows=rows, uploads=[Upload("rulebook.toml", current.text.encode())])
 
 
-@action("rulebook.pick")
+@PICK_RULEBOOK.handled_by
 async def _pick(interaction: Interaction) -> None:
     await _adopt(interaction, shipped(chosen(interaction)[0]), [])
 
@@ -96,7 +94,8 @@ async def _adopt(interaction: Interaction, book: Rulebook, examples: list[str]) 
         edit.show = True
     kinds = listed([plain(it.name) for it in book.kinds.values()][:20])
     text = (
-        f"📖 This game now plays by {bold(book.name)}, with {kinds}. Players: `/character create`."
+        f"📖 This game now plays by {bold(book.name)}. Its kinds of action are {kinds}.\n"
+        "Players can make their characters with `/character create`."
     )
     embeds = [embed_of("Its examples", examples, colours.TABLE)] if examples else []
     await announce(interaction, Reply(text, embeds))

@@ -24,7 +24,7 @@ async def ask_who_arrives(interaction: Interaction, custom_id: str, groups: str 
             limit=1000,
             paragraph=True,
         ),
-        menu_field("They are", "sight", sight, required=False),
+        menu_field("Can the players see them?", "sight", sight, required=False),
     )
 
 
