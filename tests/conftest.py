@@ -26,7 +26,7 @@ def pickled_work(monkeypatch):
     def copied(value):
         return pickle.loads(pickle.dumps(value))
 
-    for worker in (workers.AUTOPILOT, workers.FILES):
+    for worker in workers.PROCESS_WORKERS:
 
         async def run(work, *arguments, worker=worker, **options):
             try:

@@ -8,7 +8,7 @@ from bot.cli.stopping import run_until_stopped
 from bot.config import Config
 from bot.hosting.connection import serve
 from bot.hosting.logs import start_logging
-from bot.hosting.tuning import tune_threads
+from bot.hosting.tuning import new_fast_loop, tune_threads
 from rules.refusal import Refusal
 
 _log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ def run(_: argparse.Namespace) -> int:
     start_logging(config)
     tune_threads()
     try:
-        run_until_stopped(serve(create_bot(config)))
+        run_until_stopped(serve(create_bot(config)), new_fast_loop)
     except Refusal as refusal:
         # Through the log like any other fault, since the log hides tokens and passwords.
         _log.error("%s", refusal)

@@ -74,8 +74,9 @@ class Bot(commands.Bot):
         self.dice: Dice = RandomDice(SystemRandom())
         self.own_shards = config.shards
         """Work that no interaction brings, such as resuming, keeps to the servers they serve."""
-        self.optional_work = self.studio = OptionalWork(self.database)  # `studio` is the old name.
-        self.optional_odds = OptionalWork(self.database, workers.AUTOPILOT)
+        self.optional_pictures = OptionalWork(self.database, workers.PICTURES)
+        self.optional_odds = OptionalWork(self.database, workers.AUTOPILOT, costly=True)
+        self.studio = OptionalWork(self.database)  # For programs written against release 0.1.0.
         self.traffic = Traffic()
 
     async def round_began(self, session: Session, game: Game) -> None:

@@ -1,8 +1,9 @@
 """What a system supplies, beyond its rules, in order to be hosted."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Generic
 
 import discord
@@ -74,6 +75,10 @@ class Presenter(ABC, Generic[State, Decision]):
 
     def picture(self, state: State, score: Scoreboard) -> Picture | None:
         return None
+
+    def drawing(self, state: State, score: Scoreboard) -> Callable[[], Picture | None]:
+        """`picture` as a job for another process, which loads less if it is sent only views."""
+        return partial(self.picture, state, score)
 
     def caption(self, state: State) -> str:
         """One line of Markdown on what `board` says and the picture does not."""

@@ -14,7 +14,7 @@ from bot.core.channels import PERMISSION_NAMES
 from bot.core.client import Ringside
 from bot.hosting.logs import log_handling
 from bot.hosting.monitor import monitor
-from bot.hosting.tuning import warm_up
+from bot.hosting.tuning import freeze_loaded_objects
 from rules.refusal import Refusal
 
 _log = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ async def serve(bot: Ringside) -> None:
         with explaining_refusals():
             await bot.login(token)
             _show_invite_link(bot)
-            await warm_up(bot)
+            freeze_loaded_objects()
             await _stay_connected(bot)
 
 

@@ -110,8 +110,9 @@ SLOW = Worker("slow")
 """For long sums, so that however many are asked for, play keeps most of the processor."""
 WHOLE_GAMES = Worker("whole games")
 """For exporting, importing and erasing."""
-PICTURES = Worker("pictures")
+PICTURES = ProcessWorker("pictures", seconds=30)
 FILES = ProcessWorker("files", seconds=30, megabytes=500)
 """For reading what users upload."""
 AUTOPILOT = ProcessWorker("autopilot", seconds=30)
 """For NPCs' decisions and for win chances."""
+PROCESS_WORKERS = PICTURES, FILES, AUTOPILOT

@@ -1,5 +1,8 @@
 """Shows a clash on the board."""
 
+from collections.abc import Callable
+from functools import partial
+
 from bot.cogs.clash.board_controls import ClashTurn, board_controls, decision_of
 from bot.cogs.clash.gm_controls import gm_row
 from bot.cogs.clash.standing_answers import standing_answer_button
@@ -38,7 +41,10 @@ class ClashPresenter(Presenter[Clash, Decision]):
         return lines
 
     def picture(self, state: Clash, score: Scoreboard) -> Picture:
-        return draw_clash(score, [_view(state, fighter) for fighter in state.fighters])
+        return self.drawing(state, score)()
+
+    def drawing(self, state: Clash, score: Scoreboard) -> Callable[[], Picture]:
+        return partial(draw_clash, score, [_view(state, fighter) for fighter in state.fighters])
 
     def caption(self, state: Clash) -> str:
         return _awaited(state) if state.exchange else ""

@@ -1,5 +1,8 @@
 """Shows an MMA fight on the board."""
 
+from collections.abc import Callable
+from functools import partial
+
 from bot.cogs.fight.gm_controls import gm_controls
 from bot.cogs.fight.move_controls import MmaTurn, decision_of, move_controls
 from bot.core.controls import Row
@@ -42,9 +45,12 @@ class MmaPresenter(Presenter[Fight, AnyDecision]):
         return dropped and f"On the floor: {plain(dropped)}."
 
     def picture(self, state: Fight, score: Scoreboard) -> Picture:
+        return self.drawing(state, score)()
+
+    def drawing(self, state: Fight, score: Scoreboard) -> Callable[[], Picture]:
         present = [fighter for fighter in state.fighters if fighter.state != "removed"]
         shown = present if len(present) > 1 else state.fighters
-        return draw_fight(score, [_view(state, fighter) for fighter in shown])
+        return partial(draw_fight, score, [_view(state, fighter) for fighter in shown])
 
     def controls(self, turn: MmaTurn) -> list[Row]:
         return move_controls(turn)

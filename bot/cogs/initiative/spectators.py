@@ -41,7 +41,7 @@ def _sides(tracker: Tracker) -> dict[str, list[Line]]:
 
 
 async def _picture(bot: Bot, sides: dict[str, list[Line]]) -> list[Upload]:
-    picture = await bot.optional_work.make(partial(draw_sides, sides)) if sides else None
+    picture = await bot.optional_pictures.make(partial(draw_sides, sides)) if sides else None
     return [Upload("sides.png", picture.png, picture.alt)] if picture else []
 
 

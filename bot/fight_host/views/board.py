@@ -1,7 +1,6 @@
 """Draws the board: how the fight stands, its picture, and the controls for whoever is up."""
 
 from dataclasses import replace
-from functools import partial
 
 from bot.core import colours
 from bot.core.base import Bot
@@ -33,8 +32,8 @@ async def draw_board(bot: Bot, hosted: HostedFight, *, may_attach: bool = True) 
     if may_attach and settings.PICTURES.of(hosted.game):
         up = hosted.up.name if hosted.up else None
         score = Scoreboard(hosted.standing.round, up, chances, hosted.winner)
-        draw = hosted.fight_type.presenter.picture
-        picture = await bot.optional_work.make(partial(draw, hosted.state, score))
+        drawing = hosted.fight_type.presenter.drawing(hosted.state, score)
+        picture = await bot.optional_pictures.make(drawing)
     return replace(_board(hosted, chances, picture), rows=await controls(hosted))
 
 

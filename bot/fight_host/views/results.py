@@ -72,7 +72,7 @@ async def result_of(bot: Bot, hosted: HostedFight, may_attach: bool) -> Reply:
     if may_attach and settings.PICTURES.of(hosted.game) and highlights.steps:
         sides = tuple(dict.fromkeys(each.side for each in hosted.standing.fighters))
         recap = Recap(sides, highlights.chances, hosted.winner, None if turn is None else turn + 1)
-        if picture := await bot.optional_work.make(partial(draw_recap, recap)):
+        if picture := await bot.optional_pictures.make(partial(draw_recap, recap)):
             upload = Upload("recap.png", picture.png, picture.alt)
             return Reply(result.text, [embed.set_image(url=upload.url)], uploads=[upload])
     return result

@@ -45,7 +45,7 @@ async def latency(options):
 
 async def thinking(options):
     """More match-ups than are kept solved, so that the autopilot has always one to work on."""
-    async with ringside(10 * _FEW_CHANNELS, ["bout", *["spar"] * 9]) as bot:
+    async with ringside(50 * _FEW_CHANNELS, ["bout", *["spar"] * 49]) as bot:
         bouts, spars = (
             replace(bot, tables=[it for it in bot.tables if it.game == game])
             for game in ("bout", "spar")

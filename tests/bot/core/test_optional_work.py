@@ -60,3 +60,15 @@ async def test_a_busy_bot_plays_a_whole_bout_without_pictures(table, monkeypatch
     result = table.spectator.history(table.channel)[-1]
     assert "see the finish" in result.embeds[0].description
     assert not result.attachments
+
+
+async def test_costly_work_is_the_first_to_be_left_out(database, monkeypatch):
+    async with writers_queueing(database):
+        monkeypatch.setattr(optional_work, "MOST_WRITERS_WAITING", 100)
+        kinds = (OptionalWork(database, costly=it) for it in (True, False))
+        assert await asyncio.gather(*(it.make(lambda: "made") for it in kinds)) == [None, "made"]
+
+
+async def test_a_fault_in_it_is_logged_and_the_message_goes_without(database, caplog):
+    assert await OptionalWork(database).make(lambda: 1 / 0) is None
+    assert "ZeroDivisionError" in caplog.text
