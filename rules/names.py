@@ -13,6 +13,7 @@ MAX_NAME_LENGTH = 100
 # Control characters, lone surrogates and direction overrides would garble the text around a name.
 _HIDDEN_CATEGORIES = {"Cc", "Cs"}
 _DIRECTION_OVERRIDES = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_WITHOUT_OVERRIDES = dict.fromkeys(map(ord, _DIRECTION_OVERRIDES))
 
 
 def clean_name(typed: str, *, limit: int = MAX_NAME_LENGTH) -> str:
@@ -51,6 +52,8 @@ def name_key(name: str) -> str:
     """What two names share when they differ only in case, spacing or Unicode form."""
     # This is NFKC, but several times faster when nothing needs composing.
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", name))
+    if not folded.isascii():
+        folded = folded.translate(_WITHOUT_OVERRIDES)
     return " ".join(folded.casefold().split())
 
 

@@ -46,8 +46,9 @@ async def changing(
         if game is None:
             game = await create_game(session, channel_id, _guild_of_new_game(interaction, game_id))
         origin = Origin(interaction.channel_id, interaction.id)
-        set_author(session, interaction.user.id, now(), origin)
-        yield session, Viewer(interaction.user.id, game)
+        viewer = Viewer(interaction.user.id, game)
+        set_author(session, viewer.user_id, now(), origin, as_gm=viewer.is_gm)
+        yield session, viewer
     interaction.extras[CHANGED_GAME] = game
 
 

@@ -144,7 +144,7 @@ class CharacterEdit(ProgressEdit[T]):
     async def save(self) -> None:
         pressed = self.interaction.message
         if pressed and not (self.rolled or pressed.flags.ephemeral):
-            announced_in(self.session, self.viewer.game.id, pressed.id)
+            announced_in(self.session, pressed.id)
         await super().save()
         self._card = await self._panel.draw(self.session, self.viewer, self.character)
 

@@ -18,7 +18,6 @@ from storage.documents.log import (
     add_entry,
     keep_whole,
     note_happenings,
-    note_rights,
     note_roll,
 )
 from storage.documents.pieces import Piece, PieceStore, last_step_of
@@ -96,7 +95,6 @@ async def editing(
     """
     async with changing(interaction, game_id) as (session, viewer):
         edit.interaction, edit.session, edit.viewer, edit.opened = interaction, session, viewer, []
-        note_rights(session, viewer)
         dice = edit.dice = RecordingDice(interaction.client.dice)
         yield await edit.include(edit)
         if dice.faces:  # Before the entry is written, to save amending it.
@@ -152,7 +150,6 @@ async def log_change(
     Its words name no player but the viewer. `/undo` explains by its topic why it is not `undoable`.
     """
     keep_whole(session, undoable)
-    note_rights(session, viewer)
     game_id, naming = viewer.game.id, [viewer.user_id]
     return await add_entry(
         session, game_id, topic, what, public=public, naming=naming, setting=setting

@@ -25,7 +25,7 @@ from storage.engine import columns
 from storage.engine.bulk import serialised
 from storage.engine.database import BEFORE_COMMIT, Session
 from storage.engine.statements import Prepared
-from storage.viewer import SettingValue, Viewer
+from storage.viewer import SettingValue
 
 KEPT_ENTRIES = 1000
 """Older ones stay only for as long as they can be undone."""
@@ -105,10 +105,15 @@ class _Change:
 
 
 def set_author(
-    session: Session, user_id: int | None, now: float, origin: Origin | None = None
+    session: Session,
+    user_id: int | None,
+    now: float,
+    origin: Origin | None = None,
+    *,
+    as_gm: bool = False,
 ) -> None:
     """Begin a change to one game. What the transaction logs from here on is one entry."""
-    session.info[_CHANGE] = _Change(user_id, now, origin or Origin())
+    session.info[_CHANGE] = _Change(user_id, now, origin or Origin(), as_gm=as_gm)
     session.info.setdefault(_CHANGES, []).append(session.info[_CHANGE])
     session.info[BEFORE_COMMIT] = _finish
 
@@ -144,7 +149,7 @@ async def add_entry(
     """Gives the entry's id. A transaction that has an entry keeps its words, and adds to it."""
     change = _change(session)
     if change.entry and change.entry.game_id != game_id:
-        set_author(session, change.user_id, change.at, change.origin)
+        set_author(session, change.user_id, change.at, change.origin, as_gm=change.as_gm)
         change = _change(session)
     change.rolled |= rolled
     old = (
@@ -195,15 +200,10 @@ def keep_whole(session: Session, undoable: bool) -> None:
     change.whole = undoable and change.whole is not False
 
 
-def announced_in(session: Session, game_id: int, message_id: int) -> None:
+def announced_in(session: Session, message_id: int) -> None:
     """For a change whose account takes the place of the message that was pressed."""
     change = _change(session)
     change.origin = replace(change.origin, source_id=message_id)
-
-
-def note_rights(session: Session, viewer: Viewer) -> None:
-    """Before the change's entry is added."""
-    _change(session).as_gm = viewer.is_gm
 
 
 def note_roll(session: Session) -> None:

@@ -95,7 +95,6 @@ class ProgressStore(Generic[T]):
     ) -> int:
         """Store new values as one change in the log, and give the id of its entry."""
         game_id, owner_ids = viewer.game.id, [it.owner_id for it in values]
-        log.note_rights(session, viewer)
         entry_id = await log.add_entry(
             session, game_id, self.kind, what, public=public, rolled=rolled, naming=owner_ids
         )

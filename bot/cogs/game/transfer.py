@@ -9,13 +9,12 @@ from bot.core.clock import now
 from bot.core.error_handler import unattended
 from bot.core.large_files import download_parts, heavy_work, whisper_file
 from bot.core.replies import announce, whisper
-from bot.core.text import bold, clip, counted, listed, mention, subtext
+from bot.core.text import bold, clip, counted, listed, mention, some_of, subtext
 from bot.core.transactions import changing, here, home_channel_id, reading
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import with_untold
 from bot.play.editing import log_change
-from bot.play.wording import some_of
 from rules.refusal import Refusal, placed
 from storage.engine import workers
 from storage.features.fights import recent_fights

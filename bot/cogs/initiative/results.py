@@ -72,7 +72,7 @@ async def conclude(
         return Reply()
     # The entry is written once, if all is known by then.
     if (pressed := edit.interaction.message) and pressed.id == edit.piece.message_id:
-        announced_in(edit.session, game.id, pressed.id)
+        announced_in(edit.session, pressed.id)
     if account.action.kind:
         note_roll(edit.session)
     entry_id = await edit.log()

@@ -15,7 +15,7 @@ from bot.core.transactions import changing, reading
 from bot.play.party import party_lines
 from rules.recaps import Happening
 from rules.refusal import Refusal
-from storage.documents.log import note_happenings, note_rights
+from storage.documents.log import note_happenings
 from storage.documents.log_reading import Evening, evening_before
 from storage.engine import workers
 from storage.features.game_time import GAME_TIME
@@ -100,7 +100,6 @@ async def _add_note(interaction: Interaction) -> None:
         if secret := filled(interaction, "readers") == "gm":
             viewer.require_gm("keep a secret note")
         note = Happening("note", f"{interaction.user.display_name}: {text}", gm_only=secret)
-        note_rights(session, viewer)
         await note_happenings(session, viewer.game.id, note, naming=[viewer.user_id])
     await update(interaction, await recap(interaction))
 

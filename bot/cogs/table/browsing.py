@@ -7,10 +7,9 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import button, menu, option, page_buttons, page_count, page_of
 from bot.core.replies import Reply, embed_of, update
-from bot.core.text import bold, counted
+from bot.core.text import bold, counted, some_of
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change
-from bot.play.wording import some_of
 from rules.names import name_key
 from rules.tables.links import VEIL, link_key
 from storage.documents.pieces import Piece

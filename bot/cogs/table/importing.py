@@ -18,10 +18,9 @@ from bot.core.controls import (
     text_field,
 )
 from bot.core.replies import Reply, Upload, embed_of, show_form, update, whisper
-from bot.core.text import bold, counted, fit_lines, plain, width
+from bot.core.text import bold, counted, fit_lines, plain, some_of, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing, log_change
-from bot.play.wording import some_of
 from rules.names import clean_name, name_key, unused_name
 from rules.refusal import Refusal
 from rules.tables.readers import read_tables

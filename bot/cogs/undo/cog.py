@@ -25,6 +25,7 @@ _INSTEAD = {
     "game.link": "Use `/game link` or `/game unlink`.",
     "game.import": "To get a replaced game back, import the copy that I sent you.",
     "sheet": "A player's build is theirs in every game here, so they edit or import it again.",
+    "tournament": "Open another with `/fight tournament` or `/clash tournament`.",
 }
 """Why a change cannot be undone, and what to do, by its topic or the first part of that."""
 _TOO_OLD = "It is no longer kept, so correct it by hand."

@@ -17,7 +17,7 @@ from bot.fight_host.lobby import challenges
 from bot.fight_host.lobby.entrants import EntrantPicker, free_name
 from bot.fight_host.pace import TO_BEGIN
 from bot.fight_host.reminders import to_ping
-from bot.play.editing import PieceEdit, editing
+from bot.play.editing import PieceEdit, editing, log_change
 from rules.knockout import MAX_ENTRANTS, Knockout, Match
 from rules.names import clean_name
 from rules.randomness import pick, shuffled
@@ -157,7 +157,9 @@ async def _abandon(interaction: Interaction, piece_id: int) -> None:
     async with editing(interaction, PieceEdit(TOURNAMENTS, piece_id)) as edit:
         viewer, piece = edit.viewer, edit.piece
         _require_host(piece.value, viewer)
-        edit.remove(f"abandoning {piece.value.title}")
+        edit.remove()
+        what = f"abandoning {piece.value.title}"
+        await log_change(edit.session, viewer, "tournament", what, public=True, undoable=False)
     await update(interaction, "Abandoned.")
     await announce(interaction, f"{mention(viewer.user_id)} abandons {bold(piece.value.title)}.")
     await retire(interaction.client, piece.channel_id, piece.message_id)

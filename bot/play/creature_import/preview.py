@@ -9,11 +9,10 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, menu, option, page_of
 from bot.core.replies import Reply, Upload, embed_of, update
-from bot.core.text import bold, clip, counted, fit_lines, plain, width
+from bot.core.text import bold, clip, counted, fit_lines, plain, some_of, width
 from bot.core.transactions import changing, reading
 from bot.play.creature_import.saving import save_creatures, taken_keys
 from bot.play.sheets import rulebook_of
-from bot.play.wording import some_of
 from rules.creatures import Creature
 from rules.names import name_key
 from storage.documents.pieces import Piece

@@ -124,6 +124,13 @@ async def test_a_match_against_an_npc_cannot_be_tried_again_without_the_hosts_co
     assert not board(table)
 
 
+async def test_an_abandoned_tournament_stays_abandoned(table):
+    card = await table.gm.run("fight tournament", name="Cup")
+    await table.gm.press(await table.gm.press(card, "Abandon"), "Yes")
+    assert "abandoning Cup, which I cannot take back" in (await table.gm.run("undo")).text
+    assert "Cup" not in (await table.gm.run("fight tournament")).text
+
+
 async def test_a_gm_tries_a_match_up_in_private(table):
     assert (
         "Only the GM"
