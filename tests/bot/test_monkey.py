@@ -155,7 +155,7 @@ async def test_an_ambush_is_seen_to_leak_in_its_arithmetic_or_its_odds(
         return careless_function
 
     if careless:
-        name = "_land" if careless is actions else "_chance"
+        name = "_working" if careless is actions else "_chance"
         monkeypatch.setattr(careless, name, with_no_secrets(getattr(careless, name)))
     monkey = Monkey(table, seed=1)
     with monkey.watch.watching():
