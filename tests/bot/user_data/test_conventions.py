@@ -18,7 +18,12 @@ from storage.schema import METADATA
 from storage.user_data.finding import USER_COLUMNS
 
 LIKE_AN_ID = re.compile(r"_ids?$|user|owner|channel|message|guild")
-NOT_A_ROW_OR_USER = {"Mystery.next_id", "Form.custom_id", "Form.public_id"}
+NOT_A_ROW_OR_USER = {
+    "Mystery.next_id",
+    "Form.custom_id",
+    "Form.public_id",
+    "Supply.news_message_id",
+}
 
 
 def stored_fields(shape, seen):
