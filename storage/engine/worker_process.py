@@ -67,7 +67,7 @@ def _serve(pipe: Connection, megabytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or NumPy would set memory aside for every core.
     if sys.platform != "win32":
-        os.nice(5)
+        os.nice(10)  # Any lower, and another busy program could starve it.
     if sys.platform == "linux":
         import resource
 

@@ -16,8 +16,8 @@ from rules.mma.turns import points_against, speed_order
 # Up to this many rounds from the limit, each has its own table; before that, all share one.
 _COUNTED_ROUNDS = 5
 _FAR_OFF = 16
-_BYTES_KEPT = 40_000_000
-"""About 400 usual tables. A table for two giants is several times the size."""
+_BYTES_KEPT = 24_000_000
+"""About 240 usual tables. A table for two giants is several times the size."""
 _CERTAIN = 2**16 - 2
 """Chances are kept in two bytes, as shares of this. It is even, so that a half is exact."""
 

@@ -5,6 +5,7 @@ import asyncio
 import gc
 import math
 import sys
+from collections import deque
 from contextlib import AsyncExitStack
 from dataclasses import replace
 from statistics import mean, median
@@ -25,6 +26,7 @@ MOST_CREEP = 1.05
 GAMES = {"bouts": ["bout"], "mixed": [*["bout"] * 8, "spar", "clash"]}
 
 _FEW_CHANNELS = 20
+_SPELLS = 10
 _USUAL = {"history": 10, "channels": 1000, "timers": 10_000}
 
 
@@ -51,13 +53,25 @@ async def thinking(options):
             for game in ("bout", "spar")
         )
         await one_at_a_time([bouts], _FEW_CHANNELS)
-        (calm,) = await one_at_a_time([bouts], options.moves)
-        sparring = asyncio.create_task(flat_out(spars, 10**9, at_once=2))
-        (busy,) = await one_at_a_time([bouts], options.moves)
-        sparring.cancel()
+        calm, busy, stop, idle = [], [], asyncio.Event(), deque(spars.tables)
+
+        async def spar():
+            while not stop.is_set():
+                await (players := idle.popleft()).act()
+                idle.append(players)
+
+        for _ in range(_SPELLS):  # By turns, since a shared machine's speed drifts.
+            calm += (await one_at_a_time([bouts], options.moves // _SPELLS))[0]
+            stop.clear()
+            sparring = asyncio.gather(spar(), spar())
+            busy += (await one_at_a_time([bouts], options.moves // _SPELLS))[0]
+            stop.set()
+            await sparring
+    ratio = median(_acknowledged(busy)) / median(_acknowledged(calm))
     print(f"autopilot idle:     {_spread(_acknowledged(calm))}")
     print(f"autopilot thinking: {_spread(_acknowledged(busy))}")
-    return median(_acknowledged(busy)) <= MOST_TIMES_WHILE_THINKING * median(_acknowledged(calm))
+    print(f"{ratio:.2f} times as long")
+    return ratio <= MOST_TIMES_WHILE_THINKING
 
 
 async def load(options):
