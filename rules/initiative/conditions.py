@@ -1,10 +1,9 @@
 """Conditions. One that lasts three rounds covers its bearer's next three turns."""
 
 from rules.initiative.state import Combatant, Condition, Moment, Tracker
-from rules.initiative.stats import MAX_TAG
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal
-from rules.rulebooks.sheet import Action
+from rules.rulebooks.sheet import MAX_LABEL, Action
 
 MAX_CONDITIONS = 10
 MAX_ROUNDS = 1000
@@ -24,7 +23,7 @@ def impose(
 
     The rounds are counted in `whose` turns, or else the bearer's.
     """
-    name = clean_name(name, limit=MAX_TAG)
+    name = clean_name(name, limit=MAX_LABEL)
     if rounds is not None and not 1 <= rounds <= MAX_ROUNDS:
         raise Refusal(f"A condition can last from 1 to {MAX_ROUNDS:,} rounds.")
     others = [it for it, _ in in_force(tracker, bearer) if name_key(it.name) != name_key(name)]

@@ -31,7 +31,6 @@ from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
 
 MAX_LINE = 4_000
-MAX_CONDITION = 30
 
 _UNTIL: dict[Until, str] = {
     "my start": "the start of my next turn",
@@ -241,7 +240,7 @@ def _with_reserved(sheet: Sheet, field: str, text: str) -> Sheet:
         for item in map(read_item, split_commas(text)):
             sheet = sheet.with_item(item.name, item.count)
         return sheet
-    limit = MAX_CONDITION if field == "conditions" else 200
+    limit = MAX_LABEL if field == "conditions" else 200
     listed = [clean_name(it, limit=limit) for it in split_commas(text)]
     if len(listed) + len(getattr(sheet, field)) > (10 if field == "conditions" else 30):
         raise Refusal(f"That is too long a list for {field.title()}.")
@@ -369,7 +368,7 @@ def _value(action: Action, part: str, book: Rulebook) -> tuple[str, str] | None:
 def _gives(action: Action, condition: str, rounds: str | None, ending: str | None) -> Gives:
     if re.search(r" (?:for|until) ", condition, re.I):
         raise Refusal("Say how long as in “for 10 rounds” or “until saved”.")
-    gives = Gives(clean_name(condition, limit=MAX_CONDITION))
+    gives = Gives(clean_name(condition, limit=MAX_LABEL))
     if rounds:
         return replace(gives, rounds=whole_number(rounds, "the rounds", (1, 1000)))
     if ending is None:

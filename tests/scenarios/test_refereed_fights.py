@@ -535,3 +535,12 @@ async def test_a_secret_npcs_skill_shows_in_neither_a_volley_nor_a_shot(shootout
     assert "(packed group)" in volley.text
     assert "fires at **Ana**" in shot.text
     assert "skill 27" not in shot.text
+
+
+async def test_a_condition_with_the_longest_name_that_a_rulebook_allows_lands(table):
+    name = "Bewitched " * 5 + "and gagged"
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Mira", f"HP 9\nHex: gives {name}")
+    await table.alice.run("initiative join")
+    await table.alice.run("action", name="Hex", target="Mira")
+    assert name in board_text(table)
