@@ -72,7 +72,7 @@ def _action(action: Action) -> Json:
         values["damage"] = _value("+".join(formula for formula, _ in parts))
     optional = {
         "type": parts[0][1],
-        "parts": [{"damage": _value(it), "type": kind} for it, kind in parts] * (len(parts) > 1),
+        "parts": [{"damage": _value(it), "type": kind} for it, kind in parts if len(parts) > 1],
         "times": action.times * (action.times > 1),
         "area": action.area,
         "costs": action.costs,

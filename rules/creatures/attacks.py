@@ -43,7 +43,8 @@ def _paired(attacks: list[Action], damages: str) -> list[Action]:
     """Each damage goes to the attack that it names, or else to the next in order."""
     waiting = [it for it in attacks for _ in range(min(it.times, 20))] or [Action("", "attack")]
     pieces = [it for it in _APART.split(damages) if re.match(rf" ?\d|.*{_AMOUNT}", it)]
-    pieces = pieces or [""] * ("weapon" in damages.lower())
+    if not pieces and "weapon" in damages.lower():
+        pieces = [""]
     one_each = len(pieces) == len(waiting)
     actions: list[Action] = []
     for index, piece in enumerate(pieces):

@@ -45,7 +45,8 @@ def read(draft: Draft, lines: list[Line], sections: re.Pattern[str]) -> None:
         entry = ENTRY.match(text)
         if sections.fullmatch(text):
             is_trait = text.lower() == "traits"
-            draft.keep(*[text.title()] * (text.lower() not in ("traits", "actions")))
+            if text.lower() not in ("traits", "actions"):
+                draft.keep(text.title())
             continue
         whole = False
         if entry and entry["name"] == "Multiattack":

@@ -54,7 +54,7 @@ class GameTime:
     @property
     def reading(self) -> str:
         day, hour, turn, round = (it.amount + 1 for it in self.split(self.rounds))
-        return f"Day {day:,}, hour {hour}, turn {turn}" + f", round {round}" * (round > 1)
+        return f"Day {day:,}, hour {hour}, turn {turn}" + (f", round {round}" if round > 1 else "")
 
     def with_lengths(self, rounds_a_turn: int, turns_an_hour: int, hours_a_day: int) -> "GameTime":
         """The reading stays, as far as the new lengths have room for it."""

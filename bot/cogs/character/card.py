@@ -8,7 +8,7 @@ from bot.core.replies import Reply, embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
 from bot.play.participants import Participant, Participants
-from rules.kit.gear import items_of
+from rules.kit.gear import Loadout, items_of
 from rules.rulebooks.model import CHECK
 from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_text import describe_action
@@ -32,17 +32,17 @@ OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 async def card_of(session: Session, viewer: Viewer, character: Character, text: str = "") -> Reply:
     people = await Participants.load(session, viewer.game)
     who = await people.with_character(session, character)
-    sheet, loadout = people.sheet(who), people.loadout(who)
-    is_shown = viewer.is_gm or not (who.combatant and who.combatant.hp_hidden)
-    lines = [" · ".join(f"{bold(name)} {it}" for name, it in sheet.tracks.items())] * is_shown
-    lines += ["**Down**"] * people.is_down(who) + _lines(sheet)
-    extras = [
-        f"{it.name} {it.charges}/{it.weapon.battery}" if it.weapon.battery else it.name
-        for it in loadout.weapons
-    ]
-    extras += items_of(loadout)[len(loadout.weapons) :]
-    lines += [f"🔫 {plain(', '.join(extras))}"] * bool(extras)
-    lines += [f"🔥 Momentum {people.momentum(who)}"] * bool(people.momentum(who))
+    sheet, gear = people.sheet(who), _gear(people.loadout(who))
+    lines = []
+    if viewer.is_gm or not (who.combatant and who.combatant.hp_hidden):
+        lines.append(" · ".join(f"{bold(name)} {it}" for name, it in sheet.tracks.items()))
+    if people.is_down(who):
+        lines.append("**Down**")
+    lines += _lines(sheet)
+    if gear:
+        lines.append(f"🔫 {plain(', '.join(gear))}")
+    if momentum := people.momentum(who):
+        lines.append(f"🔥 Momentum {momentum}")
     career = await CAREERS.get(session, viewer.game.id, character.id)
     if career and career.value.hand:
         lines.append(f"✋ Hand: {career.value.hand}")
@@ -57,26 +57,38 @@ async def card_of(session: Session, viewer: Viewer, character: Character, text: 
     )
     if not viewer.controls(character.owner_id):
         return Reply(text, [embed])
-    kinds = [*await sheet_kinds(session, character), *["gear"] * bool(extras)]
-    own = [
-        button(label, it.id(character.id))
-        for label, it in (("Edit", EDIT), ("Items", THINGS), ("Rest", REST))
-    ]
-    own += [button("Play as", PLAY.id(character.id))] * (character.owner_id == viewer.user_id)
+    kinds = set(await sheet_kinds(session, character)) | ({"gear"} if gear else set())
     others = [button(it.title(), OPEN.id(character.id, it)) for it in OTHER_SHEETS if it in kinds]
-    return Reply(text, [embed], [*_action_rows(people, who, character), own, others])
+    rows = [*_action_rows(people, who, character), _own_row(viewer, character), others]
+    return Reply(text, [embed], rows)
 
 
 def _lines(sheet: Sheet) -> list[str]:
-    lines = [f"+{sheet.temporary} temporary"] * bool(sheet.temporary)
-    lines.append(
-        plain(" · ".join(f"{name.replace('_', ' ')} {it}" for name, it in sheet.stats.items()))
-    )
+    lines = [f"+{sheet.temporary} temporary"] if sheet.temporary else []
+    stats = (f"{name.replace('_', ' ')} {it}" for name, it in sheet.stats.items())
+    lines.append(plain(" · ".join(stats)))
     for field in ("conditions", "resists", "immune", "vulnerable"):
         if listed := getattr(sheet, field):
             lines.append(f"{field.title()}: {plain(', '.join(listed))}")
     lines += [f"⚔️ {bold(it.name)} {plain(describe_action(it))}" for it in sheet.actions]
-    return lines + [f"🎒 {plain(', '.join(map(str, sheet.items)))}"] * bool(sheet.items)
+    if sheet.items:
+        lines.append(f"🎒 {plain(', '.join(map(str, sheet.items)))}")
+    return lines
+
+
+def _gear(loadout: Loadout) -> list[str]:
+    weapons = [
+        f"{it.name} {it.charges}/{it.weapon.battery}" if it.weapon.battery else it.name
+        for it in loadout.weapons
+    ]
+    return weapons + items_of(loadout)[len(weapons) :]
+
+
+def _own_row(viewer: Viewer, character: Character) -> Row:
+    actions = {"Edit": EDIT, "Items": THINGS, "Rest": REST}
+    if character.owner_id == viewer.user_id:
+        actions["Play as"] = PLAY
+    return [button(label, it.id(character.id)) for label, it in actions.items()]
 
 
 def _action_rows(people: Participants, who: Participant, character: Character) -> list[Row]:

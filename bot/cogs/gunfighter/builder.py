@@ -85,7 +85,7 @@ async def begin(
 
 def _account(scene: _Scene, aiming: Aiming) -> discord.Embed:
     shot = rules.accuracy(aiming, scene.training, scene.gun, scene.book)
-    in_cover = " · from cover" * ("cover" in aiming.choices)
+    in_cover = " · from cover" if "cover" in aiming.choices else ""
     lines = [
         f"{bold(scene.gun.name)} · {shot.time} AC{in_cover}",
         *(f"`{signed(it.value):>4}` {plain(it.name)}" for it in shot.parts),

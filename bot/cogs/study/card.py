@@ -46,7 +46,9 @@ PANEL = _StudyPanel(STUDENTS)
 
 
 def described_test(project: Project) -> str:
-    test = plain(project.characteristic) + f" {signed(project.modifier)}" * bool(project.modifier)
+    test = plain(project.characteristic) + (
+        f" {signed(project.modifier)}" if project.modifier else ""
+    )
     return f"{test}, every {counted(project.hours, 'hour')}"
 
 
@@ -102,7 +104,7 @@ def log_hours(edit: CharacterEdit[Student], dice: Dice, hours: int) -> None:
         news += ", and it makes no sense yet." if checks else "."
     if checks:
         rolls = ", ".join(str(it.roll) for it in checks[-_ROLLS_SHOWN:])
-        earlier = "… " * (len(checks) > _ROLLS_SHOWN)
+        earlier = "… " if len(checks) > _ROLLS_SHOWN else ""
         news += "\n" + subtext(f"Rolled {earlier}{rolls} against {study.chance}")
     edit.change(replace(edit.value, study=study), "some reading", news, rolled=bool(checks))
 
