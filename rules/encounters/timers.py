@@ -150,6 +150,11 @@ def unit_named(typed: str) -> str:
     return {"min": "minute", "hr": "hour"}.get(unit, unit)
 
 
+def unit_handle(unit: str) -> str:
+    """Enough to find it by, and to fit a control's id. Some letters unfold into many in a key."""
+    return unit[:MAX_UNIT]
+
+
 def plural(unit: str) -> str:
     return unit + ("es" if unit.endswith(("ch", "sh", "s")) else "s")
 

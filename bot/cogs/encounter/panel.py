@@ -16,7 +16,7 @@ from bot.core.text import MESSAGE_LIMIT, bold, clip, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing
 from rules.encounters.game_time import Span, clock_unit, read_span
-from rules.encounters.timers import Timer, Timers, plural
+from rules.encounters.timers import Timer, Timers, plural, unit_handle
 from rules.typed_numbers import whole_number
 from storage.features.encounters import ENCOUNTERS, TIMERS
 
@@ -45,9 +45,8 @@ async def panel(interaction: Interaction, picked: int = 0, edit: TimersEdit | No
         rows.append([menu(f"Not yet revealed ({len(waiting)})…", _open.id(), options)])
     last = [button("Refresh", _refresh.id(picked)), button("Undo", _undo.id(timers.revision))]
     if timer and timer.clock == "game time" and not timer.unit_lasts:
-        last.append(
-            button("Tie to the clock", _ask_tie.id(timers.revision, timer.number, timer.unit))
-        )
+        tie = _ask_tie.id(timers.revision, timer.number, unit_handle(timer.unit))
+        last.append(button("Tie to the clock", tie))
     rows.append(last)
     return Reply(clip("\n".join(edit.report if edit else ()), MESSAGE_LIMIT), [embed], rows)
 
@@ -92,7 +91,7 @@ def _time_controls(timers: Timers, picked: int, edit: TimersEdit | None) -> list
         controls.append(button("Pass more time…", _ask_time.id(revision, picked)))
     if edit and edit.unspent and edit.timers.revision == revision:
         amount, unit, only = edit.unspent
-        resume = _spend.id(revision, picked, amount, 0, only, unit)
+        resume = _spend.id(revision, picked, amount, 0, only, unit_handle(unit))
         controls.insert(0, button(f"Spend the other {span(amount, unit)}", resume, "success"))
     return controls
 

@@ -18,7 +18,7 @@ from bot.play.characters import saved_npcs
 from bot.play.participants import Participants
 from bot.play.party import party_lines
 from rules.encounters.game_time import GameTime
-from rules.encounters.timers import Timers
+from rules.encounters.timers import Timers, unit_handle
 from rules.initiative.state import Tracker
 from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.pieces import Label, Piece
@@ -155,7 +155,7 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
     waits = {f"+1 {unit}": (1, unit) for unit in ("turn", "hour")}
     if edit and edit.unspent and edit.timers.revision == revision:
         amount, unit, _ = edit.unspent
-        waits = {f"Spend the other {span(amount, unit)}": (amount, unit)}
+        waits = {f"Spend the other {span(amount, unit)}": (amount, unit_handle(unit))}
     time = [button(label, buttons.WAIT.id(revision, *it), "primary") for label, it in waits.items()]
     fight = buttons.FIGHT.id(table.tracker.fight, not table.fighting)
     tools = [option(label, key, emoji=emoji) for key, (emoji, label) in TOOLS.items()]

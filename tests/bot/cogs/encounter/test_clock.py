@@ -64,3 +64,12 @@ async def test_back_after_delay_takes_the_delay_back(table):
     await table.gm.press(board(table), "Delay")
     await table.gm.press(board(table), "Back")
     assert board_text(table) == f"◀️ Back one turn.\n{before}"
+
+
+async def test_a_unit_whose_letters_unfold_into_many_still_has_working_buttons(table):
+    await start(table, 1, unit="\N{ARABIC LIGATURE SALLALLAHOU ALAYHE WASALLAM}" * 9)
+    panel = await table.gm.run("encounter status")
+    await table.gm.fill(await table.gm.press(panel, "Tie to the clock"), lasts="1 hour")
+    assert "Left to spend" in (await table.gm.run("encounter tick", amount=500)).text
+    panel = next(it for it in reversed(table.gm.history()) if "Left to spend" in it.content)
+    assert "and then" in (await table.gm.press(panel, "Spend the other")).text
