@@ -22,8 +22,9 @@ Result = TypeVar("Result")
 class WorkerProcess:
     """Started by its first job, and again by the next one after it is stopped or dies."""
 
-    def __init__(self, megabytes: int) -> None:
-        self._megabytes = megabytes
+    def __init__(self, megabytes: int, *, idle: bool = False) -> None:
+        """An `idle` one gives way at once when the bot has anything to do."""
+        self._megabytes, self._idle = megabytes, idle
         self._process: BaseProcess | None = None
 
     def call(
@@ -57,22 +58,27 @@ class WorkerProcess:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, self._megabytes), daemon=True)
+        self._process = context.Process(
+            target=_serve, args=(theirs, self._megabytes, self._idle), daemon=True
+        )
         self._process.start()
         theirs.close()
 
 
-def _serve(pipe: Connection, megabytes: int) -> None:
+def _serve(pipe: Connection, megabytes: int, idle: bool) -> None:
     """Leaves Ctrl-C and the processor to the bot, and ends quietly when the bot has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or NumPy would set memory aside for every core.
     if sys.platform != "win32":
-        os.nice(10)  # Any lower, and another busy program could starve it.
+        os.nice(10)
     if sys.platform == "linux":
         import resource
 
         with suppress(ValueError):  # The host has set a lower limit.
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 10**6,) * 2)
+        if idle and len(os.sched_getaffinity(0)) > 1:  # On one core, a long sum would starve it.
+            with suppress(OSError):  # A sandbox may forbid it.
+                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_outcome(*pipe.recv()))

@@ -89,11 +89,13 @@ class ProcessWorker(Worker):
     Once `isolated`, it runs them in a process, which shares no interpreter and can be stopped.
     """
 
-    def __init__(self, name: str, seconds: float, megabytes: int = 1000) -> None:
+    def __init__(
+        self, name: str, seconds: float, megabytes: int = 1000, *, idle: bool = False
+    ) -> None:
         super().__init__(name)
         self.seconds = seconds
         self.isolated = False
-        self._process = WorkerProcess(megabytes)
+        self._process = WorkerProcess(megabytes, idle=idle)
 
     def stop(self) -> None:
         self._process.stop()
@@ -110,9 +112,9 @@ SLOW = Worker("slow")
 """For long sums, so that however many are asked for, play keeps most of the processor."""
 WHOLE_GAMES = Worker("whole games")
 """For exporting, importing and erasing."""
-PICTURES = ProcessWorker("pictures", seconds=30)
+PICTURES = ProcessWorker("pictures", seconds=30, idle=True)
 FILES = ProcessWorker("files", seconds=30, megabytes=500)
 """For reading what users upload."""
-AUTOPILOT = ProcessWorker("autopilot", seconds=30)
+AUTOPILOT = ProcessWorker("autopilot", seconds=30, idle=True)
 """For NPCs' decisions and for win chances."""
 PROCESS_WORKERS = PICTURES, FILES, AUTOPILOT
