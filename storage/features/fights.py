@@ -194,7 +194,15 @@ _SHOW = Prepared(
         unshown=_FIGHTS.c.unshown & (_FIGHTS.c.revision > bindparam("shown")),
     )
 )
-_LOG = Prepared(insert(columns.table_of(MoveRow)))
+_NOTE_RESULT = Prepared(update(_FIGHTS).filter_by(id=bindparam("fight_id")))
+_ADD = Prepared(insert(_FIGHTS))
+_MOVES = columns.table_of(MoveRow)
+_LOG = Prepared(insert(_MOVES))
+_MOVES_AFTER = Prepared(
+    _MOVES.select()
+    .where(_MOVES.c.fight_id == bindparam("fight_id"), _MOVES.c.revision > bindparam("after"))
+    .order_by(_MOVES.c.id)
+)
 
 
 async def add_fight(
@@ -212,8 +220,7 @@ async def add_fight(
         unshown=False,
         data=FIGHT_DETAILS.dump(card),
     )
-    session.add(row)
-    await session.flush()
+    row.id = await _ADD.add(session, **row.model_dump(exclude={"id"}))
     await note_mentions(session, FightMentionRow, row.id, _user_ids(card))
     return _fight(row)
 
@@ -303,15 +310,11 @@ async def mark_shown(session: Session, fight: Fight) -> bool:
 
 async def note_result_message(session: Session, fight: Fight, message_id: int | None) -> None:
     fight.result_message_id = message_id
-    await session.exec(update(FightRow).filter_by(id=fight.id).values(result_message_id=message_id))
+    await _NOTE_RESULT.change(session, fight_id=fight.id, result_message_id=message_id)
 
 
 async def moves_of(session: Session, fight_id: int, *, after_revision: int = 0) -> list[StoredMove]:
-    rows = await session.exec(
-        select(MoveRow)
-        .where(MoveRow.fight_id == fight_id, MoveRow.revision > after_revision)
-        .order_by(col(MoveRow.id))
-    )
+    rows = await _MOVES_AFTER.rows(session, fight_id=fight_id, after=after_revision)
     return [StoredMove(row.id, row.undone, MOVE.load(row.data)) for row in rows]
 
 

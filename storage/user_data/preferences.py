@@ -5,6 +5,7 @@ from sqlmodel import SQLModel, select
 
 from storage.engine import columns
 from storage.engine.database import Session
+from storage.engine.statements import Prepared
 
 
 class PreferencesRow(SQLModel, table=True):
@@ -15,14 +16,16 @@ class PreferencesRow(SQLModel, table=True):
     turn_pings: bool
 
 
-_TURN_PINGS = select(PreferencesRow.turn_pings).filter_by(
-    guild_id=bindparam("guild_id"), user_id=bindparam("user_id")
+_TURN_PINGS = Prepared(
+    select(PreferencesRow.turn_pings).filter_by(
+        guild_id=bindparam("guild_id"), user_id=bindparam("user_id")
+    )
 )
 
 
 async def wants_turn_pings(session: Session, guild_id: int, user_id: int) -> bool:
-    user = {"guild_id": guild_id, "user_id": user_id}
-    return (await session.exec(_TURN_PINGS, params=user)).first() is not False
+    row = await _TURN_PINGS.first(session, guild_id=guild_id, user_id=user_id)
+    return row is None or bool(row.turn_pings)
 
 
 async def set_turn_pings(session: Session, guild_id: int, user_id: int, wanted: bool) -> None:
