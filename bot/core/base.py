@@ -74,8 +74,11 @@ class Bot(commands.Bot):
         self.dice: Dice = RandomDice(SystemRandom())
         self.own_shards = config.shards
         """Work that no interaction brings, such as resuming, keeps to the servers they serve."""
-        self.optional_pictures = OptionalWork(self.database, workers.PICTURES)
-        self.optional_odds = OptionalWork(self.database, workers.AUTOPILOT, costly=True)
+        timed = bool(config.ringside_defer_after)  # A simulated server has no deadlines.
+        self.optional_pictures = OptionalWork(self.database, workers.PICTURES, timed=timed)
+        self.optional_odds = OptionalWork(
+            self.database, workers.AUTOPILOT, costly=True, timed=timed
+        )
         self.studio = OptionalWork(self.database)  # For programs written against release 0.1.0.
         self.traffic = Traffic()
 

@@ -18,12 +18,17 @@ from rules.refusal import Refusal
 
 Result = TypeVar("Result")
 
+STARVED_SECONDS = 4
+
 
 class WorkerProcess:
     """Started by its first job, and again by the next one after it is stopped or dies."""
 
     def __init__(self, megabytes: int, *, idle: bool = False) -> None:
-        """An `idle` one gives way at once when the bot has anything to do."""
+        """An `idle` one gives way at once when the bot has anything to do.
+
+        It gives way to other programs too, so it stops being idle once a job has waited too long.
+        """
         self._megabytes, self._idle = megabytes, idle
         self._process: BaseProcess | None = None
 
@@ -34,6 +39,10 @@ class WorkerProcess:
             self._start()
         try:
             self._pipe.send((work, arguments))
+            if self._idle and not self._pipe.poll(STARVED_SECONDS):
+                self._idle = False
+                self.stop()  # Only root may raise the priority of a running process.
+                return self.call(work, arguments, seconds)
             if not self._pipe.poll(seconds):
                 self.stop()
                 raise Refusal(f"That took over {seconds:g} seconds, so I stopped it.")

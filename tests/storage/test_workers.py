@@ -8,7 +8,7 @@ import pytest
 
 from rules.names import clean_name
 from rules.refusal import Refusal
-from storage.engine import workers
+from storage.engine import worker_process, workers
 
 
 async def test_no_transaction_may_wait_for_a_worker(database):
@@ -56,5 +56,17 @@ async def test_a_job_that_takes_too_much_memory_or_kills_its_process_harms_no_ot
         with pytest.raises(RuntimeError, match="has died"):
             await worker.run(os.kill, await worker.run(os.getpid), signal.SIGKILL)
         assert len(await worker.run(bytearray, 10**6)) == 10**6
+    finally:
+        worker.stop()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has an idle priority")
+async def test_a_starved_job_is_run_again_in_a_process_that_does_not_give_way(monkeypatch):
+    monkeypatch.setattr(worker_process, "STARVED_SECONDS", 0)
+    worker = workers.ProcessWorker("test", seconds=60, idle=True)
+    worker.isolated = True
+    try:
+        assert await worker.run(os.sched_getscheduler, 0) == os.sched_getscheduler(0)
+        assert await worker.run(os.getpid) == await worker.run(os.getpid)
     finally:
         worker.stop()

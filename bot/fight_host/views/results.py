@@ -22,6 +22,9 @@ from rules.fights.highlights import Highlights, Step
 from storage.features.fights import Move, StoredMove, moves_of, note_result_message
 from storage.features.predictions import PredictionRow, predictions_of
 
+_REVIEW_SECONDS = 15
+"""A review takes a win chance for every move, and no player is waiting for their turn."""
+
 
 async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | None) -> None:
     fight = hosted.fight
@@ -63,7 +66,7 @@ async def result_of(bot: Bot, hosted: HostedFight, may_attach: bool) -> Reply:
     result = _result(hosted, log, predictions)
     if not hosted.with_odds or hosted.card.called_off:
         return result
-    highlights = await bot.optional_odds.make(review_job(hosted, log))
+    highlights = await bot.optional_odds.make(review_job(hosted, log), _REVIEW_SECONDS)
     if highlights is None:
         return result
     (embed,) = result.embeds

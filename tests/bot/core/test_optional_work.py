@@ -40,6 +40,15 @@ async def test_nobody_waits_long_behind_slow_work(database, monkeypatch):
     assert await artist.make(lambda: "picture") == "picture"
 
 
+async def test_work_that_has_begun_is_not_waited_for_past_its_time(database):
+    artist, finish = OptionalWork(database, timed=True), threading.Event()
+    try:
+        assert await artist.make(finish.wait, 0.01) is None
+    finally:
+        finish.set()
+    assert await artist.make(lambda: "picture", 60) == "picture"
+
+
 async def test_only_a_few_wait_their_turn(database, monkeypatch):
     monkeypatch.setattr(optional_work, "PATIENCE_SECONDS", 60)
     artist = OptionalWork(database)
