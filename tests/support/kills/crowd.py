@@ -264,9 +264,18 @@ class Travellers(Party):
 
     patience = 0.2
     _screen = None
+    encounters_told = 0
+    """Counted as they are posted, since an undo deletes the message."""
+
+    def _note_encounter(self, event, data):
+        if event == "MESSAGE_CREATE" and data["channel_id"] == str(self.table.channel.id):
+            self.encounters_told += "Wolves" in data["content"].splitlines() or any(
+                "Wolves" in it.get("description", "").splitlines() for it in data["embeds"]
+            )
 
     async def set_up(self):
         await super().set_up()
+        self._backend.subscribers.append(self._note_encounter)
         timer = {"name": "Wolves", "rule": f"1 in 1, every {TIMER_TURNS} turns", "announce": True}
         await self._insist("encounter start", "Wolves", **timer)
         torches = {"name": "Torches", "die": "d20", "burns": f"{TORCH_TURNS} turns"}
