@@ -7,6 +7,7 @@ import pytest
 
 from storage.documents.mentions import MENTION_TABLES
 from storage.documents.pieces import PIECE_STORES
+from storage.features.trackers import TRACKERS
 from tests.support.dumps import dump
 from tests.support.table import labels_of
 from tests.support.trackers import write_sheet
@@ -99,10 +100,26 @@ async def rest(table, _):
     await table.gm.fill(await table.gm.press(await table.gm.run("screen"), "Rest"), span="1 turn")
 
 
+def within_the_round(change):
+    """Passed over on a round's last turn: a new round stays on the clock, to be counted once."""
+
+    async def guarded(table, chance):
+        async with table.bot.database.read() as session:
+            tracker = await TRACKERS.value_in(session, table.channel.id)
+        now = tracker.now
+        ahead = [it for at, it in tracker.turns() if at > now and at.round == now.round]
+        if not tracker.begun or any(not it.hidden and not it.is_down for it in ahead):
+            await change(table, chance)
+
+    guarded.__name__ = change.__name__
+    return guarded
+
+
 ANSWERS = ("Reveal", "Dismiss", "Add to tracker", "Add hidden")
 CHANGES = [
     *(import_table, import_creatures, import_mystery, write_character, change_setting, rest),
-    *[answer_encounter] * 3,
+    *[answer_encounter, within_the_round(typing("initiative next"))] * 3,
+    typing("initiative back"),
     typing("game rulebook", name=("d20", "percentile")),
     typing("supply add", name=SUPPLIES, burns="1 turn"),
     typing("supply add", by="alice", name="Arrows", personal=True),
@@ -129,8 +146,8 @@ CHANGES = [
     typing("initiative add", name=("Goon", "2 Bat"), hp="1d6"),
     typing("initiative damage", name=FOES, amount="1d4"),
     typing("initiative condition", name=FOES, condition="Dazed", rounds=(2, 30)),
-    typing("initiative hide", name=FOES),
-    typing("initiative remove", name=FOES),
+    within_the_round(typing("initiative hide", name=FOES)),
+    within_the_round(typing("initiative remove", name=FOES)),
     typing("initiative party", action="save"),
     typing("initiative end"),
     typing("action", by="alice", name="Bite", target=FOES),
