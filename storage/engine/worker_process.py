@@ -29,7 +29,9 @@ class WorkerProcess:
 
         It gives way to other programs too, so it stops being idle once a job has waited too long.
         """
-        self._megabytes, self._idle = megabytes, idle
+        self._megabytes = megabytes
+        # On one core, a long sum would starve it.
+        self._idle = idle and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
         self._process: BaseProcess | None = None
 
     def call(
@@ -85,7 +87,7 @@ def _serve(pipe: Connection, megabytes: int, idle: bool) -> None:
 
         with suppress(ValueError):  # The host has set a lower limit.
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 10**6,) * 2)
-        if idle and len(os.sched_getaffinity(0)) > 1:  # On one core, a long sum would starve it.
+        if idle:
             with suppress(OSError):  # A sandbox may forbid it.
                 os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     with suppress(EOFError, OSError):
