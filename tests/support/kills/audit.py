@@ -363,7 +363,7 @@ class Journey:
         return [name for name, is_owed in owed.items() if is_owed]
 
     def gone_on(self):
-        return self.party.encounters_told > _encounters_in(self.waits.all)
+        return _lines_shown(self.party.posted)["Wolves"] > _encounters_in(self.waits.all)
 
     def faults(self, earlier):
         yield from self.waits.faults(earlier.waits)

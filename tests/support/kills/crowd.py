@@ -10,6 +10,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from types import SimpleNamespace
 
 import simcord
 
@@ -264,18 +265,19 @@ class Travellers(Party):
 
     patience = 0.2
     _screen = None
-    encounters_told = 0
-    """Counted as they are posted, since an undo deletes the message."""
 
-    def _note_encounter(self, event, data):
+    def __init__(self, fake, random):
+        super().__init__(fake, random)
+        self.posted = []
+        """Each message as it was posted, since an undo deletes an encounter's."""
+        self._backend.subscribers.append(self._note_post)
+
+    def _note_post(self, event, data):
         if event == "MESSAGE_CREATE" and data["channel_id"] == str(self.table.channel.id):
-            self.encounters_told += "Wolves" in data["content"].splitlines() or any(
-                "Wolves" in it.get("description", "").splitlines() for it in data["embeds"]
-            )
+            self.posted.append(SimpleNamespace(content=data["content"], embeds=data["embeds"]))
 
     async def set_up(self):
         await super().set_up()
-        self._backend.subscribers.append(self._note_encounter)
         timer = {"name": "Wolves", "rule": f"1 in 1, every {TIMER_TURNS} turns", "announce": True}
         await self._insist("encounter start", "Wolves", **timer)
         torches = {"name": "Torches", "die": "d20", "burns": f"{TORCH_TURNS} turns"}
