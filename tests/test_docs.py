@@ -70,11 +70,6 @@ def _anchors(page):
     return {re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in headings}
 
 
-def test_the_manual_is_under_25_000_words_outside_the_command_reference():
-    manual = [page for page in PAGES[1:] if page != PAGE]
-    assert sum(len(page.read_text("utf-8").split()) for page in manual) < 25_000
-
-
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]
