@@ -17,7 +17,7 @@ from sqlmodel.ext.asyncio.session import AsyncSession
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.engine.migrate import migrate
-from storage.engine.statements import flushed, with_usual_errors
+from storage.engine.statements import flushed
 from storage.engine.stored_text import WRITTEN, storable
 
 _log = logging.getLogger(__name__)
@@ -279,7 +279,9 @@ def _begin_sqlite(connection: Connection) -> None:
     begin = "BEGIN IMMEDIATE" if writes else "BEGIN"
     adapted: Any = connection.connection.dbapi_connection
     try:
-        adapted.run_async(lambda driver: with_usual_errors(driver.execute_fetchall(begin)))
+        adapted.run_async(lambda driver: driver.execute_fetchall(begin))
+    except sqlite3.Error as fault:
+        raise DBAPIError.instance(None, None, fault, sqlite3.Error) from fault
     except asyncio.CancelledError:
         connection.invalidate()  # Its thread may yet take the lock, with nobody to release it.
         raise
