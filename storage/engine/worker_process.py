@@ -18,20 +18,12 @@ from rules.refusal import Refusal
 
 Result = TypeVar("Result")
 
-STARVED_SECONDS = 4
-
 
 class WorkerProcess:
     """Started by its first job, and again by the next one after it is stopped or dies."""
 
-    def __init__(self, megabytes: int, *, idle: bool = False) -> None:
-        """An `idle` one gives way at once when the bot has anything to do.
-
-        It gives way to other programs too, so it stops being idle once a job has waited too long.
-        """
+    def __init__(self, megabytes: int) -> None:
         self._megabytes = megabytes
-        # On one core, a long sum would starve it.
-        self._idle = idle and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
         self._process: BaseProcess | None = None
 
     def call(
@@ -41,10 +33,6 @@ class WorkerProcess:
             self._start()
         try:
             self._pipe.send((work, arguments))
-            if self._idle and not self._pipe.poll(STARVED_SECONDS):
-                self._idle = False
-                self.stop()  # Only root may raise the priority of a running process.
-                return self.call(work, arguments, seconds)
             if not self._pipe.poll(seconds):
                 self.stop()
                 raise Refusal(f"That took over {seconds:g} seconds, so I stopped it.")
@@ -69,14 +57,12 @@ class WorkerProcess:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(
-            target=_serve, args=(theirs, self._megabytes, self._idle), daemon=True
-        )
+        self._process = context.Process(target=_serve, args=(theirs, self._megabytes), daemon=True)
         self._process.start()
         theirs.close()
 
 
-def _serve(pipe: Connection, megabytes: int, idle: bool) -> None:
+def _serve(pipe: Connection, megabytes: int) -> None:
     """Leaves Ctrl-C and the processor to the bot, and ends quietly when the bot has gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or NumPy would set memory aside for every core.
@@ -87,9 +73,6 @@ def _serve(pipe: Connection, megabytes: int, idle: bool) -> None:
 
         with suppress(ValueError):  # The host has set a lower limit.
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 10**6,) * 2)
-        if idle:
-            with suppress(OSError):  # A sandbox may forbid it.
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     with suppress(EOFError, OSError):
         while True:
             pipe.send(_outcome(*pipe.recv()))

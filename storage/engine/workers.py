@@ -89,13 +89,11 @@ class ProcessWorker(Worker):
     Once `isolated`, it runs them in a process, which shares no interpreter and can be stopped.
     """
 
-    def __init__(
-        self, name: str, seconds: float, megabytes: int = 1000, *, idle: bool = False
-    ) -> None:
+    def __init__(self, name: str, seconds: float, megabytes: int = 1000) -> None:
         super().__init__(name)
         self.seconds = seconds
         self.isolated = False
-        self._process = WorkerProcess(megabytes, idle=idle)
+        self._process = WorkerProcess(megabytes)
 
     def stop(self) -> None:
         self._process.stop()
@@ -112,9 +110,9 @@ SLOW = Worker("slow")
 """For long sums, so that however many are asked for, play keeps most of the processor."""
 WHOLE_GAMES = Worker("whole games")
 """For exporting, importing and erasing."""
-PICTURES = ProcessWorker("pictures", seconds=30, idle=True)
+PICTURES = ProcessWorker("pictures", seconds=30)
 FILES = ProcessWorker("files", seconds=30, megabytes=500)
 """For reading what users upload."""
-AUTOPILOT = ProcessWorker("autopilot", seconds=30, idle=True)
+AUTOPILOT = ProcessWorker("autopilot", seconds=30)
 """For NPCs' decisions and for win chances."""
 PROCESS_WORKERS = PICTURES, FILES, AUTOPILOT

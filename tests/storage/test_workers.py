@@ -8,7 +8,7 @@ import pytest
 
 from rules.names import clean_name
 from rules.refusal import Refusal
-from storage.engine import worker_process, workers
+from storage.engine import workers
 
 
 async def test_no_transaction_may_wait_for_a_worker(database):
@@ -60,13 +60,11 @@ async def test_a_job_that_takes_too_much_memory_or_kills_its_process_harms_no_ot
         worker.stop()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has an idle priority")
-async def test_a_starved_job_is_run_again_in_a_process_that_does_not_give_way(monkeypatch):
-    monkeypatch.setattr(worker_process, "STARVED_SECONDS", 0)
-    worker = workers.ProcessWorker("test", seconds=60, idle=True)
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")
+async def test_a_process_runs_at_a_lower_priority_than_the_bot():
+    worker = workers.ProcessWorker("test", seconds=60)
     worker.isolated = True
     try:
-        assert await worker.run(os.sched_getscheduler, 0) == os.sched_getscheduler(0)
-        assert await worker.run(os.getpid) == await worker.run(os.getpid)
+        assert await worker.run(os.nice, 0) >= min(os.nice(0) + 10, 19)
     finally:
         worker.stop()

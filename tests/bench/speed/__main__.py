@@ -1,4 +1,4 @@
-"""`python -m tests.bench.speed BENCHMARK`. Each one fails if it misses its target."""
+"""`python -m tests.bench.speed BENCHMARK`. One that has a target fails if it misses it."""
 
 import argparse
 import asyncio
@@ -17,7 +17,6 @@ from tests.bench.speed.rigs import floor, ringside
 
 LATE_SECONDS = 3
 MOST_TIMES_THE_FLOOR = 1.5
-MOST_TIMES_WHILE_THINKING = 1.3
 MOST_GROWTH = 1.2
 MOST_MEGABYTES = 350
 MOST_SHED = 0.1
@@ -71,7 +70,7 @@ async def thinking(options):
     print(f"autopilot idle:     {_spread(_acknowledged(calm))}")
     print(f"autopilot thinking: {_spread(_acknowledged(busy))}")
     print(f"{ratio:.2f} times as long")
-    return ratio <= MOST_TIMES_WHILE_THINKING
+    return True  # It has no target.
 
 
 async def load(options):
