@@ -16,6 +16,8 @@ _PER_FRACTION = 15
 _PER_POOL_STEP = 60
 # icepool recurses once for each result of a pool that drops dice.
 _MAX_POOL_RESULTS = 500
+# It also keeps such a pool's binomials for good: about 1 MB for 200 dice, but 40 MB for 1,000.
+_MAX_POOL_DICE = 200
 
 
 class _Size(NamedTuple):
@@ -144,7 +146,7 @@ class _Meter:
             return self._made(results, bits)
         if scoring.success is None:
             results = min(results, points)
-        if results > _MAX_POOL_RESULTS:
+        if results > _MAX_POOL_RESULTS or copies > _MAX_POOL_DICE:
             raise _TooCostly
         totals = min(kept * (points - 1) + 1, prod(float(results) for _ in range(kept)))
         self.spend(results * copies**2 * _weighing(bits, 0) / 4)  # binomials

@@ -6,7 +6,6 @@ from threading import Lock
 from typing import Any, TypeAlias, cast
 
 import icepool
-from icepool.math import comb_row_cache
 
 from rules.dice.die import Die
 from rules.dice.pool import Pool
@@ -68,11 +67,9 @@ def _scored(dice: Sequence[_Results], scoring: Scoring) -> _Results:
         best: _Results = icepool.highest(dice) if scoring.drop_lowest else icepool.lowest(dice)
         return best.unary_operator(scoring.points)
     kept = icepool.Pool(dice)[scoring.drop_lowest : len(dice) - scoring.drop_highest]
-    # icepool's table of binomials is shared by all threads, and would only ever grow.
+    # icepool fills one table of binomials for all threads, with no lock of its own.
     with _BINOMIALS_IN_USE:
-        scored = _Score(scoring).evaluate(kept)
-        comb_row_cache.clear()
-    return cast(_Results, scored)
+        return cast(_Results, _Score(scoring).evaluate(kept))
 
 
 def _added(dice: Sequence[_Results]) -> _Results:

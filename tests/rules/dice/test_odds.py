@@ -79,3 +79,8 @@ def test_bars_fit_and_hold_nearly_every_roll(typed):
     bands = odds_of(parse(typed)).bands(40)
     assert len(bands) <= 40
     assert 0.999 <= sum(band.chance for band in bands) <= 1 + 1e-9
+
+
+def test_a_pool_that_drops_dice_is_exact_only_while_its_binomials_are_small():
+    assert odds_of(parse("200d2kh2")).samples is None
+    assert odds_of(parse("201d2kh2")).samples
