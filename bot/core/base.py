@@ -79,7 +79,6 @@ class Bot(commands.Bot):
         self.optional_odds = OptionalWork(
             self.database, workers.AUTOPILOT, costly=True, timed=timed
         )
-        self.studio = OptionalWork(self.database)  # For programs written against release 0.1.0.
         self.traffic = Traffic()
 
     async def round_began(self, session: Session, game: Game) -> None:

@@ -25,7 +25,7 @@ class OptionalWork:
     def __init__(
         self,
         database: Database,
-        worker: workers.Worker = workers.SLOW,
+        worker: workers.Worker,
         *,
         costly: bool = False,
         timed: bool = False,

@@ -24,7 +24,7 @@ class HostedFight:
         self.fight = fight
         self.card = fight.card
         self.game = game
-        self.fight_type = self.discipline = FIGHT_TYPES[fight.system]  # The second is the old name.
+        self.fight_type = FIGHT_TYPES[fight.system]
         self.system = self.fight_type.system
         self.state: Any = self.card.state and self.system.load(self.card.state)
         self.pending: list[Move] = []

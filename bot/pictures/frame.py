@@ -75,10 +75,10 @@ def brief(name: str) -> str:
     return name if len(name) <= _ALT_NAME_LENGTH else name[: _ALT_NAME_LENGTH - 1] + "…"
 
 
-def draw_heading(canvas: Canvas, label: str, news: str, colour: Colour = palette.GOLD) -> None:
+def draw_heading(canvas: Canvas, label: str, news: str) -> None:
     taken = canvas.text(MARGIN, 17, label.upper(), 11, palette.MUTED, bold=True, width=INNER * 0.6)
     room = INNER - taken - 12
-    canvas.text(WIDTH - MARGIN, 17, news, 12, colour, bold=True, align="right", width=room)
+    canvas.text(WIDTH - MARGIN, 17, news, 12, palette.GOLD, bold=True, align="right", width=room)
 
 
 class Frame:

@@ -181,11 +181,11 @@ async def peek(interaction: Interaction, store: ProgressStore[T], character_id: 
         )
 
 
-async def take_back(interaction: Interaction, store: ProgressStore[T], entry_id: int = 0) -> None:
-    """Undo the user's last change, or the one whose own button was pressed."""
+async def take_back(interaction: Interaction, store: ProgressStore[T]) -> None:
+    """Undo the user's last change to this kind of progress."""
     async with editing(interaction, BareEdit()) as edit:
-        undone = await take_back_progress(edit, store, entry_id)
-    await tell_undone(interaction, edit.viewer, undone, pressed=bool(entry_id))
+        undone = await take_back_progress(edit, store)
+    await tell_undone(interaction, edit.viewer, undone, pressed=False)
 
 
 async def tell_undone(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rules.counts import COUNT, roll_count
 from rules.names import name_key
-from rules.randomness import Dice, RandomDice
+from rules.randomness import Dice
 
 _ENDINGS = {
     "f": "ves",
@@ -91,11 +91,6 @@ def _count_beside(lead: str, mention: re.Match[str], *, singular: bool) -> tuple
         if not (singular and typed.startswith("d")):  # "Wolf (d8)" gives its bite.
             return typed, after.end()
     return before["count"] if before else "", mention.end()
-
-
-def creatures_in(text: str, names: Iterable[str]) -> dict[str, int]:
-    """Those of `find_creatures` that are beyond doubt, with the same dice every time."""
-    return find_creatures(text, names, RandomDice.seeded(0))[0]
 
 
 def plurals(key: str) -> list[str]:

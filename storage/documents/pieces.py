@@ -39,8 +39,6 @@ from storage.viewer import Audience, Viewer
 
 T = TypeVar("T")
 
-UNDO_DEPTH = log_trimming.UNDO_DEPTH
-
 
 class PieceRow(SQLModel, table=True):
     __tablename__ = "piece"
@@ -300,17 +298,7 @@ class PieceStore(Generic[T]):
         await _REMOVE.change(session, piece=piece.id, freed=log.removed_key())
         await self._log(session, piece, step, undo)
 
-    async def undo(
-        self, session: Session, piece: Piece[T], *, show: bool = False
-    ) -> tuple[Piece[T], str]:
-        """Reverse the piece's last step, and say what that was. `undo.py` does whole entries."""
-        await settle_steps(session, piece.game_id)
-        step = await last_step_of(session, piece)
-        return await self.reverse(session, piece, step, show=show), step.change
-
-    async def reverse(
-        self, session: Session, piece: Piece[T], step: PieceHistoryRow, *, show: bool = False
-    ) -> Piece[T]:
+    async def reverse(self, session: Session, piece: Piece[T], step: PieceHistoryRow) -> Piece[T]:
         await session.exec(_STEPS.delete().filter_by(id=step.id))
         if step.event == "created":
             await session.exec(_PIECES.delete().filter_by(id=piece.id))
@@ -318,8 +306,6 @@ class PieceStore(Generic[T]):
         name = step.name_before or piece.name
         audience = cast(Audience, step.audience_before or piece.audience)
         changes: Json = {"audience": audience, "removed": False}
-        if show:
-            changes["unshown"] = True
         if piece.removed and (await _KEY.first(session, piece=piece.id)).key:
             await self._require_room(session, piece.game_id, name)
             changes |= {"name": name, "key": name_key(name)}

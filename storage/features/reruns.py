@@ -31,18 +31,6 @@ class Rerun:
             elif move.decision is not None and not undone:
                 system.apply(self.state, system.read_decision(self.state, move.decision), dice)
 
-    def follow(self, move: Move, *, undone: bool) -> Move:
-        """Play the move, and give it with the state that it was made in."""
-        decides = self.state is not None and move.decision is not None and not undone
-        before = self._system.save(self.state) if decides else None
-        self.play(move, undone=undone)
-        return replace(move, state_before=before)
-
-
-def with_states(system: AnySystem, log: list[StoredMove]) -> list[StoredMove]:
-    rerun = Rerun(system)
-    return [replace(it, move=rerun.follow(it.move, undone=it.undone)) for it in log]
-
 
 def state_before(system: AnySystem, log: list[StoredMove], move_id: int) -> Json:
     rerun = Rerun(system)

@@ -39,11 +39,6 @@ class ServerRows:
     moves: Rows
 
 
-async def export_user(session: Session, user_id: int, traces: dict[int, Traces]) -> bytes:
-    """Both halves at once. The bot runs the second on a worker, after its transaction."""
-    return write_user(user_id, await rows_of_user(session, user_id, traces))
-
-
 async def rows_of_user(
     session: Session, user_id: int, traces: dict[int, Traces]
 ) -> list[ServerRows]:

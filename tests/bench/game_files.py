@@ -5,7 +5,7 @@ from time import process_time
 
 from rules.randomness import RandomDice
 from storage.games import find_game
-from storage.user_data.game_files.exporting import export_game
+from storage.user_data.game_files.exporting import rows_of_game, write_game
 from storage.user_data.game_files.placing import place_game
 from storage.user_data.game_files.reading import read_game
 from storage.viewer import Viewer
@@ -31,7 +31,7 @@ async def measure(database, viewer, content):
         await place_game(session, viewer, checked)
     stored = process_time()
     async with database.read() as session:
-        export = await export_game(session, viewer, 0)
+        export = write_game(await rows_of_game(session, viewer), 0)
     print(
         f"{len(checked.fights):5} fights, {len(checked.moves):6} moves, "
         f"{sum(len(it.text.json) for it in checked.moves) / 2**20:5.1f} MB stored: "

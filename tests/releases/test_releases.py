@@ -10,10 +10,9 @@ from rules.systems import SYSTEMS
 from storage.documents.formats import FORMATS
 from storage.engine.database import Database
 from storage.engine.restoring import restore
-from tests.releases import FOLDER, RELEASES
+from tests.releases import RELEASES
 from tests.releases.contents import documents_in, missing_from
 from tests.releases.interface import interface_of
-from tests.releases.python_names import arguments_of, find, still_takes
 from tests.releases.server import OldTable
 from tests.support.dumps import dump
 from tests.support.fights import exported, move, verified
@@ -73,14 +72,6 @@ async def test_every_document_is_read_whole(upgraded):
 async def test_no_name_has_gone(release, env):
     promised = (release / "interface.txt").read_text("utf-8").splitlines()
     assert set(promised) - set(interface_of(env.bot)) == set()
-
-
-@pytest.mark.parametrize("listing", sorted(FOLDER.glob("python-names/*")), ids=lambda it: it.stem)
-def test_every_python_name_imports_and_takes_the_same_arguments(listing):
-    for line in listing.read_text("utf-8").splitlines():
-        path, is_called, arguments = line.removesuffix(")").partition("(")
-        found = find(path)
-        assert not is_called or still_takes(arguments.split(), arguments_of(found)), line
 
 
 @every_release

@@ -6,7 +6,7 @@ import pytest
 
 from rules.refusal import Refusal
 from storage.characters import characters_for, ensure_character, open_character
-from storage.documents.pieces import PieceStore
+from storage.documents.pieces import PieceStore, settle_steps
 from storage.engine.database import Database
 from storage.features.fights import get_fight
 from storage.games import create_game, find_game
@@ -45,7 +45,8 @@ async def test_awkward_text_can_be_stored_and_looked_up(session, awkward):
     piece = await TALLIES.save(session, piece, Tally(1), undo=f"b{awkward}")
     session.expunge_all()
     assert (await TALLIES.get(session, GAME.id, f"a{awkward}")).name == "a\ufffd"
-    assert (await TALLIES.undo(session, piece))[1] == "b\ufffd"
+    await settle_steps(session, GAME.id)
+    assert await TALLIES.last_change(session, piece) == "b\ufffd"
 
     notes = await NOTES.add(session, GAME.id, {"text": f"c{awkward}😀"})
     session.expunge_all()

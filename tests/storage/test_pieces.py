@@ -5,7 +5,9 @@ import pytest
 
 from rules.refusal import Refusal
 from storage.documents.formats import Format
-from storage.documents.pieces import UNDO_DEPTH, PieceStore
+from storage.documents.log_trimming import UNDO_DEPTH
+from storage.documents.pieces import PieceStore, last_step_of
+from storage.documents.undo import undo_entry
 from storage.engine.database import Database, Stale
 from storage.games import create_game
 from storage.viewer import Game, Viewer
@@ -75,10 +77,11 @@ async def test_undo_goes_back_a_limited_way_and_the_revision_still_rises(databas
         piece = await TALLIES.last_changed(session, GAME.id)
         for _ in range(UNDO_DEPTH):
             revision = piece.revision
-            piece, change = await TALLIES.undo(session, piece)
-            assert (piece.revision, change) == (revision + 1, "add one")
+            undone = await undo_entry(session, (await last_step_of(session, piece)).entry_id)
+            piece = undone.pieces[piece.id]
+            assert (piece.revision, undone.what) == (revision + 1, "add one")
         with pytest.raises(Refusal, match="nothing to undo"):
-            await TALLIES.undo(session, piece)
+            await last_step_of(session, piece)
     assert await count(database) == 2
 
 

@@ -4,7 +4,6 @@ from bot.cogs.encounter.timers import TimersEdit
 from bot.core.clock import now
 from bot.core.text import bold, counted, listed, plain
 from bot.play.gm_messages import table_channel_id
-from rules.encounters import game_time
 from rules.encounters import timers as rules
 from rules.encounters.game_time import Span, clock_unit
 from rules.encounters.timers import Clock, Timer, plural, unit_named
@@ -13,8 +12,6 @@ from rules.names import find_named, matching
 from rules.refusal import Refusal
 from storage.features.encounters import TIMERS
 from storage.features.random_tables import TABLES
-
-MAX_AMOUNT = game_time.MAX_AMOUNT
 
 
 def span(amount: int, unit: str) -> str:

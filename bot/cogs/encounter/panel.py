@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot.cogs.encounter import operations
 from bot.cogs.encounter.cards import open_card, send_cards
-from bot.cogs.encounter.operations import MAX_AMOUNT, span
+from bot.cogs.encounter.operations import span
 from bot.cogs.encounter.timers import TimersEdit
 from bot.core import colours
 from bot.core.actions import action, chosen, filled
@@ -15,7 +15,7 @@ from bot.core.replies import Reply, embed_of, show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, clip, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing
-from rules.encounters.game_time import Span, clock_unit, read_span
+from rules.encounters.game_time import MAX_AMOUNT, Span, clock_unit, read_span
 from rules.encounters.timers import Timer, Timers, plural, unit_handle
 from rules.typed_numbers import whole_number
 from storage.features.encounters import ENCOUNTERS, TIMERS

@@ -19,7 +19,7 @@ from bot.play.editing import PieceEdit, editing
 from rules.mma.builds import BRAWLER_SKILL_POINTS, MAX_SKILL_POINTS, as_brawler, least_skill_points
 from rules.mma.ready_made import READY_MADE
 from rules.mma.tables import MAX_SCORE, TECHNIQUES
-from rules.mma.typed_sheets import read_typed
+from rules.mma.typed_sheets import label, read_typed
 from rules.names import MAX_NAME_LENGTH, clean_name, find_named, name_key, unused_name
 from rules.refusal import Refusal
 from storage.characters import open_character, rename_character, require_author
@@ -132,7 +132,7 @@ def _panel(piece: Piece[FighterDraft]) -> Reply:
     if weapon := built.sheet.weapon:
         embed.add_field(name="Weapon", value=plain(f"{weapon.name} ({weapon.dice})"), inline=False)
     embed.add_field(name="Points", value=_points(built), inline=False)
-    embed.set_footer(text=f"{scores.label(draft.focus)}: {scores.MEANINGS[draft.focus]}")
+    embed.set_footer(text=f"{label(draft.focus)}: {scores.MEANINGS[draft.focus]}")
     top = built.budget.technique_cap if draft.focus in TECHNIQUES else MAX_SCORE
     stepper = scores.stepper(
         {key: scores.score_of(built.sheet, key) for key in scores.MEANINGS},

@@ -6,8 +6,7 @@ from bot.core.controls import Row, button, menu, option
 from bot.core.text import plain
 from rules.mma.sheet import Sheet
 from rules.mma.tables import MAX_SCORE, STATS, TECHNIQUE_NAMES, TECHNIQUES
-from rules.mma.typed_sheets import label as label
-from rules.mma.typed_sheets import reads_back
+from rules.mma.typed_sheets import label, reads_back
 
 MEANINGS = {
     "body": "Hit harder, take less damage and stay conscious",

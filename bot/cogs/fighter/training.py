@@ -15,6 +15,7 @@ from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from rules.mma.builds import MAX_SKILL_POINTS
 from rules.mma.tables import TECHNIQUES
+from rules.mma.typed_sheets import label
 from rules.refusal import Refusal
 from storage.engine.database import Stale
 from storage.features.fighters import GameFighter, load_fighter
@@ -134,7 +135,7 @@ async def _save(interaction: Interaction, character_id: int, plan: str, saved: s
             raise Stale("That training is out of date, so nothing changed. Use /fighter train.")
         edit.update("training", advances=trained.advances)
     changes = ", ".join(
-        f"{scores.label(it)} {before.skill(it)} → {after.skill(it)}"
+        f"{label(it)} {before.skill(it)} → {after.skill(it)}"
         for it in TECHNIQUES
         if before.skill(it) != after.skill(it)
     )

@@ -27,7 +27,6 @@ from storage.features.seats import Seat
 from storage.viewer import Viewer
 
 MAX_UNFINISHED_PER_OPENER = 25
-LAPSE_SECONDS = TO_BEGIN["live"]
 
 
 class LobbyEdit(FightEdit):

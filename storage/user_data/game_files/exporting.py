@@ -62,11 +62,6 @@ class GameRows:
     fights_left_out: int
 
 
-async def export_game(session: Session, viewer: Viewer, now: float) -> Export:
-    """Both halves at once. The bot runs the second on a worker, after its transaction."""
-    return write_game(await rows_of_game(session, viewer), now)
-
-
 async def rows_of_game(session: Session, viewer: Viewer) -> GameRows:
     viewer.require_gm("export this game, since its secrets are in the file")
     game = viewer.game

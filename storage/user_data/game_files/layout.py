@@ -8,7 +8,6 @@ from storage.documents.log_rows import Event
 from storage.features.fights import Status
 from storage.viewer import Audience
 
-FORMAT = "ringside-game"
 VERSION = 2
 HEADER = "game.json"
 HANDOUTS = "handouts/"

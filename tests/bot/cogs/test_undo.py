@@ -1,7 +1,7 @@
 import pytest
 
 from storage.documents import log
-from storage.documents.pieces import UNDO_DEPTH
+from storage.documents.log_trimming import UNDO_DEPTH
 from tests.bot.cogs.test_recap import note
 from tests.support import fights, trackers
 from tests.support.campaigns import export_of, import_into

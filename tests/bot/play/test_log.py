@@ -1,7 +1,7 @@
 """Every tool writes to the game's one log, and each undo command is a filter on it."""
 
 from storage.documents import log
-from storage.documents.pieces import UNDO_DEPTH
+from storage.documents.log_trimming import UNDO_DEPTH
 from tests.support.dumps import dump
 from tests.support.fights import move, start_bout
 

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from rules.randomness import RandomDice, ScriptedDice
-from rules.tables.creatures import creatures_in
+from rules.tables.creatures import find_creatures
 from rules.tables.drawing import MAX_DRAWS, draw
 from rules.tables.links import link_key, veiled
 from rules.tables.model import Entry, Table
@@ -103,4 +103,5 @@ def test_a_veiled_table_names_no_hidden_one():
     ],
 )
 def test_creatures_in_a_result(text, found):
-    assert creatures_in(text, ["Wolf", "Dire Wolf", "Harpy", "Guardsman"]) == found
+    names = ["Wolf", "Dire Wolf", "Harpy", "Guardsman"]
+    assert find_creatures(text, names, RandomDice.seeded(0))[0] == found

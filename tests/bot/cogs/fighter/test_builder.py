@@ -1,10 +1,10 @@
 import pytest
+from storage.compat.adapters import with_typed
 
 from bot.cogs.fighter.scores import as_typed
 from rules.mma.builds import campaign, least_skill_points
 from rules.mma.ready_made import ALL_ROUNDER, READY_MADE
 from rules.refusal import Refusal
-from storage.compat.adapters import with_typed
 from tests.bot.cogs.fighter.making import create, exported
 from tests.support.table import controls_of
 
