@@ -1,4 +1,4 @@
-"""The two usual sides, under whichever of their names someone typed or stored."""
+"""The two usual sides, under whichever of their names someone typed."""
 
 from rules.names import name_key
 

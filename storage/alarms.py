@@ -64,14 +64,14 @@ async def set_alarm(session: Session, alarm: Alarm) -> None:
     same = {"same_kind": alarm.kind, "same_subject_id": alarm.subject_id}
     if not await _RESET.change(session, **values, **same):
         await _ADD.change(session, **asdict(alarm))
-    _note_due(session, alarm)
+    note_due(session, alarm.due_at)
 
 
 async def add_alarms(session: Session, alarms: Sequence[Alarm]) -> None:
     """Many at once, on subjects that have none."""
     await insert_rows(session, AlarmRow, [asdict(alarm) for alarm in alarms])
     for alarm in alarms:
-        _note_due(session, alarm)
+        note_due(session, alarm.due_at)
 
 
 async def alarmed_subjects(session: Session, kind: str, subject_id: int | None = None) -> set[int]:
@@ -133,8 +133,9 @@ async def clear_alarm(session: Session, claimed: Alarm) -> None:
     )
 
 
-def _note_due(session: Session, alarm: Alarm) -> None:
-    session.info[EARLIEST_ALARM] = min(alarm.due_at, session.info.get(EARLIEST_ALARM, alarm.due_at))
+def note_due(session: Session, due_at: float) -> None:
+    """Have the commit wake the alarm clock by this time."""
+    session.info[EARLIEST_ALARM] = min(due_at, session.info.get(EARLIEST_ALARM, due_at))
 
 
 def _alarm(row: AlarmRow) -> Alarm:

@@ -29,7 +29,6 @@ __all__ = [
 FEATURE = Feature(
     cogs=[],
     settings=settings.ALL,
-    resume=deadlines.set_missing,
     alarms={
         CARRY_ON_ALARM: posting.on_carry_on_alarm,
         posting.IDLE_ALARM: idle.on_alarm,

@@ -56,17 +56,25 @@ class Format(Generic[T]):
 
     A new field with a default needs nothing more. For any other change, append a function to
     `upgrades` that turns the previous version's data into the new; that raises the version.
+    A `retired` shape only checks what an old game file holds, and is left out of `FORMATS`.
     """
 
     def __init__(
-        self, name: str, shape: type[T], upgrades: Sequence[Upgrade] = (), **hooks: Unpack[Hooks[T]]
+        self,
+        name: str,
+        shape: type[T],
+        upgrades: Sequence[Upgrade] = (),
+        *,
+        retired: bool = False,
+        **hooks: Unpack[Hooks[T]],
     ) -> None:
         self.name = name
         self.version = len(upgrades) + 1
         self.shape = shape
         self.hooks = hooks
         self._upgrades = upgrades
-        FORMATS[name] = self
+        if not retired:
+            FORMATS[name] = self
 
     @cached_property
     def _adapter(self) -> TypeAdapter[T]:

@@ -110,6 +110,7 @@ class PieceStore(Generic[T]):
         undoable: bool = True,
         check_label: Callable[[Label], None] = lambda _: None,
         check_undo: Callable[[Session, int], Awaitable[None]] | None = None,
+        retired: bool = False,
         **hooks: Unpack[Hooks[T]],
     ) -> None:
         """`noun` and `hint` word the refusals; `limit` is how many named ones a game may have.
@@ -119,13 +120,15 @@ class PieceStore(Generic[T]):
         refuses an imported piece whose name or audience cannot be right. A kind that is
         not `undoable`, or not `exported`, is bookkeeping that an undo leaves alone.
         `check_undo` is given a game's id, and refuses an undo that has left its pieces unfit.
+        A `retired` store only checks an old game file's pieces, and is left out of `PIECE_STORES`.
         """
-        self.format = Format(kind, shape, upgrades, **hooks)
+        self.format = Format(kind, shape, upgrades, retired=retired, **hooks)
         self._noun, self._hint, self._audience = noun, hint, audience
         self.limit, self.blank, self.outbox_alarm = limit, blank, outbox_alarm
         self.exported, self.check_label = exported, check_label
         self._undoable, self.check_undo = undoable and exported, check_undo
-        PIECE_STORES[kind] = self
+        if not retired:
+            PIECE_STORES[kind] = self
 
     async def value_in(self, session: Session, game_id: int) -> T:
         """The lone piece's value, which is blank until one is stored."""

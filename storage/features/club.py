@@ -1,6 +1,7 @@
 """A server's fight club: its members' standings and results, and each game's tournament."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint, func, tuple_, update
 from sqlmodel import SQLModel, col, select
@@ -9,13 +10,11 @@ from sqlmodel.sql.expression import SelectOfScalar
 from rules.knockout import MAX_ENTRANTS, STARTING_RATING, Knockout, Match
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
-from storage.documents.pieces import Label, PieceRow, PieceStore
+from storage.documents.pieces import Label, PieceStore
 from storage.engine import columns
 from storage.engine.database import Session
-from storage.engine.shards import Shards
 from storage.features.fights import Pace
 from storage.features.seats import Seat, imported_seats, seats_without
-from storage.games import GameRow
 
 
 class MemberRow(SQLModel, table=True):
@@ -161,7 +160,7 @@ class Club:
         query = self._results(user_id)
         if against:
             query = query.filter_by(opponent_id=against.id)
-        # By time, since a result from release 0.1.0 may have a later id than a later fight's.
+        # By time, since ids need not follow the order in which the fights ended.
         ended = func.coalesce(ResultRow.ended_at, 0)
         if last := await self.session.get(ResultRow, before_id) if before_id else None:
             query = query.where(tuple_(ended, col(ResultRow.id)) < (last.ended_at or 0, last.id))
@@ -267,8 +266,7 @@ class Tournament:
     draw: Knockout | None = None
     fixtures: list[Fixture] = field(default_factory=list)
     """The latest fight that was opened for each match."""
-    pace: Pace = "slow"
-    """The default is for those of release 0.1.0, which had no time limit."""
+    pace: Pace = "live"
     deadlines: list[Deadline] = field(default_factory=list)
     """One for each match that is ready to be fought."""
     defaulted: list[int] = field(default_factory=list)
@@ -299,11 +297,17 @@ def _check_label(label: Label) -> None:
         raise Refusal(f"this release knows no “{label.name}”. Ask the bot's host to update")
 
 
+def _with_pace(data: Any) -> Any:
+    """Make a tournament slow if it was stored with no pace, and so had no time limit."""
+    return {"pace": "slow"} | data if isinstance(data, dict) else data
+
+
 DEADLINE_ALARM = "club.deadline"
 TOURNAMENTS = PieceStore(
     "club.tournament",
     Tournament,
     noun="tournament",
+    upgrades=[_with_pace],
     outbox_alarm="club.bracket",
     check_label=_check_label,
     limits={Tournament: {"entrants": (0, MAX_ENTRANTS)}},
@@ -316,15 +320,3 @@ TOURNAMENTS = PieceStore(
     ),
 )
 """A game has one for each system, named after it."""
-
-
-async def lacking_deadlines(session: Session, shards: Shards) -> list[tuple[int, int]]:
-    """The ids of each tournament that release 0.1.0 drew and left unfinished, and of its server."""
-    query = select(PieceRow.id, GameRow.guild_id, PieceRow.data).join(GameRow)
-    query = query.where(~col(PieceRow.removed))
-    query = query.where(PieceRow.kind == TOURNAMENTS.format.name, shards.where(GameRow.guild_id))
-    return [
-        (piece_id, guild_id)
-        for piece_id, guild_id, data in await session.exec(query)
-        if (it := TOURNAMENTS.format.load(data)).draw and it.draw.ready and not it.deadlines
-    ]

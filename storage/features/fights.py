@@ -129,8 +129,6 @@ class Move:
     setup: Json | None = None
     """The head of the record; only the opening has it."""
     draws: list[Draw] = field(default_factory=list)
-    state_before: Json | None = None
-    """Only release 0.1.0 stored it. `reruns.with_states` works it out."""
     by_user_id: int | None = None
     """Who decided, or whose ruling a note tells of by name. None for the autopilot."""
 

@@ -65,8 +65,6 @@ class Pools:
 class Carried:
     name: str
     user_id: int | None
-    momentum: int = 0
-    """Only in what release 0.1.0 stored. Upgrading moves these dice to the pools."""
     energy_spent: int = 0
 
 

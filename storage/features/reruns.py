@@ -33,10 +33,11 @@ class Rerun:
 
 
 def state_before(system: AnySystem, log: list[StoredMove], move_id: int) -> Json:
+    """Replay the log up to this move, and return the state that it was made in."""
     rerun = Rerun(system)
-    for it in log:
-        if it.id < move_id:
-            rerun.play(it.move, undone=it.undone)
+    for stored in log:
+        if stored.id < move_id:
+            rerun.play(stored.move, undone=stored.undone)
     return system.save(rerun.state)
 
 
@@ -61,7 +62,6 @@ def fight_without(
             ],
             setup=move.setup and system.renamed(move.setup, aliases),
             decision=move.decision and system.renamed(move.decision, aliases),
-            state_before=None,
         )
         rerun.play(move, undone=stored.undone)
         moves[stored.id] = move

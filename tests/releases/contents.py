@@ -4,7 +4,6 @@ from sqlalchemy import JSON
 
 from storage.documents.formats import FORMATS
 from storage.documents.sheets import format_name_of_step
-from storage.features.journals import JOURNALS
 from storage.schema import METADATA
 
 _FORMAT_NAMES = {
@@ -36,6 +35,5 @@ def documents_in(rows):
 
 def missing_from(rows):
     stored = {name for name, _ in documents_in(rows)}
-    stored |= {it.format.name for it in JOURNALS}  # Only an old game file holds these.
     formats = [it for it in FORMATS if it not in stored and not it.startswith("test.")]
     return [f"table {it}" for it in rows if not rows[it]] + [f"format {it}" for it in formats]

@@ -7,10 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from storage.engine.backups import opened
-from storage.engine.copying import copy_rows, tables_in
-from storage.engine.revisions import upgrade
 from tests.releases import FOLDER
+from tests.releases.databases import start_on
 from tests.releases.server import OldTable
 from tests.support.campaigns import import_into, packed, unpacked
 from tests.support.dumps import dump
@@ -44,19 +42,9 @@ async def from_database(env, tmp_path, *statements):
         for statement in statements:
             old.execute(statement)
 
-    def as_0_1_0_left_it(connection):
-        cascade = " CASCADE" * (connection.dialect.name == "postgresql")
-        for name in (*(it.name for it in reversed(tables_in(connection))), "alembic_version"):
-            connection.exec_driver_sql(f'DROP TABLE "{name}"{cascade}')
-        upgrade(connection, "0001")
-        with opened(path) as source:
-            copy_rows(source, connection)
-
     table = OldTable(env, SERVER)
     await env.settle()
-    async with env.bot.database.connect(writes=True) as connection, connection.begin():
-        await connection.run_sync(as_0_1_0_left_it)
-    await table.restart()
+    await start_on(table, path)
     return table
 
 

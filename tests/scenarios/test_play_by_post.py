@@ -1,9 +1,5 @@
 """Slow bouts and tournaments, over weeks and restarts."""
 
-from sqlmodel import delete, select
-
-from storage.alarms import AlarmRow
-from storage.documents.pieces import PieceRow
 from tests.support.fights import arena, board, both_move, concede, move, up, waiting
 from tests.support.table import labels_of, pinged_by, text_of
 
@@ -90,23 +86,3 @@ async def test_a_slow_tournament_never_sits_in_silence(table):
     assert len(reminders(table, table.channel)) == 2
     assert "is the champion!" in bracket(table).content
     assert await pings_during(table, 14 * DAY) == []
-
-
-async def test_a_tournament_drawn_by_release_0_1_0_gets_slow_deadlines_at_start(table):
-    card = await table.gm.run("fight tournament", name="Cup")
-    await table.alice.press(card, "Enter")
-    await table.bob.press(card, "Enter")
-    await table.gm.press(card, "Make the draw")
-    async with table.bot.database.write(table.guild.id) as session:
-        row = (await session.exec(select(PieceRow).filter_by(kind="club.tournament"))).one()
-        fields = ("title", "host_user_id", "entrants", "draw", "fixtures")
-        row.data = row.data | {"data": {key: row.data["data"][key] for key in fields}}
-        await session.exec(delete(AlarmRow))
-    await table.restart()
-    await table.env.advance_time(10)
-
-    assert await pings_during(table, 3 * DAY) == []
-    assert sorted(await pings_during(table, 2 * DAY)) == sorted([table.alice.id, table.bob.id])
-    await table.env.advance_time(2 * DAY)
-    await table.env.advance_time(10)
-    assert "is the champion!" in bracket(table).content

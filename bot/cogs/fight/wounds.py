@@ -39,7 +39,7 @@ async def take_back_wounds(
     session: Session, game: Game, seats: Sequence[Seat], fight: Fight
 ) -> None:
     for seat, before, after in _hurt(seats, fight):
-        # An earlier release noted nothing, and a game's file may hold anything.
+        # A seat may have no note, or one from a game's file, which may hold anything.
         with suppress(KeyError, ValueError):
             noted = seat.settled or {}
             before, after = (Health.model_validate(noted[key]) for key in ("before", "after"))

@@ -14,13 +14,7 @@ from rules.knockout import Match
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
-from storage.features.club import (
-    DEADLINE_ALARM,
-    TOURNAMENTS,
-    Deadline,
-    Tournament,
-    lacking_deadlines,
-)
+from storage.features.club import DEADLINE_ALARM, TOURNAMENTS, Deadline, Tournament
 from storage.features.fights import get_fight
 from storage.games import find_game
 from storage.outbox import show_at
@@ -43,15 +37,6 @@ async def save_and_show(session: Session, game: Game, piece: Piece[Tournament]) 
     await TOURNAMENTS.save(session, piece, piece.value)
     # A moment later, so that a bout's own result comes first.
     await show_at(session, game, TOURNAMENTS, piece, now() + 6)
-
-
-async def set_missing(bot: Bot) -> None:
-    """At start. The alarm's handler gives a deadline to each match that has none."""
-    async with bot.database.read() as session:
-        found = await lacking_deadlines(session, bot.own_shards)
-    for piece_id, guild_id in found:
-        async with bot.database.write(guild_id) as session:
-            await set_alarm(session, Alarm(DEADLINE_ALARM, piece_id, guild_id, now()))
 
 
 async def on_alarm(bot: Bot, alarm: Alarm) -> None:

@@ -94,9 +94,7 @@ async def _rule(
             news = f"{who} resumes the {hosted.noun}.{unrated}"
             hosted.rewind(None, news, interaction.client.dice)
         else:
-            state = last.move.state_before or state_before(
-                hosted.system, await moves_of(edit.session, fight_id), last.id
-            )
+            state = state_before(hosted.system, await moves_of(edit.session, fight_id), last.id)
             await mark_undone(edit.session, fight_id, last.id)
             news = f"Undo: {who} takes back {_named(hosted, last)} and all that followed it."
             hosted.rewind(state, news + unrated, interaction.client.dice)

@@ -243,10 +243,7 @@ def _fight(row: Row[Any]) -> FightEntry:
 
 
 def _move(row: Row[Any]) -> MoveEntry:
-    """Release 0.1.0 stored the state that it was made in, which the rules can work out."""
-    move = _document(row.data)
-    move.data["state_before"] = None
-    return MoveEntry(fight_id=row.fight_id, undone=row.undone, move=move)
+    return MoveEntry(fight_id=row.fight_id, undone=row.undone, move=_document(row.data))
 
 
 def _alarms(rows: GameRows) -> Iterator[layout.AlarmEntry]:

@@ -8,7 +8,7 @@ from storage.documents.log_rows import Event
 from storage.features.fights import Status
 from storage.viewer import Audience
 
-VERSION = 2
+VERSION = 3
 HEADER = "game.json"
 HANDOUTS = "handouts/"
 

@@ -29,6 +29,7 @@ from storage.migrations import from_0001
 from storage.user_data.deleting import empty_game
 from storage.user_data.game_files.contents import hidden_piece_ids
 from storage.user_data.game_files.reading import CheckedCharacter, CheckedGame, CheckedRow
+from storage.user_data.game_files.upgrading import upgrade_game
 from storage.viewer import Game, Viewer
 
 
@@ -94,8 +95,8 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     await add_alarms(session, alarms)
     connection = await session.connection()
     await connection.run_sync(from_0001.fill_outbox, game.id)
-    if checked.version == 1:
-        await connection.run_sync(from_0001.convert_game, game.id)
+    character_ids = [new_ids["character", arrival.id] for arrival in checked.characters]
+    await upgrade_game(session, checked.version, game.id, character_ids)
     await connection.run_sync(index_game, game.id)
     return placing.placed
 

@@ -18,7 +18,7 @@ from storage.characters import MAX_NPCS_PER_GAME
 from storage.documents.formats import FORMATS, Format
 from storage.documents.log import LOG_DETAILS, removed_key
 from storage.documents.log_rows import REMOVAL
-from storage.documents.pieces import PIECE_STORES, Label, PieceStore
+from storage.documents.pieces import Label, PieceStore
 from storage.documents.references import RowIds, ids_in, relinked
 from storage.documents.sheets import format_name_of_step
 from storage.features import handouts, random_tables
@@ -34,6 +34,7 @@ from storage.user_data.game_files.layout import (
     MoveEntry,
     PieceEntry,
 )
+from storage.user_data.game_files.upgrading import piece_stores
 from storage.viewer import SettingValue, Viewer
 
 _MAX_HEADER_BYTES = 2**14
@@ -110,6 +111,7 @@ class _Reading:
         self._room = layout.MAX_STORED_BYTES
         self._taken: set[tuple[object, ...]] = set()
         self.game = _header(archive)
+        self._stores = piece_stores(self.game.version)
 
     def characters(self) -> None:
         for place, entry in self._archive.entries(layout.CharacterEntry):
@@ -157,7 +159,7 @@ class _Reading:
         counts: Counter[tuple[str, bool]] = Counter()
         for place, entry in self._archive.entries(PieceEntry):
             with placed(place):
-                store = _known(PIECE_STORES, entry.kind)
+                store = _known(self._stores, entry.kind)
                 if not entry.removed:
                     counts[entry.kind, entry.name is None] += 1
                 if counts[entry.kind, entry.name is None] > store.limit:
@@ -178,7 +180,7 @@ class _Reading:
 
     def _step(self, change: layout.HistoryEntry, piece: CheckedRow) -> CheckedRow:
         format, now = piece.text.format, piece.columns
-        store = PIECE_STORES[format.name]
+        store = self._stores[format.name]
         if (change.before is None and change.event == "changed") or (
             store.blank and now["key"] == "" and change.event != "changed"
         ):
@@ -202,7 +204,7 @@ class _Reading:
                 card = _loaded(FIGHT_DETAILS, entry.card)
             for move_place, logged in moves.of(entry.id):
                 with placed(move_place):
-                    move = replace(_loaded(MOVE, logged.move), state_before=None)
+                    move = _loaded(MOVE, logged.move)
                     rerun.play(move, undone=logged.undone)
                     self._add_move(entry.id, move, undone=logged.undone)
             with placed(place):
@@ -243,7 +245,7 @@ class _Reading:
             if entry.removed:
                 key += removed_key()
             self._claim("name", "piece", entry.kind, key)
-        store = PIECE_STORES[entry.kind]
+        store = self._stores[entry.kind]
         store.check_label(Label(entry.id, name, entry.audience, entry.owner_user_id))
         format = store.format
         columns = {

@@ -42,7 +42,7 @@ def header(files, **changes):
 
 
 FORGERIES = {
-    "a newer Ringside wrote it": lambda it: header(it, version=3),
+    "a newer Ringside wrote it": lambda it: header(it, version=99),
     "saved by a newer Ringside": lambda it: piece(it, "table")["document"].update(version=9),
     "moves.jsonl is missing": lambda it: it.pop("moves.jsonl"),
     "knows no “spaceship”": lambda it: piece(it, "table").update(kind="spaceship"),

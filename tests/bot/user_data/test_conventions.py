@@ -13,7 +13,6 @@ from storage.alarms import SUBJECTS
 from storage.documents.formats import FORMATS
 from storage.documents.mentions import MENTION_TABLES
 from storage.documents.references import ID_FIELD, relinked
-from storage.features.journals import JOURNALS
 from storage.schema import METADATA
 from storage.user_data.finding import USER_COLUMNS
 
@@ -85,8 +84,7 @@ def test_a_kind_that_holds_a_users_id_says_how_it_forgets_them(config):
         for name, format in FORMATS.items()
         if any("user_id" in field for _, field, _ in stored_fields(format.shape, set()))
     }
-    # An entry that names a user is deleted whole, and a journal lasts no longer than its import.
-    holding -= {"log.entry", *(it.format.name for it in JOURNALS)}
+    holding.remove("log.entry")  # An entry that names a user is deleted whole.
     assert holding == {name for name, format in FORMATS.items() if "forget_user" in format.hooks}
 
 
