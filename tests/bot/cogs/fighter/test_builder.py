@@ -1,9 +1,9 @@
 import pytest
-from storage.compat.adapters import with_typed
 
 from bot.cogs.fighter.scores import as_typed
 from rules.mma.builds import campaign, least_skill_points
 from rules.mma.ready_made import ALL_ROUNDER, READY_MADE
+from rules.mma.typed_sheets import read_typed
 from rules.refusal import Refusal
 from tests.bot.cogs.fighter.making import create, exported
 from tests.support.table import controls_of
@@ -124,9 +124,9 @@ def test_any_ready_made_fighter_fits_any_campaign(fighter):
 
 
 def test_typed_scores_read_back_and_take_the_rules_names():
-    sheet = with_typed(ALL_ROUNDER.sheet, " enter  clinch=5;\r\n\r\nREF:9, Heavy Weapons +2,")
+    sheet = read_typed(ALL_ROUNDER.sheet, " enter  clinch=5;\r\n\r\nREF:9, Heavy Weapons +2,").sheet
     assert (sheet.skill("clinch"), sheet.ref, sheet.skill("heavy weapons")) == (5, 9, 2)
-    assert with_typed(READY_MADE[1].sheet, as_typed(sheet)) == sheet
+    assert read_typed(READY_MADE[1].sheet, as_typed(sheet)).sheet == sheet
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_typed_scores_read_back_and_take_the_rules_names():
 )
 def test_bad_scores_name_their_fault(typed, cause):
     with pytest.raises(Refusal, match=cause):
-        with_typed(ALL_ROUNDER.sheet, typed)
+        read_typed(ALL_ROUNDER.sheet, typed)
 
 
 AUTHORS_SHEET = """Alley Thug
