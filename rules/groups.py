@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from rules.combat.stats import group_of
 from rules.counts import COUNT, roll_count
-from rules.initiative.stats import group_of
 from rules.names import name_key
 from rules.randomness import Dice
 from rules.tables.creatures import plurals

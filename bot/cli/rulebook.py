@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bot.cli.files import add_file_arguments, for_each_file, read_file
+from rules.combat.odds import example_odds
 from rules.refusal import placed
-from rules.rulebooks.odds import example_odds
 from rules.rulebooks.reader import SHIPPED, read_rulebook, shipped
 from rules.saved_files import read_text
 

@@ -11,16 +11,20 @@ from bot.cli.files import read_file
 from rules.clash import ready_made as clash_ready_made
 from rules.clash.heroes import Hero
 from rules.clash.sheets import read_hero
-from rules.fights.analyst import STRENGTHS
+from rules.combat.battle_text import is_battle, read_battle
+from rules.combat.novices import NoviceBattle
+from rules.creatures import read_creatures
+from rules.fights.analyst import STRENGTHS, Strength
 from rules.fights.records import RECORD_FORMAT, setup_of, system_of
-from rules.fights.simulation import MAX_ROUNDS, Simulation, Tally
+from rules.fights.simulation import MAX_ROUNDS, HostedContest, Simulation, Tally
 from rules.mma.ready_made import READY_MADE
 from rules.mma.setup import DEFAULT_ROUND_LIMIT, Entrant, HouseRules, written_setup
 from rules.mma.sheet import Sheet
 from rules.names import find_named, matching, name_key, unused_name
 from rules.randomness import RandomDice
 from rules.refusal import Refusal, placed, refusing_invalid
-from rules.saved_files import Json, read_json_object
+from rules.rulebooks.reader import read_rulebook
+from rules.saved_files import Json, read_json_object, read_text
 from rules.systems import ANALYSTS, SYSTEMS
 
 MAX_FIGHTS = 1_000_000
@@ -36,11 +40,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "who",
         metavar="WHO",
         nargs="+",
-        help="one fight record, whose set-up is used; or two fighters or two heroes, each a sheet "
-        f"file or a ready-made one ({_READY_NAMES})",
+        help="a battle file, then any files of its sheets, stat blocks or rulebook; or one fight "
+        "record, whose set-up is used; or two fighters or two heroes, each a sheet file or a "
+        f"ready-made one ({_READY_NAMES})",
     )
     parser.add_argument("-n", "--fights", type=int, default=1000, help="how many (default: 1000)")
-    parser.add_argument("--strength", choices=STRENGTHS, default="champion", help="of both sides")
+    parser.add_argument(
+        "--strength",
+        choices=STRENGTHS,
+        help="of both sides (default: champion, or novice in a battle)",
+    )
     parser.add_argument("--seed", type=int, help="makes the result repeatable")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
 
@@ -64,19 +73,50 @@ def _show_progress(text: str) -> None:
 
 
 def _simulation(options: argparse.Namespace) -> Simulation:
+    dice = RandomDice(Random(options.seed))
+
     def of(setup: Json, *, shuffle: bool) -> Simulation:
-        system, dice = system_of(setup, SYSTEMS), RandomDice(Random(options.seed))
+        system = system_of(setup, SYSTEMS)
+        strength: Strength = options.strength or "champion"
         return Simulation(
-            system, ANALYSTS[system.name], setup, dice, strength=options.strength, shuffle=shuffle
+            HostedContest(system, ANALYSTS[system.name], setup, strength, shuffle), dice
         )
 
+    if battle := _battle(*map(Path, options.who)):
+        if options.strength not in (None, "novice"):
+            raise Refusal("A battle is played by novices. Leave --strength out, or give novice.")
+        with placed(options.who[0]):
+            return Simulation(battle, dice)
     match options.who:
         case [_, _]:
             return of(_bout_between(options.who), shuffle=True)
         case [record] if Path(record).suffix or Path(record).exists():
             with placed(record):
                 return of(setup_of(read_json_object(read_file(Path(record)))), shuffle=False)
-    raise Refusal(f"Give one fight record, or two fighters: sheet files, or any of {_READY_NAMES}.")
+    raise Refusal(
+        "Give a battle file, one fight record, or two fighters: "
+        f"sheet files, or any of {_READY_NAMES}."
+    )
+
+
+def _battle(first: Path, *others: Path) -> NoviceBattle | None:
+    """Return the battle in the first file, if that is what it holds."""
+    if first.suffix.lower() == ".json" or not first.is_file():
+        return None
+    with placed(str(first)):
+        text = read_text(read_file(first))
+    if not is_battle(text):
+        return None
+    book, sheets = None, []
+    for path in sorted(others, key=lambda path: path.suffix.lower() != ".toml"):
+        with placed(str(path)):
+            if path.suffix.lower() == ".toml":
+                book = read_rulebook(read_text(read_file(path)))
+            else:
+                creatures = read_creatures(read_file(path), path.stem, book).creatures
+                sheets += [creature.sheet for creature in creatures if creature.has_sheet]
+    with placed(str(first)):
+        return NoviceBattle(read_battle(text, sheets, book))
 
 
 def _bout_between(pair: Sequence[str]) -> Json:
@@ -121,7 +161,7 @@ def _as_json(tally: Tally) -> Json:
         "mean_rounds": tally.mean_rounds,
         "fatal_fights": tally.fatal_fights,
         "deaths": dict(tally.deaths.most_common()),
-    }
+    } | ({"falls": dict(tally.falls)} if tally.falls else {})
 
 
 def _report(tally: Tally) -> str:
@@ -131,6 +171,7 @@ def _report(tally: Tally) -> str:
         rows.append((f"Still going after {MAX_ROUNDS} rounds", tally.unfinished))
     rows += [("Someone dies", tally.fatal_fights)] if tally.can_kill else []
     rows += [(f"  {name}", count) for name, count in tally.deaths.most_common()]
+    rows += [(f"{name} falls", count) for name, count in tally.falls.items()]
     width = max(len(label) for label, _ in rows)
     lines = [f"Fights: {tally.fights:,} (shares are good to ±{tally.margin_of_error:.1%})"]
     lines += [f"{label:{width}}  {tally.share(count):6.1%}" for label, count in rows]

@@ -16,7 +16,7 @@ from bot.core.text import DESCRIPTION_LIMIT, clip, fit_lines, plain
 from rules.refusal import Refusal
 
 _PLACEHOLDER = "private placeholder"
-_WHISPERED = "whispered"
+_WHISPERED, _ANNOUNCED = "whispered", "announced"
 STANDS_FOR = "public message"
 """The key in `Interaction.extras` of a message to `update` in place of the pressed one."""
 _SIZEABLE_BYTES = 32_000
@@ -122,6 +122,15 @@ def has_whispered(interaction: discord.Interaction[Any]) -> bool:
     return _WHISPERED in interaction.extras
 
 
+def is_answered_privately(interaction: discord.Interaction[Any]) -> bool:
+    """Return whether a follow-up would show the table a reply to a message that it cannot see."""
+    pressed = interaction.message
+    is_private_press = (
+        bool(pressed and pressed.flags.ephemeral) and _ANNOUNCED not in interaction.extras
+    )
+    return has_whispered(interaction) or (is_private_press and interaction.response.is_done())
+
+
 async def announce(interaction: discord.Interaction[Any], reply: Reply | str) -> int:
     """Send a new message that the whole channel can see, and give its id."""
     reply = as_reply(reply)
@@ -130,6 +139,7 @@ async def announce(interaction: discord.Interaction[Any], reply: Reply | str) ->
     async with _turn_to_answer(interaction):
         if not interaction.response.is_done():
             response = await interaction.response.send_message(**arguments)
+            interaction.extras[_ANNOUNCED] = True
             return response.message_id or (await interaction.original_response()).id
         # The first follow-up would fill a private placeholder and so be private itself.
         placeholder = interaction.extras.pop(_PLACEHOLDER, False)

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from bot.pictures import palette
 from bot.pictures.canvas import MARGIN, WIDTH, Canvas
 from bot.pictures.picture import Picture
-from rules.initiative.view import Line
+from rules.combat.view import CombatantView
 
 _ROW, _HEAD = 27, 34
 _MOST_ROWS, _MOST_SIDES, _MOST_GAPS = 8, 4, 20
+_SHARES = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.4, "barely standing": 0.15}
 
 
-def draw_sides(sides: Mapping[str, Sequence[Line]]) -> Picture:
+def draw_sides(sides: Mapping[str, Sequence[CombatantView]]) -> Picture:
     shown = {side: _rows(members) for side, members in list(sides.items())[:_MOST_SIDES]}
     band = _HEAD + _ROW * min(max(map(len, shown.values())), _MOST_ROWS + 1)
     canvas, width = Canvas(band * ((len(shown) + 1) // 2) + MARGIN), (WIDTH - 3 * MARGIN) / 2
@@ -29,26 +30,31 @@ def draw_sides(sides: Mapping[str, Sequence[Line]]) -> Picture:
     return canvas.picture(f"Standing. {'; '.join(counts)}.")
 
 
-def _rows(members: Sequence[Line]) -> list[list[Line]]:
+def _rows(members: Sequence[CombatantView]) -> list[list[CombatantView]]:
     """Copies of one creature share a row. The fallen come last."""
-    rows: dict[str, list[Line]] = {}
+    rows: dict[str, list[CombatantView]] = {}
     for line in sorted(members, key=lambda it: it.down):
         rows.setdefault(line.label if line.owner_id else line.kind, []).append(line)
     return list(rows.values())
 
 
-def _standing(members: Sequence[Line]) -> str:
+def _standing(members: Sequence[CombatantView]) -> str:
     return f"{sum(not it.down for it in members)} of {len(members)}"
 
 
 def _draw_row(
-    canvas: Canvas, copies: list[Line], x: float, y: float, width: float, colour: palette.Colour
+    canvas: Canvas,
+    copies: list[CombatantView],
+    x: float,
+    y: float,
+    width: float,
+    colour: palette.Colour,
 ) -> None:
     first = copies[0]
     name, points = first.kind, _standing(copies)
     if len(copies) == 1:
         name = first.label
-        points = "down" if first.down else "{}/{}".format(*first.hp) if first.hp else ""
+        points = "down" if first.down else "{}/{}".format(*first.hp) if first.hp else first.looks
     taken = canvas.text(x + width, y + 7, points, 10, palette.MUTED, align="right")
     is_up = any(it.standing == "acting" for it in copies)
     ink = palette.MUTED if first.down else palette.GOLD if is_up else palette.TEXT
@@ -57,8 +63,8 @@ def _draw_row(
     step = (width + gap) / len(copies)
     for place, line in enumerate(copies):
         canvas.box(x + place * step, y + 16, step - gap, 5, palette.TRACK, gap)
-        if line.hp and not line.down:
-            share = min(line.hp[0] / max(line.hp[1], 1), 1)
+        if (line.hp or line.looks) and not line.down:
+            share = min(line.hp[0] / max(line.hp[1], 1), 1) if line.hp else _SHARES[line.looks]
             canvas.box(x + place * step, y + 16, (step - gap) * share, 5, colour, gap)
         elif not line.down:  # A hairline, since a full bar would say that they are unhurt.
             canvas.box(x + place * step, y + 18, step - gap, 1, colour)

@@ -1,10 +1,14 @@
 """Dice in which a player's saved rolls and stats can stand wherever a number can."""
 
+from collections.abc import Collection
+
 from bot.play.sheets import played_stats
+from rules.combat.rulings import read_harm
 from rules.dice import parse_requests, parse_single
 from rules.dice.names import added_word, expand, nearest_name
 from rules.names import name_key
 from rules.refusal import Refusal
+from rules.rulebooks.sheet import damage_parts
 from storage.engine.database import Session
 from storage.features.rolls import Notation, saved_rolls
 from storage.viewer import Viewer
@@ -45,3 +49,22 @@ async def named_formula(session: Session, viewer: Viewer, typed: str) -> str:
         found = await named_dice(session, viewer, typed, tags=False)
         return str(parse_single(found.typed).expression)
     return typed
+
+
+async def named_damage(
+    session: Session, viewer: Viewer, typed: str, tags: Collection[str] = ()
+) -> str:
+    """Like `named_formula`, for an amount that may have types of damage and a rulebook's tags."""
+    try:
+        read_harm(typed, tags)
+    except Refusal:
+        parts = [(typed, "")] if await _is_saved(session, viewer, typed) else damage_parts(typed)
+        named = [f"{await named_formula(session, viewer, part)} {kind}" for part, kind in parts]
+        return " + ".join(part.strip() for part in named)
+    return typed
+
+
+async def _is_saved(session: Session, viewer: Viewer, typed: str) -> bool:
+    return any(
+        name_key(roll.name) == name_key(typed) for roll in await saved_rolls(session, viewer)
+    )

@@ -1,12 +1,14 @@
 """A game's rulebook and sheets, for any feature that reads or saves them."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from bot.core.actions import Action
+from bot.core.clock import now
 from bot.core.controls import Row, menu, option
 from bot.core.replies import RefusalWithControls
 from bot.play.editing import log_change
+from bot.play.fights import load_fight
+from rules.combat.view import View, view_of
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import made, stat_texts
@@ -15,7 +17,17 @@ from rules.rulebooks.reader import SHIPPED, shipped
 from rules.rulebooks.sheet import Sheet
 from storage.characters import Character, characters_for, ensure_character
 from storage.engine.database import Session
-from storage.features.character_sheets import PLAYERS, RULEBOOKS, SHEETS, Player, Players
+from storage.features.character_sheets import (
+    PLAYERS,
+    RULEBOOKS,
+    SHEETS,
+    Player,
+    Players,
+    current_sheet,
+)
+from storage.features.combat import StoredFight
+from storage.features.trackers import TRACKERS
+from storage.outbox import show_at
 from storage.viewer import Viewer
 
 
@@ -42,8 +54,7 @@ def require_rulebook(book: Rulebook | None, viewer: Viewer) -> Rulebook:
 
 
 async def sheet_of(session: Session, viewer: Viewer, character: Character) -> Sheet | None:
-    stored = await SHEETS.get(session, viewer.game.id, character.id)
-    return replace(stored.value, name=character.name) if stored else None
+    return await current_sheet(session, viewer.game, character)
 
 
 async def save_sheets(
@@ -59,17 +70,43 @@ async def save_sheets(
 
     An NPC keeps any dice for its hit points, to be rolled for each copy.
     """
-    characters = []
-    for sheet in sheets:
-        character = await ensure_character(session, viewer, sheet.name, npc=npc)
-        sheet = sheet if npc else made(book, sheet, dice)
-        await SHEETS.put(session, viewer.game.id, character.id, replace(sheet, name=""))
-        characters.append(character)
-    if characters:
-        what = characters[0].name if len(characters) == 1 else f"{len(characters)} characters"
-        await log_change(session, viewer, SHEETS.kind, f"saving {what}", public=not npc)
-        await play_as(session, viewer, characters[0])
+    written = {
+        await ensure_character(session, viewer, sheet.name, npc=npc): sheet for sheet in sheets
+    }
+    if not (characters := list(written)):
+        return []
+    stored = await load_fight(session, viewer.game)
+    before = view_of(stored.fight)
+    await stored.read(session, (character.id for character in characters))
+    for character, sheet in written.items():
+        stored.put_sheet(
+            character, sheet if npc else made(book, sheet, dice), dice, keeps_timed=True
+        )
+    what = f"saving {characters[0].name if len(written) == 1 else f'{len(written)} characters'}"
+    await log_change(session, viewer, SHEETS.kind, what, public=not npc)
+    await _save_with_tracker(session, viewer, stored, before, characters, what)
+    await play_as(session, viewer, characters[0])
     return characters
+
+
+async def _save_with_tracker(
+    session: Session,
+    viewer: Viewer,
+    stored: StoredFight,
+    before: View,
+    characters: list[Character],
+    what: str,
+) -> None:
+    """Save new sheets. If the board has changed with them, the outbox posts it."""
+    tracker, ids = stored.tracker, {character.id for character in characters}
+    is_up = tracker.acting is not None and tracker.acting.character_id in ids
+    shows = not tracker.ended and (is_up or view_of(stored.fight) != before)
+    tracker.edition += shows
+    await stored.save_characters(session, viewer, what, public=not characters[0].is_npc)
+    if stored.piece and stored.differs(value := stored.tracker_to_store(with_sheets=True)):
+        piece = await TRACKERS.save(session, stored.piece, value)
+        if shows:
+            await show_at(session, viewer.game, TRACKERS, piece, now())
 
 
 async def play_as(session: Session, viewer: Viewer, character: Character) -> None:

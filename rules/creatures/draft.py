@@ -9,6 +9,7 @@ from rules.dice.formulas import is_name, parse_formula
 from rules.mma.sheet import Sheet as FighterScores
 from rules.names import name_key, salvaged_name, unused_name
 from rules.refusal import Refusal
+from rules.rulebooks.action_text import check_action
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import (
     MAX_ACTIONS,
@@ -20,7 +21,7 @@ from rules.rulebooks.sheet import (
     Sheet,
     stat_key,
 )
-from rules.rulebooks.sheet_text import check_action, write_sheet
+from rules.rulebooks.sheet_text import write_sheet
 from rules.tables.inline import expression_in
 
 MAX_CREATURES = 5_000

@@ -141,7 +141,7 @@ def _gives(text: str, *, repeats: bool = False) -> Gives | None:
     }
     rounds = int(amount) * (10 if unit == "minute" else 1) if amount else 0
     until = endings.get((whose in ("its", "the target's"), end), "")
-    return Gives(condition.title(), rounds or None, until)
+    return Gives(condition.title(), str(rounds or ""), until)
 
 
 def _repeat(draft: Draft, multiattack: str) -> bool:

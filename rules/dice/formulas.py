@@ -13,7 +13,7 @@ from rules.dice.scanner import Scanner
 from rules.dice.tree import Chain, Group, Node, Wrapped
 from rules.refusal import Refusal
 
-_WORD = re.compile(r" *(?:(target) *\. *)?(\w+)")
+_WORD = re.compile(r" *(?:(target|this) *\. *)?(\w+)")
 _NOT_A_NAME = re.compile(r" *(?:[0-9]*d *[%(]|[0-9]+d |[0-9]+(?:x[0-9]*)?\b)")
 _FUNCTION = re.compile(r" *(?:ceil|floor|round|abs|min|max) *\(")
 _CALL = re.compile(r" *(\w+) *\(")
@@ -29,6 +29,8 @@ _LOGIC = {word: re.compile(rf" *{word}\b") for word in ("not", "and", "or")}
 class Name:
     typed: str
     of_target: bool = False
+    of_moment: bool = False
+    """Written `this.harm`: a fact that the engine gives, which no sheet's stat can clash with."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,9 @@ class _FormulaParser(Parser):
         if call := scanner.take(_CALL):
             return self._call(call[1], start)
         scanner.place = word.end()
-        return Name(scanner.typed[word.start(2) : word.end(2)], bool(word[1]))
+        return Name(
+            scanner.typed[word.start(2) : word.end(2)], word[1] == "target", word[1] == "this"
+        )
 
     def _call(self, function: str, start: int) -> Call:
         if function not in ("pick", "dice_of"):

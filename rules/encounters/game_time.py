@@ -31,6 +31,13 @@ class GameTime:
     rounds_a_turn: int = 10
     turns_an_hour: int = 6
     hours_a_day: int = 24
+    skipped: int = 0
+    """How far changes of those lengths have moved `rounds`, with no time passing."""
+
+    @property
+    def elapsed(self) -> int:
+        """The rounds that have really passed, by which conditions are timed."""
+        return self.rounds - self.skipped
 
     def length(self, span: Span) -> int:
         """In rounds."""
@@ -63,9 +70,8 @@ class GameTime:
         )
         most = (self.rounds, hours_a_day - 1, turns_an_hour - 1, rounds_a_turn - 1)
         parts = zip(self.split(self.rounds), most, strict=True)
-        return replace(
-            new, rounds=sum(new.length(Span(min(it.amount, cap), it.unit)) for it, cap in parts)
-        )
+        rounds = sum(new.length(Span(min(span.amount, cap), span.unit)) for span, cap in parts)
+        return replace(new, rounds=rounds, skipped=rounds - self.elapsed)
 
 
 def keep_fought_rounds(restored: GameTime, undone: GameTime) -> GameTime:

@@ -1,10 +1,11 @@
 """Plays a match-up many times on autopilot, to see how it is balanced."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import sqrt
 from statistics import fmean, median
-from typing import Any
+from typing import NamedTuple, Protocol
 
 from rules.fights.analyst import AnyAnalyst, Strength
 from rules.fights.system import AnySystem
@@ -28,6 +29,8 @@ class Tally:
     fatal_fights: int = 0
     deaths: Counter[str] = field(default_factory=Counter)
     """By fighter."""
+    falls: Counter[str] = field(default_factory=Counter)
+    """By combatant: the fights in which they went down at least once."""
 
     def share(self, count: int) -> float:
         return count / self.fights if self.fights else 0
@@ -46,55 +49,74 @@ class Tally:
         return min(1, 0.98 / sqrt(self.fights)) if self.fights else 1
 
 
-class Simulation:
-    """Call `play` as often as needed, showing `tally` in between. A bad set-up is refused at once.
+class Ending(NamedTuple):
+    round: int | None
+    """None if the fight was given up as unfinished."""
+    winner: str | None
+    dead: Iterable[str] = ()
+    fallen: Iterable[str] = ()
 
-    With `shuffle`, each fight draws its own joining order, as a bout's coin does.
-    """
 
-    def __init__(
-        self,
-        system: AnySystem,
-        analyst: AnyAnalyst,
-        setup: Json,
-        dice: Dice,
-        *,
-        strength: Strength = "champion",
-        shuffle: bool = False,
-    ) -> None:
-        self._system, self._analyst, self._setup = system, analyst, setup
-        self._dice, self._strength, self._shuffle = dice, strength, shuffle
+class Contest(Protocol):
+    """A set-up that plays itself out, afresh each time."""
+
+    def blank_tally(self, dice: Dice) -> Tally:
+        """Return a tally of no fights, refusing a bad set-up."""
+
+    def play(self, dice: Dice) -> Ending: ...
+
+
+@dataclass(frozen=True, slots=True)
+class HostedContest:
+    """A bout or a clash. With `shuffle`, each draws its own joining order, as a coin would."""
+
+    system: AnySystem
+    analyst: AnyAnalyst
+    setup: Json
+    strength: Strength = "champion"
+    shuffle: bool = False
+
+    def blank_tally(self, dice: Dice) -> Tally:
+        state, _ = self.system.begin(self.setup, dice)
+        wins = {fighter.side: 0 for fighter in self.system.standing(state).fighters}
+        return Tally(wins, self.system.can_kill)
+
+    def play(self, dice: Dice) -> Ending:
+        system, setup = self.system, self.setup
+        if self.shuffle:
+            setup = {**setup, "fighters": shuffled(dice, setup["fighters"])}
         state, _ = system.begin(setup, dice)
-        wins = {fighter.side: 0 for fighter in system.standing(state).fighters}
-        self.tally = Tally(wins, system.can_kill)
+        while not (standing := system.standing(state)).over and standing.round <= MAX_ROUNDS:
+            system.apply(state, self.analyst.choose(state, self.strength, dice), dice)
+        fighters = system.summary(state)["fighters"] if system.can_kill else {}
+        dead = [name for name, fighter in fighters.items() if fighter["state"] == "dead"]
+        return Ending(standing.round if standing.over else None, standing.winner, dead)
+
+
+class Simulation:
+    """Call `play` as often as needed, showing `tally` in between."""
+
+    def __init__(self, contest: Contest, dice: Dice) -> None:
+        self._contest, self._dice = contest, dice
+        self.tally = contest.blank_tally(dice)
 
     def play(self, fights: int) -> Tally:
         """Play this many more. The tally covers every fight so far."""
         for _ in range(fights):
-            self._count(self._fight())
+            self._count(self._contest.play(self._dice))
         return self.tally
 
-    def _fight(self) -> Any:
-        system, dice, setup = self._system, self._dice, self._setup
-        if self._shuffle:
-            setup = {**setup, "fighters": shuffled(dice, setup["fighters"])}
-        state, _ = system.begin(setup, dice)
-        while not (standing := system.standing(state)).over and standing.round <= MAX_ROUNDS:
-            system.apply(state, self._analyst.choose(state, self._strength, dice), dice)
-        return state
-
-    def _count(self, state: Any) -> None:
-        tally, standing = self.tally, self._system.standing(state)
+    def _count(self, ending: Ending) -> None:
+        tally = self.tally
         tally.fights += 1
-        if not standing.over:
+        if ending.round is None:
             tally.unfinished += 1
         else:
-            tally.lengths[standing.round] += 1
-            if standing.winner is None:
+            tally.lengths[ending.round] += 1
+            if ending.winner is None:
                 tally.draws += 1
             else:
-                tally.wins[standing.winner] += 1
-        fighters = self._system.summary(state)["fighters"] if tally.can_kill else {}
-        dead = [name for name, fighter in fighters.items() if fighter["state"] == "dead"]
-        tally.deaths.update(dead)
-        tally.fatal_fights += bool(dead)
+                tally.wins[ending.winner] += 1
+        tally.deaths.update(ending.dead)
+        tally.falls.update(ending.fallen)
+        tally.fatal_fights += bool(ending.dead)

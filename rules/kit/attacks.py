@@ -1,16 +1,24 @@
-"""A percentile attack: whether it hits, where, and what gets through."""
+"""A percentile attack as an action of the engine's, and the GM's figures for it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 
-from rules.dice import Roll, parse
-from rules.kit.percentile import Check, Part, check, if_any, total
-from rules.randomness import Dice
+from rules.combat.fight import Fight
+from rules.combat.plugins import Plugin, Swing
+from rules.combat.rulings import harm_formula
+from rules.combat.state import Combatant
+from rules.kit.tactics import CLIMBING, AttackKind, attack_kind
 from rules.refusal import Refusal
+from rules.rulebooks.characters import has_stat
+from rules.rulebooks.compiled import Move, move_of
+from rules.rulebooks.model import Kind
+from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet import Action, look_up, stat_key
 
 MAX_SKILL = 200
 MAX_SOAK = 99
+_NAMES = {"shot": "Shot", "melee": "Blow", "boulder": "Boulder"}
 LOCATIONS = ("head", "right arm", "left arm", "body", "right leg", "left leg")
 
 
@@ -23,9 +31,6 @@ class LocationTable:
         rising = all(low < high for low, high in pairwise((0, *self.tops)))
         if not rising or len(self.tops) != len(LOCATIONS) or self.tops[-1] != 100:
             raise Refusal("Each location must end on a higher roll than the one before, below 100.")
-
-    def at(self, roll: int) -> str:
-        return next(name for name, top in zip(LOCATIONS, self.tops, strict=True) if roll <= top)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,62 +45,55 @@ class Figures:
     locations: LocationTable = LocationTable()
 
 
-@dataclass(frozen=True, slots=True)
-class Defence:
-    toughness: int | None = None
-    armour: int = 0
+def percentile_kind() -> Kind:
+    """Return the kind that ray guns and `/tactics attack` use, under any rulebook or none."""
+    return shipped("percentile").kinds["attack"]
 
 
-@dataclass(frozen=True, slots=True)
-class Damage:
-    roll: Roll
-    parts: tuple[Part, ...]
-    """What is added to the roll, and what comes off it."""
-
-    @property
-    def wounds(self) -> int:
-        return max(0, self.roll.total + total(self.parts))
+def percentile_move(fight: Fight, name: str, skill: int, damage: str, *tags: str) -> Move:
+    """With no `damage`, a hit has only its location."""
+    values = {"skill": str(skill), "damage": harm_formula(damage) if damage else "0"}
+    kind = percentile_kind() if damage else _harmless_kind()
+    return move_of(fight.book, Action(name, "attack", values, tags=tags), kind)
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    location_roll: int
-    location: str
-    damage: Damage | None
+@cache
+def _harmless_kind() -> Kind:
+    kind = percentile_kind()
+    return replace(kind, outcomes=tuple(replace(each, harm=None) for each in kind.outcomes))
 
 
-@dataclass(frozen=True, slots=True)
-class Attack:
-    parts: tuple[Part, ...]
-    check: Check
-    hit: Hit | None
+def sheet_attack(
+    fight: Fight, actor: Combatant, kind: AttackKind, skill: int, damage: str, climbing: bool
+) -> Move:
+    """Return a percentile attack. What is not given is that of the actor's first such weapon."""
+    book, sheet, stat = fight.book, actor.profile.sheet, "WS" if kind == "melee" else "BS"
+    tags = (kind, *[CLIMBING] * climbing)
+    fitting = (move for move in actor.profile.build.moves if attack_kind(move.action) == kind)
+    weapon = None if skill and damage else next((move for move in fitting if move.kind.harms), None)
+    if weapon and {"skill", "damage"} <= weapon.kind.takes.keys():
+        typed = {"skill": str(skill or ""), "damage": damage and harm_formula(damage)}
+        values = {stat_key(name): text for name, text in weapon.action.values.items()}
+        values |= {name: text for name, text in typed.items() if text}
+        return move_of(book, replace(weapon.action, values=values, tags=weapon.action.tags + tags))
+    if not (skill or has_stat(book, sheet, stat)):
+        raise Refusal(f"Give the skill, as there is no sheet with a {stat} to take it from.")
+    skill = skill or actor.profile.stat(stat, actor.tracks)
+    if weapon and not damage and (written := look_up(weapon.action.values, "damage")):
+        action = Action(weapon.name, "attack", {"skill": str(skill), "damage": written})
+        return move_of(book, replace(action, tags=weapon.action.tags + tags), percentile_kind())
+    return percentile_move(fight, _NAMES[kind], skill, damage, *tags)
 
 
-def swapped(roll: int) -> int:
-    """The roll with its digits swapped. 100 is written 00, so it stays itself."""
-    tens, units = divmod(roll % 100, 10)
-    return units * 10 + tens or 100
+class HouseLocations(Plugin):
+    """Puts the GM's hit locations in place of those that a kind has under these names."""
 
+    def __init__(self, figures: Figures) -> None:
+        names = (f"{location.replace(' ', '_')}_top" for location in LOCATIONS)
+        is_changed = figures.locations != LocationTable()
+        self._values = dict(zip(names, figures.locations.tops, strict=True)) if is_changed else {}
+        if figures.roll_location:
+            self._values["roll_location"] = 1
 
-def attack(
-    dice: Dice,
-    parts: Sequence[Part],
-    figures: Figures,
-    *,
-    damage: str = "",
-    extra_damage: Sequence[Part] = (),
-    defence: Defence,
-) -> Attack:
-    """`parts` add up to the chance. With no `damage` dice, a hit has only its location."""
-    damage_dice = parse(damage) if damage else None
-    to_hit = check(dice, total(parts))
-    if not to_hit.passed:
-        return Attack(tuple(parts), to_hit, None)
-    where = dice.roll(100) if figures.roll_location else swapped(to_hit.roll)
-    soaked = if_any("Toughness", -(defence.toughness or 0)) + if_any("armour", -defence.armour)
-    dealt = Damage(damage_dice.roll(dice), (*extra_damage, *soaked)) if damage_dice else None
-    return Attack(tuple(parts), to_hit, Hit(where, figures.locations.at(where), dealt))
-
-
-def toughness_test(dice: Dice, toughness: int, figures: Figures) -> Check:
-    return check(dice, toughness * figures.toughness_factor)
+    def adjust(self, fight: Fight, swing: Swing) -> None:
+        swing.values |= self._values

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from rules.dice import parse
-from rules.kit.attacks import Attack, Defence, Figures, attack, toughness_test
-from rules.kit.percentile import Check, Part, if_any
+from rules.kit.attacks import Figures
+from rules.kit.percentile import Check, check
 from rules.names import find_named, name_key, unused_name
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import has_stat, value_of
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Sheet, look_up
+from rules.sums import Part
 
 SUIT = "Space suit"
 EYES = ("left", "right")
@@ -42,7 +42,6 @@ class Weapon:
             raise Refusal("A shot cannot use more charges than the battery holds.")
         if self.per_charge and self.most_charges == 1:
             raise Refusal("Damage for extra charges needs a shot that can use more than one.")
-        parse(self.damage)
 
 
 def _phaser(name: str, short: int, long: int, extreme: int) -> Weapon:
@@ -203,50 +202,14 @@ def discharge(loadout: Loadout, carried: Carried, charges: int) -> Loadout:
     return replace(loadout, weapons=(fired, *(it for it in loadout.weapons if it != carried)))
 
 
-@dataclass(frozen=True, slots=True)
-class Shot:
-    attack: Attack
-    dazzles: bool
-    """A laser hit the head."""
-    eye_tests: tuple[Check, ...]
-    """One for each of `EYES`, if it dazzles and the target's Toughness is known."""
-
-
-def shoot(
-    dice: Dice,
-    weapon: Weapon,
-    charges: int,
-    parts: Sequence[Part],
-    defence: Defence,
-    figures: Figures,
-    extra_damage: Sequence[Part] = (),
-) -> Shot:
-    extra = [*if_any("extra charges", weapon.per_charge * (charges - 1)), *extra_damage]
-    made = attack(dice, parts, figures, damage=weapon.damage, extra_damage=extra, defence=defence)
-    dazzles = weapon.laser and made.hit is not None and made.hit.location == "head"
-    if not dazzles or defence.toughness is None:
-        return Shot(made, dazzles, ())
-    return Shot(made, dazzles, eye_tests(dice, defence.toughness, figures))
-
-
 def eye_tests(dice: Dice, toughness: int, figures: Figures) -> tuple[Check, ...]:
-    return tuple(toughness_test(dice, toughness, figures) for _ in EYES)
-
-
-def struck(loadout: Loadout) -> Loadout:
-    """Any hit ruins a suit, even one that does no damage."""
-    return replace(loadout, suit="ruined") if loadout.suit == "intact" else loadout
+    return tuple(check(dice, toughness * figures.toughness_factor) for _ in EYES)
 
 
 def blinded(loadout: Loadout, tests: Sequence[Check]) -> Loadout:
     failed = {eye for eye, it in zip(EYES, tests, strict=False) if not it.passed}
     lost = failed.union(loadout.blind_eyes)
     return replace(loadout, blind_eyes=tuple(eye for eye in EYES if eye in lost))
-
-
-def shot_at(loadout: Loadout, shot: Shot) -> Loadout:
-    hurt = blinded(struck(loadout), shot.eye_tests) if shot.attack.hit else loadout
-    return replace(hurt, seen=True)
 
 
 def mended(loadout: Loadout) -> Loadout:

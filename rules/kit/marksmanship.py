@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.kit.gunfighter import MOVES, Training
-from rules.kit.percentile import Part, if_any
 from rules.names import name_key
 from rules.refusal import Refusal
+from rules.sums import Part, if_any
 
 SAL = 10
 MAX_HOUSE_PENALTIES = 12

@@ -1,24 +1,8 @@
-"""Percentile tests, and totals whose every part has a name."""
+"""Percentile tests."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.randomness import Dice
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    name: str
-    value: int
-
-
-def total(parts: Iterable[Part]) -> int:
-    return sum(part.value for part in parts)
-
-
-def if_any(name: str, value: int) -> list[Part]:
-    """A part for a sum, unless it would add nothing."""
-    return [Part(name, value)] if value else []
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,29 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast, get_args
 
-from rules.kit.percentile import Part, if_any
+from rules.combat.decisions import Act
+from rules.combat.fight import Fight
+from rules.combat.legal import foes_of
+from rules.combat.plugins import Plugin, Swing
+from rules.combat.state import Combatant
+from rules.dice.formulas import parts_of
+from rules.dice.pool import Pool
 from rules.kit.playbook import BY_KEY, TACTICS, Tactic
+from rules.randomness import pick
 from rules.refusal import Refusal
-from rules.sides import ENEMIES, side_key
+from rules.rulebooks.characters import value_as_dice
+from rules.rulebooks.compiled import Move
+from rules.rulebooks.model import Kind
+from rules.rulebooks.sheet import Action, look_up, stat_key
+from rules.sides import ENEMIES, PARTY, side_key
+from rules.sums import if_any
 
 STALE_AFTER_ROUNDS = 3
+CLIMBING = "at a climber"
+"""The tag of an attack on someone who is climbing up to the attacker."""
+_POINTS_IN_A_STEP = {100: 1, 20: 5}
 
 AttackKind = Literal["shot", "melee", "boulder"]
 
@@ -75,25 +90,63 @@ def is_volley(tactic: Tactic | None, kind: AttackKind) -> bool:
     return tactic is not None and tactic.volley and kind == "shot"
 
 
-def chance_parts(
-    skill: int,
-    kind: AttackKind,
-    attackers: Tactic | None,
-    defenders: Tactic | None,
-    *,
-    climbing: bool = False,
-) -> list[Part]:
-    """The skill, and what each side's tactic does to it. Doubling comes before any modifier."""
-    parts = [Part("skill", skill)]
-    if attackers:
-        parts += if_any("packed group", skill * is_volley(attackers, kind))
-        # The table sees these names, and a ruse such as a feigned rout must not be given away.
-        parts += if_any("tactic" if attackers.house else attackers.name.lower(), attackers.to_hit)
-        parts += if_any("against a climber", attackers.against_climbers * climbing)
-    if defenders and kind != "melee":
-        parts += if_any("cover", defenders.cover)
-    return parts
+def attack_kind(action: Action) -> AttackKind:
+    """An action is a shot if it is tagged as one, is `ranged` or uses BS."""
+    for kind in get_args(AttackKind):
+        if kind in action.tags:
+            return cast(AttackKind, kind)
+    is_ranged = (look_up(action.values, "ranged") or "0") != "0"
+    uses_bs = stat_key(look_up(action.values, "skill") or "") == "bs"
+    return "shot" if is_ranged or uses_bs else "melee"
 
 
-def damage_parts(kind: AttackKind, attackers: Tactic | None) -> list[Part]:
-    return if_any("boulder", attackers.boulder_damage) if attackers and kind == "boulder" else []
+def largest_die(kind: Kind) -> int:
+    formulas = [value.formula for value in kind.rolls.values()]
+    formulas += [outcome.when for outcome in kind.outcomes if outcome.when is not None]
+    parts = (part for formula in formulas for part in parts_of(formula))
+    return max((part.die.faces[-1] for part in parts if isinstance(part, Pool)), default=0)
+
+
+class Tactics(Plugin):
+    """Applies each side's plan. Five points of it are 1 on a d20, and ten are 1 on other dice."""
+
+    def __init__(self, plans: Mapping[str, Plan]) -> None:
+        self._plans = plans
+
+    def tactic(self, fight: Fight, who: Combatant) -> Tactic | None:
+        if who.owner_id:
+            return None
+        played = {each.team for each in fight.tracker.combatants.values() if each.owner_id}
+        return tactic_for(self._plans, who.team, {*played, side_key(PARTY)})
+
+    def is_at_random(self, fight: Fight, actor: Combatant, move: Move) -> bool:
+        tactic = self.tactic(fight, actor)
+        return not move.action.area and is_volley(tactic, attack_kind(move.action))
+
+    def aim(self, fight: Fight, act: Act, move: Move, target: Combatant) -> Combatant:
+        if not self.is_at_random(fight, act.actor, move):
+            return target
+        group = [each for each in act.reserves or foes_of(fight, act.actor) if each.is_standing]
+        return pick(fight.dice, group or [target])
+
+    def adjust(self, fight: Fight, swing: Swing) -> None:
+        move, kind = swing.move, attack_kind(swing.move.action)
+        ours, theirs = self.tactic(fight, swing.actor), self.tactic(fight, swing.target)
+        if not ((ours or theirs) and move.is_attack and "modifier" in move.kind.uses):
+            return
+        parts = []
+        if ours:
+            if is_volley(ours, kind):
+                sheet = replace(swing.actor.profile.sheet, tracks=swing.actor.tracks)
+                skill = value_as_dice(fight.book, move.action, sheet, "skill", move.kind)
+                parts += if_any("packed group", int(skill) if skill.isdecimal() else 0)
+            # The table sees these names, and a ruse such as a feigned rout must not be given away.
+            parts += if_any("tactic" if ours.house else ours.name.lower(), ours.to_hit)
+            if CLIMBING in move.action.tags:
+                parts += if_any("against a climber", ours.against_climbers)
+            swing.extras += if_any("boulder", ours.boulder_damage * (kind == "boulder"))
+        if theirs and kind != "melee":
+            parts += if_any("cover", theirs.cover)
+        step = _POINTS_IN_A_STEP.get(largest_die(move.kind), 10)
+        for part in parts:
+            swing.bonuses += if_any(part.name, int(part.value / step))

@@ -1,5 +1,6 @@
-"""What a rulebook says of one character: their stats, whether they are down, and their rests."""
+"""What a rulebook says of one character: their stats, their checks and their rests."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from rules.dice.formulas import Formula, Name
@@ -7,11 +8,11 @@ from rules.dice.scanner import MAX_LENGTH
 from rules.dice.tree import Number
 from rules.randomness import Dice, RandomDice, ScriptedDice
 from rules.refusal import Refusal
-from rules.rulebooks.linking import Stats
-from rules.rulebooks.model import CHECK, LOSES_TURN, Rest, Rulebook
-from rules.rulebooks.rolling import Roller
+from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
+from rules.rulebooks.model import CHECK, Kind, Rest, Rulebook
 from rules.rulebooks.sheet import MAX_NUMBER, Action, Sheet, Track, look_up, stat_key
-from rules.rulebooks.terms import Graph, Term, limited_depth, picked
+from rules.rulebooks.terms import Graph, Term, inside, limited_depth, picked
+from rules.rulebooks.working import Working, WorkingStep
 
 _NO_DICE = ScriptedDice(())
 NO_RULEBOOK = Rulebook("", "", {}, Number(0), {})
@@ -23,7 +24,7 @@ def made(book: Rulebook, sheet: Sheet, dice: Dice) -> Sheet:
     missing = [name for name in book.tracks.values() if sheet.track(name) is None]
     if not missing:
         return sheet
-    stats, roller = Stats(Graph(), book, replace(sheet, conditions=())), Roller(dice)
+    stats, roller = Stats(Graph(), book, replace(sheet, conditions=())), Working.of_fixed(dice)
     for name in missing:
         ends = (min(roller.value(stats.base(it)), MAX_NUMBER) for it in (name, f"{name}_max"))
         sheet = sheet.with_track(name, Track(*ends))
@@ -39,12 +40,17 @@ def has_stat(book: Rulebook, sheet: Sheet, name: str) -> bool:
     return stat_key(name) in book.stats or look_up(sheet.stats, name) is not None
 
 
-def is_down(book: Rulebook, sheet: Sheet) -> bool:
-    return bool(_value(book, sheet, book.down))
+def has_points(book: Rulebook, sheet: Sheet) -> bool:
+    """Return whether the sheet itself gives the first track."""
+    name, given = book.first_track, {**sheet.stats, **sheet.tracks}
+    return any(look_up(given, each) for each in (name, f"{name}_max"))
 
 
-def loses_turn(book: Rulebook, sheet: Sheet) -> bool:
-    return has_stat(book, sheet, LOSES_TURN) and value_of(book, sheet, LOSES_TURN) > 0
+@limited_depth()
+def gives_stat(book: Rulebook, sheet: Sheet, name: str) -> bool:
+    """Return whether the sheet has a say in a stat, or leaves it all to the rulebook."""
+    term = Stats(Graph(), book, sheet).stat(name)
+    return any(part.operation == "named" and part.data.on_sheet for part in inside(term))
 
 
 @limited_depth()
@@ -53,7 +59,7 @@ def stat_texts(book: Rulebook | None, sheet: Sheet) -> dict[str, str]:
     texts = {name: str(it.current) for name, it in sheet.tracks.items()}
     texts |= {f"{name}_max": str(it.maximum) for name, it in sheet.tracks.items()}
     book = book or NO_RULEBOOK
-    stats, roller = Stats(Graph(), book, sheet), Roller(RandomDice.seeded(0))
+    stats, roller = Stats(Graph(), book, sheet), Working.of_fixed(RandomDice.seeded(0))
     names = {stat_key(it): it for it in (*book.stat_names, *sheet.stats, *texts)}
     for name in names.values():
         try:
@@ -63,7 +69,7 @@ def stat_texts(book: Rulebook | None, sheet: Sheet) -> dict[str, str]:
     return texts
 
 
-def notation(term: Term, roller: Roller) -> str:
+def notation(term: Term, roller: Working) -> str:
     """As a number, or as dice that `/roll` reads."""
     if not term.throws:
         return str(roller.value(term))
@@ -92,19 +98,26 @@ def notation(term: Term, roller: Roller) -> str:
 
 @limited_depth()
 def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> Sheet:
-    cleared = sheet.conditions if rest.clears is True else rest.clears or ()
-    stats, roller = Stats(Graph(), book, sheet), Roller(dice)
+    held = [condition.name for condition in sheet.conditions]
+    cleared = held if rest.clears is True else rest.clears or ()
+    stats, roller = Stats(Graph(), book, sheet), Working.of_fixed(dice)
     after = sheet.with_conditions(cleared=cleared)
     for name, track in sheet.tracks.items():
         if (key := stat_key(name)) in rest.tracks:
             value = roller.value(stats.formula(rest.tracks[key]))
-        elif rest.refills and key not in book.tracks:
+        elif _refills(book, sheet, rest, name):
             value = track.maximum
         else:
             continue
         most = value_of(book, after, f"{name}_max")
         after = after.with_track(name, Track(max(min(value, most), 0), track.maximum))
     return after
+
+
+def _refills(book: Rulebook, sheet: Sheet, rest: Rest, track: str) -> bool:
+    when = look_up(sheet.refills, track) or ""
+    is_due = bool(when) and (stat_key(when) == stat_key(f"{rest.name} rest") or "rest" not in when)
+    return is_due or (rest.refills and stat_key(track) not in book.tracks)
 
 
 def checks_of(book: Rulebook, sheet: Sheet) -> list[Action]:
@@ -115,12 +128,51 @@ def checks_of(book: Rulebook, sheet: Sheet) -> list[Action]:
     own = {name: name for name in sheet.stats if stat_key(name) not in known}
     taken = next(iter(kind.takes.values())).name
     return [
-        Action(f"{name.replace('_', ' ')} check", CHECK, {taken: formula})
+        Action(f"{name.replace('_', ' ')} check", CHECK, {taken: formula}, budget=())
         for name, formula in (book.checks | own).items()
     ]
 
 
 @limited_depth()
+def roll_values(book: Rulebook, action: Action, actor: Sheet, dice: Dice) -> list[WorkingStep]:
+    """Roll an action's dice alone, for a GM who judges the result."""
+    attempt = Attempt(Graph(), book, action, actor, Sheet(), Circumstances())
+    kind, working = attempt.kind, Working.of_fixed(dice)
+    amounts = [attempt.value(key) for key in kind.takes]
+    tests = attempt.tests() or [attempt.value(key) for key in kind.rolls]
+    deciding = [
+        attempt.value(key) for key in kind.rolls if attempt.value(key) in set(inside(*tests))
+    ]
+    steps = [step for term in (*deciding, *amounts) for step in working.steps(term)]
+    return [step for step in steps if "target" not in step.reveals]
+
+
+@limited_depth()
+def value_as_dice(
+    book: Rulebook, action: Action, actor: Sheet, name: str, kind: Kind | None = None
+) -> str:
+    """Return a value that the action takes, as `/roll` reads it; "" if it has none such."""
+    attempt = Attempt(Graph(), book, action, actor, Sheet(), Circumstances(), kind=kind)
+    if name not in attempt.kind.takes:
+        return ""
+    return notation(attempt.value(name), Working.of_fixed(RandomDice.seeded(0)))
+
+
+@limited_depth()
+def as_repeated(book: Rulebook, action: Action, actor: Sheet) -> Action:
+    """Return the action with the actor's numbers written in, to be made again each turn."""
+    attempt = Attempt(Graph(), book, action, actor, actor, Circumstances())
+    values = {stat_key(name): text for name, text in action.values.items()}
+    for key in attempt.kind.takes:
+        with suppress(Refusal):  # What cannot be written as a roll stays a formula.
+            if roles_in(term := attempt.value(key)) == {"action", "actor"}:
+                values[key] = notation(term, Working.of_fixed(RandomDice.seeded(0)))
+    return Action(action.name, action.kind, values)
+
+
+@limited_depth()
 def _value(book: Rulebook, sheet: Sheet, formula: Formula, dice: Dice | None = None) -> int:
     term = Stats(Graph(), book, sheet).formula(formula)
-    return int(Roller(dice or (RandomDice.seeded(0) if term.throws else _NO_DICE)).value(term))
+    return int(
+        Working.of_fixed(dice or (RandomDice.seeded(0) if term.throws else _NO_DICE)).value(term)
+    )

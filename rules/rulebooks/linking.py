@@ -1,30 +1,28 @@
 """Fills in the names of a rulebook's formulas from sheets, giving terms."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import reduce
+from typing import Literal, NamedTuple
 
 from rules.dice.formulas import Call, Formula, Name, parse_formula
 from rules.dice.pool import Pool
 from rules.dice.scoring import Scoring
 from rules.dice.tree import Chain, Group, Number, Wrapped
-from rules.names import name_key
 from rules.refusal import Refusal
-from rules.rulebooks.model import Grade, Outcome, Rulebook, nearest
+from rules.rulebooks.model import FACTS, PLAYER, Kind, Outcome, Rulebook, is_fact, nearest
 from rules.rulebooks.sheet import Action, Sheet, damage_parts, look_up, stat_key
-from rules.rulebooks.terms import Graph, Label, Role, Term, inside
+from rules.rulebooks.terms import Graph, Label, Role, Term, Variable, inside
 
 
-@dataclass(frozen=True, slots=True)
-class Circumstances:
+class Circumstances(NamedTuple):
     modifier: int = 0
     edge: int = 0
     extra_harm: int = 0
     """Added to an outcome's harm unless it is a miss."""
-    house_values: tuple[tuple[str, int], ...] = ()
-    """What the game's settings put in place of a kind's values of these names."""
-    grade: Grade | None = None
-    """Settled by other dice, so that the kind's own tests are not made."""
+    values: tuple[tuple[str, int], ...] = ()
+    """Numbers that stand in for the kind's values of these names."""
+    target_stats: tuple[tuple[str, int], ...] = ()
+    """Numbers that stand in for the target's stats of these names."""
 
 
 def linked(graph: Graph, formula: Formula, find: Callable[[Name], Term]) -> Term:
@@ -73,9 +71,9 @@ def _call(graph: Graph, call: Call, arguments: list[Term]) -> Term:
         case "not":
             return graph.apply("=", first, false)
         case "and":
-            return graph.either(first, graph.apply("!=", last, false), false)
+            return graph.either(first, graph.truth(last), false)
         case "or":
-            return graph.either(first, graph.number(1), graph.apply("!=", last, false))
+            return graph.either(first, graph.number(1), graph.truth(last))
 
 
 class _Names:
@@ -104,27 +102,36 @@ class Stats:
         graph: Graph,
         book: Rulebook,
         sheet: Sheet,
-        role: Role = "actor",
+        role: Literal["actor", "target"] = "actor",
         tracks: Mapping[str, Term] | None = None,
+        *,
+        varying: bool = False,
     ) -> None:
-        """`tracks` stand in for the sheet's own, and for their maximums."""
-        self.graph, self.book, self.sheet, self._role = graph, book, sheet, role
+        """`tracks` stand in for the sheet's own. With `varying`, all are read when it is rolled."""
+        self.graph, self.book, self.sheet = graph, book, sheet
+        self._role: Role = role
         self._own = {stat_key(name): text for name, text in sheet.stats.items()}
         self._tracks = dict(tracks or {})
         for name, track in sheet.tracks.items():
-            self._tracks.setdefault(stat_key(name), graph.number(track.current))
-            self._tracks.setdefault(f"{stat_key(name)}_max", graph.number(track.maximum))
-        held = dict.fromkeys(map(name_key, sheet.conditions))
-        self._conditions = [book.conditions[it] for it in held if it in book.conditions]
+            for end, number in (("", track.current), ("_max", track.maximum)):
+                variable = Variable(role, name, is_maximum=bool(end))
+                term = graph.variable(variable) if varying else graph.number(number)
+                self._tracks.setdefault(stat_key(name) + end, term)
+        self._rules = book.rules_on(sheet)
         self._stats, self._bases = _Names(), _Names()
 
-    def formula(self, formula: Formula) -> Term:
-        return linked(self.graph, formula, self._find)
+    def formula(self, formula: Formula, value: int = 0) -> Term:
+        """`value` is that of the condition whose formula it is."""
+        return linked(self.graph, formula, lambda name: self._find(name, value))
 
     def stat(self, name: str) -> Term:
         def link() -> Term:
             key = stat_key(name)
-            added = [self.formula(it[key]) for it in self._conditions if key in it]
+            added = [
+                self.formula(rule.stats[key], value)
+                for rule, value in self._rules
+                if key in rule.stats
+            ]
             total = self.graph.total([self.base(name), *added])
             label = Label(name, self._role, on_sheet=key in self._own or key in self._tracks)
             return self.graph.term("named", label, total)
@@ -135,9 +142,12 @@ class Stats:
         """Before conditions."""
         return self._bases.once(name, lambda: self._base(name))
 
-    def _find(self, name: Name) -> Term:
-        if name.of_target:
-            raise Refusal(f"target.{name.typed} can only be used in an action.")
+    def _find(self, name: Name, value: int) -> Term:
+        if name.of_moment and value and stat_key(name.typed) == "value":
+            return self.graph.number(value)
+        if name.of_target or name.of_moment:
+            owner = "target" if name.of_target else "this"
+            raise Refusal(f"{owner}.{name.typed} can only be used in an action.")
         return self.stat(name.typed)
 
     def _base(self, name: str) -> Term:
@@ -151,6 +161,8 @@ class Stats:
             return self.formula(parse_formula(self._own[key]))
         if key in self.book.stats:
             return self.formula(self.book.stats[key].formula)
+        if key == PLAYER:
+            return self.graph.number(0)
         known = [*self.book.stat_names, *self.sheet.stats, *self.sheet.tracks]
         raise Refusal(f"There is no stat called “{name}”.{nearest(name, known)}")
 
@@ -176,24 +188,27 @@ class Attempt:
         actor: Sheet,
         target: Sheet,
         given: Circumstances,
-        shared: dict[str, Term] | None = None,
+        *,
+        kind: Kind | None = None,
+        varying: bool = False,
     ) -> None:
-        """`shared` holds the values that are rolled once for all the action's targets."""
+        """`kind` is for an action that brings its own. `varying` is as for `Stats`."""
         self.graph, self.book, self.action = graph, book, action
-        self.kind = book.kind_of(action)
-        self.actor = Stats(graph, book, actor)
-        self.target = Stats(graph, book, target, "target")
+        self.kind = kind or book.kind_of(action)
+        for name, number in given.target_stats:
+            target = target.with_stat(name, str(number))
+        self.actor = Stats(graph, book, actor, varying=varying)
+        self.target = Stats(graph, book, target, "target", varying=varying)
         self._given = given
-        self._shared = {} if shared is None else shared
         self._values = _Names()
         parts = (part for text in action.values.values() for part in damage_parts(text))
-        self._types = list(dict.fromkeys(kind for _, kind in parts if kind))
+        self.types = list(dict.fromkeys(damage_type for _, damage_type in parts if damage_type))
 
     def formula(self, formula: Formula, within: str = "") -> Term:
         return linked(self.graph, formula, lambda name: self._find(name, within))
 
     def value(self, key: str) -> Term:
-        return self._shared.get(key) or self._values.once(key, lambda: self._value(key))
+        return self._values.once(key, lambda: self._value(key))
 
     def tests(self) -> list[Term]:
         """The `when` of each outcome but the last."""
@@ -203,55 +218,51 @@ class Attempt:
         return self.graph.number(0) if formula is None else self.graph.held(self.formula(formula))
 
     def harm(self, outcome: Outcome) -> Term:
-        """Before the target's resistances."""
+        """Return the harm before the target's resistances. A type below 0 counts as 0."""
+        graph = self.graph
         if outcome.harm is None:
-            return self.graph.number(0)
+            return graph.number(0)
         term = self.formula(outcome.harm)
+        if len(self.types) > 1:
+            term = self._without_negative_types(term)
         if self._given.extra_harm and outcome.grade != "miss":
-            term = self.graph.apply("+", term, self.graph.number(self._given.extra_harm))
-        return self.graph.held(term)
+            term = graph.apply("+", term, graph.number(self._given.extra_harm))
+        return graph.held(term)
 
-    def resisted(self, harm: Term) -> Term:
-        """Each type of damage answers for the harm that it adds to the types before it."""
-        graph, sheet = self.graph, self.target.sheet
-        if not {*sheet.resists, *sheet.immune, *sheet.vulnerable} & {*self._types}:
-            return harm
-        shares, before = [], graph.number(0)
-        for index, kind in enumerate(self._types):
-            so_far = self._without(harm, self._types[index + 1 :])
-            share, before = graph.apply("-", so_far, before), so_far
-            if kind in sheet.resists:
-                share = graph.apply("/", share, graph.number(2))
-            if kind in sheet.vulnerable:
-                share = graph.apply("*", share, graph.number(2))
-            if kind not in sheet.immune:
-                shares.append(share)
-        return graph.held(graph.total(shares))
+    def shares(self, harm: Term) -> list[tuple[Term, str]]:
+        """Split harm by type. Each answers for what it adds to the types before it."""
+        if len(self.types) < 2:
+            return [(harm, "".join(self.types))]
+        shares, before = [], self.graph.number(0)
+        for index, damage_type in enumerate(self.types):
+            so_far = self._without(harm, self.types[index + 1 :])
+            shares.append((self.graph.held(self.graph.apply("-", so_far, before)), damage_type))
+            before = so_far
+        return shares
 
     def changes(self, outcome: Outcome, *, of_target: bool) -> dict[str, Term]:
-        if of_target and self._types and {*self._types} <= {*self.target.sheet.immune}:
-            return {}
-        chosen = (it for it in outcome.changes if it.of_target == of_target)
-        return {it.track: self.formula(it.formula) for it in chosen}
+        chosen = (change for change in outcome.changes if change.of_target == of_target)
+        return {change.track: self.formula(change.formula) for change in chosen}
 
-    def down_after(self, outcome: Outcome) -> Term:
-        graph, sheet = self.graph, self.target.sheet
-        harm = self.resisted(self.harm(outcome))
-        lost = graph.held(graph.apply("-", harm, graph.number(sheet.temporary)))
-        changes = self.changes(outcome, of_target=True)
-        tracks = {}
-        for key, name in self.book.tracks.items():
-            moves = [self.target.base(key), changes.get(name) or graph.number(0)]
-            if name == self.book.first_track:
-                moves.append(graph.apply("-", self.amount(outcome.heal), lost))
-            tracks[key] = graph.held(graph.total(moves), self.target.stat(f"{key}_max"))
-            tracks[f"{key}_max"] = self.target.base(f"{key}_max")
-        gives = self.action.gives if outcome.grade != "miss" else None
-        added = filter(None, (outcome.condition, gives.condition if gives else ""))
-        after = Stats(
-            graph, self.book, sheet.with_conditions(added, outcome.clears), "target", tracks
-        )
-        return graph.apply("!=", after.formula(self.book.down), graph.number(0))
+    def _without_negative_types(self, harm: Term) -> Term:
+        graph, counts = self.graph, {}
+        for damage_type in self.types:
+            parts = [
+                term
+                for term in inside(harm)
+                if term.operation == "typed" and term.data == damage_type
+            ]
+            if any(term.data in ("-", "negative") for term in inside(*parts)):
+                counts[damage_type] = graph.apply(">", graph.total(parts), graph.number(0))
+
+        def held(term: Term) -> Term | None:
+            if term.operation != "typed" or term.data not in counts:
+                return None
+            choice = graph.apply("+", counts[term.data], graph.number(1))
+            kept = graph.term("pick", None, choice, graph.number(0), *term.arguments)
+            return graph.term("typed", term.data, kept)
+
+        return graph.rebuilt(harm, held) if counts else harm
 
     def _without(self, term: Term, types: list[str]) -> Term:
         zero = self.graph.number(0)
@@ -263,6 +274,10 @@ class Attempt:
         key = stat_key(name.typed)
         if name.of_target:
             return self.target.stat(name.typed)
+        if name.of_moment:
+            if not is_fact(key):
+                raise Refusal(f"There is no this.{name.typed}.{nearest(key, FACTS)}")
+            return self.graph.variable(Variable("this", key))
         if key != within and (key in self.kind.takes or key in self.kind.rolls):
             return self.value(key)
         if key in ("modifier", "edge"):
@@ -271,7 +286,7 @@ class Attempt:
 
     def _value(self, key: str) -> Term:
         name, formula = self.kind.takes.get(key) or self.kind.rolls[key]
-        if (number := dict(self._given.house_values).get(key)) is not None:
+        if (number := dict(self._given.values).get(key)) is not None:
             term = self.graph.number(number)
         elif key in self.kind.takes and (text := look_up(self.action.values, key)) is not None:
             term = self.graph.total(
@@ -280,10 +295,7 @@ class Attempt:
             )
         else:
             term = self.formula(formula, key)
-        term = self.graph.term("named", Label(name, "action"), term)
-        if key in self.kind.takes and "target" not in roles_in(term):
-            self._shared[key] = term
-        return term
+        return self.graph.term("named", Label(name, "action"), term)
 
 
 def roles_in(term: Term) -> set[Role]:

@@ -6,31 +6,24 @@ same object, so each is worked out once.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from hashlib import blake2s
 from itertools import product
 from math import prod
 from typing import Any
 
 from rules.dice.cost import work
 from rules.dice.expression import Expression
-from rules.dice.odds import percent
 from rules.dice.pool import Pool
 from rules.refusal import Refusal
-from rules.rulebooks.linking import Attempt, Circumstances
-from rules.rulebooks.model import Example, Outcome, Rulebook
-from rules.rulebooks.sheet import Action, Sheet, stat_key
-from rules.rulebooks.terms import Graph, Term, applied, inside, limited_depth, picked
+from rules.rulebooks.terms import Graph, Term, applied, inside, picked
 
 # A step takes about a microsecond.
 QUICK = 15_000
 PATIENT = 20_000_000
+TOGETHER = "together"
+"""An operation that gives its arguments, after the first, as a tuple."""
 _NEGLIGIBLE = 1e-15
-_MOST_KNOWN = 10_000
-_KNOWN_CHANCES: dict[bytes, float] = {}
-"""A fight asks for the same few again and again, while only the tracks change."""
 
 Chances = dict[Any, float]
 """By value. A formula that fails has its refusal's text as its value."""
@@ -41,82 +34,7 @@ class TooCostly(Refusal):
         super().__init__("The exact odds would take too long to work out. Use fewer dice.")
 
 
-@dataclass(frozen=True, slots=True)
-class ActionOdds:
-    outcomes: dict[str, float]
-    harm: float
-    downs: float
-
-    def rounded(self) -> "ActionOdds":
-        outcomes = {name: round(chance, 4) for name, chance in self.outcomes.items()}
-        return ActionOdds(outcomes, round(self.harm, 4), round(self.downs, 4))
-
-    def __str__(self) -> str:
-        outcomes = ", ".join(
-            f"{name} {percent(round(it, 12))}" for name, it in self.outcomes.items()
-        )
-        downs = percent(round(self.downs, 12))
-        return f"{outcomes}. Mean harm {self.harm:.2f}; downs the target {downs}."
-
-
-def example_odds(book: Rulebook, example: Example, steps: int = PATIENT) -> ActionOdds:
-    given = Circumstances(example.modifier, example.edge)
-    return action_odds(book, example.action, example.actor, example.target, given, steps)
-
-
-@limited_depth()
-def action_odds(
-    book: Rulebook,
-    action: Action,
-    actor: Sheet,
-    target: Sheet,
-    given: Circumstances,
-    steps: int = PATIENT,
-) -> ActionOdds:
-    attempt = Attempt(Graph(), book, action, actor, target, given)
-    solver, outcomes = _Solver(attempt, steps), attempt.kind.outcomes
-    chances = solver.over_outcomes(lambda it: attempt.graph.number(outcomes.index(it)))
-    return ActionOdds(
-        {it.name: chances.get(index, 0.0) for index, it in enumerate(outcomes)},
-        _mean(solver.over_outcomes(lambda it: attempt.resisted(attempt.harm(it)))),
-        _mean(solver.over_outcomes(attempt.down_after)),
-    )
-
-
-def chance_to_land(
-    book: Rulebook, action: Action, actor: Sheet, target: Sheet, given: Circumstances
-) -> float | None:
-    """The chance of anything but a miss. None if it cannot miss, fails, or would delay a press."""
-    untracked = [(it.stats, it.conditions, list(it.tracks)) for it in (actor, target)]
-    case = blake2s(ascii((book.text, action, untracked, given)).encode()).digest()
-    if case in _KNOWN_CHANCES:
-        return _KNOWN_CHANCES[case]
-    try:
-        with limited_depth():
-            attempt = Attempt(Graph(), book, action, actor, target, given)
-            if all(it.grade != "miss" for it in attempt.kind.outcomes):
-                return None
-            solver = _Solver(attempt, QUICK)
-            chance = _mean(
-                solver.over_outcomes(lambda it: attempt.graph.number(it.grade != "miss"))
-            )
-    except Refusal:
-        return None
-    if not _tests_a_track(attempt):
-        if len(_KNOWN_CHANCES) >= _MOST_KNOWN:
-            _KNOWN_CHANCES.clear()
-        _KNOWN_CHANCES[case] = chance
-    return chance
-
-
-def _tests_a_track(attempt: Attempt) -> bool:
-    tracks = (*attempt.book.tracks, *attempt.actor.sheet.tracks, *attempt.target.sheet.tracks)
-    terms = (it for test in attempt.tests() for it in inside(test) if it.operation == "named")
-    names = {stat_key(it.data.name) for it in terms}
-    return any(stat_key(it) + end in names for it in tracks for end in ("", "_max"))
-
-
-def _mean(chances: Chances) -> float:
+def mean(chances: Chances) -> float:
     return float(sum(value * chance for value, chance in chances.items()))
 
 
@@ -130,17 +48,20 @@ def _pool_steps(pool: Pool) -> float:
     return work(pool) / 4
 
 
-class _Solver:
-    def __init__(self, attempt: Attempt, steps: float) -> None:
-        self._attempt, self._graph, self._steps = attempt, attempt.graph, steps
+class Solver:
+    def __init__(self, tests: list[Term], steps: float, variables: Mapping[Term, int]) -> None:
+        """`tests` are those of each outcome but the last."""
+        self._tests, self._graph, self._steps = tests, Graph(bounded=False), steps
+        self._variables = {term: self._graph.number(value) for term, value in variables.items()}
         self._known: dict[Term, Chances] = {}
         self._pools: set[Pool] = set()
 
-    def over_outcomes(self, measure: Callable[[Outcome], Term]) -> Chances:
-        *others, term = map(measure, self._attempt.kind.outcomes)
-        for test, other in reversed(list(zip(self._attempt.tests(), others, strict=True))):
+    def over_outcomes(self, measures: list[Term]) -> Chances:
+        """Return the chances of the term, among one for each outcome, whose outcome happens."""
+        *others, term = measures
+        for test, other in reversed(list(zip(self._tests, others, strict=True))):
             term = self._graph.either(test, other, term)
-        chances = self._chances(self._simplified(term, {}, -1))
+        chances = self._chances(self._simplified(term, dict(self._variables), -1))
         if failure := next((it for it in chances if isinstance(it, str)), None):
             raise Refusal(failure)
         return chances
@@ -261,6 +182,8 @@ def _tried(sign: Any, values: Iterable[Any]) -> Any:
     for value in values:
         if isinstance(value, str):
             return value
+    if sign == TOGETHER:
+        return tuple(values)[1:]
     try:
         return applied(sign, values)
     except Refusal as failure:

@@ -1,142 +1,203 @@
-"""Rolls terms, and keeps the arithmetic so that it can be shown."""
+"""Rolls terms. Each is compiled once into a closure, with whatever cannot vary worked out."""
 
-from dataclasses import dataclass
+import operator
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from rules.dice.parser import MAX_THROWS
-from rules.dice.pool import Dropped
+from rules.dice.pool import Dropped, Pool
 from rules.randomness import Dice
 from rules.refusal import Refusal
-from rules.rulebooks.terms import Role, Term, Throw, applied, inside, picked
+from rules.rulebooks.sheet import Track
+from rules.rulebooks.terms import Term, Throw, Variable, applied, is_either, picked
 
-_LONGEST_WORKING = 200
+Tracks = Mapping[str, Track]
+Facts = Mapping[str, int]
+Closure = Callable[["Roller"], Any]
 
-
-@dataclass(frozen=True, slots=True)
-class Step:
-    """One named value of an action: `total 14 + 5 = 19`."""
-
-    name: str
-    working: str
-    value: int
-    roles: frozenset[Role]
-    """Whose stats went into it, so that it can be kept from those who may not know them."""
-
-    def __str__(self) -> str:
-        plain = self.working in (str(self.value), "") or self.working.endswith(f" [{self.value}]")
-        lone = plain and self.working.count(" ") <= 1
-        working = self.working if lone else f"{self.working} = {self.value}"
-        return f"{self.name.replace('_', ' ')} {working or self.value}"
+NO_FACTS: Facts = {}
+# These cannot fail, and cannot make a number grow quickly, so they need no check.
+_UNCHECKED: dict[Any, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+    "=": operator.eq,
+    "!=": operator.ne,
+    "min": min,
+    "max": max,
+}
 
 
 class Roller:
-    """Rolls each term once, when it is first needed."""
+    """One use of some compiled terms: their dice, their variables, and what has been rolled."""
 
-    def __init__(self, dice: Dice) -> None:
-        self._dice = dice
-        self._values: dict[Term, Any] = {}
-        self._thrown: dict[tuple[int, int], tuple[int, str]] = {}
-        self._throws = 0.0
-        self._shown: set[Term] = set()
+    __slots__ = ("actor", "dice", "facts", "known", "shown", "target", "throws")
 
-    def value(self, term: Term) -> Any:
+    def __init__(self, dice: Dice, actor: Tracks, target: Tracks, facts: Facts = NO_FACTS) -> None:
+        self.dice = dice
+        self.actor = actor
+        self.target = target
+        self.facts = facts
+        self.known: dict[Hashable, Any] = {}
+        self.shown: dict[Hashable, str] | None = None
+        """Each throw's faces, which are written out only if this is a dictionary."""
+        self.throws = 0.0
+
+    def read(self, variable: Variable) -> int:
+        if variable.owner == "this":
+            return self.facts.get(variable.name, 0)
+        track = (self.actor if variable.owner == "actor" else self.target)[variable.name]
+        return track.maximum if variable.is_maximum else track.current
+
+    def throw(self, key: Hashable, pool: Pool) -> int:
+        self.throws += pool.count * pool.die.mean_throws
+        if self.throws > MAX_THROWS:
+            raise Refusal(f"That would take more than the limit of {MAX_THROWS:,} throws.")
+        pieces: list[str] | None = None if self.shown is None else []
+        total = self.known[key] = pool.roll(self.dice, pieces)
+        if self.shown is not None:
+            self.shown[key] = "".join(
+                f"({piece})" if isinstance(piece, Dropped) else piece for piece in pieces or ()
+            )
+        return total
+
+
+class Program:
+    """The closures for one graph's terms."""
+
+    def __init__(self, throw_keys: Mapping[int, Hashable] | None = None) -> None:
+        """`throw_keys` name the throws, by bit, that other programs may share."""
+        self._throw_keys = throw_keys or {}
+        self._compiled: dict[Term, Any] = {}
+        """A closure, or a number for a term that cannot vary."""
+        self._quick: set[Closure] = set()
+        """Those that cost nothing when they are called again."""
+
+    def closure(self, term: Term) -> Closure:
+        return _called(self._compile(term))
+
+    def value(self, term: Term, roller: Roller) -> Any:
+        compiled = self._compile(term)
+        value = compiled(roller) if callable(compiled) else compiled
+        return +value  # A comparison's True is 1.
+
+    def constant(self, term: Term) -> int | None:
+        compiled = self._compile(term)
+        return None if callable(compiled) else int(compiled)
+
+    def throw_key(self, throw: Throw, count: int) -> Hashable:
+        key = self._throw_keys.get(throw.bit, throw.bit)
+        return key if isinstance(throw.dice, Pool) else (key, count)
+
+    def _compile(self, term: Term) -> Any:
+        if term not in self._compiled:
+            self._compiled[term] = self._translated(term)
+            if term.operation in ("dice", "variable"):
+                self._quick.add(self._compiled[term])
+        return self._compiled[term]
+
+    def _argument(self, term: Term) -> Any:
+        """Compile a term so that it is worked out once, however many others use it."""
+        compiled = self._compile(term)
+        if term.uses < 2 or not callable(compiled) or compiled in self._quick:
+            return compiled
+        self._compiled[term] = remembering = _remembering(term, compiled)
+        self._quick.add(remembering)
+        return remembering
+
+    def _translated(self, term: Term) -> Any:
         if term.operation == "number":
             return term.data
-        if term not in self._values:
-            value = self.value(term.arguments[0])
-            if term.operation == "apply":
-                value = applied(term.data, [value, *map(self.value, term.arguments[1:])])
-            elif term.operation == "pick":
-                value = self.value(picked(term, value))
-            elif term.operation == "dice":
-                value = self._throw(term.data, value)[0]
-            self._values[term] = value
-        return self._values[term]
-
-    def steps(self, term: Term, *, fixed: bool = False) -> list[Step]:
-        """The rolled values behind a term, once each. `fixed` adds what they are compared with."""
-        if term not in self._values:
-            return []
-        is_named = term.operation == "named"
-        if not term.throws and is_named:
-            is_wanted = fixed and term.data.role != "actor" and self._values[term]
-            if not is_wanted or term in self._shown:
-                return []
-            self._shown.add(term)
-            return [Step(term.data.name, "", self._values[term], self._roles(term, set()))]
-        if term in self._shown:
-            return []
-        self._shown.add(term)
-        steps = [
-            it for each in term.arguments for it in self.steps(each, fixed=fixed and not is_named)
-        ]
-        if is_named and term.data.role == "action":
-            step = self.step(term.data.name, term.arguments[0])
-            if step.working != str(step.value):
-                steps.append(step)
-        return steps
-
-    def step(self, name: str, term: Term) -> Step:
-        return Step(name, self._working(term), self.value(term), self._roles(term, set()))
-
-    def _roles(self, term: Term, seen: set[Term]) -> frozenset[Role]:
-        """A choice shows what was chosen, and so gives away any sheet's stat that chose it."""
-        if term in seen:
-            return frozenset()
-        seen.add(term)
-        shown = term.arguments
-        own = [term.data.role] if term.operation == "named" else []
-        if term.operation == "pick":
-            labels = (it.data for it in inside(shown[0]) if it.operation == "named")
-            own = [it.role for it in labels if it.on_sheet]
-            shown = (picked(term, self.value(shown[0])),)
-        return frozenset(own).union(*(self._roles(it, seen) for it in shown))
-
-    def _throw(self, throw: Throw, count: int) -> tuple[int, str]:
-        if (throw.bit, count) not in self._thrown:
-            pool = throw.pool(count)
-            self._throws += pool.count * pool.die.mean_throws
-            if self._throws > MAX_THROWS:
-                raise Refusal(f"That would take more than the limit of {MAX_THROWS:,} throws.")
-            pieces: list[str] = []
-            total = pool.roll(self._dice, pieces)
-            shown = "".join(f"({it})" if isinstance(it, Dropped) else it for it in pieces)
-            self._thrown[throw.bit, count] = total, shown
-        return self._thrown[throw.bit, count]
-
-    def _working(self, term: Term, depth: int = 0) -> str:
-        value = self.value(term)
-        if term.operation == "number" or depth > 12:
-            return str(value)
-        first = term.arguments[0]
+        if term.operation == "variable":
+            return _reading(term.data)
+        first = self._argument(term.arguments[0])
         if term.operation == "dice":
-            working = self._throw(term.data, self.value(first))[1]
-        elif term.operation == "pick":
-            working = self._working(picked(term, self.value(first)), depth + 1)
-        elif term.operation == "apply":
-            working = self._arithmetic(term, depth + 1)
-        elif term.operation == "named" and (term.data.role == "action" or not term.throws):
-            working = str(value)
-        else:
-            working = self._working(first, depth + 1)
-        return working if len(working) <= _LONGEST_WORKING else str(value)
-
-    def _arithmetic(self, term: Term, depth: int) -> str:
-        sign: Any = term.data
-        parts = [self._working(it, depth) for it in term.arguments]
-        first, last = parts[0], parts[-1]
-        if sign in ("+", "-") and last == "0":
+            return self._throwing(term.data, first)
+        if term.operation == "apply":
+            return _applying(term.data, [first, *map(self._argument, term.arguments[1:])])
+        if term.operation != "pick":
             return first
-        if sign == "+" and last[0] == "-" and last[1:].isdigit():
-            return f"{first} - {last[1:]}"
-        if sign == "max" and first == "0" and self.value(term) == self.value(term.arguments[1]):
-            return last
-        if sign == "*" and first == "1":
-            return last
-        if sign in ("negative", "brackets"):
-            return ("-" if sign == "negative" else "") + (f"({first})" if " " in first else first)
-        if isinstance(sign, str) and not sign.isalpha():
-            return f"{first} {sign} {last}"
-        if not term.throws:
-            return str(self.value(term))
-        return f"{sign if isinstance(sign, str) else 'of '}({', '.join(parts)})"
+        if not callable(first):
+            return self._argument(picked(term, first))
+        choices = {choice: _called(self._argument(choice)) for choice in term.arguments[1:]}
+        if is_either(term):
+            if_false, if_true = (choices[choice] for choice in term.arguments[1:])
+            return lambda roller: if_true(roller) if first(roller) else if_false(roller)
+        return lambda roller: choices[picked(term, first(roller))](roller)
+
+    def _throwing(self, throw: Throw, count: Any) -> Closure:
+        if isinstance(throw.dice, Pool):
+            return _throwing_pool(self.throw_key(throw, 0), throw.dice)
+        counting = _called(count)
+
+        def counted(roller: Roller) -> Any:
+            key = self.throw_key(throw, number := +counting(roller))
+            known = roller.known.get(key)
+            return roller.throw(key, throw.pool(number)) if known is None else known
+
+        return counted
+
+
+def _called(compiled: Any) -> Closure:
+    closure: Closure = compiled if callable(compiled) else lambda _: compiled
+    return closure
+
+
+def _remembering(term: Term, closure: Closure) -> Closure:
+    def remembered(roller: Roller) -> Any:
+        known = roller.known
+        if term not in known:
+            known[term] = closure(roller)
+        return known[term]
+
+    return remembered
+
+
+def _reading(variable: Variable) -> Closure:
+    if variable.owner == "actor" and not variable.is_maximum:  # As `down` does after every blow.
+        name = variable.name
+        return lambda roller: roller.actor[name].current
+    return lambda roller: roller.read(variable)
+
+
+def _throwing_pool(key: Hashable, pool: Pool) -> Closure:
+    sides, count = pool.die.sides, pool.count
+    is_plain = pool.die.is_plain and not any(pool.scoring) and 0 < count <= 20
+    plain_sides = sides if is_plain and isinstance(sides, int) else 0
+    others = range(count - 1)
+
+    def thrown(roller: Roller) -> Any:
+        known = roller.known
+        if key in known:
+            return known[key]
+        if not plain_sides or roller.shown is not None:
+            return roller.throw(key, pool)
+        total = roller.dice.roll(plain_sides)
+        for _ in others:
+            total += roller.dice.roll(plain_sides)
+        known[key] = total
+        return total
+
+    return thrown
+
+
+def _applying(sign: Any, arguments: list[Any]) -> Any:
+    if not any(map(callable, arguments)):
+        try:
+            return applied(sign, arguments)
+        except Refusal:  # It fails in play, and only if it is needed.
+            return lambda _: applied(sign, arguments)
+    left, right = arguments[0], arguments[-1]
+    if sign == "brackets" or (sign in ("+", "-") and right == 0):
+        return left
+    if (operation := _UNCHECKED.get(sign)) is None:
+        closures = list(map(_called, arguments))
+        return lambda roller: applied(sign, [closure(roller) for closure in closures])
+    if not callable(right):
+        return lambda roller: operation(left(roller), right)
+    if not callable(left):
+        return lambda roller: operation(left, right(roller))
+    return lambda roller: operation(left(roller), right(roller))

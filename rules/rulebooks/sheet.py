@@ -20,14 +20,36 @@ MAX_TIMES = 10
 MAX_LABEL = 60
 MAX_NOTES = 20_000
 
-Until = Literal["", "my start", "my end", "their start", "their end", "saved"]
+MAX_ROUTINES = 10
+MAX_ROUTINE_LENGTH = 20
+MAX_ROUNDS = 100_000
+
+Until = Literal["", "my start", "my end", "their start", "their end", "this turn", "saved"]
+TimeUnit = Literal["round", "hour", "day"]
+TriggerMoment = Literal[
+    "fight starts",
+    "fight ends",
+    "round starts",
+    "round ends",
+    "turn starts",
+    "turn ends",
+    "other turn ends",
+    "hits",
+    "is hit",
+    "harmed",
+    "goes down",
+    "ally goes down",
+]
+TriggerAim = Literal["self", "other", "foes", "allies", "everyone"]
 
 # A word that follows a value with no operator before it, and ends a term of the sum.
 _DAMAGE_TYPE = re.compile(r"([\w)%!}]+) +([^\W\d_]{2,})(?= *(?:\+|$))")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Track:
+    """Replaced and never changed. It is not frozen only because every blow makes one."""
+
     current: int
     maximum: int
 
@@ -40,9 +62,22 @@ class Gives:
     """A condition that an action puts on its targets, and when it ends."""
 
     condition: str
-    rounds: int | None = None
+    length: str = ""
+    """A number or dice, counted in `unit`."""
     until: Until = ""
-    """The start or end of the actor's or the target's next turn, or a repeat of the save."""
+    """The start or end of someone's turn, or a repeat of the save."""
+    unit: TimeUnit = "round"
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    """When an action happens by itself, and to whom."""
+
+    moment: TriggerMoment
+    test: str = ""
+    aim: TriggerAim = "self"
+    """The "other" is whoever else the moment is about, such as the attacker."""
+    even_down: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +91,44 @@ class Action:
     costs: dict[str, int] = field(default_factory=dict)
     gives: Gives | None = None
     times: int = 1
-    """How often it is made in one turn."""
+    """More than 1 makes it a routine of its own."""
+    budget: tuple[str, ...] | None = None
+    """What it takes of a turn, if not one action."""
+    tags: tuple[str, ...] = ()
+    most_targets: int = 0
+    """For an area: 0 if there is no limit."""
+    always_hits: bool = False
+    follow_up: "Action | None" = None
+    trigger: Trigger | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A condition that someone has, from one source."""
+
+    name: str
+    value: int = 0
+    source: str = ""
+    """The name of the action that gave it."""
+    rounds: int | None = None
+    """How long it was given for."""
+    last_round: int | None = None
+    """The round on the game's clock in which it ends."""
+    whose: int | None = None
+    """The number of the combatant with whose turn it ends, if not its bearer."""
+    at_start: bool = False
+    """It ends as that turn starts."""
+    save: Action | None = None
+    """It ends when this action, repeated at the end of its bearer's turn, misses."""
+    giver: int | None = None
+    """The number of the combatant who forces that save."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} {self.value}" if self.value else self.name
+
+    def has_run_out(self, time: int) -> bool:
+        return self.last_round is not None and self.last_round < time
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +150,17 @@ class Sheet:
     actions: tuple[Action, ...] = ()
     resists: tuple[str, ...] = ()
     immune: tuple[str, ...] = ()
+    """Types of damage, and conditions."""
     vulnerable: tuple[str, ...] = ()
     items: tuple[Item, ...] = ()
-    conditions: tuple[str, ...] = ()
+    conditions: tuple[Condition, ...] = ()
     temporary: int = 0
     notes: str = ""
+    routines: tuple[tuple[str, ...], ...] = ()
+    """Each is the names of the actions that are made for one action."""
+    traits: tuple[str, ...] = ()
+    refills: dict[str, str] = field(default_factory=dict)
+    """By track: "turn", "fight", "recharge 5" or "short rest"."""
 
     def track(self, name: str) -> Track | None:
         return look_up(self.tracks, name)
@@ -100,9 +178,9 @@ class Sheet:
         return replace(self, stats=_with(self.stats, name, formula), tracks=tracks)
 
     def with_conditions(self, added: Iterable[str] = (), cleared: Iterable[str] = ()) -> "Sheet":
-        gone = set(map(name_key, cleared))
-        held = {name_key(it): it for it in self.conditions if name_key(it) not in gone}
-        return replace(self, conditions=tuple((held | {name_key(it): it for it in added}).values()))
+        gone = set(map(condition_key, cleared))
+        kept = (held for held in self.conditions if condition_key(held.name) not in gone)
+        return replace(self, conditions=(*kept, *map(Condition, added)))
 
     def with_item(self, name: str, more: int) -> "Sheet":
         """With more of it, or with fewer if `more` is below 0."""
@@ -120,6 +198,12 @@ class Sheet:
 def stat_key(name: str) -> str:
     """What two spellings of one stat, value or kind share."""
     return name_key(name).replace(" ", "_")
+
+
+@lru_cache(maxsize=4096)
+def condition_key(name: str) -> str:
+    """Return what two spellings of one condition share, British and American ones included."""
+    return name_key(name).replace("z", "s")
 
 
 def look_up(table: Mapping[str, T], name: str) -> T | None:

@@ -5,25 +5,33 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rules.dice.formulas import is_name, parse_formula
+from rules.dice.formulas import is_name, names_in, parse_formula
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal, placed
-from rules.rulebooks.linking import Attempt, Circumstances, Stats
+from rules.rulebooks.action_text import (
+    ActionReader,
+    check_action,
+    describe_action,
+    read_refill,
+    refill_words,
+    split_commas,
+    uses_track,
+)
+from rules.rulebooks.linking import Stats
 from rules.rulebooks.model import Rulebook, nearest
 from rules.rulebooks.sheet import (
     MAX_ACTIONS,
     MAX_LABEL,
     MAX_NOTES,
     MAX_NUMBER,
+    MAX_ROUNDS,
+    MAX_ROUTINE_LENGTH,
+    MAX_ROUTINES,
     MAX_STATS,
-    MAX_TIMES,
-    Action,
-    Gives,
+    Condition,
     Item,
     Sheet,
     Track,
-    Until,
-    damage_parts,
     look_up,
     stat_key,
 )
@@ -32,13 +40,6 @@ from rules.typed_numbers import whole_number
 
 MAX_LINE = 4_000
 
-_UNTIL: dict[Until, str] = {
-    "my start": "the start of my next turn",
-    "my end": "the end of my next turn",
-    "their start": "the start of their next turn",
-    "their end": "the end of their next turn",
-    "saved": "saved",
-}
 _WORDS = re.compile(r"[^\W\d](?:[^\W\d]|[ '’.-])*:?")
 _BULLET = re.compile(r"^[-*•–—] +")
 _RESERVED = re.compile(
@@ -46,14 +47,11 @@ _RESERVED = re.compile(
     r"(?: to\b)?(?: ?:| [-–—] | (?!=)|$) ?(.*)",
     re.I,
 )
-_AFTER_A_NAME = re.compile(r" ?: ?| [-–—] |[–—]")
 _STAT = re.compile(r"([^:=]+?) ?(?:[:=]|(?<= )[-–—] ) ?(.+)")
 _START_OF_VALUE = re.compile(r" (?=[-+−–({0-9]|d[0-9%]|df\b|\w+\()|(?<=\w)(?=\+)", re.I)
-_TRACK = re.compile(r"([0-9]+) ?/ ?([0-9]+)")
-_SAVE = re.compile(r"(\w+) (?:save|saving throw)", re.I)
-_GIVES = re.compile(r"gives:? (.+?)(?: for ([0-9]+) rounds?| until (.+))?", re.I)
-_COSTS = re.compile(r"costs?:? (?:([0-9]+) )?(.+)", re.I)
-_TIMES = re.compile(r"(twice)|([0-9]+) times|[x×] ?([0-9]+)", re.I)
+_TRACK = re.compile(r"([0-9]+) ?/ ?([0-9]+)(?: ((?:per|recharge) .+))?", re.I)
+_LISTING = re.compile(r"(routine|has)(?: [0-9]+)? ?: ?(.+)", re.I)
+_TIMED = re.compile(r"(.+) for ([0-9]{1,6}) rounds?", re.I)
 _COUNTED = re.compile(r"([0-9]+) ?[x×]? (.+)")
 
 
@@ -83,7 +81,12 @@ def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
 
 
 def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
-    stats = [f"{name} {track}" for name, track in sheet.tracks.items()]
+    implied = {uses_track(action.name) for action in sheet.actions if action.costs}
+    stats = [
+        f"{name} {track} {refill_words(sheet.refills.get(name, ''))}".rstrip()
+        for name, track in sheet.tracks.items()
+        if not (name in implied and name in sheet.refills and track.current == track.maximum)
+    ]
     for name, text in sheet.stats.items():
         is_plain = re.fullmatch(r"[-+]?[0-9]+|[0-9]*d[0-9]+(?:[-+][0-9]+)?", text)
         stats.append(
@@ -91,53 +94,26 @@ def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
         )
     lines = [f"# {sheet.name}"] if heading else []
     lines += [", ".join(stats[start : start + 7]) for start in range(0, len(stats), 7)]
-    for field in ("resists", "immune", "vulnerable", "conditions"):
+    for field in ("resists", "immune", "vulnerable"):
         if listed := getattr(sheet, field):
             lines.append(f"{field.title()}: {', '.join(listed)}")
+    if sheet.traits:
+        lines.append(f"Has: {', '.join(sheet.traits)}")
+    if sheet.conditions:
+        lines.append(f"Conditions: {', '.join(map(describe_condition, sheet.conditions))}")
     if sheet.temporary:
         lines.append(f"Temporary: {sheet.temporary}")
-    lines += [f"{action.name}: {describe_action(action)}" for action in sheet.actions]
+    lines += [f"{action.name}: {describe_action(action, sheet)}" for action in sheet.actions]
+    lines += [f"Routine: {', '.join(routine)}" for routine in sheet.routines]
     if sheet.items:
         lines.append(f"Items: {', '.join(map(str, sheet.items))}")
     lines += [f"Notes: {line}".rstrip() for line in sheet.notes.splitlines()]
     return "\n".join(lines) + "\n"
 
 
-def describe_action(action: Action) -> str:
-    values = dict(action.values)
-    parts = [action.kind] if action.kind else []
-    stat = re.fullmatch(r"target\.(\w+)_save", values.get("save", ""))
-    if action.kind == "save" and stat:
-        parts = [f"{stat[1]} save"]
-        del values["save"]
-    parts += [f"{name} {text}" for name, text in values.items()]
-    if action.gives:
-        parts.append(f"gives {action.gives.condition}{_how_long(action.gives)}")
-    if action.area:
-        parts.append("area")
-    if action.times > 1:
-        parts.append(f"{action.times} times")
-    return ", ".join([*parts, *(f"costs {cost} {name}" for name, cost in action.costs.items())])
-
-
-def _how_long(gives: Gives) -> str:
-    if gives.rounds:
-        return " for 1 round" if gives.rounds == 1 else f" for {gives.rounds} rounds"
-    return f" until {_UNTIL[gives.until]}" if gives.until else ""
-
-
-@limited_depth()
-def check_action(book: Rulebook, sheet: Sheet, action: Action) -> None:
-    """Refuses an action that names a kind, value, stat or track that is not there."""
-    kind = book.kind_of(action)
-    attempt = Attempt(Graph(), book, action, sheet, sheet, Circumstances())
-    for name in action.values:
-        if stat_key(name) not in kind.takes:
-            raise Refusal(f"{kind.name or action.name} does not take “{name}”.")
-        attempt.value(stat_key(name))
-    for name in action.costs:
-        if sheet.track(name) is None and stat_key(name) not in book.tracks:
-            raise Refusal(f"{name} is not a track. Give the sheet one, as in “{name} 3/3”.")
+def describe_condition(condition: Condition) -> str:
+    rounds = condition.rounds
+    return condition.label + (f" for {rounds} round{'s' * (rounds > 1)}" if rounds else "")
 
 
 def read_item(typed: str) -> Item:
@@ -145,24 +121,6 @@ def read_item(typed: str) -> Item:
         count = whole_number(found[1], "a count", (1, MAX_NUMBER))
         return Item(clean_name(found[2], limit=MAX_LABEL), count)
     return Item(clean_name(typed, limit=MAX_LABEL))
-
-
-def split_commas(line: str) -> list[str]:
-    """Commas inside brackets, and those that group a number's digits, separate nothing."""
-    parts, depth, start = [], 0, 0
-    line = re.sub(
-        r"(?<![\w(,])[0-9]{1,3}(?:,[0-9]{3})+(?![\w)])", lambda it: it[0].replace(",", ""), line
-    )
-    for found in re.finditer(r"[(\[{]|[)\]}]|[,;]", line):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if depth < 0:
-            break
-        if found[0] in ",;" and not depth:
-            parts.append(line[start : found.start()])
-            start = found.end()
-    if depth:
-        raise Refusal("The brackets do not match.")
-    return [part.strip() for part in (*parts, line[start:]) if part.strip()]
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -190,23 +148,30 @@ def _is_a_name(line: str, book: Rulebook) -> bool:
 def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
     sheet = Sheet(name)
     places: dict[str | int, int] = {}
+    listings: list[tuple[int, re.Match[str]]] = []
+    reader = ActionReader(book, " ".join(line for _, line in lines))
+    labels = {name_key(line.partition(":")[0]) for _, line in lines if ":" in line}
     continues = ""
     for number, line in lines:
         with placed(f"Line {number}"):
             if reserved := _RESERVED.fullmatch(line):
-                sheet = _with_reserved(sheet, reserved[1].lower(), reserved[2])
-            elif action := _action(line, book):
-                if any(name_key(it.name) == name_key(action.name) for it in sheet.actions):
+                sheet = _with_reserved(sheet, reserved[1].lower(), reserved[2], book)
+            elif (listing := _LISTING.fullmatch(line)) and (
+                name_key(listing[2].split(",")[0]) in labels or not reader.starts_action(line)
+            ):
+                listings.append((number, listing))
+                action, line = None, ""
+            elif action := reader.read(line):
+                if any(name_key(other.name) == name_key(action.name) for other in sheet.actions):
                     raise Refusal(f"There are two actions called {action.name}.")
                 sheet = replace(sheet, actions=(*sheet.actions, action))
             elif continues == "action":
-                action = _with_parts(sheet.actions[-1], split_commas(line), book)
+                action = reader.continued(sheet.actions[-1], split_commas(line))
                 sheet = replace(sheet, actions=(*sheet.actions[:-1], action))
             elif continues:
-                sheet = _with_reserved(sheet, continues, line)
+                sheet = _with_reserved(sheet, continues, line, book)
             else:
-                for part in split_commas(line):
-                    sheet = _with_stat(sheet, part, book)
+                sheet = _with_stats(sheet, line, book)
             if len(sheet.stats) + len(sheet.tracks) > MAX_STATS or len(sheet.actions) > MAX_ACTIONS:
                 raise Refusal(f"A sheet holds at most {MAX_STATS} stats and {MAX_ACTIONS} actions.")
         if reserved or action:
@@ -214,8 +179,64 @@ def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
         continues = continues if line.endswith(",") else ""
         for key in (*sheet.stats, *range(len(sheet.actions))):
             places.setdefault(key, number)
+    sheet = reader.with_uses(sheet)
+    for number, listing in listings:
+        with placed(f"Line {number}"):
+            sheet = _with_listing(sheet, listing, book)
+        places = dict.fromkeys(sheet.stats, number) | places
     _check_names(sheet, book, places)
     return replace(sheet, notes=sheet.notes.strip())
+
+
+def _with_listing(sheet: Sheet, listing: re.Match[str], book: Rulebook) -> Sheet:
+    """Read a `Routine` or `Has` line. One that reads as a stat of that name is one."""
+    parts = [part.rstrip(".") for part in split_commas(listing[2])]
+    if not parts or _is_a_value(parts[0], sheet, book):
+        return _with_stats(sheet, listing[0], book)
+    if listing[1].lower() == "has":
+        traits = (*sheet.traits, *(_trait(part, book) for part in parts))
+        return replace(sheet, traits=tuple(dict.fromkeys(traits)))
+    names = {name_key(action.name): action.name for action in sheet.actions if not action.trigger}
+    routine: list[str] = []
+    for part in parts:
+        counted = None if name_key(part) in names else _COUNTED.fullmatch(part)
+        key = name_key(counted[2] if counted else part)
+        if (name := names.get(key) or names.get(key.removesuffix("s"))) is None:
+            hint = nearest(key, names.values())
+            raise Refusal(f"The routine's “{part[:MAX_LABEL]}” is not one of the actions.{hint}")
+        times = whole_number(counted[1], "a count", (1, MAX_ROUTINE_LENGTH)) if counted else 1
+        routine += [name] * times
+    if len(routine) > MAX_ROUTINE_LENGTH or len(sheet.routines) >= MAX_ROUTINES:
+        raise Refusal(
+            f"A sheet holds at most {MAX_ROUTINES} routines, of {MAX_ROUTINE_LENGTH} actions each."
+        )
+    return replace(sheet, routines=(*sheet.routines, tuple(routine)))
+
+
+def _is_a_value(text: str, sheet: Sheet, book: Rulebook) -> bool:
+    known = {*map(stat_key, (*book.stat_names, *sheet.stats, *sheet.tracks))}
+    try:
+        names = names_in(parse_formula(text))
+    except Refusal:
+        return False
+    return all(stat_key(name.typed).removesuffix("_max") in known for name in names)
+
+
+def _trait(typed: str, book: Rulebook) -> str:
+    condition = book.read_condition(typed)
+    if book.condition_rule(condition.name) is None:
+        hint = nearest(typed, (rule.name for rule in book.conditions.values()))
+        raise Refusal(
+            f"The rulebook has no trait “{typed[:MAX_LABEL]}”.{hint or ' Put it under Notes.'}"
+        )
+    return condition.label
+
+
+def _condition(typed: str, book: Rulebook) -> Condition:
+    timed = _TIMED.fullmatch(typed)
+    condition = book.read_condition(clean_name(timed[1] if timed else typed, limit=MAX_LABEL))
+    rounds = whole_number(timed[2], "the rounds", (1, MAX_ROUNDS)) if timed else None
+    return replace(condition, rounds=rounds)
 
 
 def _check_names(sheet: Sheet, book: Rulebook, places: dict[str | int, int]) -> None:
@@ -229,7 +250,7 @@ def _check_names(sheet: Sheet, book: Rulebook, places: dict[str | int, int]) -> 
             check_action(book, sheet, action)
 
 
-def _with_reserved(sheet: Sheet, field: str, text: str) -> Sheet:
+def _with_reserved(sheet: Sheet, field: str, text: str, book: Rulebook) -> Sheet:
     if field == "notes":
         if len(sheet.notes) + len(text) > MAX_NOTES:
             raise Refusal(f"Notes can have at most {MAX_NOTES:,} characters.")
@@ -240,16 +261,22 @@ def _with_reserved(sheet: Sheet, field: str, text: str) -> Sheet:
         for item in map(read_item, split_commas(text)):
             sheet = sheet.with_item(item.name, item.count)
         return sheet
-    limit = MAX_LABEL if field == "conditions" else 200
-    listed = [clean_name(it, limit=limit) for it in split_commas(text)]
-    if len(listed) + len(getattr(sheet, field)) > (10 if field == "conditions" else 30):
+    listed = [clean_name(part, limit=200) for part in split_commas(text)]
+    if len(listed) + len(getattr(sheet, field)) > (10 if field == "conditions" else 60):
         raise Refusal(f"That is too long a list for {field.title()}.")
     if field == "conditions":
-        return sheet.with_conditions(listed)
+        held = (*sheet.conditions, *(_condition(part, book) for part in listed))
+        return replace(sheet, conditions=tuple({each.label: each for each in held}.values()))
     changed: dict[str, Any] = {
         field: tuple(dict.fromkeys((*getattr(sheet, field), *map(name_key, listed))))
     }
     return replace(sheet, **changed)
+
+
+def _with_stats(sheet: Sheet, line: str, book: Rulebook) -> Sheet:
+    for part in split_commas(line):
+        sheet = _with_stat(sheet, part, book)
+    return sheet
 
 
 def _with_stat(sheet: Sheet, part: str, book: Rulebook) -> Sheet:
@@ -261,6 +288,8 @@ def _with_stat(sheet: Sheet, part: str, book: Rulebook) -> Sheet:
         raise Refusal(f"{name} is given twice.")
     if found := _TRACK.fullmatch(value):
         most = whole_number(found[2], f"the most {name}", (0, MAX_NUMBER))
+        if found[3]:
+            sheet = replace(sheet, refills={**sheet.refills, name: read_refill(found[3], book)})
         return sheet.with_track(name, Track(whole_number(found[1], name, (0, most)), most))
     with placed(name):
         try:
@@ -297,85 +326,3 @@ def _split_stat(part: str, known: list[str]) -> tuple[str, str]:
 def _not_understood(part: str, book: Rulebook) -> str:
     kinds = ", ".join(it.name for it in book.kinds.values())
     return f"“{part[:MAX_LABEL]}” is no stat, and the kinds of action are {kinds} and gives."
-
-
-def _action(line: str, book: Rulebook) -> Action | None:
-    head, *parts = split_commas(line) or [""]
-    if "=" in head:
-        return None
-    cuts = [it.span() for it in _AFTER_A_NAME.finditer(head)]
-    spaces = [] if cuts else [it.span() for it in re.finditer(" ", head[: MAX_LABEL + 1])]
-    for start, end in cuts or spaces:
-        name, rest = head[:start], head[end:].rstrip(".")
-        if stat_key(rest) in book.kinds:
-            action = Action(name, book.kinds[stat_key(rest)].name)
-        elif (save := _SAVE.fullmatch(rest)) and (
-            cuts or f"{stat_key(save[1])}_save" in book.stats
-        ):
-            action = Action(name, "save", {"save": f"target.{save[1]}_save"})
-        elif _GIVES.fullmatch(rest):
-            action, parts = Action(name), [rest, *parts]
-        else:
-            continue
-        return _with_parts(replace(action, name=clean_name(name, limit=MAX_LABEL)), parts, book)
-    kind = head[cuts[0][1] :] if cuts and parts else ""
-    is_unknown = is_name(kind) and stat_key(kind) not in map(stat_key, book.stat_names)
-    if is_unknown and (hint := nearest(kind, book.kinds)):
-        raise Refusal(f"There is no kind of action called “{kind}”.{hint}")
-    return None
-
-
-def _with_parts(action: Action, parts: list[str], book: Rulebook) -> Action:
-    for part in (it.rstrip(".") for it in parts):
-        if value := _value(action, part, book):
-            if value[0] in action.values:
-                raise Refusal(f"{value[0]} is given twice.")
-            action = replace(action, values={**action.values, value[0]: value[1]})
-        elif part.lower() == "area":
-            action = replace(action, area=True)
-        elif gives := _GIVES.fullmatch(part):
-            if action.gives:
-                raise Refusal("An action can give one condition.")
-            action = replace(action, gives=_gives(action, gives[1], gives[2], gives[3]))
-        elif costs := _COSTS.fullmatch(part):
-            cost = whole_number(costs[1] or 1, "a cost", (1, MAX_NUMBER))
-            action = replace(action, costs={**action.costs, costs[2].replace(" ", "_"): cost})
-        elif times := _TIMES.fullmatch(part):
-            count = whole_number(times[2] or times[3] or 2, "how many times", (1, MAX_TIMES))
-            action = replace(action, times=count)
-        else:
-            takes = [it.name for it in book.kind_of(action).takes.values()]
-            raise Refusal(
-                f"{action.name} does not take “{part[:MAX_LABEL]}”. It takes "
-                f"{', '.join([*takes, 'area', 'costs', 'gives'])} and a number of times."
-            )
-    return action
-
-
-def _value(action: Action, part: str, book: Rulebook) -> tuple[str, str] | None:
-    for name, _ in sorted(book.kind_of(action).takes.values(), key=lambda it: -len(it.name)):
-        pattern = re.escape(name).replace("_", "[_ ]") + r"(?: ?[:=] ?| |(?=[-+])|$)(.*)"
-        if found := re.fullmatch(pattern, part, re.I):
-            if not found[1] and stat_key(name) != "half":
-                raise Refusal(f"{name} needs a value, as in “{name} 2”.")
-            with placed(name):
-                for formula, _ in damage_parts(found[1] or "1"):
-                    parse_formula(formula)
-            return name, found[1] or "1"
-    return None
-
-
-def _gives(action: Action, condition: str, rounds: str | None, ending: str | None) -> Gives:
-    if re.search(r" (?:for|until) ", condition, re.I):
-        raise Refusal("Say how long as in “for 10 rounds” or “until saved”.")
-    gives = Gives(clean_name(condition, limit=MAX_LABEL))
-    if rounds:
-        return replace(gives, rounds=whole_number(rounds, "the rounds", (1, 1000)))
-    if ending is None:
-        return gives
-    for until, words in _UNTIL.items():
-        if name_key(ending) in (words, words.removeprefix("the ")):
-            if until == "saved" and not action.kind:
-                raise Refusal("“until saved” repeats the action's roll, and this one has none.")
-            return replace(gives, until=until)
-    raise Refusal(f"A condition can last until {', '.join(_UNTIL.values())}.")

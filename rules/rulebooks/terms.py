@@ -16,10 +16,13 @@ from rules.dice.scoring import Scoring
 from rules.dice.tree import COMPARISONS, FUNCTIONS
 from rules.refusal import Refusal
 
-Operation = Literal["number", "dice", "apply", "pick", "named", "typed"]
+Operation = Literal["number", "dice", "apply", "pick", "named", "typed", "variable"]
 Role = Literal["action", "actor", "target"]
 
-_APPLIED: dict[str, Callable[..., Any]] = {
+_MOST_TERMS = 20_000
+_EITHER = "either"
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: function for name, function in FUNCTIONS.items() if name.isalpha()},
     **COMPARISONS,
     "!=": lambda left, right: int(left != right),
@@ -43,6 +46,14 @@ class Label(NamedTuple):
     """Whether the sheet gives this stat. Anyone can look up one that the rulebook gives."""
 
 
+class Variable(NamedTuple):
+    """What may differ each time that a compiled formula is used: a track, or a fact."""
+
+    owner: Literal["actor", "target", "this"]
+    name: str
+    is_maximum: bool = False
+
+
 class Throw(NamedTuple):
     """One place where dice are picked up. Its term's only argument is how many."""
 
@@ -61,7 +72,7 @@ class Throw(NamedTuple):
 
 
 class Term:
-    __slots__ = ("arguments", "data", "operation", "throws")
+    __slots__ = ("arguments", "data", "operation", "throws", "uses")
 
     def __init__(self, operation: Operation, data: Any, arguments: tuple["Term", ...]) -> None:
         self.operation = operation
@@ -69,20 +80,26 @@ class Term:
         self.arguments = arguments
         self.throws: int = data.bit if operation == "dice" else 0
         """A bit for each throw that its value may depend on."""
+        self.uses = 0
+        """How often it is an argument of another."""
         for argument in arguments:
             self.throws |= argument.throws
+            argument.uses += 1
 
 
 class Graph:
     """Makes terms, and gives the same object for the same term."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, bounded: bool = True) -> None:
+        self._bounded = bounded
         self._terms: dict[tuple[Any, ...], Term] = {}
         self._throws = 0
 
     def term(self, operation: Operation, data: Any, *arguments: Term) -> Term:
         key = (operation, data, arguments)
         if (found := self._terms.get(key)) is None:
+            if self._bounded and len(self._terms) > _MOST_TERMS:
+                raise Refusal("The formulas are too long to work out. Shorten them.")
             found = self._terms[key] = Term(operation, data, arguments)
         return found
 
@@ -99,9 +116,15 @@ class Graph:
         return first
 
     def either(self, test: Term, if_true: Term, if_false: Term) -> Term:
-        # A pick of 0 or less takes the first choice, and of 2 the second.
-        is_true = self.apply("!=", test, self.number(0))
-        return self.term("pick", None, self.apply("*", is_true, self.number(2)), if_false, if_true)
+        return self.term("pick", _EITHER, test, if_false, if_true)
+
+    def truth(self, term: Term) -> Term:
+        """Return a term that is 1 where this one is anything but 0."""
+        is_truth = term.data in (_EITHER, "!=", *COMPARISONS) and term.operation != "typed"
+        return term if is_truth else self.apply("!=", term, self.number(0))
+
+    def variable(self, variable: Variable) -> Term:
+        return self.term("variable", variable)
 
     def held(self, term: Term, most: Term | None = None) -> Term:
         """Between 0 and `most`."""
@@ -146,7 +169,7 @@ class Graph:
 
 def applied(sign: str | Scoring, values: Iterable[Any]) -> Any:
     try:
-        value = _APPLIED[sign](*values) if isinstance(sign, str) else sign.total(list(values))
+        value = OPERATIONS[sign](*values) if isinstance(sign, str) else sign.total(list(values))
     except ZeroDivisionError:
         raise Refusal("A formula divides by zero.") from None
     if abs(value.numerator) > MAX_RESULT or value.denominator > MAX_RESULT:
@@ -154,17 +177,26 @@ def applied(sign: str | Scoring, values: Iterable[Any]) -> Any:
     return value
 
 
+def is_either(term: Term) -> bool:
+    return term.operation == "pick" and term.data == _EITHER
+
+
 def picked(term: Term, number: int) -> Term:
+    if is_either(term):
+        return term.arguments[2 if number else 1]
     return term.arguments[min(max(int(number), 1), len(term.arguments) - 1)]
 
 
-def inside(term: Term) -> Iterator[Term]:
-    """The term and everything that it depends on, once each."""
-    seen, waiting = {term}, [term]
+def inside(*terms: Term) -> Iterator[Term]:
+    """Yield the terms and everything that they depend on, once each."""
+    waiting = list(dict.fromkeys(terms))
+    seen = set(waiting)
     while waiting:
-        yield (it := waiting.pop())
-        waiting += (new := [each for each in it.arguments if each not in seen])
-        seen.update(new)
+        yield (term := waiting.pop())
+        for argument in term.arguments:
+            if argument not in seen:
+                seen.add(argument)
+                waiting.append(argument)
 
 
 @contextmanager

@@ -131,6 +131,17 @@ class ProgressStore(Generic[T]):
         key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
         await PROGRESS_ROWS.remove(session, key)
 
+    async def characters(self, session: Session, viewer: Viewer) -> list[Character]:
+        """Return those whom `in_game` would, without reading their documents."""
+        rows = await session.exec(
+            select(CharacterRow.id, CharacterRow.name, CharacterRow.owner_id)
+            .join(ProgressRow, col(ProgressRow.character_id) == CharacterRow.id)
+            .where(ProgressRow.game_id == viewer.game.id, ProgressRow.kind == self.kind)
+            .where(in_reach(viewer))
+            .order_by(col(CharacterRow.key), col(CharacterRow.id))
+        )
+        return [Character(*row) for row in rows]
+
     async def in_game(self, session: Session, viewer: Viewer) -> list[tuple[Character, Revised[T]]]:
         """Everyone the viewer may see who has such progress in their game, in order of name."""
         rows = await session.exec(

@@ -1,38 +1,56 @@
-"""A game's rulebook, its characters' sheets, whom each member plays, and actions' results."""
+"""A game's rulebook, its characters' sheets, and whom each member plays."""
 
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import zip_longest
-from typing import Any, Literal
+from typing import Any
 
 from sqlalchemy import and_, bindparam, literal, select
 
-from rules.rulebooks.acting import Effect
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.reader import read_rulebook
-from rules.rulebooks.sheet import MAX_ACTIONS, MAX_ITEMS, MAX_STATS, MAX_TIMES, Action, Item, Sheet
+from rules.rulebooks.reader import SHIPPED, read_rulebook, shipped
+from rules.rulebooks.sheet import (
+    MAX_ACTIONS,
+    MAX_ITEMS,
+    MAX_ROUTINES,
+    MAX_STATS,
+    MAX_TIMES,
+    Action,
+    Condition,
+    Item,
+    Sheet,
+)
 from storage.characters import Character, CharacterRow
 from storage.documents.checks import Limits
-from storage.documents.formats import FormerUser
 from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, PieceStore
 from storage.documents.sheets import PROGRESS_STORES, ProgressRow, ProgressStore
 from storage.engine.bulk import as_text
 from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.engine.statements import Prepared
+from storage.features.game_time import GAME_TIME
+from storage.migrations import combat_documents
 from storage.viewer import Game
 
 
 @dataclass(frozen=True, slots=True)
 class RulebookText:
-    """A game's own copy, so that a later release does not change a campaign's rules."""
+    """A GM's own rulebook, or the name of a shipped one, whose corrections the game then gets."""
 
     text: str = ""
+    shipped: str = ""
+
+    @classmethod
+    def of(cls, book: Rulebook) -> "RulebookText":
+        is_shipped = book.name in SHIPPED and book.text == shipped(book.name).text
+        return cls(shipped=book.name) if is_shipped else cls(book.text)
 
     @property
     def book(self) -> Rulebook | None:
+        if self.shipped:
+            return shipped(self.shipped)
         return read_rulebook(self.text) if self.text else None
 
 
@@ -47,50 +65,14 @@ class Players:
     players: tuple[Player, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Whom:
-    """A combatant in one of the tracker's fights, or else a character."""
-
-    fight: int = 0
-    number: int = 0
-    character_id: int | None = None
-    user_id: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Blow:
-    actor: Whom
-    target: Whom
-    effect: Effect
-    reversal: Effect = Effect()  # noqa: RUF009
-    """What would take back the effect as it landed."""
-
-
-@dataclass(frozen=True, slots=True)
-class ActionResult:
-    """Kept so that it can be confirmed, chosen or amended."""
-
-    action: Action
-    blows: tuple[Blow, ...]
-    stage: Literal["landed", "unconfirmed", "choice", "dismissed"]
-    log_entry: int = 0
-    """Results stay out of a game's file, so this is never renumbered."""
-    maneuver: str = ""
-    refund: Effect = Effect()  # noqa: RUF009
-    """What the actor gets back, such as the cost, if the GM dismisses it."""
-
-
-def _forget_blows(result: ActionResult, user: FormerUser) -> ActionResult:
-    kept = (it for it in result.blows if user.user_id not in (it.actor.user_id, it.target.user_id))
-    return replace(result, blows=tuple(kept))
-
-
 SHEET_LIMITS: Limits = {
     Sheet: {
         "stats": (0, MAX_STATS + 10),
         "tracks": (0, MAX_STATS + 500),
         "actions": (0, MAX_ACTIONS),
         "items": (0, MAX_ITEMS),
+        "routines": (0, MAX_ROUTINES),
+        "conditions": (0, 100),
     },
     Action: {"times": (1, MAX_TIMES), "name": (1, 100)},
     Item: {"name": (1, 100)},
@@ -101,9 +83,10 @@ RULEBOOKS = PieceStore(
     RulebookText,
     noun="rulebook",
     blank=RulebookText,
-    is_valid=lambda it: not it.text or it.book is not None,
+    upgrades=[combat_documents.rulebook],
+    is_valid=lambda kept: kept == RulebookText() or kept.book is not None,
 )
-SHEETS = ProgressStore("character", Sheet, limits=SHEET_LIMITS)
+SHEETS = ProgressStore("character", Sheet, [combat_documents.sheet], limits=SHEET_LIMITS)
 """Stored without a name, which is the character's."""
 PLAYERS = PieceStore(
     "character.players",
@@ -113,17 +96,33 @@ PLAYERS = PieceStore(
     undoable=False,
     forget_user=lambda it, user: Players(tuple(p for p in it.players if p.user_id != user.user_id)),
 )
-ACTION_RESULTS = PieceStore(
-    "action.result",
-    ActionResult,
-    noun="result",
-    limit=50,
-    audience="gm",
-    exported=False,
-    forget_user=_forget_blows,
-)
 
 _PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
+
+
+def as_of(sheet: Sheet, time: int) -> Sheet:
+    """Return a sheet with each condition that is in force once, and the rounds it has left."""
+    lengths: dict[tuple[str, int], list[int | None]] = {}
+    for held in sheet.conditions:
+        left = held.rounds
+        if held.last_round is not None:
+            left = min(held.last_round - time + 1, held.rounds or 1)
+        if not held.has_run_out(time):
+            lengths.setdefault((held.name, held.value), []).append(left)
+    conditions = tuple(
+        Condition(*named, rounds=None if None in left else max(filter(None, left)))
+        for named, left in lengths.items()
+    )
+    return replace(sheet, conditions=conditions)
+
+
+async def current_sheet(session: Session, game: Game, character: Character) -> Sheet | None:
+    if (stored := await SHEETS.get(session, game.id, character.id)) is None:
+        return None
+    sheet = replace(stored.value, name=character.name)
+    if not sheet.conditions:
+        return sheet
+    return as_of(sheet, (await GAME_TIME.value_in(session, game.id)).elapsed)
 
 
 async def pieces_of_kinds(

@@ -10,6 +10,9 @@ GAME_TIME = PieceStore(
     GameTime,
     noun="clock",
     blank=GameTime,
-    limits={GameTime: _LENGTHS | {"rounds": (0, 2**49), "fought": (0, 2**49)}},
+    limits={
+        GameTime: _LENGTHS
+        | {"rounds": (0, 2**49), "fought": (0, 2**49), "skipped": (-(2**49), 2**49)}
+    },
     on_undo=keep_fought_rounds,
 )

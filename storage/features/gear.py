@@ -30,6 +30,8 @@ class FiredShot:
     target_character_id: int | None
     eyes_untested: bool
     repeated: bool = False
+    shooter: str = ""
+    """Which of a creature's copies fired."""
 
 
 _LIMITS: Limits = {Weapon: {"battery": (0, 1000), "most_charges": (0, 1000)}}

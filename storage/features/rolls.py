@@ -1,11 +1,9 @@
-"""What the one-off rolls keep: saved rolls, secret rolls and maneuvers that await a choice."""
+"""What the one-off rolls keep: saved rolls and secret rolls."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
 
 from rules.names import name_key
 from rules.refusal import Refusal
-from storage.documents.formats import FormerUser
 from storage.documents.pieces import Label, PieceStore
 from storage.engine.database import Session
 from storage.viewer import Viewer
@@ -39,39 +37,12 @@ class KeptRoll:
     rolled_at: int = 0
 
 
-Stage = Literal["miss", "choice", "forced", "accepted", "damaged", "vetoed"]
-
-
-@dataclass(frozen=True, slots=True)
-class Maneuver:
-    name: str
-    attacker_user_id: int | None
-    attacker_name: str
-    """An NPC's name, where the attacker is not the user who rolled."""
-    defender_user_id: int | None
-    defender_name: str
-    damage: str
-    stage: Stage
-    attack_markdown: str
-    damage_markdown: str = ""
-
-
-def _forget_user(maneuver: Maneuver, user: FormerUser) -> Maneuver:
-    return replace(
-        maneuver,
-        attacker_user_id=user.unless_theirs(maneuver.attacker_user_id),
-        attacker_name="" if maneuver.attacker_user_id == user.user_id else maneuver.attacker_name,
-        defender_user_id=user.unless_theirs(maneuver.defender_user_id),
-    )
-
-
 def _check_label(label: Label) -> None:
     if (label.name, label.audience) != (str(label.owner_id), "owner"):
         raise Refusal("saved rolls must be private to the user whose id is their name")
 
 
 KEPT_ROLLS = PieceStore("roll", KeptRoll, noun="roll", limit=200)
-MANEUVERS = PieceStore("maneuver", Maneuver, noun="maneuver", forget_user=_forget_user)
 # One piece for each player, so that two of them can each have an "Attack".
 SAVED_ROLLS = PieceStore(
     "saved_rolls",

@@ -16,8 +16,6 @@ class AttackOrder:
     attackers: int
     modifier: int
     climbing: bool
-    is_secret: bool = False
-    """Whether its numbers come from a sheet that the table may not know."""
 
 
 PLANS = PieceStore(

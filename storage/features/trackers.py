@@ -6,11 +6,10 @@ from typing import TypeVar
 
 from sqlalchemy import bindparam
 
-from rules.initiative.order import carry_over
-from rules.initiative.roster import MAX_COMBATANTS
-from rules.initiative.state import Combatant, Tracker
-from rules.initiative.stats import MAX_EDGES, MAX_ROLLS, Stats
-from rules.initiative.view import view_of
+from rules.combat.order import carry_over
+from rules.combat.roster import MAX_COMBATANTS
+from rules.combat.state import Combatant, Round, Tracker
+from rules.combat.stats import MAX_EDGES, MAX_ROLLS, Stats
 from rules.sides import PARTY
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
@@ -20,6 +19,7 @@ from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.engine.statements import Prepared
 from storage.features.character_sheets import SHEET_LIMITS
+from storage.migrations import combat_documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,13 +56,20 @@ def _forget_user(tracker: Tracker, user: FormerUser) -> Tracker:
     return replace(tracker, combatants={it.number: it for it in combatants})
 
 
+def _is_in_order(kept: Round, tracker: Tracker) -> bool:
+    numbers, places = [turn.number for turn in kept.turns], [turn.place for turn in kept.turns]
+    is_each_once = len(set(numbers)) == len(numbers) == len(set(places))
+    return is_each_once and set(numbers) <= tracker.combatants.keys() and places == sorted(places)
+
+
 def _is_valid(tracker: Tracker) -> bool:
     numbers = [kept.number for kept in tracker.rounds]
     return (
         numbers == list(range(numbers[0], numbers[0] + len(numbers)))
         and tracker.now.round in numbers
         and all(number == it.number for number, it in tracker.combatants.items())
-        and all(kept.turns.keys() <= tracker.combatants.keys() for kept in tracker.rounds)
+        and all(_is_in_order(kept, tracker) for kept in tracker.rounds)
+        and not any(stand_in.number for stand_in in tracker.waiting)
     )
 
 
@@ -76,12 +83,13 @@ _LIMITS: Limits = {
     },
 }
 
-# Both can hold secrets, so they are the GM's pieces. Players see `rules.initiative.view`.
+# Both can hold secrets, so they are the GM's pieces. Players see `rules.combat.view`.
 TRACKERS = PieceStore(
     "tracker",
     Tracker,
     noun="tracker",
     blank=lambda: Tracker(ended=True),
+    upgrades=[combat_documents.tracker],
     audience="gm",
     outbox_alarm="initiative.show",
     limits=_LIMITS,
@@ -118,7 +126,7 @@ async def note_board(
     latest = await TRACKERS.with_id(session, shown.id)
     if latest is None:
         return None, None
-    if latest.revision != shown.revision and view_of(latest.value) != view_of(shown.value):
+    if latest.value.edition != shown.value.edition:
         return channel_id, message_id
     place = (None, None) if latest.value.ended else (channel_id, message_id)
     await TRACKERS.mark_shown(session, latest, *place)

@@ -7,11 +7,11 @@ from unittest.mock import patch
 
 import discord
 import pytest
+from bot.play.participants import Participant
 
 from bot.cogs.initiative import actions, offers
 from bot.core.error_handler import answering
 from bot.core.replies import Reply, Upload, announce, whisper
-from bot.play.participants import Participant
 from storage.viewer import Viewer
 from tests.support.browser import scripted_table
 from tests.support.monkey import Monkey

@@ -4,7 +4,7 @@ import pytest
 
 from rules.dice import parse
 from rules.handedness import read_trait, roll_trait
-from rules.maneuvers import Attack, read_maneuver
+from rules.kit.maneuvers import Attack, read_maneuver
 from rules.refusal import Refusal
 from rules.step_dice import StepCheck
 from tests.support.enumeration import enumerate_dice

@@ -1,4 +1,4 @@
-"""`/action`: one of a character's actions, checks or ray guns, on or off turn."""
+"""`/action`: one of a character's actions, routines, checks or ray guns, on or off turn."""
 
 from contextlib import suppress
 from typing import Literal
@@ -6,62 +6,92 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.gear import MAX_CHARGES, MAX_RANGE, fire_as_action
+from bot.cogs.gear import MAX_CHARGES, MAX_RANGE, fire
 from bot.cogs.initiative import (
     Choices,
     TrackerEdit,
-    act,
-    actions_and_checks,
     answer_with_account,
-    find_actor,
-    find_targets,
-    foes_of,
-    known_to,
+    is_gun,
+    keep,
+    name_of,
+    perform,
 )
 from bot.core.base import Interaction
 from bot.core.error_handler import unattended
+from bot.core.replies import Reply
 from bot.core.slash import Choices as Suggestions
 from bot.core.slash import choices, command
 from bot.core.transactions import reading
 from bot.play.characters import suggesting_characters
 from bot.play.editing import editing
-from bot.play.participants import Participant, Participants
-from rules.names import matching
+from bot.play.sheets import require_rulebook
+from bot.play.targets import Known, cast_of
+from rules.combat import legal
+from rules.combat.budget import Moves
+from rules.combat.fight import Fight
+from rules.combat.state import Combatant
+from rules.names import find_named, matching
 from rules.refusal import Refusal
 from storage.engine.database import Session
+from storage.features.gear import FireOrder
 from storage.viewer import Viewer
 
 
-def _names(people: Participants, actor: Participant) -> list[str]:
-    guns = [it.name for it in people.loadout(actor).weapons]
-    return [it.name for it in actions_and_checks(people, actor)] + guns
+def repertoire(fight: Fight, actor: Combatant) -> dict[str, Moves]:
+    """Return all that someone can be asked to do, by name: actions, routines and then checks."""
+    singles = [(move,) for move in legal.moves_of(fight, actor)]
+    checks = [(move,) for move in legal.checks_for(fight, actor)]
+    every = (*singles, *actor.profile.build.routines, *checks)
+    return dict(reversed({name_of(moves): moves for moves in reversed(every)}.items()))
+
+
+async def act_by_name(
+    edit: TrackerEdit,
+    actor: Combatant,
+    moves: Moves,
+    targets: list[Combatant],
+    how: Choices,
+    distance: int | None = None,
+    charges: int = 1,
+) -> Reply:
+    """Make an act away from the board. An NPC's check is private unless it is in view."""
+    if is_gun(edit.stored, actor, moves[0]):
+        weapon = edit.stored.armoury.in_hand(edit.fight, actor).carried(moves[0].name).weapon
+        order = FireOrder(
+            moves[0].name, weapon.short if distance is None else distance, "", charges
+        )
+        return await fire(edit, actor, order, targets, how)
+    private = (
+        actor.is_secret
+        and not actor.number
+        and targets in ([], [actor])
+        and not moves[0].is_hostile
+    )
+    return await keep(edit, await perform(edit, actor, moves, targets, how, private=private))
 
 
 @suggesting_characters
-async def _actors(session: Session, viewer: Viewer) -> list[Participant]:
-    known = await known_to(session, viewer, await Participants.load(session, viewer.game))
-    return [it for it in known if viewer.controls(it.owner_id)]
+async def _actors(session: Session, viewer: Viewer) -> list[Known]:
+    known = await (await cast_of(session, viewer)).known()
+    return [each for each in known if viewer.controls(each.owner_id)]
 
 
 async def _action_names(interaction: Interaction, typed: str) -> Suggestions:
     async with unattended("autocomplete"), reading(interaction) as (session, viewer):
-        people = await Participants.load(session, viewer.game)
+        cast = await cast_of(session, viewer)
         with suppress(Refusal):
-            actor = await find_actor(session, viewer, people, interaction.namespace.by or "")
-            return choices(typed, _names(people, actor))
+            actor = await cast.actor(interaction.namespace.by or "")
+            return choices(typed, repertoire(cast.stored.fight, actor))
     return []
 
 
 async def _target_lists(interaction: Interaction, typed: str) -> Suggestions:
-    """Completes the last name of a list."""
-    before = "".join(f"{it.strip()}, " for it in typed.split(",")[:-1])
+    """Complete the last name of a list."""
+    before = "".join(f"{name.strip()}, " for name in typed.split(",")[:-1])
     async with unattended("autocomplete"), reading(interaction) as (session, viewer):
-        names = (
-            it.name
-            for it in await known_to(session, viewer, await Participants.load(session, viewer.game))
-        )
-        lists = (before + it.name for it in choices(typed.split(",")[-1], names))
-        return [app_commands.Choice(name=it, value=it) for it in lists if len(it) <= 100]
+        names = (each.name for each in await (await cast_of(session, viewer)).known())
+        lists = (before + choice.name for choice in choices(typed.split(",")[-1], names))
+        return [app_commands.Choice(name=text, value=text) for text in lists if len(text) <= 100]
     return []
 
 
@@ -95,12 +125,13 @@ class ActionCommand(commands.Cog):
             modifier, {"advantage": 1, "disadvantage": -1, None: 0}[edge], unleash=unleash
         )
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
-            people, is_hidden = edit.people, False
-            actor = await find_actor(edit.session, edit.viewer, people, by)
-            meant = matching(name, _names(people, actor))[:1]
-            if any(it.name in meant for it in people.loadout(actor).weapons):
-                targets = await find_targets(edit, target) or foes_of(people, actor)[:1]
-                told = await fire_as_action(edit, actor, name, targets, how, distance, charges)
-            else:
-                told, is_hidden = await act(edit, actor, name, target, how)
-        await answer_with_account(interaction, edit, told, private=is_hidden)
+            actor = await edit.cast.actor(by)
+            if not (known := repertoire(edit.fight, actor)):
+                require_rulebook(edit.stored.book, edit.viewer)
+            singles = [each for each in known if len(known[each]) == 1]
+            among = singles if matching(name, singles) else known
+            noun, hint = f"action of {actor.name}'s", "See /character show."
+            moves = known[find_named(name, among, noun=noun, hint=hint)]
+            targets = await edit.cast.targets(target)
+            told = await act_by_name(edit, actor, moves, targets, how, distance, charges)
+        await answer_with_account(interaction, edit, told)

@@ -1,47 +1,52 @@
 """A character's card: everything about them in this game."""
 
-from bot.cogs.initiative import actions_and_checks, handle_of
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.cogs.character.acting import repertoire
+from bot.cogs.initiative import handle_of
 from bot.core import colours
-from bot.core.actions import Action
+from bot.core.actions import Action as Control
 from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
 from bot.core.replies import Reply, embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
-from bot.play.participants import Participant, Participants
+from bot.play.targets import cast_of
+from rules.combat.conditions import longest
+from rules.combat.fight import Fight
+from rules.combat.state import Combatant
 from rules.kit.gear import Loadout, items_of
-from rules.rulebooks.model import CHECK
-from rules.rulebooks.sheet import Sheet
-from rules.rulebooks.sheet_text import describe_action
+from rules.rulebooks.action_text import describe_action
+from rules.rulebooks.defences import is_understood
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import Action, Sheet, stat_key
 from storage.characters import Character, sheet_kinds
 from storage.engine.database import Session
 from storage.features.fighters import CAREERS
 from storage.viewer import Viewer
 
 # Their handlers draw the card again, so they are in modules that import this one.
-USE: Action[[int, str]] = Action("character.use")
-PICK: Action[[int, str]] = Action("character.pick")
-EDIT: Action[[int]] = Action("character.edit")
-THINGS: Action[[int]] = Action("character.things")
-REST: Action[[int]] = Action("character.rest")
-PLAY: Action[[int]] = Action("character.play")
-OPEN: Action[[int, str]] = Action("character.open")
+USE: Control[[int, str]] = Control("character.use")
+PICK: Control[[int, str]] = Control("character.pick")
+EDIT: Control[[int]] = Control("character.edit")
+THINGS: Control[[int]] = Control("character.things")
+REST: Control[[int]] = Control("character.rest")
+PLAY: Control[[int]] = Control("character.play")
+OPEN: Control[[int, str]] = Control("character.open")
 
 OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
 async def card_of(session: Session, viewer: Viewer, character: Character, text: str = "") -> Reply:
-    people = await Participants.load(session, viewer.game)
-    who = await people.with_character(session, character)
-    sheet, gear = people.sheet(who), _gear(people.loadout(who))
-    lines = []
-    if viewer.is_gm or not (who.combatant and who.combatant.hp_hidden):
-        lines.append(" · ".join(f"{bold(name)} {it}" for name, it in sheet.tracks.items()))
-    if people.is_down(who):
-        lines.append("**Down**")
-    lines += _lines(sheet)
+    cast = await cast_of(session, viewer)
+    stored, bodies = cast.stored, await cast.bodies_of(character)
+    who, sheet = bodies[0], stored.sheet(character)
+    gear = _gear(stored.armoury.in_hand(stored.fight, who))
+    lines = [_state(stored.fight, body, viewer, named=len(bodies) > 1) for body in bodies[:10]]
+    lines += _lines(sheet, stored.fight.book, who.tracks)
     if gear:
         lines.append(f"🔫 {plain(', '.join(gear))}")
-    if momentum := people.momentum(who):
+    if momentum := stored.momentum(who):
         lines.append(f"🔥 Momentum {momentum}")
     career = await CAREERS.get(session, viewer.game.id, character.id)
     if career and career.value.hand:
@@ -53,27 +58,57 @@ async def card_of(session: Session, viewer: Viewer, character: Character, text: 
         title_of(character), shown, colours.SECRET if character.is_npc else colours.TABLE
     )
     embed.set_footer(
-        text=f"Rulebook: {people.book.name}" if people.book else "The GM has yet to pick a rulebook"
+        text=f"Rulebook: {stored.book.name}" if stored.book else "The GM has yet to pick a rulebook"
     )
     if not viewer.controls(character.owner_id):
         return Reply(text, [embed])
     kinds = set(await sheet_kinds(session, character)) | ({"gear"} if gear else set())
     others = [button(it.title(), OPEN.id(character.id, it)) for it in OTHER_SHEETS if it in kinds]
-    rows = [*_action_rows(people, who, character), _own_row(viewer, character), others]
+    rows = [*_action_rows(stored.fight, who, character), _own_row(viewer, character), others]
     return Reply(text, [embed], rows)
 
 
-def _lines(sheet: Sheet) -> list[str]:
-    lines = [f"+{sheet.temporary} temporary"] if sheet.temporary else []
-    stats = (f"{name.replace('_', ' ')} {it}" for name, it in sheet.stats.items())
-    lines.append(plain(" · ".join(stats)))
-    for field in ("conditions", "resists", "immune", "vulnerable"):
+def _state(fight: Fight, who: Combatant, viewer: Viewer, *, named: bool) -> str:
+    parts = [plain(who.label)] * named
+    if viewer.is_gm or who.is_open:
+        parts += [f"{bold(name.replace('_', ' '))} {track}" for name, track in who.tracks.items()]
+        parts += [f"+{who.temporary} temporary"] * bool(who.temporary)
+    parts += ["**Down**"] * who.is_down
+    for name, left in longest(fight, who).items():
+        parts.append(plain(name if left is None else f"{name} ({left})"))
+    return " · ".join(parts)
+
+
+def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
+    shown = set(map(stat_key, tracks))
+    stats = (
+        f"{name.replace('_', ' ')} {text}"
+        for name, text in sheet.stats.items()
+        if stat_key(name) not in shown
+    )
+    lines = [plain(" · ".join(stats))]
+    for field in ("resists", "immune", "vulnerable"):
         if listed := getattr(sheet, field):
-            lines.append(f"{field.title()}: {plain(', '.join(listed))}")
-    lines += [f"⚔️ {bold(it.name)} {plain(describe_action(it))}" for it in sheet.actions]
+            noted = (text + " (a note only)" * (not is_understood(text, book)) for text in listed)
+            lines.append(f"{field.title()}: {plain(', '.join(noted))}")
+    if sheet.traits:
+        lines.append(f"Has: {plain(', '.join(sheet.traits))}")
+    for action in sheet.actions:
+        words = describe_action(_with_half(action, book), sheet)
+        lines.append(f"{'⚙️' if action.trigger else '⚔️'} {bold(action.name)} {plain(words)}")
+    lines += [f"🔁 **Routine** {plain(', '.join(routine))}" for routine in sheet.routines]
     if sheet.items:
         lines.append(f"🎒 {plain(', '.join(map(str, sheet.items)))}")
     return lines
+
+
+def _with_half(action: Action, book: Rulebook) -> Action:
+    """Write in whether a save halves the damage, where the sheet leaves that to the rulebook."""
+    kind, follow_up = book.kinds.get(stat_key(action.kind)), action.follow_up
+    if kind and "half" in kind.takes and action.values.get("damage", "0") != "0":
+        usual = {} if "half" in action.values else {"half": str(kind.takes["half"].formula)}
+        action = replace(action, values=action.values | usual)
+    return replace(action, follow_up=follow_up and _with_half(follow_up, book))
 
 
 def _gear(loadout: Loadout) -> list[str]:
@@ -91,28 +126,17 @@ def _own_row(viewer: Viewer, character: Character) -> Row:
     return [button(label, it.id(character.id)) for label, it in actions.items()]
 
 
-def _action_rows(people: Participants, who: Participant, character: Character) -> list[Row]:
-    every = actions_and_checks(people, who)
-    actions = [it for it in every if it.kind != CHECK]
+def _action_rows(fight: Fight, who: Combatant, character: Character) -> list[Row]:
+    every = repertoire(fight, who)
+    checks = [name for name, moves in every.items() if moves[0].is_check]
+    actions = [name for name in every if name not in checks]
     rows: list[Row] = [
         [
-            button(it.name, USE.id(character.id, handle_of(it.name)), "primary")
-            for it in actions[:ROW_LENGTH]
+            button(name, USE.id(character.id, handle_of(name)), "primary")
+            for name in actions[:ROW_LENGTH]
         ]
     ]
-    for prompt, listed in (
-        ("More actions…", actions[ROW_LENGTH:]),
-        ("Check…", [it for it in every if it.kind == CHECK]),
-    ):
-        options = {handle_of(it.name): it.name for it in listed[:MENU_LIMIT]}
-        if options:
-            rows.append(
-                [
-                    menu(
-                        prompt,
-                        PICK.id(character.id, prompt[0]),
-                        [option(name, it) for it, name in options.items()],
-                    )
-                ]
-            )
+    for prompt, names in (("More actions…", actions[ROW_LENGTH:]), ("Check…", checks)):
+        if options := [option(name, handle_of(name)) for name in names[:MENU_LIMIT]]:
+            rows.append([menu(prompt, PICK.id(character.id, prompt[0]), options)])
     return rows

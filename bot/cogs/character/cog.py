@@ -6,17 +6,18 @@ from discord.ext import commands
 
 from bot.cogs.character import controls, editor
 from bot.cogs.character.card import card_of
+from bot.cogs.initiative import TrackerEdit
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
 from bot.core.replies import RefusalWithControls, Reply, Upload, update, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
 from bot.play.character_panel import WHOSE, open_controlled
 from bot.play.characters import find_character, suggesting_characters
 from bot.play.creature_import import FILE_OPTION, begin_import
-from bot.play.editing import log_change
+from bot.play.editing import editing, log_change
 from bot.play.sheets import played_character, require_rulebook, rulebook_of, sheet_of
 from rules.refusal import Refusal
 from rules.rulebooks.sheet_text import write_sheet
@@ -24,7 +25,6 @@ from storage.characters import Character, characters_for, require_control
 from storage.documents.sheets import delete_if_blank
 from storage.engine.database import Session
 from storage.features.character_sheets import SHEETS
-from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 _names = suggesting_characters(characters_for)
@@ -124,12 +124,13 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
 
 @action("character.delete")
 async def _delete(interaction: Interaction, character_id: int) -> None:
-    async with changing(interaction) as (session, viewer):
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        session, viewer, tracker = edit.session, edit.viewer, edit.tracker
         character = await open_controlled(session, viewer, character_id)
-        tracker = await TRACKERS.value_in(session, viewer.game.id)
         if not character.is_npc and any(it.character_id == character.id for it in tracker.seen()):
             raise Refusal(f"{character.name} is in the tracker. Use /initiative remove first.")
         await SHEETS.remove(session, viewer.game.id, character.id)
         await delete_if_blank(session, character)
-        await log_change(session, viewer, SHEETS.kind, "deleting a sheet")
+        edit.what = "deleting a sheet"
+        await log_change(session, viewer, SHEETS.kind, edit.what)
     await update(interaction, f"Deleted {bold(character.name)}'s sheet.")

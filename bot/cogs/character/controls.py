@@ -4,90 +4,121 @@ from dataclasses import replace
 from typing import Any, cast
 
 from bot.cogs.character import card
+from bot.cogs.character.acting import act_by_name, repertoire
 from bot.cogs.character.editor import answer
 from bot.cogs.encounter import spend_hours
 from bot.cogs.initiative import (
     Choices,
     TrackerEdit,
-    act,
-    actions_and_checks,
     answer_with_account,
     follow,
     handle_of,
+    publish,
 )
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, menu, menu_field, option, text_field
-from bot.core.replies import Reply, announce, show_form, update, whisper
+from bot.core.replies import Reply, show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, listed, mention, plain
-from bot.core.transactions import changing, reading
+from bot.core.transactions import changing, here, reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
-from bot.play.participants import Participants
 from bot.play.sheets import play_as, require_rulebook, rulebook_of
+from bot.play.targets import Cast, cast_of
+from bot.play.telling import tell
+from rules.combat.budget import Moves
+from rules.combat.decisions import TakeRest
+from rules.combat.state import Combatant
 from rules.names import find_named, name_key
 from rules.recaps import Happening
 from rules.refusal import Refusal
-from rules.rulebooks.characters import rested
-from rules.rulebooks.model import CHECK, Rest, Rulebook
-from rules.rulebooks.sheet_text import read_item, split_commas
+from rules.rulebooks.action_text import split_commas
+from rules.rulebooks.model import Rest
+from rules.rulebooks.sheet_text import read_item
 from storage.characters import Character, open_character
 from storage.features.character_sheets import SHEETS
+
+_ONESELF = "(oneself)"
 
 
 @card.USE.handled_by
 async def _use(interaction: Interaction, character_id: int, handle: str) -> None:
-    """A check is made at once. Any other action asks for its targets."""
+    await _ask(interaction, character_id, handle, "")
+
+
+async def _ask(interaction: Interaction, character_id: int, handle: str, body: str) -> None:
+    """Ask which copy acts, if there are several, and at whom. A check needs no target."""
     async with reading(interaction) as (session, viewer):
-        people = await Participants.load(session, viewer.game)
-        actor = await people.with_character(
-            session, await open_controlled(session, viewer, character_id)
+        cast = await cast_of(session, viewer)
+        bodies = await _bodies(cast, character_id, body)
+        name, moves = _offered(cast, bodies[0], handle)
+        party = await SHEETS.characters(session, viewer.as_table())
+    actor = bodies[0]
+    if len(bodies) > 1:
+        options = [option(each.label, handle_of(each.label)) for each in bodies[:MENU_LIMIT]]
+        which = menu("Which one?", _pick_body.id(character_id, handle), options)
+        await whisper(interaction, Reply(f"{plain(name)}: who acts?", rows=[[which]]))
+    elif moves[0].is_check:
+        await _make(interaction, character_id, handle, body, [])
+    else:
+        names = [each.name for each in cast.stored.tracker.seen()] + [each.name for each in party]
+        options = [option(each, each[:100]) for each in dict.fromkeys(names) if each != actor.label]
+        options = [*options[: MENU_LIMIT - 1], option(actor.label, _ONESELF)]
+        most = MENU_LIMIT if moves[0].action.area else len(moves)
+        targets = menu(
+            "Pick the target…", _aimed.id(character_id, handle, body), options, most=most
         )
-        found = next(
-            (it for it in actions_and_checks(people, actor) if handle_of(it.name) == handle), None
-        )
-        party = [it.name for it, _ in await SHEETS.in_game(session, viewer.as_table())]
-    if found is None:
-        raise Refusal(f"{actor.name} no longer has that action.")
-    if found.kind == CHECK:
-        await _make(interaction, character_id, handle, "")
-        return
-    names = dict.fromkeys([*(it.name for it in people.in_view()), *party, actor.name])
-    options = [option(it, it[:100]) for it in list(names)[:MENU_LIMIT]]
-    targets = menu(
-        "Pick the target…",
-        _aimed.id(character_id, handle),
-        options,
-        most=MENU_LIMIT if found.area else 1,
-    )
-    await whisper(interaction, Reply(f"{bold(actor.name)}: {plain(found.name)}", rows=[[targets]]))
+        await whisper(interaction, Reply(f"{bold(actor.label)}: {plain(name)}", rows=[[targets]]))
 
 
 @card.PICK.handled_by
 async def _pick(interaction: Interaction, character_id: int, which: str) -> None:
-    await _use.handler(interaction, character_id, chosen(interaction)[0])
+    await _ask(interaction, character_id, chosen(interaction)[0], "")
+
+
+@action("character.which")
+async def _pick_body(interaction: Interaction, character_id: int, handle: str) -> None:
+    await _ask(interaction, character_id, handle, chosen(interaction)[0])
 
 
 @action("character.aimed")
-async def _aimed(interaction: Interaction, character_id: int, handle: str) -> None:
-    await _make(interaction, character_id, handle, ", ".join(chosen(interaction)))
+async def _aimed(interaction: Interaction, character_id: int, handle: str, body: str = "") -> None:
+    await _make(interaction, character_id, handle, body, chosen(interaction))
 
 
-async def _make(interaction: Interaction, character_id: int, handle: str, targets: str) -> None:
+async def _bodies(cast: Cast, character_id: int, handle: str) -> list[Combatant]:
+    """Return the character's combatants, those who stand first, or only the one with a handle."""
+    character = await open_controlled(cast.session, cast.viewer, character_id)
+    bodies = [
+        each for each in await cast.bodies_of(character) if handle in ("", handle_of(each.label))
+    ]
+    if not bodies:
+        raise Refusal("That combatant has left the tracker, or goes by another name now.")
+    return sorted(bodies, key=lambda each: not each.is_standing)
+
+
+def _offered(cast: Cast, actor: Combatant, handle: str) -> tuple[str, Moves]:
+    for name, moves in repertoire(cast.stored.fight, actor).items():
+        if handle_of(name) == handle:
+            return name, moves
+    raise Refusal(f"{actor.name} no longer has that action.")
+
+
+async def _make(
+    interaction: Interaction, character_id: int, handle: str, body: str, names: list[str]
+) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        character = await open_controlled(edit.session, edit.viewer, character_id)
-        actor = await edit.people.with_character(edit.session, character)
-        names = [
-            it.name for it in actions_and_checks(edit.people, actor) if handle_of(it.name) == handle
-        ]
-        if not names:
-            raise Refusal(f"{actor.name} no longer has that action.")
-        told, is_hidden = await act(
-            edit, actor, names[0], targets, Choices(), private=character.is_npc and not targets
-        )
-    if targets:
+        cast = edit.cast
+        actor, *others = await _bodies(cast, character_id, body)
+        if others:
+            raise Refusal(f"There are several of {actor.kind} now. Press the action again.")
+        targets = [actor] * (_ONESELF in names)
+        for name in names:
+            targets += [] if name == _ONESELF else await cast.targets(name)
+        told = await act_by_name(edit, actor, _offered(cast, actor, handle)[1], targets, Choices())
+    if names:
         await update(interaction, "Done.")
-    await answer_with_account(interaction, edit, told, private=is_hidden)
+    await answer_with_account(interaction, edit, told)
 
 
 @card.PLAY.handled_by
@@ -139,24 +170,25 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
     if not (gained or lost):
         raise Refusal("Name something to gain, or to part with.")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        session, viewer, people = edit.session, edit.viewer, edit.people
-        require_rulebook(people.book, viewer)
+        session, viewer, stored = edit.session, edit.viewer, edit.stored
+        require_rulebook(stored.book, viewer)
         character, to = (
             await open_controlled(session, viewer, character_id),
             filled(interaction, "to"),
         )
         receiver = await open_character(session, viewer, int(to)) if to and lost else None
-        await people.read(session, [character.id, receiver.id if receiver else None])
-        sheet, told = people.kept_sheet(character), []
+        await stored.read(session, [character.id, receiver.id if receiver else None])
+        sheet, told = stored.sheet(character), []
         for item in gained:
             sheet = sheet.with_item(item.name, item.count)
         for item in lost:
             name = find_named(item.name, (it.name for it in sheet.items), noun="carried item")
             sheet = sheet.with_item(name, -item.count)
             if receiver:
-                people.put_sheet(receiver, people.kept_sheet(receiver).with_item(name, item.count))
+                theirs = stored.sheet(receiver).with_item(name, item.count)
+                stored.put_sheet(receiver, theirs, edit.dice)
                 told.append(plain(str(replace(item, name=name))))
-        people.put_sheet(character, sheet)
+        stored.put_sheet(character, sheet, edit.dice)
         edit.what = f"changing {character.name}'s items"
         if not character.is_npc:
             edit.happenings = tuple(
@@ -164,13 +196,8 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
             )
     await answer(interaction, edit, character)
     if receiver and not character.is_npc:
-        await announce(
-            interaction,
-            fit_lines(
-                [f"🎒 {bold(character.name)} hands {bold(receiver.name)} {listed(told)}."],
-                MESSAGE_LIMIT,
-            ),
-        )
+        news = f"🎒 {bold(character.name)} hands {bold(receiver.name)} {listed(told)}."
+        await publish(interaction, edit.table_channel_id, fit_lines([news], MESSAGE_LIMIT))
 
 
 @card.REST.handled_by
@@ -200,12 +227,15 @@ async def rest(
         return
     taken = find_named(kind or "", book.rests, lambda it: it.name, noun="rest")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        news = await take_rest(edit, book, taken, character_id)
+        news = await take_rest(edit, taken, character_id)
         if not character_id:
             await spend_hours(edit, rest_hours(taken))
     if picked:
         await update(interaction, "Done.")
-    await (announce if edit.is_public else whisper)(interaction, news)
+    if edit.is_public:
+        await publish(interaction, edit.table_channel_id if picked else here(interaction), news)
+    else:
+        await whisper(interaction, news)
     await follow(interaction, edit)
 
 
@@ -214,27 +244,14 @@ def rest_hours(rest: Rest) -> int:
     return {"short": 1, "day": 24, "week": 168}.get(name_key(rest.name), 8)
 
 
-async def take_rest(edit: TrackerEdit, book: Rulebook, taken: Rest, character_id: int = 0) -> str:
-    """Gives the news."""
-    people, lines = edit.people, []
-    resting = await _resting(edit, character_id)
-    await people.read(edit.session, (it.id for it in resting))
+async def take_rest(edit: TrackerEdit, taken: Rest, character_id: int = 0) -> str:
+    """Rest a character, with every copy of them, or else the party. Return the news."""
+    resting, lines = await _resting(edit, character_id), []
+    await edit.stored.read(edit.session, (character.id for character in resting))
     for character in resting:
-        before, who = (
-            people.kept_sheet(character),
-            await people.with_character(edit.session, character),
-        )
-        people.put_sheet(character, after := rested(book, before, taken, edit.dice))
-        changes = [
-            f"{plain(name)} {before.tracks[name]} → {it}"
-            for name, it in after.tracks.items()
-            if it != before.tracks[name]
-        ]
-        changes *= character.is_npc or not who.is_secret
-        changes += [
-            f"no longer {plain(it)}" for it in before.conditions if it not in after.conditions
-        ]
-        lines.append(f"{bold(character.name)}: {', '.join(changes) or 'rested'}")
+        for who in await edit.cast.bodies_of(character):
+            telling = tell(edit.play(TakeRest(who, taken)))
+            lines += telling.whole if character.is_npc else telling.table
     edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
     who_rests = resting[0].name if character_id else "The party"
     edit.happenings = (

@@ -12,8 +12,8 @@ from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from bot.play.sheets import require_rulebook, rulebook_of, save_sheets, sheet_of
+from rules.combat.stats import MAX_NAME
 from rules.dice.tree import Number
-from rules.initiative.stats import MAX_NAME
 from rules.names import clean_name
 from rules.refusal import Refusal
 from rules.rulebooks.characters import made
@@ -52,7 +52,7 @@ async def ask_new(interaction: Interaction, npc: bool) -> None:
 
 def _starter(book: Rulebook) -> str:
     """The rulebook's plain numbers, and one action to copy."""
-    changed = {key for condition in book.conditions.values() for key in condition}
+    changed = {key for condition in book.conditions.values() for key in condition.stats}
     stats = {
         it.name: str(it.formula)
         for key, it in book.stats.items()
@@ -109,7 +109,8 @@ async def ask_edit(interaction: Interaction, character_id: int) -> None:
         book = require_rulebook(await rulebook_of(session, viewer), viewer)
         character = await open_controlled(session, viewer, character_id)
         stored = await SHEETS.load(session, viewer, character)
-    text = write_sheet(stored.value, heading=False) if stored.revision else _starter(book)
+        sheet = await sheet_of(session, viewer, character)
+    text = write_sheet(sheet, heading=False) if sheet else _starter(book)
     if len(text) > _BOX:
         raise Refusal(
             "That sheet is too long for a form. Export it, change the file and import it."
@@ -124,8 +125,8 @@ async def ask_edit(interaction: Interaction, character_id: int) -> None:
 async def _save(interaction: Interaction, character_id: int, revision: int) -> None:
     async with handing_back(interaction, "sheet"):
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
-            session, viewer, people = edit.session, edit.viewer, edit.people
-            book = require_rulebook(people.book, viewer)
+            session, viewer, stored = edit.session, edit.viewer, edit.stored
+            book = require_rulebook(stored.book, viewer)
             character = await open_controlled(session, viewer, character_id)
             if (await SHEETS.load(session, viewer, character)).revision != revision:
                 raise Stale(
@@ -134,8 +135,9 @@ async def _save(interaction: Interaction, character_id: int, revision: int) -> N
             sheet, *others = read_sheets(filled(interaction, "sheet"), book, character.name)
             if others:
                 raise Refusal("This form holds one sheet. Use /character create for others.")
-            await people.read(session, [character.id])
-            people.put_sheet(character, sheet if character.is_npc else made(book, sheet, edit.dice))
+            await stored.read(session, [character.id])
+            sheet = sheet if character.is_npc else made(book, sheet, edit.dice)
+            stored.put_sheet(character, sheet, edit.dice)
             edit.what, edit.show = f"editing {character.name}", is_up(edit, character)
         await answer(interaction, edit, character, "Saved.")
 

@@ -14,10 +14,12 @@ from bot.core.text import bold, listed, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing, log_change
 from bot.play.sheets import PICK_RULEBOOK, rulebook_menu, rulebook_of
+from rules.combat.odds import example_odds
+from rules.combat.roster import give_sheet
 from rules.refusal import Refusal, placed
 from rules.rulebooks.characters import made
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.odds import PATIENT, TooCostly, example_odds
+from rules.rulebooks.odds import PATIENT, TooCostly
 from rules.rulebooks.reader import MAX_BYTES, read_rulebook, shipped
 from rules.saved_files import read_text
 from storage.engine import workers
@@ -75,22 +77,17 @@ async def _adopt(interaction: Interaction, book: Rulebook, examples: list[str]) 
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         session, viewer = edit.session, edit.viewer
         viewer.require_referee("choose the rulebook")
-        await RULEBOOKS.put(session, viewer.game.id, RulebookText(book.text))
-        await log_change(
-            session,
-            viewer,
-            RULEBOOKS.format.name,
-            f"choosing the rulebook {book.name}",
-            public=True,
-        )
+        await RULEBOOKS.put(session, viewer.game.id, RulebookText.of(book))
+        edit.what, edit.is_public = f"choosing the rulebook {book.name}", True
+        await log_change(session, viewer, RULEBOOKS.format.name, edit.what, public=True)
         for character, stored in await SHEETS.in_game(session, viewer.as_table()):
             with suppress(Refusal):
                 await SHEETS.put(
                     session, viewer.game.id, character.id, made(book, stored.value, edit.dice)
                 )
-        await edit.read_people()
+        await edit.reload()
         for combatant in edit.tracker.combatants.values():
-            edit.people.complete(combatant, edit.dice)
+            give_sheet(edit.fight, combatant, combatant.profile.build.written, edit.dice)
         edit.show = True
     kinds = listed([plain(it.name) for it in book.kinds.values()][:20])
     text = (

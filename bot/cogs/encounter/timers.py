@@ -90,8 +90,8 @@ class TimersEdit(PieceEdit[Timers]):
         await super().save()
         await _set_alarm(session, game, self.piece)
         if self.passed:
+            self.report += await run_down_conditions(self, self.passed)
             await _move_clock(session, game, self.passed, self.dice, self.what)
-            await run_down_conditions(self, self.passed)
             self.happenings += (Happening("time", amount=self.passed),)
         self.happenings += tuple(_happening(it.value) for it in self.encounters)
 

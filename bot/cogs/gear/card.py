@@ -14,9 +14,9 @@ from bot.core.text import bold, listed, plain
 from bot.core.transactions import reading
 from bot.play.character_panel import CharacterEdit, CharacterPanel, open_controlled, title_of
 from bot.play.editing import editing
-from bot.play.participants import Participants
+from bot.play.fights import load_fight
 from bot.play.sheets import rulebook_of, sheet_of
-from rules.initiative.state import Tracker
+from bot.play.telling import battery
 from rules.kit import gear
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK
 from rules.kit.gear import SUIT, Loadout
@@ -25,6 +25,7 @@ from rules.recaps import Happening
 from storage.characters import Character
 from storage.documents.sheets import Revised
 from storage.engine.database import Session
+from storage.features.character_sheets import SHEETS
 from storage.features.gear import LOADOUTS
 from storage.viewer import Viewer
 
@@ -55,7 +56,7 @@ def _lines(loadout: Loadout) -> list[str]:
     numbers = {"Skill": loadout.skill, "Toughness": loadout.toughness, "Armour": loadout.armour}
     lines = [" · ".join(f"{name} {'?' if it is None else it}" for name, it in numbers.items())]
     for carried in loadout.weapons:
-        lines += [bold(carried.name), weapons.battery(carried), weapons.described(carried.weapon)]
+        lines += [bold(carried.name), battery(carried), weapons.described(carried.weapon)]
     if loadout.suit == "intact":
         lines += [bold(SUIT), "Breathes in vacuum, water, gas and spores"]
     elif loadout.suit == "ruined":
@@ -98,16 +99,18 @@ def recharge(edit: CharacterEdit[Loadout], weapon: str = "", charges: int | None
 
 async def set_stats(edit: CharacterEdit[Loadout], loadout: Loadout, **typed: int | None) -> None:
     """The numbers that were typed go on the character's sheet too."""
-    people = await Participants.load(edit.session, edit.viewer.game, Tracker())
-    await people.read(edit.session, [edit.character.id])
-    before = people.kept_sheet(edit.character)
-    keep_on_sheet(people, edit.character, **typed)
-    news = f"📋 {edit.name}: {_lines(loadout)[0]}."
-    if loadout == edit.value and people.kept_sheet(edit.character) != before:
+    stored, character = await load_fight(edit.session, edit.viewer.game), edit.character
+    await stored.read(edit.session, [character.id])
+    before = stored.pattern(character.id)
+    keep_on_sheet(stored, character, edit.dice, **typed)
+    news, sheet = f"📋 {edit.name}: {_lines(loadout)[0]}.", stored.pattern(character.id)
+    if loadout == edit.value and sheet != before:
         edit.what, edit.news = "a change of stats", news
     else:
         edit.change(loadout, "a change of stats", news)
-    await people.save(edit.session, edit.viewer, edit.what, public=not edit.character.is_npc)
+    if sheet and sheet != before:
+        public = not character.is_npc
+        await SHEETS.record(edit.session, edit.viewer, edit.what, {character: sheet}, public=public)
 
 
 async def _with_sheet(

@@ -8,7 +8,7 @@ from discord.ext import commands
 
 from bot.cogs.gear import card, firing, weapons
 from bot.cogs.gear.card import PANEL
-from bot.cogs.initiative import TrackerEdit, follow
+from bot.cogs.initiative import TrackerEdit, answer_with_account
 from bot.core.base import Interaction
 from bot.core.replies import announce, whisper
 from bot.core.slash import command, suggesting
@@ -18,9 +18,10 @@ from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, CharacterEdit
 from bot.play.characters import suggesting_characters
 from bot.play.editing import PieceEdit, delete_piece, editing
 from bot.play.targets import targets_in_view
+from rules.combat.state import Combatant
 from rules.kit import gear
 from rules.kit.attacks import LOCATIONS, MAX_SKILL, MAX_SOAK, LocationTable
-from rules.names import clean_name, find_named
+from rules.names import clean_name, find_named, name_key
 from storage.characters import require_control
 from storage.engine.database import Session
 from storage.features.gear import HOUSE_WEAPONS, LOADOUTS, LOCATION_TABLES, FireOrder
@@ -37,6 +38,16 @@ async def _carried_items(session: Session, viewer: Viewer) -> list[str]:
 
 async def _carried_weapons(session: Session, viewer: Viewer) -> list[str]:
     return [name for name in await _carried_items(session, viewer) if name != gear.SUIT]
+
+
+async def _shooter(edit: TrackerEdit, typed: str | None) -> Combatant:
+    """Return a combatant by their whole name, such as “Orc 2”, or else a character's."""
+    seen = edit.tracker.seen(secrets=edit.viewer.is_gm)
+    if typed and any(name_key(each.name) == name_key(typed) for each in seen):
+        return await edit.cast.actor(typed)
+    character = await PANEL.find(edit.session, edit.viewer, typed)
+    require_control(edit.viewer, character)
+    return await firing.shooter_for(edit, character)
 
 
 class GearCommands(commands.GroupCog, name="gear", description="Ray guns and space suits"):
@@ -82,11 +93,9 @@ class GearCommands(commands.GroupCog, name="gear", description="Ray guns and spa
     ) -> None:
         order = FireOrder(weapon, distance, target, charges, modifier, toughness, armour, climbing)
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
-            shooter = await PANEL.find(edit.session, edit.viewer, character)
-            require_control(edit.viewer, shooter)
-            account = await firing.fire(edit, shooter, order, skill)
-        await announce(interaction, account)
-        await follow(interaction, edit)
+            shooter = await _shooter(edit, character)
+            account = await firing.fire_by_order(edit, shooter, order, skill)
+        await answer_with_account(interaction, edit, account)
 
     @command("See a character's gear, with buttons to fire, recharge and mend")
     @app_commands.describe(character=WHOSE)

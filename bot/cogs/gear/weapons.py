@@ -2,7 +2,8 @@
 
 from bot.core.text import plain
 from bot.play.editing import log_change
-from rules.kit.gear import SUIT, WEAPONS, Carried, Weapon, refit
+from rules.combat.rulings import harm_formula
+from rules.kit.gear import SUIT, WEAPONS, Weapon, refit
 from rules.names import name_key
 from rules.refusal import Refusal
 from storage.engine.database import Session
@@ -23,6 +24,7 @@ async def define(session: Session, viewer: Viewer, weapon: Weapon) -> None:
     """Add a weapon, or correct one along with every copy that is carried."""
     if name_key(weapon.name) in map(name_key, (SUIT, *(it.name for it in WEAPONS))):
         raise Refusal(f"“{weapon.name}” is standard gear. Give yours another name.")
+    harm_formula(weapon.damage)
     await HOUSE_WEAPONS.put(session, viewer.game.id, weapon, name=weapon.name, audience="gm")
     await log_change(session, viewer, HOUSE_WEAPONS.format.name, f"defining {weapon.name}")
     for character, stored in await LOADOUTS.in_game(session, viewer):
@@ -37,9 +39,3 @@ def described(weapon: Weapon) -> str:
     if weapon.laser:
         facts.append("blinds")
     return " · ".join(facts)
-
-
-def battery(carried: Carried) -> str:
-    full = carried.weapon.battery
-    cells = "▰" * carried.charges + "▱" * (full - carried.charges) + " " if full <= 10 else ""
-    return f"🔋 {cells}{carried.charges}/{full}" if full else ""

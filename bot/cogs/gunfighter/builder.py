@@ -21,8 +21,8 @@ from bot.play.percentile import signed
 from rules.kit import marksmanship as rules
 from rules.kit.gunfighter import Training
 from rules.kit.marksmanship import POSTURES, Aiming, Book, Gun
-from rules.kit.percentile import total
 from rules.refusal import Refusal
+from rules.sums import total
 from storage.characters import Character
 from storage.documents.pieces import Piece
 from storage.engine.database import Session

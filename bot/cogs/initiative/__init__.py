@@ -1,37 +1,29 @@
 """`/initiative`: the turn tracker."""
 
-from bot.cogs.initiative.actions import CONFIRM, CRITICALS, Account, land_hit, remember_foe, unleash
+from bot.cogs.initiative.accounts import CONFIRM, CRITICALS, SPARE_SUIT, Account, keep, perform
 from bot.cogs.initiative.board import (
     answer_in_private,
     answer_with_account,
     follow,
     post_apart,
     post_unshown,
+    publish,
     receipt,
 )
 from bot.cogs.initiative.cog import InitiativeCommands
 from bot.cogs.initiative.from_outside import run_down_conditions
 from bot.cogs.initiative.joining import (
-    HIDE_NPC_HP,
+    NPC_HIT_POINTS,
     STAT_OPTIONS,
     add_combatants,
     stats_of,
     write_numbers,
 )
-from bot.cogs.initiative.offers import ASK_SHOT, Choices, actions_of, foes_of, picked_targets
+from bot.cogs.initiative.offers import ASK_SHOT, Choices, is_gun, name_of, picked_targets
 from bot.cogs.initiative.operations import end as end_tracker
 from bot.cogs.initiative.operations import start as start_tracker
-from bot.cogs.initiative.results import conclude, keep
 from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
-from bot.cogs.initiative.turns import (
-    act,
-    actions_and_checks,
-    find_actor,
-    find_targets,
-    known_to,
-    note_action,
-    whoever_is_up,
-)
+from bot.cogs.initiative.turns import offered_moves, whoever_is_up
 from bot.core.base import Feature, Topic
 from bot.play.outbox import delivery
 from storage.features.trackers import TRACKERS
@@ -40,35 +32,29 @@ __all__ = [
     "ASK_SHOT",
     "CRITICALS",
     "FEATURE",
+    "SPARE_SUIT",
     "STAT_OPTIONS",
     "Account",
     "Choices",
     "TrackerEdit",
-    "act",
-    "actions_and_checks",
-    "actions_of",
     "add_combatants",
     "answer_in_private",
     "answer_with_account",
-    "conclude",
     "end_tracker",
-    "find_actor",
-    "find_targets",
-    "foes_of",
     "follow",
     "handle_of",
+    "is_gun",
     "keep",
-    "known_to",
-    "land_hit",
-    "note_action",
+    "name_of",
+    "offered_moves",
+    "perform",
     "picked_targets",
     "post_apart",
+    "publish",
     "receipt",
-    "remember_foe",
     "run_down_conditions",
     "start_tracker",
     "stats_of",
-    "unleash",
     "whoever_is_up",
     "write_numbers",
 ]
@@ -84,6 +70,6 @@ FEATURE = Feature(
         "private panel, where the GM also sees hidden combatants. With a `/game rulebook`, "
         "the tracker offers the actions of whoever is up, and one press settles each.",
     ),
-    settings=[HIDE_NPC_HP, CONFIRM],
+    settings=[NPC_HIT_POINTS, CONFIRM],
     alarms=delivery(TRACKERS, post_unshown, "`/initiative show` in that game posts it."),
 )

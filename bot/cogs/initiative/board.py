@@ -11,18 +11,26 @@ from bot.cogs.initiative.board_tokens import (
     announce_board,
     collapse_board,
     forget_board,
-    post_after,
+    note_posted,
+    text_if_tokenless,
 )
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.base import Bot, Interaction
-from bot.core.channels import is_deleted, post, post_or_fall_back, start_thread
+from bot.core.channels import is_deleted, post, post_or_fall_back, rewrite, start_thread
 from bot.core.error_handler import unattended
 from bot.core.faults import DISCORD_FAULTS
-from bot.core.replies import Reply, announce, update, update_controls, whisper
+from bot.core.replies import (
+    Reply,
+    announce,
+    is_answered_privately,
+    update,
+    update_controls,
+    whisper,
+)
 from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, width
 from bot.core.transactions import here
 from bot.play.gm_messages import tell_gms
-from rules.initiative.state import Tracker
+from rules.combat.state import Tracker
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.trackers import note_board
@@ -65,12 +73,6 @@ async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None
     await post_apart(interaction, edit)
 
 
-async def answer_harm(interaction: Interaction, edit: TrackerEdit) -> None:
-    """Damage and healing come as often as turns do, so they keep clear of the global limit."""
-    await whisper(interaction, receipt(edit))
-    await post_apart(interaction, edit, by_token=True)
-
-
 async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
     """For a control on the board: it is redrawn where it is, unless the turn has passed."""
     bot, pressed = interaction.client, interaction.message
@@ -82,6 +84,8 @@ async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
     if edit.tracker.revision == edit.before.revision and width(story) <= MESSAGE_LIMIT:
         await update(interaction, replace(board, text=story))
         message_id = pressed.id
+        if text_if_tokenless(bot, message_id) is not None:
+            note_posted(bot, message_id, story)
     else:
         await update(interaction, pressed.content)
         message_id = await announce_board(interaction, board)
@@ -89,9 +93,7 @@ async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
     await _brief_gm(interaction, edit)
 
 
-async def answer_with_account(
-    interaction: Interaction, edit: TrackerEdit, account: Reply, *, private: bool = False
-) -> None:
+async def answer_with_account(interaction: Interaction, edit: TrackerEdit, account: Reply) -> None:
     """A pressed board becomes the account of the action, and a new board follows it."""
     pressed = interaction.message
     if pressed and pressed.id == edit.piece.message_id and edit.show:
@@ -99,11 +101,19 @@ async def answer_with_account(
         await update(interaction, replace(account, text=f"{story}\n{account.text}"))
         await follow(interaction, edit, pressed.id, pings=account.pings)
         return
-    is_apart = edit.table_channel_id != here(interaction)
-    await (whisper if private or is_apart else announce)(interaction, account)
-    if is_apart and not private:
-        await post(interaction.client, edit.table_channel_id, account)
+    if not edit.is_public or edit.table_channel_id != here(interaction):
+        await whisper(interaction, account)
+    if edit.is_public:
+        await publish(interaction, edit.table_channel_id, account)
     await follow(interaction, edit)
+
+
+async def publish(interaction: Interaction, channel_id: int, reply: Reply | str) -> None:
+    """Tell the table: as an answer where that is public, and otherwise in its channel."""
+    if channel_id == here(interaction) and not is_answered_privately(interaction):
+        await announce(interaction, reply)
+    else:
+        await post(interaction.client, channel_id, reply)
 
 
 async def follow(
@@ -120,40 +130,52 @@ async def follow(
         if unpinged := [it for it in pings if it not in board.pings]:  # An edit notifies nobody.
             asked = f"❓ {' '.join(map(mention, unpinged[:5]))}, there is a choice for you above."
             board = replace(board, text=f"{asked}\n{board.text}", pings=[*board.pings, *unpinged])
-        if edit.piece.channel_id == here(interaction):
+        if edit.piece.channel_id == here(interaction) and not is_answered_privately(interaction):
             message_id = await announce_board(interaction, board)
             await _note_shown(bot, game, edit.piece, here(interaction), message_id, redrawn_id)
         else:
-            await _post(bot, game, edit.piece, board, edit.table_channel_id)
+            await _show_in_channel(bot, edit, board)
     await _brief_gm(interaction, edit)
 
 
 async def redraw(interaction: Interaction, edit: TrackerEdit) -> None:
     """For a choice on the board, which changes only its controls."""
-    await update_controls(interaction, controls(edit.after, edit.people))
+    await update_controls(interaction, controls(edit.after, edit.stored))
     await follow(interaction, edit)
 
 
 def receipt(edit: TrackerEdit) -> str:
+    edit.is_receipt_given = True
     return fit_lines(edit.receipt or ["Done."], NEWS_LIMIT)
 
 
-async def post_apart(
-    interaction: Interaction, edit: TrackerEdit, *, by_token: bool = False
-) -> None:
+async def post_apart(interaction: Interaction, edit: TrackerEdit) -> None:
     """After a private answer, post whatever the table may know."""
     bot = interaction.client
     if edit.show:
-        board = await board_after(bot, edit)
-        game, piece = edit.viewer.game, edit.piece
-        message_id = await post_after(bot, piece.message_id, board) if by_token else None
-        if piece.channel_id and message_id:
-            await _note_shown(bot, game, piece, piece.channel_id, message_id)
-        else:
-            await _post(bot, game, piece, board, edit.table_channel_id)
+        await _show_in_channel(bot, edit, await board_after(bot, edit))
     else:
         await restore_if_deleted(bot, edit.viewer.game, edit.piece)
     await _brief_gm(interaction, edit)
+
+
+async def _show_in_channel(bot: Bot, edit: TrackerEdit, board: Reply) -> None:
+    """Show a board in one call to its channel, where that can be done.
+
+    Posting a new one and collapsing the last would take two if that one has no token either, so
+    within a turn it is then redrawn where it is.
+    """
+    game, piece = edit.viewer.game, edit.piece
+    earlier = text_if_tokenless(bot, piece.message_id)
+    story = "\n".join([earlier or "", *edit.news])
+    stays = earlier is not None and edit.after.revision == edit.before.revision
+    place = piece.channel_id or 0, piece.message_id or 0
+    stays = stays and width(story) <= MESSAGE_LIMIT
+    if stays and await rewrite(bot, *place, replace(board, text=story)):
+        note_posted(bot, place[1], story)
+        await _note_shown(bot, game, piece, *place, piece.message_id)
+    else:
+        await _post(bot, game, piece, board, edit.table_channel_id)
 
 
 async def restore_if_deleted(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
@@ -161,13 +183,13 @@ async def restore_if_deleted(bot: Bot, game: Game, piece: Piece[Tracker]) -> Non
     async with unattended("restoring a deleted tracker"):
         channel_id, message_id = piece.channel_id, piece.message_id
         if channel_id and message_id and await is_deleted(bot, channel_id, message_id):
-            board = await stored_board(bot, game, piece, [], pinging=False)
+            board = await stored_board(bot, game, [], pinging=False)
             await _post(bot, game, piece, board, game.id)
 
 
 async def post_unshown(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
     news = ["🏁 Initiative is over."] if piece.value.ended else []
-    board = await stored_board(bot, game, piece, news)
+    board = await stored_board(bot, game, news)
     await _post(bot, game, piece, board, game.id, nonce=f"tracker{piece.id}.{piece.revision}")
 
 
@@ -184,6 +206,7 @@ async def _post(
     channel_id, message_id = await post_or_fall_back(
         bot, piece.channel_id, fallback_id, board, nonce=nonce
     )
+    note_posted(bot, message_id, board.text)
     await _note_shown(bot, game, piece, channel_id, message_id)
 
 
@@ -210,9 +233,10 @@ async def _note_shown(
 
 
 async def _brief_gm(interaction: Interaction, edit: TrackerEdit) -> None:
-    if not edit.for_gm:
+    has_receipt = edit.viewer.is_gm and edit.is_receipt_given
+    if not (lines := [line for line in edit.for_gm if not (has_receipt and line in edit.receipt)]):
         return
-    text = fit_lines(edit.for_gm, NEWS_LIMIT)
+    text = fit_lines(lines, NEWS_LIMIT)
     if edit.viewer.is_gm:
         await whisper(interaction, text)
         return

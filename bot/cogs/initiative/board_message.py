@@ -11,10 +11,9 @@ from bot.core.base import Bot
 from bot.core.controls import Row, button
 from bot.core.replies import Reply
 from bot.core.text import MESSAGE_LIMIT, fit_lines
-from bot.play.participants import Participants
-from rules.initiative.state import Tracker
-from rules.initiative.view import View, view_of
-from storage.documents.pieces import Piece
+from bot.play.fights import load_fight
+from rules.combat.view import View, view_of
+from storage.features.combat import StoredFight
 from storage.viewer import Game
 
 # Their handlers post boards, so they are in modules that import this one.
@@ -29,9 +28,9 @@ NEWS_LIMIT = MESSAGE_LIMIT - 500
 _PLAIN_NEWS = "⏱️ The order of play:"
 
 
-def controls(view: View, people: Participants) -> list[Row]:
+def controls(view: View, stored: StoredFight) -> list[Row]:
     waiting = view.acting is None
-    offered, together = offer(people)
+    offered, together = offer(stored)
     extras = [button("Catch me up", CATCH_UP)] if view.round else []
     if any(it.down and it.owner_id is None for it in view.lines):
         extras.append(button("Clear fallen", CLEAR_FALLEN.id()))
@@ -52,36 +51,33 @@ def controls(view: View, people: Participants) -> list[Row]:
     ]
 
 
-async def stored_board(
-    bot: Bot, game: Game, piece: Piece[Tracker], news: list[str], *, pinging: bool = True
-) -> Reply:
+async def stored_board(bot: Bot, game: Game, news: list[str], *, pinging: bool = True) -> Reply:
     async with bot.database.read() as session:
-        people = await Participants.load(session, game, piece.value)
-        view = view_of(piece.value)
+        stored = await load_fight(session, game)
+        view = view_of(stored.fight)
         pings = await to_ping(session, game, view) if pinging else []
-    return await _board(bot, people, view, news, pings, calling=True)
+    return await _board(bot, stored, view, news, pings, calling=True)
 
 
 async def board_after(bot: Bot, edit: TrackerEdit, *, calling: bool = False) -> Reply:
     calling = calling or edit.after.revision != edit.before.revision or not edit.news
-    return await _board(bot, edit.people, edit.after, edit.news, edit.pings, calling=calling)
+    return await _board(bot, edit.stored, edit.after, edit.news, edit.pings, calling=calling)
 
 
 async def _board(
     bot: Bot,
-    people: Participants,
+    stored: StoredFight,
     view: View,
     news: list[str],
     pings: Collection[int],
     *,
     calling: bool,
 ) -> Reply:
-    call = turn_call(view, people.game.gm_ids)[0] if calling else ""
+    call = turn_call(view, stored.game.gm_ids)[0] if calling else ""
     text = f"{fit_lines(news, NEWS_LIMIT)}\n{call}".strip() or _PLAIN_NEWS
     if view.ended:
         return Reply(text)
-    momentum = (
-        {it.name: people.momentum(it) for it in people.in_view()} if people.pools.pools else {}
-    )
-    uploads = await board_picture(bot, people.game, people.tracker)
-    return Reply(text, [board_embed(view, momentum)], controls(view, people), uploads, pings)
+    seen = stored.tracker.seen() if stored.pools.pools else []
+    momentum = {each.name: stored.momentum(each) for each in seen}
+    uploads = await board_picture(bot, stored.game, view)
+    return Reply(text, [board_embed(view, momentum)], controls(view, stored), uploads, pings)

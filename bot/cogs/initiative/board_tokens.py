@@ -1,4 +1,4 @@
-"""The token that posted each live board. While it lasts, the global rate limit exempts its calls.
+"""How each live board was posted. While its token lasts, the global rate limit exempts its edits.
 
 After a restart or a quiet quarter of an hour, the channel's own calls serve instead.
 """
@@ -23,7 +23,9 @@ _LASTS_SECONDS = 14 * 60
 class _Token:
     application_id: int
     token: str
+    """Empty for a board that was posted to the channel."""
     until: float
+    text: str = ""
 
 
 _BY_MESSAGE: WeakKeyDictionary[Bot, OrderedDict[int, _Token]] = WeakKeyDictionary()
@@ -37,21 +39,20 @@ async def announce_board(interaction: Interaction, board: Reply) -> int:
     return message_id
 
 
-async def post_after(bot: Bot, last_id: int | None, board: Reply) -> int | None:
-    """Post as a follow-up to the last board, and give its id; or None if that cannot be done."""
-    if (token := _tokens(bot).get(last_id or 0)) and token.until > now():
-        with suppress(*DISCORD_FAULTS):
-            message: discord.WebhookMessage = await _webhook(bot, token).send(
-                **board.for_sending(), wait=True
-            )
-            _tokens(bot)[message.id] = token
-            return message.id
-    return None
+def note_posted(bot: Bot, message_id: int, text: str) -> None:
+    """Remember a board that has been posted to its channel, on no token."""
+    _tokens(bot)[message_id] = _Token(0, "", now() + _LASTS_SECONDS, text)
+
+
+def text_if_tokenless(bot: Bot, message_id: int | None) -> str | None:
+    """Return the text of a recent board that only a call to its channel can change."""
+    token = _tokens(bot).get(message_id or 0)
+    return token.text if token and not token.token and token.until > now() else None
 
 
 async def collapse_board(bot: Bot, channel_id: int, message_id: int) -> None:
     """Only its text stays, as a line in the story."""
-    if (token := _tokens(bot).pop(message_id, None)) and token.until > now():
+    if (token := _tokens(bot).pop(message_id, None)) and token.token and token.until > now():
         silent = discord.AllowedMentions.none()
         with suppress(*DISCORD_FAULTS):
             await _webhook(bot, token).edit_message(

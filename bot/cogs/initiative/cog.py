@@ -8,14 +8,13 @@ from discord.ext import commands
 
 from bot.cogs.initiative import joining, operations
 from bot.cogs.initiative.board import (
-    answer_harm,
     answer_in_private,
     answer_in_public,
     answer_in_thread,
 )
 from bot.cogs.initiative.joining import STAT_OPTIONS
 from bot.cogs.initiative.panel import send_panel
-from bot.cogs.initiative.tracker_edit import TrackerEdit, may_play
+from bot.cogs.initiative.tracker_edit import TrackerEdit, may_play, named
 from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
@@ -23,9 +22,8 @@ from bot.core.text import MESSAGE_LIMIT, bold, clip, listed
 from bot.core.transactions import changing
 from bot.play.characters import npc_names, resolve
 from bot.play.editing import editing, log_change
-from bot.play.named_dice import named_formula
-from rules.initiative import roster
-from rules.initiative.state import Mode
+from rules.combat.decisions import Revise
+from rules.combat.state import Mode
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.features.trackers import TRACKER_ENTRIES, TRACKERS
@@ -175,20 +173,18 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             operations.delay(edit, after)
 
     @command("Take away hit points")
-    @app_commands.describe(name=_WHO, amount="A number or dice")
+    @app_commands.describe(name=_WHO, amount="A number or dice, with any type of damage: 4d6 fire")
     @app_commands.autocomplete(name=_own_combatants)
     async def damage(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with editing(interaction, TrackerEdit(), answer_harm) as edit:
-            dice = await named_formula(edit.session, edit.viewer, amount)
-            operations.hurt(edit, [edit.find(name)], dice)
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
+            await operations.hurt(edit, [edit.find(name)], amount)
 
     @command("Give back hit points")
     @app_commands.describe(name=_WHO, amount="A number or dice")
     @app_commands.autocomplete(name=_own_combatants)
     async def heal(self, interaction: Interaction, name: str, amount: str) -> None:
-        async with editing(interaction, TrackerEdit(), answer_harm) as edit:
-            dice = await named_formula(edit.session, edit.viewer, amount)
-            operations.hurt(edit, [edit.find(name)], dice, healing=True)
+        async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
+            await operations.hurt(edit, [edit.find(name)], amount, healing=True)
 
     @command("Put a condition on a combatant, or clear one")
     @app_commands.describe(
@@ -221,7 +217,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def edge(self, interaction: Interaction, name: str, edge: str, bonus: int) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             combatant = edit.find(name)
-            operations.set_stats(edit, combatant, combatant.stats.with_edge(edge, bonus))
+            operations.revise(edit, Revise(combatant, combatant.stats.with_edge(edge, bonus)))
 
     @command("Change a combatant's speed, hit points, side or name")
     @app_commands.describe(
@@ -253,19 +249,12 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
                 for it in (speed, hp, hide_hp, roll, tiebreak, side, last, rename, temporary)
             ):
                 raise Refusal("Give something to change, such as speed or hp.")
-            before = operations.facts(combatant)
-            if temporary is not None:
-                combatant.temporary = temporary
-            if hp:
-                hp = roster.edited_hit_points(combatant, hp, edit.dice)
             if hide_hp is not None:
-                operations.set_hp_hidden(edit, combatant, hide_hp)
-            if rename is not None:
-                roster.rename(edit.tracker, combatant, rename)
+                operations.set_secrecy(edit, combatant, "hidden" if hide_hp else "shown")
             stats = combatant.stats.changed(
-                speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
+                speed=speed, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
-            operations.set_stats(edit, combatant, stats, before)
+            operations.revise(edit, Revise(combatant, stats, hp, temporary, rename))
 
     @command("Take a combatant out of the order")
     @app_commands.describe(name=_WHO)
@@ -280,7 +269,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def hide(self, interaction: Interaction, name: str) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             edit.viewer.require_gm("hide a combatant")
-            operations.set_hidden(edit, roster.find(edit.tracker, name, secrets=False), True)
+            operations.set_hidden(edit, named(name, edit.tracker.seen()), True)
 
     @command("Show the players a hidden combatant")
     @app_commands.describe(name=_WHO)
@@ -288,9 +277,10 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def reveal(self, interaction: Interaction, name: str) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             edit.viewer.require_gm("reveal a combatant")
-            operations.set_hidden(edit, roster.find_hidden(edit.tracker, name), False)
+            hidden = [each for each in edit.tracker.combatants.values() if each.hidden]
+            operations.set_hidden(edit, named(name, hidden, "hidden combatant"), False)
 
-    @command("Bring in the saved party, or save the players now in the order as the party")
+    @command("Bring in the party, or save the players now in the order as the party")
     @app_commands.describe(action="Bringing it in if left out")
     async def party(
         self, interaction: Interaction, action: Literal["join", "save"] = "join"

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rules.initiative.state import Tracker
+from rules.combat.state import Tracker
 from rules.recaps import Happening, counted_name
 
 
@@ -14,6 +14,7 @@ class Standing:
     fight: int
     begun: bool
     round: int
+    furthest_round: int
     present: frozenset[int]
     down: frozenset[int]
 
@@ -22,7 +23,9 @@ class Standing:
         everyone = tracker.combatants
         down = frozenset(number for number, it in everyone.items() if it.is_down)
         seen = frozenset(it.number for it in tracker.seen())
-        return cls(tracker.fight, tracker.begun, tracker.now.round, seen, down)
+        return cls(
+            tracker.fight, tracker.begun, tracker.now.round, tracker.furthest_round, seen, down
+        )
 
 
 def happenings_since(before: Standing, tracker: Tracker) -> tuple[Happening, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.cogs.initiative import board, board_message
-from bot.cogs.initiative.tracker_edit import TrackerEdit, current_tracker
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import text_field
@@ -13,18 +13,19 @@ from bot.core.replies import show_form
 from bot.core.settings import Setting
 from bot.core.text import bold, listed
 from bot.core.transactions import reading
-from bot.play.characters import saved_npcs
+from bot.play.characters import match, saved_npcs
 from bot.play.editing import editing
 from bot.play.sheets import play_as, played_character, sheet_of
+from rules.combat import roster
+from rules.combat.decisions import Join
+from rules.combat.state import Combatant, Secrecy
+from rules.combat.stats import MAX_NAME, Stats, fraction_of
 from rules.groups import read_group
-from rules.initiative import roster
-from rules.initiative.sheets import has_points, with_numbers, with_speed
-from rules.initiative.state import Combatant
-from rules.initiative.stats import MAX_NAME, Stats, fraction_of
 from rules.refusal import Refusal
-from rules.rulebooks.sheet import Sheet
 from storage.characters import Character, characters_for, ensure_character
+from storage.documents.sheets import character_ids_in
 from storage.engine.database import Session
+from storage.features.character_sheets import SHEETS
 from storage.features.trackers import PARTIES, TRACKER_ENTRIES, Member, Party
 from storage.viewer import Viewer
 
@@ -33,17 +34,18 @@ STAT_OPTIONS = {
     "hp": "Hit points: a number, 4/11, dice, or “none”. In an edit, +5 adds 5",
     "roll": "In the rolled modes, dice or a result of its own, in place of the tracker's",
     "tiebreak": "Breaks ties: highest first",
-    "side": "In the sides modes, its side; Players or Foes if left out",
+    "side": "In the sides modes, its side; Party or Enemies if left out",
     "last": "Always acts last",
 }
-HIDE_NPC_HP = Setting(
+NPC_HIT_POINTS: Setting[bool | str] = Setting(
     "initiative.hide_npc_hp",
     "Initiative",
     "NPC hit points",
-    "Whether players see the hit points of NPCs that join the tracker",
-    {False: "Shown", True: "Hidden"},
-    False,
+    "What players see of the hit points of NPCs that join the tracker",
+    {"roughly": "In a word", False: "Shown", True: "Hidden"},
+    "roughly",
 )
+_SECRECIES: dict[bool | str, Secrecy] = {"roughly": "roughly", False: "shown", True: "hidden"}
 
 
 async def saved_entries(session: Session, viewer: Viewer) -> list[Character]:
@@ -60,7 +62,7 @@ async def stats_of(session: Session, character: Character | None) -> Stats:
 async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
     """A player's character joins, and their numbers are kept for the next time."""
     character = await ensure_character(edit.session, edit.viewer, name)
-    if roster.has_joined(edit.tracker, character.name, edit.viewer.user_id):
+    if roster.has_joined(edit.tracker, character.name, edit.viewer.user_id, character.id):
         raise Refusal(
             f"{character.name} is already in the order. Use /initiative edit for changes."
         )
@@ -69,25 +71,23 @@ async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
     await TRACKER_ENTRIES.put(edit.session, character.id, full)
     await write_numbers(edit, character, stats, typed)
     await play_as(edit.session, edit.viewer, character)
-    newcomers = await _add(
-        edit, character.name, stats, typed, owner_id=character.owner_id, character_id=character.id
-    )
-    _welcome(edit, newcomers)
+    _welcome(edit, await _add(edit, Join(character.name, stats), typed, character))
 
 
 async def write_numbers(
     edit: TrackerEdit, character: Character, stats: Stats, typed: Mapping[str, Any]
 ) -> None:
-    """With a rulebook, what was typed goes on the sheet. A new sheet gets all of `stats`."""
-    people = edit.people
-    if people.book is None:
+    """With a rulebook, put what was typed on the sheet. A new sheet gets all of `stats`."""
+    stored = edit.stored
+    if stored.book is None:
         return
-    await people.read(edit.session, [character.id])
-    old = people.saved_sheet(character.id)
-    speed = stats.speed if typed.get("speed") is not None or (old is None and stats.speed) else None
-    hp = stats.hp if typed.get("hp") or old is None else None
+    await stored.read(edit.session, [character.id])
+    is_new = stored.pattern(character.id) is None
+    speed = stats.speed if typed.get("speed") is not None or (is_new and stats.speed) else None
+    hp = stats.hp if typed.get("hp") or is_new else None
     rolled = edit.tracker.mode.startswith("rolled") and not character.is_npc
-    people.put_sheet(character, with_numbers(people.book, old or Sheet(), speed, hp, rolled=rolled))
+    sheet = roster.with_numbers(stored.book, stored.sheet(character), speed, hp, rolled=rolled)
+    stored.put_sheet(character, sheet, edit.dice)
 
 
 async def played_with_sheet(session: Session, viewer: Viewer) -> Character | None:
@@ -96,23 +96,31 @@ async def played_with_sheet(session: Session, viewer: Viewer) -> Character | Non
 
 
 async def _add(
-    edit: TrackerEdit, name: str, stats: Stats, typed: Mapping[str, Any], **how: Any
+    edit: TrackerEdit, join: Join, typed: Mapping[str, Any], character: Character | None
 ) -> list[Combatant]:
-    """With a sheet, its speed and tracks take the place of any that were not typed now."""
-    people, character_id = edit.people, how["character_id"]
-    if people.book:
-        await people.read(edit.session, [character_id])
-        if sheet := people.saved_sheet(character_id):
-            if typed.get("speed") is None:
-                stats = with_speed(people.book, sheet, stats, edit.dice)
-            if has_points(people.book, sheet) and not (typed.get("hp") and not how["owner_id"]):
-                stats = replace(stats, hp="")
-    newcomers = roster.add(edit.tracker, name, stats, edit.dice, **how)
-    for newcomer in newcomers:
-        people.seat(newcomer, edit.dice, own_points=bool(typed.get("hp")))
-        if newcomer.hp is not None and not stats.hp:
-            newcomer.stats = replace(stats, hp=str(newcomer.max_hp))
-    return newcomers
+    """Add combatants. A sheet's speed and tracks take the place of any that were not typed now."""
+    stored, joined = edit.stored, edit.tracker.joined
+    join = replace(join, own_speed=typed.get("speed") is not None, own_points=bool(typed.get("hp")))
+    if character:
+        await stored.read(edit.session, [character.id])
+        if stored.book and character.is_npc and stored.is_wounded(character):
+            await stored.character(edit.session, character)
+        sheet, lasting = stored.pattern(character.id), not character.is_npc
+        owner_id = character.owner_id or join.owner_id
+        join = replace(
+            join, sheet=sheet, character_id=character.id, lasting=lasting, owner_id=owner_id
+        )
+    edit.rule(join)
+    return [each for each in edit.tracker.combatants.values() if each.number > joined]
+
+
+async def _players_characters(session: Session, viewer: Viewer) -> list[Character]:
+    """Return those who have a sheet in this game, or were made in it and have joined a tracker."""
+    table = viewer.as_table()
+    here = await character_ids_in(session, viewer.game.id)
+    joiners = await characters_for(session, table, sheet=TRACKER_ENTRIES.kind)
+    sheeted = await SHEETS.characters(session, table)
+    return list(dict.fromkeys([*sheeted, *(each for each in joiners if each.id in here)]))
 
 
 async def add_combatants(
@@ -130,63 +138,62 @@ async def add_combatants(
     if hidden or hide_hp:
         edit.viewer.require_gm("hide things in the tracker")
     npcs = await saved_npcs(edit.session, edit.viewer)
-    count, name = read_group(name, edit.dice, (it.name for it in npcs), count)
-    npc = next((it for it in npcs if it.name == name), None)
-    if hide_hp is None:
-        hide_hp = owner_id is None and edit.viewer.is_gm and HIDE_NPC_HP.of(edit.viewer.game)
-    newcomers = await _add(
-        edit,
-        name[:MAX_NAME] if npc else name,
-        (await stats_of(edit.session, npc)).changed(**typed),
-        typed,
-        count=count,
-        owner_id=owner_id,
-        hidden=hidden,
-        hp_hidden=hide_hp,
-        character_id=npc.id if npc else None,
-    )
-    _welcome(edit, newcomers)
+    count, name = read_group(name, edit.dice, (npc.name for npc in npcs), count)
+    character = next((npc for npc in npcs if npc.name == name), None)
+    if character is None and count == 1 and not hidden:
+        players = await _players_characters(edit.session, edit.viewer)
+        theirs = [each for each in players if owner_id in (None, each.owner_id)]
+        character = match(edit.viewer, name, theirs)
+    is_npc = owner_id is None and (character is None or character.is_npc)
+    usual = NPC_HIT_POINTS.of(edit.viewer.game) if is_npc and edit.viewer.is_gm else False
+    stats = (await stats_of(edit.session, character)).changed(**typed)
+    if character and not character.is_npc:
+        await write_numbers(edit, character, stats, typed)
+    join = Join(character.name[:MAX_NAME] if character else name, stats, None, count, owner_id)
+    join = replace(join, hidden=hidden, secrecy=_SECRECIES[usual if hide_hp is None else hide_hp])
+    _welcome(edit, await _add(edit, join, typed, character))
 
 
 async def bring_party(edit: TrackerEdit) -> None:
-    party = await PARTIES.get(edit.session, edit.viewer.game.id)
-    if party is None:
-        raise Refusal(
-            "No party is saved. Once everyone has joined, use /initiative party action: save."
-        )
-    members = party.value.members
-    if all(it.owner_user_id != edit.viewer.user_id for it in members):
-        edit.viewer.require_referee("bring in a party that they are not in")
-    absent = [
-        it for it in members if not roster.has_joined(edit.tracker, it.name, it.owner_user_id)
-    ]
-    if not absent:
-        raise Refusal("The whole party is already in the order.")
+    """Add the saved party, or else the game's characters."""
+    session, viewer, stored = edit.session, edit.viewer, edit.stored
+    if party := await PARTIES.get(session, viewer.game.id):
+        members = list(party.value.members)
+    else:
+        members = [
+            Member(each.name, await stats_of(session, each), each.owner_id, False, each.id)
+            for each in await _players_characters(session, viewer)
+        ]
+    if not members:
+        raise Refusal("No player has a character in this game yet. Have them press Join.")
+    if all(member.owner_user_id != viewer.user_id for member in members):
+        viewer.require_referee("bring in a party that they are not in")
+    await stored.read(session, (member.character_id for member in members))
     newcomers = []
-    for it in absent:
-        newcomers += await _add(
-            edit,
-            it.name,
-            it.stats,
-            {},
-            owner_id=it.owner_user_id,
-            hp_hidden=it.hp_hidden,
-            character_id=it.character_id,
-        )
+    for member in members:
+        character, owner_id = stored.characters.get(member.character_id or 0), member.owner_user_id
+        own_id = character.id if character and not character.is_npc else None
+        if not roster.has_joined(edit.tracker, member.name, owner_id, own_id):
+            join = Join(member.name, member.stats, owner_id=owner_id)
+            newcomers += await _add(
+                edit, replace(join, secrecy=_SECRECIES[member.hp_hidden]), {}, character
+            )
+    if not newcomers:
+        raise Refusal("The whole party is already in the order.")
     edit.what = "the party joining"
-    edit.tell(f"The party joins: {listed([bold(it.name) for it in newcomers])}.")
+    edit.tell(f"The party joins: {listed([bold(each.name) for each in newcomers])}.")
 
 
 async def save_party(session: Session, viewer: Viewer) -> Party:
     """Every player's combatant in the tracker."""
-    tracker = (await current_tracker(session, viewer)).value
+    tracker = (await current_fight(session, viewer)).tracker
     players = [it for it in tracker.seen() if it.owner_user_id is not None]
     if not players:
         raise Refusal("No player is in the order yet. Have them press Join first.")
     party = Party(
         tuple(
-            Member(it.kind, it.stats, it.owner_user_id, it.hp_hidden, it.character_id)
-            for it in players
+            Member(each.kind, each.stats, each.owner_user_id, each.is_secret, each.character_id)
+            for each in players
         )
     )
     await PARTIES.put(session, viewer.game.id, party)
@@ -197,7 +204,7 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
     first = newcomers[0]
     who = first.label if len(newcomers) == 1 else f"{len(newcomers)} × {first.kind}"
     verb = "joins" if len(newcomers) == 1 else "join"
-    late = ", from the next round" if first.number not in edit.tracker.round.turns else ""
+    late = ", from the next round" if edit.tracker.round.turn_of(first.number) is None else ""
     edit.what = f"adding {who}"
     edit.tell(f"{bold(who)} {verb}{late if len(newcomers) == 1 else ''}.", secret=first.hidden)
     if first.hidden:
@@ -207,16 +214,16 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
 @action(board_message.JOIN)
 async def _open_form(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
-        tracker = (await current_tracker(session, viewer)).value
+        tracker = (await current_fight(session, viewer)).tracker
         played = await played_with_sheet(session, viewer)
         absent = [
             it
             for it in await saved_entries(session, viewer)
-            if not roster.has_joined(tracker, it.name, viewer.user_id)
+            if not roster.has_joined(tracker, it.name, viewer.user_id, it.id)
         ]
         newest = max(absent, key=lambda it: it.id, default=None)
         stats = await stats_of(session, newest)
-    if played and not roster.has_joined(tracker, played.name, viewer.user_id):
+    if played and not roster.has_joined(tracker, played.name, viewer.user_id, played.id):
         async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
             await join(edit, played.name)
         return
@@ -246,7 +253,7 @@ async def _submit_form(interaction: Interaction, rolled: bool) -> None:
         await join(
             edit,
             filled(interaction, "name"),
-            speed=filled(interaction, "speed") or (None if edit.people.book else 0),
+            speed=filled(interaction, "speed") or (None if edit.stored.book else 0),
             hp=filled(interaction, "hp"),
             roll=filled(interaction, "roll") if rolled else None,
         )

@@ -1,19 +1,13 @@
 """What can be done to a tracker, by command or by button: who may, and what is said of it."""
 
 from bot.cogs.initiative.rendering import toll
-from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.cogs.initiative.tracker_edit import TrackerEdit, named
 from bot.core.text import bold, counted, listed, plain
-from bot.play.harm import land
-from bot.play.participants import Participant
+from bot.play.named_dice import named_damage
 from bot.play.sheets import require_rulebook
-from rules.dice import parse
-from rules.initiative import conditions, order, roster
-from rules.initiative.state import Combatant, Condition, Mode
-from rules.initiative.stats import Stats, formula
+from rules.combat import decisions, order
+from rules.combat.state import Combatant, Mode, Secrecy
 from rules.refusal import Refusal
-from rules.rulebooks.acting import Effect, roll_action
-from rules.rulebooks.linking import Circumstances
-from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_text import read_sheets
 from storage.engine.database import Stale
 
@@ -42,10 +36,10 @@ def change_mode(edit: TrackerEdit, mode: Mode, dice: str | None) -> None:
 def end(edit: TrackerEdit) -> None:
     edit.viewer.require_referee("end the tracker")
     rounds = f" after {counted(edit.before.round, 'round')}" if edit.before.round else ""
-    edit.value = order.cleared(edit.tracker)
     edit.what = "ending the tracker"
     edit.tell(f"🏁 Initiative is over{rounds}.")
     edit.news += toll(edit.before)
+    edit.rule(decisions.EndFight())
 
 
 def require_turn(edit: TrackerEdit, revision: int) -> None:
@@ -63,7 +57,7 @@ def next_turn(edit: TrackerEdit) -> None:
         edit.own(acting)
     else:
         edit.viewer.require_referee("begin the first round")
-    end_turn(edit)
+    edit.rule(decisions.EndTurn())
     edit.what = "passing the turn"
     tracker = edit.tracker
     rolled = tracker.now.round == 1 or tracker.mode == "sides each round"
@@ -71,97 +65,42 @@ def next_turn(edit: TrackerEdit) -> None:
         edit.tell(f"🎲 The roll puts {bold(tracker.acting.side)} first.")
 
 
-def end_turn(edit: TrackerEdit) -> None:
-    if acting := edit.tracker.acting:
-        roll_saves(edit, acting)
-    order.advance(edit.tracker, edit.dice)
-    _pass_lost_turns(edit)
-
-
-def _pass_lost_turns(edit: TrackerEdit) -> None:
-    for combatant in order.pass_lost_turns(edit.tracker, edit.dice, edit.people.loses_turn):
-        if not combatant.is_down:
-            edit.tell(f"💫 {bold(combatant.name)} loses the turn.")
-            roll_saves(edit, combatant)
-
-
-def roll_saves(edit: TrackerEdit, bearer: Combatant) -> None:
-    """At the end of their turn, against each condition that lasts until saved."""
-    for held in [it for it in bearer.conditions if it.save]:
-        try:
-            _roll_save(edit, bearer, held)
-        except Refusal as refusal:  # A save that can no longer be rolled must not stop the turn.
-            failed = f"{bold(bearer.name)} could not save against {plain(held.name)}"
-            edit.for_gm.append(f"🎲 {failed}: {plain(str(refusal))}")
-
-
-def _roll_save(edit: TrackerEdit, bearer: Combatant, held: Condition) -> None:
-    assert held.save
-    people = edit.people
-    book = require_rulebook(people.book, edit.viewer)
-    source = edit.tracker.combatants.get(held.whose or 0)
-    giver = Participant.of(source) if source else None
-    target = Participant.of(bearer)
-    forcing = people.sheet(giver) if giver else Sheet()
-    [result], _ = roll_action(
-        book, held.save, forcing, [people.sheet(target)], Circumstances(), edit.dice
-    )
-    verb = "fails to shake off"
-    if result.grade == "miss":
-        verb = "shakes off"
-        bearer.conditions.remove(held)
-        people.judge(bearer)
-    # Numbers that came from outside the tracker may be a secret NPC's.
-    is_open = giver and not (giver.is_secret or target.is_secret)
-    working = " · ".join(map(str, result.steps[: result.deciding])) if is_open else ""
-    working = plain(f" ({working[:200]})") if working else ""
-    edit.tell(f"🎲 {bold(bearer.name)} {verb} {plain(held.name)}{working}.")
-
-
 def back(edit: TrackerEdit) -> None:
     _, previous = order.previous_turn(edit.tracker)
     edit.own(previous)
-    order.go_back(edit.tracker)
+    edit.rule(decisions.GoBack())
     edit.what = "going back a turn"
     edit.tell("◀️ Back one turn.")
 
 
 def delay(edit: TrackerEdit, after: str | None = None) -> None:
-    acting = edit.tracker.acting
-    if acting is None:
-        raise Refusal("It is nobody's turn yet, so there is none to delay.")
-    edit.own(acting)
-    awaited = roster.find(edit.tracker, after, secrets=False) if after else None
-    order.delay(edit.tracker, acting, awaited, edit.dice)
-    _pass_lost_turns(edit)
-    edit.what = f"{acting.name}'s delay"
-    until = f" until after {bold(awaited.name)}" if awaited else ""
-    edit.tell(f"⏸️ {bold(acting.name)} delays{until}.")
+    awaited = named(after, edit.tracker.seen()) if after else None
+    if acting := edit.tracker.acting:
+        edit.own(acting)
+        edit.what = f"{acting.name}'s delay"
+        until = f" until after {bold(awaited.name)}" if awaited else ""
+        edit.tell(f"⏸️ {bold(acting.name)} delays{until}.")
+    edit.rule(decisions.Delay(awaited))
 
 
 def step_in(edit: TrackerEdit, combatant: Combatant) -> None:
-    order.step_in(edit.tracker, combatant)
+    edit.rule(decisions.StepIn(combatant))
     edit.what = f"{combatant.label} stepping in"
     edit.tell(f"{bold(combatant.label)} stops waiting and acts next.", secret=combatant.hidden)
 
 
 def remove(edit: TrackerEdit, leaving: list[Combatant]) -> None:
-    was_up = edit.tracker.acting in leaving
-    roster.remove(edit.tracker, leaving, edit.dice)
-    if was_up:
-        _pass_lost_turns(edit)
-    edit.what = f"removing {listed([it.label for it in leaving])}"
+    edit.what = f"removing {listed([each.label for each in leaving])}"
     for hidden in (False, True):
-        if names := [bold(it.label) for it in leaving if it.hidden == hidden]:
+        if names := [bold(each.label) for each in leaving if each.hidden == hidden]:
             edit.tell(f"Out of the order: {listed(names)}.", secret=hidden)
+    edit.rule(decisions.Leave(leaving))
 
 
 def remove_fallen(edit: TrackerEdit, *, secrets: bool) -> None:
     edit.viewer.require_referee("remove NPCs")
-    fallen = [
-        it for it in edit.tracker.seen(secrets=secrets) if it.is_down and it.owner_user_id is None
-    ]
-    if not fallen:
+    seen = edit.tracker.seen(secrets=secrets)
+    if not (fallen := [each for each in seen if each.is_down and each.owner_user_id is None]):
         raise Refusal("No NPC is down.")
     remove(edit, fallen)
 
@@ -169,34 +108,29 @@ def remove_fallen(edit: TrackerEdit, *, secrets: bool) -> None:
 def set_hidden(edit: TrackerEdit, combatant: Combatant, hidden: bool) -> None:
     edit.viewer.require_gm("hide or reveal a combatant")
     name = combatant.name
-    roster.set_hidden(edit.tracker, combatant, hidden, edit.dice)
+    edit.rule(decisions.SetHidden(combatant, hidden))
     edit.what = f"{'hiding' if hidden else 'revealing'} {name}"
     edit.tell(f"{bold(name)} is out of sight." if hidden else f"{bold(combatant.name)} appears!")
 
 
-def set_hp_hidden(edit: TrackerEdit, combatant: Combatant, hidden: bool) -> None:
+def set_secrecy(edit: TrackerEdit, combatant: Combatant, secrecy: Secrecy) -> None:
     edit.viewer.require_gm("hide or show hit points")
-    combatant.hp_hidden = hidden
+    edit.rule(decisions.Revise(combatant, secrecy=secrecy))
     edit.what = f"changing {combatant.label}"
-    state = "hidden" if hidden else "shown"
+    state = "shown in a word" if secrecy == "roughly" else secrecy
     edit.tell(f"The hit points of {bold(combatant.label)} are {state}.", secret=True)
 
 
-def set_stats(
-    edit: TrackerEdit, combatant: Combatant, stats: Stats, before: dict[str, str] | None = None
-) -> None:
-    """Says what each number was, and what it now is."""
-    before = before or facts(combatant)
-    roster.set_stats(edit.tracker, combatant, stats, edit.dice)
-    edit.people.judge(combatant)
+def revise(edit: TrackerEdit, revision: decisions.Revise) -> None:
+    """Change a combatant, and say what each number was and what it now is."""
+    combatant, before = revision.who, _facts(revision.who)
+    edit.play(revision)
     edit.what = f"changing {combatant.label}"
     changes = {
-        name: (old, new)
-        for (name, old), new in zip(before.items(), facts(combatant).values(), strict=True)
-        if old != new
+        name: (before[name], new) for name, new in _facts(combatant).items() if new != before[name]
     }
     for name, (old, new) in changes.items():
-        is_secret = combatant.hp_hidden and name.endswith("points")
+        is_secret = combatant.secrecy != "shown" and name.endswith("points")
         if edit.viewer.may_see("gm") or not is_secret:
             edit.tell(
                 f"{bold(combatant.label)}: {name} {plain(old)} → {plain(new)}.",
@@ -206,47 +140,29 @@ def set_stats(
         edit.tell(f"{bold(combatant.label)} already has those numbers.", secret=True)
 
 
-def facts(combatant: Combatant) -> dict[str, str]:
+def _facts(combatant: Combatant) -> dict[str, str]:
     stats = combatant.stats
     return {
         "name": combatant.name,
         "speed": str(stats.speed),
-        "hit points": "none" if combatant.hp is None else f"{combatant.hp}/{combatant.max_hp}",
+        "hit points": str(combatant.points or "none"),
         "temporary points": str(combatant.temporary),
         "roll": stats.roll or "the usual",
         "tie-break": str(stats.tiebreak),
         "side": combatant.side,
         "always last": "yes" if stats.last else "no",
-        "edges": ", ".join(f"{name} {it:+}" for name, it in stats.edges.items()) or "none",
+        "edges": ", ".join(f"{name} {bonus:+}" for name, bonus in stats.edges.items()) or "none",
     }
 
 
-def hurt(
-    edit: TrackerEdit, targets: list[Combatant], amount: str, *, healing: bool = False
+async def hurt(
+    edit: TrackerEdit, targets: list[Combatant], typed: str, *, healing: bool = False
 ) -> None:
-    """One roll serves all the targets."""
-    expression = parse(formula(amount) or amount)
-    if expression.maximum is not None and expression.maximum < 0:
-        raise Refusal("Give the amount without a minus sign.")
-    roll = expression.roll(edit.dice)
-    points = max(roll.total, 0)
-    working = f" ({plain(roll.breakdown[:200])})" if roll.faces else ""
-    effect = f"heals {points}{working}" if healing else f"takes {points} damage{working}"
-    for target in targets:
-        if target.hp is None:
-            raise Refusal(f"{target.name} has no hit points. Give some with /initiative edit.")
-        was_down = target.is_down
-        landed = land(
-            edit.people, Participant.of(target), Effect(heal=points) if healing else Effect(points)
-        )
-        report = f"{'💚' if healing else '💥'} {bold(target.label)} {effect}"
-        if edit.viewer.may_see("gm") or not target.hp_hidden:
-            report += f": {landed.points or f'{target.hp}/{target.max_hp} HP'}"
-        edit.tell(f"{report}.", secret=target.hidden or target.hp_hidden)
-        if was_down != target.is_down:
-            state = "is up again" if was_down else "is down"
-            edit.tell(f"{bold(target.label)} {state}.", secret=target.hidden)
-    edit.what = f"{'healing' if healing else 'damage to'} {listed([it.label for it in targets])}"
+    amount = await named_damage(edit.session, edit.viewer, typed, edit.fight.book.tags)
+    edit.rule(decisions.Harm(targets, amount, healing))
+    edit.what = (
+        f"{'healing' if healing else 'damage to'} {listed([each.label for each in targets])}"
+    )
 
 
 def set_condition(
@@ -261,34 +177,18 @@ def set_condition(
 ) -> None:
     """0 rounds clears it. `whose` turns count, and `save` is as on a sheet: "CON save, DC 13"."""
     if rounds == 0:
-        name = conditions.lift(edit.tracker, bearer, name).name
-        edit.people.judge(bearer)
+        edit.rule(decisions.ClearCondition(bearer, name))
         edit.what = f"clearing {name} from {bearer.label}"
-        edit.tell(f"{plain(name)} ends on {bold(bearer.label)}.", secret=bearer.hidden)
         return
-    other = roster.find(edit.tracker, whose, secrets=False) if whose else None
-    if rounds is None and (other or at_start):
-        rounds = 1
-    action = None
+    other, action = named(whose, edit.tracker.seen()) if whose else None, None
     if save:
-        book = require_rulebook(edit.people.book, edit.viewer)
+        book = require_rulebook(edit.stored.book, edit.viewer)
         [sheet] = read_sheets(f"Save: {save}", book, "Save")
         if not (sheet.actions and sheet.actions[0].kind):
             raise Refusal("Write the save as on a sheet, as in “CON save, DC 13”.")
         action = sheet.actions[0]
-    name = conditions.impose(
-        edit.tracker, bearer, name, rounds, whose=other, at_start=at_start, save=action
-    ).name
-    edit.people.judge(bearer)
+    edit.rule(decisions.GiveCondition(bearer, name, rounds, other, at_start, action))
     edit.what = f"{name} on {bearer.label}"
-    lasting = f" for {counted(rounds, 'round')}" if rounds else ""
-    if other or at_start:
-        lasting += (
-            f", to the {'start' if at_start else 'end'} of {bold((other or bearer).name)}'s turn"
-        )
-    if save:
-        lasting += " until saved"
-    edit.tell(f"{bold(bearer.label)}: {plain(name)}{lasting}.", secret=bearer.hidden)
 
 
 async def undo(edit: TrackerEdit) -> None:
@@ -303,4 +203,4 @@ def _set_mode(edit: TrackerEdit, mode: Mode, dice: str | None, *, implied: bool 
         if not implied:
             raise Refusal("Only the rolled modes use dice. Leave them out, or pick one of those.")
         mode = "rolled"
-    order.set_mode(edit.tracker, mode, edit.dice, dice)
+    edit.rule(decisions.SetMode(mode, dice))

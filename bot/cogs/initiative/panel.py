@@ -1,15 +1,15 @@
 """The private panel: the whole order as this viewer may see it, and one combatant's controls."""
 
-from bot.cogs.initiative import board, board_message, operations
+from bot.cogs.initiative import board, board_message, operations, results
+from bot.cogs.initiative.forms import amount_fields, typed_amount
 from bot.cogs.initiative.rendering import details, line_text, order_embed
-from bot.cogs.initiative.tracker_edit import TrackerEdit, current_tracker, handle_of, may_play
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight, handle_of, may_play
 from bot.core import colours
 from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import (
     MENU_LIMIT,
     Control,
-    Field,
     Row,
     button,
     in_rows,
@@ -19,37 +19,46 @@ from bot.core.controls import (
     page_count,
     text_field,
 )
-from bot.core.replies import Reply, show_form, update, whisper
+from bot.core.replies import Reply, has_whispered, show_form, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, clip
 from bot.core.transactions import reading
 from bot.play.editing import editing
-from bot.play.named_dice import named_formula
-from rules.initiative.state import Tracker
-from rules.initiative.stats import MAX_TAG
-from rules.initiative.view import Line, view_of
+from rules.combat.state import Secrecy
+from rules.combat.stats import MAX_TAG
+from rules.combat.view import CombatantView, view_of
 from rules.refusal import Refusal
 from rules.typed_numbers import whole_number
-from storage.documents.pieces import Piece
+from storage.features.combat import StoredFight
 from storage.viewer import Viewer
 
 _PAGE = 20
+_MOST_REMINDERS = 3
 _MOVED_ON = "The tracker has changed since, so nothing was undone. Press Refresh to see how."
 
 
 async def send_panel(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
-        piece = await current_tracker(session, viewer)
-    await whisper(interaction, _panel(piece, viewer))
-    await board.restore_if_deleted(interaction.client, viewer.game, piece)
+        stored = await current_fight(session, viewer)
+        waiting = await results.waiting_results(session, viewer)
+    assert stored.piece
+    await whisper(interaction, _panel(stored, stored.piece.revision, viewer))
+    for piece in waiting[-_MOST_REMINDERS:]:
+        await whisper(interaction, results.reminder(piece, viewer))
+    await board.restore_if_deleted(interaction.client, viewer.game, stored.piece)
 
 
 action(board_message.DETAILS)(send_panel)
 
 
 def _panel(
-    piece: Piece[Tracker], viewer: Viewer, page: int = 0, handle: str = "", text: str = ""
+    stored: StoredFight,
+    revision: int,
+    viewer: Viewer,
+    page: int = 0,
+    handle: str = "",
+    text: str = "",
 ) -> Reply:
-    view = view_of(piece.value, secrets=viewer.may_see("gm"))
+    view = view_of(stored.fight, secrets=viewer.may_see("gm"))
     handles = [handle_of(line.label) for line in view.lines]
     pages = page_count(len(handles), _PAGE)
     page = handles.index(handle) // _PAGE if handle in handles else page % pages
@@ -78,11 +87,11 @@ def _panel(
     if viewer.may_referee and any(it.down and it.owner_id is None for it in view.lines):
         general.append(button("Remove fallen NPCs", _remove_fallen.id()))
     if viewer.is_gm:
-        general.append(button("Undo", _undo.id(piece.revision)))
+        general.append(button("Undo", _undo.id(revision)))
     return Reply(text, [order_embed(view, texts, colours.SECRET)], [*rows, general])
 
 
-def _combatant_controls(line: Line, handle: str, viewer: Viewer) -> list[Control]:
+def _combatant_controls(line: CombatantView, handle: str, viewer: Viewer) -> list[Control]:
     controls = [button("Condition", _ask_condition.id(handle))]
     if line.hp:
         controls.insert(0, button("Damage / heal", _ask_hit_points.id(handle), "primary"))
@@ -92,21 +101,30 @@ def _combatant_controls(line: Line, handle: str, viewer: Viewer) -> list[Control
         label = "Reveal" if line.hidden else "Hide"
         controls.append(button(label, _set_hidden.id(handle, not line.hidden)))
     if viewer.is_gm and line.hp:
-        label = "Show HP" if line.hp_hidden else "Hide HP"
-        controls.append(button(label, _set_hp_hidden.id(handle, not line.hp_hidden)))
+        is_shown = line.secrecy == "shown"
+        label = "Hide HP" if is_shown else "Show HP"
+        controls.append(button(label, _set_hp_hidden.id(handle, is_shown)))
+        if line.owner_id is None:
+            is_rough = line.secrecy == "roughly"
+            rough = _set_hp_hidden.id(handle, True, not is_rough)
+            controls.append(button("Hide HP" if is_rough else "HP in a word", rough))
     return [*controls, button("Remove", _remove.id(handle), "danger")]
 
 
 async def _redraw(interaction: Interaction, edit: TrackerEdit, handle: str = "") -> None:
-    await update(interaction, _panel(edit.piece, edit.viewer, 0, handle, board.receipt(edit)))
+    await update(
+        interaction,
+        _panel(edit.stored, edit.piece.revision, edit.viewer, 0, handle, board.receipt(edit)),
+    )
     await board.post_apart(interaction, edit)
 
 
 @action("initiative.page")
 async def _turn_page(interaction: Interaction, page: int, handle: str = "") -> None:
     async with reading(interaction) as (session, viewer):
-        piece = await current_tracker(session, viewer)
-    await update(interaction, _panel(piece, viewer, page, handle))
+        stored = await current_fight(session, viewer)
+    assert stored.piece
+    await update(interaction, _panel(stored, stored.piece.revision, viewer, page, handle))
 
 
 @action("initiative.pick")
@@ -130,9 +148,12 @@ async def _set_hidden(interaction: Interaction, handle: str, hidden: bool) -> No
 
 
 @action("initiative.hide_hp")
-async def _set_hp_hidden(interaction: Interaction, handle: str, hidden: bool) -> None:
+async def _set_hp_hidden(
+    interaction: Interaction, handle: str, hidden: bool, roughly: bool = False
+) -> None:
     async with editing(interaction, TrackerEdit()) as edit:
-        operations.set_hp_hidden(edit, edit.open(handle), hidden)
+        secrecy: Secrecy = "roughly" if roughly else "hidden" if hidden else "shown"
+        operations.set_secrecy(edit, edit.open(handle), secrecy)
     await _redraw(interaction, edit, handle)
 
 
@@ -184,9 +205,9 @@ async def _submit_condition(interaction: Interaction, handle: str) -> None:
 @action(board_message.HIT_POINTS)
 async def _ask_whose_hit_points(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
-        tracker = (await current_tracker(session, viewer)).value
+        tracker = (await current_fight(session, viewer)).tracker
     seen = tracker.seen(secrets=viewer.may_see("gm"))
-    labels = [it.label for it in seen if it.hp is not None and may_play(viewer, it)]
+    labels = [each.label for each in seen if each.points and may_play(viewer, each)]
     if not labels:
         raise Refusal("No combatant of yours has hit points. Give some with /initiative edit.")
     if len(labels) > MENU_LIMIT:
@@ -194,35 +215,25 @@ async def _ask_whose_hit_points(interaction: Interaction) -> None:
     else:
         options = [option(it, handle_of(it), chosen=len(labels) == 1) for it in labels]
         whom = menu_field("Who", "who", options, most=MENU_LIMIT)
-    await show_form(interaction, "Damage or heal", _submit_hit_points.id(), whom, *_amounts())
+    await show_form(interaction, "Damage or heal", _submit_hit_points.id(), whom, *amount_fields())
 
 
 @action("initiative.hit_points_of")
 async def _ask_hit_points(interaction: Interaction, handle: str) -> None:
-    await show_form(interaction, "Damage or heal", _submit_hit_points.id(handle), *_amounts())
+    await show_form(interaction, "Damage or heal", _submit_hit_points.id(handle), *amount_fields())
 
 
 @action("initiative.hit_points_given")
 async def _submit_hit_points(interaction: Interaction, handle: str = "") -> None:
     """A `handle` means that the form came from the panel, and none that it came from the board."""
-    damage, healing = filled(interaction, "damage"), filled(interaction, "healing")
-    if bool(damage) == bool(healing):
-        raise Refusal("Fill in either the damage or the healing.")
+    amount, healing = typed_amount(interaction)
     async with editing(interaction, TrackerEdit()) as edit:
         targets = [edit.open(it) for it in ([handle] if handle else filled_all(interaction, "who"))]
         targets = targets or [edit.find(filled(interaction, "name"))]
-        dice = await named_formula(edit.session, edit.viewer, damage or healing)
-        operations.hurt(edit, targets, dice, healing=not damage)
+        await operations.hurt(edit, targets, amount, healing=healing)
     if handle:
         await _redraw(interaction, edit, handle)
-    elif edit.receipt == edit.news:
-        await board.answer_on_board(interaction, edit)
     else:
-        await board.answer_in_private(interaction, edit)
-
-
-def _amounts() -> list[Field]:
-    return [
-        text_field("Damage", "damage", hint="7, or 2d6+1", required=False),
-        text_field("Or healing", "healing", required=False),
-    ]
+        await board.answer_on_board(interaction, edit)
+        if not has_whispered(interaction) and edit.receipt != edit.news:
+            await whisper(interaction, board.receipt(edit))

@@ -8,7 +8,7 @@ import discord
 from bot.core import colours
 from bot.core.replies import embed_of
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, counted, mention, paginate, plain
-from rules.initiative.view import Line, View
+from rules.combat.view import CombatantView, View
 
 BOARD_LINES = 20
 _UNFOLDED_LINES = 12
@@ -36,11 +36,11 @@ def board_embed(view: View, momentum: Mapping[str, int] | None = None) -> discor
     return order_embed(view, lines, colours.TABLE)
 
 
-def _folded(view: View) -> list[list[Line]]:
+def _folded(view: View) -> list[list[CombatantView]]:
     """Copies of one creature share a line, where the next of them is to act."""
     if not view.refereed and len(view.lines) <= _UNFOLDED_LINES:
         return [[it] for it in view.lines]
-    copies: dict[str, list[Line]] = {}
+    copies: dict[str, list[CombatantView]] = {}
     for line in view.lines:
         if line.owner_id is None:
             copies.setdefault(line.kind, []).append(line)
@@ -58,14 +58,14 @@ def _folded(view: View) -> list[list[Line]]:
     return groups
 
 
-def _group_text(group: list[Line], momentum: Mapping[str, int]) -> str:
+def _group_text(group: list[CombatantView], momentum: Mapping[str, int]) -> str:
     if len(group) > 1:
         return _horde_text(group)
     dice = momentum.get(group[0].label)
     return f"{line_text(group[0])} · 🔥 {dice}" if dice else line_text(group[0])
 
 
-def _horde_text(group: list[Line]) -> str:
+def _horde_text(group: list[CombatantView]) -> str:
     first, standing = group[0], [it for it in group if not it.down]
     count = f"{len(standing)} of {len(group)} standing"
     if first.standing == "acting":
@@ -77,6 +77,8 @@ def _horde_text(group: list[Line]) -> str:
         else:
             left = f"{sum(current for current, _ in points)}/{sum(most for _, most in points)}"
         parts.append(f"{left} {first.track}")
+    looks = Counter(line.looks for line in standing if line.looks not in ("", "unhurt"))
+    parts += [f"{count} {word}" for word, count in looks.items()]
     held = Counter(name for it in standing for name, _ in it.conditions)
     parts += [f"{name} ×{times}" for name, times in held.most_common(5)]
     name = f"{plain(first.kind)} ×{len(group)}"
@@ -96,7 +98,8 @@ def toll(view: View) -> list[str]:
             f"{plain(it.label)} {it.hp[0]}/{it.hp[1]}"
             for it in sorted(view.lines, key=lambda it: it.owner_id is None)
             if it.hp and it.hp[0] < it.hp[1] and not it.down
-        ],
+        ]
+        + [plain(line.label) for line in view.lines if line.looks not in ("", "unhurt")],
     }
     return [clip(f"{title}: {', '.join(names)}", 600) for title, names in parts.items() if names]
 
@@ -111,17 +114,19 @@ def order_embed(view: View, lines: list[str], colour: int) -> discord.Embed:
     return embed.set_footer(text=f"{rule} · {counted(len(view.lines), 'combatant')}")
 
 
-def line_text(line: Line) -> str:
+def line_text(line: CombatantView) -> str:
     name = bold(line.label) if line.standing == "acting" else plain(line.label)
     name = f"~~{name}~~" if line.down else name
     head = f"{_MARKS[line.standing]} `{line.score:>2}` {name}"
     return clip(" · ".join([head, *map(plain, details(line))]), _LINE_LIMIT)
 
 
-def details(line: Line) -> list[str]:
-    parts = [line.side] if line.side else []
+def details(line: CombatantView) -> list[str]:
+    parts = [line.side] if line.shows_side else []
+    if line.looks:
+        parts.append(line.looks)
     if line.hp:
-        lock = " 🔒" if line.hp_hidden else ""
+        lock = "" if line.secrecy == "shown" else " 🔒"
         parts.append(f"{line.hp[0]}/{line.hp[1]} {line.track}{lock}")
     if line.temporary:
         parts.append(f"+{line.temporary} temporary")

@@ -1,224 +1,236 @@
-"""An action's account, and its buttons: confirm, answer a maneuver, amend and undo."""
+"""The buttons under an action's account: confirm, answer a maneuver, amend and undo."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Literal
 
 import discord
 
-from bot.cogs.initiative import board
-from bot.cogs.initiative.actions import Account, effect_text
+from bot.cogs.initiative import accounts, board, operations
+from bot.cogs.initiative.forms import amount_fields, typed_amount
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
-from bot.core.controls import (
-    MENU_LIMIT,
-    ROW_LENGTH,
-    Control,
-    Row,
-    button,
-    in_rows,
-    menu_field,
-    option,
-    text_field,
-)
-from bot.core.replies import Reply, show_form, update
-from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, mention, plain, width
+from bot.core.controls import MENU_LIMIT, Row, button, in_rows, menu_field, option, text_field
+from bot.core.replies import RefusalWithControls, Reply, show_form, update
+from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, plain, width
 from bot.core.transactions import reading
 from bot.play.editing import editing, take_back
-from bot.play.harm import land, ruined_suit
-from bot.play.participants import Participant, Participants
-from rules.maneuvers import condition_of
+from bot.play.targets import Cast, cast_of
+from bot.play.telling import tell
+from rules.combat import decisions
+from rules.combat.amending import CannotAmend
+from rules.combat.blows import Blow
+from rules.combat.events import FightEvent
+from rules.combat.state import Combatant, Whom
+from rules.kit.maneuvering import maneuver_blow
 from rules.names import name_key
 from rules.refusal import Refusal
-from rules.rulebooks.acting import Effect
-from rules.rulebooks.sheet import MAX_NUMBER, Action
+from rules.rulebooks.sheet import MAX_NUMBER
 from rules.typed_numbers import whole_number
-from storage.documents.log import announced_in, note_roll
+from storage.documents.log import announced_in, resume_entry
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
-from storage.features.character_sheets import ACTION_RESULTS, ActionResult, Blow
+from storage.features.results import ACTION_RESULTS, ActionResult, add_result
 from storage.viewer import Viewer
 
-_ROOM = MESSAGE_LIMIT - 500
-_QUESTIONS = {"choice": "Accept the maneuver, or take the damage?", "unconfirmed": "Apply this?"}
-
-
-async def keep(
-    edit: TrackerEdit,
-    account: Account,
-    buttons: Row = (),
-    undo: Callable[[int], Control] | None = None,
-) -> Reply:
-    """Store the result, and give the message that tells it.
-
-    `buttons` go under its own. `undo` is given the log's entry, and stands in for the usual button.
-    """
-    ending = await conclude(edit, account, undo)
-    lines, room = account.lines, _ROOM - width(ending.text)
-    if width("\n".join(lines)) > room:
-        lines = [it for it in lines if not it.startswith("-# ")]
-    text = f"{fit_lines(lines, room)}\n{ending.text}".strip()
-    return replace(ending, text=text, rows=[*ending.rows, buttons])
-
-
-async def conclude(
-    edit: TrackerEdit, account: Account, undo: Callable[[int], Control] | None = None
-) -> Reply:
-    """Store the result, and give the account's last lines, its buttons and whom it pings."""
-    game = edit.viewer.game
-    lines, overrules = _ruined_suits(edit)
-    if not edit.what:
-        return Reply()
-    # The entry is written once, if all is known by then.
-    if (pressed := edit.interaction.message) and pressed.id == edit.piece.message_id:
-        announced_in(edit.session, pressed.id)
-    if account.action.kind:
-        note_roll(edit.session)
-    entry_id = await edit.log()
-    deciders: tuple[int, ...] = ()
-    own = [undo(entry_id) if undo else _undo_button(entry_id)]
-    if account.blows:
-        result = ActionResult(
-            account.action,
-            tuple(account.blows),
-            "landed",
-            entry_id,
-            account.maneuver,
-            account.refund,
-        )
-        if account.waits:
-            result = replace(result, stage="choice" if account.maneuver else "unconfirmed")
-            defender = account.maneuver and account.blows[0].target.user_id
-            deciders = (defender,) if defender else game.gm_ids
-            lines.append(" ".join([_QUESTIONS[result.stage], *map(mention, deciders[:10])]))
-        piece = await ACTION_RESULTS.add(edit.session, game.id, result, name=None)
-        own = [*_controls(piece), *own]
-    elif edit.tracker.ended and not undo:
-        own = []
-    pings = [it for it in deciders if it != edit.viewer.user_id]
-    return Reply(fit_lines(lines, _ROOM // 3), rows=[own, *overrules], pings=pings)
-
-
-def _ruined_suits(edit: TrackerEdit) -> tuple[list[str], list[Row]]:
-    ruined = list(map(ruined_suit, edit.people.ruined_suits))
-    return [news for news, _ in ruined], in_rows(it for _, it in ruined[: 2 * ROW_LENGTH])
-
-
-def _undo_button(entry_id: int) -> Control:
-    return button("Undo (GM)", _undo.id(entry_id))
-
-
-def _controls(piece: Piece[ActionResult]) -> Row:
-    match piece.value.stage:
-        case "choice":
-            accept, take = (_answer.id(piece.id, piece.revision, it) for it in ("accept", "apply"))
-            return [
-                button("Accept Maneuver", accept, "primary"),
-                button("Take Damage", take, "danger"),
-            ]
-        case "unconfirmed":
-            apply, dismiss = (
-                _answer.id(piece.id, piece.revision, it) for it in ("apply", "dismiss")
-            )
-            return [button("Apply (GM)", apply, "primary"), button("Dismiss (GM)", dismiss)]
-        case "landed":
-            return [button("Amend", _ask_amendment.id(piece.id))]
-    return []
+_ANSWERED = "That has been answered already, so nothing changed."
+_HEADINGS = {
+    "accept": "The defender accepts: the maneuver happens, with no damage.",
+    "veto": "🚫 The GM vetoes the maneuver, so this is an ordinary hit.",
+    "dismiss": "Dismissed by the GM.",
+}
 
 
 async def _open(session: Session, viewer: Viewer, result_id: int) -> Piece[ActionResult]:
     piece = await ACTION_RESULTS.with_id(session, result_id)
-    entry_id = piece.value.log_entry if piece else 0
-    if piece is None or not await latest_changes(session, viewer.as_gm(), 1, only_id=entry_id):
-        raise Refusal("That result has been undone, or is too old to change.")
-    return piece
+    if piece and piece.game_id == viewer.game.id and await _stands(session, viewer, piece.value):
+        return piece
+    raise Refusal("That result has been undone, or is too old to change.")
+
+
+async def _stands(session: Session, viewer: Viewer, result: ActionResult) -> bool:
+    first = result.log_entries[:1]
+    return not first or bool(await latest_changes(session, viewer.as_gm(), 1, only_id=first[0]))
+
+
+async def waiting_results(session: Session, viewer: Viewer) -> list[Piece[ActionResult]]:
+    """Return the results that wait for an answer which this viewer can give."""
+    return [
+        piece
+        for piece in await ACTION_RESULTS.in_game(session, viewer.game.id)
+        if piece.value.waits and piece.value.held and _may_decide(viewer, piece.value)
+        if await _stands(session, viewer, piece.value)
+    ]
+
+
+def reminder(piece: Piece[ActionResult], viewer: Viewer) -> Reply:
+    """Ask again for an answer whose message may be gone."""
+    result = piece.value
+    actor, target = (
+        each.name or "someone" for each in (result.held[0].actor, result.held[0].target)
+    )
+    question, _ = accounts.question_of(result, viewer.game)
+    told = plain(f"{actor}: {result.maneuver or result.name} → {target}")
+    return Reply(f"❓ {told}\n{question}", rows=[accounts.controls(piece, viewer.game)])
+
+
+async def _log_with_action(edit: TrackerEdit, result: ActionResult) -> tuple[int, ...]:
+    """Log a change as part of its action if nothing has come between, so one undo takes both."""
+    latest = await latest_changes(edit.session, edit.viewer.as_gm(), 1)
+    if latest and latest[0].id in result.log_entries:
+        await resume_entry(edit.session, latest[0].id)
+    if pressed := edit.interaction.message:
+        announced_in(edit.session, pressed.id)
+    return tuple(dict.fromkeys((*result.log_entries, await edit.log())))
 
 
 async def _retell(
-    interaction: Interaction, edit: TrackerEdit, piece: Piece[ActionResult], lines: list[str]
+    interaction: Interaction,
+    edit: TrackerEdit,
+    piece: Piece[ActionResult],
+    events: list[FightEvent],
+    heading: str = "",
 ) -> None:
-    told = interaction.message.content.splitlines() if interaction.message else []
-    suits, overrules = _ruined_suits(edit)
-    added = fit_lines(lines + suits, MESSAGE_LIMIT // 2)
-    text = f"{fit_lines(told, MESSAGE_LIMIT - width(added) - 1)}\n{added}"
-    own = [*_controls(piece), _undo_button(piece.value.log_entry)] if piece.value.blows else []
-    await update(
-        interaction, Reply(text, rows=[own, *(overrules + _other_buttons(interaction))[:4]])
-    )
+    """Add to the account that was pressed. The table hears of what is answered in private."""
+    pressed = interaction.message
+    is_private = bool(pressed and pressed.flags.ephemeral)
+    told = accounts.words_for(edit, events, MESSAGE_LIMIT // 2, private=is_private)
+    added = f"{heading}\n{told}".strip() or "The target has left."
+    earlier = pressed.content.splitlines() if pressed else []
+    text = f"{fit_lines(earlier, MESSAGE_LIMIT - width(added) - 1)}\n{added}"
+    own = accounts.controls(piece, edit.viewer.game)
+    if piece.value.stage == "landed":
+        own.append(accounts.undo_button(piece.value.log_entries[-1], piece))
+    others = accounts.suit_rows(events) + _other_buttons(interaction)
+    await update(interaction, Reply(text, rows=[own, *others[:4]]))
+    if is_private:
+        edit.news[:0] = tell(events).table
     await board.follow(interaction, edit)
 
 
 def _other_buttons(interaction: Interaction) -> list[Row]:
-    """Those under the result's own, such as a ray gun's."""
+    """Return those under the result's own, such as a ray gun's, but for a suit's."""
     view = discord.ui.View.from_message(interaction.message) if interaction.message else None
-    return in_rows(it for it in view.children if it.row) if view else []
+    others = [each for each in view.children if each.row] if view else []
+    return in_rows(each for each in others if "Suit" not in getattr(each, "label", ""))
 
 
-@action("action.answer")
+@accounts.ANSWER.handled_by
 async def _answer(interaction: Interaction, result_id: int, revision: int, how: str) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         piece = await _open(edit.session, edit.viewer, result_id)
         result = piece.value
-        if result.stage == "unconfirmed":
+        if how == "veto":
+            edit.viewer.require_gm("veto a maneuver")
+        elif result.stage == "unconfirmed":
             edit.viewer.require_referee("confirm a result")
-        elif not all(_may_answer(edit.viewer, it.target.user_id) for it in result.blows):
+        elif result.waits and not _may_decide(edit.viewer, result):
             raise Refusal("Only the defender or the GM can choose.")
-        piece.require_revision(revision, "That has been answered already, so nothing changed.")
-        blows: list[Blow] = []
-        if how == "dismiss":
-            lines = await _dismiss(edit, result)
+        if revision != piece.revision or result.stage == "answered":
+            raise Stale(_ANSWERED)
+        edit.what, heading = f"the result of {result.name}", _HEADINGS.get(how, "")
+        entries = await _log_with_action(edit, result)
+        if result.stage == "landed":
+            piece, events = await _veto(edit, piece, entries)
         else:
-            blows, lines = await _apply(edit, result, as_maneuver=how == "accept")
-        edit.what = f"the result of {result.action.name}"
-        result = replace(
-            result,
-            blows=tuple(blows),
-            stage="landed" if blows else "dismissed",
-            log_entry=await edit.log(),
-        )
-        piece = await ACTION_RESULTS.save(edit.session, piece, result)
-    await _retell(interaction, edit, piece, lines or ["The target has left."])
+            events = await (
+                _dismiss(edit, result) if how == "dismiss" else _apply(edit, result, how)
+            )
+            done = replace(result, stage="answered", held=(), log_entries=entries)
+            piece = await ACTION_RESULTS.save(edit.session, piece, done, undo=edit.what)
+            if how != "dismiss":
+                held = result.held if how == "accept" else ()
+                journal = edit.stored.new_entries()
+                landed = replace(done, stage="landed", journal=journal, held=held, spending=None)
+                piece = await add_result(edit.session, piece.game_id, landed)
+    await _retell(interaction, edit, piece, events, heading)
 
 
-async def _dismiss(edit: TrackerEdit, result: ActionResult) -> list[str]:
-    lines = ["Dismissed by the GM."]
-    if result.blows and (actor := await edit.people.find(edit.session, result.blows[0].actor)):
-        told = land(edit.people, actor, result.refund).told(actor)
-        if told:
-            lines.append(f"{bold(actor.name)}: {' · '.join(told)}")
-    return lines
+action("maneuver.answer")(_answer.handler)
 
 
-async def _apply(
-    edit: TrackerEdit, result: ActionResult, *, as_maneuver: bool
-) -> tuple[list[Blow], list[str]]:
-    """The blows that landed on targets who are still in play, and the words for each."""
-    people = edit.people
-    blows, lines = [], []
-    for blow in result.blows:
-        if target := await people.find(edit.session, blow.target):
-            effect = Effect(gives=(condition_of(result.maneuver),)) if as_maneuver else blow.effect
-            actor = await people.find(edit.session, blow.actor)
-            landed = land(people, target, effect, actor, result.action)
-            blows.append(replace(blow, effect=effect, reversal=landed.reversal))
-            told = effect_text(effect, target) + landed.told(target)
-            lines.append(f"✅ {bold(target.name)}: {' · '.join(told) or 'takes it'}")
-    return blows, lines
+async def _apply(edit: TrackerEdit, result: ActionResult, how: str) -> list[FightEvent]:
+    events = []
+    for held in result.held:
+        await edit.stored.find(edit.session, held.actor, edit.dice)
+        if target := await _found(edit.cast, held.target):
+            steps = result.working if result.stage == "choice" else ()
+            if how == "accept":
+                held, steps = (
+                    replace(held, blow=maneuver_blow(edit.fight, result.maneuver, target)),
+                    (),
+                )
+            events += edit.play(decisions.LandHeld(held, target, steps))
+    spending = result.spending
+    if spending and spending.ends_turn and spending.turn_revision == edit.tracker.revision:
+        edit.rule(decisions.EndTurn(if_spent=True))
+    return events
+
+
+async def _dismiss(edit: TrackerEdit, result: ActionResult) -> list[FightEvent]:
+    spending = result.spending
+    actor = spending and await edit.stored.find(edit.session, spending.actor, edit.dice)
+    if not (spending and actor):
+        return []
+    if spending.momentum:
+        await accounts.change_momentum(edit, actor, spending.momentum, edit.what)
+        edit.show = True
+    if spending.weapon:
+        edit.stored.armoury.give_back(edit.fight, actor, spending.weapon, spending.charges)
+    is_same_turn = spending.turn_revision == edit.tracker.revision
+    return edit.play(
+        decisions.Refund(actor, spending.costs, spending.turn_before if is_same_turn else None)
+    )
+
+
+async def _veto(
+    edit: TrackerEdit, piece: Piece[ActionResult], entries: tuple[int, ...]
+) -> tuple[Piece[ActionResult], list[FightEvent]]:
+    """Put the ordinary hit in place of a maneuver that has happened."""
+    result = piece.value
+    if not result.held:
+        raise Stale(_ANSWERED)
+    [ordinary], changed = result.held, replace(result, held=(), log_entries=entries)
+    landed = [index for index, entry in enumerate(result.journal) if entry.is_result]
+    if landed:
+        return await _amended(edit, piece, changed, {landed[0]: ordinary.blow})
+    target = edit.cast.label(ordinary.target.name, None)
+    events = edit.play(decisions.LandHeld(ordinary, target, result.working))
+    return await ACTION_RESULTS.save(edit.session, piece, changed, undo=edit.what), events
+
+
+async def _found(cast: Cast, whom: Whom) -> Combatant | None:
+    """Return a blow's target. One that was only a name or a member may have joined since."""
+    if whom.number or whom.character_id:
+        return await cast.stored.find(cast.session, whom, cast.dice)
+    seen = cast.stored.tracker.seen()
+    for combatant in seen:
+        if whom.user_id == combatant.owner_id and (
+            whom.user_id or name_key(whom.name) == name_key(combatant.name)
+        ):
+            return await cast.stored.find(cast.session, cast.stored.fight.whom(combatant))
+    played = whom.user_id and await cast.played_by(whom.user_id)
+    return played or cast.label(whom.name or "The defender", None)
+
+
+def _may_decide(viewer: Viewer, result: ActionResult) -> bool:
+    if result.stage == "unconfirmed":
+        return viewer.may_referee
+    return all(_may_answer(viewer, held.target.user_id) for held in result.held)
 
 
 def _may_answer(viewer: Viewer, owner_id: int | None) -> bool:
     return viewer.controls(owner_id) or (owner_id is None and viewer.may_referee)
 
 
-async def _amendable(
-    session: Session, viewer: Viewer, people: Participants, result: ActionResult
-) -> dict[int, Participant]:
+async def _amendable(cast: Cast, result: ActionResult) -> dict[int, Combatant]:
     found = {
         index: target
-        for index, blow in enumerate(result.blows)
-        if _may_answer(viewer, blow.target.user_id)
-        and (target := await people.find(session, blow.target))
+        for index, entry in enumerate(result.journal)
+        if entry.is_result and _may_answer(cast.viewer, entry.target.user_id)
+        if (target := await cast.stored.find(cast.session, entry.target, cast.dice))
     }
     if not found or result.stage != "landed":
         raise Refusal(
@@ -227,26 +239,24 @@ async def _amendable(
     return found
 
 
-@action("action.ask_amendment")
+@accounts.ASK_AMENDMENT.handled_by
 async def _ask_amendment(interaction: Interaction, result_id: int) -> None:
     async with reading(interaction) as (session, viewer):
         piece = await _open(session, viewer, result_id)
-        people = await Participants.load(session, viewer.game)
-        targets = await _amendable(session, viewer, people, piece.value)
-    options = [
-        option(
-            it.name,
-            index,
-            " ".join(effect_text(piece.value.blows[index].effect, it)).replace("*", ""),
-            chosen=len(targets) == 1,
-        )
-        for index, it in targets.items()
-    ]
+        targets = await _amendable(await cast_of(session, viewer), piece.value)
+    options = []
+    for index, target in list(targets.items())[:MENU_LIMIT]:
+        entry = piece.value.journal[index]
+        blow, by = entry.blow or Blow(), entry.actor.name if entry.actor else ""
+        amount = f"{'heals ' * bool(blow.heal)}{blow.amount}{' damage' * (not blow.heal)}"
+        words = [amount] * bool(blow.amount and (viewer.is_gm or not target.is_secret))
+        words += [f"from {by}"] * bool(by)
+        options.append(option(target.name, index, " ".join(words), chosen=len(targets) == 1))
     await show_form(
         interaction,
         "Amend the result",
         _amend.id(piece.id, piece.revision),
-        menu_field("Who", "who", options[:MENU_LIMIT], most=MENU_LIMIT),
+        menu_field("Who", "who", options, most=MENU_LIMIT),
         text_field(
             "What they take instead", "amount", hint="none, half, double or a number", limit=10
         ),
@@ -255,76 +265,99 @@ async def _ask_amendment(interaction: Interaction, result_id: int) -> None:
 
 @action("action.amend")
 async def _amend(interaction: Interaction, result_id: int, revision: int) -> None:
-    typed = name_key(filled(interaction, "amount"))
+    instead = _instead(name_key(filled(interaction, "amount")))
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         piece = await _open(edit.session, edit.viewer, result_id)
         if piece.revision != revision:
             raise Stale("That result was amended meanwhile, so nothing changed. Press Amend again.")
-        result, people = piece.value, edit.people
-        amender = mention(edit.viewer.user_id)
-        blows, lines = list(result.blows), []
-        targets = await _amendable(edit.session, edit.viewer, people, result)
-        picked = filled_all(interaction, "who") or [str(it) for it in targets if len(targets) == 1]
-        for index, target in targets.items():
-            if str(index) in picked:
-                blows[index], told = await _land_again(
-                    edit, result.action, blows[index], target, typed
-                )
-                lines.append(" · ".join([f"✏️ {amender} amends: {bold(target.name)}", *told]))
-        if not lines:
+        targets = await _amendable(edit.cast, piece.value)
+        picked = filled_all(interaction, "who") or [
+            str(each) for each in targets if len(targets) == 1
+        ]
+        if not (changes := {index: instead for index in targets if str(index) in picked}):
             raise Refusal("Pick whose result to amend.")
-        edit.what = f"amending {result.action.name}"
-        result = replace(result, blows=tuple(blows), log_entry=await edit.log())
-        piece = await ACTION_RESULTS.save(edit.session, piece, result)
-    await _retell(interaction, edit, piece, lines)
+        edit.what = f"amending {piece.value.name}"
+        entries = await _log_with_action(edit, piece.value)
+        changed = replace(piece.value, log_entries=entries)
+        piece, events = await _amended(edit, piece, changed, changes)
+    await _retell(interaction, edit, piece, events, f"-# {mention(edit.viewer.user_id)} amends it.")
 
 
-async def _land_again(
-    edit: TrackerEdit, action: Action, blow: Blow, target: Participant, typed: str
-) -> tuple[Blow, list[str]]:
-    """Takes the blow back, and lands it as amended. Only amending it to nothing spares a suit."""
-    people = edit.people
-    effect = _amended(blow.effect, typed)
-    was_down = people.is_down(target)
-    undoing = replace(blow.reversal, suit="") if effect.suit else blow.reversal
-    taken_back = land(people, target, undoing)
-    actor = await people.find(edit.session, blow.actor)
-    landed = land(people, target, replace(effect, suit=""), actor, action)
-    reversal = replace(landed.reversal, suit=blow.reversal.suit if effect.suit else "")
-
-    told = effect_text(effect, target) or ["no effect" if effect == Effect() else "amended"]
-    if (points := landed.points or taken_back.points) and not target.is_secret:
-        told.append(points)
-    if was_down != people.is_down(target):
-        told.append("up again" if was_down else "down")
-    return replace(blow, effect=effect, reversal=reversal), told
-
-
-def _amended(effect: Effect, typed: str) -> Effect:
+def _instead(typed: str) -> Literal["none", "half", "double"] | int:
     if typed in ("none", "miss", "no"):
-        return Effect()
-    old = effect.harm or effect.heal
-    new = {"half": old // 2, "double": old * 2}.get(typed)
-    if new is None:
-        new = whole_number(typed, "the amount (or type none, half or double)", (0, MAX_NUMBER))
-    return (
-        replace(effect, heal=new) if effect.heal and not effect.harm else replace(effect, harm=new)
-    )
+        return "none"
+    if typed in ("half", "double"):
+        return "half" if typed == "half" else "double"
+    return whole_number(typed, "the amount (or type none, half or double)", (0, MAX_NUMBER))
 
 
-@action("action.undo")
-async def _undo(interaction: Interaction, entry_id: int) -> None:
+async def _amended(
+    edit: TrackerEdit,
+    piece: Piece[ActionResult],
+    result: ActionResult,
+    changes: Mapping[int, Literal["none", "half", "double"] | int | Blow],
+) -> tuple[Piece[ActionResult], list[FightEvent]]:
+    """Amend entries of a result's journal, by index, and store the later ones as done again."""
+    session, events = edit.session, []
+    later = [
+        each for each in await ACTION_RESULTS.in_game(session, piece.game_id) if each.id > piece.id
+    ]
+    unchanged = [ACTION_RESULTS.format.dump(each.value) for each in later]
+    journal = [
+        entry for each in (result, *(other.value for other in later)) for entry in each.journal
+    ]
+    edit.stored.adopt_journal(journal)
+    for index, instead in changes.items():
+        entry = result.journal[index]
+        for whom in (entry.target, *filter(None, (each.actor for each in journal))):
+            await edit.stored.find(session, whom, edit.dice)
+        try:
+            events += edit.play(decisions.Amend(entry, instead))
+        except CannotAmend as refusal:
+            instead_of_it = button("Damage / heal", _ask_correction.id(piece.id, index), "primary")
+            raise RefusalWithControls(str(refusal), [[instead_of_it]]) from None
+    for other, before in zip(later, unchanged, strict=True):
+        if ACTION_RESULTS.format.dump(other.value) != before:
+            await ACTION_RESULTS.save(session, other, other.value, undo=edit.what)
+    return await ACTION_RESULTS.save(session, piece, result, undo=edit.what), events
+
+
+@action("action.ask_correction")
+async def _ask_correction(interaction: Interaction, result_id: int, index: int) -> None:
+    await show_form(interaction, "Damage or heal", _correct.id(result_id, index), *amount_fields())
+
+
+@action("action.correct")
+async def _correct(interaction: Interaction, result_id: int, index: int) -> None:
+    """Damage / heal for a result's target, who need not be on the tracker."""
+    amount, healing = typed_amount(interaction)
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        edit.viewer.require_gm("undo an action")
-        found = await latest_changes(edit.session, edit.viewer, 1, only_id=entry_id)
-        if not (found and found[0].can_be_undone):
+        piece = await _open(edit.session, edit.viewer, result_id)
+        if (target := (await _amendable(edit.cast, piece.value)).get(index)) is None:
+            raise Refusal("That character is no longer in play.")
+        await operations.hurt(edit, [target], amount, healing=healing)
+    await board.answer_in_private(interaction, edit)
+
+
+@accounts.UNDO.handled_by
+async def _undo(interaction: Interaction, entry_id: int, result_id: int = 0) -> None:
+    """Take back a whole action, with its answer and its amendments."""
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        session, viewer = edit.session, edit.viewer
+        viewer.require_gm("undo an action")
+        piece = await ACTION_RESULTS.with_id(session, result_id) if result_id else None
+        entries = {entry_id, *(piece.value.log_entries if piece else ())}
+        standing = [
+            change
+            for each in sorted(entries, reverse=True)
+            for change in await latest_changes(session, viewer, 1, only_id=each)
+        ]
+        if not (standing and all(change.can_be_undone for change in standing)):
             raise Refusal("That has been undone already, is too old, or changed nothing.")
-        undone = await take_back(edit, entry_id)
+        for change in standing:
+            undone = await take_back(edit, change.id)
+        edit.was_undone = True
     told = interaction.message.content.splitlines() if interaction.message else []
-    news = (
-        f"↩️ The GM took back {plain(undone.what[:200])}."
-        if undone.public
-        else "↩️ The GM took that back."
-    )
-    await update(interaction, f"{fit_lines(told, _ROOM)}\n{news}")
+    what = plain(undone.what[:200]) if undone.public else "that"
+    await update(interaction, f"{fit_lines(told, accounts.ROOM)}\n↩️ The GM took back {what}.")
     await board.follow(interaction, edit)

@@ -5,7 +5,7 @@ from functools import partial
 import discord
 
 from bot.cogs.initiative.rendering import toll
-from bot.cogs.initiative.tracker_edit import current_tracker
+from bot.cogs.initiative.tracker_edit import current_fight
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
@@ -14,33 +14,32 @@ from bot.core.text import bold
 from bot.core.transactions import reading
 from bot.fight_host.settings import PICTURES
 from bot.pictures.sides import draw_sides
-from rules.initiative.state import Tracker
-from rules.initiative.view import Line, line_of, view_of
+from rules.combat.view import CombatantView, View, view_of
 from storage.viewer import Game
 
 CATCH_UP = "initiative.catch_up"
 
 
-async def board_picture(bot: Bot, game: Game, tracker: Tracker) -> list[Upload]:
+async def board_picture(bot: Bot, game: Game, view: View) -> list[Upload]:
     """For a fight under a rulebook, once it has begun. A busy bot leaves it out."""
-    if not (tracker.track and tracker.begun and PICTURES.of(game)):
+    if not (view.refereed and view.round and PICTURES.of(game)):
         return []
     channel = bot.get_channel(game.id)
     channel = channel.parent if isinstance(channel, discord.Thread) else channel
     if not isinstance(channel, discord.abc.GuildChannel):
         return []
     may_attach = channel.permissions_for(channel.guild.me).attach_files
-    return await _picture(bot, _sides(tracker)) if may_attach else []
+    return await _picture(bot, _sides(view)) if may_attach else []
 
 
-def _sides(tracker: Tracker) -> dict[str, list[Line]]:
-    sides: dict[str, list[Line]] = {}
-    for combatant in sorted(tracker.seen(), key=lambda it: it.owner_id is None):
-        sides.setdefault(combatant.side, []).append(line_of(tracker, combatant))
+def _sides(view: View) -> dict[str, list[CombatantView]]:
+    sides: dict[str, list[CombatantView]] = {}
+    for line in sorted(view.lines, key=lambda line: line.owner_id is None):
+        sides.setdefault(line.side, []).append(line)
     return sides
 
 
-async def _picture(bot: Bot, sides: dict[str, list[Line]]) -> list[Upload]:
+async def _picture(bot: Bot, sides: dict[str, list[CombatantView]]) -> list[Upload]:
     picture = await bot.optional_pictures.make(partial(draw_sides, sides)) if sides else None
     return [Upload("sides.png", picture.png, picture.alt)] if picture else []
 
@@ -48,8 +47,8 @@ async def _picture(bot: Bot, sides: dict[str, list[Line]]) -> list[Upload]:
 @action(CATCH_UP)
 async def _catch_up(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
-        tracker = (await current_tracker(session, viewer)).value
-    view, sides = view_of(tracker), _sides(tracker)
+        view = view_of((await current_fight(session, viewer)).fight)
+    sides = _sides(view)
     lines = [
         f"{bold(side)}: {sum(not it.down for it in members)} of {len(members)} standing"
         for side, members in sides.items()

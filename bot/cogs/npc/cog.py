@@ -12,6 +12,7 @@ from bot.cogs.initiative import (
     TrackerEdit,
     add_combatants,
     answer_in_private,
+    follow,
     stats_of,
     write_numbers,
 )
@@ -23,19 +24,18 @@ from bot.core.controls import Row, button, menu, option, page_of
 from bot.core.replies import Reply, embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import bold, clip, listed, plain
-from bot.core.transactions import changing, reading
+from bot.core.transactions import reading
 from bot.play.characters import npc_names, resolve, saved_npcs
 from bot.play.creature_import import FILE_OPTION, begin_import
 from bot.play.editing import editing, log_change
 from bot.play.gm_messages import table_channel_id
 from bot.play.sheets import rulebook_of, sheet_of
+from rules.combat.stats import MAX_NAME, Stats
 from rules.dice import parse
 from rules.groups import read_group
-from rules.initiative.stats import MAX_NAME, Stats
 from rules.names import clean_name, find_named, matching
 from rules.randomness import Dice
-from rules.rulebooks.acting import roll_values
-from rules.rulebooks.characters import checks_of
+from rules.rulebooks.characters import checks_of, roll_values
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_text import write_sheet
@@ -73,7 +73,7 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
         last: bool | None = None,
     ) -> None:
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
-            session, viewer, edit.keeps_tracker = edit.session, edit.viewer, True
+            session, viewer = edit.session, edit.viewer
             npc = await ensure_character(
                 session, viewer, clean_name(name, limit=MAX_NAME), npc=True
             )
@@ -82,10 +82,12 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
             )
             await TRACKER_ENTRIES.put(session, npc.id, stats)
             await write_numbers(edit, npc, stats, {"speed": speed, "hp": hp})
-            await log_change(session, viewer, "sheet.tracker", f"saving {npc.name}")
+            edit.what = f"saving {npc.name}"
+            await log_change(session, viewer, "sheet.tracker", edit.what)
         async with reading(interaction) as (session, viewer):
             card = await _card(session, viewer, npc, "Saved.")
         await whisper(interaction, card)
+        await follow(interaction, edit)
 
     @command("Bring in creatures from stat blocks; you see a preview first", name="import")
     @app_commands.describe(
@@ -271,8 +273,9 @@ async def _add_one(interaction: Interaction, character_id: int) -> None:
 
 @action("npc.delete")
 async def _delete(interaction: Interaction, character_id: int) -> None:
-    async with changing(interaction) as (session, viewer):
-        npc = await _open(session, viewer, character_id)
-        await delete_character(session, npc)
-        await log_change(session, viewer, "sheet.tracker", f"deleting {npc.name}")
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        npc = await _open(edit.session, edit.viewer, character_id)
+        await delete_character(edit.session, npc)
+        edit.what = f"deleting {npc.name}"
+        await log_change(edit.session, edit.viewer, "sheet.tracker", edit.what)
     await update(interaction, f"Deleted {bold(npc.name)}. `/undo` brings it back.")

@@ -15,11 +15,11 @@ from bot.core.slash import command
 from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, fit_lines, listed, plain
 from bot.core.transactions import reading
 from bot.play.characters import saved_npcs
-from bot.play.participants import Participants
+from bot.play.fights import load_fight
 from bot.play.party import party_lines
+from rules.combat.state import Tracker
 from rules.encounters.game_time import GameTime
 from rules.encounters.timers import Timers, unit_handle
-from rules.initiative.state import Tracker
 from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.pieces import Label, Piece
 from storage.engine.database import Session
@@ -116,10 +116,10 @@ async def _load(session: Session, viewer: Viewer) -> _Table:
     game_id = viewer.game.id
     timers, tables = await TIMERS.value_in(session, game_id), await TABLES.labels(session, viewer)
     time = await GAME_TIME.value_in(session, game_id)
-    people, to_do = await Participants.load(session, viewer.game), []
+    stored, to_do = await load_fight(session, viewer.game), []
     if not time.rounds:  # Once play has begun, a GM who has left a step out does not want it.
         done = {
-            "rulebook": people.book is not None,
+            "rulebook": stored.book is not None,
             "creatures": bool(await saved_npcs(session, viewer)),
             "tables": bool(tables),
             "timer": bool(timers.all),
@@ -130,9 +130,9 @@ async def _load(session: Session, viewer: Viewer) -> _Table:
         time,
         timers,
         await ENCOUNTERS.in_game(session, game_id),
-        people.tracker,
+        stored.tracker,
         tables,
-        await party_lines(session, viewer, people),
+        await party_lines(session, viewer, stored),
         [supply_line(it) for it in await supplies_of(session, viewer)],
         to_do,
         next(iter(await latest_changes(session, viewer, 1)), None),

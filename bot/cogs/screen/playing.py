@@ -105,11 +105,11 @@ async def _rest(interaction: Interaction, revision: int) -> None:
 
 async def _recover(edit: initiative.TrackerEdit, hours: int, kind: str) -> str:
     """By the rulebook, and by the hour for martial-arts fighters. Gives the news for the table."""
-    session, viewer, book = edit.session, edit.viewer, edit.people.book
+    session, viewer, book = edit.session, edit.viewer, edit.stored.book
     news = []
     if book and book.rests and await SHEETS.in_game(session, viewer.as_table()):
         taken = next((it for it in book.rests if it.name == kind), book.rests[0])
-        news.append(await take_rest(edit, book, taken))
+        news.append(await take_rest(edit, taken))
     else:
         edit.happenings = (Happening("rest", "The party rested"),)
     if hours and any(

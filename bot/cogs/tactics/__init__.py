@@ -2,10 +2,7 @@
 
 from bot.cogs.tactics.cog import TacticsCommands
 from bot.cogs.tactics.reminders import count_round, remind
-from bot.cogs.tactics.sides import defending_tactic, tactic_of
 from bot.core.base import Feature, Topic
-
-__all__ = ["FEATURE", "defending_tactic", "tactic_of"]
 
 FEATURE = Feature(
     cogs=[TacticsCommands],

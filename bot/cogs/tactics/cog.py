@@ -15,7 +15,8 @@ from bot.core.text import bold, listed
 from bot.core.transactions import changing
 from bot.play.characters import suggesting_characters
 from bot.play.editing import PieceEdit, editing, log_change
-from bot.play.targets import combatants, targets_in_view
+from bot.play.targets import targets_in_view
+from rules.combat.state import Combatant
 from rules.kit.attacks import MAX_SKILL
 from rules.kit.playbook import TACTICS
 from rules.kit.tactics import AttackKind, Plan, choose
@@ -25,13 +26,18 @@ from rules.sides import ENEMIES, PARTY, side_name
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.tactics import PLANS, AttackOrder
+from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 _SIDE = "For one of several sides of NPCs, as named on the tracker"
 
 
+async def _combatants(session: Session, viewer: Viewer) -> list[Combatant]:
+    return (await TRACKERS.value_in(session, viewer.game.id)).seen(secrets=True)
+
+
 async def _sides(session: Session, viewer: Viewer) -> list[str]:
-    tracked = await combatants(session, viewer) if viewer.is_gm else []
+    tracked = await _combatants(session, viewer) if viewer.is_gm else []
     return await PLANS.names(session, viewer) + [it.side for it in tracked if not it.owner_user_id]
 
 
@@ -55,7 +61,7 @@ class _SidePlanEdit(PieceEdit[Plan]):
         name = side_name(clean_name(self._side or ENEMIES))
         if plan := plan_for(plans, name) if self._side else usual_plan(plans):
             return plan
-        npcs = [it for it in await combatants(session, self.viewer) if not it.owner_id]
+        npcs = [it for it in await _combatants(session, self.viewer) if not it.owner_id]
         if name == PARTY and all(it.side != PARTY for it in npcs):
             raise Refusal("The party makes its own plans. Name a side of NPCs.")
         return await PLANS.add(session, game_id, Plan(), name=name)

@@ -12,7 +12,7 @@ from bot.fight_host.fight_type import AnyFightType
 from bot.fight_host.hosted import setup_for
 from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.pictures.frame import percent
-from rules.fights.simulation import MAX_ROUNDS, Simulation, Tally
+from rules.fights.simulation import MAX_ROUNDS, HostedContest, Simulation, Tally
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from storage.engine import workers
@@ -74,13 +74,13 @@ async def _simulation(
         fight_type, seats = hosted.fight_type, hosted.seated
         terms, mode = hosted.card.terms, hosted.card.mode
 
-    simulation = Simulation(
+    contest = HostedContest(
         fight_type.system,
         fight_type.autopilot,
         setup_for(fight_type, terms, seats),
-        RandomDice.seeded(interaction.client.dice.roll(2**32)),
         shuffle=fight_type.matchmaker.shuffles_order(mode),
     )
+    simulation = Simulation(contest, RandomDice.seeded(interaction.client.dice.roll(2**32)))
     sides = [
         f"{bold(side, 32)}: {plain(listed([seat.name for seat in seats if seat.side == side]))}"
         for side in simulation.tally.wins

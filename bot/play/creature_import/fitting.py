@@ -5,9 +5,9 @@ from collections import Counter
 from rules.creatures import Creature, read_creatures
 from rules.names import name_key
 from rules.refusal import Refusal
+from rules.rulebooks.action_text import check_action
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import read_rulebook, shipped
-from rules.rulebooks.sheet_text import check_action
 from storage.features.creature_previews import CreaturePreview, pack
 
 

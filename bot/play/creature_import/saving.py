@@ -71,7 +71,7 @@ async def _rulebook(session: Session, viewer: Viewer, preview: CreaturePreview) 
     book = await rulebook_of(session, viewer)
     if book is None and viewer.may_referee and preview.rulebook in SHIPPED:
         book = shipped(preview.rulebook)
-        await RULEBOOKS.put(session, viewer.game.id, RulebookText(book.text))
+        await RULEBOOKS.put(session, viewer.game.id, RulebookText.of(book))
     book = require_rulebook(book, viewer)
     if book.name != preview.rulebook:
         raise Refusal("This game's rulebook has changed since the preview. Import them again.")

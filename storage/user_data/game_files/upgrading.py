@@ -10,7 +10,7 @@ from storage.alarms import note_due
 from storage.documents.pieces import PIECE_STORES, PieceStore
 from storage.documents.sheets import PROGRESS_STORES
 from storage.engine.database import Session
-from storage.migrations import from_0001, from_0005
+from storage.migrations import from_0001, from_0005, maneuvers
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +45,19 @@ class _SceneWithDice:
     scenery: tuple[str, ...] | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class _Maneuver:
+    """One that versions 1 and 2 kept apart from other results."""
+
+    name: str
+    attacker_user_id: int | None
+    attacker_name: str
+    defender_user_id: int | None
+    defender_name: str
+    damage: str
+    stage: str
+
+
 def _is_valid(kind: str, entry: JournalEntry) -> bool:
     documents = (stored for step in entry.steps for stored in (step.before, step.after))
     for stored in (document for document in documents if document is not None):
@@ -54,6 +67,7 @@ def _is_valid(kind: str, entry: JournalEntry) -> bool:
     return all(step.after for step in entry.steps)
 
 
+_MANEUVERS = PieceStore("maneuver", _Maneuver, noun="maneuver", retired=True)
 _VERSION_1_STORES: list[PieceStore[Any]] = [
     PieceStore("clash.scene", _SceneWithDice, noun="scene", blank=_SceneWithDice, retired=True),
     *(
@@ -72,7 +86,7 @@ _VERSION_1_STORES: list[PieceStore[Any]] = [
 
 def piece_stores(version: int) -> Mapping[str, PieceStore[Any]]:
     """Return, by kind, the stores that check the pieces in a file of this version."""
-    retired = _VERSION_1_STORES if version == 1 else []
+    retired = [*_VERSION_1_STORES * (version == 1), *[_MANEUVERS] * (version < 3)]
     return PIECE_STORES | {store.format.name: store for store in retired}
 
 
@@ -86,4 +100,5 @@ async def upgrade_game(
     if version < 3:
         await connection.run_sync(from_0005.convert_game, game_id)
         await connection.run_sync(from_0005.convert_sheets, character_ids)
+        await connection.run_sync(maneuvers.convert_game, game_id)
         note_due(session, 0)  # The conversion may have set a tournament's alarm.

@@ -3,11 +3,11 @@ from random import Random
 from typing import get_args
 
 import pytest
-
 from rules.initiative import conditions, order, roster
-from rules.initiative.state import Mode, Tracker
-from rules.initiative.stats import Stats, group_of
-from rules.initiative.view import view_of
+
+from rules.combat.state import Mode, Tracker
+from rules.combat.stats import Stats, group_of
+from rules.combat.view import view_of
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
 from storage.features.trackers import TRACKERS

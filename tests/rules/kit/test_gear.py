@@ -5,9 +5,9 @@ import pytest
 from rules.kit import gear
 from rules.kit.attacks import Defence, Figures, LocationTable, attack, swapped
 from rules.kit.gear import WEAPONS, Loadout, Weapon
-from rules.kit.percentile import Part, total
 from rules.randomness import ScriptedDice
 from rules.refusal import Refusal
+from rules.sums import Part, total
 
 JURY_RIGGED, HANDHELD, SIGHTED, LASER = WEAPONS
 

@@ -6,9 +6,9 @@ from rules.kit import gunfighter as rules
 from rules.kit import marksmanship
 from rules.kit.gunfighter import AIM, MOVES, Qsl, Training
 from rules.kit.marksmanship import Aiming, Book, Gun
-from rules.kit.percentile import total
 from rules.randomness import ScriptedDice
 from rules.refusal import Refusal
+from rules.sums import total
 
 PISTOL = Gun("Pistol", "pistol", (0, 3, 5))
 RIFLE = Gun("Rifle", "rifle", (0, 3, 5), folding_stock=True)

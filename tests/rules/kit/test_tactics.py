@@ -3,9 +3,9 @@ from itertools import combinations
 import pytest
 
 from rules.kit import tactics
-from rules.kit.percentile import total
 from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, TACTICS
 from rules.kit.tactics import Plan
+from rules.sums import total
 
 
 def chance(kind, attackers=None, defenders=None, **options):

@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from rules.rulebooks.acting import moved, roll_action
 
 from bot.cli import main
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
-from rules.rulebooks.acting import moved, roll_action
 from rules.rulebooks.characters import is_down, made, rested, stat_texts
 from rules.rulebooks.linking import Circumstances
 from rules.rulebooks.odds import action_odds, chance_to_land

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
+from rules.initiative import sheets
+
 from bot import app
 from bot.cli import run
 from bot.cogs.encounter import timers as timer_edits
@@ -14,7 +16,6 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.play import idle, posting
 from bot.play import outbox
 from rules.encounters import timers
-from rules.initiative import sheets
 
 MINUTE_SECONDS = 2
 _SLOW_MOVE_SECONDS = 3

@@ -8,6 +8,7 @@ from rules.dice.pool import Pool
 from rules.names import clean_name, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.rulebooks.model import Grade
 from rules.rulebooks.sheet import Gives
 
 STANDARD_MANEUVERS = (
@@ -32,14 +33,13 @@ _CONDITIONS = {
 MAX_ATTACK_DICE = 30
 
 CriticalRule = Literal["force", "confirm", "never"]
-Outcome = Literal["miss", "choice", "forced"]
 
 
 def condition_of(maneuver: str) -> Gives:
     """One that only moves someone is noted for a round."""
     if maneuver in _CONDITIONS:
         return Gives(_CONDITIONS[maneuver])
-    return Gives(maneuver[:30].capitalize(), 1 if maneuver in STANDARD_MANEUVERS else None)
+    return Gives(maneuver[:30].capitalize(), "1" * (maneuver in STANDARD_MANEUVERS))
 
 
 def read_maneuver(typed: str, *, list_only: bool) -> str:
@@ -49,14 +49,6 @@ def read_maneuver(typed: str, *, list_only: bool) -> str:
     if list_only:
         raise Refusal(f"This game allows the standard maneuvers: {', '.join(STANDARD_MANEUVERS)}.")
     return name
-
-
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    outcome: Outcome
-    roll: Roll
-    is_critical: bool
-    confirmation: Roll | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,17 +85,11 @@ class Attack:
     def critical_from(self) -> int:
         return self._best if self.critical is None else self.critical
 
-    def attempt(self, dice: Dice, rule: CriticalRule = "force") -> Attempt:
+    def roll(self, dice: Dice) -> tuple[Roll, Grade]:
         roll = self.expression.roll(dice)
         if not self._hits(roll):
-            return Attempt("miss", roll, is_critical=False)
-        is_critical = self._reaches(self._natural(roll), self.critical_from)
-        if not is_critical or rule == "never":
-            return Attempt("choice", roll, is_critical)
-        if rule == "force":
-            return Attempt("forced", roll, is_critical)
-        second = self.expression.roll(dice)
-        return Attempt("forced" if self._hits(second) else "choice", roll, is_critical, second)
+            return roll, "miss"
+        return roll, "critical" if self._reaches(self._natural(roll), self.critical_from) else "hit"
 
     def _hits(self, roll: Roll) -> bool:
         """The best natural roll always hits, as a 20 does in most games."""

@@ -9,6 +9,7 @@ from rules.dice import parse
 from rules.names import clean_name, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.sides import side_name
 from rules.typed_numbers import whole_number
 
 MAX_NAME = 60
@@ -102,7 +103,7 @@ def _hit_points(typed: str) -> str:
 
 
 def _side(typed: str) -> str:
-    return clean_name(typed, limit=MAX_TAG) if typed.strip() else ""
+    return side_name(clean_name(typed, limit=MAX_TAG)) if typed.strip() else ""
 
 
 def _named_rolls(typed: str) -> dict[str, str]:

@@ -1,0 +1,383 @@
+"""Turns a fight's events into words, for the table and for the GM."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import singledispatch
+
+from bot.core.text import bold, clip, counted, listed, plain, subtext
+from rules.combat import events as happened
+from rules.combat.events import FightEvent, Resolved
+from rules.combat.harm import harm_by_type
+from rules.combat.state import Combatant
+from rules.kit.armoury import Discharged, EyesTested, SuitRuined
+from rules.kit.gear import EYES, Carried
+from rules.kit.percentile import Check
+from rules.rulebooks.sheet import Condition
+from rules.rulebooks.working import WorkingStep
+
+_MARKS = {"miss": "▫️", "hit": "💥", "critical": "🌟"}
+_OF_A_LANDING = (
+    happened.Withheld,
+    happened.Harmed,
+    happened.Healed,
+    happened.TracksMoved,
+    happened.ConditionGiven,
+    happened.ConditionStopped,
+    happened.ConditionEnded,
+    happened.Fell,
+    happened.Rose,
+)
+_LEADING = (Resolved, happened.Answered, happened.Amended, happened.Rested)
+
+
+@dataclass(slots=True)
+class Telling:
+    """Lines of Markdown. Workings are in small text, and are the first to go if room is short."""
+
+    table: list[str] = field(default_factory=list)
+    whole: list[str] = field(default_factory=list)
+    """As the GM may know it."""
+    for_gm: list[str] = field(default_factory=list)
+    """The part of that which would otherwise reach nobody."""
+
+
+@dataclass(slots=True)
+class _Reader:
+    is_gm: bool
+    withheld: bool = False
+    """Whether something has been left out that the GM could not look up."""
+
+    def knows(self, who: Combatant) -> bool:
+        return self.is_gm or who.is_open
+
+    def sees(self, who: Combatant) -> bool:
+        """Return whether they may know what is done to someone, if not how that leaves them."""
+        self.withheld |= who.is_secret and not (self.is_gm or who.number)
+        return self.is_gm or not who.is_secret
+
+
+def tell(events: Sequence[FightEvent]) -> Telling:
+    telling, unseen = Telling(), []
+    for paragraph in _paragraphs(events):
+        if isinstance(paragraph[0], happened.UnseenTurn):
+            unseen.append(bold(paragraph[0].who.name))
+            continue
+        table, whole = _Reader(is_gm=False), _lines(paragraph, _Reader(is_gm=True))
+        if not paragraph[0].secret:
+            telling.table += _lines(paragraph, table)
+        telling.whole += whole
+        if paragraph[0].secret or table.withheld:
+            telling.for_gm += whole
+    if unseen:
+        telling.for_gm.insert(0, f"👁️ Hidden, and due to act before this turn: {listed(unseen)}.")
+    return telling
+
+
+def summary(events: Sequence[FightEvent], *, is_gm: bool) -> list[str]:
+    """Return a line for each target, for more attacks than a message has room for."""
+    reader, lines = _Reader(is_gm), []
+    by_target: dict[Combatant, list[FightEvent]] = {}
+    for event in events:
+        if is_gm or not event.secret:
+            by_target.setdefault(event.who, []).append(event)
+    for who, theirs in by_target.items():
+        made = [each for each in theirs if isinstance(each, Resolved) and each.cause == "action"]
+        parts = []
+        if made:
+            outcomes = Counter(each.outcome for each in made if each.outcome)
+            told = ", ".join(f"{count} × {plain(name)}" for name, count in outcomes.items())
+            noun = "attack" if made[0].move.is_attack else "action"
+            parts.append(f"{counted(len(made), noun)} ({told})")
+        taken = sum(each.taken for each in theirs if isinstance(each, happened.Harmed))
+        if taken and reader.sees(who):
+            parts.append(f"**{taken}** damage")
+        moves = [each for each in theirs if isinstance(each, happened.TracksMoved)]
+        tracks = {name: track for each in moves for name, track in each.tracks.items()}
+        states = (happened.ConditionGiven, happened.Fell, happened.Rose)
+        rest = [happened.TracksMoved(who, tracks), *(e for e in theirs if isinstance(e, states))]
+        parts += dict.fromkeys(part for event in rest for part in _parts(event, reader))
+        if parts:
+            lines.append(f"🎯 {_name(who)}: {' · '.join(parts)}")
+    return lines
+
+
+def battery(carried: Carried) -> str:
+    full = carried.weapon.battery
+    cells = "▰" * carried.charges + "▱" * (full - carried.charges) + " " if full <= 10 else ""
+    return f"🔋 {cells}{carried.charges}/{full}" if full else ""
+
+
+def eye_lines(tests: Sequence[Check], *, with_rolls: bool = True) -> list[str]:
+    return [
+        f"👁️ {eye.title()} eye {'unharmed' if test.passed else '**blinded**'}"
+        + f": rolled {test.roll} against {test.chance}" * with_rolls
+        for eye, test in zip(EYES, tests, strict=False)
+    ]
+
+
+def _paragraphs(events: Sequence[FightEvent]) -> Iterator[list[FightEvent]]:
+    """Group each result with the events of its landing. A battery is told last."""
+    paragraph: list[FightEvent] = []
+    for event in sorted(events, key=lambda event: isinstance(event, Discharged)):
+        first = paragraph[0] if paragraph else None
+        goes_on = isinstance(first, _LEADING + _OF_A_LANDING) and isinstance(event, _OF_A_LANDING)
+        if _ran_out(event) or (first and _ran_out(first)):
+            goes_on = False
+        if not (goes_on and first and (first.who, first.secret) == (event.who, event.secret)):
+            if paragraph:
+                yield paragraph
+            paragraph = []
+        paragraph.append(event)
+    if paragraph:
+        yield paragraph
+
+
+def _ran_out(event: FightEvent) -> bool:
+    return isinstance(event, happened.ConditionEnded) and event.how == "ran out"
+
+
+def _lines(paragraph: list[FightEvent], reader: _Reader) -> list[str]:
+    first, name = paragraph[0], _name(paragraph[0].who)
+    if not isinstance(first, _LEADING + _OF_A_LANDING) or _ran_out(first):
+        return _alone(first, reader)
+    if isinstance(first, Resolved) and first.cause == "ruling":
+        return _ruling(first, paragraph[1:], reader)
+    parts = [part for event in paragraph for part in _parts(event, reader)]
+    if isinstance(first, Resolved):
+        return _result(first, parts, reader)
+    if isinstance(first, happened.Answered):
+        told = f"✅ {name}: {' · '.join(parts) or 'takes it'}"
+        return [told, *_working(first.steps, first.actor or first.who, first.who, reader)]
+    if isinstance(first, happened.Amended):
+        return [" · ".join([f"✏️ Amended: {name}", *parts])]
+    if isinstance(first, happened.Rested):
+        return [f"{name}: {', '.join(parts) or 'rested'}"]
+    return [f"{name}: {' · '.join(parts)}"] if parts else []
+
+
+def _result(event: Resolved, parts: list[str], reader: _Reader) -> list[str]:
+    mark, heading = _mark(event), _heading(event, reader)
+    lines = [f"🎯 {heading}"] if event.place == 1 else []
+    start = _name(event.who) if event.place else heading
+    if event.move.kind.name and event.outcome:
+        detail = f" ({plain(event.detail)})" if event.detail else ""
+        parts = [f"**{plain(event.outcome)}**{detail}", *parts]
+    lines.append(f"{mark} {' · '.join(filter(None, [start, *parts]))}")
+    working = _working(event.deciding + event.amounts, event.actor, event.who, reader)
+    # A check's total may be all that there is to tell.
+    return lines + [line.removeprefix("-# " * event.move.is_check) for line in working]
+
+
+def _mark(event: Resolved) -> str:
+    if event.cause == "follow-up":
+        return "↳"
+    if event.cause == "trigger" and not event.place:
+        return "⚙️"
+    if event.move.is_hostile:
+        return _MARKS[event.grade]
+    return "💚" if event.move.heals else "🎲" if event.move.kind.name else "✨"
+
+
+def _heading(event: Resolved, reader: _Reader) -> str:
+    actor, move = event.actor, event.move
+    if event.cause == "follow-up":
+        save = re.fullmatch(r"target\.(\w+)_save", move.action.values.get("save", ""))
+        return plain(f"{save[1]} save" if save else move.kind.name.capitalize())
+    heading = f"{_name(actor)}: {plain(move.name)}" if actor.name else plain(move.name)
+    if not event.place and event.who is not actor and event.who.name:
+        heading += f" → {_name(event.who)}"
+    # A packed group adds the attacker's own skill.
+    has_numbers = reader.is_gm or not actor.is_secret
+    notes = [*event.remarks]
+    notes += [f"{part.value:+} {part.name}" if has_numbers else part.name for part in event.bonuses]
+    notes += [f"{part.value:+} damage, {part.name}" for part in event.extras]
+    notes += ["advantage" if event.edge > 0 else "disadvantage"] * bool(event.edge)
+    return f"{heading} ({plain('; '.join(notes))})" if notes else heading
+
+
+def _ruling(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list[str]:
+    who, rolled = event.who, [step for step in event.amounts if step.has_dice]
+    working = f" ({plain(rolled[0].working)})" if rolled else ""
+    effect, others, states = "takes 0 damage", [], []
+    for each in landing:
+        if isinstance(each, happened.Harmed):
+            effect = " ".join(["takes", str(each.taken), *map(plain, each.types), "damage"])
+            others += _parts(each, reader)[1:]
+        elif isinstance(each, happened.Healed):
+            effect = f"heals {each.amount}"
+        elif isinstance(each, happened.Fell | happened.Rose):
+            states += [f"{part}." for part in _parts(each, reader)]
+        else:
+            others += _parts(each, reader)
+    if not reader.sees(who):
+        return states
+    effect = "heals 0" if event.move.heals and effect.startswith("takes") else effect
+    told = f"{'💚' if event.move.heals else '💥'} {_name(who)} {effect}{working}"
+    return [f"{told}: {' · '.join(others)}." if others else f"{told}.", *states]
+
+
+def _working(
+    steps: Sequence[WorkingStep], actor: Combatant, target: Combatant, reader: _Reader
+) -> list[str]:
+    """Return the line of arithmetic, without whatever would give an NPC's numbers away."""
+    shown = []
+    for step in steps:
+        if reader.is_gm or not _gives_away(step, actor, target):
+            shown.append(str(step))
+        else:
+            reader.withheld |= step.has_dice
+    return [subtext(plain(clip(" · ".join(shown), 400)))] if shown else []
+
+
+def _gives_away(step: WorkingStep, actor: Combatant, target: Combatant) -> bool:
+    if actor.is_secret or ("actor track" in step.reveals and not actor.is_open):
+        return True
+    if "target" not in step.reveals or target.is_open:
+        return False
+    return target.is_secret or "target track" in step.reveals or not step.working
+
+
+def _name(who: Combatant) -> str:
+    return bold(who.label) if who.name else ""
+
+
+def _length(condition: Condition, counted_by: Combatant | None) -> str:
+    words = []
+    if counted_by or condition.at_start:
+        whose = _name(counted_by) + "'s" if counted_by and not counted_by.hidden else "a"
+        turn = f"the {'start' if condition.at_start else 'end'} of {whose} turn"
+        words.append(
+            f"until {turn}"
+            if condition.rounds == 1
+            else f"for {condition.rounds} rounds, to {turn}"
+        )
+    elif condition.rounds:
+        words.append(f"for {counted(condition.rounds, 'round')}")
+    if condition.save:
+        words.append("until saved")
+    return f" {' or '.join(words)}".rstrip()
+
+
+@singledispatch
+def _parts(event: FightEvent, reader: _Reader) -> list[str]:
+    """Return the phrases for an event that is told on the line of a result."""
+    return []
+
+
+@_parts.register
+def _(event: happened.Harmed, reader: _Reader) -> list[str]:
+    if not reader.sees(event.who):
+        return []
+    if event.taken == event.dealt:
+        return [f"**{event.taken}** damage"]
+    cause = "vulnerability" if event.taken > event.dealt else "resistance"
+    cause = "immunity" if not event.taken and event.dealt > 1 else cause
+    return [f"**{event.taken}** damage", f"{event.dealt} before {cause}"]
+
+
+@_parts.register
+def _(event: happened.Healed, reader: _Reader) -> list[str]:
+    return [f"heals **{event.amount}**"] if reader.sees(event.who) else []
+
+
+@_parts.register
+def _(event: happened.Withheld, reader: _Reader) -> list[str]:
+    blow, parts = event.held.blow, []
+    if event.shows_amount and (blow.harm or blow.heal) and reader.sees(event.who):
+        taken = sum(harm_by_type(event.who, blow).values())
+        parts.append(f"heals **{blow.heal}**" if blow.heal else f"**{taken}** damage")
+    return parts + [plain(held.label) for held in blow.gives if event.shows_amount]
+
+
+@_parts.register
+def _(event: happened.TracksMoved, reader: _Reader) -> list[str]:
+    points = [f"{track} {plain(name.replace('_', ' '))}" for name, track in event.tracks.items()]
+    if event.temporary is not None:
+        points.append(f"{event.temporary} temporary")
+    if event.uncounted:
+        points.append(f"not counted, as they have no {plain(event.uncounted)}")
+    if reader.knows(event.who) or (event.uncounted and reader.sees(event.who)):
+        return [", ".join(points)] if points else []
+    return [event.looks] if event.looks and reader.sees(event.who) else []
+
+
+@_parts.register
+def _(event: happened.ConditionGiven, reader: _Reader) -> list[str]:
+    told = plain(event.condition.label) + _length(event.condition, event.counted_by)
+    return [f"{told} (a label, which changes no roll)" if event.is_label else told]
+
+
+@_parts.register
+def _(event: happened.ConditionStopped, reader: _Reader) -> list[str]:
+    return [f"immune to {plain(event.name)}"]
+
+
+@_parts.register
+def _(event: happened.ConditionEnded, reader: _Reader) -> list[str]:
+    return [f"{'now' if event.how == 'lowered' else 'no longer'} {plain(event.name)}"]
+
+
+@_parts.register
+def _(event: happened.Fell | happened.Rose, reader: _Reader) -> list[str]:
+    if not (event.who.number or reader.sees(event.who)):
+        return []
+    return [f"{_name(event.who)} is {'down' if isinstance(event, happened.Fell) else 'up again'}"]
+
+
+@_parts.register
+def _(event: happened.Amended, reader: _Reader) -> list[str]:
+    return ["no effect"] if event.to_nothing else []
+
+
+@_parts.register
+def _(event: happened.Rested, reader: _Reader) -> list[str]:
+    return [
+        f"{plain(name.replace('_', ' '))} {event.before[name]} → {track}"
+        for name, track in event.after.items()
+        if track != event.before[name] and reader.knows(event.who)
+    ]
+
+
+def _alone(event: FightEvent, reader: _Reader) -> list[str]:
+    """Return the lines for an event that is part of no result."""
+    name = _name(event.who)
+    match event:
+        case happened.ConditionEnded():
+            return [f"⌛ {plain(event.name)} ends on {name}."]
+        case happened.SaveRepeated():
+            return [_save_line(event, reader)]
+        case happened.RechargeRolled():
+            what = plain(event.track.removesuffix("_uses").replace("_", " "))
+            verb = "recharges" if event.face >= event.needed else "does not recharge"
+            return [f"🎲 {name}'s {what} {verb} (d6 \\[{event.face}\\], needing {event.needed})."]
+        case happened.Overstepped():
+            return [f"⚠️ That was {event.how} for {name}."]
+        case happened.TurnLost():
+            return [f"💫 {name} loses the turn."]
+        case happened.RuleFailed():
+            return [f"⚠️ {name}: {plain(event.rule)} was left out. {plain(event.reason)}"]
+    return _kit_lines(event, reader)
+
+
+def _save_line(event: happened.SaveRepeated, reader: _Reader) -> str:
+    verb = "shakes off" if event.passed else "fails to shake off"
+    steps = event.steps
+    if not (reader.is_gm or event.is_giver_known):  # The DC is a secret NPC's.
+        steps = tuple(step for step in steps if step.has_dice and "actor" not in step.reveals)
+    working = "".join(_working(steps, event.who, event.who, reader)).removeprefix("-# ")
+    other = ", but has it from another source too" * (event.passed and event.lingers)
+    told = f"🎲 {_name(event.who)} {verb} {plain(event.name)}"
+    return f"{told} ({working}){other}." if working else f"{told}{other}."
+
+
+def _kit_lines(event: FightEvent, reader: _Reader) -> list[str]:
+    match event:
+        case SuitRuined():
+            return [f"🧑‍🚀 {_name(event.who)}'s space suit is **ruined**."]
+        case EyesTested():
+            return eye_lines(event.tests, with_rolls=reader.sees(event.who))
+        case Discharged() if event.carried.weapon.battery:
+            return [battery(event.carried)]
+    return []

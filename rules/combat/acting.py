@@ -1,0 +1,91 @@
+"""An act: checking it, aiming each of its actions, and charging it to the turn."""
+
+from collections.abc import Sequence
+
+from rules.combat import budget, legal
+from rules.combat.decisions import Act
+from rules.combat.events import Overstepped
+from rules.combat.fight import Fight
+from rules.combat.resolving import use
+from rules.combat.state import Combatant
+from rules.refusal import Refusal
+from rules.rulebooks.compiled import Move
+
+
+def act(fight: Fight, decision: Act) -> None:
+    actor, moves, tracker = decision.actor, decision.moves, fight.tracker
+    targets = decision.targets or legal.usual_targets(fight, actor, _leading(moves))
+    _check(fight, decision, targets)
+    turn = tracker.turn
+    turn = turn if turn and turn.number == actor.number else None
+    if fight.recording:
+        fight.veiled = decision.private or any(each.hidden for each in (actor, *targets))
+    overstep, stood = None, [target for target in targets if target.is_standing]
+    for index, move in enumerate(moves):
+        aimed = targets
+        if len(moves) > 1:
+            if index and (legal.hindrance(actor) or not budget.can_afford(actor, move)):
+                continue
+            if not (aimed := _next_targets(fight, decision, move, targets, stood, index)):
+                break
+        if (fight.plugins or decision.plugins) and len(aimed) == 1:
+            aimed = [_redirected(fight, decision, move, aimed[0])]
+        use(fight, decision, move, aimed)
+        overstep = budget.charge(fight, actor, turn, move) or overstep
+        if move.is_hostile and aimed[0].number and not aimed[0].hidden:
+            actor.foe = aimed[0].number
+    if overstep:
+        fight.emit(Overstepped(actor, overstep))
+    if turn and not fight.veiled:
+        tracker.aim = None
+        tracker.revision += 1
+
+
+def _leading(moves: tuple[Move, ...]) -> Move:
+    return next((move for move in moves if move.is_hostile), moves[0])
+
+
+def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
+    actor, move = decision.actor, decision.moves[0]
+    if (reason := legal.hindrance(actor)) and not move.is_check:
+        raise Refusal(f"{actor.name} {reason}.")
+    if not targets:
+        raise Refusal(f"{move.name} needs a target, and no foe is standing. Pick one.")
+    if len(targets) > 1 and len(decision.moves) == 1:
+        if not move.action.area:
+            raise Refusal(
+                f"{move.name} takes one target. Pick one, or add “area” to it on the sheet."
+            )
+        if 0 < move.action.most_targets < len(targets):
+            raise Refusal(f"{move.name} takes at most {move.action.most_targets} targets.")
+    if move.action.costs:
+        budget.require_costs(actor, move)
+    for plugin in fight.plugins + decision.plugins:
+        plugin.check(fight, actor, move, len(targets))
+
+
+def _next_targets(
+    fight: Fight,
+    decision: Act,
+    move: Move,
+    targets: Sequence[Combatant],
+    stood: list[Combatant],
+    index: int,
+) -> Sequence[Combatant]:
+    """Aim one action of a routine. It takes the targets in turn, and then moves on."""
+    if not move.is_hostile:
+        return [decision.actor]
+    left = [target for target in targets if target.is_standing or target not in stood]
+    if not left and targets[0].number:
+        reserves = decision.reserves
+        foes = legal.foes_of(fight, decision.actor) if reserves is None else reserves
+        left = [foe for foe in foes if foe.is_standing][:1]
+    if move.action.area or not left:
+        return left[: move.action.most_targets or None]
+    return [left[index % len(left)]]
+
+
+def _redirected(fight: Fight, decision: Act, move: Move, target: Combatant) -> Combatant:
+    for plugin in decision.plugins + fight.plugins:
+        target = plugin.aim(fight, decision, move, target)
+    return target

@@ -1,0 +1,196 @@
+"""Amend: the state there would be had a blow been otherwise, with all since then done again."""
+
+from dataclasses import fields, replace
+
+from rules.combat import conditions
+from rules.combat.blows import Blow, JournalEntry, Vitals
+from rules.combat.decisions import Amend
+from rules.combat.events import (
+    Amended,
+    ConditionEnded,
+    ConditionGiven,
+    Fell,
+    FightEvent,
+    Harmed,
+    Healed,
+    Resolved,
+    Rose,
+    TracksMoved,
+)
+from rules.combat.fight import Fight
+from rules.combat.resolving import leave_marks, play_out
+from rules.combat.state import Combatant
+from rules.refusal import Refusal
+
+
+class CannotAmend(Refusal):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"That cannot be worked out afresh, because {cause}. Use Damage / heal to put it right."
+        )
+
+
+def amend(fight: Fight, decision: Amend) -> None:
+    target = fight.find(decision.entry.target)
+    if target is None:
+        raise Refusal("That character is no longer in play.")
+    start = next(index for index, entry in enumerate(fight.journal) if entry is decision.entry)
+    entries = [entry for entry in fight.journal[start:] if fight.find(entry.target) is target]
+    _require_unbroken(fight, target, entries)
+    blow = _instead(decision)
+    was, was_down, mark = Vitals.of(target), target.is_down, len(fight.events)
+    fight.veiled = target.hidden
+    # The entries are changed only once the whole replay has worked.
+    redone = [
+        replace(entry, dice={rule: [*rolls] for rule, rolls in entry.dice.items()})
+        for entry in entries
+    ]
+    redone[0].blow = blow
+    try:
+        fight.restore(target, entries[0].before)
+        told = _replay(fight, target, entries, redone)
+    except Refusal:
+        fight.restore(target, was)
+        raise
+    del fight.events[mark:]
+    fight.emit(Amended(target, blow == Blow()))
+    fight.events += told
+    _mark_again(fight, target, entries[0], redone)
+    for entry, new in zip(entries, redone, strict=True):
+        for field in fields(entry):
+            setattr(entry, field.name, getattr(new, field.name))
+    _tell_difference(fight, target, was, was_down)
+
+
+def _instead(decision: Amend) -> Blow:
+    """Return the blow as amended. A number is what the target takes, whatever its defences."""
+    instead, blow = decision.instead, decision.entry.blow or Blow()
+    if isinstance(instead, Blow):
+        return instead
+    if instead == "none":
+        return Blow()
+    if blow.harm and any(amount < 0 for _, amount in blow.changes):
+        raise CannotAmend("this rulebook's outcome changed other tracks along with the harm")
+    if blow.heal and not blow.harm:
+        shares = {"half": blow.heal // 2, "double": blow.heal * 2}
+        return replace(blow, heal=instead if isinstance(instead, int) else shares[instead])
+    if instead == "double":
+        return replace(blow, harm=tuple((2 * amount, name) for amount, name in blow.harm))
+    if instead == "half":
+        return replace(blow, harm=_halved(blow.harm))
+    types = {name for _, name in blow.harm}
+    return replace(blow, harm=((instead, types.pop() if len(types) == 1 else ""),), is_exact=True)
+
+
+def _halved(harm: tuple[tuple[int, str], ...]) -> tuple[tuple[int, str], ...]:
+    """Halve the whole, rounding down once, as a save does."""
+    halves, so_far = [], 0
+    for amount, name in harm:
+        halves.append(((so_far + amount) // 2 - so_far // 2, name))
+        so_far += amount
+    return tuple(halves)
+
+
+def _require_unbroken(fight: Fight, target: Combatant, entries: list[JournalEntry]) -> None:
+    def essence(vitals: Vitals) -> object:
+        running = (held for held in vitals.conditions if not held.has_run_out(fight.time))
+        return vitals.tracks, vitals.temporary, {conditions.origin(held) for held in running}
+
+    if any(entry.is_final for entry in entries):
+        raise CannotAmend(f"{target.name} has rested since")
+    following = [*(entry.before for entry in entries[1:]), Vitals.of(target)]
+    for entry, later in zip(entries, following, strict=True):
+        if essence(entry.after) != essence(later):
+            raise CannotAmend(f"{target.name}'s numbers have been changed since")
+
+
+def _replay(
+    fight: Fight, target: Combatant, entries: list[JournalEntry], redone: list[JournalEntry]
+) -> list[FightEvent]:
+    """Do each entry again. Return the amended blow's events, and any that took new dice."""
+    told: list[FightEvent] = []
+    for old, entry in zip(entries, redone, strict=True):
+        entry.before, mark = Vitals.of(target), len(fight.events)
+        if entry.before == old.before and entry.blow == old.blow:
+            fight.restore(target, old.after)
+            continue
+        if old.spread:
+            raise CannotAmend("what it set off has reached someone else")
+        with fight.reopened(target, entry):
+            if entry.blow:
+                play_out(fight, fight.find(entry.actor), target, entry.blow)
+            _keep_lengths(fight, target, old)
+        is_news = entry is redone[0] or entry.dice != old.dice or entry.spread
+        told += [
+            event
+            for event in fight.events[mark:]
+            if is_news and _is_told(event, target, entry is redone[0])
+        ]
+    over = [held for held in target.conditions if held.has_run_out(fight.time)]
+    target.conditions = tuple(held for held in target.conditions if held not in over)
+    fight.refresh(target)
+    return told
+
+
+def _is_told(event: FightEvent, target: Combatant, is_amended: bool) -> bool:
+    """How the target now stands is told once, at the end."""
+    if event.who is not target or isinstance(event, Resolved):
+        return True
+    return is_amended and isinstance(event, Harmed | Healed)
+
+
+def _keep_lengths(fight: Fight, target: Combatant, old: JournalEntry) -> None:
+    """End the conditions that an entry ended, and give the rest the ends that they had then."""
+    after = {conditions.origin(held): held for held in old.after.conditions}
+    if old.blow is None:
+        ended = {conditions.origin(held) for held in old.before.conditions} - after.keys()
+        gone = [held for held in target.conditions if conditions.origin(held) in ended]
+        names = {held.name for held in gone}
+        retimed = [held for held in old.after.conditions if held not in old.before.conditions]
+        kept = [held for held in target.conditions if held not in gone]
+        target.conditions = (*kept, *(held for held in retimed if held.name in names))
+    if old.blow is None or old.blow.follow_up or old.dice:
+        given = {key: held for key, held in after.items() if held not in old.before.conditions}
+        target.conditions = tuple(
+            given.get(conditions.origin(held), held) for held in target.conditions
+        )
+    fight.refresh(target)
+
+
+def _mark_again(
+    fight: Fight, target: Combatant, old: JournalEntry, redone: list[JournalEntry]
+) -> None:
+    """Tell the plug-ins if a hit has become nothing, or nothing a hit."""
+    assert redone[0].blow
+    if redone[0].blow == Blow() and old.marks:
+        for plugin in fight.plugins:
+            plugin.spare(fight, target, old.marks)
+        redone[0].marks = ()
+        for entry in redone[1:]:
+            if entry.is_result and entry.blow:
+                entry.marks += leave_marks(fight, target, entry.blow, fight.plugins)
+    elif redone[0].blow.is_attack and not (old.blow and old.blow.is_attack):
+        redone[0].marks = leave_marks(fight, target, redone[0].blow, fight.plugins)
+
+
+def _tell_difference(fight: Fight, target: Combatant, was: Vitals, was_down: bool) -> None:
+    first = target.profile.first_track
+    moved = {
+        name: track
+        for name, track in target.tracks.items()
+        if name == first or track != was.tracks.get(name)
+    }
+    temporary = None if target.temporary == was.temporary else target.temporary
+    fight.emit(TracksMoved(target, moved, temporary, looks="" if target.is_down else target.looks))
+    before, after = (
+        {held.label: held for held in each} for each in (was.conditions, target.conditions)
+    )
+    for label, held in after.items():
+        if label not in before:
+            shown = replace(held, rounds=conditions.rounds_left(fight, target, held))
+            fight.emit(ConditionGiven(target, shown, is_label=False))
+    for label in before:
+        if label not in after:
+            fight.emit(ConditionEnded(target, label, "cleared"))
+    if was_down != target.is_down:
+        fight.emit(Rose(target) if was_down else Fell(target, fight.tracker.now.round))

@@ -1,0 +1,113 @@
+"""What a turn can still pay for: its budget, its routines, and actions' own costs."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import Literal
+
+from rules.combat.fight import Fight
+from rules.combat.state import Combatant, Turn
+from rules.refusal import Refusal
+from rules.rulebooks.compiled import Build, Move
+from rules.rulebooks.model import REACTION
+from rules.rulebooks.sheet import look_up
+
+Moves = tuple[Move, ...]
+"""One action, or the several of a routine."""
+Spent = tuple[str, ...]
+
+
+def can_afford(actor: Combatant, move: Move) -> bool:
+    return not move.action.costs or _lacking(actor, move) is None
+
+
+def require_costs(actor: Combatant, move: Move) -> None:
+    if name := _lacking(actor, move):
+        track = look_up(actor.tracks, name)
+        when = look_up(actor.profile.build.sheet.refills, name) or ""
+        if when.startswith("recharge"):
+            raise Refusal(f"{move.name} has not recharged.")
+        left, cost = track.current if track else 0, move.action.costs[name]
+        raise Refusal(
+            f"{move.name} costs {cost} {name.replace('_', ' ')}, and {actor.name} has {left}."
+        )
+
+
+@lru_cache(maxsize=4096)
+def after_paying(build: Build, paid: Spent, made: Spent, move: Move) -> tuple[Spent, Spent, bool]:
+    """Return a turn's `paid` and `made` after one more action, and whether it was within them."""
+    if made and any(_fits((*made, move.name), routine) for routine in build.routines):
+        return paid, (*made, move.name), True
+    starts_routine = any(_fits((move.name,), routine) for routine in build.routines)
+    spent = Counter(paid := paid + move.budget)
+    is_within = all(spent[name] <= build.book.budget[name] for name in move.budget)
+    return paid, (move.name,) if starts_routine else made, is_within
+
+
+@lru_cache(maxsize=4096)
+def within_budget(build: Build, paid: Spent, made: Spent, others: Moves = ()) -> tuple[Moves, ...]:
+    """Return the routines, and then the single actions, that a turn still has room for."""
+    begun = [_rest_of(routine, made) for routine in build.routines if made and _fits(made, routine)]
+    routines = [routine for routine in (*begun, *build.routines) if len(routine) > 1]
+    singles = [(move,) for move in (*build.moves, *others)]
+    offered = []
+    for moves in dict.fromkeys((*routines, *singles)):
+        state, fits = (paid, made), True
+        for move in moves:
+            *after, is_within = after_paying(build, *state, move)
+            state, fits = (after[0], after[1]), fits and is_within
+        if fits:
+            offered.append(moves)
+    return tuple(offered)
+
+
+def charge(
+    fight: Fight, actor: Combatant, turn: Turn | None, move: Move
+) -> Literal["", "off turn", "beyond the budget"]:
+    """Take an action out of the actor's turn, which is None if it is not theirs."""
+    if turn:
+        build = actor.profile.build
+        turn.paid, turn.made, is_within = after_paying(build, turn.paid, turn.made, move)
+        turn.attacks += move.is_attack
+        return "" if is_within else "beyond the budget"
+    if not (move.budget and actor.number and fight.tracker.begun) or actor.hidden:
+        return ""
+    if set(move.budget) != {REACTION}:
+        return "off turn"
+    is_within = has_room(fight, actor, move)
+    charge_trigger(fight, actor, move)
+    return "" if is_within else "beyond the budget"
+
+
+def has_room(fight: Fight, owner: Combatant, move: Move) -> bool:
+    """Return whether what is left of the owner's latest turn can pay for an action."""
+    turn = _latest_turn(fight, owner) if move.budget else None
+    return turn is None or after_paying(owner.profile.build, turn.paid, (), move)[2]
+
+
+def charge_trigger(fight: Fight, owner: Combatant, move: Move) -> None:
+    if move.budget and (turn := _latest_turn(fight, owner)):
+        turn.paid += move.budget
+
+
+def _latest_turn(fight: Fight, owner: Combatant) -> Turn | None:
+    """Return their last turn to have started, or else their first, whose start renews it."""
+    turns = [turn for kept in fight.tracker.rounds if (turn := kept.turn_of(owner.number))]
+    return next((turn for turn in reversed(turns) if turn.started), turns[0] if turns else None)
+
+
+def _lacking(actor: Combatant, move: Move) -> str | None:
+    for name, cost in move.action.costs.items():
+        if (track := look_up(actor.tracks, name)) is None or track.current < cost:
+            return name
+    return None
+
+
+def _fits(names: Spent, routine: Moves) -> bool:
+    return Counter(names) <= Counter(move.name for move in routine)
+
+
+def _rest_of(routine: Moves, made: Spent) -> Moves:
+    rest = list(routine)
+    for name in made:
+        rest.remove(next(move for move in rest if move.name == name))
+    return tuple(rest)

@@ -1,0 +1,203 @@
+"""Conditions and their lengths. One of three rounds covers its bearer's next three turns."""
+
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import replace
+from typing import Literal
+
+from rules.combat.events import ConditionEnded, ConditionGiven, ConditionStopped, Fell, Rose
+from rules.combat.fight import Fight
+from rules.combat.state import Combatant
+from rules.dice import parse
+from rules.encounters.game_time import Span
+from rules.randomness import Dice
+from rules.refusal import Refusal
+from rules.rulebooks.sheet import MAX_ROUNDS, Condition, Gives, condition_key
+
+MAX_CONDITIONS = 10
+MAX_SOURCES = 100
+
+
+def timed(
+    fight: Fight,
+    bearer: Combatant,
+    condition: Condition,
+    rounds: int,
+    whose: Combatant | None = None,
+    *,
+    at_start: bool = False,
+) -> Condition:
+    """Return the condition, to last that many of `whose` turns, or else of its bearer's."""
+    counter = whose if whose and whose.number and bearer.number else bearer
+    number = None if counter is bearer else counter.number
+    is_to_come = _is_to_come(fight, counter.number, at_start, counting_current=False)
+    last_round = fight.time + rounds - is_to_come
+    return replace(condition, rounds=rounds, last_round=last_round, whose=number, at_start=at_start)
+
+
+def as_given(
+    fight: Fight, gives: Gives, actor: Combatant, bearer: Combatant, source: str, dice: Dice
+) -> Condition:
+    """Return the condition that an action gives, with its length rolled."""
+    condition = replace(fight.book.read_condition(gives.condition), source=source)
+    if gives.length:
+        amount = max(parse(gives.length).total(dice), 1)
+        rounds = min(fight.game_time.length(Span(amount, gives.unit)), 1000 * MAX_ROUNDS)
+        return timed(fight, bearer, condition, rounds)
+    if gives.until == "this turn":
+        turn = fight.tracker.turn
+        whose = turn.number if turn and bearer.number else None
+        return replace(condition, rounds=1, last_round=fight.time, whose=whose)
+    if gives.until in ("", "saved"):
+        return condition
+    counter = actor if gives.until.startswith("my") else bearer
+    return timed(fight, bearer, condition, 1, counter, at_start=gives.until.endswith("start"))
+
+
+def rounds_left(fight: Fight, bearer: Combatant, held: Condition) -> int | None:
+    if held.last_round is None:
+        return None
+    counter = _counter(fight, bearer, held)
+    is_to_come = _is_to_come(fight, counter, held.at_start, counting_current=True)
+    return min(held.last_round - fight.time + is_to_come, held.rounds or 1)
+
+
+def longest(fight: Fight, bearer: Combatant) -> dict[str, int | None]:
+    """Return each condition once, with the rounds until its last source ends."""
+    lengths: dict[str, list[int | None]] = {}
+    for held in bearer.conditions:
+        lengths.setdefault(held.label, []).append(rounds_left(fight, bearer, held))
+    return {
+        label: None if None in left else max(rounds or 1 for rounds in left)
+        for label, left in lengths.items()
+    }
+
+
+def origin(held: Condition) -> Hashable:
+    """Return what a condition shares with one that renews it."""
+    name = condition_key(held.name)
+    return name, held.value, held.source, held.whose, held.at_start, repr(held.save)
+
+
+def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
+    """Add a condition, or renew it, which never shortens it. The caller refreshes the bearer."""
+    if bearer.profile.defences.stops(condition.name):
+        fight.emit(ConditionStopped(bearer, condition.name))
+        return
+    if condition.rounds and condition.last_round is None:
+        condition = timed(fight, bearer, condition, condition.rounds)
+    kept, renewed = [], origin(condition)
+    for held in bearer.conditions:
+        if origin(held) != renewed:
+            kept.append(held)
+        elif condition.last_round is not None and (
+            held.last_round is None or held.last_round > condition.last_round
+        ):
+            condition = held
+    names = {condition_key(held.name) for held in (*kept, condition)}
+    if len(names) > MAX_CONDITIONS or len(kept) >= MAX_SOURCES:
+        raise Refusal(f"A combatant can have at most {MAX_CONDITIONS} conditions.")
+    bearer.conditions = (*kept, condition)
+    rule = fight.book.condition_rule(condition.name)
+    if fight.recording or (rule and rule.gone):
+        is_label = fight.has_rulebook and rule is None
+        counter = fight.tracker.combatants.get(condition.whose or 0)
+        shown = replace(condition, rounds=rounds_left(fight, bearer, condition))
+        fight.emit(ConditionGiven(bearer, shown, is_label, counter))
+
+
+def clear(fight: Fight, bearer: Combatant, names: Iterable[str]) -> None:
+    """Take conditions off, from every source. The caller refreshes the bearer."""
+    keys = set(map(condition_key, names))
+    ending = [held for held in bearer.conditions if condition_key(held.name) in keys]
+    _take_off(fight, bearer, ending, "cleared")
+
+
+def lower(fight: Fight, bearer: Combatant, names: Iterable[str]) -> None:
+    """Take 1 from conditions' values. One that reaches 0 ends. The caller refreshes the bearer."""
+    keys = set(map(condition_key, names))
+    falling = [held for held in bearer.conditions if condition_key(held.name) in keys]
+    lowered = [replace(held, value=held.value - 1) for held in falling if held.value > 1]
+    bearer.conditions += tuple(lowered)
+    for label in dict.fromkeys(held.label for held in lowered):
+        fight.emit(ConditionEnded(bearer, label, "lowered"))
+    _take_off(fight, bearer, falling, "cleared")
+
+
+def end(
+    fight: Fight,
+    bearer: Combatant,
+    ending: Collection[Condition],
+    how: Literal["cleared", "ran out"] | None,
+) -> None:
+    """End conditions outside any blow. With no `how`, nothing is said of it."""
+    if ending:
+        with fight.journalled(bearer):
+            was_down = bearer.is_down
+            _take_off(fight, bearer, ending, how)
+            fight.refresh(bearer)
+        if was_down != bearer.is_down:
+            fight.emit(Rose(bearer) if was_down else Fell(bearer, fight.tracker.now.round))
+
+
+def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> None:
+    """End every condition that lasts until this start or end of the owner's turn."""
+    time = fight.time
+    for bearer in list(fight.afflicted):
+        ending = [
+            held
+            for held in bearer.conditions
+            if held.last_round is not None and held.last_round <= time
+            if held.at_start == at_start and _counter(fight, bearer, held) == owner.number
+        ]
+        end(fight, bearer, ending, "ran out")
+
+
+def end_overdue(fight: Fight) -> None:
+    """End every condition whose time has gone by without the turn that would have ended it."""
+    for bearer in list(fight.afflicted):
+        lengths = ((held, rounds_left(fight, bearer, held)) for held in bearer.conditions)
+        over = [held for held, left in lengths if left is not None and left <= 0]
+        end(fight, bearer, over, "ran out")
+
+
+def carry_out(fight: Fight, bearer: Combatant, time: int) -> None:
+    """Put a leaver's conditions on the clock, from `time`. Some end with the fight."""
+    rules = ((held, fight.book.condition_rule(held.name)) for held in bearer.conditions)
+    end(fight, bearer, [held for held, rule in rules if rule and rule.ends_with_fight], "ran out")
+    carried = []
+    for held in bearer.conditions:
+        left = rounds_left(fight, bearer, held)
+        last_round = None if left is None else time + max(left, 1) - 1
+        carried.append(replace(held, last_round=last_round, whose=None, at_start=False, giver=None))
+    if tuple(carried) != bearer.conditions:
+        with fight.journalled(bearer):
+            bearer.conditions = tuple(carried)
+
+
+def _take_off(
+    fight: Fight,
+    bearer: Combatant,
+    ending: Collection[Condition],
+    how: Literal["cleared", "ran out"] | None,
+) -> None:
+    gone = set(map(id, ending))
+    bearer.conditions = tuple(held for held in bearer.conditions if id(held) not in gone)
+    left = {condition_key(held.name) for held in bearer.conditions}
+    for name in dict.fromkeys(held.name for held in ending):
+        if how and condition_key(name) not in left:
+            fight.emit(ConditionEnded(bearer, name, how))
+
+
+def _counter(fight: Fight, bearer: Combatant, held: Condition) -> int:
+    """Return the number of the combatant with whose turn a condition ends."""
+    return held.whose if held.whose in fight.tracker.combatants and held.whose else bearer.number
+
+
+def _is_to_come(fight: Fight, number: int, at_start: bool, *, counting_current: bool) -> bool:
+    """Return whether this round still holds that start or end of a combatant's turn."""
+    if not number:
+        return True
+    turn = fight.tracker.round.turn_of(number)
+    if turn is None or (turn.started if at_start else turn.ended):
+        return False
+    return counting_current or turn.place != fight.tracker.now.place

@@ -1,0 +1,214 @@
+"""A fight in play: the tracker, the rulebook, and everyone whom a decision may touch."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from rules.combat.blows import Blow, JournalEntry, RememberedDice, Vitals
+from rules.combat.events import FightEvent
+from rules.combat.plugins import Plugin
+from rules.combat.state import Combatant, Tracker, Whom
+from rules.encounters.game_time import GameTime
+from rules.randomness import Dice, ScriptedDice
+from rules.refusal import Refusal
+from rules.rulebooks.characters import NO_RULEBOOK
+from rules.rulebooks.compiled import Build, Move, build_of, profile_of
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import Sheet, Track, look_up
+from rules.sides import side_key
+
+_NO_DICE, _START = ScriptedDice(()), GameTime()
+
+
+class Fight:
+    """Without `recording`, there is no arithmetic or journal, and few events: it is for speed."""
+
+    def __init__(
+        self,
+        tracker: Tracker,
+        book: Rulebook | None = None,
+        game_time: GameTime = _START,
+        plugins: Sequence[Plugin] = (),
+        *,
+        recording: bool = True,
+    ) -> None:
+        self.tracker, self.book = tracker, book or NO_RULEBOOK
+        self.has_rulebook = book is not None
+        self.game_time, self.clock = game_time, game_time.elapsed
+        self.plugins, self.recording = tuple(plugins), recording
+        self.outsiders: list[Combatant] = []
+        """Those outside the tracker whom this change has met."""
+        self.dice: Dice = _NO_DICE
+        self.events: list[FightEvent] = []
+        self.journal: list[JournalEntry] = []
+        self.veiled = False
+        """Whether what is happening is all the GM's secret, as a hidden combatant's act is."""
+        self.afflicted: dict[Combatant, None] = {}
+        """Those who have conditions, so that a turn need not look at everyone."""
+        self.watchers: dict[Combatant, None] = {}
+        """Those who have a trigger for the end of another's turn."""
+        self.mourners: dict[Combatant, None] = {}
+        """Those who have a trigger for an ally's going down."""
+        self.chain: list[tuple[Combatant, Move]] = []
+        """The triggers that are under way, each set off by the one before."""
+        self.chain_length = 0
+        self.open_entries: dict[Combatant, JournalEntry] = {}
+        self._entry_dice: dict[tuple[int, str], Dice] = {}
+
+    @property
+    def time(self) -> int:
+        """The round on the game's clock, which is earlier after going back a round."""
+        return self.clock - self.tracker.furthest_round + self.tracker.now.round
+
+    @property
+    def everyone(self) -> list[Combatant]:
+        return [*self.tracker.combatants.values(), *self.tracker.waiting, *self.outsiders]
+
+    @cached_property
+    def nobody(self) -> Combatant:
+        """Who acts in a ruling, or in place of someone who has left."""
+        return Combatant(0, "", "", profile=profile_of(self.build(None), (), ()))
+
+    def emit(self, event: FightEvent) -> None:
+        event.secret = event.secret or self.veiled or event.who.hidden
+        self.events.append(event)
+
+    def build(self, sheet: Sheet | None, *, is_player: bool = False) -> Build:
+        own = sheet if sheet and self.has_rulebook else Sheet()
+        return build_of(self.book, own, is_player=is_player)
+
+    def dress(self, combatant: Combatant, build: Build) -> None:
+        """Give a combatant a sheet's numbers. A copy gains any fixed track that it lacks."""
+        for name, track in () if combatant.lasting else build.sheet.tracks.items():
+            if look_up(combatant.tracks, name) is None:
+                combatant.tracks[name] = track
+        combatant.team = side_key(combatant.side)
+        self.refresh(combatant, build)
+
+    def refresh(self, combatant: Combatant, build: Build | None = None) -> None:
+        """Work out again all that follows from a combatant's sheet, tracks and conditions."""
+        held = tuple({(each.name, each.value): None for each in combatant.conditions})
+        profile = profile_of(build or combatant.profile.build, tuple(combatant.tracks), held)
+        combatant.profile, combatant.is_down = profile, profile.is_down(combatant.tracks)
+        is_gone = profile.is_gone or combatant.arrives > self.tracker.now.round
+        combatant.is_standing = not (combatant.is_down or is_gone)
+        for index, belongs in (
+            (self.afflicted, held),
+            (self.watchers, "other turn ends" in profile.triggers),
+            (self.mourners, "ally goes down" in profile.triggers),
+        ):
+            if belongs:
+                index[combatant] = None
+            else:
+                index.pop(combatant, None)
+
+    def restore(self, combatant: Combatant, vitals: Vitals) -> None:
+        combatant.tracks, combatant.temporary = dict(vitals.tracks), vitals.temporary
+        combatant.conditions = vitals.conditions
+        self.refresh(combatant)
+
+    def meet(
+        self,
+        name: str,
+        sheet: Sheet | None = None,
+        *,
+        owner_id: int | None = None,
+        character_id: int | None = None,
+        lasting: bool = False,
+    ) -> Combatant:
+        """Bring in someone who is outside the tracker, as their sheet has them."""
+        written = sheet or Sheet()
+        outsider = Combatant(0, name, name, owner_user_id=owner_id, character_id=character_id)
+        outsider.secrecy = "hidden" if character_id and not owner_id else "shown"
+        outsider.pattern = name if sheet and character_id and not lasting else ""
+        outsider.lasting, outsider.tracks = lasting, dict(written.tracks)
+        outsider.temporary = written.temporary
+        outsider.conditions = tuple(
+            replace(held, last_round=self.time + held.rounds - 1)
+            if held.rounds and held.last_round is None
+            else held
+            for held in written.conditions
+            if not held.has_run_out(self.time)
+        )
+        self.dress(outsider, self.build(sheet, is_player=lasting))
+        self.outsiders.append(outsider)
+        return outsider
+
+    def complete(self, combatant: Combatant, dice: Dice) -> None:
+        """Work out any of the rulebook's tracks that a combatant lacks."""
+        fresh: dict[str, Track] = combatant.profile.build.fresh_tracks(dice)
+        lacking = (name for name in fresh if look_up(combatant.tracks, name) is None)
+        combatant.tracks |= {name: fresh[name] for name in lacking}
+        self.refresh(combatant)
+
+    def whom(self, combatant: Combatant) -> Whom:
+        is_copy = combatant.number and not combatant.lasting
+        character_id = None if is_copy else combatant.character_id
+        number, name = combatant.number, combatant.name
+        return Whom(self.tracker.fight, number, character_id, combatant.owner_user_id, name)
+
+    def find(self, whom: Whom | None) -> Combatant | None:
+        if whom is None:
+            return None
+        if whom.fight == self.tracker.fight and whom.number in self.tracker.combatants:
+            return self.tracker.combatants[whom.number]
+        return self.character(whom.character_id) if whom.character_id else None
+
+    def character(self, character_id: int) -> Combatant | None:
+        """Return a player's character, or the copy that stands for an NPC outside the tracker."""
+        for each in self.everyone:
+            if each.character_id == character_id and (each.lasting or not each.number):
+                return each
+        return None
+
+    def dice_for(self, rule: str) -> Dice:
+        """Return dice that will show the same again if the landing under way is amended."""
+        if not self.open_entries:
+            return self.dice
+        entry = next(reversed(self.open_entries.values()))
+        if (key := (id(entry), rule)) not in self._entry_dice:
+            self._entry_dice[key] = RememberedDice(entry.dice.setdefault(rule, []), self.dice)
+        return self._entry_dice[key]
+
+    @contextmanager
+    def journalled(
+        self, target: Combatant, blow: Blow | None = None, actor: Combatant | None = None
+    ) -> Iterator[JournalEntry]:
+        """Note what the block does to a character, unless it is part of what is being noted."""
+        if target in self.open_entries:
+            yield self.open_entries[target]
+            return
+        before = Vitals.of(target)
+        by = self.whom(actor) if actor else None
+        entry = JournalEntry(self.whom(target), before, before, blow, by)
+        for outer in self.open_entries.values():
+            outer.spread = True
+        if self.recording:
+            self.journal.append(entry)
+        with self.reopened(target, entry):
+            yield entry
+
+    @contextmanager
+    def reopened(self, target: Combatant, entry: JournalEntry) -> Iterator[None]:
+        self.open_entries[target] = entry
+        try:
+            yield
+        finally:
+            entry.after = Vitals.of(target)
+            del self.open_entries[target]
+            if not self.open_entries:
+                self._entry_dice.clear()
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Put everyone's tracks and conditions back if the block is refused part of the way."""
+        entries, events = len(self.journal), len(self.events)
+        try:
+            yield
+        except Refusal:
+            for entry in reversed(self.journal[entries:]):
+                if combatant := self.find(entry.target):
+                    self.restore(combatant, entry.before)
+            del self.journal[entries:], self.events[events:]
+            raise

@@ -1,0 +1,103 @@
+"""What a combatant can do, and at whom. The board, the odds and the autopilot share this."""
+
+from rules.combat import budget
+from rules.combat.budget import Moves
+from rules.combat.decisions import Act, Decision, Delay, EndTurn
+from rules.combat.fight import Fight
+from rules.combat.state import Combatant
+from rules.rulebooks.characters import checks_of
+from rules.rulebooks.compiled import Move, move_of
+from rules.rulebooks.model import REACTION
+from rules.rulebooks.sheet import Action, condition_key
+
+
+def legal(fight: Fight) -> list[Decision]:
+    """Return what whoever is up can decide. Each act goes at its usual target until it has others.
+
+    Rulings, and acts off turn or beyond the budget, are allowed without being listed.
+    """
+    tracker = fight.tracker
+    if (acting := tracker.acting) is None:
+        return [EndTurn()] if tracker.seen() else []
+    later = (
+        tracker.combatants[turn.number]
+        for turn in tracker.round.turns
+        if turn.place > tracker.now.place
+    )
+    can_wait = any(not other.hidden and other.stats.last <= acting.stats.last for other in later)
+    acts = [Act(acting, moves) for moves in payable(fight, acting)]
+    return [*acts, EndTurn(), *[Delay()] * can_wait]
+
+
+def payable(fight: Fight, acting: Combatant) -> list[Moves]:
+    """Return the routines and actions that whoever is up can still pay for."""
+    turn = fight.tracker.turn
+    if turn is None or not fight.has_rulebook or hindrance(acting):
+        return []
+    build = acting.profile.build
+    others = moves_of(fight, acting)[len(build.moves) :]
+    return [
+        moves
+        for moves in budget.within_budget(build, turn.paid, turn.made, others)
+        if all(budget.can_afford(acting, move) for move in moves)
+    ]
+
+
+def moves_of(fight: Fight, actor: Combatant) -> Moves:
+    """Return the actor's actions. One who has none has the rulebook's first kind."""
+    extra = tuple(move for plugin in fight.plugins for move in plugin.moves(fight, actor))
+    if (moves := actor.profile.build.moves + extra) or not fight.has_rulebook:
+        return moves
+    kind = next(iter(fight.book.kinds.values())).name
+    return (move_of(fight.book, Action(kind.capitalize(), kind)),)
+
+
+def checks_for(fight: Fight, actor: Combatant) -> Moves:
+    checks = checks_of(fight.book, actor.profile.build.written)
+    return tuple(move_of(fight.book, check) for check in checks)
+
+
+def hindrance(actor: Combatant) -> str:
+    """Return why a combatant cannot act, as it follows their name, or "" if they can."""
+    if not actor.is_standing:
+        return "is down" if actor.is_down else "has left the fight"
+    profile = actor.profile
+    return "cannot act" if profile.may_lose_turn and profile.loses_turn(actor.tracks) else ""
+
+
+def foes_of(fight: Fight, actor: Combatant) -> list[Combatant]:
+    """Return the standing foes in view: the last one attacked first, any without points last."""
+    foes = [
+        other
+        for other in fight.tracker.combatants.values()
+        if other.team != actor.team and other.is_standing and not other.hidden
+    ]
+    foes.sort(key=lambda foe: (foe.number != actor.foe, not (foe.tracks or foe.is_secret)))
+    return foes
+
+
+def usual_targets(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]:
+    return foes_of(fight, actor)[:1] if move.is_hostile else [actor]
+
+
+def has_condition(fight: Fight, bearer: Combatant, move: Move) -> bool:
+    """Return whether someone already has the condition that an action gives."""
+    assert move.action.gives
+    key = condition_key(fight.book.read_condition(move.action.gives.condition).name)
+    return any(condition_key(held.name) == key for held in bearer.conditions)
+
+
+def is_useful(fight: Fight, actor: Combatant, move: Move) -> bool:
+    """Return whether an action is a reason to keep the actor's turn open."""
+    if move.is_check or REACTION in move.budget or not (move.budget or move.action.costs):
+        return False
+    if move.is_hostile:
+        return bool(foes_of(fight, actor))
+    allies = [each for each in fight.tracker.seen() if each.team == actor.team]
+    if move.heals:
+        points = ((ally, ally.points) for ally in allies)
+        return any(
+            ally.is_down or (track and track.current < track.maximum and not ally.is_secret)
+            for ally, track in points
+        )
+    return not (move.action.gives and has_condition(fight, actor, move))

@@ -1,0 +1,178 @@
+"""The order of turns: laying out rounds, and moving turns within them. `turns` plays them."""
+
+from rules.combat.state import PLACE_OF, Combatant, Mode, Moment, Place, Round, Tracker, Turn
+from rules.combat.stats import formula
+from rules.dice import parse
+from rules.randomness import Dice, shuffled
+from rules.refusal import Refusal
+
+KEPT_ROUNDS = 3
+
+
+def laid_out(tracker: Tracker, number: int, dice: Dice) -> Round:
+    keep_sides = number > 1 and tracker.mode == "sides"
+    sides = list(tracker.rounds[-1].sides) if keep_sides else _rolled_sides(tracker, dice)
+    new = Round(number, sides)
+    new.turns = [_new_turn(tracker, new, each, dice) for each in tracker.combatants.values()]
+    new.turns.sort(key=PLACE_OF)
+    return new
+
+
+def horde_of(tracker: Tracker, acting: Combatant) -> list[Combatant]:
+    """Return whoever is up, and the standing copies of them whose turn is still to come."""
+    if acting.owner_user_id is not None:
+        return [acting]
+    to_come = (
+        tracker.combatants[turn.number]
+        for turn in tracker.round.turns
+        if turn.place > tracker.now.place and not turn.skipped
+    )
+    return [acting] + [
+        other
+        for other in to_come
+        if (other.kind, other.team, other.owner_user_id) == (acting.kind, acting.team, None)
+        and other.is_standing
+        and not other.hidden
+    ]
+
+
+def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
+    """Return where Back leads. A turn that was delayed counts where it was first called, too."""
+    delayed = (
+        (Moment(kept.number, place), tracker.combatants[turn.number])
+        for kept in tracker.rounds
+        for turn in kept.turns
+        for place in turn.delayed_from
+    )
+    behind = [
+        (moment, combatant)
+        for moment, combatant in (*tracker.turns(), *delayed)
+        if moment < tracker.now and not combatant.hidden
+        if combatant.is_standing or combatant.owner_user_id or not tracker.track
+    ]
+    if not behind:
+        raise Refusal("There is no earlier turn to go back to.")
+    return max(behind, key=lambda pair: pair[0])
+
+
+def go_back(tracker: Tracker) -> None:
+    moment, combatant = previous_turn(tracker)
+    tracker.now, tracker.aim = moment, None
+    tracker.revision += 1
+    turn = tracker.round.turn_of(combatant.number)
+    if turn and moment.place in turn.delayed_from:
+        turn.delayed_from = turn.delayed_from[: turn.delayed_from.index(moment.place)]
+        turn.delayed = bool(turn.delayed_from)
+        _move(tracker.round, turn, moment.place)
+
+
+def put_off(tracker: Tracker, acting: Combatant, after: Combatant | None) -> None:
+    """Move the current turn to after another's, or as late as this round allows."""
+    waiting = {
+        tracker.combatants[turn.number]: turn
+        for turn in tracker.round.turns
+        if turn.place > tracker.now.place and not tracker.combatants[turn.number].hidden
+    }
+    if after is None:
+        fitting = (other for other in reversed(waiting) if other.stats.last <= acting.stats.last)
+        if (after := next(fitting, None)) is None:
+            raise Refusal(f"{acting.name} has nobody left to wait for in this round.")
+    elif after not in waiting:
+        raise Refusal(f"{after.name} has no turn to come in this round. Pick someone who has.")
+    turn = tracker.turn
+    assert turn
+    turn.delayed_from += (turn.place,)
+    turn.delayed, turn.skipped = True, False
+    _move(tracker.round, turn, _right_after(waiting[after].place, acting))
+
+
+def step_in(tracker: Tracker, combatant: Combatant) -> None:
+    """Take a delayed turn as soon as the current one ends."""
+    turn = tracker.round.turn_of(combatant.number)
+    if turn is None or not turn.delayed or turn.place <= tracker.now.place:
+        raise Refusal(f"{combatant.name} is not holding a delayed turn.")
+    _move(tracker.round, turn, _right_after(tracker.now.place, combatant))
+
+
+def set_mode(tracker: Tracker, mode: Mode, dice: Dice, usual_dice: str | None = None) -> None:
+    """Have everyone roll afresh. Turns already taken in this round stay taken."""
+    tracker.mode = mode
+    tracker.dice = formula(usual_dice or "") or tracker.dice
+    for kept in tracker.rounds:
+        if tracker.begun and kept.number >= tracker.now.round:
+            kept.sides = _rolled_sides(tracker, dice)
+    for combatant in tracker.combatants.values():
+        reseat(tracker, combatant, dice, reroll=True)
+
+
+def seat(tracker: Tracker, newcomer: Combatant, dice: Dice) -> None:
+    """Give a newcomer turns: in this round too, unless their place in it has gone by."""
+    newcomer.rolled = initiative_roll(tracker, newcomer, dice)
+    for kept in tracker.rounds:
+        if kept.number >= tracker.now.round:
+            turn = _new_turn(tracker, kept, newcomer, dice)
+            if (kept.number, turn.place) > tracker.now:
+                kept.turns.append(turn)
+                kept.turns.sort(key=PLACE_OF)
+
+
+def reseat(tracker: Tracker, combatant: Combatant, dice: Dice, *, reroll: bool = False) -> None:
+    """Move the turns still to come after a change of speed. One that is overdue comes next."""
+    if reroll:
+        combatant.rolled = initiative_roll(tracker, combatant, dice)
+    for kept in tracker.rounds:
+        turn = kept.turn_of(combatant.number)
+        if turn is None or turn.delayed or (kept.number, turn.place) <= tracker.now:
+            continue
+        if reroll:
+            turn.rolled = combatant.rolled
+        place = _place(tracker, kept, combatant, turn.rolled)
+        is_overdue = (kept.number, place) <= tracker.now
+        _move(kept, turn, tracker.now.place + place if is_overdue else place)
+
+
+def initiative_roll(tracker: Tracker, combatant: Combatant, dice: Dice) -> int:
+    if not tracker.mode.startswith("rolled"):
+        return 0
+    return parse(combatant.stats.roll or tracker.dice).total(dice)
+
+
+def carry_over(restored: Tracker, undone: Tracker) -> None:
+    """Keep what an undo must not take back: old buttons stay dead and counted rounds counted."""
+    same_fight = restored.fight == undone.fight
+    restored.revision = undone.revision + (not same_fight or restored.now != undone.now)
+    restored.edition = undone.edition
+    if same_fight:
+        restored.furthest_round = undone.furthest_round
+
+
+def _move(during: Round, turn: Turn, place: Place) -> None:
+    turn.place = place
+    during.turns.sort(key=PLACE_OF)
+
+
+def _rolled_sides(tracker: Tracker, dice: Dice) -> list[str]:
+    if not tracker.mode.startswith("sides"):
+        return []
+    return shuffled(dice, dict.fromkeys(each.team for each in tracker.combatants.values()))
+
+
+def _new_turn(tracker: Tracker, during: Round, combatant: Combatant, dice: Dice) -> Turn:
+    afresh = tracker.mode == "rolled each round" and during.number > tracker.now.round
+    rolled = initiative_roll(tracker, combatant, dice) if afresh else combatant.rolled
+    return Turn(combatant.number, rolled, _place(tracker, during, combatant, rolled))
+
+
+def _place(tracker: Tracker, during: Round, combatant: Combatant, rolled: int) -> Place:
+    side_rank = 0
+    if during.sides:
+        if combatant.team not in during.sides:
+            during.sides.append(combatant.team)
+        side_rank = during.sides.index(combatant.team)
+    stats, score = combatant.stats, tracker.score(combatant, rolled)
+    return (+stats.last, side_rank, -score, -stats.tiebreak, combatant.number)
+
+
+def _right_after(place: Place, combatant: Combatant) -> Place:
+    # A tuple sorts just after its own prefix, and -1 is below the start of any ordinary place.
+    return (*place, -1, combatant.number)

@@ -1,0 +1,236 @@
+"""A fight's combatants, and the order of their turns.
+
+Each round holds one turn for each combatant, and each turn has a place that sorts. The tracker
+points at a place. A change can move a turn that is still to come, but never makes a second one,
+so nobody gains or loses a turn; and no place depends on a hidden combatant, so none shows.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Annotated, Literal, NamedTuple, TypeVar
+
+from pydantic import Field, GetPydanticSchema
+
+from rules.combat.stats import Stats
+from rules.rulebooks.characters import NO_RULEBOOK
+from rules.rulebooks.compiled import Profile, build_of, profile_of
+from rules.rulebooks.sheet import Condition, Sheet, Track
+from rules.sides import ENEMIES, PARTY
+
+T = TypeVar("T")
+
+Mode = Literal["speed", "rolled", "rolled each round", "sides", "sides each round"]
+Secrecy = Literal["shown", "roughly", "hidden"]
+Looks = Literal["", "unhurt", "hurt", "badly hurt", "barely standing"]
+Place = tuple[int, ...]
+Derived = Annotated[T, Field(exclude=True), GetPydanticSchema(lambda _, schema: schema(object))]
+"""Worked out by `Fight.refresh` whenever what it follows from changes, and never stored."""
+
+HIDDEN_MARK = "(hidden)"
+PLACE_OF = attrgetter("place")
+
+_BLANK = profile_of(build_of(NO_RULEBOOK, Sheet()), (), ())
+
+
+class Moment(NamedTuple):
+    round: int
+    place: Place
+    """Empty before the first turn."""
+
+
+_OUTSET = Moment(1, ())
+
+
+@dataclass(frozen=True, slots=True)
+class Whom:
+    """Names a combatant in one of the tracker's fights, or else a character, or only a name."""
+
+    fight: int = 0
+    number: int = 0
+    character_id: int | None = None
+    user_id: int | None = None
+    name: str = ""
+
+
+@dataclass(slots=True)
+class Aim:
+    """What whoever is up has chosen on the board for their next action."""
+
+    targets: list[int] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Combatant:
+    """Anyone whom an action can reach, on the tracker or outside it."""
+
+    number: int
+    """In order of joining; 0 outside the tracker. It counts the hidden, so it is never shown."""
+    kind: str
+    """The name without the number that tells copies apart."""
+    name: str
+    stats: Stats = Stats()  # noqa: RUF009
+    owner_user_id: int | None = None
+    tracks: dict[str, Track] = field(default_factory=dict)
+    conditions: tuple[Condition, ...] = ()
+    temporary: int = 0
+    hidden: bool = False
+    secrecy: Secrecy = "shown"
+    """How much players may know of its numbers."""
+    rolled: int = 0
+    character_id: int | None = None
+    """The saved character whom this is, or is a copy of."""
+    pattern: str = ""
+    """The key in `Tracker.patterns` of the sheet that this is a copy of."""
+    foe: int | None = None
+    """The number of the combatant whom they last attacked."""
+    arrives: int = 0
+    """The round before which they take no part."""
+    lasting: Derived[bool] = False
+    """Whether this is a player's character, whose tracks and conditions are kept on their sheet."""
+    profile: Derived[Profile] = _BLANK
+    team: Derived[str] = ""
+    """The key of their side."""
+    is_down: Derived[bool] = False
+    is_standing: Derived[bool] = True
+    """Neither down nor gone, even if unable to act."""
+
+    @property
+    def owner_id(self) -> int | None:
+        return self.owner_user_id
+
+    @property
+    def points(self) -> Track | None:
+        """The track that harm and healing go to."""
+        return self.tracks.get(self.profile.first_track or "")
+
+    @property
+    def looks(self) -> Looks:
+        """How hurt they are, for those who may not know their points."""
+        if (points := self.points) is None:
+            return ""
+        if points.current >= points.maximum:
+            return "unhurt"
+        if 2 * points.current > points.maximum:
+            return "hurt"
+        return "badly hurt" if 4 * points.current > points.maximum else "barely standing"
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether players may know none of its numbers."""
+        return self.hidden or self.secrecy == "hidden"
+
+    @property
+    def is_open(self) -> bool:
+        """Whether players may know all of its numbers."""
+        return self.secrecy == "shown" and not self.hidden
+
+    @property
+    def label(self) -> str:
+        """Unique in a tracker. Hidden combatants are named apart, so no name clashes with one."""
+        return f"{self.name} {HIDDEN_MARK}" if self.hidden else self.name
+
+    @property
+    def side(self) -> str:
+        return self.stats.side or (ENEMIES if self.owner_user_id is None else PARTY)
+
+
+@dataclass(slots=True)
+class Turn:
+    number: int
+    """The combatant's."""
+    rolled: int
+    place: Place
+    started: bool = False
+    ended: bool = False
+    skipped: bool = False
+    """Lost, or taken early with the rest of a horde, so that the order passes over it."""
+    paid: tuple[str, ...] = ()
+    """What has been spent of its budget."""
+    made: tuple[str, ...] = ()
+    """The actions made so far of a routine that is under way."""
+    attacks: int = 0
+    delayed: bool = False
+    delayed_from: tuple[Place, ...] = ()
+    """Where it has been, so that Back can take each delay back."""
+
+
+@dataclass(slots=True)
+class Round:
+    number: int
+    sides: list[str] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    """In order of place."""
+
+    def turn_of(self, number: int) -> Turn | None:
+        for turn in self.turns:
+            if turn.number == number:
+                return turn
+        return None
+
+
+@dataclass(slots=True)
+class Tracker:
+    mode: Mode = "speed"
+    dice: str = "1d20"
+    ended: bool = False
+    combatants: dict[int, Combatant] = field(default_factory=dict)
+    rounds: list[Round] = field(default_factory=lambda: [Round(1)])
+    """The latest few, kept so that Back and then Next finds the same order."""
+    now: Moment = _OUTSET
+    joined: int = 0
+    fight: int = 1
+    """How many fights this tracker has been used for."""
+    revision: int = 1
+    """Rises with each turn and each action in it, on undo too, and for nothing unseen."""
+    edition: int = 0
+    """Rises whenever what the table can see changes."""
+    furthest_round: int = 1
+    track: str = ""
+    """What the game's rulebook calls hit points; empty if it has no rulebook."""
+    aim: Aim | None = None
+    waiting: list[Combatant] = field(default_factory=list)
+    """Copies of NPCs that play has changed outside the fight. Each is the next of its kind."""
+    patterns: dict[str, Sheet] = field(default_factory=dict)
+    """The sheets of the creatures in play, by name, for a copy whose creature is deleted."""
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.now.place)
+
+    @property
+    def round(self) -> Round:
+        return self.rounds[self.now.round - self.rounds[0].number]
+
+    @property
+    def turn(self) -> Turn | None:
+        """The turn that the tracker points at, unless its owner has left."""
+        number, place = self.now
+        turns = self.rounds[number - self.rounds[0].number].turns
+        index = bisect_left(turns, place, key=PLACE_OF)
+        return turns[index] if index < len(turns) and turns[index].place == place else None
+
+    @property
+    def acting(self) -> Combatant | None:
+        turn = self.turn
+        combatant = self.combatants[turn.number] if turn else None
+        return None if combatant is None or combatant.hidden else combatant
+
+    def turns(self) -> Iterator[tuple[Moment, Combatant]]:
+        """Yield every turn of the rounds that are kept, in order."""
+        for kept in self.rounds:
+            for turn in kept.turns:
+                yield Moment(kept.number, turn.place), self.combatants[turn.number]
+
+    def seen(self, *, secrets: bool = False) -> list[Combatant]:
+        return [each for each in self.combatants.values() if secrets or not each.hidden]
+
+    def score(self, combatant: Combatant, rolled: int) -> int:
+        stats = combatant.stats
+        base = stats.speed
+        if self.mode.startswith("rolled"):
+            bonus = stats.speed if stats.bonus is None else stats.bonus
+            base = rolled if stats.roll else rolled + bonus
+        return base + sum(stats.edges.values()) if stats.edges else base

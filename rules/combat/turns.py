@@ -1,0 +1,234 @@
+"""Playing through the order. A turn's start and its end each happen once, whatever Back does."""
+
+from bisect import bisect_right
+
+from rules.combat import conditions, legal, order
+from rules.combat.blows import Blow
+from rules.combat.decisions import Delay, EndTurn, PassTime
+from rules.combat.events import (
+    RechargeRolled,
+    RuleFailed,
+    SaveRepeated,
+    TracksMoved,
+    TurnLost,
+    UnseenTurn,
+)
+from rules.combat.fight import Fight
+from rules.combat.resolving import deliver, fire_unattended
+from rules.combat.rolling import roll
+from rules.combat.state import PLACE_OF, Combatant, Moment, Turn
+from rules.refusal import Refusal
+from rules.rulebooks.compiled import move_of
+from rules.rulebooks.sheet import Condition, TriggerMoment, look_up
+
+_MOST_SAVES_AT_ONCE = 100
+
+
+def end_turn(fight: Fight, decision: EndTurn) -> None:
+    tracker = fight.tracker
+    if turn := tracker.turn:
+        acting = tracker.combatants[turn.number]
+        if decision.if_spent and any(
+            legal.is_useful(fight, acting, moves[0]) for moves in legal.payable(fight, acting)
+        ):
+            return
+        finish(fight, acting, turn)
+    advance(fight)
+
+
+def delay(fight: Fight, decision: Delay) -> None:
+    if (acting := fight.tracker.acting) is None:
+        raise Refusal("It is nobody's turn yet, so there is none to delay.")
+    order.put_off(fight.tracker, acting, decision.after)
+    advance(fight)
+
+
+def fill_vacancy(fight: Fight) -> None:
+    """Pass the turn on if whoever had it is gone or hidden."""
+    tracker = fight.tracker
+    if tracker.begun and tracker.acting is None and tracker.seen():
+        end_turn(fight, EndTurn())
+
+
+def advance(fight: Fight) -> None:
+    """Go on to the next combatant who is in view and has a turn. Others' turns pass on the way."""
+    tracker = fight.tracker
+    combatants = tracker.combatants
+    for combatant in combatants.values():
+        if not combatant.hidden:
+            break
+    else:
+        raise Refusal("Nobody is in the order yet. Press Join, or use /initiative add.")
+    if not tracker.now.place:
+        _begin(fight)
+    tracker.aim, passed = None, 0
+    tracker.revision += 1
+    current = tracker.round
+    index = bisect_right(current.turns, tracker.now.place, key=PLACE_OF)
+    while True:
+        if index == len(current.turns):
+            _next_round(fight)
+            current, index = tracker.round, 0
+            continue
+        turn, index = current.turns[index], index + 1
+        if turn.skipped:
+            continue
+        combatant, tracker.now = combatants[turn.number], Moment(current.number, turn.place)
+        start(fight, combatant, turn)
+        if not combatant.hidden:
+            if not loses_turn(fight, combatant):
+                return
+            passed += 1
+            if passed > 2 * len(combatants) or _nobody_can_act(fight):
+                return
+        pass_over(fight, combatant, turn)
+
+
+def loses_turn(fight: Fight, combatant: Combatant) -> bool:
+    """Return whether a turn passes by itself. A player who is down keeps theirs."""
+    profile = combatant.profile
+    is_out = not combatant.is_standing and fight.has_rulebook
+    if is_out and (combatant.owner_user_id is None or not combatant.is_down):
+        return True
+    return profile.may_lose_turn and profile.loses_turn(combatant.tracks)
+
+
+def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
+    if turn.started:
+        return
+    turn.started, turn.paid = True, ()
+    if fight.afflicted:
+        conditions.end_with_turn(fight, combatant, at_start=True)
+    if combatant.profile.build.sheet.refills and combatant.is_standing:
+        _refill(fight, combatant)
+    if combatant.profile.triggers:
+        fire_unattended(fight, combatant, "turn starts")
+
+
+def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
+    if turn.ended:
+        return
+    if combatant.profile.triggers:
+        fire_unattended(fight, combatant, "turn ends")
+    turn.ended = True
+    if fight.afflicted:
+        if combatant.is_standing or combatant.owner_user_id:
+            for held in [held for held in combatant.conditions if held.save]:
+                _repeat_save(fight, combatant, held)
+        conditions.end_with_turn(fight, combatant, at_start=False)
+    if fight.watchers and combatant.is_standing:
+        veiled, fight.veiled = fight.veiled, fight.veiled or combatant.hidden
+        for watcher in list(fight.watchers):
+            if watcher is not combatant and watcher.number:
+                fire_unattended(fight, watcher, "other turn ends", combatant)
+        fight.veiled = veiled
+
+
+def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
+    """End a turn that nobody plays on the board."""
+    if combatant.is_standing or (combatant.owner_user_id and combatant.is_down):
+        if loses_turn(fight, combatant):
+            turn.skipped = True  # Or Back and Next would give it back, once its cause has ended.
+            fight.emit(TurnLost(combatant))
+        else:
+            fight.emit(UnseenTurn(combatant))
+    finish(fight, combatant, turn)
+
+
+def fire_for_all(fight: Fight, moment: TriggerMoment) -> None:
+    for combatant in fight.tracker.combatants.values():
+        if combatant.profile.triggers:
+            fire_unattended(fight, combatant, moment)
+
+
+def pass_time(fight: Fight, decision: PassTime) -> None:
+    """Move the clock on outside the order. Each round brings its repeated saves."""
+    for bearer in list(fight.afflicted):
+        for held in [held for held in bearer.conditions if held.save]:
+            left = conditions.rounds_left(fight, bearer, held) or decision.rounds
+            tries = min(decision.rounds, left, _MOST_SAVES_AT_ONCE)
+            for tried in range(1, tries + 1):
+                if _repeat_save(fight, bearer, held, telling_failure=tried == tries):
+                    break
+    fight.clock += decision.rounds
+    conditions.end_overdue(fight)
+
+
+def fill_track(fight: Fight, combatant: Combatant, name: str) -> None:
+    if (track := look_up(combatant.tracks, name)) and track.current < track.maximum:
+        events = len(fight.events)
+        deliver(fight, None, combatant, Blow(changes=((name, track.maximum - track.current),)))
+        news = (event for event in fight.events[events:] if not isinstance(event, TracksMoved))
+        fight.events[events:] = list(news)
+
+
+def _begin(fight: Fight) -> None:
+    fight.tracker.rounds = [order.laid_out(fight.tracker, 1, fight.dice)]
+    fire_for_all(fight, "fight starts")
+    fire_for_all(fight, "round starts")
+
+
+def _next_round(fight: Fight) -> None:
+    """Go on to a round that Back has left, or else to a new one."""
+    tracker, number = fight.tracker, fight.tracker.now.round + 1
+    is_new = number > tracker.rounds[-1].number
+    if is_new:
+        fire_for_all(fight, "round ends")
+        tracker.rounds.append(order.laid_out(tracker, number, fight.dice))
+        del tracker.rounds[: -order.KEPT_ROUNDS]
+    if number > tracker.furthest_round:
+        tracker.furthest_round = number
+        fight.clock += 1
+    tracker.now = Moment(number, (-1,))  # Before any turn's place.
+    if is_new:
+        for combatant in tracker.combatants.values():
+            if combatant.arrives == number:
+                fight.refresh(combatant)
+        if fight.afflicted:
+            conditions.end_overdue(fight)
+        fire_for_all(fight, "round starts")
+
+
+def _nobody_can_act(fight: Fight) -> bool:
+    for combatant in fight.tracker.combatants.values():
+        if not (combatant.hidden or loses_turn(fight, combatant)):
+            return False
+    return True
+
+
+def _refill(fight: Fight, combatant: Combatant) -> None:
+    for name, when in combatant.profile.build.sheet.refills.items():
+        track = look_up(combatant.tracks, name)
+        if track is None or track.current >= track.maximum:
+            continue
+        if when.startswith("recharge"):
+            face, needed = fight.dice.roll(6), int(when[-1])
+            fight.emit(RechargeRolled(combatant, name, face, needed, secret=combatant.is_secret))
+            if face >= needed:
+                fill_track(fight, combatant, name)
+        elif when == "turn":
+            fill_track(fight, combatant, name)
+
+
+def _repeat_save(
+    fight: Fight, bearer: Combatant, held: Condition, *, telling_failure: bool = True
+) -> bool:
+    """Return whether there is no use in trying again."""
+    assert held.save
+    giver = fight.tracker.combatants.get(held.giver or 0)
+    try:
+        move = move_of(fight.book, held.save)
+        rolled = roll(fight, giver or fight.nobody, move, bearer, fight.dice, "save")
+    except Refusal as refusal:  # A save that can no longer be rolled must not stop the turn.
+        fight.emit(RuleFailed(bearer, f"the save against {held.name}", str(refusal), secret=True))
+        return True
+    passed = rolled.blow.grade == "miss"
+    if rolled.report and (passed or telling_failure):
+        lingers = sum(other.name == held.name for other in bearer.conditions) > 1
+        is_known = giver is not None and not giver.is_secret
+        fight.emit(
+            SaveRepeated(bearer, held.name, passed, is_known, rolled.report.deciding, lingers)
+        )
+    if passed:
+        conditions.end(fight, bearer, [held], None)
+    return passed

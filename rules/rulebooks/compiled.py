@@ -1,0 +1,326 @@
+"""Sheets and actions compiled once, for every roll, chance and simulation that uses them.
+
+A `Build` is a sheet without what play changes. A `Profile` is a build under some conditions. A
+`Matchup` is one action of one profile against another, in which only tracks and facts still vary.
+Equal things are the same object, so each is found again by identity.
+"""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from threading import Lock
+from typing import NamedTuple
+
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
+
+from rules.dice.formulas import names_in, parse_formula
+from rules.randomness import Dice, RandomDice, ScriptedDice
+from rules.refusal import Refusal
+from rules.rulebooks.characters import NO_RULEBOOK, as_repeated, has_points, has_stat
+from rules.rulebooks.defences import Defences
+from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
+from rules.rulebooks.model import CHECK, LOSES_TURN, PLAYER, Grade, Kind, Outcome, Rulebook
+from rules.rulebooks.rolling import Closure, Program, Roller, Tracks
+from rules.rulebooks.sheet import (
+    MAX_NUMBER,
+    Action,
+    Condition,
+    Sheet,
+    Track,
+    TriggerMoment,
+    damage_parts,
+    look_up,
+    stat_key,
+)
+from rules.rulebooks.terms import Graph, Term, inside, limited_depth
+
+USUAL = Circumstances()
+_NO_DICE = ScriptedDice(())
+
+
+class _SteadyDice:
+    """For a stat that holds dice, and must give the same answer each time that it is asked."""
+
+    def __init__(self) -> None:
+        self._dice: Dice | None = None
+
+    def roll(self, sides: int, /) -> int:
+        self._dice = self._dice or RandomDice.seeded(0)
+        return self._dice.roll(sides)
+
+
+class Move:
+    """An action under one rulebook."""
+
+    def __init__(self, book: Rulebook, action: Action, kind: Kind) -> None:
+        self.action, self.kind, self.name = action, kind, action.name
+        given = book.read_condition(action.gives.condition) if action.gives else None
+        rule = book.condition_rule(given.name) if given else None
+        self.is_hostile = kind.is_hostile or bool(rule and rule.harmful and not kind.name)
+        self.heals = any(outcome.heal is not None for outcome in kind.outcomes)
+        self.is_check = stat_key(kind.name) == CHECK
+        self.is_attack = stat_key(kind.name) == "attack"
+        main = next(iter(book.budget))
+        usual = () if action.trigger else (main,)
+        taken = usual if action.budget is None else action.budget
+        self.budget = tuple(name if name in book.budget else main for name in taken)
+        test = action.trigger.test if action.trigger else ""
+        texts = [part for text in action.values.values() for part, _ in damage_parts(text)]
+        names = (
+            name for text in filter(None, [test, *texts]) for name in names_in(parse_formula(text))
+        )
+        self.reads_facts = kind.reads_facts or any(name.of_moment for name in names)
+
+
+@cached(LRUCache(2048), lambda book, action, kind=None: hashkey(book, repr(action), kind), Lock())
+def move_of(book: Rulebook, action: Action, kind: Kind | None = None) -> Move:
+    """`kind` is for an action that brings its own, as a ray gun's does."""
+    return Move(book, action, kind or book.kind_of(action))
+
+
+class Build:
+    def __init__(self, book: Rulebook, sheet: Sheet, is_player: bool) -> None:
+        self.written = sheet
+        if is_player and PLAYER not in book.stats and look_up(sheet.stats, PLAYER) is None:
+            sheet = sheet.with_stat(PLAYER, "1")
+        self.book, self.sheet = book, sheet
+        every = []
+        for action in sheet.actions if book is not NO_RULEBOOK else ():
+            with suppress(Refusal):  # One from another rulebook must not stop the fight.
+                every.append(move_of(book, action))
+        self.moves = tuple(move for move in every if not move.action.trigger)
+        self.triggers = tuple(move for move in every if move.action.trigger)
+        by_name = {move.name: move for move in self.moves}
+        written = [
+            tuple(by_name[name] for name in names if name in by_name) for names in sheet.routines
+        ]
+        repeats = [(move,) * move.action.times for move in self.moves]
+        routines = (routine for routine in (*written, *repeats) if len(routine) > 1)
+        self.routines = tuple(dict.fromkeys(routines))
+
+    @cached_property
+    @limited_depth()
+    def _unmade_tracks(self) -> list[tuple[str, Closure, Closure]]:
+        stats, program = Stats(Graph(), self.book, self.sheet), Program()
+        return [
+            (name, program.closure(stats.base(name)), program.closure(stats.base(f"{name}_max")))
+            for name in self.book.tracks.values()
+            if self.sheet.track(name) is None
+        ]
+
+    def fresh_tracks(self, dice: Dice) -> dict[str, Track]:
+        """Return a new copy's tracks: all full, with any dice rolled for it."""
+        tracks, roller = dict(self.sheet.tracks), Roller(dice, {}, {})
+        for name, current, most in self._unmade_tracks:
+            tracks[name] = Track(min(+current(roller), MAX_NUMBER), min(+most(roller), MAX_NUMBER))
+        return tracks
+
+    @cached_property
+    def rolls_tracks(self) -> bool:
+        """Whether copies differ, because a track is dice."""
+        try:
+            self.fresh_tracks(_NO_DICE)
+        except Refusal:
+            return True
+        return False
+
+    @cached_property
+    def has_points(self) -> bool:
+        return has_points(self.book, self.sheet)
+
+
+def build_of(book: Rulebook, sheet: Sheet, *, is_player: bool = False) -> Build:
+    full = {name: Track(track.maximum, track.maximum) for name, track in sheet.tracks.items()}
+    bare = replace(sheet, name="", tracks=full, items=(), conditions=(), temporary=0, notes="")
+    return _build(book, bare, is_player)
+
+
+@cached(LRUCache(1024), lambda book, sheet, is_player: (book, repr(sheet), is_player), Lock())
+def _build(book: Rulebook, sheet: Sheet, is_player: bool) -> Build:
+    return Build(book, sheet, is_player)
+
+
+class Profile:
+    def __init__(
+        self, build: Build, track_names: tuple[str, ...], held: tuple[tuple[str, int], ...]
+    ) -> None:
+        self.build, self.book = build, build.book
+        book, sheet = build.book, replace(build.sheet, tracks={})
+        for name in track_names:  # Only their names matter, as their values are read in play.
+            sheet = sheet.with_track(name, Track(0, 0))
+        self.sheet = replace(sheet, conditions=tuple(Condition(*each) for each in held))
+        self.first_track = look_up({name: name for name in track_names}, book.first_track)
+        rules = book.rules_on(self.sheet)
+        self.defences = Defences(self.sheet, (rule for rule, _ in rules))
+        self.is_gone = any(rule.gone for rule, _ in rules)
+        self.changes_maximums = any(key.endswith("_max") for rule, _ in rules for key in rule.stats)
+        self.triggers: dict[TriggerMoment, list[tuple[Move, int]]] = {}
+        """Each with the value of the condition that carries it."""
+        carried = [(action, 0) for action in book.triggers]
+        carried += [(action, value) for rule, value in rules for action in rule.triggers]
+        owned = [(move_of(book, action), value) for action, value in carried]
+        for move, value in (*owned, *((move, 0) for move in build.triggers)):
+            assert move.action.trigger
+            self.triggers.setdefault(move.action.trigger.moment, []).append((move, value))
+        self._stats, self._program = Stats(Graph(), book, self.sheet, varying=True), Program()
+        self._down = self._compiled_down()
+        self.may_lose_turn = self._may_lose_turn()
+
+    def _compiled_down(self) -> Closure | None:
+        if self.first_track and self.book is not NO_RULEBOOK:
+            with suppress(Refusal), limited_depth():
+                term = self._stats.formula(self.book.down)
+                self._down_throws = bool(term.throws)
+                return self._program.closure(term)
+        return None
+
+    def _may_lose_turn(self) -> bool:
+        if has_stat(self.book, self.sheet, LOSES_TURN):
+            with suppress(Refusal), limited_depth():
+                return self._program.constant(self._stats.stat(LOSES_TURN)) != 0
+        return False
+
+    def is_down(self, tracks: Tracks) -> bool:
+        if self._down:
+            dice = _SteadyDice() if self._down_throws else _NO_DICE
+            try:
+                return bool(self._down(Roller(dice, tracks, tracks)))
+            except Refusal:  # A sheet from another rulebook must not stop the fight.
+                pass
+        return self.first_track is not None and tracks[self.first_track].current == 0
+
+    def loses_turn(self, tracks: Tracks) -> bool:
+        with suppress(Refusal):
+            return self.may_lose_turn and self.stat(LOSES_TURN, tracks) > 0
+        return False
+
+    @limited_depth()
+    def stat(self, name: str, tracks: Tracks, dice: Dice | None = None) -> int:
+        roller = Roller(dice or _SteadyDice(), tracks, tracks)
+        return int(self._program.value(self._stats.stat(name), roller))
+
+
+@lru_cache(maxsize=1024)
+def profile_of(
+    build: Build, track_names: tuple[str, ...], held: tuple[tuple[str, int], ...]
+) -> Profile:
+    """`held` are the conditions' names and values."""
+    return Profile(build, track_names, held)
+
+
+class Amount(NamedTuple):
+    name: str
+    """A track's, or a type of damage."""
+    term: Term
+    roll: Closure
+
+
+@dataclass(frozen=True, slots=True)
+class Consequence:
+    """An outcome, compiled."""
+
+    outcome: Outcome
+    grade: Grade
+    harm: Term | None
+    shares: tuple[Amount, ...]
+    heal: Amount | None
+    changes: tuple[Amount, ...]
+    own_changes: tuple[Amount, ...]
+    detail: Closure | None
+    only_harms: bool
+
+
+class Matchup:
+    def __init__(self, move: Move, actor: Profile, target: Profile, given: Circumstances) -> None:
+        book, action, kind = actor.book, move.action, move.kind
+        attempt = self.attempt = Attempt(
+            Graph(), book, action, actor.sheet, target.sheet, given, kind=kind, varying=True
+        )
+        self.test_terms = attempt.tests()
+        self.program = Program(self._shared_throws() if action.area else {})
+        self.tests = [self.program.closure(term) for term in self.test_terms]
+        self._consequences: dict[int, Consequence] = {}
+        self.chances: dict[Hashable, float | None] = {}
+        """What `rules.combat.odds` has worked out, by the variables that the tests read."""
+
+    def _shared_throws(self) -> dict[int, Hashable]:
+        """Name the throws that are made once for all targets, alike in each target's matchup."""
+        attempt, keys = self.attempt, dict[int, Hashable]()
+        for key in () if attempt.kind.rolls_apart else attempt.kind.takes:
+            if "target" not in roles_in(term := attempt.value(key)):
+                throws = (part.data for part in inside(term) if part.operation == "dice")
+                for index, throw in enumerate(throws):
+                    keys.setdefault(throw.bit, f"{key} {index}")
+        return keys
+
+    def settle(self, roller: Roller) -> int:
+        """Roll the tests, and return the index of the outcome."""
+        index = 0
+        for test in self.tests:
+            if test(roller):
+                break
+            index += 1
+        return index
+
+    def index_of(self, grade: Grade) -> int:
+        """Return the last outcome of this grade, for a result that is not rolled."""
+        outcomes = self.attempt.kind.outcomes
+        fitting = [index for index, outcome in enumerate(outcomes) if outcome.grade == grade]
+        return fitting[-1] if fitting else len(outcomes) - 1
+
+    def consequence(self, index: int) -> Consequence:
+        """Compile an outcome when it first happens, so that a fault in one spoils no other."""
+        return self._consequences.get(index) or self._compile(index)
+
+    @cached_property
+    def tested_variables(self) -> list[Term]:
+        return [term for term in inside(*self.test_terms) if term.operation == "variable"]
+
+    @cached_property
+    @limited_depth()
+    def trigger_test(self) -> Closure:
+        trigger = self.attempt.action.trigger
+        test = parse_formula(trigger.test if trigger and trigger.test else "1")
+        return self.program.closure(self.attempt.formula(test))
+
+    @limited_depth()
+    def _compile(self, index: int) -> Consequence:
+        attempt, outcome = self.attempt, self.attempt.kind.outcomes[index]
+
+        def amount(name: str, term: Term) -> Amount:
+            return Amount(name, term, self.program.closure(term))
+
+        harm = None if outcome.harm is None else attempt.harm(outcome)
+        shares = tuple(amount(name, term) for term, name in attempt.shares(harm)) if harm else ()
+        heal = None if outcome.heal is None else amount("heal", attempt.amount(outcome.heal))
+        theirs, own = (
+            tuple(amount(*pair) for pair in attempt.changes(outcome, of_target=of_target).items())
+            for of_target in (True, False)
+        )
+        detail = outcome.detail and self.program.closure(attempt.formula(outcome.detail[0]))
+        gives = outcome.condition or (attempt.action.gives and outcome.grade != "miss")
+        does_more = heal or theirs or own or gives or outcome.clears or outcome.lowers
+        self._consequences[index] = Consequence(
+            outcome, outcome.grade, harm, shares, heal, theirs, own, detail, not does_more
+        )
+        return self._consequences[index]
+
+
+@lru_cache(maxsize=512)
+@limited_depth()
+def matchup_of(move: Move, actor: Profile, target: Profile, given: Circumstances) -> Matchup:
+    return Matchup(move, actor, target, given)
+
+
+def repeated_save(move: Move, actor: Profile, tracks: Tracks) -> Action:
+    """Return the action as it is made again each turn, against a condition that it gave."""
+    values = tuple((name, track.current, track.maximum) for name, track in tracks.items())
+    return _repeated_save(move, actor, values)
+
+
+@lru_cache(maxsize=1024)
+def _repeated_save(move: Move, actor: Profile, tracks: tuple[tuple[str, int, int], ...]) -> Action:
+    held = {name: Track(current, most) for name, current, most in tracks}
+    return as_repeated(actor.book, move.action, replace(actor.sheet, tracks=held))
