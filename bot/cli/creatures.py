@@ -8,8 +8,9 @@ from pathlib import Path
 
 from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.creatures import MAX_FILE_BYTES, Bestiary, Creature, read_creatures, starters
-from rules.rulebooks.reader import SHIPPED
-from rules.rulebooks.sheet import Action, damage_parts
+from rules.creatures.fifth_edition.conditions import CONDITIONS
+from rules.rulebooks.reader import SHIPPED, shipped
+from rules.rulebooks.sheet import Action, Sheet, damage_parts
 from rules.saved_files import Json
 
 
@@ -47,7 +48,14 @@ def _as_json(creature: Creature) -> Json:
         "hp_dice": creature.hp_dice,
         "resists": sheet.resists,
         "immune": sheet.immune,
+        "condition_immunities": [
+            name
+            for name in sheet.immune
+            if name in CONDITIONS or shipped(creature.rulebook).condition_rule(name)
+        ],
         "vulnerable": sheet.vulnerable,
+        "traits": sheet.traits,
+        "refills": sheet.refills,
         "items": list(map(str, sheet.items)),
         "notes": sheet.notes,
     }
@@ -61,8 +69,15 @@ def _as_json(creature: Creature) -> Json:
         "rulebook": creature.rulebook,
         "stats": stats,
         "actions": list(map(_action, sheet.actions)),
+        "routines": _routines(sheet),
         **{key: value for key, value in optional.items() if value},
     }
+
+
+def _routines(sheet: Sheet) -> list[tuple[str, ...]]:
+    """Return the routines, among which is any action that is made more than once."""
+    repeated = [(action.name,) * action.times for action in sheet.actions if action.times > 1]
+    return list(dict.fromkeys((*sheet.routines, *repeated)))
 
 
 def _action(action: Action) -> Json:
@@ -72,14 +87,20 @@ def _action(action: Action) -> Json:
         values["damage"] = _value("+".join(formula for formula, _ in parts))
     optional = {
         "type": parts[0][1],
-        "parts": [{"damage": _value(it), "type": kind} for it, kind in parts if len(parts) > 1],
+        "parts": [{"damage": _value(dice), "type": kind} for dice, kind in parts if len(parts) > 1],
         "times": action.times * (action.times > 1),
         "area": action.area,
         "costs": action.costs,
         "gives": action.gives and asdict(action.gives),
+        "most_targets": action.most_targets,
+        "tags": action.tags,
+        "always_hits": action.always_hits,
+        "follow_up": action.follow_up and _action(action.follow_up),
+        "trigger": action.trigger and asdict(action.trigger),
     }
     given = {key: value for key, value in optional.items() if value}
-    return {"name": action.name, "kind": action.kind, "with": values, **given}
+    budget = {} if action.budget is None else {"budget": action.budget}
+    return {"name": action.name, "kind": action.kind, "with": values, **given, **budget}
 
 
 def _value(text: str) -> int | str:

@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from rules.creatures import cairn, fifth_edition, fight_sheets, old_school, own_sheets, spreadsheet
 from rules.creatures.draft import Creature, Draft, check_count
+from rules.creatures.fifth_edition.entries import SECTION
 from rules.creatures.page import Line, plain_lines
 from rules.names import name_key, unused_name
 from rules.refusal import Refusal
@@ -99,7 +100,7 @@ def _stat_blocks(lines: list[Line], name: str, warnings: list[str]) -> list[Crea
 
 
 def _ends_creature(line: Line, level: int) -> bool:
-    return 0 < line.level <= level and not fifth_edition.SECTION.fullmatch(line.text)
+    return 0 < line.level <= level and not SECTION.fullmatch(line.text)
 
 
 def _name_above(lines: list[Line], stats: int, floor: int) -> int:

@@ -2,33 +2,59 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from rules.creatures.draft import DAMAGE_TYPES, DICE
 from rules.rulebooks.sheet import Action
 
 _AMOUNT = rf"(?:(?<![a-z]){DICE}|\d{{1,2}}-\d{{1,3}}\b)"
 _APART = re.compile(r"(?:[,;/]| or | and |\]| \+ (?=\d+ ))(?![^()]{0,80}\))")
+_OR = re.compile(r" or (?![^()]{0,80}\))")
+_VARYING = re.compile(r"\b(\d{1,2})(?: to | or |-)\d{1,2}(?= ?[x×] )")  # Of “2 or 4 ×”, the fewest.
 _NAMED = re.compile(
     r"(?:(\d{1,2})\b ?[x×]? ?)?(.*?)(?: ?[x×] ?(\d{1,2}))?(?: ([-+]\d{1,2})(?: to hit)?)?"
 )
 _LONGEST = 500
 
 
-def read_attacks(text: str, damages: str = "") -> list[Action]:
-    """Those that have damage, which is in `damages` if it is listed apart from them."""
-    parts = [it.strip(" [.") for it in _APART.split(text[:_LONGEST]) if it.strip(" [.")]
+class _Listed(NamedTuple):
+    choice: int
+    """Attacks with the same number are made together."""
+    attack: Action
+
+
+def read_attacks(text: str, damages: str = "") -> list[list[Action]]:
+    """Return each choice of attacks that are made together, with `times` for how many of each.
+
+    Only attacks with damage are given. It is in `damages` if it is listed apart from them.
+    """
+    parts = [
+        (choice, part.strip(" [."))
+        for choice, words in enumerate(_OR.split(_VARYING.sub(r"\1", text[:_LONGEST])))
+        for part in _APART.split(words)
+        if part.strip(" [.")
+    ]
     if damages:
-        return _merged(_paired([_named(it) for it in parts], damages[:_LONGEST]))
-    actions = []
-    for part in parts:
-        if amount := re.search(
-            rf"{_AMOUNT}|(?<=\()\d{{1,3}}(?=\)| hp| \+)|(?<=\()(?=(?:by )?weapon)", part
-        ):
-            action = _named(part[: amount.start()].rstrip(" (:") or part[amount.end() :])
-            kind = re.match(rf" ({DAMAGE_TYPES})\b", part[amount.end() :].lower())
-            damage = {"damage": _dice(amount[0]) + (kind[0] if kind else "")} if amount[0] else {}
-            actions.append(replace(action, values=action.values | damage))
-    return _merged(actions)
+        named = [_Listed(choice, _named(part)) for choice, part in parts]
+        listed = _paired(named, damages[:_LONGEST])
+    else:
+        listed = [_Listed(choice, found) for choice, part in parts if (found := _with_damage(part))]
+    choices: dict[int, list[Action]] = {}
+    for choice, attack in listed:
+        choices.setdefault(choice, []).append(attack)
+    return list(choices.values())
+
+
+def _with_damage(part: str) -> Action | None:
+    amount = re.search(rf"{_AMOUNT}|(?<=\()\d{{1,3}}(?=\)| hp| \+)|(?<=\()(?=(?:by )?weapon)", part)
+    if not amount:
+        return None
+    action = _named(
+        part[: amount.start()].rstrip(" (:").rpartition(": ")[2] or part[amount.end() :]
+    )
+    kind = re.match(rf" ({DAMAGE_TYPES})\b", part[amount.end() :].lower())
+    damage = {"damage": _dice(amount[0]) + (kind[0] if kind else "")} if amount[0] else {}
+    return replace(action, values=action.values | damage)
 
 
 def _named(text: str) -> Action:
@@ -39,37 +65,40 @@ def _named(text: str) -> Action:
     return Action(name, "attack", bonus, times=int(found[1] or found[3] or 1))
 
 
-def _paired(attacks: list[Action], damages: str) -> list[Action]:
-    """Each damage goes to the attack that it names, or else to the next in order."""
-    waiting = [it for it in attacks for _ in range(min(it.times, 20))] or [Action("", "attack")]
-    pieces = [it for it in _APART.split(damages) if re.match(rf" ?\d|.*{_AMOUNT}", it)]
+def _paired(attacks: list[_Listed], damages: str) -> list[_Listed]:
+    """Give each damage to the attack that it names, or else to the next in order."""
+    blows = [
+        _Listed(choice, replace(attack, times=1))
+        for choice, attack in attacks
+        for _ in range(min(attack.times, 20))
+    ]
+    pieces = [piece for piece in _APART.split(damages) if re.match(rf" ?\d|.*{_AMOUNT}", piece)]
     if not pieces and "weapon" in damages.lower():
         pieces = [""]
-    one_each = len(pieces) == len(waiting)
-    actions: list[Action] = []
+    in_order = blows if len(pieces) == len(blows) else attacks
+    if len(attacks) == 1 and len(pieces) > 1 and _OR.search(damages):
+        in_order = [_Listed(choice, attacks[0].attack) for choice in range(len(pieces))]
+    paired: list[_Listed] = []
     for index, piece in enumerate(pieces):
-        stems = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", piece.lower())}
-        fitting = [
-            it for it in attacks if stems & {w.removesuffix("s") for w in it.name.lower().split()}
-        ]
-        named = max(fitting, key=lambda it: sum(s in it.name.lower() for s in stems), default=None)
-        in_order = replace(waiting[index], times=1) if one_each else None
-        attack = named or in_order or (attacks[index:] or [Action("", "attack")])[0]
+        named = _named_in(piece, attacks)
+        # A damage that no attack is left for is a choice of its own, unless none were listed.
+        spare = _Listed(-index if attacks or "/" not in damages else 0, Action("", "attack"))
+        choice, attack = named or (in_order[index] if index < len(in_order) else spare)
         amount = re.search(_AMOUNT, piece) or re.search(r"\d{1,3}", piece)
         damage = {"damage": _dice(amount[0])} if amount else {}
-        if not (named and any(it.name == named.name for it in actions)):
-            actions.append(replace(attack, values=attack.values | damage))
-    return actions
+        if not (named and any(earlier.attack.name == attack.name for earlier in paired)):
+            paired.append(_Listed(choice, replace(attack, values=attack.values | damage)))
+    return paired
 
 
-def _merged(actions: list[Action]) -> list[Action]:
-    merged: list[Action] = []
-    for action in actions:
-        if merged and (merged[-1].name, merged[-1].values) == (action.name, action.values):
-            merged[-1] = replace(action, times=merged[-1].times + action.times)
-        else:
-            merged.append(action)
-    return merged
+def _named_in(piece: str, attacks: list[_Listed]) -> _Listed | None:
+    """Return the attack that shares the most words with a damage, as in “1d4 claw”."""
+    stems = {word.removesuffix("s") for word in re.findall(r"[a-z]{3,}", piece.lower())}
+
+    def shared(listed: _Listed) -> int:
+        return sum(word.removesuffix("s") in stems for word in listed.attack.name.lower().split())
+
+    return max(filter(shared, attacks), key=shared, default=None)
 
 
 def _dice(amount: str) -> str:

@@ -40,7 +40,7 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
         each = [f"d{it}" for it in re.findall(r"d(\d+)", dice)]
         damage = each[0] if len(each) == 1 else f"max({', '.join(each)})"
         name = _STAT.sub("", name)
-        draft.actions.append(Action(name, "attack", {"damage": damage}, area="blast" in traits))
+        draft.repertoire.add(Action(name, "attack", {"damage": damage}, area="blast" in traits))
         is_understood &= not traits.replace("blast", "").strip(" ,")
     others = _WEAPON.sub(lambda it: " ".join(s[0] for s in _STAT.finditer(it[1])), text)
     for number, name, name_first, number_last in _STAT.findall(others):

@@ -5,22 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from rules.clash.heroes import Hero
 from rules.clash.sheets import write_lines
+from rules.creatures.equipping import Repertoire, equipped
 from rules.dice.formulas import is_name, parse_formula
 from rules.mma.sheet import Sheet as FighterScores
-from rules.names import name_key, salvaged_name, unused_name
+from rules.names import salvaged_name
 from rules.refusal import Refusal
-from rules.rulebooks.action_text import check_action
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import (
-    MAX_ACTIONS,
-    MAX_LABEL,
-    MAX_NOTES,
-    MAX_STATS,
-    MAX_TIMES,
-    Action,
-    Sheet,
-    stat_key,
-)
+from rules.rulebooks.sheet import MAX_LABEL, MAX_NOTES, MAX_STATS, Sheet, stat_key
 from rules.rulebooks.sheet_text import write_sheet
 from rules.tables.inline import expression_in
 
@@ -30,15 +21,9 @@ DAMAGE_TYPES = (
     "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing"
     "|thunder"
 )
-# In a sheet's text, a line that starts with one of these is no action.
-_STARTS_ANOTHER_LINE = re.compile(
-    r"(?i)(?:resists|immune|vulnerable|items|notes|conditions|temporary)\b"
-)
 _DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
-NUMBERS = {
-    word: n
-    for n, word in enumerate(["one", "two", "three", "four", "five", "six", "seven", "eight"], 1)
-}
+_NUMBER_WORDS = "one two three four five six seven eight nine ten"
+NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +62,7 @@ class Draft:
     name: str
     line: int
     stats: dict[str, str] = field(default_factory=dict)
-    actions: list[Action] = field(default_factory=list)
+    repertoire: Repertoire = field(default_factory=Repertoire)
     defences: dict[str, list[str]] = field(default_factory=dict)
     """The sheet's `resists`, `immune` and `vulnerable`."""
     hp_dice: str = ""
@@ -120,31 +105,12 @@ class Draft:
             tuple(dict.fromkeys(self.defences.get(it, ()))) for it in _DEFENCES.values()
         )
         sheet = Sheet(self.title, self.stats, resists=resists, immune=immune, vulnerable=vulnerable)
-        actions = self._working_actions(book, sheet)
-        if not actions:
+        sheet = equipped(book, sheet, self.repertoire, self.warnings)
+        if not sheet.actions:
             self.warnings.append("no attack was understood")
-        sheet = replace(sheet, actions=actions, notes=notes[: MAX_NOTES - 1].strip())
+        sheet = replace(sheet, notes=notes[: MAX_NOTES - 1].strip())
         hp_dice = self.hp_dice if expression_in(self.hp_dice) else ""
         return Creature(sheet, book.name, hp_dice, tuple(self.warnings))
-
-    def _working_actions(self, book: Rulebook, sheet: Sheet) -> tuple[Action, ...]:
-        actions: dict[str, Action] = {}
-        for action in self.actions[:MAX_ACTIONS]:
-            name = salvaged_name(
-                re.sub(r"[^\w' -]| - ", " ", action.name).strip(" -"), MAX_LABEL - 10
-            )
-            name = f"Its {name}" if _STARTS_ANOTHER_LINE.match(name) else name
-            name = unused_name(name[:1].upper() + name[1:] or "Attack", actions)
-            action = replace(action, name=name, times=max(1, min(action.times, MAX_TIMES)))
-            try:
-                check_action(book, sheet, action)
-            except Refusal as refusal:
-                self.warnings.append(f"{name} is left out: {str(refusal).rstrip('.')}")
-            else:
-                actions[name_key(name)] = action
-        if len(self.actions) > MAX_ACTIONS:
-            self.warnings.append(f"only its first {MAX_ACTIONS} actions are kept")
-        return tuple(actions.values())
 
 
 def check_count(creatures: int) -> None:

@@ -65,7 +65,8 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     for key, stat in (("morale", "morale"), ("save", "saving_throw")):
         if found := re.match(r"\d{1,2}(?=$|\+| \()", fields.get(key, "")):
             draft.set_stat(stat, found[0])
-    draft.actions = read_attacks(fields.get("attacks", ""), fields.get("damage", ""))
+    for attacks in read_attacks(fields.get("attacks", ""), fields.get("damage", "")):
+        draft.repertoire.add_routine(attacks)
     draft.keep(*(line.text for line in (*stats, *rest)))
     return draft.finished(shipped("old-school"))
 

@@ -80,12 +80,13 @@ def _creature(draft: Draft, pairs: list[tuple[str, str]], preferred: Rulebook | 
     for label, cell in pairs:
         if label.lower() not in ("damage", "to hit", "attack bonus"):
             _read_cell(draft, label, cell, damage)
-    if damage and not draft.actions:
-        draft.actions = read_attacks("", damage)
+    actions = draft.repertoire.actions
+    if damage and not actions:
+        _add_attacks(draft, "", damage)
         bonus = bonus or cells.get("attack", "")
     if re.fullmatch(r"[-+]?\d{1,3}", bonus):
         given = {"bonus": bonus.removeprefix("+")}
-        draft.actions = [replace(it, values=given | it.values) for it in draft.actions]
+        actions[:] = [replace(action, values=given | action.values) for action in actions]
     draft.keep(*(f"{it}: {cell}" for it, cell in pairs if it.lower() == "damage" and " " in cell))
     draft.warnings += [
         f"its {label}, “{cell[:40]}”, is no number or dice, and is in its notes"
@@ -98,11 +99,19 @@ def _creature(draft: Draft, pairs: list[tuple[str, str]], preferred: Rulebook | 
     return draft.finished(book)
 
 
+def _add_attacks(draft: Draft, cell: str, damage: str) -> None:
+    """Add a cell's attacks. A list of them is a routine only if it says how many are made."""
+    is_counted = re.search(r"(?:^|[,;/] ?)\d{1,2} ?[x×]? [^\W\d]|[x×] ?\d", cell)
+    for attacks in read_attacks(cell, damage):
+        for routine in [attacks] if is_counted else [[attack] for attack in attacks]:
+            draft.repertoire.add_routine(routine)
+
+
 def _read_cell(draft: Draft, label: str, cell: str, damage: str) -> None:
     value = _VALUE.fullmatch(cell[:100])
     defence = defence_in(label)
     if _ATTACKS.fullmatch(label) and not re.fullmatch(r"[-+]?\d+", cell):
-        draft.actions += read_attacks(cell, "" if re.search(DICE, cell) else damage)
+        _add_attacks(draft, cell, "" if re.search(DICE, cell) else damage)
         if re.fullmatch(rf"[^\W\d]+ {DICE}", cell):
             return
     elif defence and re.fullmatch(r"\w{1,30}(?:[,;] ?\w{1,30}){0,13}", cell):

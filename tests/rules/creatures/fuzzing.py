@@ -1,6 +1,5 @@
 """Damages the sample stat blocks at random, and checks what the readers make of them."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from rules.creatures import read_creatures, starters
@@ -43,5 +42,5 @@ def check(content):
             book, sheet = shipped(creature.rulebook), creature.sheet
             made(book, creature.with_rolled_hp(), RandomDice.seeded(1))
             (again,) = read_sheets(write_sheet(sheet, heading=False), book, sheet.name)
-            assert replace(again, notes="") == replace(sheet, notes="")
+            assert again == sheet
     return True

@@ -31,8 +31,9 @@ def test_a_block_pasted_from_a_pdf():
         "AC 13, HP 19, STR 15, DEX 8, CON 14, INT 3, WIS 12",
         "CHA 5, CON_save 4, Stealth 3",
         "Resists: cold",
-        "Hook: attack, bonus 4, damage 1d6+2 piercing + 1d4 poison, 2 times",
-        "Reek: CON save, DC 12, damage 2d6 poison, half 1, area",
+        "Hook: attack, bonus 4, damage 1d6+2 piercing + 1d4 poison",
+        "Reek: CON save, DC 12, damage 2d6 poison, half, 2 targets, recharge 5",
+        "Routine: Hook, Hook",
     ]
     assert "Mudborn. It can breathe under mud." in lurker.sheet.notes
     assert "Recharge 5-6" in lurker.sheet.notes
@@ -59,13 +60,14 @@ def test_a_bestiary_of_three_layouts():
     assert understood(stalker) == [
         "AC 14, HP 30, STR 16, STR_save 5, DEX 14, CON 14, INT 2",
         "WIS 12, CHA 5, initiative 4",
-        "Resists: cold",
-        "Immune: poison",
+        "Resists: cold, piercing unless magical",
+        "Immune: poison, poisoned",
         "Beak: attack, bonus 5, damage 1 piercing, gives Poisoned until the start of my next turn",
-        "Kick: attack, bonus 5, damage 1d6+3 bludgeoning, 2 times",
-        "Boom: CON save, DC 12, damage 2d6 thunder, half 1, area",
+        "Kick: attack, bonus 5, damage 1d6+3 bludgeoning",
+        "Boom: CON save, DC 12, damage 2d6 thunder, half, 2 targets, recharge 6",
+        "Routine: Beak, Kick, Kick",
     ]
-    assert stalker.warnings == ("resistances that hold only sometimes are left to the GM",)
+    assert stalker.warnings == ()
     assert (boar.rulebook, boar.sheet.notes) == ("cairn", "Sleeps all day.")
     assert understood(boar) == [
         "HP 6, Armor 1, STR 12, DEX 9, WIL 7",
@@ -76,7 +78,8 @@ def test_a_bestiary_of_three_layouts():
         "Pike, Old",
         "AC 15, HP 9d8+2, attack 8, morale 7",
         "Bite: attack, damage 2d8",
-        "Fins: attack, damage 1d4, 2 times",
+        "Fins: attack, damage 1d4",
+        "Routine: Bite, Fins, Fins",
     )
 
 
@@ -84,7 +87,7 @@ def test_old_school_lines():
     hound, crab = sample("old-school-lines.txt")
     assert understood(hound) == ["AC 13, HP 2d8+1, attack 2, morale 8", "Bite: attack, damage 1d6"]
     assert (crab.sheet.name, crab.sheet.stats["AC"]) == ("Toll Crab", "16")
-    assert understood(crab)[1:] == ["Attack: attack, damage 1d4, 2 times"]
+    assert understood(crab)[1:] == ["Strike: attack, damage 1d4", "Routine: Strike, Strike"]
     assert crab.warnings == ("AC 3 counts downwards, so it is 16 here",)
 
 
@@ -121,6 +124,39 @@ def test_other_old_school_habits(text, armor, hp, attacks):
     sheet = one(text).sheet
     assert (sheet.name, sheet.stats["AC"], sheet.stats["HP"]) == ("Newt", str(armor), hp)
     assert [it.values["damage"] for it in sheet.actions] == attacks
+
+
+def test_an_old_school_routine():
+    (badger,) = sample("routine-old-school.txt")
+    assert badger.sheet.routines == (("Paw", "Paw", "Jaws"),)
+    assert [action.times for action in badger.sheet.actions] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("attacks", "routines"),
+    [
+        ("Att 1 × horn (1d6) or 1 × kick (1d8)", []),
+        ("Att 2 × horn (1d6) or 1 × kick (1d8)", ["Horn Horn"]),
+        ("Att [1 × horn (1d6), 1 × kick (1d8)] or 2 × quill (1d4)", ["Horn Kick", "Quill Quill"]),
+        ("Att 1 × club (1d6 or by weapon), 1 × kick (1d8), 1 × stare (fear)", ["Club Kick"]),
+        ("Att 2 to 5 × horn (1d6)", ["Horn Horn"]),
+        ("#AT 2 claws/1 bite, D 1-3/1-3/1-6", ["Claws Claws Bite"]),
+        ("#AT 2 claws or 1 bite, D 1d3 or 1d8", ["Claws Claws"]),
+        ("#AT 2, D 1-6", ["Strike Strike"]),
+        ("#AT 1, D 1-6 or 1-8", []),
+        ("Att 2 × morale (1d4)", ["Its Morale Its Morale"]),
+    ],
+)
+def test_old_school_attacks_are_made_together_unless_they_are_a_choice(attacks, routines):
+    text = f"Newt: AC 6 [13], HD 2, {attacks}, ML 7"
+    assert [" ".join(routine) for routine in one(text).sheet.routines] == routines
+    assert check(text.encode())
+
+
+def test_a_spreadsheets_attacks_are_a_routine_only_if_they_are_counted():
+    head = "Name;WS;Wounds;Attack\nMutant;33;5;"
+    assert one(f"{head}Club d6, Knife d4").sheet.routines == ()
+    assert one(f"{head}2 claws d4, 1 bite d6").sheet.routines == (("Claws", "Claws", "Bite"),)
 
 
 def test_a_spreadsheet_reads_the_same_as_a_workbook():
@@ -189,5 +225,19 @@ def test_the_terminal_prints_json(capsys):
         "kind": "attack",
         "with": {"bonus": 5, "damage": "1d6+3"},
         "type": "bludgeoning",
-        "times": 2,
     }
+    assert stalker["routines"] == [["Beak", "Kick", "Kick"]]
+    assert stalker["immune"] == ["poison", "poisoned"]
+    assert stalker["condition_immunities"] == ["poisoned"]
+    assert stalker["refills"] == {"Boom_uses": "recharge 6"}
+
+
+def test_json_gives_follow_ups_and_repeated_actions(capsys, tmp_path):
+    path = tmp_path / "newt.txt"
+    path.write_text("# Newt\nAC 9, HP 4\nNip: attack, twice; on a hit: CON save, DC 9, gives Prone")
+    assert main(["creatures", "--json", str(path)]) == 0
+    (newt,) = json.loads(capsys.readouterr().out)["creatures"]
+    follow_up = newt["actions"][0]["follow_up"]
+    assert newt["routines"] == [["Nip", "Nip"]]
+    assert follow_up["with"] == {"save": "target.CON_save", "DC": 9}
+    assert follow_up["gives"]["condition"] == "Prone"

@@ -2,13 +2,14 @@
 
 import re
 
-from rules.creatures import fifth_edition_actions
-from rules.creatures.draft import DAMAGE_TYPES, DICE, Creature, Draft, defence_in
+from rules.creatures.draft import DICE, Creature, Draft, defence_in
+from rules.creatures.fifth_edition.actions import read_actions
+from rules.creatures.fifth_edition.defences import read_defences
+from rules.creatures.fifth_edition.entries import ENTRY, SECTION
 from rules.creatures.page import Line
 from rules.rulebooks.reader import shipped
 
 KIND = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b.*(?:,|aligned|alignment)")
-SECTION = re.compile(r"(?i)traits|(?:bonus |legendary |lair |mythic )?actions?|reactions?")
 _ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _ABILITY = rf"(?:{'|'.join(_ABILITIES)})"
 _AC = re.compile(r"(?i)(?:Armou?r Class|AC):? ?(\d{1,3})\b(?! ?\[)")
@@ -46,14 +47,14 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     draft.set_stat("AC", armor[1])
     draft.set_stat("HP", hp[1])
     draft.hp_dice = (hp[2] or "").replace(" ", "")
-    draft.keep(*(it.text for it in stats if re.search(r"\([^\d)]|Speed", it.text)))
+    draft.keep(*(line.text for line in stats if re.search(r"\([^\d)]|Speed", line.text)))
     labelled, scores, body = _sorted(rest)
     _read_scores(draft, scores)
     if initiative := re.search(r"Initiative:? ([-+]\d{1,2})\b", " ".join([head, *labelled])):
         draft.set_stat("initiative", initiative[1])
     for text in labelled:
         _read_labelled(draft, text)
-    fifth_edition_actions.read(draft, body, SECTION)
+    read_actions(draft, body)
     return draft.finished(shipped("d20"))
 
 
@@ -65,9 +66,9 @@ def _sorted(lines: list[Line]) -> tuple[list[str], str, list[Line]]:
         text = line.text
         if _NUMBERS_ONLY.fullmatch(text):
             scores.append(text)
-        elif _LABEL.fullmatch(text) and not fifth_edition_actions.ENTRY.match(text):
+        elif _LABEL.fullmatch(text) and not ENTRY.match(text):
             labelled.append(text)
-        elif SECTION.fullmatch(text) or fifth_edition_actions.ENTRY.match(text) or not labelled:
+        elif SECTION.fullmatch(text) or ENTRY.match(text) or not labelled:
             return labelled, " ".join(scores), lines[index:]
         elif len(labelled[-1]) < 1000 and not re.match(r"Challenge|CR", labelled[-1]):
             labelled[-1] += f" {text}"
@@ -104,14 +105,6 @@ def _read_labelled(draft: Draft, text: str) -> None:
             draft.set_stat(name if label == "skills" else f"{name[:3].upper()}_save", bonus)
         if not _BONUS.sub("", value).strip(" ,."):
             return
-    elif defence and not label.startswith("condition"):
-        groups = [re.findall(r"\b(?!and\b)\w+", it.lower()) for it in value.split(";")]
-        plain = [words for words in groups if all(re.fullmatch(DAMAGE_TYPES, it) for it in words)]
-        draft.defences.setdefault(defence, []).extend(it for words in plain for it in words)
-        if len(plain) == len(groups):
-            return
-        if any(
-            re.search(rf"(?:{DAMAGE_TYPES})\b", " ".join(it)) for it in groups if it not in plain
-        ):
-            draft.warnings.append(f"{label} that hold only sometimes are left to the GM")
+    elif defence and read_defences(draft, defence, label, value):
+        return
     draft.keep(text)

@@ -1,0 +1,186 @@
+"""Reads a Multiattack as routines, of which the first is what the creature usually does."""
+
+import re
+from itertools import chain, combinations, combinations_with_replacement, islice, product
+
+from rules.creatures.draft import NUMBERS, Draft
+from rules.creatures.fifth_edition.entries import sentences
+from rules.creatures.fifth_edition.options import Option, options_named
+
+Routine = tuple[int, ...]
+
+_MOST = 30
+"""How many routines are worked out, at each step."""
+_COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
+_NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9][0-9]?)\b"
+_VERB = (
+    r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|attacks(?= with| twice| once| \w+ times))\b"
+)
+_STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{_NUMBER}|an?\b|once|twice))"
+_OR = re.compile(rf"[,;]? or {_STARTS_A_PART}")
+_AND = re.compile(rf"(?:,? and(?: then)?|, then|,) {_STARTS_A_PART}")
+_TOTAL = re.compile(
+    rf"(?:{_VERB} )?(?:either )?({_NUMBER})(?: \w+){{0,2}} attacks ?[:;,(] ?(?={_NUMBER}(?! of))"
+)
+_COUNT = re.compile(rf"\b(once|twice|thrice|{_NUMBER}|an?(?= .+ attack))\b")
+_AT_MOST_ONE = re.compile(r",? (?:but )?(?:only|no more than) one of which (.+)")
+_ALWAYS = re.compile(
+    r",? if (?:it can|available|able|it is available),?|when [\w ]{1,40} is available, "
+    r"|if it has [\w ]{1,30} drawn, "
+)
+_SOMETIMES = re.compile(r"\b(?:if|when|while|unless|provided)\b")
+_SWAPS = (
+    re.compile(r"\breplace (?P<old>.{1,80}?) with (?P<new>.+)"),
+    re.compile(r"\b(?:use|make) (?P<new>.{1,80}?) (?:in place|instead) of (?P<old>.+)"),
+)
+_EACH_OF_WHICH = re.compile(r", (each|one|any) of which (?:it )?can (?:replace|be replaced) with")
+
+
+class _NotUnderstoodError(Exception):
+    pass
+
+
+def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
+    """Give the draft the routines, and a warning if they do not say all that the text does."""
+    reader = _MultiattackReader(options)
+    try:
+        for sentence in sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text[:800])):
+            reader.read(sentence.lower())
+    except _NotUnderstoodError:
+        reader.routines = []
+    if not any(reader.routines):
+        draft.warnings.append("its Multiattack was not understood, and is in its notes")
+        return
+    if reader.is_partial:
+        draft.warnings.append("part of its Multiattack is left to the GM, and is in its notes")
+    # A routine is offered only if its first action can be paid for.
+    is_limited = draft.repertoire.limits.__contains__
+    draft.repertoire.routines += [
+        tuple(sorted(routine, key=is_limited)) for routine in reader.routines
+    ]
+
+
+class _MultiattackReader:
+    def __init__(self, options: list[Option]) -> None:
+        self._options = options
+        self.routines: list[Routine] = []
+        self.is_partial = False
+
+    def read(self, sentence: str) -> None:
+        sentence = re.sub(r"—| - |(?<=attacks)-|-(?=or )", ", ", _ALWAYS.sub(" ", sentence))
+        sentence = " ".join(re.sub(r"\([^()]{0,40}\b(?:form|version)\)", "", sentence).split())
+        swap = next(filter(None, (pattern.search(sentence) for pattern in _SWAPS)), None)
+        verb = re.search(rf"(?<!can't )\b{_VERB}", sentence)
+        if _SOMETIMES.search(sentence if swap or not verb else sentence[: verb.start()]):
+            self.is_partial = True
+        elif swap:
+            self._swap(swap["old"], swap["new"])
+        elif verb:
+            choices = self._choices(sentence[verb.start() :])
+            goes_on = re.search(r"\b(?:then|also|addition)\b", sentence[: verb.end()])
+            is_another = re.match(
+                r"(?:alternatively|or|otherwise|instead|in .{1,30} form)\b", sentence
+            )
+            if self.routines and (goes_on or not is_another):
+                self.routines = _joined([self.routines, choices])
+            else:
+                self.routines = (self.routines + choices)[:_MOST]
+
+    def _choices(self, words: str) -> list[Routine]:
+        """Read what is left of a sentence from its verb: one routine, or several with “or”."""
+        choices: list[Routine] = []
+        total, earlier = 0, list[list[Routine]]()
+        for choice in _OR.split(words):
+            if stated := _TOTAL.match(choice):
+                total, choice = _count(stated[1]), choice[stated.end() :]
+            parts = [self._part(part) for part in _AND.split(choice)]
+            # “Two attacks: one with its bite and one with its claws or one with its tail.”
+            if "attack" not in choice and _length(earlier[:-1] + parts) == total:
+                parts = earlier[:-1] + parts
+            if stated and _length(parts) > total:
+                raise _NotUnderstoodError
+            choices += _joined(earlier := parts)
+        return choices
+
+    def _part(self, words: str) -> list[Routine]:
+        """Return the ways to make one part, such as “two with its claws or its spear”."""
+        if rare := _AT_MOST_ONE.search(words):
+            words = words[: rare.start()]
+        is_attack = bool(re.search(r"\battacks?\b", words)) or not re.search("use|cast", words)
+        counted = _COUNT.search(words)
+        named = options_named(words, self._options)
+        if _SOMETIMES.search(words) or not (named or is_attack):
+            self.is_partial = True
+            return [()]
+        if is_attack and (
+            not counted or re.search(r"\dd\d|as many|\b(?:each|every) \w+ it", words)
+        ):
+            raise _NotUnderstoodError
+        actions = [
+            option.action
+            for option in named or self._any_attacks(words)
+            if option.action is not None and not (option.works_once and "can " in words)
+        ]
+        self.is_partial |= len(actions) < max(1, len(named))
+        if not actions:
+            return [()]
+        count = _count(counted[1]) if counted else 1
+        ways = chain(
+            [(action,) * count for action in actions] if "different" not in words else [],
+            combinations(actions, count) if "different" in words and not named else [],
+            combinations_with_replacement(actions, count)
+            if "combination" in words or not (named or "different" in words)
+            else [],
+        )
+        once = [option.action for option in options_named(rare[1], self._options)] if rare else []
+        allowed = [way for way in islice(ways, _MOST) if sum(map(way.count, once)) < 2]
+        return list(dict.fromkeys(allowed)) or [(actions[0],) * count]
+
+    def _any_attacks(self, words: str) -> list[Option]:
+        """Return the attacks that “two melee attacks” or “three attacks” can be."""
+        kind = re.search(
+            rf"{_NUMBER} (melee |ranged )?(?:weapon )?attacks?(?! with| using)\b", words
+        )
+        reach = (kind[1] or "").strip() if kind else ""
+        attacks = [option for option in self._options if option.reach and reach in option.reach]
+        if not (kind and attacks):
+            raise _NotUnderstoodError
+        return attacks
+
+    def _swap(self, old: str, new: str) -> None:
+        """Add the routines in which `new` takes the place of `old`."""
+        named = options_named(new.partition(" to cast ")[0], self._options)
+        named += options_named(new.partition(" or ")[2], self._options)
+        actions = [option.action for option in named if option.action is not None]
+        self.is_partial |= not actions or any(option.action is None for option in named)
+        replaced = [option.action for option in options_named(old, self._options)]
+        counted = _COUNT.search(old)
+        count = _count(counted[1]) if counted else 1
+        swapped = self.routines
+        for _ in range(4 if re.match(r"any|each", old) else 1):
+            swapped = [
+                _replacing(routine, action, count, substitute)
+                for routine, substitute in product(swapped, dict.fromkeys(actions))
+                for action in dict.fromkeys(reversed(routine))
+                if action != substitute and action in (replaced or routine)
+                if routine.count(action) >= count
+            ][:_MOST]
+            self.routines = (self.routines + swapped)[: 2 * _MOST]
+
+
+def _count(word: str) -> int:
+    return _COUNTS.get(word) or int(word)
+
+
+def _length(parts: list[list[Routine]]) -> int:
+    return sum(len(ways[0]) for ways in parts)
+
+
+def _joined(parts: list[list[Routine]]) -> list[Routine]:
+    """Return the routines that take one way of making each part."""
+    return [tuple(chain(*ways)) for ways in islice(product(*parts), _MOST)]
+
+
+def _replacing(routine: Routine, action: int, count: int, substitute: int) -> Routine:
+    places = [place for place, made in enumerate(routine) if made == action][-count:]
+    return (*(made for place, made in enumerate(routine) if place not in places), substitute)

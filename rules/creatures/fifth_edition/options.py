@@ -1,0 +1,42 @@
+"""The entries that a Multiattack can name, and which of them some words do name."""
+
+from typing import NamedTuple
+
+from rules.creatures.fifth_edition.entries import stems
+
+_FILLER = frozenset(stems("a an and attack its melee of or ranged the to use weapon with"))
+
+
+class Option(NamedTuple):
+    name: str
+    action: int | None = None
+    """Its index in the repertoire, if it is an action that can be used on any target."""
+    reach: str = ""
+    """For an attack: "melee", "ranged" or "melee or ranged"."""
+    works_once: bool = False
+    """A target that saves against it is then immune."""
+
+
+def options_named(words: str, options: list[Option]) -> list[Option]:
+    """Return the options in the order that the words name them, in full or else in part."""
+    text = f" {' '.join(stems(words))} "
+    places: dict[Option, int] = {}
+    for option in sorted(options, key=lambda option: (-len(option.name), option.action is None)):
+        name = f" {' '.join(stems(option.name))} "
+        if name in text:
+            places[option] = text.index(name)
+            text = text.replace(name, " " * len(name))
+    for word in dict.fromkeys(text.split()):
+        if len(word) > 2 and word not in _FILLER:
+            fitting = [option for option in options if _is_part(word, option)]
+            if len(fitting) == 1:
+                places.setdefault(fitting[0], text.index(word))
+    return sorted(places, key=places.__getitem__)
+
+
+def _is_part(word: str, option: Option) -> bool:
+    """Return whether it fits the end of the name, as “sword” and “stinger” can."""
+    if option.action is None:
+        return False
+    last = "".join(stems(option.name)[-1:])
+    return last.endswith(word) or f"{last}er" == word or f"{word}er" == last

@@ -1,0 +1,145 @@
+"""What fifth edition attacks and saves do, what they cost, and what withstands them."""
+
+import pytest
+
+from tests.rules.creatures.blocks import attack, described, newt, sample_sheet
+
+NIP = "attack, bonus 4, damage 1d6 piercing"
+SAVE = "must succeed on a DC 11 Constitution saving throw or"
+FOLLOWS = "; on a hit: CON save, DC 11, damage"
+GIVES = f"{FOLLOWS} 0, no half, gives"
+BURST = f"Each creature in a 30-foot cone {SAVE} take 7 (2d6) cold damage."
+BURSTS = "CON save, DC 11, damage 2d6 cold, no half, 3 targets"
+
+
+def test_the_samples():
+    assert described(sample_sheet("save-after-a-hit.txt")) == {
+        "Nip": "attack, bonus 6, damage 1d6+4 piercing; on a hit: CON save, DC 12, damage 0, "
+        "no half, gives Poisoned for 10 rounds"
+    }
+    assert sample_sheet("condition-immunity.txt").immune == ("poison", "paralyzed", "poisoned")
+    lengths = described(sample_sheet("condition-length.txt")).values()
+    assert [words.partition("gives ")[2] for words in lengths] == [
+        "Stunned for 1d4 rounds",
+        "Paralyzed for 10 rounds or until saved",
+        "Charmed for 1 day",
+    ]
+    assert "whenever it is hurt" in sample_sheet("condition-length.txt").notes
+
+
+@pytest.mark.parametrize(
+    ("rider", "words"),
+    [
+        (f". If the target is a creature, it {SAVE} fall prone.", f"{GIVES} Prone"),
+        (
+            f". If the target is a creature other than a gnome, imp or newt, it {SAVE} be "
+            "paralysed for 2 hours.",
+            f"{GIVES} Paralyzed for 2 hours",
+        ),
+        (
+            f", and it {SAVE} be blinded for 1 minute. It repeats the save on each of its turns.",
+            f"{GIVES} Blinded for 10 rounds or until saved",
+        ),
+        (f", and it {SAVE} take 5 (2d4) acid damage.", f"{FOLLOWS} 2d4 acid, no half"),
+        (
+            ", and it makes a DC 11 CON save. If it fails, it takes 5 (2d4) acid damage. On a "
+            "success it takes half as much and isn't knocked prone.",
+            f"{FOLLOWS} 2d4 acid, half",
+        ),
+        (
+            ". If the target is a non-Fey creature, it suffers the following effect. Constitution "
+            "Saving Throw: DC 11. Failure: It has the Stunned condition until the end of the "
+            "newt's next turn. Failure by 5 or More: It takes 5 (2d4) acid damage.",
+            f"{GIVES} Stunned until the end of my next turn",
+        ),
+        (". If the target is Large or smaller, it is grappled.", "; on a hit: gives Grappled"),
+        (", and it has the Deafened and Blinded conditions.", ", gives Blinded"),
+        (", or 4 (1d8) piercing damage if it is angry, plus 2 (1d4) fire damage.", " + 1d4 fire"),
+        (f". If the newt ran 20 feet first, the target {SAVE} be knocked prone.", ""),
+        (f". If the target is an undead, it {SAVE} be stunned.", ""),
+        (". If the target is Tiny, it is grappled.", ""),
+        (". The target is grappled if it is asleep.", ""),
+        (f". Should the newt be hurt, it {SAVE} drop its prey, which falls prone.", ""),
+        (f", and it {SAVE} take 2 (1d4) fire damage at the start of each of its turns.", ""),
+        (f", and it {SAVE} grow warts.", ""),
+    ],
+)
+def test_what_follows_a_hit(rider, words):
+    sheet = newt(attack("Nip", rider)).sheet
+    assert described(sheet) == {"Nip": NIP + words}
+    assert rider in sheet.notes
+
+
+@pytest.mark.parametrize(
+    ("line", "resists"),
+    [
+        ("acid, fizz, cold", ("acid", "cold")),
+        ("cold; slashing from nonmagical weapons", ("cold", "slashing unless magical")),
+        (
+            "cold, piercing and slashing from nonmagical attacks that aren't silvered",
+            ("cold", "piercing unless magical or silvered", "slashing unless magical or silvered"),
+        ),
+        ("cold; piercing and slashing from wooden spoons", ("cold",)),
+        ("nonmagical piercing and slashing (while asleep)", ()),
+    ],
+)
+def test_resistances(line, resists):
+    assert newt(attack("Nip"), above=f"Damage Resistances {line}").sheet.resists == resists
+
+
+def test_an_immunity_with_a_proviso_is_a_note():
+    creature = newt(attack("Nip"), above="Immunities Fire; Charmed (with its hat), Prone")
+    assert creature.sheet.immune == ("fire", "prone")
+    assert "with its hat" in creature.sheet.notes
+    assert creature.warnings == ("immunities that hold only sometimes are left to the GM",)
+
+
+def test_magical_attacks():
+    sheet = newt(attack("Nip"), attack("Zap", reach="Melee Spell")).sheet
+    assert [action.tags for action in sheet.actions] == [(), ("magical",)]
+    sheet = newt(attack("Nip"), above="Magic Weapons. Its nips are enchanted.").sheet
+    assert sheet.actions[0].tags == ("magical",)
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("Recharge 5–6", "recharge 5"),
+        ("Recharge 6", "recharge 6"),
+        ("3/Day", "3 per long rest"),
+        ("Recharges after a Short or Long Rest", "1 per long rest"),
+    ],
+)
+def test_limited_uses(limit, words):
+    assert described(newt(f"Puff ({limit}). {BURST}").sheet) == {"Puff": f"{BURSTS}, {words}"}
+
+
+def test_entries_under_one_limit_share_it():
+    entries = (f"{name}. {BURST}" for name in ("Cold Puff", "Damp Puff", "Sneeze"))
+    sheet = newt("Puffs (Recharge 5-6). It picks one.", *entries).sheet
+    assert [action.costs for action in sheet.actions] == [{"Puffs_uses": 1}, {"Puffs_uses": 1}, {}]
+    assert sheet.refills == {"Puffs_uses": "recharge 5"}
+
+
+def test_a_section_gives_its_entries_their_budget():
+    sheet = newt(
+        *(
+            attack("Nip"),
+            "Bonus Actions",
+            attack("Kick"),
+            attack("Stamp", target="one prone target"),
+        ),
+        *("Reactions", f"Puff. {BURST}"),
+    ).sheet
+    budgets = {action.name: action.budget for action in sheet.actions}
+    assert budgets == {"Nip": None, "Kick": ("bonus action",), "Puff": ("reaction",)}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Legendary Actions", "LAIR ACTIONS:", "The newt can take 2 legendary actions."],
+)
+def test_legendary_and_lair_actions_are_notes(heading):
+    sheet = newt(attack("Nip"), heading, attack("Kick"), f"Puff. {BURST}").sheet
+    assert list(described(sheet)) == ["Nip"]
+    assert BURST in sheet.notes
