@@ -56,7 +56,8 @@ class Repertoire:
         routine: list[int] = []
         for attack in attacks:
             once = replace(attack, times=1)
-            index = self.actions.index(once) if once in self.actions else self.add(once)
+            known = self.actions[:MAX_ACTIONS]
+            index = known.index(once) if once in known else self.add(once)
             routine += [index] * max(1, attack.times)
         self.routines.append(tuple(routine))
 

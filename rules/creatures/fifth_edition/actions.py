@@ -41,7 +41,7 @@ def read_actions(draft: Draft, lines: list[Line]) -> None:
         if not reader.read(text):
             draft.keep(text.title() if SECTION.fullmatch(text) else text)
     heads = next(filter(None, map(_HEADS.search, texts)), None)
-    for multiattack in reader.multiattacks[:4]:
+    for multiattack in reader.multiattacks[:2]:
         if heads:
             multiattack = re.sub(
                 r"as many ([\w ]{1,40}) as it has heads", rf"{heads[1]} \1", multiattack

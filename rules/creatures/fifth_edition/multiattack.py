@@ -6,11 +6,13 @@ from itertools import chain, combinations, combinations_with_replacement, islice
 from rules.creatures.draft import NUMBERS, Draft
 from rules.creatures.fifth_edition.entries import sentences
 from rules.creatures.fifth_edition.options import Option, options_named
+from rules.rulebooks.sheet import MAX_ROUTINE_LENGTH
 
 Routine = tuple[int, ...]
 
 _MOST = 30
 """How many routines are worked out, at each step."""
+_MOST_SENTENCES = 6
 _COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 _NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9][0-9]?)\b"
 _VERB = (
@@ -43,15 +45,16 @@ class _NotUnderstoodError(Exception):
 def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
     """Give the draft the routines, and a warning if they do not say all that the text does."""
     reader = _MultiattackReader(options)
+    said = sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text[:800]))
     try:
-        for sentence in sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text[:800])):
+        for sentence in said[:_MOST_SENTENCES]:
             reader.read(sentence.lower())
     except _NotUnderstoodError:
         reader.routines = []
     if not any(reader.routines):
         draft.warnings.append("its Multiattack was not understood, and is in its notes")
         return
-    if reader.is_partial:
+    if reader.is_partial or len(said) > _MOST_SENTENCES:
         draft.warnings.append("part of its Multiattack is left to the GM, and is in its notes")
     # A routine is offered only if its first action can be paid for.
     is_limited = draft.repertoire.limits.__contains__
@@ -158,18 +161,22 @@ class _MultiattackReader:
         count = _count(counted[1]) if counted else 1
         swapped = self.routines
         for _ in range(4 if re.match(r"any|each", old) else 1):
-            swapped = [
+            made = (
                 _replacing(routine, action, count, substitute)
                 for routine, substitute in product(swapped, dict.fromkeys(actions))
                 for action in dict.fromkeys(reversed(routine))
                 if action != substitute and action in (replaced or routine)
                 if routine.count(action) >= count
-            ][:_MOST]
+            )
+            swapped = list(islice(made, _MOST))
             self.routines = (self.routines + swapped)[: 2 * _MOST]
 
 
 def _count(word: str) -> int:
-    return _COUNTS.get(word) or int(word)
+    count = _COUNTS.get(word) or int(word)
+    if count > MAX_ROUTINE_LENGTH:
+        raise _NotUnderstoodError
+    return count
 
 
 def _length(parts: list[list[Routine]]) -> int:

@@ -18,7 +18,8 @@ _USUAL = re.compile(
 _STATES = r"(?:grappled|prone|charmed|frightened|restrained|incapacitated|unconscious|paraly[sz]ed)"
 _NEEDS_A_STATE = re.compile(
     rf"(?i)\b{_STATES} (?:creature|target|humanoid)"
-    r"|(?<!no )\b(?:creature|target|humanoid)s?\b(?:(?!\bnot\b|n't\b)[^.]){0,80}?"
+    r"|(?<!no )(?<!unless the )\b(?:creature|target|humanoid)s?\b"
+    r"(?:(?!\b(?:not|unless|until)\b|n't\b)[^.]){0,80}?"
     rf"\b(?:{_STATES}|0 hit points|is grappling)\b"
 )
 
