@@ -56,8 +56,6 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
             raise Refusal(
                 f"{move.name} takes one target. Pick one, or add “area” to it on the sheet."
             )
-        if 0 < move.action.most_targets < len(targets):
-            raise Refusal(f"{move.name} takes at most {move.action.most_targets} targets.")
     if move.action.costs:
         budget.require_costs(actor, move)
     for plugin in fight.plugins + decision.plugins:

@@ -62,7 +62,7 @@ def main(pairs=15):
     for name, results in zip(("floor", "engine"), zip(*runs, strict=True), strict=True):
         costs, shares = zip(*results, strict=True)
         print(
-            f"{name:<7}{median(costs) * 1e6:6.0f} µs a fight; the party wins {sum(shares) / pairs:.1%}"
+            f"{name:<7}{median(costs) * 1e6:6.0f} µs a fight; party wins {sum(shares) / pairs:.1%}"
         )
     ratios = sorted(engine / least for (least, _), (engine, _) in runs)
     print(f"{median(ratios):.1f} times the floor ({ratios[0]:.1f} to {ratios[-1]:.1f})")
