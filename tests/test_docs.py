@@ -1,4 +1,4 @@
-"""The manual and the bot's own messages name only commands, options and pages that exist."""
+"""The manual and the bot's messages name only what exists, and the manual's examples work."""
 
 import re
 from pathlib import Path
@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 from discord import app_commands
 
-from bot import app, cogs
+from bot import app, cli, cogs
 from bot.config import Config
 from bot.core import actions
+from rules.rulebooks.reader import read_rulebook, shipped
+from rules.rulebooks.sheet_text import read_sheets
 from storage import features
 from storage.documents.formats import FORMATS
 from storage.documents.pieces import PIECE_STORES
@@ -17,6 +19,7 @@ from tests.support.command_reference import PAGE, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+CHANGELOG = ROOT / "CHANGELOG.md"
 SOURCES = [path for layer in ("bot", "rules", "storage") for path in ROOT.glob(f"{layer}/**/*.py")]
 
 
@@ -48,7 +51,7 @@ def _exists(tree, name, word, rest):
 def test_every_link_leads_somewhere():
     links = [
         (page, link)
-        for page in PAGES
+        for page in (*PAGES, CHANGELOG)
         for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     ]
     assert len(links) > len(PAGES)
@@ -58,7 +61,7 @@ def test_every_link_leads_somewhere():
 def test_every_link_to_a_heading_finds_it():
     links = [
         (page, page.parent / (path or page.name), anchor)
-        for page in PAGES
+        for page in (*PAGES, CHANGELOG)
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8"))
     ]
     assert links
@@ -79,6 +82,66 @@ def test_the_readme_lists_every_page():
 def test_the_hosting_page_lists_every_setting():
     page = (ROOT / "docs" / "hosts" / "hosting.md").read_text("utf-8")
     assert [name for name in Config.model_fields if f"| `{name.upper()}` |" not in page] == []
+
+
+def _page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def _blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", _page(name), re.DOTALL)
+
+
+def test_the_example_sheets_are_read_as_the_manual_says():
+    texts = _blocks("players/characters.md", "text") + _blocks("players/sheets.md", "text")
+    cleric, wren, lurker, hound = (read_sheets(text, shipped("d20"), "Ann")[0] for text in texts)
+    assert cleric.action("Cure wounds").costs == {"Slots": 1}
+    assert wren.action("Mend").budget == ("bonus action",)
+    assert lurker.routines == (("Fangs", "Hook", "Hook"),)
+    assert lurker.action("Fangs").follow_up.values["half"] == "0"
+    assert [action.trigger.aim for action in hound.actions[1:]] == [
+        "self",
+        "other",
+        "self",
+        "everyone",
+    ]
+
+
+def test_every_whole_line_in_the_tables_of_sheet_words_is_read():
+    lines = re.findall(r"\| `([A-Z]\w+: [^`]+)` \|", _page("players/sheets.md"))
+    [sheet] = read_sheets("\n".join(lines), shipped("d20"), "Ann")
+    assert (len(sheet.actions), sheet.traits, sheet.temporary) == (5, ("Invisible",), 5)
+    assert [held.rounds for held in sheet.conditions] == [None, 7]
+
+
+def test_every_length_and_moment_on_the_page_of_sheet_words_is_read():
+    page, book = _page("players/sheets.md"), shipped("d20")
+
+    def action(words):
+        return read_sheets(f"Hex: WIS save, {words}", book, "Ann")[0].actions[0]
+
+    lengths = re.findall(r"`((?:for|until) [^`]+)`", page)
+    assert len({action(f"gives Charmed {length}").gives for length in lengths}) == 12
+    moments = re.findall(r"`(when [^`]+)`", page)
+    row = re.search(r"`on` is (.+)", _page("gms/rulebooks.md"))[1]
+    assert [action(words).trigger.moment for words in moments] == re.findall(r"`([^`]+)`", row)
+
+
+def test_the_example_rulebook_takes_every_addition_on_its_page():
+    steps, top, *tables = _blocks("gms/rulebooks.md", "toml")
+    book = read_rulebook("\n".join([top, steps, *tables]))
+    assert book.budget == {"action": 3, "reaction": 1}
+    assert [trigger.name for trigger in book.triggers] == ["Nerve", "Last gasp"]
+    assert book.condition_rule("Shaken").triggers[0].name == "Steady"
+
+
+def test_the_example_battle_gives_the_report_in_the_manual(tmp_path, monkeypatch, capsys):
+    [battle], [session] = (_blocks("gms/battles.md", kind) for kind in ("text", "console"))
+    command, _, report = session.partition("\n")
+    monkeypatch.chdir(tmp_path)
+    Path("ford.txt").write_text(battle, "utf-8")
+    assert cli.main(command.split()[2:]) == 0
+    assert capsys.readouterr().out == report
 
 
 @pytest.fixture

@@ -9,9 +9,8 @@ from typing import Any
 
 import discord
 
-from bot.core.base import Bot
 from bot.core.faults import DISCORD_FAULTS, LOCKED, THREAD_ARCHIVED, THREAD_LOCKED
-from bot.core.replies import Reply, as_reply
+from bot.core.messages import Reply, as_reply
 from bot.core.text import clip, listed
 from bot.rate_limits import result_of, unless_held
 from rules.refusal import Refusal
@@ -41,7 +40,7 @@ def missing_permissions(held: discord.Permissions, *needed: str) -> str:
     return listed([PERMISSION_NAMES[name] for name in needed if not getattr(held, name)])
 
 
-async def post(bot: Bot, channel_id: int, reply: Reply | str, *, nonce: str = "") -> int:
+async def post(bot: discord.Client, channel_id: int, reply: Reply | str, *, nonce: str = "") -> int:
     """Send a message and give its id. Discord drops a second send with the same `nonce`."""
     arguments = _for_sending(reply, channel_id, nonce)
     # Without Embed Links, Discord may take a message and leave out its embeds.
@@ -55,7 +54,7 @@ async def post(bot: Bot, channel_id: int, reply: Reply | str, *, nonce: str = ""
 
 
 async def post_or_fall_back(
-    bot: Bot, channel_id: int | None, fallback_id: int, reply: Reply, *, nonce: str = ""
+    bot: discord.Client, channel_id: int | None, fallback_id: int, reply: Reply, *, nonce: str = ""
 ) -> tuple[int, int]:
     """For a thread that may be gone by now. Gives the ids of the channel and the message."""
     if channel_id and channel_id != fallback_id:
@@ -64,7 +63,9 @@ async def post_or_fall_back(
     return fallback_id, await post(bot, fallback_id, reply, nonce=nonce)
 
 
-async def post_direct(bot: Bot, user_id: int, reply: Reply | str, *, nonce: str = "") -> bool:
+async def post_direct(
+    bot: discord.Client, user_id: int, reply: Reply | str, *, nonce: str = ""
+) -> bool:
     """Send a direct message. False if the user does not take them."""
     try:
         channel = await result_of(bot.create_dm(discord.Object(user_id)))
@@ -79,7 +80,9 @@ async def post_direct(bot: Bot, user_id: int, reply: Reply | str, *, nonce: str 
     return True
 
 
-async def rewrite(bot: Bot, channel_id: int, message_id: int, reply: Reply | str) -> bool:
+async def rewrite(
+    bot: discord.Client, channel_id: int, message_id: int, reply: Reply | str
+) -> bool:
     """Replace a message. False if it is gone or closed. A throttled edit raises, to be retried."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     try:
@@ -100,11 +103,11 @@ async def start_thread(channel: discord.TextChannel, message_id: int, name: str)
     return thread.id if thread else message_id
 
 
-async def fetch(bot: Bot, channel_id: int, message_id: int) -> discord.Message:
+async def fetch(bot: discord.Client, channel_id: int, message_id: int) -> discord.Message:
     return await result_of(bot.get_partial_messageable(channel_id).fetch_message(message_id))
 
 
-async def is_deleted(bot: Bot, channel_id: int, message_id: int) -> bool:
+async def is_deleted(bot: discord.Client, channel_id: int, message_id: int) -> bool:
     """The bot's intents bring no word of a deletion, so it has to ask."""
     try:
         await fetch(bot, channel_id, message_id)
@@ -113,7 +116,7 @@ async def is_deleted(bot: Bot, channel_id: int, message_id: int) -> bool:
     return False
 
 
-async def retire(bot: Bot, channel_id: int | None, message_id: int | None) -> None:
+async def retire(bot: discord.Client, channel_id: int | None, message_id: int | None) -> None:
     """Delete a message that a newer one replaces. If that fails, its revision still disarms it."""
     if channel_id and message_id:
         message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
@@ -121,7 +124,7 @@ async def retire(bot: Bot, channel_id: int | None, message_id: int | None) -> No
             await unless_held(message.delete(), _EDIT_PATIENCE_SECONDS)
 
 
-async def collapse(bot: Bot, channel_id: int, message_id: int) -> None:
+async def collapse(bot: discord.Client, channel_id: int, message_id: int) -> None:
     """Like `retire`, but the message's text stays, as a line in the story."""
     message = bot.get_partial_messageable(channel_id).get_partial_message(message_id)
     silent = discord.AllowedMentions.none()
@@ -143,7 +146,7 @@ def _for_sending(reply: Reply | str, channel_id: int, nonce: str) -> dict[str, A
 
 
 @contextmanager
-def _naming_the_obstacle(bot: Bot, channel_id: int) -> Iterator[None]:
+def _naming_the_obstacle(bot: discord.Client, channel_id: int) -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as fault:
@@ -157,7 +160,7 @@ def _naming_the_obstacle(bot: Bot, channel_id: int) -> Iterator[None]:
         raise
 
 
-def _held_in(bot: Bot, channel_id: int) -> discord.Permissions | None:
+def _held_in(bot: discord.Client, channel_id: int) -> discord.Permissions | None:
     """None where the cache does not know, as for an archived thread."""
     channel = bot.get_channel(channel_id)
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and channel.guild.me:
@@ -166,7 +169,7 @@ def _held_in(bot: Bot, channel_id: int) -> discord.Permissions | None:
     return None
 
 
-def _lacking(bot: Bot, channel_id: int) -> str:
+def _lacking(bot: discord.Client, channel_id: int) -> str:
     channel = bot.get_channel(channel_id)
     place, missing = "that channel", ""
     held = _held_in(bot, channel_id)

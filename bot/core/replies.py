@@ -1,17 +1,22 @@
 """Answering an interaction. Nothing pings unless asked to, and a private answer stays private."""
 
 import asyncio
-import io
-from collections.abc import Collection, Iterable, Sequence
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import discord
 
 from bot.core import open_forms
+from bot.core.channels import Unreachable, post
 from bot.core.controls import Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
+from bot.core.messages import Reply as Reply
+from bot.core.messages import Upload as Upload
+from bot.core.messages import as_reply as as_reply
 from bot.core.text import DESCRIPTION_LIMIT, clip, fit_lines, plain
 from rules.refusal import Refusal
 
@@ -21,54 +26,9 @@ STANDS_FOR = "public message"
 """The key in `Interaction.extras` of a message to `update` in place of the pressed one."""
 _SIZEABLE_BYTES = 32_000
 """A second on a line of 256 kbit/s, which is what slow work leaves. Most pictures are smaller."""
-
-
-@dataclass(frozen=True, slots=True)
-class Upload:
-    filename: str
-    content: bytes
-    alt_text: str | None = None
-
-    @property
-    def url(self) -> str:
-        """How an embed in the same message refers to it."""
-        return f"attachment://{self.filename}"
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """A whole message. `text` is Markdown, so anything typed by a user goes through `plain`."""
-
-    text: str = ""
-    embeds: Sequence[discord.Embed] = ()
-    rows: Sequence[Row] = ()
-    uploads: Sequence[Upload] = ()
-    pings: Collection[int] = ()
-
-    def for_sending(self) -> dict[str, Any]:
-        arguments = self._common() | {"files": self._files()}
-        return arguments | {"view": as_view(self.rows)} if self.rows else arguments
-
-    def for_editing(self) -> dict[str, Any]:
-        """Every part is given, so that nothing of the old message is left."""
-        view = as_view(self.rows) if self.rows else None
-        return self._common() | {"attachments": self._files(), "view": view}
-
-    def _common(self) -> dict[str, Any]:
-        users = [discord.Object(user_id) for user_id in self.pings]
-        return {
-            "content": self.text or None,
-            "embeds": list(self.embeds),
-            "allowed_mentions": discord.AllowedMentions(
-                everyone=False, roles=False, replied_user=False, users=users or False
-            ),
-        }
-
-    def _files(self) -> list[discord.File]:
-        return [
-            discord.File(io.BytesIO(upload.content), upload.filename, description=upload.alt_text)
-            for upload in self.uploads
-        ]
+_POSTS_REMEMBERED = 10_000
+_POSTED_APART: WeakKeyDictionary[discord.Client, OrderedDict[int, int]] = WeakKeyDictionary()
+"""For each recent announcement that went to its channel, the interaction that it is about."""
 
 
 class RefusalWithControls(Refusal):
@@ -100,10 +60,6 @@ def embed_of(
     return embed
 
 
-def as_reply(reply: Reply | str) -> Reply:
-    return Reply(reply) if isinstance(reply, str) else reply
-
-
 async def whisper(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Send a new message that only this user can see."""
     reply = as_reply(reply)
@@ -132,8 +88,13 @@ def is_answered_privately(interaction: discord.Interaction[Any]) -> bool:
 
 
 async def announce(interaction: discord.Interaction[Any], reply: Reply | str) -> int:
-    """Send a new message that the whole channel can see, and give its id."""
+    """Send a new message that the whole channel can see, and give its id.
+
+    After a private answer it goes to the channel, since a follow-up would be a reply to that.
+    """
     reply = as_reply(reply)
+    if interaction.channel_id and is_answered_privately(interaction):
+        return await _post_apart(interaction, interaction.channel_id, reply)
     await _make_time_for(interaction, reply)
     arguments = reply.for_sending()
     async with _turn_to_answer(interaction):
@@ -150,6 +111,13 @@ async def announce(interaction: discord.Interaction[Any], reply: Reply | str) ->
             with suppress(*DISCORD_FAULTS):
                 await interaction.delete_original_response()
         return message.id
+
+
+def announcing_interaction_id(bot: discord.Client, message: discord.Message) -> int | None:
+    """Return whose announcement a message is. For a post to a channel, a restart forgets that."""
+    if message.interaction_metadata:
+        return message.interaction_metadata.id
+    return _POSTED_APART[bot].get(message.id) if bot in _POSTED_APART else None
 
 
 async def update(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
@@ -188,6 +156,20 @@ async def acknowledge(interaction: discord.Interaction[Any]) -> None:
         else:
             await interaction.response.defer(ephemeral=True, thinking=True)
             interaction.extras[_PLACEHOLDER] = True
+
+
+async def _post_apart(interaction: discord.Interaction[Any], channel_id: int, reply: Reply) -> int:
+    try:
+        message_id = await post(interaction.client, channel_id, reply)
+    except Unreachable:
+        # It may be the only account of a roll.
+        await whisper(interaction, replace(reply, rows=(), pings=()))
+        raise
+    posted = _POSTED_APART.setdefault(interaction.client, OrderedDict())
+    posted[message_id] = interaction.id
+    if len(posted) > _POSTS_REMEMBERED:
+        posted.popitem(last=False)
+    return message_id
 
 
 async def _make_time_for(interaction: discord.Interaction[Any], reply: Reply) -> None:

@@ -51,11 +51,8 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
         raise Refusal(f"{actor.name} {reason}.")
     if not targets:
         raise Refusal(f"{move.name} needs a target, and no foe is standing. Pick one.")
-    if len(targets) > 1 and len(decision.moves) == 1:
-        if not move.action.area:
-            raise Refusal(
-                f"{move.name} takes one target. Pick one, or add “area” to it on the sheet."
-            )
+    if len(targets) > 1 and len(decision.moves) == 1 and not move.action.area:
+        raise Refusal(f"{move.name} takes one target. Pick one, or add “area” to it on the sheet.")
     if move.action.costs:
         budget.require_costs(actor, move)
     for plugin in fight.plugins + decision.plugins:

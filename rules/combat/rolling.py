@@ -64,7 +64,13 @@ def roll(
     if shared:
         roller.known = {key: value for key, (value, _) in shared.items()}
     grade = "hit" if move.action.always_hits else swing.grade if swing else None
-    index = matchup.index_of(grade) if grade else matchup.settle(roller)
+    if grade:
+        index = matchup.index_of(grade)
+    elif not fight.recording and shared is None and (faces := matchup.by_face):
+        index, known = faces[dice.roll(len(faces)) - 1]
+        roller.known = known.copy()
+    else:
+        index = matchup.settle(roller)
     result = matchup.consequence(index)
     blow = Blow((), result.grade, move.action.tags)
     for share in result.shares:

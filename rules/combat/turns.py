@@ -79,7 +79,7 @@ def advance(fight: Fight) -> None:
             if not loses_turn(fight, combatant):
                 return
             passed += 1
-            if passed > 2 * len(combatants) or _nobody_can_act(fight):
+            if passed > 2 * len(combatants) or (passed == 1 and _nobody_can_act(fight)):
                 return
         pass_over(fight, combatant, turn)
 

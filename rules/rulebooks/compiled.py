@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
 from rules.dice.formulas import names_in, parse_formula
-from rules.randomness import Dice, RandomDice, ScriptedDice
+from rules.randomness import Dice, RandomDice, RecordingDice, ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import NO_RULEBOOK, as_repeated, has_points, has_stat
 from rules.rulebooks.defences import Defences
@@ -38,6 +38,7 @@ from rules.rulebooks.terms import Graph, Term, inside, limited_depth
 
 USUAL = Circumstances()
 _NO_DICE = ScriptedDice(())
+_MOST_FACES = 100
 
 
 class _SteadyDice:
@@ -263,6 +264,24 @@ class Matchup:
                 break
             index += 1
         return index
+
+    @cached_property
+    def by_face(self) -> list[tuple[int, dict[Hashable, Any]]]:
+        """What `settle` returns and learns for each face, if one die alone decides. Else empty."""
+        table: list[tuple[int, dict[Hashable, Any]]] = []
+        sides: list[int] = []
+        while not (self.tested_variables or len(table) >= _MOST_FACES):
+            dice = RecordingDice(ScriptedDice([len(table) + 1]))
+            try:
+                index = self.settle(roller := Roller(dice, {}, {}))
+            except Refusal:  # It wants a second die, or it fails.
+                break
+            if not (sides := sides or dice.sides) or dice.sides != sides:
+                break
+            table.append((index, roller.known))
+            if len(table) == sides[0]:
+                return table
+        return []
 
     def index_of(self, grade: Grade) -> int:
         """Return the last outcome of this grade, for a result that is not rolled."""

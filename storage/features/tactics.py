@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from rules.kit.tactics import AttackKind, Plan
 from storage.documents.pieces import PieceStore
+from storage.migrations import combat_documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,4 +31,6 @@ PLANS = PieceStore(
 )
 
 
-ATTACK_ORDERS = PieceStore("tactics.attack", AttackOrder, noun="attack", limit=50)
+ATTACK_ORDERS = PieceStore(
+    "tactics.attack", AttackOrder, noun="attack", limit=50, upgrades=[combat_documents.attack_order]
+)

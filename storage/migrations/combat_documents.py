@@ -76,6 +76,11 @@ def result(data: Json) -> Json:
     }
 
 
+def attack_order(data: Json) -> Json:
+    """Forget numbers that were copied from a secret sheet, since typed ones are told to all."""
+    return data | {"skill": 0, "damage": ""} if data.get("is_secret") else data
+
+
 def _action(data: Json) -> Json:
     gives = data.get("gives")
     return data | {"gives": gives and gives | {"length": str(gives.get("rounds") or "")}}

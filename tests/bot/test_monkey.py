@@ -7,11 +7,12 @@ from unittest.mock import patch
 
 import discord
 import pytest
-from bot.play.participants import Participant
 
-from bot.cogs.initiative import actions, offers
+from bot.cogs.initiative import offers
 from bot.core.error_handler import answering
 from bot.core.replies import Reply, Upload, announce, whisper
+from bot.play import telling
+from rules.combat.state import Combatant
 from storage.viewer import Viewer
 from tests.support.browser import scripted_table
 from tests.support.monkey import Monkey
@@ -143,19 +144,19 @@ async def test_the_evenings_panels_hold_marked_secrets(table, monkeypatch, comma
     assert any(it.kind == "leak" for it in watch.faults)
 
 
-@pytest.mark.parametrize("careless", [None, actions, offers])
+@pytest.mark.parametrize("careless", [None, telling, offers])
 async def test_an_ambush_is_seen_to_leak_in_its_arithmetic_or_its_odds(
     table, monkeypatch, careless
 ):
     def with_no_secrets(function):
         def careless_function(*arguments):
-            with patch.object(Participant, "is_secret", False):
+            with patch.multiple(Combatant, is_secret=False, is_open=True):
                 return function(*arguments)
 
         return careless_function
 
     if careless:
-        name = "_working" if careless is actions else "_chance"
+        name = "_working" if careless is telling else "_chance"
         monkeypatch.setattr(careless, name, with_no_secrets(getattr(careless, name)))
     monkey = Monkey(table, seed=1)
     with monkey.watch.watching():

@@ -93,9 +93,16 @@ class OldTable(Table):
                 await actor.click(message, custom_id=press["custom_id"])
         return handled[0].outcome
 
-    def _post_alone(self, id, channel, **parts):
+    def post_again(self, messages):
+        for message in messages:
+            self._post(**deepcopy(message))
+
+    def _post_alone(self, **message):
+        self.env.backend.messages[message["channel"]].clear()
+        return self._post(**message)
+
+    def _post(self, id, channel, **parts):
         backend = self.env.backend
-        backend.messages[channel].clear()
         with self._giving_out(id):
             backend.create_message(channel, backend.bot_user.id, **parts)
         return self.channels[channel]

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from functools import partial
+from random import Random
 
 import pytest
 
@@ -10,6 +12,7 @@ from rules.systems import SYSTEMS
 from storage.documents.formats import FORMATS
 from storage.engine.database import Database
 from storage.engine.restoring import restore
+from storage.migrations import maneuvers
 from tests.releases import RELEASES
 from tests.releases.contents import documents_in, missing_from
 from tests.releases.interface import interface_of
@@ -25,6 +28,12 @@ every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda it: it.n
 
 def saved(release, name):
     return json.loads((release / f"{name}.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def _alike_each_time(monkeypatch):
+    """An upgrade rolls the damage of a maneuver that waits for its answer."""
+    monkeypatch.setattr(maneuvers, "Random", partial(Random, 1))
 
 
 @pytest.fixture

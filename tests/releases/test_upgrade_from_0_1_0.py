@@ -100,10 +100,8 @@ async def test_a_stored_combatant_is_a_copy_of_the_creature_of_its_kind(old):
     await old.gm.run("gear stats", character="Wolf", toughness=4, armour=2)
     await old.gm.run("npc add", name="Wolf")
     old.dice.load(10, 6)
-    assert (
-        "**5** damage"
-        in (await old.gm.run("tactics attack", skill=90, damage="d6+5", target="Wolf 2")).text
-    )
+    await old.gm.run("tactics attack", skill=90, damage="d6+5", target="Wolf 2")
+    assert "**Wolf 2** · **Hit** (head) · **5** damage" in old.spectator.sees()
 
 
 async def test_no_new_entry_answers_to_an_old_undo_button(env, tmp_path, monkeypatch):

@@ -2,11 +2,15 @@ from fractions import Fraction
 
 import pytest
 
+from rules.combat.decisions import Act
+from rules.combat.engine import decide
 from rules.dice import parse
 from rules.handedness import read_trait, roll_trait
+from rules.kit.maneuvering import Maneuver, TypedAttack
 from rules.kit.maneuvers import Attack, read_maneuver
 from rules.refusal import Refusal
 from rules.step_dice import StepCheck
+from tests.rules.combat.arena import Arena
 from tests.support.enumeration import enumerate_dice
 
 
@@ -42,18 +46,32 @@ def test_a_step_roll_succeeds_as_often_as_it_says(check):
 @pytest.mark.parametrize(
     ("attack", "rule", "chances"),
     [
-        (Attack(parse("d20+5"), 15), "force", shares(20, miss=9, choice=10, forced=1)),
-        (Attack(parse("d20+5"), 15, 19), "force", shares(20, miss=9, choice=9, forced=2)),
-        (Attack(parse("d20+5"), 15, 19), "never", shares(20, miss=9, choice=11)),
-        (Attack(parse("d20+5"), 15, 19), "confirm", shares(400, miss=180, choice=198, forced=22)),
-        (Attack(parse("d20"), 30, 19), "force", shares(20, miss=19, forced=1)),
-        (Attack(parse("d4+d20"), 2), "force", shares(20, choice=19, forced=1)),
-        (Attack(parse("d20 adv"), 11), "force", shares(400, miss=100, choice=261, forced=39)),
-        (Attack(parse("3d6"), 10, 4, True), "force", shares(216, miss=108, choice=104, forced=4)),
+        (TypedAttack("d20+5", 15, "1"), "force", shares(20, miss=9, choice=10, forced=1)),
+        (TypedAttack("d20+5", 15, "1", 19), "force", shares(20, miss=9, choice=9, forced=2)),
+        (TypedAttack("d20+5", 15, "1", 19), "never", shares(20, miss=9, choice=11)),
+        (
+            TypedAttack("d20+5", 15, "1", 19),
+            "confirm",
+            shares(400, miss=180, choice=198, forced=22),
+        ),
+        (TypedAttack("d20", 30, "1", 19), "force", shares(20, miss=19, forced=1)),
+        (TypedAttack("d4+d20", 2, "1"), "force", shares(20, choice=19, forced=1)),
+        (TypedAttack("d20 adv", 11, "1"), "force", shares(400, miss=100, choice=261, forced=39)),
+        (
+            TypedAttack("3d6", 10, "1", 4, True),
+            "force",
+            shares(216, miss=108, choice=104, forced=4),
+        ),
     ],
 )
 def test_maneuver_outcomes(attack, rule, chances):
-    assert enumerate_dice(lambda dice: attack.attempt(dice, rule).outcome) == chances
+    def stage(dice):
+        fight, maneuver = Arena(None).fight, Maneuver("trip", rule, attack)
+        moves = (attack.move(fight, None),)
+        decide(fight, Act(fight.meet("A"), moves, [fight.meet("B")], plugins=(maneuver,)), dice)
+        return maneuver.stage
+
+    assert enumerate_dice(stage) == chances
 
 
 def test_an_attack_needs_dice_and_a_critical_that_they_can_show():

@@ -62,7 +62,7 @@ async def test_an_evening(new_table):
     assert "is down" in (await alice.press(board(table), "Mace")).text
     assert "Took back" in (await gm.press(await screen(), "Undo")).text
     assert "Undone by" in alice.sees()
-    assert "4/4" in board_text(table)
+    assert "Wolf · unhurt" in board_text(table)
     await alice.press(board(table), "Next")
     table.dice.load(19, 4)
     await gm.press(board(table), "Bite")

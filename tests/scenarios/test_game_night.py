@@ -114,7 +114,7 @@ async def fight(table):
     await alice.press(board(table), "Next")
     await table.restart()
     assert acting(table) == "Wolf 1"
-    assert "7/11 HP" in board_text(table)
+    assert "**Wolf 1** · hurt" in board_text(table)
     assert "6 combatants" in board_text(table)
 
 

@@ -74,7 +74,7 @@ def without_ids(value):
         return list(map(without_ids, value))
     if not isinstance(value, dict):
         return value
-    changing = ("imported", "irregular", "seeds", "counter", "interaction")
+    changing = ("imported", "irregular", "seeds", "counter", "interaction", "log_entries")
     return {
         key: bool(it) if ID_FIELD.fullmatch(key) and "user" not in key else without_ids(it)
         for key, it in value.items()
@@ -139,7 +139,7 @@ async def test_a_campaign_moves_and_goes_on_and_then_both_servers_remove_the_bot
     await bob.run("initiative show")
     await alice.press(trackers.board(table), "Next")
     assert trackers.acting(table) == "Bo"
-    assert "took back a shot" in (await gm.run("gear undo")).text
+    assert "took back Ann's Laser rifle" in (await gm.run("gear undo")).text
     assert "Laser rifle" in (await alice.run("gear show", character="Ann")).text
     table.dice.load(3, 1, 1)
     assert "bishop" in (await bob.run("cooker cook", item="Hat")).text

@@ -22,6 +22,7 @@ GOBLINS = [f"Goblin {number}" for number in range(1, 6)]
 @pytest.fixture
 async def fight(table):
     """Mira, five goblins and Bo, in that order, with Mira up."""
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
     await table.gm.run("game rulebook", name="d20")
     await write_sheet(table.alice, "Mira", MIRA)
     await write_sheet(table.bob, "Bo", "AC 12, HP 11, DEX 8\nAxe: attack, bonus +5, damage 1d8")
@@ -53,11 +54,12 @@ async def test_a_goblin_attacks_and_the_turn_passes_in_one_press_and_two_calls(f
     assert "15/24" in (await fight.alice.run("character show")).text
 
 
-async def test_typed_damage_keeps_clear_of_the_global_limit_while_the_boards_token_lasts(fight):
+async def test_typed_damage_makes_one_limited_call_and_no_follow_up_to_its_private_answer(fight):
     for _ in range(2):
         harm = await fight.gm.run("initiative damage", name="Bo", amount="2")
         assert harm.private
-        assert not any("/channels/" in it.path for it in harm.calls)
+        assert sum("/channels/" in call.path for call in harm.calls) <= 1
+        assert not any(call.method == "POST" and "/webhooks/" in call.path for call in harm.calls)
     assert [it.filename for message in fight.bob.history() for it in message.attachments] == [
         "sides.png"
     ]
@@ -72,9 +74,8 @@ async def test_a_fireball_on_five_goblins_takes_two_presses_and_the_fallen_lose_
     blast = await fight.alice.press(board(fight), "Fireball")
     assert blast.text.count("is down") == 4
     assert "2/3 Slots" in blast.text
-    assert "Goblin ×5 · 1 of 5 standing · 3 HP" in board_text(fight)
-    assert "Goblin 4 · 3/7 HP" in (await fight.bob.run("initiative details")).text
-    await fight.alice.press(board(fight), "Next")
+    assert "**Goblin 4** · 3/7 HP · 1 of 5 standing" in board_text(fight)
+    assert "**Goblin 4** · 3/7 HP" in (await fight.bob.run("initiative details")).text
     assert acting(fight) == "Goblin 4"
     assert "1 of 5 standing" in (await fight.spectator.press(board(fight), "Catch me up")).text
     await fight.gm.press(board(fight), "Clear fallen")
@@ -86,6 +87,8 @@ async def test_a_cleric_blesses_and_heals_by_herself_until_her_slots_run_out(fig
     await fight.alice.press(board(fight), "Bless")
     assert board_text(fight).count("Blessed (10)") == 2
     await fight.gm.run("initiative damage", name="Bo", amount="10")
+    await fight.gm.press(board(fight), "All pass")
+    await fight.bob.press(board(fight), "Next")
     await fight.alice.pick(board(fight), "Bo")
     fight.dice.load(4)
     assert "heals **7** · 8/11 HP" in (await fight.alice.press(board(fight), "Cure")).text
@@ -110,7 +113,7 @@ async def test_a_result_can_be_amended_and_undone_with_its_cost(fight):
     amended = await fight.bob.fill(
         await fight.bob.press(account, "Amend"), who=["0"], amount="half"
     )
-    assert "**6** damage · 5/11 HP · up again" in amended.text
+    assert "**6** damage · 5/11 HP · **Bo** is up again" in amended.text
 
 
 async def test_the_gm_can_confirm_results_first(fight):
@@ -120,12 +123,12 @@ async def test_the_gm_can_confirm_results_first(fight):
     assert "7, 7, 7, 7, 7 HP" in board_text(fight)
     assert "Only the GM" in (await fight.alice.press(account, "Apply")).text
     await fight.gm.press(account, "Apply")
-    assert "4, 7, 7, 7, 7 HP" in board_text(fight)
+    assert "**Goblin 1** · 4/7 HP" in board_text(fight)
 
 
 async def test_conditions_end_on_a_save_or_with_anyones_turn_and_temporary_points_go_first(fight):
     fight.dice.load(2)
-    await fight.alice.press(board(fight), "Hold")
+    await fight.alice.run("action", name="Hold")
     await fight.gm.run(
         "initiative condition", name="Bo", condition="Dodging", whose="Goblin 3", at_start=True
     )
@@ -145,7 +148,9 @@ async def test_a_maneuver_is_the_defenders_choice_and_momentum_adds_to_a_blow(fi
     assert "1d6" not in account.text
     assert fight.gm.id in account.pings
     await fight.gm.press(account.messages[0], "Accept")
-    assert "Prone ×1" in board_text(fight)
+    assert "**Goblin 1** · 7/7 HP · Prone" in board_text(fight)
+    await fight.gm.press(board(fight), "All pass")
+    await fight.bob.press(board(fight), "Next")
     fight.dice.load(20)
     await fight.bob.run("maneuver", maneuver="disarm", npc="Goblin 2")
     assert "Disarmed ×1" in board_text(fight)
@@ -197,10 +202,10 @@ async def test_six_heroes_fight_sixteen_foes_in_a_few_presses(table):
 
     presses = [await gm.press(board(table), "Next")]
     for player in players:
-        presses += [await player.press(board(table), label) for label in ("Sword", "Next")]
+        presses.append(await player.press(board(table), "Sword"))
     presses.append(await gm.pick(board(table), "All attack: spread"))
     presses += [await gm.press(board(table), label) for label in ("All 14 attack", "All 2 attack")]
-    assert len(presses) == 16
+    assert len(presses) == 10
     assert len(re.findall(r"\*\*(?:Hit|Miss)\*\*", table.spectator.sees())) == 22
     assert "**Mutant 2**: Club → **Hero 1**" in table.spectator.sees()
     assert "Round 2: **Hero 0** is up" in board_text(table)
@@ -208,6 +213,7 @@ async def test_six_heroes_fight_sixteen_foes_in_a_few_presses(table):
 
 async def test_a_phaser_is_an_action_and_downs_an_orc_and_a_tactic_counts(table):
     gm, alice = table.gm, table.alice
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
     await gm.run("game rulebook", name="percentile")
     await write_sheet(alice, "Ana", "BS 50, Wounds 9, Initiative 50")
     await alice.run("gear give", item="handheld")
@@ -300,12 +306,13 @@ async def test_stats_work_in_the_dice_of_the_tracker_and_of_a_maneuver(fight):
     tried = await fight.alice.run(
         "maneuver", maneuver="knock down", attack="d20 + Stealth", to_hit=99, damage="d6"
     )
-    assert "**14**" in tried.text
+    assert "+ 4 = 14" in tried.text
 
 
 @pytest.fixture
 async def shootout(table):
     """Ana, who has a phaser and a suit and is up, and two orcs."""
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
     await table.gm.run("game rulebook", name="percentile")
     await write_sheet(table.alice, "", "Ana\nBS 50, Wounds 9, Toughness 2, Initiative 50")
     for item in ("handheld", "suit"):
@@ -329,7 +336,8 @@ async def test_a_ray_gun_takes_a_maneuver_momentum_a_tactic_and_an_amendment(sho
     assert "**3** damage" not in shot.text
     assert "10, 10 Wounds" in board_text(shootout)
     await gm.press(shot.messages[0], "Accept")
-    assert "Disarmed ×1" in board_text(shootout)
+    assert "**Orc 1** · 10/10 Wounds · Disarmed" in board_text(shootout)
+    await gm.press(board(shootout), "All pass")
 
     await alice.run("momentum gain", dice=2, character="Ana")
     shootout.dice.load(2, 3, 30, 6)
@@ -338,8 +346,7 @@ async def test_a_ray_gun_takes_a_maneuver_momentum_a_tactic_and_an_amendment(sho
     account = shot.messages[0]
     amended = await gm.fill(await gm.press(account, "Amend"), who=["0"], amount="half")
     assert "10, 6 Wounds" in board_text(shootout)
-    for _ in range(2):
-        await gm.run("initiative undo")
+    await gm.run("initiative undo")
     assert "10, 10 Wounds" in board_text(shootout)
     assert "🔥 2" in board_text(shootout)
     assert "has been undone" in (await gm.press(amended.messages[0], "Amend")).text
@@ -379,10 +386,14 @@ async def test_any_hit_ruins_a_suit_and_lands_where_the_gms_table_says(shootout)
 async def test_a_tactics_attack_takes_skill_damage_and_target_from_the_sheets(shootout):
     await shootout.alice.press(board(shootout), "Next")
     shootout.dice.load(27, 5)
-    assert "Ana**: 5/9 Wounds" in (await shootout.gm.run("tactics attack")).text
+    await shootout.gm.run("tactics attack")
+    assert "Ana · 5/9 Wounds" in board_text(shootout)
     await shootout.gm.run("initiative edit", name="Orc 1", hide_hp=True)
     shootout.dice.load(90)
-    assert "27" not in (await shootout.gm.run("tactics attack")).text
+    before = shootout.spectator.sees().count("27")
+    await shootout.gm.run("tactics attack")
+    assert "**Miss**" in shootout.spectator.sees()
+    assert shootout.spectator.sees().count("27") == before
 
 
 @pytest.mark.parametrize(
@@ -445,9 +456,10 @@ async def test_a_secret_npcs_step_die_is_left_out_of_the_arithmetic(duel):
 
 async def test_healing_that_costs_is_for_oneself_and_a_contest_is_with_a_foe(duel):
     assert "7/9 HP, 2/3 Mana" in (await duel.alice.press(board(duel), "Salve")).text
+    await duel.gm.press(board(duel), "Next")
     duel.dice.load(6)
     await duel.alice.press(board(duel), "Grab")
-    assert "Troll · Held" in board_text(duel)
+    assert "**Troll** · Held" in board_text(duel)
 
 
 async def test_a_dismissed_action_costs_nothing(fight):
@@ -463,10 +475,15 @@ async def test_a_repeated_save_keeps_the_secret_dc_of_a_caster_who_is_not_in_the
     fight.dice.load(1)
     await fight.gm.run("action", name="Hex", by="Hag", target="Mira")
     fight.dice.load(13)
-    assert "fails to shake off Cursed." in (await fight.alice.press(board(fight), "Next")).text
+    await fight.alice.press(board(fight), "Next")
+    assert "fails to shake off Cursed (total 1d20 \\[13\\] + 3 = 16)." in board_text(fight)
     await fight.gm.press(board(fight), "Back")
+    assert "shake" not in (await fight.alice.press(board(fight), "Next")).text.split("Back one")[-1]
+    await fight.gm.press(board(fight), "All pass")
+    await fight.bob.press(board(fight), "Next")
     fight.dice.load(14)
-    assert "shakes off Cursed." in (await fight.alice.press(board(fight), "Next")).text
+    assert "shakes off Cursed" in (await fight.alice.press(board(fight), "Next")).text
+    assert "DC 17" not in fight.spectator.sees()
 
 
 async def test_a_foe_with_no_hit_points_is_the_last_resort_and_a_hit_on_it_says_so(table):
@@ -496,9 +513,10 @@ async def test_a_horde_fights_on_when_one_of_it_falls_by_its_own_attack(table):
 
 async def test_healing_amended_to_nothing_gives_back_the_condition_that_it_cleared(table):
     await table.gm.run("game rulebook", name="cairn")
-    await write_sheet(table.alice, "Ana", "HP 1/4\nConditions: Critical damage\nTend: heal")
+    await write_sheet(table.alice, "Ana", "HP 1/4\nConditions: Critical damage")
+    await write_sheet(table.bob, "Bo", "Tend: heal")
     await table.alice.run("initiative join")
-    account = (await table.alice.run("action", name="Tend")).messages[0]
+    account = (await table.bob.run("action", name="Tend", target="Ana")).messages[0]
     assert "Critical damage" not in board_text(table)
     await table.gm.fill(await table.gm.press(account, "Amend"), who=["0"], amount="none")
     assert "down · Critical damage" in board_text(table)
@@ -533,8 +551,8 @@ async def test_a_secret_npcs_skill_shows_in_neither_a_volley_nor_a_shot(shootout
     volley = await gm.run("action", name="Bow", by="Orc 1")
     shot = await gm.run("gear fire", character="Orc", range=5, target="Ana")
     assert "(packed group)" in volley.text
-    assert "fires at **Ana**" in shot.text
-    assert "skill 27" not in shot.text
+    assert "Laser rifle → **Ana**" in shot.text
+    assert not re.search("27|needed 54", shootout.spectator.sees())
 
 
 async def test_a_condition_with_the_longest_name_that_a_rulebook_allows_lands(table):

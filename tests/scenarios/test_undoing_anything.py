@@ -21,7 +21,7 @@ REVISIONS = {"revision", "started", "next_id"}
 MESSAGES = {"channel_id", "message_id", "news"}
 # The tracker copies this from the rulebook whenever it is opened.
 COPIED = {"track"}
-IGNORED = REVISIONS | MESSAGES | COPIED
+IGNORED = REVISIONS | MESSAGES | COPIED | {"edition"}
 # Which mystery or character was last used, and what a message's buttons have to remember.
 POINTERS = {
     "mystery.recent",

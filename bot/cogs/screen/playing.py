@@ -97,7 +97,7 @@ async def _rest(interaction: Interaction, revision: int) -> None:
     await update(interaction, await screen(interaction, timers=timers))
     await send_cards(interaction, timers.encounters)
     if news and tracker.table_channel_id == here(interaction):
-        await announce(interaction, news)  # Only an answer can be marked as undone.
+        await announce(interaction, news)  # Which, unlike a post, can be marked as undone.
     elif news:
         await post(interaction.client, tracker.table_channel_id, news)
     await initiative.follow(interaction, tracker)

@@ -7,6 +7,7 @@ import discord
 
 from bot.core.base import Bot
 from bot.core.faults import DISCORD_FAULTS
+from bot.core.replies import announcing_interaction_id
 from bot.core.text import MESSAGE_LIMIT, clip, mention, subtext
 from bot.rate_limits import unless_held
 from storage.documents.log import Origin
@@ -27,7 +28,7 @@ async def mark_undone(
         async for it in channel.history(
             after=discord.Object(source_id - 1), limit=_MESSAGES_SEARCHED
         ):
-            announced = source_id in (it.id, it.interaction_metadata and it.interaction_metadata.id)
+            announced = source_id in (it.id, announcing_interaction_id(bot, it))
             spared = it.flags.ephemeral or it.id in sparing_ids or it.content.startswith(_MARK)
             if announced and not spared:
                 text = clip(f"{mark}\n{it.content}", MESSAGE_LIMIT)

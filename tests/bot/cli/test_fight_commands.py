@@ -105,7 +105,7 @@ def test_simulate_takes_a_sheet_or_a_record(capsys, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["kicker"], "Give one fight record, or two fighters"),
+        (["kicker"], "Give a battle file, one fight record, or two fighters"),
         (["kicker", "ninja"], "no ready-made fighter called “ninja”"),
         (["kicker", "iron ox"], "two of one kind"),
         (["kicker", "absent.json"], "absent.json: cannot be read"),

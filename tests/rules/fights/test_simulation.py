@@ -1,7 +1,7 @@
 import pytest
 
 from rules.fights.records import setup_of
-from rules.fights.simulation import Simulation
+from rules.fights.simulation import HostedContest, Simulation
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.systems import ANALYSTS, SYSTEMS
@@ -12,10 +12,10 @@ HELPLESS = {"wounds": {"broken": ["left_arm", "right_arm", "left_leg"]}, "skills
 MARKSMAN = {"ref": 10, "skills": {"rifle": 10}, "weapon": {**RIFLE, "damage": "1d6+50"}}
 
 
-def simulation(head, **options):
+def simulation(head, strength="novice", shuffle=False):
     system = head["system"]
-    dice = RandomDice.seeded(1)
-    return Simulation(SYSTEMS[system], ANALYSTS[system], head, dice, strength="novice", **options)
+    contest = HostedContest(SYSTEMS[system], ANALYSTS[system], head, strength, shuffle)
+    return Simulation(contest, RandomDice.seeded(1))
 
 
 @pytest.mark.parametrize("name", ["mma-alley", "clash-finisher"])
@@ -29,7 +29,7 @@ def test_batches_add_up_to_the_same_as_one_run(name):
 
 def test_wins_lengths_and_deaths_are_counted():
     head = setup([fighter("A", **MARKSMAN), fighter("B", **HELPLESS)])
-    tally = Simulation(SYSTEMS["mma"], ANALYSTS["mma"], head, RandomDice.seeded(1)).play(5)
+    tally = simulation(head, "champion").play(5)
     assert (tally.wins, tally.deaths, tally.fatal_fights) == ({"A": 5, "B": 0}, {"B": 5}, 5)
     assert tally.median_rounds == tally.mean_rounds == 1
 
@@ -45,10 +45,7 @@ def test_shuffling_shares_out_the_first_move():
     head = setup([fighter("A", **MARKSMAN), fighter("B", **MARKSMAN)])
 
     def wins(shuffle):
-        dice = RandomDice.seeded(1)
-        return (
-            Simulation(SYSTEMS["mma"], ANALYSTS["mma"], head, dice, shuffle=shuffle).play(40).wins
-        )
+        return simulation(head, "champion", shuffle).play(40).wins
 
     assert wins(False)["B"] == 0
     assert 10 < wins(True)["B"] < 30

@@ -1,33 +1,51 @@
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
+from rules.combat.events import Harmed, Resolved
 from rules.kit import gear
-from rules.kit.attacks import Defence, Figures, LocationTable, attack, swapped
+from rules.kit.armoury import Armoury, EyesTested, Shot
+from rules.kit.attacks import Figures, HouseLocations, LocationTable, percentile_move
 from rules.kit.gear import WEAPONS, Loadout, Weapon
-from rules.randomness import ScriptedDice
 from rules.refusal import Refusal
-from rules.sums import Part, total
+from rules.sums import total
+from tests.rules.combat.arena import Arena, of_type
 
 JURY_RIGGED, HANDHELD, SIGHTED, LASER = WEAPONS
 
 
-def shoot(*faces, weapon=HANDHELD, charges=1, skill=100, toughness=0, armour=0, **figures):
-    dice = ScriptedDice(faces)
-    parts = [Part("skill", skill)]
-    shot = gear.shoot(dice, weapon, charges, parts, Defence(toughness, armour), Figures(**figures))
-    assert dice.left_over == []
-    return shot
+def shoot(*faces, weapon=HANDHELD, charges=1, skill=100, figures=None, **target):
+    """Fire at someone who has the `target` loadout, in a game with no rulebook."""
+    armoury = Armoury(figures or Figures())
+    armoury.loadouts = {1: gear.give(Loadout(skill=skill), weapon), 2: Loadout(**target)}
+    arena = Arena(None, armoury, HouseLocations(armoury.figures))
+    shooter, victim = (arena.fight.meet(f"P{n}", owner_id=n, character_id=n) for n in (1, 2))
+    shot = Shot(armoury, weapon.name, 0, charges)
+    events = arena.act(shooter, weapon.name, victim, dice=faces, plugins=(shot,))
+    [resolved] = of_type(events, Resolved)
+    return SimpleNamespace(
+        arena=arena,
+        armoury=armoury,
+        hit=resolved.grade != "miss",
+        location=resolved.detail,
+        wounds=sum(event.taken for event in of_type(events, Harmed)),
+        tests_eyes=bool(of_type(events, EyesTested)),
+        target=armoury.loadouts[2],
+    )
+
+
+def swapped(roll):
+    return int(f"{roll % 100:02}"[::-1]) or 100
 
 
 def test_an_attack_hits_at_or_under_the_skill():
-    assert shoot(45, 1, skill=45).attack.hit
-    assert not shoot(46, skill=45).attack.hit
+    assert shoot(45, 1, skill=45).hit
+    assert not shoot(46, skill=45).hit
 
 
-def test_digits_swap_as_they_are_written():
-    for roll in range(1, 101):
-        assert swapped(roll) == (int(f"{roll % 100:02}"[::-1]) or 100)
+def test_a_shot_spends_its_charges_even_on_a_miss():
+    assert shoot(46, skill=45, charges=3).armoury.loadouts[1].carried().charges == 7
 
 
 @pytest.mark.parametrize(
@@ -43,13 +61,13 @@ def test_digits_swap_as_they_are_written():
 )
 def test_each_location_takes_its_band_of_swapped_rolls(low, high, location):
     for place in range(low, high + 1):
-        assert shoot(swapped(place), 1).attack.hit.location == location
+        assert shoot(swapped(place), 1).location == location
 
 
 def test_locations_can_be_rolled_apart_on_another_table():
     table = LocationTable((9, 24, 44, 79, 89, 100))
     hits = Counter(
-        shoot(1, roll, 1, roll_location=True, locations=table).attack.hit.location
+        shoot(1, 1, roll, figures=Figures(roll_location=True, locations=table)).location
         for roll in range(1, 101)
     )
     assert list(hits.values()) == [9, 15, 20, 35, 10, 11]
@@ -78,7 +96,7 @@ def test_range_bands(weapon, short, long, extreme):
 def test_a_phaser_does_d6_and_five_for_each_charge_after_the_first(phaser):
     for face in (1, 6):
         shots = [shoot(50, face, weapon=phaser, charges=charges) for charges in range(1, 6)]
-        assert [it.attack.hit.damage.wounds - face for it in shots] == [0, 5, 10, 15, 20]
+        assert [it.wounds - face for it in shots] == [0, 5, 10, 15, 20]
     with pytest.raises(Refusal, match="d6 lacks"):
         shoot(50, 7, weapon=phaser)
 
@@ -107,9 +125,9 @@ def test_two_of_a_kind_keep_their_own_charges():
 
 
 def test_a_laser_does_d6_and_five_less_toughness_and_armour():
-    assert shoot(66, 4, weapon=LASER).attack.hit.damage.wounds == 9
-    assert shoot(66, 4, weapon=LASER, toughness=3, armour=2).attack.hit.damage.wounds == 4
-    assert shoot(66, 1, weapon=LASER, toughness=5, armour=3).attack.hit.damage.wounds == 0
+    assert shoot(66, 4, weapon=LASER).wounds == 9
+    assert shoot(66, 4, weapon=LASER, toughness=3, armour=2).wounds == 4
+    assert shoot(66, 1, weapon=LASER, toughness=5, armour=3).wounds == 0
 
 
 @pytest.mark.parametrize(
@@ -118,28 +136,35 @@ def test_a_laser_does_d6_and_five_less_toughness_and_armour():
 )
 def test_a_laser_to_the_head_tests_each_eye_at_ten_times_toughness(left, right, blind):
     shot = shoot(10, 1, left, right, weapon=LASER, toughness=3)
-    assert gear.shot_at(Loadout(), shot).blind_eyes == blind
+    assert shot.target.blind_eyes == blind
 
 
 def test_only_a_laser_and_only_the_head_tests_eyes():
-    assert not shoot(10, 1, toughness=3).dazzles
-    assert not shoot(66, 1, weapon=LASER, toughness=3).dazzles
+    assert not shoot(10, 1, toughness=3).tests_eyes
+    assert not shoot(66, 1, weapon=LASER, toughness=3).tests_eyes
 
 
 def test_a_blind_eye_stays_blind_after_a_passed_test():
-    shot = shoot(10, 1, 1, 1, weapon=LASER, toughness=3)
-    assert gear.shot_at(Loadout(blind_eyes=("left",)), shot).blind_eyes == ("left",)
+    shot = shoot(10, 1, 1, 1, weapon=LASER, toughness=3, blind_eyes=("left",))
+    assert shot.target.blind_eyes == ("left",)
 
 
 def test_any_hit_ruins_a_suit_and_a_miss_does_not():
-    suited = Loadout(suit="intact")
-    assert gear.shot_at(suited, shoot(50, 1, toughness=9)).suit == "ruined"
-    assert gear.shot_at(suited, shoot(51, skill=50)).suit == "intact"
+    assert shoot(50, 1, toughness=9, suit="intact").target.suit == "ruined"
+    assert shoot(51, skill=50, suit="intact").target.suit == "intact"
 
 
-def test_bad_damage_dice_are_refused_even_if_the_attack_would_miss():
+def test_a_shot_amended_to_nothing_spares_the_suit_and_the_eyes():
+    shot = shoot(10, 1, 99, 99, weapon=LASER, toughness=3, suit="intact", blind_eyes=("left",))
+    assert (shot.target.suit, shot.target.blind_eyes) == ("ruined", ("left", "right"))
+    shot.arena.amend(0, "none")
+    spared = shot.armoury.loadouts[2]
+    assert (spared.suit, spared.blind_eyes) == ("intact", ("left",))
+
+
+def test_bad_damage_dice_are_refused_before_the_attack_is_rolled():
     with pytest.raises(Refusal):
-        attack(ScriptedDice([99]), [], Figures(), damage="lots", defence=Defence())
+        percentile_move(Arena(None).fight, "Shot", 50, "lots")
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,26 @@ from itertools import combinations
 
 import pytest
 
+from rules.combat.decisions import Act
+from rules.combat.odds import chance_to_land
 from rules.kit import tactics
+from rules.kit.attacks import percentile_move
 from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, TACTICS
-from rules.kit.tactics import Plan
-from rules.sums import total
+from rules.kit.tactics import CLIMBING, Plan, Tactics
+from tests.rules.combat.arena import PERCENTILE, Arena, points
 
 
-def chance(kind, attackers=None, defenders=None, **options):
-    ours, theirs = BY_KEY.get(attackers), BY_KEY.get(defenders)
-    return total(tactics.chance_parts(35, kind, ours, theirs, **options))
+def skirmish(kind, attackers="", defenders="", climbing=False):
+    plans = {"Orcs": Plan(tactic_key=attackers), "Elves": Plan(tactic_key=defenders)}
+    arena = Arena(PERCENTILE, Tactics(plans))
+    orc, elf = arena.npc("Orc", "Wounds 9", side="Orcs"), arena.npc("Elf", "Wounds 9", side="Elves")
+    move = percentile_move(arena.fight, "Attack", 35, "2", kind, *[CLIMBING] * climbing)
+    return arena, Act(orc, (move,), [elf]), elf
+
+
+def chance(*plans, **options):
+    arena, act, elf = skirmish(*plans, **options)
+    return round(100 * chance_to_land(arena.fight, act, elf))
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
@@ -50,9 +61,18 @@ def test_a_charge_is_ten_to_hit():
     assert chance("melee", "charge") == 45
 
 
-def test_only_a_boulder_does_five_more():
-    assert total(tactics.damage_parts("boulder", BY_KEY["boulders"])) == 5
-    assert tactics.damage_parts("shot", BY_KEY["boulders"]) == []
+@pytest.mark.parametrize(("kind", "harm"), [("boulder", 7), ("shot", 2)])
+def test_only_a_boulder_does_five_more(kind, harm):
+    arena, act, elf = skirmish(kind, "boulders")
+    arena.do(act, 1)
+    assert points(elf) == 9 - harm
+
+
+def test_a_volley_goes_at_a_random_foe():
+    arena, act, elf = skirmish("shot", "volley")
+    other = arena.npc("Sprite", "Wounds 9", side="Elves")
+    arena.do(act, 2, 70)
+    assert points(elf, other) == (9, 7)
 
 
 @pytest.mark.parametrize("key", ["wait", "flank", "split"])

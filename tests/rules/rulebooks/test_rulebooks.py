@@ -6,17 +6,21 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from rules.rulebooks.acting import moved, roll_action
 
 from bot.cli import main
+from rules.combat.decisions import Act
+from rules.combat.engine import decide
+from rules.combat.events import Harmed, Resolved
+from rules.combat.odds import action_odds
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
-from rules.rulebooks.characters import is_down, made, rested, stat_texts
+from rules.rulebooks.characters import made, rested, stat_texts
+from rules.rulebooks.compiled import move_of
 from rules.rulebooks.linking import Circumstances
-from rules.rulebooks.odds import action_odds, chance_to_land
 from rules.rulebooks.reader import SHIPPED, read_rulebook, shipped
-from rules.rulebooks.sheet import Action, Sheet, Track
+from rules.rulebooks.sheet import Action, Sheet
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
+from tests.rules.combat.arena import Arena, of_type
 from tests.support.enumeration import enumerate_dice
 
 EXPECTED = json.loads((Path(__file__).parent / "expected.json").read_text())
@@ -47,19 +51,25 @@ def sheet(text, book=D20):
     return made(book, read_sheets(text, book, "Someone")[0], RandomDice.seeded(1))
 
 
-def assert_odds_match_rolls(book, action, actor, target, given=PLAIN):
+def played(book, action, actor, target, dice):
+    """Return the outcome of an action, the harm taken from it, and whether its target is down."""
+    fight = Arena(book).fight
+    pair = fight.meet("Actor", actor), fight.meet("Target", target)
+    events = decide(fight, Act(pair[0], (move_of(book, action),), pair[1:]), dice)
+    harm = sum(event.taken for event in of_type(events, Harmed))
+    return of_type(events, Resolved)[0].outcome, harm, pair[1].is_down
+
+
+def assert_odds_match_rolls(book, action, actor, target):
     def play(dice):
-        [result], _ = roll_action(book, action, actor, [target], given, dice)
-        after = moved(book, target, result.effect)
-        after = after.with_conditions(it.condition for it in result.effect.gives)
-        return result.outcome, result.effect.harm, is_down(book, after)
+        return played(book, action, actor, target, dice)
 
     outcomes, harm, downs = Counter(), 0, 0
     for (outcome, dealt, down), chance in enumerate_dice(play, most_dice=30).items():
         outcomes[outcome] += chance
         harm += chance * dealt
         downs += chance * down
-    odds = action_odds(book, action, actor, target, given)
+    odds = action_odds(book, action, actor, target, PLAIN)
     assert odds.outcomes == pytest.approx({it: float(outcomes[it]) for it in odds.outcomes})
     assert (odds.harm, odds.downs) == pytest.approx((float(harm), float(downs)))
 
@@ -177,31 +187,6 @@ def test_a_faulty_rulebook_is_refused_by_key_and_cause(old, new, said):
         read_rulebook(D20.text.replace(old, new, 1))
 
 
-def test_one_fireball_is_rolled_for_all_with_a_save_each_and_paid_for_once():
-    mira = sheet(MIRA)
-    targets = [sheet("HP 30"), sheet("HP 30\nResists: fire"), sheet("HP 30\nImmune: fire")]
-    dice = ScriptedDice([15, 6, 5, 4, 2, 2])
-    results, own = roll_action(D20, mira.action("burning"), mira, targets, PLAIN, dice)
-    assert [(it.outcome, it.effect.harm) for it in results] == [
-        ("Saves", 7),
-        ("Fails", 7),
-        ("Fails", 0),
-    ]
-    assert moved(D20, mira, own).track("slots") == Track(2, 3)
-
-
-def test_each_part_of_a_critical_hit_meets_its_own_resistance():
-    mira = sheet(MIRA)
-    dice = ScriptedDice([20, 6, 4, 5, 3])
-    [result], _ = roll_action(D20, mira.action("hook"), mira, [mira], PLAIN, dice)
-    assert result.effect.harm == (6 + 2 + 5) + (4 + 3) // 2
-
-
-def test_costly_odds_are_left_out_in_play():
-    actor = sheet("X: attack, bonus 200d100 - 10000")
-    assert chance_to_land(D20, actor.actions[0], actor, actor, PLAIN) is None
-
-
 def test_a_long_rest_refills_a_sheets_own_tracks_and_clears_conditions():
     tired = sheet("HP 1/9, Slots 0/3\nConditions: Prone, Cursed")
     assert rested(D20, tired, D20.rests[0], ScriptedDice([])) == sheet(
@@ -255,7 +240,7 @@ def test_mangled_rulebooks_and_sheets_are_read_or_refused():
             book = read_rulebook(mangled(random, shipped(random.choice(SHIPPED)).text))
             for it in book.examples:
                 action_odds(book, it.action, it.actor, it.target, PLAIN, 50_000)
-                roll_action(book, it.action, it.actor, [it.target], PLAIN, RandomDice(random))
+                played(book, it.action, it.actor, it.target, RandomDice(random))
             read["rulebooks"] += 1
         except Refusal:
             pass
@@ -278,11 +263,4 @@ def test_sheets_may_start_with_bare_names():
 
 def test_the_petrified_resist_all_damage():
     blow, statue = Action("Axe", "attack", {"damage": "9"}), sheet("HP 9\nConditions: Petrified")
-    [result], _ = roll_action(D20, blow, Sheet(), [statue], PLAIN, ScriptedDice([15, 15]))
-    assert result.effect.harm == 4
-
-
-def test_a_remembered_chance_follows_any_track_that_it_reads():
-    blow = Action("Axe", "attack", {"bonus": "HP"})
-    chances = [chance_to_land(D20, blow, sheet(f"HP {it}/9"), Sheet(), PLAIN) for it in (1, 5)]
-    assert chances == pytest.approx([0.6, 0.8])
+    assert played(D20, blow, Sheet(), statue, ScriptedDice([15, 15])) == ("Hit", 4, False)

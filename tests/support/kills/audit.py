@@ -187,7 +187,7 @@ class Delve:
 
     @property
     def damage(self):
-        return sum(HIT_POINTS - it.hp for it in self.tracker.seen())
+        return sum(HIT_POINTS - each.tracks["HP"].current for each in self.tracker.seen())
 
     @property
     def firings(self):
@@ -314,13 +314,13 @@ class Battle:
         if self.gone_on():
             yield "a turn under the rulebook was shown, and is lost"
         mira, ogre = self.tracker.combatants.values()
+        if mira.tracks:
+            yield "Mira's tracks are kept on the tracker as well as on her sheet"
         struck = Counter(it.what.partition("'")[0] for it in self.blows.standing)
         for what, left, striker in (
-            ("Mira's HP on the tracker", mira.hp, "Ogre"),
             ("Mira's HP on her sheet", self.sheet.track("HP").current, "Ogre"),
-            ("Mira's slots on the tracker", mira.tracks["Slots"].current, "Mira"),
             ("Mira's slots on her sheet", self.sheet.track("Slots").current, "Mira"),
-            ("the ogre's HP", ogre.hp, "Mira"),
+            ("the ogre's HP", ogre.tracks["HP"].current, "Mira"),
         ):
             if HIT_POINTS - left != struck[striker]:
                 yield f"{struck[striker]} blows took {HIT_POINTS - left} off {what}"

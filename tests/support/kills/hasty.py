@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
-from rules.initiative import sheets
-
 from bot import app
 from bot.cli import run
 from bot.cogs.encounter import timers as timer_edits
@@ -16,6 +14,7 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.play import idle, posting
 from bot.play import outbox
 from rules.encounters import timers
+from storage.features.combat import StoredFight
 
 MINUTE_SECONDS = 2
 _SLOW_MOVE_SECONDS = 3
@@ -44,7 +43,7 @@ def _fire_timers_twice():
 
 
 def _keep_harm_off_the_sheet():
-    _swap(sheets, "as_kept", lambda _, __, sheet: sheet)
+    _swap(StoredFight, "_kept_sheets", lambda stored: dict(stored._sheets))
 
 
 def _burn_twice():

@@ -188,7 +188,7 @@ def _rolls(name):
     yield _run(
         _ALICE, "maneuver", maneuver="disarm", attack="d4+9", to_hit=2, damage="d6", npc=name()[:50]
     )
-    yield _press(_GM, "maneuver.answer")
+    yield _press(_GM, "action.answer")
 
 
 def _shooting(name):

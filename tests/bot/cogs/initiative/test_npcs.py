@@ -2,6 +2,7 @@ from tests.support.trackers import board_text
 
 
 async def test_saved_creatures_join_by_name_and_number_with_their_own_hit_points(table):
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
     await table.gm.run("npc save", name="Goon", speed=11, hp="1d8")
     await table.gm.run("npc save", name="goon", last=True)
     await table.restart()

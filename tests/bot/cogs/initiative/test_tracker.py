@@ -50,7 +50,7 @@ async def test_back_then_next_counts_a_condition_down_once(fight):
     await pass_turns(fight, 2)
     assert "Stunned (1)" in board_text(fight)
     await fight.gm.press(board(fight), "Back")
-    assert "Stunned (2)" in board_text(fight)
+    assert "Stunned (1)" in board_text(fight)
     await pass_turns(fight, 3)
     assert "Stunned (1)" in board_text(fight)
     await pass_turns(fight, 1)
@@ -59,6 +59,7 @@ async def test_back_then_next_counts_a_condition_down_once(fight):
 
 
 async def test_daniel_and_dan_are_two_combatants(table):
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
     await table.gm.run("npc save", name="Daniel", hp="9")
     await table.gm.run("initiative add", name="Daniel")
     await table.gm.run("initiative add", name="Dan", hp="5")
@@ -111,7 +112,7 @@ async def test_join_remembers_a_character_and_the_party_joins_in_one_press(table
     await table.bob.fill(await table.bob.press(first, "Join"), name="Bo", speed="16")
     assert board(table).id == first.id
     assert "already in" in (await table.alice.run("initiative join")).text
-    assert "No party" in (await table.bob.press(first, "Party")).text
+    assert "already in the order" in (await table.bob.press(first, "Party")).text
     await table.gm.run("initiative party", action="save")
     await table.gm.run("initiative end")
     assert boards(table) == []
@@ -184,6 +185,7 @@ async def test_a_table_with_no_gm_shares_the_tracker_but_keeps_no_secrets(new_ta
 
 
 async def test_a_full_tracker_of_awkward_names_fits_and_pings_nobody(table):
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
     name = "@everyone " + "*" * 50
     await table.gm.run("initiative add", name=name, count=150, hp="999999", side="_" * 30)
     assert "at most 150" in (await table.gm.run("initiative add", name="One more")).text

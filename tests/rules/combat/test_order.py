@@ -3,8 +3,23 @@ from random import Random
 from typing import get_args
 
 import pytest
-from rules.initiative import conditions, order, roster
 
+from rules.combat import conditions
+from rules.combat.decisions import (
+    Delay,
+    EndTurn,
+    GiveCondition,
+    GoBack,
+    Join,
+    Leave,
+    Revise,
+    SetHidden,
+    SetMode,
+    StepIn,
+)
+from rules.combat.engine import decide
+from rules.combat.events import UnseenTurn
+from rules.combat.fight import Fight
 from rules.combat.state import Mode, Tracker
 from rules.combat.stats import Stats, group_of
 from rules.combat.view import view_of
@@ -16,69 +31,73 @@ from tests.support.enumeration import enumerate_dice
 NO_DICE = ScriptedDice([])
 
 
-def tracker_of(mode="speed", dice=NO_DICE, **stats):
-    tracker = Tracker(mode)
-    for name, it in stats.items():
-        roster.add(tracker, name, it if isinstance(it, Stats) else Stats(it), dice)
-    return tracker
+def do(fight, decision, dice=NO_DICE):
+    return decide(fight, decision, dice)
 
 
-def played(tracker, turns, dice=NO_DICE):
+def fight_of(mode="speed", dice=NO_DICE, **stats):
+    fight = Fight(Tracker(mode))
+    for name, given in stats.items():
+        do(fight, Join(name, given if isinstance(given, Stats) else Stats(given)), dice)
+    return fight
+
+
+def played(fight, turns, dice=NO_DICE):
     names = ""
     for _ in range(turns):
-        order.advance(tracker, dice)
-        names += tracker.acting.name
+        do(fight, EndTurn(), dice)
+        names += fight.tracker.acting.name
     return names
 
 
-def named(tracker, name):
-    return roster.find(tracker, name, secrets=True)
+def named(fight, name):
+    return next(each for each in fight.everyone if each.name == name)
 
 
 def test_speed_then_tiebreak_then_joining_decide_and_some_always_go_last():
-    tracker = tracker_of(
+    fight = fight_of(
         Z=Stats(99, last=True), D=10, E=10, C=Stats(10, 1), B=12, A=Stats(9).with_edge("Quick", 4)
     )
-    assert played(tracker, 12) == "ABCDEZ" * 2
+    assert played(fight, 12) == "ABCDEZ" * 2
 
 
 def test_a_newcomer_acts_this_round_only_if_their_place_is_still_to_come():
-    tracker = tracker_of(A=20, B=10, C=1)
-    played(tracker, 2)
-    roster.add(tracker, "F", Stats(15), NO_DICE)
-    roster.add(tracker, "S", Stats(5), NO_DICE)
-    assert played(tracker, 7) == "SC" + "AFBSC"
+    fight = fight_of(A=20, B=10, C=1)
+    played(fight, 2)
+    do(fight, Join("F", Stats(15)))
+    do(fight, Join("S", Stats(5)))
+    assert played(fight, 7) == "SC" + "AFBSC"
 
 
 def test_a_change_of_speed_neither_repeats_nor_skips_a_turn():
-    tracker = tracker_of(A=20, B=15, C=10, D=5)
-    played(tracker, 2)
-    roster.set_stats(tracker, named(tracker, "A"), Stats(1), NO_DICE)
-    roster.set_stats(tracker, named(tracker, "D"), Stats(30), NO_DICE)
-    assert played(tracker, 6) == "DC" + "DBCA"
+    fight = fight_of(A=20, B=15, C=10, D=5)
+    played(fight, 2)
+    do(fight, Revise(named(fight, "A"), Stats(1)))
+    do(fight, Revise(named(fight, "D"), Stats(30)))
+    assert played(fight, 6) == "DC" + "DBCA"
 
 
 def test_a_delay_lasts_one_round_and_can_be_cut_short():
-    tracker = tracker_of(A=20, B=15, C=10, Z=Stats(last=True))
-    played(tracker, 1)
-    order.delay(tracker, tracker.acting, None, NO_DICE)
-    assert tracker.acting.name + played(tracker, 4) == "BCAZ" + "A"
-    order.delay(tracker, tracker.acting, None, NO_DICE)
-    order.step_in(tracker, named(tracker, "A"))
-    assert tracker.acting.name + played(tracker, 3) == "BACZ"
+    fight = fight_of(A=20, B=15, C=10, Z=Stats(last=True))
+    played(fight, 1)
+    do(fight, Delay())
+    assert fight.tracker.acting.name + played(fight, 4) == "BCAZ" + "A"
+    do(fight, Delay())
+    do(fight, StepIn(named(fight, "A")))
+    assert fight.tracker.acting.name + played(fight, 3) == "BACZ"
 
 
 def test_a_roll_for_each_round_is_not_made_again_after_going_back():
     dice = ScriptedDice([20, 1, 1, 20])
-    tracker = tracker_of("rolled each round", dice, A=0, B=0)
-    assert played(tracker, 3, dice) == "ABB"
-    order.go_back(tracker)
-    assert played(tracker, 2, dice) == "BA"
+    fight = fight_of("rolled each round", dice, A=0, B=0)
+    assert played(fight, 3, dice) == "ABB"
+    do(fight, GoBack())
+    assert played(fight, 2, dice) == "BA"
 
 
 def test_one_roll_plus_speed_holds_for_the_fight_unless_a_combatant_has_their_own():
-    tracker = tracker_of("rolled", ScriptedDice([10, 12]), A=3, B=0, C=Stats(50, roll="2"))
-    assert played(tracker, 6) == "ABCABC"
+    fight = fight_of("rolled", ScriptedDice([10, 12]), A=3, B=0, C=Stats(50, roll="2"))
+    assert played(fight, 6) == "ABCABC"
 
 
 @pytest.mark.parametrize(
@@ -91,21 +110,21 @@ def test_one_roll_plus_speed_holds_for_the_fight_unless_a_combatant_has_their_ow
 def test_each_side_is_equally_likely_to_start(mode, fights):
     def fight(dice):
         sides = {"A": Stats(9, side="Us"), "X": Stats(5), "B": Stats(1, side="us")}
-        return played(tracker_of(mode, **sides), 6, dice)
+        return played(fight_of(mode, **sides), 6, dice)
 
     assert enumerate_dice(fight) == dict.fromkeys(fights, 1 / len(fights))
 
 
 @pytest.mark.parametrize("bearer", "ABC")
 def test_a_condition_covers_as_many_of_its_bearers_next_turns_as_it_has_rounds(bearer):
-    tracker = tracker_of(A=3, B=2, C=1)
-    played(tracker, 2)
-    conditions.impose(tracker, named(tracker, bearer), "Stunned", 2)
+    fight = fight_of(A=3, B=2, C=1)
+    played(fight, 2)
+    do(fight, GiveCondition(named(fight, bearer), "Stunned", 2))
     covered = [
         left
         for _ in range(12)
-        if played(tracker, 1) == bearer
-        for _, left in conditions.in_force(tracker, tracker.acting)
+        if played(fight, 1) == bearer
+        for left in conditions.longest(fight, fight.tracker.acting).values()
     ]
     assert covered == [2, 1]
 
@@ -126,29 +145,27 @@ def test_a_name_may_hold_a_number(typed, group):
     assert group_of(typed, ScriptedDice([3, 4]), {"7 samurai"}) == group
 
 
-def meddle(tracker, random, dice):
-    """One thing that a table might do, to combatants in view."""
+def meddle(fight, random, dice):
+    """Do one thing that a table might do, to combatants in view."""
+    tracker = fight.tracker
     seen = tracker.seen()
     move = random.choice("nnnnnnbbaardswecm") if seen else "a"
     someone = random.choice(seen) if seen else None
     stats = Stats(random.randrange(5), last=random.random() < 0.2, side=random.choice("xyz"))
-    moves = {
-        "n": lambda: order.advance(tracker, dice),
-        "b": lambda: order.go_back(tracker),
-        "a": lambda: roster.add(tracker, "Imp", stats, dice, count=random.choice([1, 1, 3])),
-        "r": lambda: roster.remove(tracker, [tracker.acting or someone], dice),
-        "e": lambda: roster.remove(tracker, [someone], dice),
-        "d": lambda: (
-            tracker.acting
-            and order.delay(tracker, tracker.acting, random.choice([None, someone]), dice)
-        ),
-        "w": lambda: order.step_in(tracker, someone),
-        "s": lambda: roster.set_stats(tracker, someone, stats, dice),
-        "c": lambda: conditions.impose(tracker, someone, random.choice("PQ"), random.randint(1, 3)),
-        "m": lambda: order.set_mode(tracker, tracker.mode, dice),
+    decisions = {
+        "n": EndTurn(),
+        "b": GoBack(),
+        "a": Join("Imp", stats, count=random.choice([1, 1, 3])),
+        "r": Leave([tracker.acting or someone]),
+        "e": Leave([someone]),
+        "d": Delay(random.choice([None, someone])),
+        "w": StepIn(someone),
+        "s": Revise(someone, stats),
+        "c": GiveCondition(someone, random.choice("PQ"), random.randint(1, 3)),
+        "m": SetMode(tracker.mode),
     }
     try:
-        moves[move]()
+        do(fight, decisions[move], dice)
     except Refusal as refusal:
         return str(refusal)
     return move
@@ -160,10 +177,10 @@ def test_nobody_gains_or_loses_a_turn_whatever_the_table_does(mode):
     rounds_checked = 0
     for seed in range(40):
         random, dice, tracker = Random(seed), RandomDice.seeded(seed), Tracker(mode)
-        notebook, joined_in = [], {}
+        fight, notebook, joined_in = Fight(tracker), [], {}
         for _ in range(120):
             before, round_before = tracker.now, tracker.rounds[-1].number
-            move = meddle(tracker, random, dice)
+            move = meddle(fight, random, dice)
             for number in tracker.combatants:
                 joined_in.setdefault(number, round_before if before.place else 0)
             if move == "d" and tracker.now != before:
@@ -182,7 +199,8 @@ def test_nobody_gains_or_loses_a_turn_whatever_the_table_does(mode):
             for finished in range(joined_in[number] + 1, tracker.now.round):
                 assert turns[finished, number] == 1
                 rounds_checked += 1
-        assert TRACKERS.format.load(TRACKERS.format.dump(tracker)) == tracker
+        stored = TRACKERS.format.dump(tracker)
+        assert TRACKERS.format.dump(TRACKERS.format.load(stored)) == stored
     assert rounds_checked > 100
 
 
@@ -193,24 +211,23 @@ def test_players_see_and_are_told_the_same_with_or_without_hidden_combatants(mod
             return 2
 
     for seed in range(30):
-        plain, haunted, gm = Tracker(mode), Tracker(mode), Random(-seed)
+        plain, haunted, gm = fight_of(mode), fight_of(mode), Random(-seed)
         table, same_table = Random(seed), Random(seed)
         for _ in range(80):
-            hidden = [it for it in haunted.combatants.values() if it.hidden]
+            hidden = [each for each in haunted.everyone if each.hidden]
             if hidden and gm.random() < 0.2:
-                roster.remove(haunted, [gm.choice(hidden)], Twos())
+                do(haunted, Leave([gm.choice(hidden)]), Twos())
             elif gm.random() < 0.3:
-                roster.add(haunted, "Imp", Stats(gm.randrange(5)), Twos(), hidden=True)
+                do(haunted, Join("Imp", Stats(gm.randrange(5)), hidden=True), Twos())
             assert meddle(plain, table, Twos()) == meddle(haunted, same_table, Twos())
             assert view_of(plain) == view_of(haunted)
 
 
 def test_a_hidden_combatant_takes_one_turn_a_round_even_when_revealed_in_it():
-    tracker = tracker_of(A=20, B=10)
-    [lurker] = roster.add(tracker, "H", Stats(15), NO_DICE, hidden=True)
-    played(tracker, 1)
-    since = tracker.now
-    assert played(tracker, 1) == "B"
-    assert order.unseen_turns(tracker, since) == [lurker]
-    roster.set_hidden(tracker, lurker, False, NO_DICE)
-    assert played(tracker, 3) == "AHB"
+    fight = fight_of(A=20, B=10)
+    do(fight, Join("H", Stats(15), hidden=True))
+    played(fight, 1)
+    assert do(fight, EndTurn()) == [UnseenTurn(named(fight, "H"), secret=True)]
+    assert fight.tracker.acting.name == "B"
+    do(fight, SetHidden(named(fight, "H"), False))
+    assert played(fight, 3) == "AHB"
