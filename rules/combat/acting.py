@@ -1,6 +1,6 @@
 """An act: checking it, aiming each of its actions, and charging it to the turn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from rules.combat import budget, legal
 from rules.combat.decisions import Act
@@ -20,14 +20,8 @@ def act(fight: Fight, decision: Act) -> None:
     turn = turn if turn and turn.number == actor.number else None
     if fight.recording:
         fight.veiled = decision.private or any(each.hidden for each in (actor, *targets))
-    overstep, stood = None, [target for target in targets if target.is_standing]
-    for index, move in enumerate(moves):
-        aimed = targets
-        if len(moves) > 1:
-            if index and (legal.hindrance(actor) or not budget.can_afford(actor, move)):
-                continue
-            if not (aimed := _next_targets(fight, decision, move, targets, stood, index)):
-                break
+    overstep = None
+    for move, aimed in _aimed(fight, decision, targets) if moves[1:] else [(moves[0], targets)]:
         if (fight.plugins or decision.plugins) and len(aimed) == 1:
             aimed = [_redirected(fight, decision, move, aimed[0])]
         use(fight, decision, move, aimed)
@@ -36,6 +30,8 @@ def act(fight: Fight, decision: Act) -> None:
             actor.foe = aimed[0].number
     if overstep:
         fight.emit(Overstepped(actor, overstep))
+    if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
+        turn.made = ()  # It was chosen whole, so it does not grow into a longer one.
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
@@ -59,25 +55,25 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
         plugin.check(fight, actor, move, len(targets))
 
 
-def _next_targets(
-    fight: Fight,
-    decision: Act,
-    move: Move,
-    targets: Sequence[Combatant],
-    stood: list[Combatant],
-    index: int,
-) -> Sequence[Combatant]:
-    """Aim one action of a routine. It takes the targets in turn, and then moves on."""
-    if not move.is_hostile:
-        return [decision.actor]
-    left = [target for target in targets if target.is_standing or target not in stood]
-    if not left and targets[0].number:
-        reserves = decision.reserves
-        foes = legal.foes_of(fight, decision.actor) if reserves is None else reserves
-        left = [foe for foe in foes if foe.is_standing][:1]
-    if move.action.area or not left:
-        return left[: move.action.most_targets or None]
-    return [left[index % len(left)]]
+def _aimed(
+    fight: Fight, decision: Act, targets: Sequence[Combatant]
+) -> Iterator[tuple[Move, Sequence[Combatant]]]:
+    """Aim each action of a routine as it comes. They take the targets in turn, and then move on."""
+    actor, stood = decision.actor, [target for target in targets if target.is_standing]
+    for index, move in enumerate(decision.moves):
+        if index and (legal.hindrance(actor) or not budget.can_afford(actor, move)):
+            continue
+        if not move.is_hostile:
+            yield move, [actor]
+            continue
+        left = [target for target in targets if target.is_standing or target not in stood]
+        if not left and targets[0].number:
+            foes = legal.foes_of(fight, actor) if decision.reserves is None else decision.reserves
+            left = [foe for foe in foes if foe.is_standing][:1]
+        if not left:
+            return
+        area = move.action.area
+        yield move, left[: move.action.most_targets or None] if area else [left[index % len(left)]]
 
 
 def _redirected(fight: Fight, decision: Act, move: Move, target: Combatant) -> Combatant:

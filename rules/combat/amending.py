@@ -126,7 +126,7 @@ def _replay(
             for event in fight.events[mark:]
             if is_news and _is_told(event, target, entry is redone[0])
         ]
-    over = [held for held in target.conditions if held.has_run_out(fight.time)]
+    over = conditions.overdue(fight, target)
     target.conditions = tuple(held for held in target.conditions if held not in over)
     fight.refresh(target)
     return told

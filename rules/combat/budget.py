@@ -35,8 +35,9 @@ def require_costs(actor: Combatant, move: Move) -> None:
 @lru_cache(maxsize=4096)
 def after_paying(build: Build, paid: Spent, made: Spent, move: Move) -> tuple[Spent, Spent, bool]:
     """Return a turn's `paid` and `made` after one more action, and whether it was within them."""
-    if made and any(_fits((*made, move.name), routine) for routine in build.routines):
-        return paid, (*made, move.name), True
+    longer = (*made, move.name)
+    if made and (going_on := [routine for routine in build.routines if _fits(longer, routine)]):
+        return paid, longer if any(len(each) > len(longer) for each in going_on) else (), True
     starts_routine = any(_fits((move.name,), routine) for routine in build.routines)
     spent = Counter(paid := paid + move.budget)
     is_within = all(spent[name] <= build.book.budget[name] for name in move.budget)

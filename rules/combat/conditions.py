@@ -152,12 +152,15 @@ def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> None:
         end(fight, bearer, ending, "ran out")
 
 
+def overdue(fight: Fight, bearer: Combatant) -> list[Condition]:
+    """Return the conditions whose time has gone by without the turn that would have ended them."""
+    lengths = ((held, rounds_left(fight, bearer, held)) for held in bearer.conditions)
+    return [held for held, left in lengths if left is not None and left <= 0]
+
+
 def end_overdue(fight: Fight) -> None:
-    """End every condition whose time has gone by without the turn that would have ended it."""
     for bearer in list(fight.afflicted):
-        lengths = ((held, rounds_left(fight, bearer, held)) for held in bearer.conditions)
-        over = [held for held, left in lengths if left is not None and left <= 0]
-        end(fight, bearer, over, "ran out")
+        end(fight, bearer, overdue(fight, bearer), "ran out")
 
 
 def carry_out(fight: Fight, bearer: Combatant, time: int) -> None:

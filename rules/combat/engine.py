@@ -39,7 +39,7 @@ _RULES: dict[type, Callable[[Fight, Any], None]] = {
 def decide(fight: Fight, decision: Decision, dice: Dice) -> list[FightEvent]:
     """Play a decision, changing the fight in place, and return what happened.
 
-    A decision that is refused leaves everyone's tracks and conditions as they were.
+    A decision that is refused changes nothing.
     """
     fight.dice = dice
     events = fight.events = []

@@ -8,7 +8,7 @@ from functools import cached_property
 from rules.combat.blows import Blow, JournalEntry, RememberedDice, Vitals
 from rules.combat.events import FightEvent
 from rules.combat.plugins import Plugin
-from rules.combat.state import Combatant, Tracker, Whom
+from rules.combat.state import Bookmark, Combatant, Tracker, Whom
 from rules.encounters.game_time import GameTime
 from rules.randomness import Dice, ScriptedDice
 from rules.refusal import Refusal
@@ -202,8 +202,9 @@ class Fight:
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
-        """Put everyone's tracks and conditions back if the block is refused part of the way."""
+        """Put tracks, conditions and turns back if the block is refused part of the way."""
         entries, events = len(self.journal), len(self.events)
+        bookmark, clock = Bookmark(self.tracker), self.clock
         try:
             yield
         except Refusal:
@@ -211,4 +212,6 @@ class Fight:
                 if combatant := self.find(entry.target):
                     self.restore(combatant, entry.before)
             del self.journal[entries:], self.events[events:]
+            bookmark.go_back()
+            self.clock = clock
             raise

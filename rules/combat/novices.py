@@ -12,7 +12,7 @@ from rules.combat.engine import decide
 from rules.combat.events import Fell, FightEvent
 from rules.combat.fight import Fight
 from rules.combat.roster import with_speed
-from rules.combat.state import Combatant, Tracker, Turn
+from rules.combat.state import Combatant, Tracker
 from rules.combat.stats import Stats
 from rules.fights.simulation import MAX_ROUNDS, Ending, Tally
 from rules.names import name_key
@@ -118,11 +118,11 @@ def _role(model: Combatant, group: BattleGroup, everyone: list[Combatant]) -> _R
 
 
 @lru_cache(maxsize=4096)
-def preferences(build: Build, paid: Spent, made: Spent, uses: Move | None) -> tuple[Moves, ...]:
+def preferences(build: Build, paid: Spent, uses: Move | None) -> tuple[Moves, ...]:
     """Return what a turn has room for, in a novice's order: limited uses, routine, the rest."""
     room = [
         moves
-        for moves in budget.within_budget(build, paid, made)
+        for moves in budget.within_budget(build, paid, ())
         if not (moves[0].is_check or REACTION in moves[0].budget)
         if uses is None or set(moves) == {uses}
     ]
@@ -168,24 +168,24 @@ class _Playing:
             turn = tracker.turn
             assert turn
             actor = tracker.combatants[turn.number]
+            uses = self._roles[actor].uses
             for _ in range(_MOST_ACTS):
-                if (act := self._choice(actor, turn)) is None:
+                options = preferences(actor.profile.build, turn.paid, uses)
+                if not options or (act := self._choice(actor, options)) is None:
                     break
                 if (events := decide(fight, act, dice)) and (ending := self._after(events)):
                     break
         return ending
 
-    def _choice(self, actor: Combatant, turn: Turn) -> Act | None:
-        role = self._roles[actor]
-        options = preferences(actor.profile.build, turn.paid, turn.made, role.uses)
-        if not options or legal.hindrance(actor):
+    def _choice(self, actor: Combatant, options: tuple[Moves, ...]) -> Act | None:
+        if legal.hindrance(actor):
             return None
         for moves in options:
             move = moves[0]
             if move.action.costs and not budget.can_afford(actor, move):
                 continue
             if move.is_hostile:
-                if foes := self._targets(actor, role):
+                if foes := self._targets(actor):
                     self._unseen.discard(actor)
                     most = (move.action.most_targets or None) if move.action.area else 1
                     return Act(actor, moves, foes[:most], foes)
@@ -193,13 +193,13 @@ class _Playing:
                 return Act(actor, moves, allies)
         return None
 
-    def _targets(self, actor: Combatant, role: _Role) -> list[Combatant]:
+    def _targets(self, actor: Combatant) -> list[Combatant]:
         foes = [foe for foe in self._foes[actor.team] if foe.is_standing]
         if self._unseen:
             foes = [foe for foe in foes if foe not in self._unseen]
         foes.sort(key=_points_left)
-        if role.attacks:
-            foes.sort(key=lambda foe: foe.number not in role.attacks)
+        if wanted := self._roles[actor].attacks:
+            foes.sort(key=lambda foe: foe.number not in wanted)
         return foes
 
     def _helped(self, actor: Combatant, move: Move) -> Sequence[Combatant]:

@@ -1,6 +1,18 @@
 """The order of turns: laying out rounds, and moving turns within them. `turns` plays them."""
 
-from rules.combat.state import PLACE_OF, Combatant, Mode, Moment, Place, Round, Tracker, Turn
+from collections.abc import Iterable
+
+from rules.combat.state import (
+    PLACE_OF,
+    ROLLED_MODES,
+    Combatant,
+    Mode,
+    Moment,
+    Place,
+    Round,
+    Tracker,
+    Turn,
+)
 from rules.combat.stats import formula
 from rules.dice import parse
 from rules.randomness import Dice, shuffled
@@ -13,7 +25,7 @@ def laid_out(tracker: Tracker, number: int, dice: Dice) -> Round:
     keep_sides = number > 1 and tracker.mode == "sides"
     sides = list(tracker.rounds[-1].sides) if keep_sides else _rolled_sides(tracker, dice)
     new = Round(number, sides)
-    new.turns = [_new_turn(tracker, new, each, dice) for each in tracker.combatants.values()]
+    new.turns = _new_turns(tracker, new, tracker.combatants.values(), dice)
     new.turns.sort(key=PLACE_OF)
     return new
 
@@ -110,7 +122,7 @@ def seat(tracker: Tracker, newcomer: Combatant, dice: Dice) -> None:
     newcomer.rolled = initiative_roll(tracker, newcomer, dice)
     for kept in tracker.rounds:
         if kept.number >= tracker.now.round:
-            turn = _new_turn(tracker, kept, newcomer, dice)
+            [turn] = _new_turns(tracker, kept, [newcomer], dice)
             if (kept.number, turn.place) > tracker.now:
                 kept.turns.append(turn)
                 kept.turns.sort(key=PLACE_OF)
@@ -132,7 +144,7 @@ def reseat(tracker: Tracker, combatant: Combatant, dice: Dice, *, reroll: bool =
 
 
 def initiative_roll(tracker: Tracker, combatant: Combatant, dice: Dice) -> int:
-    if not tracker.mode.startswith("rolled"):
+    if tracker.mode not in ROLLED_MODES:
         return 0
     return parse(combatant.stats.roll or tracker.dice).total(dice)
 
@@ -157,10 +169,15 @@ def _rolled_sides(tracker: Tracker, dice: Dice) -> list[str]:
     return shuffled(dice, dict.fromkeys(each.team for each in tracker.combatants.values()))
 
 
-def _new_turn(tracker: Tracker, during: Round, combatant: Combatant, dice: Dice) -> Turn:
+def _new_turns(
+    tracker: Tracker, during: Round, combatants: Iterable[Combatant], dice: Dice
+) -> list[Turn]:
     afresh = tracker.mode == "rolled each round" and during.number > tracker.now.round
-    rolled = initiative_roll(tracker, combatant, dice) if afresh else combatant.rolled
-    return Turn(combatant.number, rolled, _place(tracker, during, combatant, rolled))
+    turns = []
+    for combatant in combatants:
+        rolled = initiative_roll(tracker, combatant, dice) if afresh else combatant.rolled
+        turns.append(Turn(combatant.number, rolled, _place(tracker, during, combatant, rolled)))
+    return turns
 
 
 def _place(tracker: Tracker, during: Round, combatant: Combatant, rolled: int) -> Place:

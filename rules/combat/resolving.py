@@ -148,14 +148,16 @@ def fire_unattended(
     fight: Fight, owner: Combatant, moment: TriggerMoment, other: Combatant | None = None
 ) -> None:
     """Like `fire`, for a moment that time brings. A rule that fails must not stop the turn."""
-    if moment in owner.profile.triggers and owner.arrives <= fight.tracker.now.round:
-        try:
-            with fight.all_or_nothing():
-                fire(fight, owner, moment, other)
-        except Refusal as refusal:
-            if not fight.recording:
-                raise
-            fight.emit(RuleFailed(owner, moment, str(refusal), secret=True))
+    if moment not in owner.profile.triggers or owner.arrives > fight.tracker.now.round:
+        return
+    if not fight.recording:  # Figures that left a rule out would mislead.
+        fire(fight, owner, moment, other)
+        return
+    try:
+        with fight.all_or_nothing():
+            fire(fight, owner, moment, other)
+    except Refusal as refusal:
+        fight.emit(RuleFailed(owner, moment, str(refusal), secret=True))
 
 
 def _land_all(fight: Fight, actor: Combatant, results: list[Rolled], act: Act | None) -> None:

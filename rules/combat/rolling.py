@@ -60,15 +60,15 @@ def roll(
         facts = facts_for(fight, actor, facts)
     roller = Roller(dice, actor.tracks, target.tracks, facts)
     if fight.recording:
-        roller.shown = {key: faces for key, (_, faces) in shared.items()} if shared else {}
+        roller.shown = {}
     if shared:
-        roller.known = {key: value for key, (value, _) in shared.items()}
+        _recall(shared, roller)
     grade = "hit" if move.action.always_hits else swing.grade if swing else None
     if grade:
         index = matchup.index_of(grade)
     elif not fight.recording and shared is None and (faces := matchup.by_face):
         index, known = faces[dice.roll(len(faces)) - 1]
-        roller.known = known.copy()
+        roller.known |= known
     else:
         index = matchup.settle(roller)
     result = matchup.consequence(index)
@@ -88,11 +88,22 @@ def roll(
         )
         _write_working(rolled.report, matchup, result, roller, tests, swing)
     if shared is not None:
-        shown = roller.shown or {}
-        for key, value in roller.known.items():
-            if isinstance(key[0] if isinstance(key, tuple) else key, str):
-                shared[key] = value, shown.get(key, "")
+        _share(roller, shared)
     return rolled
+
+
+def _recall(shared: SharedThrows, roller: Roller) -> None:
+    for key, (value, faces) in shared.items():
+        roller.known[key] = value
+        if roller.shown is not None:
+            roller.shown[key] = faces
+
+
+def _share(roller: Roller, shared: SharedThrows) -> None:
+    shown = roller.shown or {}
+    for key, value in roller.known.items():
+        if isinstance(key[0] if isinstance(key, tuple) else key, str):
+            shared[key] = value, shown.get(key, "")
 
 
 def _roll_the_rest(

@@ -7,7 +7,7 @@ so nobody gains or loses a turn; and no place depends on a hidden combatant, so 
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
@@ -26,8 +26,9 @@ Secrecy = Literal["shown", "roughly", "hidden"]
 Looks = Literal["", "unhurt", "hurt", "badly hurt", "barely standing"]
 Place = tuple[int, ...]
 Derived = Annotated[T, Field(exclude=True), GetPydanticSchema(lambda _, schema: schema(object))]
-"""Worked out by `Fight.refresh` whenever what it follows from changes, and never stored."""
+"""Worked out afresh whenever what it follows from changes, and never stored."""
 
+ROLLED_MODES = ("rolled", "rolled each round")
 HIDDEN_MARK = "(hidden)"
 PLACE_OF = attrgetter("place")
 
@@ -195,6 +196,8 @@ class Tracker:
     """Copies of NPCs that play has changed outside the fight. Each is the next of its kind."""
     patterns: dict[str, Sheet] = field(default_factory=dict)
     """The sheets of the creatures in play, by name, for a copy whose creature is deleted."""
+    cursor: Derived[int] = field(default=0, compare=False)
+    """Where in its round the current turn was last found. It is checked before it is trusted."""
 
     @property
     def begun(self) -> bool:
@@ -209,7 +212,9 @@ class Tracker:
         """The turn that the tracker points at, unless its owner has left."""
         number, place = self.now
         turns = self.rounds[number - self.rounds[0].number].turns
-        index = bisect_left(turns, place, key=PLACE_OF)
+        if self.cursor < len(turns) and (turn := turns[self.cursor]).place is place:
+            return turn
+        index = self.cursor = bisect_left(turns, place, key=PLACE_OF)
         return turns[index] if index < len(turns) and turns[index].place == place else None
 
     @property
@@ -230,7 +235,38 @@ class Tracker:
     def score(self, combatant: Combatant, rolled: int) -> int:
         stats = combatant.stats
         base = stats.speed
-        if self.mode.startswith("rolled"):
+        if self.mode in ROLLED_MODES:
             bonus = stats.speed if stats.bonus is None else stats.bonus
             base = rolled if stats.roll else rolled + bonus
         return base + sum(stats.edges.values()) if stats.edges else base
+
+
+class Bookmark:
+    """A tracker's order and its turns as they are now, to go back to if a decision is refused."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker, self._was = tracker, _VALUES[Tracker](tracker)
+        self._combatants = [(each, each.foe) for each in tracker.combatants.values()]
+        self._rounds = [
+            (kept, [*kept.sides], [(turn, _VALUES[Turn](turn)) for turn in kept.turns])
+            for kept in tracker.rounds
+        ]
+
+    def go_back(self) -> None:
+        _set_values(self._tracker, self._was)
+        self._tracker.combatants = {each.number: each for each, _ in self._combatants}
+        self._tracker.rounds = [kept for kept, _, _ in self._rounds]
+        for combatant, foe in self._combatants:
+            combatant.foe = foe
+        for kept, sides, turns in self._rounds:
+            kept.sides, kept.turns = sides, [turn for turn, _ in turns]
+            for turn, values in turns:
+                _set_values(turn, values)
+
+
+_VALUES = {kind: attrgetter(*(each.name for each in fields(kind))) for kind in (Tracker, Turn)}
+
+
+def _set_values(part: Tracker | Turn, values: tuple[object, ...]) -> None:
+    for each, value in zip(fields(part), values, strict=True):
+        setattr(part, each.name, value)

@@ -33,7 +33,7 @@ def end_turn(fight: Fight, decision: EndTurn) -> None:
         ):
             return
         finish(fight, acting, turn)
-    advance(fight)
+    advance(fight, tracker.cursor + 1 if turn else None)
 
 
 def delay(fight: Fight, decision: Delay) -> None:
@@ -50,8 +50,11 @@ def fill_vacancy(fight: Fight) -> None:
         end_turn(fight, EndTurn())
 
 
-def advance(fight: Fight) -> None:
-    """Go on to the next combatant who is in view and has a turn. Others' turns pass on the way."""
+def advance(fight: Fight, index: int | None = None) -> None:
+    """Go on to the next combatant who is in view and has a turn. Others' turns pass on the way.
+
+    `index` is that of the next turn in this round, if the caller knows it.
+    """
     tracker = fight.tracker
     combatants = tracker.combatants
     for combatant in combatants.values():
@@ -64,13 +67,14 @@ def advance(fight: Fight) -> None:
     tracker.aim, passed = None, 0
     tracker.revision += 1
     current = tracker.round
-    index = bisect_right(current.turns, tracker.now.place, key=PLACE_OF)
+    if index is None:
+        index = bisect_right(current.turns, tracker.now.place, key=PLACE_OF)
     while True:
         if index == len(current.turns):
             _next_round(fight)
             current, index = tracker.round, 0
             continue
-        turn, index = current.turns[index], index + 1
+        turn, tracker.cursor, index = current.turns[index], index, index + 1
         if turn.skipped:
             continue
         combatant, tracker.now = combatants[turn.number], Moment(current.number, turn.place)

@@ -63,6 +63,8 @@ _AIMS: dict[TriggerAim, str] = {
     "allies": "at my allies",
     "everyone": "at everyone else",
 }
+_AIMED_AT_ANOTHER = ("hits", "is hit", "harmed", "other turn ends")
+_ABOUT_ANOTHER = (*_AIMED_AT_ANOTHER, "goes down", "ally goes down")
 _EVEN_DOWN = "even when down"
 _AFTER_A_NAME = re.compile(r" ?: ?| [-–—] |[–—]")
 _SAVE = re.compile(r"(\w+) (?:save|saving throw)", re.I)
@@ -214,8 +216,12 @@ def check_action(book: Rulebook, sheet: Sheet, action: Action) -> None:
         raise Refusal("“until saved” repeats the action's roll, and this one has none.")
     if action.always_hits and all(outcome.grade != "hit" for outcome in kind.outcomes):
         raise Refusal(f"{kind.name} has no outcome that is a hit.")
-    if action.trigger and action.trigger.test:
-        attempt.formula(parse_formula(action.trigger.test))
+    if trigger := action.trigger:
+        if action.times > 1:
+            raise Refusal("A trigger happens once. Write it again under another name for more.")
+        if trigger.aim == "other" and trigger.moment not in _ABOUT_ANOTHER:
+            raise Refusal(f"“{_AIMS['other']}” means nobody {_MOMENTS[trigger.moment]}.")
+        attempt.formula(parse_formula(trigger.test or "1"))
     if action.follow_up:
         check_action(book, sheet, action.follow_up)
 
@@ -369,6 +375,10 @@ class ActionReader:
         if uses := _USES.fullmatch(part):
             typed = uses[1] if uses[1] and uses[1].isdecimal() else 1
             count, track = whole_number(typed, "the uses", (1, 1000)), uses_track(action.name)
+            if track in action.costs:
+                raise Refusal("An action's uses come back in one way.")
+            while track in self._uses:  # “Zap!” and “Zap?” must not share one.
+                track = f"{track}_"
             self._uses[track] = count, read_refill(uses[2], self._book)
             return {"costs": {**action.costs, track: 1}}
         if name_key(part) in ("free", "free action"):
@@ -384,15 +394,18 @@ class ActionReader:
         key, trigger = name_key(part).replace("’", "'"), action.trigger
         for moment, words in _MOMENTS.items():
             if key == name_key(words):
+                if trigger:
+                    raise Refusal("A trigger has one moment. Write another action for the other.")
                 is_hostile = self._book.kind_of(action).is_hostile
-                about_another = moment in ("hits", "is hit", "harmed", "other turn ends")
-                aim: TriggerAim = "other" if about_another else "foes"
+                aim: TriggerAim = "other" if moment in _AIMED_AT_ANOTHER else "foes"
                 return {"trigger": Trigger(moment, aim=aim if is_hostile else "self")}
         changes: dict[str, Any] = {}
         for aimed, words in _AIMS.items():
             if key == words:
                 changes = {"aim": aimed}
         if test := _TEST.fullmatch(part):
+            if trigger and trigger.test:
+                raise Refusal("A trigger has one test. Join the two with “and”.")
             parse_formula(test[1])
             changes = {"test": test[1]}
         elif key == _EVEN_DOWN:

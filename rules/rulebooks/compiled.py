@@ -34,11 +34,12 @@ from rules.rulebooks.sheet import (
     look_up,
     stat_key,
 )
-from rules.rulebooks.terms import Graph, Term, inside, limited_depth
+from rules.rulebooks.terms import Graph, Term, Variable, inside, limited_depth
 
 USUAL = Circumstances()
 _NO_DICE = ScriptedDice(())
 _MOST_FACES = 100
+_MOST_REMEMBERED = 500
 
 
 class _SteadyDice:
@@ -166,6 +167,7 @@ class Profile:
             assert move.action.trigger
             self.triggers.setdefault(move.action.trigger.moment, []).append((move, value))
         self._stats, self._program = Stats(Graph(), book, self.sheet, varying=True), Program()
+        self._down_by_points: dict[int, bool] | None = None
         self._down = self._compiled_down()
         self.may_lose_turn = self._may_lose_turn()
 
@@ -174,6 +176,9 @@ class Profile:
             with suppress(Refusal), limited_depth():
                 term = self._stats.formula(self.book.down)
                 self._down_throws = bool(term.throws)
+                read = {part.data for part in inside(term) if part.operation == "variable"}
+                if read == {Variable("actor", self.first_track)}:
+                    self._down_by_points = {}
                 return self._program.closure(term)
         return None
 
@@ -184,6 +189,15 @@ class Profile:
         return False
 
     def is_down(self, tracks: Tracks) -> bool:
+        if (known := self._down_by_points) is None:
+            return self._work_out_down(tracks)
+        if (points := tracks[self.first_track or ""].current) not in known:
+            if len(known) >= _MOST_REMEMBERED:
+                known.clear()
+            known[points] = self._work_out_down(tracks)
+        return known[points]
+
+    def _work_out_down(self, tracks: Tracks) -> bool:
         if self._down:
             dice = _SteadyDice() if self._down_throws else _NO_DICE
             try:

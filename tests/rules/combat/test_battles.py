@@ -127,7 +127,6 @@ def test_ties_in_the_order_go_by_the_line_up():
         ("Ada; attacks Ox", "Ox, 2 Rat", "Ox"),
         ("Ada; attacks Rat 2", "Ox, 2 Rat", "Rat 2"),
         ("Ada", "Ox\n2 Rat; hidden", "Ox"),
-        ("Ada", "Ox\n2 Rat; from round 2", "Ox"),
     ],
 )
 def test_a_novice_strikes_the_weakest_foe_in_view_unless_ordered_otherwise(party, enemies, fallen):

@@ -54,6 +54,6 @@ def test_no_chance_is_given_for_a_sure_action_or_one_too_costly_to_work_out(word
 
 
 def test_a_remembered_chance_follows_any_track_that_it_reads():
-    sheets = [f"HP {left}/9\nX: attack, bonus HP" for left in (1, 5)]
-    chances = [chance_to_land(*first_act(D20, sheet, "HP 9")) for sheet in sheets]
+    text = "X: attack, bonus target.HP"
+    chances = [chance_to_land(*first_act(D20, text, f"HP {left}/9")) for left in (1, 5)]
     assert chances == pytest.approx([0.6, 0.8])

@@ -175,13 +175,18 @@ def test_a_whole_routine_is_the_same_as_its_attacks_one_by_one(book):
 
 @BOOKS
 def test_a_horde_is_the_same_as_its_members_one_by_one(book):
+    def is_split(tracker):
+        return any(turn.delayed for turn in tracker.round.turns)
+
     def together(arena, actor, foe, dice):
-        decide(arena.fight, HordeTurn(attack=True), dice)
-        decide(arena.fight, EndTurn(), dice)
+        if not is_split(arena.fight.tracker):
+            decide(arena.fight, HordeTurn(attack=True), dice)
+            decide(arena.fight, EndTurn(), dice)
 
     def singly(arena, actor, foe, dice):
         fight, number = arena.fight, arena.fight.tracker.now.round
         members, foes = order.horde_of(fight.tracker, actor), legal.foes_of(fight, actor)
+        members = [] if is_split(fight.tracker) else members
         while arena.acting in members and fight.tracker.now.round == number:
             standing = [each for each in foes if each.is_standing]
             if standing and (moves := hordes.attack_of(fight, arena.acting)):
@@ -326,8 +331,10 @@ def told_story(seed, book, changed=None):
             LandHeld(HeldBlow(fight.whom(bo), fight.whom(bo), Blow(heal=1)), bo),
         ]
         decide(fight, random.choice(others), dice)
-        for _ in range(random.randrange(3)):
+        if random.random() < 0.5:  # By rounds, since an amendment can change who loses a turn.
             decide(fight, EndTurn(), dice)
+            while arena.acting is not bo:
+                decide(fight, EndTurn(), dice)
     results = [entry for entry in fight.journal if entry.is_result and entry.target.name == "Ada"]
     return fight, results, dice
 
@@ -359,7 +366,8 @@ def test_amending_a_blow_and_putting_it_back_restores_the_state(book):
             attempt(fight, random_decision(random, fight), dice)
         for entry in [entry for entry in fight.journal if entry.is_result][:3]:
             before, blow = vitals(fight), entry.blow
-            if attempt(fight, Amend(entry, "none"), dice) is None:
+            instead = "double" if blow.follow_up or blow.gives else "none"
+            if attempt(fight, Amend(entry, instead), dice) is None:
                 assert vitals(fight) == before, f"seed {seed}"
             elif attempt(fight, Amend(entry, blow), dice) is not None:
                 assert vitals(fight) == before, f"seed {seed}"

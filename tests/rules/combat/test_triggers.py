@@ -210,7 +210,8 @@ def test_a_routine_that_is_refused_part_of_the_way_spends_none_of_the_turn():
 
 def test_a_loop_at_a_turns_start_is_told_to_the_gm_and_the_turn_still_passes():
     arena, beast, _ = beast_and(
-        f"HP 900\nItch: {ZAP} 1, when my turn starts, at me\nScratch: {ZAP} 1, when I am harmed, at me"
+        f"HP 900\nItch: {ZAP} 1, when my turn starts, at me\n"
+        f"Scratch: {ZAP} 1, when I am harmed, at me"
     )
     [failed] = decide(arena.fight, EndTurn(), ScriptedDice(()))
     assert (type(failed), failed.secret, "Scratch" in failed.reason) == (RuleFailed, True, True)

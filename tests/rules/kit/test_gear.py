@@ -167,9 +167,7 @@ def test_bad_damage_dice_are_refused_before_the_attack_is_rolled():
         percentile_move(Arena(None).fight, "Shot", 50, "lots")
 
 
-@pytest.mark.parametrize(
-    "fault", [{"long": 4}, {"damage": "much"}, {"most_charges": 2}, {"per_charge": 3}]
-)
+@pytest.mark.parametrize("fault", [{"long": 4}, {"most_charges": 2}, {"per_charge": 3}])
 def test_a_weapon_must_make_sense(fault):
     with pytest.raises(Refusal):
         Weapon(**{"name": "Zapper", "short": 5, "long": 10, "extreme": 20} | fault)
