@@ -1,11 +1,11 @@
 """`/gear`: ray guns, batteries and space suits."""
 
 from bot.cogs.gear.cog import GearCommands
-from bot.cogs.gear.firing import MAX_CHARGES, MAX_RANGE, fire
+from bot.cogs.gear.firing import MAX_CHARGES, MAX_RANGE, fire, note_unknown_toughness
 from bot.core.base import Feature, Topic
 from bot.play.percentile import SETTINGS
 
-__all__ = ["FEATURE", "MAX_CHARGES", "MAX_RANGE", "fire"]
+__all__ = ["FEATURE", "MAX_CHARGES", "MAX_RANGE", "fire", "note_unknown_toughness"]
 
 FEATURE = Feature(
     cogs=[GearCommands],

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.cogs.initiative import (
     ASK_SHOT,
     SPARE_SUIT,
+    Account,
     Choices,
     TrackerEdit,
     answer_with_account,
@@ -22,13 +23,14 @@ from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
 from bot.core.forms import number, number_field, optional_number
 from bot.core.replies import Reply, announce, show_form, whisper
-from bot.core.text import bold
+from bot.core.text import bold, subtext
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, peek, tell_undone
 from bot.play.editing import PieceEdit, editing, take_back_progress
 from bot.play.fights import load_fight
 from bot.play.percentile import figures_of
 from bot.play.telling import battery, eye_lines
+from rules.combat.events import Resolved
 from rules.combat.state import Combatant
 from rules.kit import gear
 from rules.kit.armoury import Shot
@@ -64,6 +66,8 @@ async def fire(
         edit, shooter, moves, targets, how, shot=shot, group=group, on_board=on_board
     )
     assert shot.target
+    if order.toughness is None:
+        note_unknown_toughness(edit, account)
     victim_id = None if armoury.is_copy(shot.target) else shot.target.character_id
     order = replace(order, weapon=carried.name)
     fired = FiredShot(shooter.character_id or 0, order, victim_id, shot.eyes_untested)
@@ -83,6 +87,18 @@ async def fire(
             account.remarks.append("👁️ A laser to the head: each eye needs a Toughness test.")
             buttons.append(button("Test eyes…", _ask_toughness.id(piece.id), "danger"))
     return await keep(edit, account, buttons, lambda entry: button("Undo", _undo_shot.id(entry)))
+
+
+def note_unknown_toughness(edit: TrackerEdit, account: Account) -> None:
+    """With no rulebook, say so if the table is shown damage that Toughness has yet to lower."""
+    if edit.stored.book or account.is_private:
+        return
+    struck = (
+        event.who for event in account.events if isinstance(event, Resolved) and event.amounts
+    )
+    armoury = edit.stored.armoury
+    if any(who.is_secret or armoury.in_hand(edit.fight, who).toughness is None for who in struck):
+        account.remarks.append(subtext("That damage is before Toughness."))
 
 
 async def fire_by_order(

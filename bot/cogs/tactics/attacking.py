@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.cogs.gear import note_unknown_toughness
 from bot.cogs.initiative import Account, Choices, TrackerEdit, follow, keep, perform, publish
 from bot.cogs.tactics.sides import find_plan, plan_for, usual_plan
 from bot.core.actions import action
@@ -67,6 +68,7 @@ async def _roll(edit: TrackerEdit, piece: Piece[AttackOrder]) -> tuple[Reply, Re
         if not (number and legal.hindrance(actor)):
             how = Choices(order.modifier)
             account.add(await perform(edit, actor, (move,), targets, how, group=group))
+    note_unknown_toughness(edit, account)
     told = await keep(edit, account)
     if side is None:
         return told, None
