@@ -58,9 +58,9 @@ async def test_a_tournament_of_heroes_finds_its_champion(table):
 async def test_a_gms_simulation_has_no_more_scenery_than_a_real_clash(table, monkeypatch):
     setups, real = [], simulation.Simulation
 
-    def noting(system, analyst, setup, *rest, **options):
-        setups.append(setup)
-        return real(system, analyst, setup, *rest, **options)
+    def noting(contest, dice):
+        setups.append(contest.setup)
+        return real(contest, dice)
 
     monkeypatch.setattr(simulation, "Simulation", noting)
     report = await table.gm.run("clash simulate", red="Storm Empress", blue="Temple Thug", times=9)

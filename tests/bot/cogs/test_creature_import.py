@@ -28,7 +28,8 @@ async def test_a_pasted_monster_fights_on_the_tracker(table):
 
     table.dice.load(1, 2, 3)
     await gm.run("npc add", name="Marsh Lurker")
-    assert "12/12 HP" in board_text(table)
+    assert "Marsh Lurker · unhurt" in board_text(table)
+    assert "12/12 HP" in (await gm.run("initiative details")).text
     await table.alice.press(board(table), "Join")
     await gm.press(board(table), "Next")
     await gm.press(board(table), "Next")

@@ -22,15 +22,15 @@ async def test_one_reply_tells_a_laser_hit_and_the_gm_corrects_it_after_a_restar
     shot = await alice.run("gear fire", range=100, target="orc")
     assert not shot.private
     for fact in (
-        "**Hit** in the **head** for **8** damage",
+        "(range 100; -10 long range) · **Hit** (head)",
+        "1d100 \\[40\\] · needed 40 · damage 1d6 \\[3\\] + 5 = 8",
         "before Toughness",
-        "rolled 40 against 40 (skill 50 − 10 long range)",
         "Left eye **blinded**",
         "Right eye unharmed",
         "suit is **ruined**",
     ):
         assert fact in shot.text
-    assert not re.search(r"\d (Toughness|armour)|eye.*against", shot.text)
+    assert not re.search(r"\bharm\b|\*\*3\*\*|eye.*against", shot.text)
 
     await armed.restart()
     assert "Only the GM" in (await alice.press(shot, "Suit holds")).text
@@ -41,7 +41,7 @@ async def test_one_reply_tells_a_laser_hit_and_the_gm_corrects_it_after_a_restar
 
     assert "More has happened" in (await gm.press(shot, "Undo")).text
     await gm.run("gear undo")
-    assert "took back a shot" in (await gm.press(shot, "Undo")).text
+    assert "took back Zara's Laser rifle on Orc" in (await gm.press(shot, "Undo")).text
     card = await gm.run("gear show", character="Orc")
     assert "Blind" not in card.text
     assert "ruined" not in card.text
@@ -77,6 +77,7 @@ async def test_a_shot_by_buttons_at_a_target_whose_toughness_is_unknown(armed):
         form, weapon=["Laser rifle"], target="Guard", range="12", charges="1", skill="60"
     )
     assert "**11** damage" in shot.text
+    assert "before Toughness" in shot.text
     form = await armed.gm.press(shot, "Test eyes")
     assert "whole number" in (await armed.gm.fill(form, toughness="three")).text
     armed.dice.load(31, 31)
@@ -139,7 +140,8 @@ async def test_the_base_games_figures_are_settings(armed):
     await armed.alice.run("gear give", item="Laser")
     armed.dice.load(2, 1, 20, 21)
     shot = await armed.alice.run("gear fire", range=65, toughness=4)
-    assert "rolled 2 against 20" in shot.text
+    assert "1d100 \\[2\\] · needed 20" in shot.text
+    assert "before Toughness" not in shot.text
     assert "Right eye **blinded**: rolled 21 against 20" in shot.text
 
 
@@ -165,7 +167,8 @@ async def test_the_fullest_card_fits_and_names_stay_text(table):
 
 async def test_everything_on_a_card_can_be_put_right_by_hand(armed):
     alice = armed.alice
-    card, _ = (await alice.pick(await alice.run("gear show"), "Space suit")).messages
+    card = await alice.pick(await alice.run("gear show"), "Space suit")
+    assert "gets: Space suit" in armed.spectator.sees()
     await alice.fill(await alice.press(card, "Stats"), skill="50", toughness="1", armour="")
     await armed.gm.run("gear give", item="laser", character="Orc")
     armed.dice.load(10, 1, 11, 11)

@@ -21,9 +21,8 @@ async def test_a_novice_learns_shoots_and_sleeps_on_it_across_a_restart(saloon):
 
     saloon.dice.load(40, 41, 1)
     form = await alice.pick(await alice.run("gunfighter show"), "Firing stance")
-    assert (
-        "learns **Firing stance**" in (await alice.fill(form, chance="40", source=["combat"])).text
-    )
+    await alice.fill(form, chance="40", source=["combat"])
+    assert "learns **Firing stance**" in saloon.spectator.sees()
     assert "fails" in (await alice.run("gunfighter learn", move="kneel", chance=40)).text
     card = await alice.run("gunfighter learn", move="aim", chance=40, source="combat")
     assert "ISF 12" in card.text

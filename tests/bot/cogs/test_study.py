@@ -18,7 +18,8 @@ async def test_a_grimoire_from_the_first_page_to_the_ritual_across_a_restart(tab
 
     table.dice.load(30)
     form = await alice.press(await alice.run("study show"), "Log hours")
-    assert "grasps the theory" in (await alice.fill(form, hours="3")).text
+    await alice.fill(form, hours="3")
+    assert "grasps the theory" in table.spectator.sees()
     card = await alice.run("study gather", component="diamond")
     for component in ("Magnesium", "Ice", "Gossamer"):
         assert "Confirm (GM)" not in labels_of(card.message)

@@ -7,7 +7,7 @@ from tests.support import fights, trackers
 from tests.support.campaigns import export_of, import_into
 from tests.support.dumps import dump
 from tests.support.random_tables import saved
-from tests.support.table import labels_of, text_of
+from tests.support.table import labels_of
 
 
 async def test_it_takes_back_any_tools_change_and_marks_the_announcement(table):
@@ -77,7 +77,7 @@ async def test_undoing_a_secret_shows_the_table_nothing(table):
         assert secret in (await table.gm.run("undo")).text
     assert table.spectator.sees() == seen
     await table.gm.run("undo")
-    assert "Goon" not in text_of(trackers.board(table))
+    assert "Nobody yet" in trackers.board(table).embeds[0].description
 
 
 async def delete(gm, tool, **options):

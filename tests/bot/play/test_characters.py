@@ -13,11 +13,14 @@ async def characters(table):
     return [(it["name"], it["owner_id"]) for it in (await dump(table.bot.database))["character"]]
 
 
-async def damage_to(table, target, command="gear fire"):
+async def shot_at(table, target, command):
     table.dice.load(10, 6)
     options = {"range": 5} if command == "gear fire" else {"damage": "d6+5"}
-    shot = await table.alice.run(command, skill=90, target=target, **options)
-    return int(re.search(r"\*\*(\d+)\*\* damage", shot.text)[1])
+    return (await table.alice.run(command, skill=90, target=target, **options)).text
+
+
+async def damage_to(table, target, command="gear fire"):
+    return int(re.search(r"\*\*(\d+)\*\* damage", await shot_at(table, target, command))[1])
 
 
 @pytest.fixture
@@ -30,8 +33,12 @@ async def wolves(table):
 @pytest.mark.parametrize("command", ["gear fire", "tactics attack"])
 async def test_a_copy_has_its_creatures_numbers(wolves, command):
     prep = await wolves.link_gm_channel()
-    assert await damage_to(wolves, "Wolf 7", command) == 11
-    assert "**Wolf 7** takes 5 after" in wolves.gm.sees(prep)
+    told = await shot_at(wolves, "Wolf 7", command)
+    assert "+ 5 = 11\n" in told
+    assert "before Toughness" in told
+    assert "**5**" not in told
+    assert "**Wolf 7**" in wolves.gm.sees(prep)
+    assert "**5** damage" in wolves.gm.sees(prep)
     await wolves.gm.run("initiative add", name="2 Wolves")
     await wolves.gm.run("initiative edit", name="Wolf 2", rename="Old Grey")
     for target in ("Wolf 1", "Old Grey"):
@@ -76,7 +83,8 @@ async def test_a_member_stands_for_their_character_everywhere(table):
     assert await characters(table) == [("Zara", carol.id)]
     assert "Zara · 5/9" in board_text(table)
     assert "**Zara** UNLEASHES 2" in (await carol.run("momentum unleash")).text
-    assert "at **Zara**" in (await gm.run("tactics attack", skill=5, target="@Caz")).text
+    await gm.run("tactics attack", skill=5, target="@Caz")
+    assert "Shot → **Zara**" in table.spectator.sees()
 
     await carol.run("gear give", item="suit", character="Yan")
     refused = await gm.run("gear give", item="laser", character="Caz")

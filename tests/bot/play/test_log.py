@@ -27,7 +27,7 @@ async def test_each_change_is_one_entry_with_who_when_what_and_for_whom(table):
         (alice.id, "adding Rope", "table"),
         (alice.id, "handing out gear", "table"),
         (gm.id, "handing out gear", "gm"),
-        (alice.id, "a shot", "table"),
+        (alice.id, "Zara's Laser rifle on Orc", "table"),
         (gm.id, "adding Lich (hidden)", "gm"),
     ]
     assert round(logged[3]["at"] - logged[2]["at"]) == 60

@@ -190,7 +190,8 @@ async def test_a_drawn_pack_of_saved_creatures_joins_the_tracker_in_one_press(ta
     again = await table.gm.pick(card.messages[0], "Night", menu="Not yet")
     await table.gm.press(card, "Add to tracker")
     assert "already in play" in (await table.gm.press(again, "Add to tracker")).text
-    assert "`14` Wolf 3 · 11/11 HP" in board_text(table)
+    assert "`14` Wolf 3 · unhurt" in board_text(table)
+    assert (await table.gm.run("initiative details")).text.count("11/11 HP") >= 3
     assert "3 combatants" in board_text(table)
 
 

@@ -9,31 +9,40 @@ async def attempt(table, *faces, **options):
     return await table.alice.run("maneuver", **usual | options)
 
 
-async def test_the_defender_alone_chooses_once_and_damage_comes_after(table):
-    hit = await attempt(table, 10, defender=table.bob)
+async def test_the_defender_chooses_once_and_damage_comes_after(table):
+    hit = await attempt(table, 10, 6, defender=table.bob)
     assert hit.pings == [table.bob.id]
-    assert labels_of(hit) == ["Accept Maneuver", "Take Damage"]
-    for other in (table.alice, table.gm):
+    assert labels_of(hit) == ["Accept Maneuver", "Take Damage", "Undo (GM)"]
+    assert "1d8" not in hit.text
+    assert "**9**" not in hit.text
+    for other in (table.alice, table.spectator):
         assert "Only the defender" in (await other.press(hit, "Accept")).text
     await table.restart()
-    table.dice.load(6)
     taken = await table.bob.press(hit, "Take Damage")
-    assert "1d8 \\[6\\] + 3 = **9**" in table.spectator.sees()
-    assert labels_of(taken) == []
+    assert "**9** damage\n-# damage 1d8 \\[6\\] + 3 = 9" in table.spectator.sees()
+    assert labels_of(taken) == ["Undo (GM)"]
+
+
+async def test_the_gm_can_answer_for_a_player(table):
+    hit = await attempt(table, 10, defender=table.bob)
+    assert "**bob**: Disarmed" in (await table.gm.press(hit, "Accept")).text
 
 
 async def test_the_gm_answers_for_an_npc(table):
     hit = await attempt(table, 10, npc="Ogre")
     assert hit.pings == [table.gm.id]
-    assert "Only the GM" in (await table.bob.press(hit, "Accept")).text
+    assert "Only the defender or the GM" in (await table.bob.press(hit, "Accept")).text
     assert "the maneuver happens" in (await table.gm.press(hit, "Accept")).text
 
 
-@pytest.mark.parametrize(("face", "ending"), [(9, "Nothing happens"), (20, "The maneuver happens")])
+@pytest.mark.parametrize(
+    ("face", "ending"), [(9, "**Miss**\n"), (20, "**Critical hit** · Disarmed")]
+)
 async def test_a_miss_and_a_critical_leave_no_choice(new_table, face, ending):
     answer = await attempt(new_table, face, defender=new_table.bob)
     assert ending in answer.text
-    assert (labels_of(answer), answer.pings) == ([], [])
+    assert set(labels_of(answer)) <= {"Undo (GM)"}
+    assert answer.pings == []
 
 
 async def test_house_rules_for_criticals_and_the_list(table):
@@ -66,13 +75,13 @@ async def test_the_longest_maneuver_fits(table):
     await table.change_setting("Maneuvers", "Criticals", "Need a confirming")
     dice = f"d20[{'*' * 490}]"
     names = {"maneuver": "*" * 100, "npc": "_" * 50, "attacker": "_" * 50}
-    hit = await attempt(table, 20, 1, attack=dice, damage=dice, **names)
-    assert "Damage:" in (await table.gm.press(hit, "Take Damage")).text
+    hit = await attempt(table, 20, 7, 1, attack=dice, damage=dice, **names)
+    assert "**7** damage" in (await table.gm.press(hit, "Take Damage")).text
 
 
 async def test_an_old_button_changes_nothing_and_shows_how_things_stand(table):
     hit = await attempt(table, 10, 6, defender=table.bob)
     table.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
     await table.bob.press(hit, "Take Damage")
-    assert "already been answered" in (await table.bob.press(hit, "Accept")).text
-    assert "+ 3 = **9**" in table.spectator.sees()
+    assert "answered already" in (await table.bob.press(hit, "Accept")).text
+    assert "**9** damage" in table.spectator.sees()

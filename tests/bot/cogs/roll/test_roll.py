@@ -78,8 +78,9 @@ async def test_a_roll_for_the_gm_reaches_nobody_else(table):
     answer = await table.alice.run("roll", dice="d1000 # pickpocket", visibility="gm")
     assert answer.result.response.ephemeral
     assert answer.pings == [table.gm.id]
-    assert "not yours to see" in (await table.bob.press(answer, "Show Me")).text
-    shown = await table.gm.press(answer, "Show Me")
+    notice = table.spectator.history()[-1]
+    assert "not yours to see" in (await table.bob.press(notice, "Show Me")).text
+    shown = await table.gm.press(notice, "Show Me")
     assert shown.private
     assert "**777**" in shown.text
     assert not any(secret in table.bob.sees() for secret in ("**777**", "pickpocket", "d1000"))
