@@ -12,7 +12,7 @@ from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import Field, button, text_field
 from bot.core.error_handler import CHANGED_GAME
-from bot.core.replies import Reply, Upload, update, whisper
+from bot.core.replies import RefusalWithControls, Reply, Upload, update, whisper
 from bot.core.text import clip, plain
 from bot.core.transactions import changing, reading
 from rules.refusal import Refusal
@@ -76,15 +76,17 @@ async def handing_back(interaction: Interaction, *keys: str) -> AsyncIterator[No
         form, reason = replace(form, fields=tuple(fields)), clip(plain(str(refusal)), 1900)
         if isinstance(refusal, Overtaken):
             form = replace(form, custom_id=refusal.custom_id)
+        rows = refusal.rows if isinstance(refusal, RefusalWithControls) else ()
         works_again = isinstance(refusal, Overtaken) or not isinstance(refusal, Stale)
         if works_again:
             kept_id = await _keep(interaction, form)
             if kept_id is not None:
                 fix = button("Fix it", _reopen.id(kept_id), "primary")
-                reply = Reply(reason, rows=[[fix]], uploads=_as_file(form, keys) if keys else [])
+                uploads = _as_file(form, keys) if keys else []
+                reply = Reply(reason, rows=[*rows, [fix]], uploads=uploads)
                 await (update if mending and not form.public_id else whisper)(interaction, reply)
                 return
-        await whisper(interaction, Reply(reason, uploads=_as_file(form, keys)))
+        await whisper(interaction, Reply(reason, rows=rows, uploads=_as_file(form, keys)))
 
 
 async def _keep(interaction: Interaction, form: Form) -> int | None:
