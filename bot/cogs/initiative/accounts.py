@@ -129,6 +129,8 @@ async def perform(
         tracker.revision,
         on_board,
     )
+    # What a combatant has spent is stored apart from the tracker, but is part of the fight.
+    edit.is_step |= bool(actor.number and (costs or momentum or shot))
     reached = dict.fromkeys(each.who for each in account.events if isinstance(each, Resolved))
     others = [each.name for each in reached if each is not actor and each.name][:5]
     edit.what = f"{actor.name}'s {account.name}" if actor.name else account.name

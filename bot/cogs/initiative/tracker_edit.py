@@ -40,6 +40,8 @@ class TrackerEdit(PieceEdit[Tracker]):
     """Whom the new board calls to their turn."""
     was_undone = False
     is_receipt_given = False
+    is_step: bool
+    """Whether the tracker's undo takes the change back even if the tracker stays as it was."""
 
     def __init__(self, *, opening: bool = False, optional: bool = False) -> None:
         """With `opening`, there need be no fight in progress.
@@ -48,7 +50,7 @@ class TrackerEdit(PieceEdit[Tracker]):
         it changes the tracker.
         """
         super().__init__(TRACKERS)
-        self._opening, self._optional = opening or optional, optional
+        self._opening, self.is_step = opening or optional, not optional
         self.news: list[str] = []
         self.receipt: list[str] = []
         """For whoever made the change."""
@@ -138,7 +140,7 @@ class TrackerEdit(PieceEdit[Tracker]):
             self.happenings = (*self.happenings, *happenings)
             self._name_players()
         self.value = self.stored.tracker_to_store(with_sheets=bool(what))
-        if self.show or not self._optional or (what and self.stored.differs(self.value)):
+        if self.show or self.is_step or (what and self.stored.differs(self.value)):
             await super().save()
         if what:
             await self.stored.save_characters(
