@@ -38,7 +38,8 @@ class ActionResult:
     stage: Literal["landed", "unconfirmed", "choice", "answered"] = "landed"
     journal: list[JournalEntry] = field(default_factory=list)
     held: tuple[HeldBlow, ...] = ()
-    """Once a maneuver has happened, this is the ordinary hit that a veto would leave."""
+    """For an answered result, these are the blows as they landed. For a landed maneuver, this is
+    the ordinary hit that a veto would leave."""
     log_entries: tuple[int, ...] = ()
     """The action's, and then those of answers and amendments that came apart from it."""
     maneuver: str = ""

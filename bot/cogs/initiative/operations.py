@@ -160,6 +160,8 @@ async def hurt(
 ) -> None:
     amount = await named_damage(edit.session, edit.viewer, typed, edit.fight.book.tags)
     edit.rule(decisions.Harm(targets, amount, healing))
+    # The table hears of the amount even if the board reads as before, as with "hurt".
+    edit.show |= bool(edit.news)
     edit.what = (
         f"{'healing' if healing else 'damage to'} {listed([each.label for each in targets])}"
     )

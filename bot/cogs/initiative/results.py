@@ -12,7 +12,7 @@ from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, in_rows, menu_field, option, text_field
-from bot.core.replies import RefusalWithControls, Reply, show_form, update
+from bot.core.replies import RefusalWithControls, Reply, acknowledge, show_form, update
 from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, plain, width
 from bot.core.transactions import reading
 from bot.play.editing import editing, take_back
@@ -20,8 +20,8 @@ from bot.play.targets import Cast, cast_of
 from bot.play.telling import tell
 from rules.combat import decisions
 from rules.combat.amending import CannotAmend
-from rules.combat.blows import Blow
-from rules.combat.events import FightEvent
+from rules.combat.blows import Blow, HeldBlow
+from rules.combat.events import Answered, FightEvent, Withheld
 from rules.combat.state import Combatant, Whom
 from rules.kit.maneuvering import maneuver_blow
 from rules.names import name_key
@@ -33,7 +33,7 @@ from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
 from storage.features.results import ACTION_RESULTS, ActionResult, add_result
-from storage.viewer import Viewer
+from storage.viewer import Game, Viewer
 
 _ANSWERED = "That has been answered already, so nothing changed."
 _HEADINGS = {
@@ -97,17 +97,52 @@ async def _retell(
     pressed = interaction.message
     is_private = bool(pressed and pressed.flags.ephemeral)
     told = accounts.words_for(edit, events, MESSAGE_LIMIT // 2, private=is_private)
-    added = f"{heading}\n{told}".strip() or "The target has left."
-    earlier = pressed.content.splitlines() if pressed else []
+    await _add_to_account(interaction, piece, edit.viewer.game, f"{heading}\n{told}", events)
+    if is_private:
+        edit.news[:0] = tell(events).table
+    await board.follow(interaction, edit)
+
+
+async def _add_to_account(
+    interaction: Interaction,
+    piece: Piece[ActionResult],
+    game: Game,
+    told: str,
+    events: list[FightEvent],
+) -> None:
+    added = told.strip() or "The target has left."
+    earlier = interaction.message.content.splitlines() if interaction.message else []
     text = f"{fit_lines(earlier, MESSAGE_LIMIT - width(added) - 1)}\n{added}"
-    own = accounts.controls(piece, edit.viewer.game)
+    own = accounts.controls(piece, game)
     if piece.value.stage == "landed":
         own.append(accounts.undo_button(piece.value.log_entries[-1], piece))
     others = accounts.suit_rows(events) + _other_buttons(interaction)
     await update(interaction, Reply(text, rows=[own, *others[:4]]))
-    if is_private:
-        edit.news[:0] = tell(events).table
-    await board.follow(interaction, edit)
+
+
+async def _show_earlier_answer(interaction: Interaction, result_id: int) -> None:
+    """Mend an account that still asks its question, as when Discord has lost the answer's edit."""
+    async with reading(interaction) as (session, viewer):
+        piece = await _open(session, viewer, result_id)
+        result, cast, events = piece.value, await cast_of(session, viewer), list[FightEvent]()
+        if result.stage != "answered" or interaction.message is None:
+            return
+        for held in result.held:
+            if target := await _found(cast, held.target):
+                actor = await cast.stored.find(session, held.actor)
+                told = Answered(target, actor, result.working), Withheld(target, held, True)
+                is_secret = target.hidden or bool(actor and actor.hidden)
+                events += [] if is_secret else told
+        landed = (
+            other
+            for other in await ACTION_RESULTS.in_game(session, piece.game_id)
+            if other.id > piece.id and other.value.log_entries[:1] == result.log_entries[:1] != ()
+        )
+    # After a double click the account has its answer already, and in fuller words.
+    await acknowledge(interaction)
+    if (await interaction.original_response()).content == interaction.message.content:
+        words = fit_lines(tell(events).table, MESSAGE_LIMIT // 2) if events else "Answered."
+        await _add_to_account(interaction, next(landed, piece), viewer.game, words, [])
 
 
 def _other_buttons(interaction: Interaction) -> list[Row]:
@@ -119,6 +154,14 @@ def _other_buttons(interaction: Interaction) -> list[Row]:
 
 @accounts.ANSWER.handled_by
 async def _answer(interaction: Interaction, result_id: int, revision: int, how: str) -> None:
+    try:
+        await _settle(interaction, result_id, revision, how)
+    except Stale:
+        await _show_earlier_answer(interaction, result_id)
+        raise
+
+
+async def _settle(interaction: Interaction, result_id: int, revision: int, how: str) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         piece = await _open(edit.session, edit.viewer, result_id)
         result = piece.value
@@ -135,15 +178,14 @@ async def _answer(interaction: Interaction, result_id: int, revision: int, how: 
         if result.stage == "landed":
             piece, events = await _veto(edit, piece, entries)
         else:
-            events = await (
-                _dismiss(edit, result) if how == "dismiss" else _apply(edit, result, how)
-            )
-            done = replace(result, stage="answered", held=(), log_entries=entries)
+            done = await _as_answered(edit, replace(result, log_entries=entries), how)
+            events = await (_dismiss(edit, result) if how == "dismiss" else _apply(edit, done))
             piece = await ACTION_RESULTS.save(edit.session, piece, done, undo=edit.what)
             if how != "dismiss":
                 held = result.held if how == "accept" else ()
                 journal = edit.stored.new_entries()
-                landed = replace(done, stage="landed", journal=journal, held=held, spending=None)
+                landed = replace(result, stage="landed", journal=journal, held=held)
+                landed = replace(landed, log_entries=entries, spending=None)
                 piece = await add_result(edit.session, piece.game_id, landed)
     await _retell(interaction, edit, piece, events, heading)
 
@@ -151,18 +193,24 @@ async def _answer(interaction: Interaction, result_id: int, revision: int, how: 
 action("maneuver.answer")(_answer.handler)
 
 
-async def _apply(edit: TrackerEdit, result: ActionResult, how: str) -> list[FightEvent]:
+async def _as_answered(edit: TrackerEdit, result: ActionResult, how: str) -> ActionResult:
+    """Return a result with the blows that this answer lands, and the working that it shows."""
+    blows: list[HeldBlow] = []
+    for held in () if how == "dismiss" else result.held:
+        if how != "accept":
+            blows.append(held)
+        elif target := await _found(edit.cast, held.target):
+            blows.append(replace(held, blow=maneuver_blow(edit.fight, result.maneuver, target)))
+    working = result.working if result.stage == "choice" and how != "accept" else ()
+    return replace(result, stage="answered", held=tuple(blows), working=working)
+
+
+async def _apply(edit: TrackerEdit, result: ActionResult) -> list[FightEvent]:
     events = []
     for held in result.held:
         await edit.stored.find(edit.session, held.actor, edit.dice)
         if target := await _found(edit.cast, held.target):
-            steps = result.working if result.stage == "choice" else ()
-            if how == "accept":
-                held, steps = (
-                    replace(held, blow=maneuver_blow(edit.fight, result.maneuver, target)),
-                    (),
-                )
-            events += edit.play(decisions.LandHeld(held, target, steps))
+            events += edit.play(decisions.LandHeld(held, target, result.working))
     spending = result.spending
     if spending and spending.ends_turn and spending.turn_revision == edit.tracker.revision:
         edit.rule(decisions.EndTurn(if_spent=True))
@@ -337,6 +385,8 @@ async def _correct(interaction: Interaction, result_id: int, index: int) -> None
             raise Refusal("That character is no longer in play.")
         await operations.hurt(edit, [target], amount, healing=healing)
     await board.answer_in_private(interaction, edit)
+    if edit.news and not edit.show:  # With no fight, there is no board to carry it.
+        await board.publish(interaction, edit.table_channel_id, fit_lines(edit.news, accounts.ROOM))
 
 
 @accounts.UNDO.handled_by
