@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from bot.core import faults, members
 from bot.core.base import Interaction
 from bot.core.channels import post_direct
-from bot.core.replies import RefusalWithControls, Reply, acknowledge, has_whispered, whisper
+from bot.core.messages import Reply
+from bot.core.replies import RefusalWithControls, acknowledge, has_whispered, whisper
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.viewer import Game

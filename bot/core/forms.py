@@ -12,7 +12,8 @@ from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import Field, button, text_field
 from bot.core.error_handler import CHANGED_GAME
-from bot.core.replies import RefusalWithControls, Reply, Upload, update, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import RefusalWithControls, update, whisper
 from bot.core.text import clip, plain
 from bot.core.transactions import changing, reading
 from rules.refusal import Refusal

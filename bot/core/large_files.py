@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager
 import discord
 
 from bot.core.base import Interaction
-from bot.core.replies import Reply, Upload, acknowledge, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import acknowledge, whisper
 from bot.core.slash import download
 from rules.refusal import Refusal
 from storage.engine.workers import FairQueue

@@ -14,9 +14,7 @@ from bot.core import open_forms
 from bot.core.channels import Unreachable, post
 from bot.core.controls import Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
-from bot.core.messages import Reply as Reply
-from bot.core.messages import Upload as Upload
-from bot.core.messages import as_reply as as_reply
+from bot.core.messages import Reply, Upload, as_reply
 from bot.core.text import DESCRIPTION_LIMIT, clip, fit_lines, plain
 from rules.refusal import Refusal
 

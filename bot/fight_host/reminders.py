@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, whisper
+from bot.core.messages import Reply
+from bot.core.replies import whisper
 from bot.core.transactions import changing
 from storage.engine.database import Session
 from storage.user_data.preferences import set_turn_pings, wants_turn_pings

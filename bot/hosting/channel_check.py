@@ -9,7 +9,8 @@ from bot.core import channels, colours
 from bot.core.base import Bot
 from bot.core.channels import PERMISSION_NAMES, missing_permissions
 from bot.core.faults import DISCORD_FAULTS
-from bot.core.replies import Reply, Upload, embed_of
+from bot.core.messages import Reply, Upload
+from bot.core.replies import embed_of
 from bot.hosting.checklist import Checklist
 from bot.hosting.connection import invite_link
 from bot.pictures.fights import draw_fight

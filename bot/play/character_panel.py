@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button, in_rows
-from bot.core.replies import Reply, announce, update, update_controls, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, update, update_controls, whisper
 from bot.core.text import bold, clip, listed, mention, plain
 from bot.core.transactions import reading
 from bot.play.characters import find_character, suggesting_characters

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post, post_direct
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import MESSAGE_LIMIT, subtext, width
 from bot.core.transactions import here, home_channel_id
 from bot.play.channel_readers import Channel, any_can_read, is_open_to_all, other_readers

@@ -6,7 +6,7 @@ from typing import TypeVar
 from bot.core.base import AlarmHandler, Bot, Feature
 from bot.core.channels import Unreachable
 from bot.core.clock import now
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import plain
 from bot.play.gm_messages import tell_gms
 from storage.alarms import Alarm, set_alarm

@@ -13,7 +13,8 @@ from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button, page_of
-from bot.core.replies import Reply, Upload, embed_of, update, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import download
 from bot.core.text import aside, bold, mention
 from bot.core.transactions import changing, reading

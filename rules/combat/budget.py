@@ -7,6 +7,7 @@ from typing import Literal
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant, Turn
 from rules.refusal import Refusal
+from rules.rulebooks.action_text import uses_track
 from rules.rulebooks.compiled import Build, Move
 from rules.rulebooks.model import REACTION
 from rules.rulebooks.sheet import look_up
@@ -26,6 +27,8 @@ def require_costs(actor: Combatant, move: Move) -> None:
         when = look_up(actor.profile.build.sheet.refills, name) or ""
         if when.startswith("recharge"):
             raise Refusal(f"{move.name} has not recharged.")
+        if name == uses_track(move.name) and when:
+            raise Refusal(f"{move.name} has no uses left. {actor.name} gets them back each {when}.")
         left, cost = track.current if track else 0, move.action.costs[name]
         raise Refusal(
             f"{move.name} costs {cost} {name.replace('_', ' ')}, and {actor.name} has {left}."

@@ -10,7 +10,8 @@ import pytest
 
 from bot.cogs.initiative import offers
 from bot.core.error_handler import answering
-from bot.core.replies import Reply, Upload, announce, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, whisper
 from bot.play import telling
 from rules.combat.state import Combatant
 from storage.viewer import Viewer

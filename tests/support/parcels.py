@@ -5,7 +5,8 @@ from discord.ext import commands
 from bot.core.actions import action
 from bot.core.base import Feature, Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, Upload, announce, update, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, update, whisper
 from bot.core.slash import command
 
 PARCEL = bytes(100_000)

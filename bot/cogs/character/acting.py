@@ -18,7 +18,7 @@ from bot.cogs.initiative import (
 )
 from bot.core.base import Interaction
 from bot.core.error_handler import unattended
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.slash import Choices as Suggestions
 from bot.core.slash import choices, command
 from bot.core.transactions import reading

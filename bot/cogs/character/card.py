@@ -8,7 +8,8 @@ from bot.cogs.initiative import handle_of
 from bot.core import colours
 from bot.core.actions import Action as Control
 from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
-from bot.core.replies import Reply, embed_of
+from bot.core.messages import Reply
+from bot.core.replies import embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
 from bot.play.targets import cast_of

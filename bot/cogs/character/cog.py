@@ -10,7 +10,8 @@ from bot.cogs.initiative import TrackerEdit
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import RefusalWithControls, Reply, Upload, update, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import RefusalWithControls, update, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import bold
 from bot.core.transactions import reading

@@ -18,7 +18,8 @@ from bot.cogs.initiative import (
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, menu, menu_field, option, text_field
-from bot.core.replies import Reply, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, listed, mention, plain
 from bot.core.transactions import changing, here, reading
 from bot.play.character_panel import open_controlled

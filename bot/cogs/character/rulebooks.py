@@ -8,7 +8,8 @@ from bot.cogs.initiative import TrackerEdit, follow
 from bot.core import colours
 from bot.core.actions import chosen
 from bot.core.base import Interaction
-from bot.core.replies import Reply, Upload, announce, embed_of, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, embed_of, whisper
 from bot.core.slash import download
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import reading

@@ -12,7 +12,8 @@ from bot.cogs.clash.scenes import read_scenery, scene_card
 from bot.cogs.hero import every_hero
 from bot.cogs.momentum import end_scene
 from bot.core.base import Interaction
-from bot.core.replies import Reply, announce
+from bot.core.messages import Reply
+from bot.core.replies import announce
 from bot.core.slash import command
 from bot.core.transactions import reading
 from bot.fight_host.commands import (

@@ -3,7 +3,8 @@
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Control, Row, button, menu, option
-from bot.core.replies import Reply, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import update, whisper
 from bot.core.text import bold, plain
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, read_fight

@@ -9,7 +9,8 @@ from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button, page_of
-from bot.core.replies import Reply, announce, update, update_controls
+from bot.core.messages import Reply
+from bot.core.replies import announce, update, update_controls
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, mention, paginate, plain, subtext
 from bot.core.transactions import reading
 from bot.play.editing import PieceEdit, editing

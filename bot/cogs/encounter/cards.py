@@ -12,7 +12,8 @@ from bot.core.actions import action, chosen
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, post_or_fall_back, retire
 from bot.core.controls import Row, button, in_rows, menu, option
-from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update, whisper
 from bot.core.text import clip, listed, plain
 from bot.core.transactions import reading
 from bot.fight_host.fight_type import FIGHT_TYPES

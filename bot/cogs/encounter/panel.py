@@ -11,7 +11,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option, text_field
-from bot.core.replies import Reply, embed_of, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, clip, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing

@@ -5,7 +5,8 @@ from typing import Any
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import Field, Row, button, menu, menu_field, option, text_field
-from bot.core.replies import Reply, show_form, whisper
+from bot.core.messages import Reply
+from bot.core.replies import show_form, whisper
 from bot.core.text import bold
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import read_fight

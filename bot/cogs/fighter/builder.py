@@ -12,7 +12,8 @@ from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, menu, menu_field, option, text_field
 from bot.core.forms import optional_number
-from bot.core.replies import Reply, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import show_form, update, whisper
 from bot.core.text import bold, clip, plain
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing

@@ -14,7 +14,8 @@ from bot.cogs.fighter.card import BUILD_NAMES, fighter_card
 from bot.cogs.fighter.fighter_edit import FighterEdit
 from bot.cogs.fighter.sheets import SHEETS
 from bot.core.base import Interaction
-from bot.core.replies import Reply, announce, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import mention
 from bot.core.transactions import changing, reading

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.cogs.fighter.card import fighter_card
 from bot.cogs.fighter.sheets import SHEETS
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import bold, clip
 from rules.mma.builds import FIGHT_CLUB, least_skill_points
 from rules.mma.sheet import Sheet

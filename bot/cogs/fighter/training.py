@@ -8,7 +8,8 @@ from bot.cogs.fighter.fighter_edit import FighterEdit
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, update
+from bot.core.messages import Reply
+from bot.core.replies import announce, update
 from bot.core.text import bold, counted
 from bot.core.transactions import reading
 from bot.play.character_panel import open_controlled

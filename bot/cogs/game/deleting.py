@@ -5,7 +5,8 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.clock import now, require_fresh
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, update, whisper
 from bot.core.text import mention, subtext
 from bot.core.transactions import changing, reading
 from rules.refusal import Refusal

@@ -5,7 +5,7 @@ from typing import Literal
 import discord
 
 from bot.core.base import Interaction
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import listed, mention
 from bot.core.transactions import here
 from bot.play.editing import log_change

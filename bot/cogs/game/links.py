@@ -7,7 +7,8 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.channels import missing_permissions
 from bot.core.controls import button
-from bot.core.replies import Reply, embed_of, update
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update
 from bot.core.text import bold, digest, mention, plain
 from bot.core.transactions import changing
 from bot.play.channel_readers import Channel, is_open_to_all, other_readers

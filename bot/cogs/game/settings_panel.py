@@ -8,7 +8,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, in_rows, menu, option
-from bot.core.replies import Reply, announce, embed_of, update
+from bot.core.messages import Reply
+from bot.core.replies import announce, embed_of, update
 from bot.core.settings import Setting
 from bot.core.text import aside, listed, mention
 from bot.core.transactions import changing, reading

@@ -9,7 +9,8 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, menu, option
 from bot.core.forms import number_field, optional_number
-from bot.core.replies import Reply, embed_of, show_form
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, show_form
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import reading
 from bot.play.character_panel import CharacterEdit, CharacterPanel, open_controlled, title_of

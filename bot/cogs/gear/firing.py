@@ -22,7 +22,8 @@ from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
 from bot.core.forms import number, number_field, optional_number
-from bot.core.replies import Reply, announce, show_form, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, show_form, whisper
 from bot.core.text import bold, subtext
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, peek, tell_undone

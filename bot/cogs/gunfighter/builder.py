@@ -12,7 +12,8 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, option
 from bot.core.forms import number_field, optional_number
-from bot.core.replies import Reply, announce, embed_of, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, embed_of, show_form, update, whisper
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, title_of

@@ -11,7 +11,8 @@ from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, menu_field, option
 from bot.core.forms import number, number_field
-from bot.core.replies import Reply, embed_of, show_form
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, show_form
 from bot.core.text import bold, counted, plain, subtext
 from bot.play import percentile
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of

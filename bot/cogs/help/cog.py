@@ -10,7 +10,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Bot, Feature, Interaction, Topic
 from bot.core.controls import Row, menu, option
-from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import Choices, choices, command
 from rules.names import matching, name_key
 from rules.refusal import Refusal

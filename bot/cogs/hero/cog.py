@@ -8,7 +8,8 @@ from bot.cogs.hero.card import hero_card
 from bot.cogs.hero.editor import editable_card, open_editor, open_form
 from bot.cogs.hero.sheets import HEROES, Verdict, every_hero, judge, renamed, saved_or_ready_made
 from bot.core.base import Interaction
-from bot.core.replies import Reply, announce, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, whisper
 from bot.core.slash import command
 from bot.core.text import bold, mention
 from bot.core.transactions import changing, reading

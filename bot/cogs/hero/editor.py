@@ -8,7 +8,8 @@ from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, menu_field, option, text_field
 from bot.core.forms import Overtaken
-from bot.core.replies import Reply, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import show_form, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.sheet_commands import CharacterSheet
 from rules.clash.heroes import Hero

@@ -8,7 +8,7 @@ from bot.cogs.initiative.offers import Choices
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import Action
 from bot.core.controls import ROW_LENGTH, Control, Row, Style, button, in_rows
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.settings import Setting, switch
 from bot.core.text import MESSAGE_LIMIT, fit_lines, listed, mention, width
 from bot.play.editing import PieceEdit

@@ -19,14 +19,8 @@ from bot.core.base import Bot, Interaction
 from bot.core.channels import is_deleted, post, post_or_fall_back, rewrite, start_thread
 from bot.core.error_handler import unattended
 from bot.core.faults import DISCORD_FAULTS
-from bot.core.replies import (
-    Reply,
-    announce,
-    is_answered_privately,
-    update,
-    update_controls,
-    whisper,
-)
+from bot.core.messages import Reply
+from bot.core.replies import announce, is_answered_privately, update, update_controls, whisper
 from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, width
 from bot.core.transactions import here
 from bot.play.gm_messages import tell_gms

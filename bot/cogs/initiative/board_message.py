@@ -9,7 +9,7 @@ from bot.cogs.initiative.tracker_edit import TrackerEdit, to_ping
 from bot.core.actions import Action
 from bot.core.base import Bot
 from bot.core.controls import Row, button
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import MESSAGE_LIMIT, fit_lines
 from bot.play.fights import load_fight
 from rules.combat.view import View, view_of

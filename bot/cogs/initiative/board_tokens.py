@@ -14,7 +14,8 @@ from bot.core.base import Bot, Interaction
 from bot.core.channels import collapse
 from bot.core.clock import now
 from bot.core.faults import DISCORD_FAULTS
-from bot.core.replies import Reply, announce
+from bot.core.messages import Reply
+from bot.core.replies import announce
 
 _LASTS_SECONDS = 14 * 60
 

@@ -19,7 +19,8 @@ from bot.core.controls import (
     page_count,
     text_field,
 )
-from bot.core.replies import Reply, has_whispered, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import has_whispered, show_form, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, clip
 from bot.core.transactions import reading
 from bot.play.editing import editing

@@ -12,7 +12,8 @@ from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, in_rows, menu_field, option, text_field
-from bot.core.replies import RefusalWithControls, Reply, acknowledge, show_form, update
+from bot.core.messages import Reply
+from bot.core.replies import RefusalWithControls, acknowledge, show_form, update
 from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, plain, width
 from bot.core.transactions import reading
 from bot.play.editing import editing, take_back

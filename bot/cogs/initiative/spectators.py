@@ -9,7 +9,8 @@ from bot.cogs.initiative.tracker_edit import current_fight
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
-from bot.core.replies import Reply, Upload, embed_of, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import embed_of, whisper
 from bot.core.text import bold
 from bot.core.transactions import reading
 from bot.fight_host.settings import PICTURES

@@ -8,7 +8,7 @@ from bot.cogs.initiative.offers import Choices, name_of, picked_targets
 from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
 from bot.core.actions import chosen
 from bot.core.base import Interaction
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import bold
 from bot.play.editing import editing
 from rules.combat import legal, order

@@ -12,7 +12,8 @@ from bot.cogs.momentum.scene import end_scene
 from bot.core import colours
 from bot.core.base import Interaction
 from bot.core.members import display_name, members_called
-from bot.core.replies import Reply, announce, embed_of
+from bot.core.messages import Reply
+from bot.core.replies import announce, embed_of
 from bot.core.slash import command
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import reading

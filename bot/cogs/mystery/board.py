@@ -19,7 +19,7 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option, page_of
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import clip, counted, listed, plain
 from bot.core.transactions import reading
 from rules.mystery.board import Board, FoundClue, KnownLead, Opening

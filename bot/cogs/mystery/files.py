@@ -9,7 +9,8 @@ from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button, text_field
 from bot.core.forms import handing_back
-from bot.core.replies import Reply, Upload, show_form, update, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import show_form, update, whisper
 from bot.core.text import bold, counted
 from bot.core.transactions import changing, reading
 from bot.play.editing import editing, log_change

@@ -22,7 +22,7 @@ from bot.core import colours
 from bot.core.actions import chosen
 from bot.core.base import Interaction
 from bot.core.controls import Control, Row, button, menu, option, page_buttons, page_count
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import bold, clip, counted, listed, plain
 from bot.core.transactions import reading
 from rules.mystery.model import Clue, Lead, Mystery

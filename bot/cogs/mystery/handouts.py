@@ -8,7 +8,7 @@ from PIL import Image
 
 from bot.cogs.mystery.rendering import embed
 from bot.core import colours
-from bot.core.replies import Upload
+from bot.core.messages import Upload
 from bot.core.slash import download
 from bot.core.text import plain
 from rules.refusal import Refusal

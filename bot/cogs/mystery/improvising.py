@@ -11,7 +11,8 @@ from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import button
 from bot.core.forms import handing_back
-from bot.core.replies import Reply, show_form
+from bot.core.messages import Reply
+from bot.core.replies import show_form
 from bot.core.text import plain
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing

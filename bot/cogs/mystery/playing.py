@@ -6,7 +6,7 @@ from bot.cogs.mystery.mystery_edit import MysteryEdit
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, menu, option
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import plain
 from bot.core.transactions import reading
 from bot.play.editing import editing

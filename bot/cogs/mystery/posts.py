@@ -6,7 +6,7 @@ from bot.cogs.mystery import board
 from bot.core.base import Bot
 from bot.core.channels import Unreachable, post, retire, rewrite
 from bot.core.controls import Row
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from rules.mystery.board import FoundClue, KnownLead, Opening, news_of
 from storage.documents.pieces import Piece
 from storage.engine.database import Session

@@ -7,7 +7,8 @@ import discord
 
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, menu, page_of
-from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, listed, paginate, width
 from rules.mystery.board import KnownLead
 from rules.mystery.model import Kind, Lead

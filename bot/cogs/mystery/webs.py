@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bot.core.replies import Upload
+from bot.core.messages import Upload
 from bot.pictures.web import Pin, Thread, Web, draw_web
 from rules.mystery.board import Board
 from rules.mystery.model import Mystery

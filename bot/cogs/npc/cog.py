@@ -21,7 +21,8 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.channels import post
 from bot.core.controls import Row, button, menu, option, page_of
-from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import bold, clip, listed, plain
 from bot.core.transactions import reading

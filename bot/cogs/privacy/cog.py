@@ -10,7 +10,8 @@ from bot.core.base import Interaction
 from bot.core.clock import now, require_fresh
 from bot.core.controls import button
 from bot.core.large_files import heavy_work, whisper_file
-from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import counted
 from storage.engine import workers

@@ -8,7 +8,8 @@ from bot.core.actions import action, filled
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu_field, option, page_of, text_field
 from bot.core.large_files import heavy_work, whisper_file
-from bot.core.replies import Reply, announce, embed_of, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, embed_of, show_form, update, whisper
 from bot.core.slash import command
 from bot.core.text import FIELD_LIMIT, fit_lines, mention, paginate
 from bot.core.transactions import changing, reading

@@ -13,7 +13,8 @@ from bot.core.base import Interaction
 from bot.core.channels import link_to
 from bot.core.clock import now
 from bot.core.controls import Control, button
-from bot.core.replies import Reply, Upload, announce, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, whisper
 from bot.core.slash import command
 from bot.core.text import bold, mention, plain, subtext, width
 from bot.core.transactions import changing, here, reading

@@ -7,7 +7,8 @@ from bot.cogs.roll import saved
 from bot.cogs.roll.chart import draw_odds
 from bot.core import colours
 from bot.core.base import Interaction
-from bot.core.replies import Reply, Upload, announce, embed_of, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, embed_of, whisper
 from bot.core.slash import command
 from bot.core.text import clip
 from rules.dice import Request, parse_single

@@ -8,7 +8,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import menu, option
-from bot.core.replies import Reply, embed_of, update
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update
 from bot.core.slash import Choices, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, fit_lines, plain, width
 from bot.core.transactions import changing, reading

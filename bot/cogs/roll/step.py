@@ -6,7 +6,8 @@ from discord.ext import commands
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, announce
+from bot.core.messages import Reply
+from bot.core.replies import announce
 from bot.core.slash import command
 from bot.core.text import bold, counted, mention, subtext
 from rules.dice.odds import percent

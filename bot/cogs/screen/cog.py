@@ -10,7 +10,8 @@ from bot.cogs.supply import supply_line
 from bot.core import colours
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option
-from bot.core.replies import Reply, embed_of, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import command
 from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, fit_lines, listed, plain
 from bot.core.transactions import reading

@@ -14,7 +14,8 @@ from bot.cogs.table import ask_for_paste
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, button, menu, menu_field, option, text_field
-from bot.core.replies import Reply, announce, show_form, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, show_form, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.channel_readers import is_open_to_all
 from bot.play.creature_import import begin_import

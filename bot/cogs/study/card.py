@@ -8,7 +8,8 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import Control, Row, button, in_rows
 from bot.core.forms import number, number_field
-from bot.core.replies import Reply, embed_of, show_form
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, show_form
 from bot.core.text import bold, counted, plain, subtext
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
 from bot.play.editing import editing

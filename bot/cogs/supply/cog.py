@@ -13,7 +13,8 @@ from bot.core.actions import action
 from bot.core.base import Bot, Interaction
 from bot.core.channels import post
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, embed_of, update_controls, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, embed_of, update_controls, whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import DESCRIPTION_LIMIT, bold, fit_lines, mention, plain
 from bot.core.transactions import changing, reading

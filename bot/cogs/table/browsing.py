@@ -6,7 +6,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import button, menu, option, page_buttons, page_count, page_of
-from bot.core.replies import Reply, embed_of, update
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update
 from bot.core.text import bold, counted, some_of
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change

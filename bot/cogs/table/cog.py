@@ -9,7 +9,8 @@ from discord.ext import commands
 
 from bot.cogs.table import browsing, importing, rolling
 from bot.core.base import Interaction
-from bot.core.replies import Reply, Upload, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import whisper
 from bot.core.slash import command, download, suggesting
 from bot.core.text import bold, counted
 from bot.core.transactions import changing, reading

@@ -17,7 +17,8 @@ from bot.core.controls import (
     page_count,
     text_field,
 )
-from bot.core.replies import Reply, Upload, embed_of, show_form, update, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import embed_of, show_form, update, whisper
 from bot.core.text import bold, counted, fit_lines, plain, some_of, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing, log_change

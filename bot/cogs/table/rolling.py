@@ -6,7 +6,8 @@ from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, Upload, announce, embed_of, update_controls, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, embed_of, update_controls, whisper
 from bot.core.slash import download
 from bot.core.text import DESCRIPTION_LIMIT, clip, mention, plain, width
 from bot.core.transactions import changing, reading

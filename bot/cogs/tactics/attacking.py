@@ -8,7 +8,8 @@ from bot.cogs.tactics.sides import find_plan, plan_for, usual_plan
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import update, whisper
 from bot.core.text import bold
 from bot.play.editing import PieceEdit, editing
 from rules.combat import legal

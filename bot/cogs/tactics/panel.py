@@ -7,7 +7,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Control, button, in_rows, menu, option
-from bot.core.replies import Reply, embed_of, update
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update
 from bot.core.text import bold
 from bot.play.editing import PieceEdit, editing
 from rules.kit import tactics

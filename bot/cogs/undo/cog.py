@@ -8,7 +8,8 @@ from bot.cogs.undo.announcements import mark_undone
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, button, menu, option
-from bot.core.replies import Reply, announce, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, update, whisper
 from bot.core.slash import command
 from bot.core.text import clip, mention, plain
 from bot.core.transactions import here

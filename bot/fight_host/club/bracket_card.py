@@ -7,7 +7,7 @@ import discord
 from bot.core import colours
 from bot.core.actions import Action
 from bot.core.controls import MENU_LIMIT, Row, button, menu, option
-from bot.core.replies import Reply, Upload
+from bot.core.messages import Reply, Upload
 from bot.core.text import bold, clip, counted, fit_lines, mention, plain
 from bot.fight_host.pace import TO_BEGIN, timestamp
 from bot.pictures.bracket import Bracket, draw_bracket

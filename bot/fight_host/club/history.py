@@ -7,7 +7,8 @@ import discord
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, button, menu, option
-from bot.core.replies import Reply, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import update, whisper
 from bot.core.text import bold, mention
 from bot.core.transactions import reading
 from bot.fight_host import loading

@@ -4,7 +4,8 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.clock import now
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, update, whisper
 from bot.core.text import mention, subtext
 from bot.core.transactions import changing, reading
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType

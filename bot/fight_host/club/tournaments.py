@@ -7,7 +7,8 @@ from bot.core.base import Bot, Interaction
 from bot.core.channels import post, retire
 from bot.core.clock import now
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, update, whisper
 from bot.core.text import bold, mention
 from bot.core.transactions import changing, here, reading
 from bot.fight_host.club import bracket_card as card

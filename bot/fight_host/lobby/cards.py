@@ -7,7 +7,8 @@ import discord
 from bot.core import colours
 from bot.core.base import Bot
 from bot.core.controls import Row, button, menu, option
-from bot.core.replies import Reply, embed_of
+from bot.core.messages import Reply
+from bot.core.replies import embed_of
 from bot.core.text import FIELD_LIMIT, clip, fit_lines, mention, plain
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight

@@ -7,7 +7,8 @@ from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, link_to, post
 from bot.core.clock import now
 from bot.core.controls import Row, button
-from bot.core.replies import Reply, update
+from bot.core.messages import Reply
+from bot.core.replies import update
 from bot.core.text import bold, clip, mention, plain, subtext
 from bot.fight_host import loading, pace, settings
 from bot.fight_host.club.scoring import is_rated

@@ -8,7 +8,8 @@ from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, link_to, post_direct
 from bot.core.clock import now
 from bot.core.error_handler import unattended
-from bot.core.replies import Reply, update, whisper
+from bot.core.messages import Reply
+from bot.core.replies import update, whisper
 from bot.core.text import bold, mention, plain, subtext
 from bot.core.transactions import here
 from bot.fight_host import loading, pace, settings

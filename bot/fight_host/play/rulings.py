@@ -3,7 +3,8 @@
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
-from bot.core.replies import Reply, announce, update
+from bot.core.messages import Reply
+from bot.core.replies import announce, update
 from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
 from bot.fight_host.club.outcomes import organisers_of

@@ -16,7 +16,8 @@ from bot.core.channels import (
     start_thread,
 )
 from bot.core.faults import DISCORD_FAULTS, is_discord_trouble
-from bot.core.replies import Reply, announce
+from bot.core.messages import Reply
+from bot.core.replies import announce
 from bot.core.text import plain, subtext
 from bot.core.transactions import here
 from bot.fight_host import settings

@@ -7,7 +7,8 @@ from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.clock import now
 from bot.core.controls import button
-from bot.core.replies import Reply, update, update_controls, whisper
+from bot.core.messages import Reply
+from bot.core.replies import update, update_controls, whisper
 from bot.core.text import bold
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight

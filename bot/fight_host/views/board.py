@@ -5,7 +5,8 @@ from dataclasses import replace
 from bot.core import colours
 from bot.core.base import Bot
 from bot.core.controls import Control, Row, button
-from bot.core.replies import Reply, Upload, embed_of
+from bot.core.messages import Reply, Upload
+from bot.core.replies import embed_of
 from bot.core.text import bold, clip, fit_lines, listed, mention, plain
 from bot.fight_host import buttons, settings
 from bot.fight_host.fight_type import Turn

@@ -6,7 +6,8 @@ import discord
 
 from bot.core import colours
 from bot.core.base import Interaction
-from bot.core.replies import Reply, embed_of, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, whisper
 from bot.core.text import aside, clip, plain
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight

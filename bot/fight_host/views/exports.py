@@ -3,7 +3,8 @@
 import json
 
 from bot.core.base import Interaction
-from bot.core.replies import Reply, Upload, whisper
+from bot.core.messages import Reply, Upload
+from bot.core.replies import whisper
 from bot.core.transactions import reading
 from bot.fight_host import buttons
 from bot.fight_host.hosted import HostedFight

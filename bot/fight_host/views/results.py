@@ -9,7 +9,8 @@ import discord
 from bot.core import colours
 from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, link_to, post, rewrite
-from bot.core.replies import Reply, Upload, announce, embed_of
+from bot.core.messages import Reply, Upload
+from bot.core.replies import announce, embed_of
 from bot.core.text import FIELD_LIMIT, bold, clip, fit_lines, mention, plain
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight

@@ -6,7 +6,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import Row, menu, option
-from bot.core.replies import Reply, embed_of, update_controls, whisper
+from bot.core.messages import Reply
+from bot.core.replies import embed_of, update_controls, whisper
 from bot.core.text import bold, clip, fit_lines, plain
 from bot.core.transactions import changing, reading
 from bot.fight_host import buttons

@@ -7,7 +7,7 @@ from dataclasses import replace
 import discord
 
 from bot.core import colours
-from bot.core.replies import Reply
+from bot.core.messages import Reply
 from bot.core.text import DESCRIPTION_LIMIT, MESSAGE_LIMIT, aside, paginate, plain, subtext, width
 from rules.fights.system import Line, Tone
 

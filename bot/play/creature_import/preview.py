@@ -8,7 +8,8 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, menu, option, page_of
-from bot.core.replies import Reply, Upload, embed_of, update
+from bot.core.messages import Reply, Upload
+from bot.core.replies import embed_of, update
 from bot.core.text import bold, clip, counted, fit_lines, plain, some_of, width
 from bot.core.transactions import changing, reading
 from bot.play.creature_import.saving import save_creatures, taken_keys

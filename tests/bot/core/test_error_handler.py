@@ -13,7 +13,8 @@ from bot.core.actions import action, filled
 from bot.core.base import Feature, Interaction
 from bot.core.clock import now
 from bot.core.controls import button, text_field
-from bot.core.replies import Reply, announce, show_form, whisper
+from bot.core.messages import Reply
+from bot.core.replies import announce, show_form, whisper
 from bot.core.slash import command
 from bot.core.transactions import changing
 from rules.refusal import Refusal
