@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, cast, get_args
 
 from rules.combat.decisions import Act
@@ -100,6 +101,7 @@ def attack_kind(action: Action) -> AttackKind:
     return "shot" if is_ranged or uses_bs else "melee"
 
 
+@lru_cache(maxsize=256)
 def largest_die(kind: Kind) -> int:
     formulas = [value.formula for value in kind.rolls.values()]
     formulas += [outcome.when for outcome in kind.outcomes if outcome.when is not None]

@@ -41,6 +41,8 @@ class Hooks(TypedDict, Generic[T], total=False):
     """What a kind of document declares about itself, beyond its shape."""
 
     limits: Limits
+    sparse: bool
+    """Whether to leave out what equals its default. Changing a default then needs an upgrade."""
     is_valid: Callable[[T], bool]
     """Whether an imported value's parts agree with each other."""
     on_import: Callable[[T], T]
@@ -81,7 +83,9 @@ class Format(Generic[T]):
         return TypeAdapter(self.shape)
 
     def dump(self, value: T) -> Json:
-        return {"version": self.version, "data": self._adapter.dump_python(value, mode="json")}
+        sparse = self.hooks.get("sparse", False)
+        data = self._adapter.dump_python(value, mode="json", exclude_defaults=sparse)
+        return {"version": self.version, "data": data}
 
     def load(self, stored: Mapping[str, Any]) -> T:
         if stored["version"] > self.version:

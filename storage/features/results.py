@@ -79,6 +79,7 @@ ACTION_RESULTS = PieceStore(
     upgrades=[combat_documents.result],
     audience="gm",
     limits={**SHEET_LIMITS, ActionResult: {"journal": (0, 20_000)}},
+    sparse=True,
     forget_user=_forget_user,
     # The log's entries get new ids in a new home.
     on_import=lambda result: replace(result, log_entries=()),

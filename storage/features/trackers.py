@@ -93,6 +93,7 @@ TRACKERS = PieceStore(
     audience="gm",
     outbox_alarm="initiative.show",
     limits=_LIMITS,
+    sparse=True,
     is_valid=_is_valid,
     forget_user=_forget_user,
     on_undo=carry_over,

@@ -236,5 +236,5 @@ async def _submit_hit_points(interaction: Interaction, handle: str = "") -> None
         await _redraw(interaction, edit, handle)
     else:
         await board.answer_on_board(interaction, edit)
-        if not has_whispered(interaction) and edit.receipt != edit.news:
+        if not has_whispered(interaction) and any(target.is_secret for target in targets):
             await whisper(interaction, board.receipt(edit))
