@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules.combat import budget, legal
+from rules.combat import budget, gathering, legal
 from rules.combat.decisions import Act
 from rules.combat.events import Overstepped
 from rules.combat.fight import Fight
-from rules.combat.resolving import use
+from rules.combat.resolving import land_gathered, use
 from rules.combat.state import Combatant
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import Move
@@ -14,20 +14,28 @@ from rules.rulebooks.compiled import Move
 
 def act(fight: Fight, decision: Act) -> None:
     actor, moves, tracker = decision.actor, decision.moves, fight.tracker
-    targets = decision.targets or legal.usual_targets(fight, actor, _leading(moves))
+    targets = decision.targets or _usual_targets(fight, actor, moves)
+    if moves[0].action.aim == "self" and len(moves) == 1:
+        targets = [actor]
     _check(fight, decision, targets)
     turn = tracker.turn
     turn = turn if turn and turn.number == actor.number else None
     if fight.recording:
-        fight.veiled = decision.private or any(each.hidden for each in (actor, *targets))
-    overstep = None
-    for move, aimed in _aimed(fight, decision, targets) if moves[1:] else [(moves[0], targets)]:
+        fight.veiled = decision.private or actor.hidden or all(each.hidden for each in targets)
+    overstep, is_several = None, len(moves) > 1 or moves[0].action.darts > 1
+    for move, aimed in _aimed(fight, decision, targets) if is_several else [(moves[0], targets)]:
         if (fight.plugins or decision.plugins) and len(aimed) == 1:
             aimed = [_redirected(fight, decision, move, aimed[0])]
         use(fight, decision, move, aimed)
-        overstep = budget.charge(fight, actor, turn, move) or overstep
+        if not move.is_dart:
+            overstep = budget.charge(fight, actor, turn, move) or overstep
         if move.is_hostile and aimed[0].number and not aimed[0].hidden:
             actor.foe = aimed[0].number
+    if moves[0].action.trigger:
+        overstep = None if actor.number in tracker.openings else "off turn"
+        tracker.openings = tuple(number for number in tracker.openings if number != actor.number)
+    if tracker.gathering and turn and not gathering.goes_on(fight, decision):
+        land_gathered(fight)
     if overstep:
         fight.emit(Overstepped(actor, overstep))
     if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
@@ -37,17 +45,25 @@ def act(fight: Fight, decision: Act) -> None:
         tracker.revision += 1
 
 
+def _usual_targets(fight: Fight, actor: Combatant, moves: tuple[Move, ...]) -> list[Combatant]:
+    return legal.usual_targets(fight, actor, _leading(moves))[: 1 if len(moves) > 1 else None]
+
+
 def _leading(moves: tuple[Move, ...]) -> Move:
     return next((move for move in moves if move.is_hostile), moves[0])
 
 
 def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
     actor, move = decision.actor, decision.moves[0]
-    if (reason := legal.hindrance(actor)) and not move.is_check:
-        raise Refusal(f"{actor.name} {reason}.")
+    if not actor.can_act and (move.budget or not move.is_check):
+        raise Refusal(f"{actor.name} {legal.hindrance(actor)}.")
     if not targets:
         raise Refusal(f"{move.name} needs a target, and no foe is standing. Pick one.")
-    if len(targets) > 1 and len(decision.moves) == 1 and not move.action.area:
+    if actor.conditions or move.heals:
+        _check_targets(actor, _leading(decision.moves), targets)
+    if len(targets) > move.action.darts and len(decision.moves) == 1 and not move.is_area:
+        if move.action.darts > 1:
+            raise Refusal(f"{move.name} can have at most {move.action.darts} targets.")
         raise Refusal(f"{move.name} takes one target. Pick one, or add “area” to it on the sheet.")
     if move.action.costs:
         budget.require_costs(actor, move)
@@ -55,21 +71,31 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
         plugin.check(fight, actor, move, len(targets))
 
 
+def _check_targets(actor: Combatant, move: Move, targets: Sequence[Combatant]) -> None:
+    for target in targets:
+        if move.is_hostile and legal.is_spared(actor, target):
+            cause = actor.profile.spares_giver[0]
+            raise Refusal(f"{actor.name} is {cause}, and cannot harm {target.name}.")
+    if move.heals and not move.action.revives and all(target.is_dead for target in targets):
+        raise Refusal(f"{targets[0].name} is dead, and {move.name} cannot help.")
+
+
 def _aimed(
     fight: Fight, decision: Act, targets: Sequence[Combatant]
 ) -> Iterator[tuple[Move, Sequence[Combatant]]]:
     """Aim each action of a routine as it comes. They take the targets in turn, and then move on."""
     actor, stood = decision.actor, [target for target in targets if target.is_standing]
-    for index, move in enumerate(decision.moves):
-        if index and (legal.hindrance(actor) or not budget.can_afford(actor, move)):
+    for index, move in enumerate(dart for each in decision.moves for dart in each.darts):
+        if index and not (actor.can_act and budget.can_afford(actor, move)):
             continue
-        if not move.is_hostile:
+        if not (move.is_hostile or move.is_dart or move.action.darts > 1):
             yield move, [actor]
             continue
         left = [target for target in targets if target.is_standing or target not in stood]
-        if not left and targets[0].number:
+        most = move.action.most_targets or 1
+        if targets[0].number and (not left or (most > 1 and len(targets) == 1)):
             foes = legal.foes_of(fight, actor) if decision.reserves is None else decision.reserves
-            left = [foe for foe in foes if foe.is_standing][:1]
+            left = [*left, *(foe for foe in foes if foe.is_standing and foe not in left)][:most]
         if not left:
             return
         area = move.action.area

@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 
 from rules.combat import conditions
-from rules.combat.blows import Blow, JournalEntry, Vitals
+from rules.combat.blows import Blow, JournalEntry, Vitals, scaled
 from rules.combat.decisions import Amend
 from rules.combat.events import (
     Amended,
@@ -75,20 +75,18 @@ def _instead(decision: Amend) -> Blow:
         shares = {"half": blow.heal // 2, "double": blow.heal * 2}
         return replace(blow, heal=instead if isinstance(instead, int) else shares[instead])
     if instead == "double":
-        return replace(blow, harm=tuple((2 * amount, name) for amount, name in blow.harm))
+        return _scaled(blow, 2, 1)
     if instead == "half":
-        return replace(blow, harm=_halved(blow.harm))
+        return _scaled(blow, 1, 2)
     types = {name for _, name in blow.harm}
-    return replace(blow, harm=((instead, types.pop() if len(types) == 1 else ""),), is_exact=True)
+    harm = ((instead, types.pop() if len(types) == 1 else ""),)
+    return replace(blow, harm=harm, is_exact=True, follow_up_share=(0, 1))
 
 
-def _halved(harm: tuple[tuple[int, str], ...]) -> tuple[tuple[int, str], ...]:
-    """Halve the whole, rounding down once, as a save does."""
-    halves, so_far = [], 0
-    for amount, name in harm:
-        halves.append(((so_far + amount) // 2 - so_far // 2, name))
-        so_far += amount
-    return tuple(halves)
+def _scaled(blow: Blow, numerator: int, denominator: int) -> Blow:
+    share = blow.follow_up_share[0] * numerator, blow.follow_up_share[1] * denominator
+    share = share if blow.follow_up else blow.follow_up_share
+    return replace(blow, harm=scaled(blow.harm, numerator, denominator), follow_up_share=share)
 
 
 def _require_unbroken(fight: Fight, target: Combatant, entries: list[JournalEntry]) -> None:

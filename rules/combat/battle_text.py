@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from rules.combat.roster import MAX_COMBATANTS
-from rules.combat.state import Mode
 from rules.combat.stats import MAX_TAG
 from rules.groups import read_group
 from rules.names import clean_name, name_key
 from rules.randomness import RandomDice, RecordingDice
 from rules.refusal import Refusal, placed
 from rules.rulebooks.action_text import check_action
-from rules.rulebooks.model import Rulebook, nearest
+from rules.rulebooks.library import expanded
+from rules.rulebooks.model import OrderOfPlay, Rulebook, nearest
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_text import read_sheets
@@ -49,7 +49,7 @@ class BattleGroup:
 class Battle:
     name: str
     book: Rulebook
-    mode: Mode
+    mode: OrderOfPlay
     groups: tuple[BattleGroup, ...]
 
 
@@ -79,7 +79,7 @@ def read_battle(text: str, sheets: Sequence[Sheet] = (), book: Rulebook | None =
                 raise Refusal(f"A battle holds at most {MAX_COMBATANTS} combatants.")
     if len({side_key(group.side) for group in groups}) < 2:
         raise Refusal("A battle needs two sides, as in “Party: Mira” and “Enemies: 3 Goblin”.")
-    return Battle(settings.get("battle", (0, ""))[1], book, _mode(settings), tuple(groups))
+    return Battle(settings.get("battle", (0, ""))[1], book, _mode(settings, book), tuple(groups))
 
 
 def _sorted_lines(
@@ -113,11 +113,11 @@ def _sorted_lines(
     return settings, groups
 
 
-def _mode(settings: dict[str, tuple[int, str]]) -> Mode:
-    number, typed = settings.get("order", (0, "speed"))
-    if name_key(typed) not in (modes := get_args(Mode)):
+def _mode(settings: dict[str, tuple[int, str]], book: Rulebook) -> OrderOfPlay:
+    number, typed = settings.get("order", (0, book.order_of_play))
+    if name_key(typed) not in (modes := get_args(OrderOfPlay)):
         raise Refusal(f"Line {number}: The order is one of {', '.join(modes)}.")
-    return cast(Mode, name_key(typed))
+    return cast(OrderOfPlay, name_key(typed))
 
 
 def _group(
@@ -132,7 +132,7 @@ def _group(
     for order in (each.strip() for part in typed_orders for each in part.split(",")):
         orders = _with_order(orders, order) if order else orders
     for _, sheet in members if orders.uses else ():
-        sheet.action(orders.uses)
+        expanded(book, sheet).action(orders.uses)
     return BattleGroup(number, side, members, orders)
 
 
@@ -151,7 +151,7 @@ def _members(typed: str, known: dict[str, Sheet], book: Rulebook) -> tuple[int, 
         raise Refusal(f"There is no sheet for “{name[:100]}”.{hint}")
     with placed(name):
         for action in names[name].actions:
-            check_action(book, names[name], action)
+            check_action(book, expanded(book, names[name]), action)
     return whole_number(count, "the count", (1, MAX_COMBATANTS)), replace(names[name], name=name)
 
 

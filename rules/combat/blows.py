@@ -1,19 +1,25 @@
 """What lands on one character, and the journal of landings from which Amend works."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from rules.combat.state import Combatant, Whom
+from rules.combat.whom import Whom
 from rules.randomness import Dice
 from rules.rulebooks.model import Grade
 from rules.rulebooks.sheet import Action, Condition, Track
+
+if TYPE_CHECKING:
+    from rules.combat.state import Combatant
+
+TypedHarm = tuple[tuple[int, str], ...]
+"""Each amount with its type, which may be empty."""
 
 
 @dataclass(slots=True)
 class Blow:
     """All that one action does to one target, before the target's defences."""
 
-    harm: tuple[tuple[int, str], ...] = ()
-    """Each amount with its type, which may be empty."""
+    harm: TypedHarm = ()
     grade: Grade = "miss"
     tags: tuple[str, ...] = ()
     is_attack: bool = False
@@ -28,6 +34,19 @@ class Blow:
     """What the temporary points become."""
     is_exact: bool = False
     """Whether its harm is what the target takes, with any defences already counted."""
+    shelter: int = 0
+    """Temporary points, which take the place of fewer."""
+    revives: bool = False
+    name: str = field(default="", compare=False)
+    """That of its action, if someone may want to amend it."""
+    follow_up_share: tuple[int, int] = (1, 1)
+    """The fraction of its follow-up's harm that an amendment has left."""
+
+    @property
+    def does_more_than_harm(self) -> bool:
+        conditions = self.gives or self.clears or self.lowers
+        helps = self.heal or self.shelter
+        return bool(self.is_attack or conditions or helps or self.changes or self.follow_up)
 
     @property
     def amount(self) -> int:
@@ -50,7 +69,7 @@ class Vitals:
     conditions: tuple[Condition, ...]
 
     @classmethod
-    def of(cls, combatant: Combatant) -> "Vitals":
+    def of(cls, combatant: "Combatant") -> "Vitals":
         return cls(dict(combatant.tracks), combatant.temporary, combatant.conditions)
 
 
@@ -74,6 +93,18 @@ class JournalEntry:
     """The sides and faces that each rule rolled, so that doing it again rolls the same."""
     marks: tuple[str, ...] = ()
     """What plug-ins did about it, in their own words."""
+    offers_taken: tuple[str, ...] = ()
+
+
+def scaled(harm: TypedHarm, numerator: int, denominator: int) -> TypedHarm:
+    """Return a fraction of the whole, rounded down once, as a save halves it."""
+    if numerator == denominator:
+        return harm
+    parts, so_far = [], 0
+    for amount, name in harm:
+        before, so_far = so_far * numerator // denominator, so_far + amount
+        parts.append((so_far * numerator // denominator - before, name))
+    return tuple(parts)
 
 
 class RememberedDice:

@@ -8,7 +8,7 @@ from rules.combat.fight import Fight
 from rules.combat.state import Combatant, Turn
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import uses_track
-from rules.rulebooks.compiled import Build, Move
+from rules.rulebooks.compiled import Move, Profile
 from rules.rulebooks.model import REACTION
 from rules.rulebooks.sheet import look_up
 
@@ -36,20 +36,25 @@ def require_costs(actor: Combatant, move: Move) -> None:
 
 
 @lru_cache(maxsize=4096)
-def after_paying(build: Build, paid: Spent, made: Spent, move: Move) -> tuple[Spent, Spent, bool]:
+def after_paying(
+    profile: Profile, paid: Spent, made: Spent, move: Move
+) -> tuple[Spent, Spent, bool]:
     """Return a turn's `paid` and `made` after one more action, and whether it was within them."""
-    longer = (*made, move.name)
+    build, longer = profile.build, (*made, move.name)
     if made and (going_on := [routine for routine in build.routines if _fits(longer, routine)]):
         return paid, longer if any(len(each) > len(longer) for each in going_on) else (), True
     starts_routine = any(_fits((move.name,), routine) for routine in build.routines)
     spent = Counter(paid := paid + move.budget)
-    is_within = all(spent[name] <= build.book.budget[name] for name in move.budget)
+    is_within = all(spent[name] <= profile.budget[name] for name in move.budget)
     return paid, (move.name,) if starts_routine else made, is_within
 
 
 @lru_cache(maxsize=4096)
-def within_budget(build: Build, paid: Spent, made: Spent, others: Moves = ()) -> tuple[Moves, ...]:
+def within_budget(
+    profile: Profile, paid: Spent, made: Spent, others: Moves = ()
+) -> tuple[Moves, ...]:
     """Return the routines, and then the single actions, that a turn still has room for."""
+    build = profile.build
     begun = [_rest_of(routine, made) for routine in build.routines if made and _fits(made, routine)]
     routines = [routine for routine in (*begun, *build.routines) if len(routine) > 1]
     singles = [(move,) for move in (*build.moves, *others)]
@@ -57,7 +62,7 @@ def within_budget(build: Build, paid: Spent, made: Spent, others: Moves = ()) ->
     for moves in dict.fromkeys((*routines, *singles)):
         state, fits = (paid, made), True
         for move in moves:
-            *after, is_within = after_paying(build, *state, move)
+            *after, is_within = after_paying(profile, *state, move)
             state, fits = (after[0], after[1]), fits and is_within
         if fits:
             offered.append(moves)
@@ -69,8 +74,7 @@ def charge(
 ) -> Literal["", "off turn", "beyond the budget"]:
     """Take an action out of the actor's turn, which is None if it is not theirs."""
     if turn:
-        build = actor.profile.build
-        turn.paid, turn.made, is_within = after_paying(build, turn.paid, turn.made, move)
+        turn.paid, turn.made, is_within = after_paying(actor.profile, turn.paid, turn.made, move)
         turn.attacks += move.is_attack
         return "" if is_within else "beyond the budget"
     if not (move.budget and actor.number and fight.tracker.begun) or actor.hidden:
@@ -85,7 +89,7 @@ def charge(
 def has_room(fight: Fight, owner: Combatant, move: Move) -> bool:
     """Return whether what is left of the owner's latest turn can pay for an action."""
     turn = _latest_turn(fight, owner) if move.budget else None
-    return turn is None or after_paying(owner.profile.build, turn.paid, (), move)[2]
+    return turn is None or after_paying(owner.profile, turn.paid, (), move)[2]
 
 
 def charge_trigger(fight: Fight, owner: Combatant, move: Move) -> None:
@@ -101,7 +105,9 @@ def _latest_turn(fight: Fight, owner: Combatant) -> Turn | None:
 
 def _lacking(actor: Combatant, move: Move) -> str | None:
     for name, cost in move.action.costs.items():
-        if (track := look_up(actor.tracks, name)) is None or track.current < cost:
+        if (
+            track := actor.tracks.get(name) or look_up(actor.tracks, name)
+        ) is None or track.current < cost:
             return name
     return None
 

@@ -11,10 +11,12 @@ from rules.dice import parse
 from rules.encounters.game_time import Span
 from rules.randomness import Dice
 from rules.refusal import Refusal
+from rules.rulebooks.model import CONCENTRATING
 from rules.rulebooks.sheet import MAX_ROUNDS, Condition, Gives, condition_key
 
-MAX_CONDITIONS = 10
+MAX_CONDITIONS = 20
 MAX_SOURCES = 100
+MAX_VALUE = 999
 
 
 def timed(
@@ -75,16 +77,22 @@ def longest(fight: Fight, bearer: Combatant) -> dict[str, int | None]:
 def origin(held: Condition) -> Hashable:
     """Return what a condition shares with one that renews it."""
     name = condition_key(held.name)
-    return name, held.value, held.source, held.whose, held.at_start, repr(held.save)
+    return name, held.value, held.source, held.whose, held.at_start, repr(held.save), held.bond
 
 
 def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
-    """Add a condition, or renew it, which never shortens it. The caller refreshes the bearer."""
+    """Add a condition, or renew it, which never shortens it. The caller settles the bearer."""
     if bearer.profile.defences.stops(condition.name):
         fight.emit(ConditionStopped(bearer, condition.name))
         return
     if condition.rounds and condition.last_round is None:
         condition = timed(fight, bearer, condition, condition.rounds)
+    rule = fight.book.condition_rule(condition.name)
+    if rule and rule.stacks:
+        earlier = [held for held in bearer.conditions if held.name == rule.name]
+        value = max((held.value or 1 for held in earlier), default=0) + (condition.value or 1)
+        condition = replace(condition, value=min(value, MAX_VALUE))
+        bearer.conditions = tuple(held for held in bearer.conditions if held not in earlier)
     kept, renewed = [], origin(condition)
     for held in bearer.conditions:
         if origin(held) != renewed:
@@ -97,7 +105,6 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
     if len(names) > MAX_CONDITIONS or len(kept) >= MAX_SOURCES:
         raise Refusal(f"A combatant can have at most {MAX_CONDITIONS} conditions.")
     bearer.conditions = (*kept, condition)
-    rule = fight.book.condition_rule(condition.name)
     if fight.recording or (rule and rule.gone):
         is_label = fight.has_rulebook and rule is None
         counter = fight.tracker.combatants.get(condition.whose or 0)
@@ -106,14 +113,14 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
 
 
 def clear(fight: Fight, bearer: Combatant, names: Iterable[str]) -> None:
-    """Take conditions off, from every source. The caller refreshes the bearer."""
+    """Take conditions off, from every source. The caller settles the bearer."""
     keys = set(map(condition_key, names))
     ending = [held for held in bearer.conditions if condition_key(held.name) in keys]
     _take_off(fight, bearer, ending, "cleared")
 
 
 def lower(fight: Fight, bearer: Combatant, names: Iterable[str]) -> None:
-    """Take 1 from conditions' values. One that reaches 0 ends. The caller refreshes the bearer."""
+    """Take 1 from conditions' values. One that reaches 0 ends. The caller settles the bearer."""
     keys = set(map(condition_key, names))
     falling = [held for held in bearer.conditions if condition_key(held.name) in keys]
     lowered = [replace(held, value=held.value - 1) for held in falling if held.value > 1]
@@ -134,15 +141,47 @@ def end(
         with fight.journalled(bearer):
             was_down = bearer.is_down
             _take_off(fight, bearer, ending, how)
-            fight.refresh(bearer)
+            settle(fight, bearer)
         if was_down != bearer.is_down:
             fight.emit(Rose(bearer) if was_down else Fell(bearer, fight.tracker.now.round))
+
+
+def settle(fight: Fight, bearer: Combatant) -> None:
+    """Refresh someone who has changed, and end whatever cannot outlast that."""
+    fight.refresh(bearer)
+    while bearer.conditions and (ending := lapsed(bearer)):
+        counters = [held for held in ending if _is_counter(fight, held)]
+        _take_off(fight, bearer, counters, None)
+        _take_off(fight, bearer, [held for held in ending if held not in counters], "cleared")
+        fight.refresh(bearer)
+    if fight.afflicted and bearer.number and not bearer.can_act:
+        let_go(fight, bearer)
+
+
+def lapsed(bearer: Combatant) -> list[Condition]:
+    """Return the conditions whose own test says that they end. Going down ends concentration."""
+    names = bearer.profile.lapsed(bearer.tracks) + [CONCENTRATING.name] * (not bearer.is_standing)
+    return [held for held in bearer.conditions if held.name in names] if names else []
+
+
+def let_go(fight: Fight, giver: Combatant) -> None:
+    """End the conditions that last only while their giver can act, such as a grapple."""
+    for bearer in list(fight.afflicted):
+        given = (held for held in bearer.conditions if held.giver == giver.number)
+        rules = ((held, fight.book.condition_rule(held.name)) for held in given)
+        end(fight, bearer, [held for held, rule in rules if rule and rule.bound], "cleared")
+
+
+def end_with_fight(fight: Fight, bearer: Combatant) -> None:
+    """End the conditions that make no sense outside a fight."""
+    rules = ((held, fight.book.condition_rule(held.name)) for held in bearer.conditions)
+    end(fight, bearer, [held for held, rule in rules if rule and rule.ends_with_fight], "ran out")
 
 
 def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> None:
     """End every condition that lasts until this start or end of the owner's turn."""
     time = fight.time
-    for bearer in list(fight.afflicted):
+    for bearer in list(fight.timed):
         ending = [
             held
             for held in bearer.conditions
@@ -159,14 +198,13 @@ def overdue(fight: Fight, bearer: Combatant) -> list[Condition]:
 
 
 def end_overdue(fight: Fight) -> None:
-    for bearer in list(fight.afflicted):
+    for bearer in list(fight.timed):
         end(fight, bearer, overdue(fight, bearer), "ran out")
 
 
 def carry_out(fight: Fight, bearer: Combatant, time: int) -> None:
     """Put a leaver's conditions on the clock, from `time`. Some end with the fight."""
-    rules = ((held, fight.book.condition_rule(held.name)) for held in bearer.conditions)
-    end(fight, bearer, [held for held, rule in rules if rule and rule.ends_with_fight], "ran out")
+    end_with_fight(fight, bearer)
     carried = []
     for held in bearer.conditions:
         left = rounds_left(fight, bearer, held)
@@ -189,6 +227,33 @@ def _take_off(
     for name in dict.fromkeys(held.name for held in ending):
         if how and condition_key(name) not in left:
             fight.emit(ConditionEnded(bearer, name, how))
+    for held in ending:
+        if held.bond:
+            _loosen(fight, held, how)
+
+
+def _loosen(fight: Fight, ended: Condition, how: Literal["cleared", "ran out"] | None) -> None:
+    """Concentration takes all that it kept with it, and ends when it has no foe left to hold."""
+    tied = {
+        bearer: [held for held in bearer.conditions if held.bond == ended.bond]
+        for bearer in fight.afflicted
+    }
+    if ended.name == CONCENTRATING.name:
+        fight.broken_bonds.add(ended.bond)
+        for entry in fight.open_entries.values():
+            entry.spread = True
+    else:
+        rule = fight.book.condition_rule(ended.name)
+        is_last = all(held.name == CONCENTRATING.name for each in tied.values() for held in each)
+        if not (is_last and rule and rule.harmful):
+            return
+    for bearer, ending in tied.items():
+        end(fight, bearer, ending, how or "cleared")
+
+
+def _is_counter(fight: Fight, held: Condition) -> bool:
+    rule = fight.book.condition_rule(held.name)
+    return bool(rule and rule.stacks)
 
 
 def _counter(fight: Fight, bearer: Combatant, held: Condition) -> int:

@@ -6,10 +6,10 @@ from typing import Literal
 
 from rules.combat.blows import Blow, HeldBlow, JournalEntry
 from rules.combat.plugins import Plugin
-from rules.combat.state import Combatant, Mode, Secrecy
+from rules.combat.state import Combatant, Secrecy
 from rules.combat.stats import Stats
 from rules.rulebooks.compiled import Move
-from rules.rulebooks.model import Rest
+from rules.rulebooks.model import OrderOfPlay, Rest
 from rules.rulebooks.sheet import Action, Sheet
 from rules.rulebooks.working import WorkingStep
 
@@ -32,6 +32,18 @@ class Act:
     waits: bool = False
     """Whether its blows are held until they are confirmed."""
     private: bool = False
+    moved: bool = False
+    """Whether the actor has just come up to the target, as for a charge."""
+    together: bool = False
+    """Whether the attack waits for those of the actor's side who are still to act."""
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerOffer:
+    """Answer the tracker's question, and go on with the decision that waited for it."""
+
+    label: str = ""
+    """That of the offer that is taken. With none, all are declined."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +141,8 @@ class PassTime:
 class TakeRest:
     who: Combatant
     rest: Rest
+    most_spent: int | None = None
+    """How many hit dice, or the like, may be spent. With None, as many as it takes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +187,7 @@ class Revise:
 
 @dataclass(frozen=True, slots=True)
 class SetMode:
-    mode: Mode
+    mode: OrderOfPlay
     dice: str | None = None
 
 
@@ -184,6 +198,7 @@ class EndFight:
 
 Decision = (
     Act
+    | AnswerOffer
     | EndTurn
     | HordeTurn
     | GoBack

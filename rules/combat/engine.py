@@ -1,13 +1,17 @@
 """The one function through which a fight changes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from rules.combat import acting, amending, decisions, hordes, order, roster, rulings, turns
+from rules.combat import acting, amending, decisions, hordes, order, resting, roster, rulings, turns
+from rules.combat.asking import Postponed
+from rules.combat.blows import RememberedDice
 from rules.combat.decisions import Decision
-from rules.combat.events import FightEvent
+from rules.combat.events import Abandoned, FightEvent, Offered
 from rules.combat.fight import Fight
 from rules.randomness import Dice
+from rules.refusal import Refusal
 from rules.rulebooks.terms import limited_depth
 
 _RULES: dict[type, Callable[[Fight, Any], None]] = {
@@ -24,7 +28,7 @@ _RULES: dict[type, Callable[[Fight, Any], None]] = {
     decisions.Refund: rulings.refund,
     decisions.Amend: amending.amend,
     decisions.PassTime: turns.pass_time,
-    decisions.TakeRest: rulings.take_rest,
+    decisions.TakeRest: resting.take_rest,
     decisions.Join: roster.join,
     decisions.Leave: roster.leave,
     decisions.SetHidden: roster.set_hidden,
@@ -36,19 +40,79 @@ _RULES: dict[type, Callable[[Fight, Any], None]] = {
 }
 
 
+_MAY_WAIT = (
+    decisions.Act,
+    decisions.EndTurn,
+    decisions.HordeTurn,
+    decisions.Delay,
+    decisions.Harm,
+    decisions.LandHeld,
+)
+"""The decisions that an offer can hold up. In any other, only a standing answer takes one."""
+_PLAY = (decisions.EndTurn, decisions.HordeTurn, decisions.Delay, decisions.GoBack)
+
+
 def decide(fight: Fight, decision: Decision, dice: Dice) -> list[FightEvent]:
     """Play a decision, changing the fight in place, and return what happened.
 
-    A decision that is refused changes nothing.
+    A decision that is refused changes nothing. Neither does one that comes to an offer, whose
+    events end with `Offered`: `AnswerOffer` then plays it again, and returns all of its events.
     """
-    fight.dice = dice
-    events = fight.events = []
     if not fight.recording:
+        fight.dice, fight.events = dice, []
         _RULES[type(decision)](fight, decision)
-        return events
+        return fight.events
+    if isinstance(decision, decisions.AnswerOffer):
+        return _answer(fight, decision.label, dice)
+    if fight.tracker.question and _must_wait(decision):
+        raise Refusal("An offer is waiting for its answer. The GM can answer for anyone.")
+    return _attempt(fight, decision, dice, [], [])
+
+
+def _must_wait(decision: Decision) -> bool:
+    if isinstance(decision, decisions.Act):
+        return not decision.moves[0].is_check
+    return isinstance(decision, _PLAY)
+
+
+def _answer(fight: Fight, label: str, dice: Dice) -> list[FightEvent]:
+    question, decision = fight.tracker.question, fight.postponed
+    if question is None or label not in ("", *(offer.label for offer in question.offers)):
+        raise Refusal("That offer is no longer open.")
+    fight.tracker.question = fight.postponed = None
+    try:
+        if decision is None or not _is_still_cast(fight, decision):
+            raise Refusal("Someone whom it needs has left.")
+        return _attempt(fight, decision, dice, [*question.faces], [*question.answers, label])
+    except Refusal as refusal:
+        return [Abandoned(fight.find(question.owner) or fight.nobody, str(refusal))]
+
+
+def _is_still_cast(fight: Fight, decision: Decision) -> bool:
+    if not isinstance(decision, decisions.Act | decisions.Harm):
+        return True
+    actors = [decision.actor] if isinstance(decision, decisions.Act) else []
+    return set(fight.everyone) >= {*actors, *decision.targets}
+
+
+def _attempt(
+    fight: Fight, decision: Decision, dice: Dice, faces: list[tuple[int, int]], answers: list[str]
+) -> list[FightEvent]:
+    fight.dice, fight.events = RememberedDice(faces, dice), []
+    fight.may_ask = isinstance(decision, _MAY_WAIT) and fight.tracker.question is None
+    fight.answers, fight.answers_to_repeat = [], answers
     try:
         with fight.all_or_nothing(), limited_depth():
             _RULES[type(decision)](fight, decision)
+    except Postponed as postponed:
+        tracker, owner = fight.tracker, postponed.owner
+        tracker.asked += 1
+        tracker.question = replace(
+            postponed.question, serial=tracker.asked, answers=tuple(fight.answers), faces=faces
+        )
+        fight.postponed = decision
+        is_secret = owner.hidden or not (owner.owner_user_id or owner.is_open)
+        fight.events.append(Offered(owner, tracker.question, secret=is_secret))
     finally:
         fight.veiled = False
-    return events
+    return fight.events

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules.combat.blows import HeldBlow
+from rules.combat.questions import Question
 from rules.combat.state import Combatant, Looks
 from rules.rulebooks.compiled import Move
 from rules.rulebooks.model import Grade
@@ -165,9 +166,59 @@ class Answered(FightEvent):
 
     actor: Combatant | None
     steps: tuple[WorkingStep, ...] = ()
+    is_highest: bool = False
+    """Whether it was held as the highest of some attacks that were made together."""
+
+
+@dataclass(slots=True)
+class Gathered(FightEvent):
+    """An attack that is made together with others has been rolled, and waits for theirs."""
+
+    harm: int
+    is_highest: bool
+
+
+@dataclass(slots=True)
+class Offered(FightEvent):
+    """The decision waits for `who` to answer. The events before this one have yet to count."""
+
+    question: Question
+
+
+@dataclass(slots=True)
+class Abandoned(FightEvent):
+    """The decision that waited for an answer can no longer be played, and nothing is spent."""
+
+    reason: str
+
+
+@dataclass(slots=True)
+class BeyondHealing(FightEvent):
+    pass
+
+
+@dataclass(slots=True)
+class TableCalled(FightEvent):
+    """An outcome asks for a roll on one of the GM's random tables."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class Reminded(FightEvent):
+    """Their turn has started, and they have rules that the GM applies by hand."""
+
+    reminders: tuple[str, ...]
 
 
 @dataclass(slots=True)
 class Rested(FightEvent):
     before: dict[str, Track]
     after: dict[str, Track]
+    rolls: tuple[int, ...] = ()
+    """What each point that was spent has healed."""
+
+
+@dataclass(slots=True)
+class RestMissed(FightEvent):
+    """They are in no state to recover."""

@@ -4,19 +4,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rules.combat.blows import Blow, JournalEntry, RememberedDice, Vitals
 from rules.combat.events import FightEvent
 from rules.combat.plugins import Plugin
-from rules.combat.state import Bookmark, Combatant, Tracker, Whom
+from rules.combat.state import Bookmark, Combatant, Tracker
+from rules.combat.whom import Whom
 from rules.encounters.game_time import GameTime
 from rules.randomness import Dice, ScriptedDice
-from rules.refusal import Refusal
 from rules.rulebooks.characters import NO_RULEBOOK
 from rules.rulebooks.compiled import Build, Move, build_of, profile_of
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Sheet, Track, look_up
 from rules.sides import side_key
+
+if TYPE_CHECKING:
+    from rules.combat.decisions import Decision
 
 _NO_DICE, _START = ScriptedDice(()), GameTime()
 
@@ -46,14 +50,25 @@ class Fight:
         """Whether what is happening is all the GM's secret, as a hidden combatant's act is."""
         self.afflicted: dict[Combatant, None] = {}
         """Those who have conditions, so that a turn need not look at everyone."""
+        self.timed: dict[Combatant, None] = {}
+        """Those among them who have one with a length."""
         self.watchers: dict[Combatant, None] = {}
         """Those who have a trigger for the end of another's turn."""
         self.mourners: dict[Combatant, None] = {}
-        """Those who have a trigger for an ally's going down."""
+        """Those who have a trigger for an ally's going down, or for morale."""
         self.chain: list[tuple[Combatant, Move]] = []
         """The triggers that are under way, each set off by the one before."""
         self.chain_length = 0
         self.open_entries: dict[Combatant, JournalEntry] = {}
+        self.common_faces: dict[tuple[str, Move], list[tuple[int, int]]] | None = None
+        """During a moment that comes to many: what each kind of creature has rolled together."""
+        self.postponed: Decision | None = None
+        """The decision that the tracker's question holds up."""
+        self.may_ask = False
+        self.answers: list[str] = []
+        self.answers_to_repeat: list[str] = []
+        self.broken_bonds: set[str] = set()
+        """Concentration that has ended, for the sake of characters who have not been met."""
         self._entry_dice: dict[tuple[int, str], Dice] = {}
 
     @property
@@ -83,20 +98,29 @@ class Fight:
         for name, track in () if combatant.lasting else build.sheet.tracks.items():
             if look_up(combatant.tracks, name) is None:
                 combatant.tracks[name] = track
+        for name, full in build.granted.items():
+            if (track := combatant.tracks.get(name, full)).maximum != full.maximum:
+                track = Track(max(full.maximum - track.maximum + track.current, 0), full.maximum)
+            combatant.tracks[name] = track
         combatant.team = side_key(combatant.side)
         self.refresh(combatant, build)
 
     def refresh(self, combatant: Combatant, build: Build | None = None) -> None:
         """Work out again all that follows from a combatant's sheet, tracks and conditions."""
-        held = tuple({(each.name, each.value): None for each in combatant.conditions})
+        held: tuple[tuple[str, int], ...] = ()
+        is_timed = False
+        if conditions := combatant.conditions:
+            held = tuple({(each.name, each.value): None for each in conditions})
+            is_timed = any(each.last_round is not None for each in conditions)
         profile = profile_of(build or combatant.profile.build, tuple(combatant.tracks), held)
         combatant.profile, combatant.is_down = profile, profile.is_down(combatant.tracks)
         is_gone = profile.is_gone or combatant.arrives > self.tracker.now.round
         combatant.is_standing = not (combatant.is_down or is_gone)
         for index, belongs in (
             (self.afflicted, held),
+            (self.timed, is_timed),
             (self.watchers, "other turn ends" in profile.triggers),
-            (self.mourners, "ally goes down" in profile.triggers),
+            (self.mourners, profile.mourns),
         ):
             if belongs:
                 index[combatant] = None
@@ -147,6 +171,12 @@ class Fight:
         character_id = None if is_copy else combatant.character_id
         number, name = combatant.number, combatant.name
         return Whom(self.tracker.fight, number, character_id, combatant.owner_user_id, name)
+
+    def bond_of(self, keeper: Combatant) -> str:
+        """Return what ties conditions to this combatant's concentration."""
+        if keeper.lasting and keeper.character_id:
+            return f"{keeper.character_id}"
+        return f"{keeper.character_id or 0}.{self.tracker.fight}.{keeper.number}"
 
     def find(self, whom: Whom | None) -> Combatant | None:
         if whom is None:
@@ -202,16 +232,19 @@ class Fight:
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
-        """Put tracks, conditions and turns back if the block is refused part of the way."""
-        entries, events = len(self.journal), len(self.events)
-        bookmark, clock = Bookmark(self.tracker), self.clock
+        """Put everything back if the block is given up part of the way, but for its events."""
+        entries, bookmark = len(self.journal), Bookmark(self.tracker)
+        clock, broken_bonds = self.clock, set(self.broken_bonds)
+        plugins = [plugin.bookmark() for plugin in self.plugins]
         try:
             yield
-        except Refusal:
+        except Exception:
+            bookmark.go_back()
             for entry in reversed(self.journal[entries:]):
                 if combatant := self.find(entry.target):
                     self.restore(combatant, entry.before)
-            del self.journal[entries:], self.events[events:]
-            bookmark.go_back()
-            self.clock = clock
+            del self.journal[entries:]
+            self.clock, self.broken_bonds = clock, broken_bonds
+            for go_back in plugins:
+                go_back()
             raise

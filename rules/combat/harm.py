@@ -2,7 +2,7 @@
 
 from rules.combat import conditions
 from rules.combat.blows import Blow
-from rules.combat.events import Fell, Harmed, Healed, Rose, TracksMoved
+from rules.combat.events import BeyondHealing, Fell, Harmed, Healed, Rose, TracksMoved
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
 from rules.rulebooks.sheet import Track, look_up
@@ -26,6 +26,9 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
     """
     profile, tracks, changes = target.profile, target.tracks, blow.changes
     taken = excess = 0
+    if blow.heal and not blow.revives and target.is_dead:
+        fight.emit(BeyondHealing(target))
+        return taken, excess
     if profile.defences.is_empty:
         for amount, _ in blow.harm:
             taken += amount
@@ -40,6 +43,8 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         target.temporary -= taken - through
     if blow.temporary is not None:
         target.temporary = blow.temporary
+    elif blow.shelter > target.temporary:
+        target.temporary = blow.shelter
     first, moved = profile.first_track, blow.heal - through
     if changes:
         moved += _change_others(target, changes)
@@ -47,7 +52,7 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         excess = min(_move(target, first, moved), through)
     if before:
         _report(fight, target, blow, taken, *before)
-    _settle(fight, target, blow)
+    _settle(fight, target, blow, taken)
     return taken, excess
 
 
@@ -75,17 +80,21 @@ def _move(target: Combatant, name: str, amount: int) -> int:
     return -current if current < 0 else 0
 
 
-def _settle(fight: Fight, target: Combatant, blow: Blow) -> None:
+def _settle(fight: Fight, target: Combatant, blow: Blow, taken: int) -> None:
     """Apply the blow's conditions, and say if its target has gone down or got up."""
-    was_down = target.is_down
-    if blow.gives or blow.clears or blow.lowers:
-        conditions.clear(fight, target, blow.clears)
+    was_down, profile, clears = target.is_down, target.profile, blow.clears
+    if taken and profile.ending_on:
+        clears += profile.ending_on.get("harmed", ())
+    if blow.gives or clears or blow.lowers:
+        conditions.clear(fight, target, clears)
         conditions.lower(fight, target, blow.lowers)
         for condition in blow.gives:
             conditions.give(fight, target, condition)
-        fight.refresh(target)
-    elif target.profile.is_down(target.tracks) != was_down:
-        fight.refresh(target)
+        conditions.settle(fight, target)
+    elif profile.is_down(target.tracks) != was_down or (
+        target.conditions and conditions.lapsed(target)
+    ):
+        conditions.settle(fight, target)
     if target.is_down != was_down:
         fight.emit(Rose(target) if was_down else Fell(target, fight.tracker.now.round))
 

@@ -9,6 +9,7 @@ from rules.combat.budget import Moves
 from rules.combat.decisions import Act, HordeTurn
 from rules.combat.fight import Fight
 from rules.combat.plugins import Plugin
+from rules.combat.resolving import land_gathered
 from rules.combat.state import Combatant, Moment
 from rules.randomness import pick
 from rules.refusal import Refusal
@@ -33,6 +34,7 @@ def attack_of(fight: Fight, member: Combatant) -> Moves | None:
         moves
         for moves in legal.payable(fight, member)
         if all(move.kind in fight.book.kinds.values() for move in moves)
+        and moves[0] not in member.profile.build.common
         and any(move.kind.harms for move in moves)
         and moves[0].budget
         and REACTION not in moves[0].budget
@@ -51,7 +53,7 @@ def play_horde(fight: Fight, decision: HordeTurn) -> None:
         raise Refusal("No foe is standing. Pick a target.")
     scattering = _Scattering(foes, at_random=decision.aim == "random")
     plugins = () if decision.aim == "together" else (scattering,)
-    for member in order.horde_of(tracker, leader):
+    for member in (members := order.horde_of(tracker, leader)):
         turn = tracker.round.turn_of(member.number)
         assert turn
         tracker.now = Moment(now.round, turn.place)
@@ -60,15 +62,26 @@ def play_horde(fight: Fight, decision: HordeTurn) -> None:
             turns.pass_over(fight, member, turn)
             continue
         while decision.attack and (moves := attack_of(fight, member)):
-            standing = [each for each in (*decision.targets, *foes) if each.is_standing]
+            wanted = dict.fromkeys((*decision.targets, *foes))
+            standing = [
+                each for each in wanted if each.is_standing and not legal.is_spared(member, each)
+            ]
             if not standing or not all(budget.can_afford(member, move) for move in moves):
                 break
             act(
                 fight,
                 Act(
-                    member, moves, standing[:1], standing, decision.modifier, decision.edge, plugins
+                    member,
+                    moves,
+                    standing[: moves[0].action.most_targets or 1 if len(moves) == 1 else 1],
+                    standing,
+                    decision.modifier,
+                    decision.edge,
+                    plugins,
+                    together=len(members) > 1,
                 ),
             )
         turns.finish(fight, member, turn)
         turn.skipped = member is not leader
     tracker.now = now
+    land_gathered(fight)

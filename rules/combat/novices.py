@@ -18,7 +18,7 @@ from rules.fights.simulation import MAX_ROUNDS, Ending, Tally
 from rules.names import name_key
 from rules.randomness import Dice, RandomDice, RecordingDice
 from rules.refusal import Refusal, placed
-from rules.rulebooks.compiled import Build, Move
+from rules.rulebooks.compiled import Move, Profile
 from rules.rulebooks.model import FLED, REACTION
 from rules.sides import PARTY
 
@@ -41,7 +41,10 @@ class _Role:
 class NoviceBattle:
     def __init__(self, battle: Battle) -> None:
         self._battle = battle
-        fight, groups = Fight(Tracker(battle.mode), battle.book), list[BattleGroup]()
+        fight, groups = (
+            Fight(Tracker(battle.mode, is_mode_picked=True), battle.book),
+            list[BattleGroup](),
+        )
         for group in battle.groups:
             with placed(f"Line {group.line}"):
                 for count, sheet in group.members:
@@ -118,11 +121,12 @@ def _role(model: Combatant, group: BattleGroup, everyone: list[Combatant]) -> _R
 
 
 @lru_cache(maxsize=4096)
-def preferences(build: Build, paid: Spent, uses: Move | None) -> tuple[Moves, ...]:
+def preferences(profile: Profile, paid: Spent, uses: Move | None) -> tuple[Moves, ...]:
     """Return what a turn has room for, in a novice's order: limited uses, routine, the rest."""
+    build = profile.build
     room = [
         moves
-        for moves in budget.within_budget(build, paid, ())
+        for moves in budget.within_budget(profile, paid, (), profile.carried)
         if not (moves[0].is_check or REACTION in moves[0].budget)
         if uses is None or set(moves) == {uses}
     ]
@@ -170,7 +174,7 @@ class _Playing:
             actor = tracker.combatants[turn.number]
             uses = self._roles[actor].uses
             for _ in range(_MOST_ACTS):
-                options = preferences(actor.profile.build, turn.paid, uses)
+                options = preferences(actor.profile, turn.paid, uses)
                 if not options or (act := self._choice(actor, options)) is None:
                     break
                 if (events := decide(fight, act, dice)) and (ending := self._after(events)):
@@ -178,7 +182,7 @@ class _Playing:
         return ending
 
     def _choice(self, actor: Combatant, options: tuple[Moves, ...]) -> Act | None:
-        if legal.hindrance(actor):
+        if not actor.can_act:
             return None
         for moves in options:
             move = moves[0]
@@ -195,6 +199,8 @@ class _Playing:
 
     def _targets(self, actor: Combatant) -> list[Combatant]:
         foes = [foe for foe in self._foes[actor.team] if foe.is_standing]
+        if actor.conditions:
+            foes = [foe for foe in foes if not legal.is_spared(actor, foe)]
         if self._unseen:
             foes = [foe for foe in foes if foe not in self._unseen]
         foes.sort(key=_points_left)
@@ -205,7 +211,12 @@ class _Playing:
     def _helped(self, actor: Combatant, move: Move) -> Sequence[Combatant]:
         allies = [each for each in self._everyone if each.team == actor.team]
         if move.heals:
-            helped = [ally for ally in allies if ally.is_down and not ally.profile.is_gone]
+            helped = [
+                ally
+                for ally in allies
+                if ally.is_down and not (ally.is_dead or ally.profile.is_gone)
+            ]
+            helped = [] if move.action.aim == "self" else helped
         elif move.action.gives and not legal.has_condition(self._fight, actor, move):
             helped = [actor, *(ally for ally in allies if ally.is_standing and ally is not actor)]
         else:

@@ -6,10 +6,10 @@ from itertools import count
 
 from rules.combat.blows import Blow, Vitals
 from rules.combat.decisions import Act
+from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.harm import harm_by_type
 from rules.combat.resolving import play_out, swing_for
-from rules.combat.rolling import facts_for
 from rules.combat.state import Combatant, Tracker
 from rules.dice.odds import percent
 from rules.refusal import Refusal
@@ -57,7 +57,7 @@ def chance_to_land(fight: Fight, act: Act, target: Combatant) -> float | None:
         matchup = matchup_of(move, actor.profile, target.profile, given)
     except Refusal:  # Pressing the button will say what is wrong.
         return None
-    facts = facts_for(fight, actor) if move.reads_facts else {}
+    facts = Situation(fight, actor, target, {"moved": act.moved})
     reader = Roller(fight.dice, actor.tracks, target.tracks, facts)
     variables = {term: reader.read(term.data) for term in matchup.tested_variables}
     if (case := tuple(variables.values())) not in matchup.chances:
@@ -117,7 +117,7 @@ def action_odds(
         moved = attempt.changes(outcome, of_target=True)
         blow.heal, blow.changes = heal, tuple(zip(moved, changes, strict=True))
         gives = action.gives.condition if action.gives and outcome.grade != "miss" else ""
-        blow.gives = tuple(map(book.read_condition, filter(None, (outcome.condition, gives))))
+        blow.gives = tuple(map(book.read_condition, filter(None, (*outcome.conditions, gives))))
         blow.clears, blow.lowers = outcome.clears, outcome.lowers
         fight.restore(victim, before)
         chances[outcome.name] += chance

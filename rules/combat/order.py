@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from rules.combat.state import (
+    CARDS,
     PLACE_OF,
     ROLLED_MODES,
+    SIDE_MODES,
     Combatant,
-    Mode,
     Moment,
     Place,
     Round,
@@ -15,10 +16,15 @@ from rules.combat.state import (
 )
 from rules.combat.stats import formula
 from rules.dice import parse
-from rules.randomness import Dice, shuffled
+from rules.randomness import Dice, pick, shuffled
 from rules.refusal import Refusal
+from rules.rulebooks.model import OrderOfPlay
+from rules.sides import PARTY, side_key
 
 KEPT_ROUNDS = 3
+_RANKS = (*map(str, range(2, 11)), "J", "Q", "K", "A")
+DECK = (*(rank + suit for rank in _RANKS for suit in "♣♦♥♠"), "Joker", "Joker")
+"""From the lowest card, which is 1."""
 
 
 def laid_out(tracker: Tracker, number: int, dice: Dice) -> Round:
@@ -42,9 +48,7 @@ def horde_of(tracker: Tracker, acting: Combatant) -> list[Combatant]:
     return [acting] + [
         other
         for other in to_come
-        if (other.kind, other.team, other.owner_user_id) == (acting.kind, acting.team, None)
-        and other.is_standing
-        and not other.hidden
+        if other.is_copy_of(acting) and other.is_standing and not other.hidden
     ]
 
 
@@ -69,7 +73,7 @@ def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
 
 def go_back(tracker: Tracker) -> None:
     moment, combatant = previous_turn(tracker)
-    tracker.now, tracker.aim = moment, None
+    tracker.now, tracker.aim, tracker.openings = moment, None, ()
     tracker.revision += 1
     turn = tracker.round.turn_of(combatant.number)
     if turn and moment.place in turn.delayed_from:
@@ -106,9 +110,11 @@ def step_in(tracker: Tracker, combatant: Combatant) -> None:
     _move(tracker.round, turn, _right_after(tracker.now.place, combatant))
 
 
-def set_mode(tracker: Tracker, mode: Mode, dice: Dice, usual_dice: str | None = None) -> None:
+def set_mode(
+    tracker: Tracker, mode: OrderOfPlay, dice: Dice, usual_dice: str | None = None
+) -> None:
     """Have everyone roll afresh. Turns already taken in this round stay taken."""
-    tracker.mode = mode
+    tracker.mode, tracker.is_mode_picked = mode, True
     tracker.dice = formula(usual_dice or "") or tracker.dice
     for kept in tracker.rounds:
         if tracker.begun and kept.number >= tracker.now.round:
@@ -144,6 +150,8 @@ def reseat(tracker: Tracker, combatant: Combatant, dice: Dice, *, reroll: bool =
 
 
 def initiative_roll(tracker: Tracker, combatant: Combatant, dice: Dice) -> int:
+    if tracker.mode == CARDS:
+        return _deal(tracker.round.turns, dice)
     if tracker.mode not in ROLLED_MODES:
         return 0
     return parse(combatant.stats.roll or tracker.dice).total(dice)
@@ -153,7 +161,7 @@ def carry_over(restored: Tracker, undone: Tracker) -> None:
     """Keep what an undo must not take back: old buttons stay dead and counted rounds counted."""
     same_fight = restored.fight == undone.fight
     restored.revision = undone.revision + (not same_fight or restored.now != undone.now)
-    restored.edition = undone.edition
+    restored.edition, restored.asked = undone.edition, undone.asked
     if same_fight:
         restored.furthest_round = undone.furthest_round
 
@@ -164,7 +172,9 @@ def _move(during: Round, turn: Turn, place: Place) -> None:
 
 
 def _rolled_sides(tracker: Tracker, dice: Dice) -> list[str]:
-    if not tracker.mode.startswith("sides"):
+    if tracker.mode == "party first":
+        return [side_key(PARTY)]
+    if tracker.mode not in SIDE_MODES:
         return []
     return shuffled(dice, dict.fromkeys(each.team for each in tracker.combatants.values()))
 
@@ -173,11 +183,21 @@ def _new_turns(
     tracker: Tracker, during: Round, combatants: Iterable[Combatant], dice: Dice
 ) -> list[Turn]:
     afresh = tracker.mode == "rolled each round" and during.number > tracker.now.round
-    turns = []
+    is_dealt = tracker.mode == CARDS and during.number > tracker.now.round
+    turns: list[Turn] = []
     for combatant in combatants:
         rolled = initiative_roll(tracker, combatant, dice) if afresh else combatant.rolled
+        if is_dealt:
+            rolled = _deal([*during.turns, *turns], dice)
         turns.append(Turn(combatant.number, rolled, _place(tracker, during, combatant, rolled)))
     return turns
+
+
+def _deal(dealt: list[Turn], dice: Dice) -> int:
+    """Return a card that nobody holds in this round, unless the deck has run out."""
+    deck = range(1, len(DECK) + 1)
+    held = {turn.rolled for turn in dealt}
+    return pick(dice, [card for card in deck if card not in held] or deck)
 
 
 def _place(tracker: Tracker, during: Round, combatant: Combatant, rolled: int) -> Place:

@@ -1,15 +1,16 @@
 """How a smaller system, such as ray guns or tactics, takes part in an action."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from rules.combat.blows import Blow
 from rules.combat.events import Resolved
 from rules.combat.state import Combatant
-from rules.rulebooks.compiled import Move
+from rules.rulebooks.compiled import Matchup, Move
 from rules.rulebooks.linking import Circumstances
-from rules.rulebooks.model import Grade
+from rules.rulebooks.model import Grade, Outcome
+from rules.rulebooks.rolling import Roller
 from rules.rulebooks.working import WorkingStep
 from rules.sums import Part, total
 
@@ -45,16 +46,32 @@ class Swing:
 class Rolled:
     """One action against one target, rolled and not yet landed."""
 
+    actor: Combatant
+    move: Move
     target: Combatant
     blow: Blow
+    outcome: Outcome
+    matchup: Matchup
+    roller: Roller
+    """These two can give any of its values, for a trigger that answers it."""
+    is_miss: bool = False
+    """Whether its outcome is a miss that does nothing."""
     own_changes: tuple[tuple[str, int], ...] = ()
     report: Resolved | None = None
     """None in a fight that nobody will read."""
     waits: bool = False
+    adds: int = 0
+    blocks: int = 0
+    """What it does to the roll that set it off."""
+    sequels: "Sequence[Rolled]" = ()
 
 
 class Plugin:
     """Belongs to a whole fight, or to one act. Each hook does nothing unless it is overridden."""
+
+    def bookmark(self) -> Callable[[], None]:
+        """Return a function that takes back whatever it keeps of a decision that is given up."""
+        return lambda: None
 
     def moves(self, fight: "Fight", actor: Combatant) -> Sequence[Move]:
         """Return actions that the combatant has beside their sheet's."""

@@ -1,27 +1,38 @@
 """Carries an action through: its rolls, landings and follow-up, and the triggers it sets off."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 
-from rules.combat import budget
-from rules.combat.blows import Blow, HeldBlow, RememberedDice
+from rules.combat import asking, budget, conditions, gathering, triggers
+from rules.combat.blows import Blow, HeldBlow, RememberedDice, scaled
 from rules.combat.decisions import Act
-from rules.combat.events import Cause, Paid, RuleFailed, Withheld
+from rules.combat.events import (
+    Answered,
+    Cause,
+    Fell,
+    Paid,
+    Rose,
+    RuleFailed,
+    TableCalled,
+    Withheld,
+)
+from rules.combat.facts import side_strength
 from rules.combat.fight import Fight
 from rules.combat.harm import harm_by_type, land
+from rules.combat.judging import Judgement
 from rules.combat.plugins import Plugin, Rolled, Swing
-from rules.combat.rolling import SharedThrows, facts_for, roll
-from rules.combat.state import Combatant
+from rules.combat.questions import OfferedMove
+from rules.combat.rolling import SharedThrows, roll, what_actor_gains
+from rules.combat.state import Combatant, SideRecord
 from rules.randomness import Dice
 from rules.refusal import Refusal
-from rules.rulebooks.compiled import USUAL, Move, matchup_of, move_of
-from rules.rulebooks.rolling import NO_FACTS, Facts, Roller
+from rules.rulebooks.compiled import Move, move_of
+from rules.rulebooks.model import CONCENTRATING, ConditionEnd
+from rules.rulebooks.rolling import NO_FACTS
 from rules.rulebooks.sheet import TriggerMoment, stat_key
 from rules.sums import if_any
 
-MOST_REPEATS = 5
-"""How often one combatant's trigger may set itself off."""
-MOST_LINKS = 100
-MOST_TRIGGERS = 2_000
+_MOVED = {"moved": 1}
 
 
 def swing_for(fight: Fight, act: Act, move: Move, target: Combatant) -> Swing:
@@ -37,25 +48,27 @@ def swing_for(fight: Fight, act: Act, move: Move, target: Combatant) -> Swing:
 def use(fight: Fight, act: Act, move: Move, targets: Sequence[Combatant]) -> None:
     """Make one of an act's actions. Every target's result is rolled before any lands."""
     actor, results = act.actor, []
-    plugins = fight.plugins + act.plugins
+    plugins, facts = fight.plugins + act.plugins, _MOVED if act.moved else NO_FACTS
     shared: SharedThrows | None = {} if len(targets) > 1 else None
+    if move.has_price:
+        _begin(fight, actor, move)
     for target in targets:
         swing = None
         if plugins or act.modifier or act.edge:
             swing = swing_for(fight, act, move, target)
             for plugin in plugins:
                 plugin.prepare(fight, swing)
-        if "hits" in actor.profile.triggers or "is hit" in target.profile.triggers:
-            rolled = _roll_with_triggers(fight, actor, move, target, swing, shared)
-        else:
-            rolled = roll(fight, actor, move, target, fight.dice, "action", swing, NO_FACTS, shared)
+        judge = roll if actor.profile.is_plain and target.profile.is_plain else judged
+        rolled = judge(fight, actor, move, target, fight.dice, "action", swing, facts, shared)
         if swing:
             for plugin in plugins:
                 plugin.judge(fight, swing, rolled)
-        results.append(rolled)
-    _land_all(fight, actor, results, act)
-    if move.action.costs:
-        pay(fight, actor, move)
+        if rolled.report or rolled.sequels or not rolled.is_miss:
+            results.append(rolled)
+    if results:
+        _land_all(fight, results, act)
+    if move.has_price:
+        _finish(fight, actor, move, results)
 
 
 def use_unasked(
@@ -64,19 +77,47 @@ def use_unasked(
     move: Move,
     targets: Sequence[Combatant],
     cause: Cause,
-    facts: Facts = NO_FACTS,
+    facts: Mapping[str, int] = NO_FACTS,
 ) -> None:
     """Make an action that no plug-in takes part in: a trigger, a follow-up or a ruling."""
-    dice = fight.dice_for(move.name)
-    shared: SharedThrows | None = {} if len(targets) > 1 else None
-    results = [roll(fight, actor, move, each, dice, cause, None, facts, shared) for each in targets]
-    _land_all(fight, actor, results, None)
+    results = _rolled_for_all(fight, actor, move, targets, cause, facts)
+    _land_all(fight, results, None)
+    if move.has_price:
+        _finish(fight, actor, move, results)
 
 
-def pay(fight: Fight, actor: Combatant, move: Move) -> None:
-    costs = move.action.costs
-    fight.emit(Paid(actor, costs))
-    deliver(fight, None, actor, Blow(changes=tuple((name, -costs[name]) for name in costs)))
+def judged(
+    fight: Fight,
+    actor: Combatant,
+    move: Move,
+    target: Combatant,
+    dice: Dice,
+    cause: Cause,
+    swing: Swing | None = None,
+    facts: Mapping[str, int] = NO_FACTS,
+    shared: SharedThrows | None = None,
+) -> Rolled:
+    """Roll, and let both sides' triggers change the result."""
+    kind = move.kind
+    if kind.answers or cause == "ruling" or not (move.is_attack or len(kind.outcomes) > 1):
+        return roll(fight, actor, move, target, dice, cause, swing, facts, shared)
+    judgement = Judgement(fight, swing or Swing(actor, target, move), dice, cause, facts, shared)
+    roller, other = (target, actor) if kind.roller == "target" else (actor, target)
+    if len(kind.outcomes) > 1 and not move.action.always_hits:
+        fire(fight, roller, "rolls", other, facts, awake=True, judgement=judgement)
+    if move.is_attack:
+        judgement.holds_back_blocks = "hits" in actor.profile.triggers
+        fire(fight, target, "is hit", actor, facts, judgement=judgement)
+        if judgement.holds_back_blocks:
+            judgement.holds_back_blocks = False
+            fire(fight, actor, "hits", target, facts, judgement=judgement)
+            fire(fight, target, "is hit", actor, facts, judgement=judgement)
+        _use_up(fight, actor, "attacks")
+        _use_up(fight, target, "is attacked")
+    elif kind.roller == "target":
+        _use_up(fight, target, "saves")
+    judgement.rolled.sequels = judgement.sequels
+    return judgement.rolled
 
 
 def deliver(
@@ -104,24 +145,38 @@ def leave_marks(
 
 
 def play_out(fight: Fight, actor: Combatant | None, target: Combatant, blow: Blow) -> None:
-    was_standing, was_down = target.is_standing, target.is_down
-    listens = "harmed" in target.profile.triggers or "goes down" in target.profile.triggers
-    by_type = harm_by_type(target, blow) if listens else None
+    was_standing, was_down, mark = target.is_standing, target.is_down, len(fight.events)
+    by_type = harm_by_type(target, blow) if target.profile.feels_harm else None
+    points = target.points if by_type is not None else None
     taken, excess = land(fight, target, blow)
     has_fallen, facts = target.is_down and not was_down, NO_FACTS
     if by_type is not None:
-        facts = {f"{stat_key(name)}_harm": amount for name, amount in by_type.items()} | {
-            "harm": taken,
-            "excess": excess,
-            "critical": int(blow.grade == "critical"),
-        }
+        facts = {f"{stat_key(name)}_harm": amount for name, amount in by_type.items()}
+        facts |= dict.fromkeys(map(stat_key, blow.tags), 1)
+        facts |= {"harm": taken, "excess": excess, "attack": blow.is_attack}
+        lost = points.current - target.points.current if points and target.points else 0
+        facts |= {"critical": blow.grade == "critical", "lost": lost}
         if taken:
             fire(fight, target, "harmed", actor, facts, awake=was_standing)
-    if has_fallen and target.is_down:
-        _go_down(fight, target, actor, facts)
+    if has_fallen and target.is_down and (by_type is not None or fight.mourners):
+        _go_down(fight, target, actor, facts, mark)
     if blow.follow_up and not target.is_down:
-        follow_up = move_of(fight.book, blow.follow_up)
-        use_unasked(fight, actor or fight.nobody, follow_up, [target], "follow-up")
+        follow_up, by = move_of(fight.book, blow.follow_up), actor or fight.nobody
+        results = _rolled_for_all(fight, by, follow_up, [target], "follow-up", NO_FACTS)
+        results[0].blow.harm = scaled(results[0].blow.harm, *blow.follow_up_share)
+        _land_all(fight, results, None)
+
+
+def land_gathered(fight: Fight) -> None:
+    """Land the highest of the attacks that were made together, on each of their targets."""
+    tracker = fight.tracker
+    blows, tracker.gathering = tracker.gathering.blows if tracker.gathering else {}, None
+    for held in blows.values():
+        if target := fight.find(held.target):
+            actor = fight.find(held.actor)
+            if fight.recording:
+                fight.emit(Answered(target, actor, is_highest=True))
+            deliver(fight, actor, target, held.blow, fight.plugins)
 
 
 def fire(
@@ -132,16 +187,30 @@ def fire(
     facts: Mapping[str, int] = NO_FACTS,
     *,
     awake: bool = False,
-    joining: Rolled | None = None,
+    judgement: Judgement | None = None,
 ) -> None:
-    """Set off the owner's triggers for a moment. Their harm to its target joins `joining`.
+    """Set off the owner's triggers for a moment, in order. Offers are made together.
 
     With `awake` they act even if they have just gone down.
     """
-    for move, value in owner.profile.triggers.get(moment, ()):
-        assert move.action.trigger
-        if awake or owner.is_standing or move.action.trigger.even_down:
-            _set_off(fight, owner, move, other, {**facts, "value": value}, joining)
+    tried: set[Hashable] = judgement.tried if judgement else set()
+    while moves := _untried(owner, moment, tried, judgement, awake):
+        is_offer = asking.is_offer(moves[0])
+        moves = list(filter(asking.is_offer, moves)) if is_offer else moves[:1]
+        cause = judgement.rolled if judgement else None
+        due = {
+            move: targets
+            for move in moves
+            if (targets := triggers.targets_if_due(fight, owner, move, other, facts, cause))
+        }
+        chosen = _taken(fight, owner, due, judgement) if is_offer else next(iter(due), None)
+        is_one_of_several = chosen and is_offer and not asking.is_between_turns(chosen)
+        tried.update(
+            (owner, move.rule) for move in moves if move is chosen or not is_one_of_several
+        )
+        if chosen:
+            with triggers.under_way(fight, owner, chosen):
+                _carry_out(fight, owner, chosen, due[chosen], facts, judgement)
 
 
 def fire_unattended(
@@ -153,109 +222,63 @@ def fire_unattended(
     if not fight.recording:  # Figures that left a rule out would mislead.
         fire(fight, owner, moment, other)
         return
+    events = len(fight.events)
     try:
         with fight.all_or_nothing():
             fire(fight, owner, moment, other)
     except Refusal as refusal:
+        del fight.events[events:]
         fight.emit(RuleFailed(owner, moment, str(refusal), secret=True))
 
 
-def _land_all(fight: Fight, actor: Combatant, results: list[Rolled], act: Act | None) -> None:
-    own: tuple[tuple[str, int], ...] = ()
-    plugins = fight.plugins + act.plugins if act else None
-    for place, rolled in enumerate(results, 1):
-        target, blow = rolled.target, rolled.blow
-        if rolled.report:
-            rolled.report.place = place if len(results) > 1 else 0
-            fight.emit(rolled.report)
-        does_something = blow.harm or _does_more_than_harm(blow)
-        if act and does_something and (act.waits or rolled.waits):
-            held = HeldBlow(fight.whom(actor), fight.whom(target), blow)
-            fight.emit(Withheld(target, held, shows_amount=not rolled.waits))
-        elif target is actor and (does_something or rolled.own_changes):
-            blow.changes += rolled.own_changes
-            deliver(fight, actor, target, blow, plugins)
-            continue
-        elif does_something:
-            deliver(fight, actor, target, blow, plugins)
-        own += rolled.own_changes
-    if own:
-        fight.emit(Paid(actor, {name: -amount for name, amount in own}))
-        deliver(fight, None, actor, Blow(changes=own))
-
-
-def _does_more_than_harm(blow: Blow) -> bool:
-    conditions = blow.gives or blow.clears or blow.lowers
-    return bool(conditions or blow.heal or blow.changes or blow.is_attack or blow.follow_up)
-
-
-def _roll_with_triggers(
-    fight: Fight,
-    actor: Combatant,
-    move: Move,
-    target: Combatant,
-    swing: Swing | None,
-    shared: SharedThrows | None,
-) -> Rolled:
-    """Roll, and if a trigger then changes either side's stats, judge the same dice again."""
-    faces: list[tuple[int, int]] = []
-
-    def rolled_afresh() -> Rolled:
-        dice: Dice = RememberedDice(faces, fight.dice)
-        return roll(fight, actor, move, target, dice, "action", swing, NO_FACTS, shared)
-
-    rolled = rolled_afresh()
-    steps: list[tuple[Combatant, TriggerMoment, Combatant]] = [
-        (target, "is hit", actor),
-        (actor, "hits", target),
-    ]
-    for owner, moment, other in steps:
-        if move.is_attack and rolled.blow.grade != "miss":
-            profiles, own_harm = (actor.profile, target.profile), len(rolled.blow.harm)
-            facts = {"harm": rolled.blow.amount, "critical": int(rolled.blow.grade == "critical")}
-            fire(fight, owner, moment, other, facts, joining=rolled)
-            if profiles != (actor.profile, target.profile):
-                added, rolled = rolled.blow.harm[own_harm:], rolled_afresh()
-                rolled.blow.harm += added if rolled.blow.grade != "miss" else ()
-    return rolled
-
-
-def _go_down(fight: Fight, fallen: Combatant, by: Combatant | None, facts: Facts) -> None:
-    if "goes down" in fallen.profile.triggers:
-        fire(fight, fallen, "goes down", by, facts, awake=True)
-    if fight.mourners and fallen.is_down and fallen.number:
-        for ally in list(fight.mourners):
-            if ally.team == fallen.team and ally is not fallen and ally.number:
-                fire(fight, ally, "ally goes down", fallen)
-
-
-def _set_off(
-    fight: Fight,
+def _untried(
     owner: Combatant,
-    move: Move,
-    other: Combatant | None,
-    facts: Facts,
-    joining: Rolled | None,
-) -> None:
-    targets = _targets_of(fight, owner, move, other)
-    if not (targets and budget.can_afford(owner, move) and budget.has_room(fight, owner, move)):
-        return
-    about = other or targets[0]
-    test = matchup_of(move, owner.profile, about.profile, USUAL).trigger_test
-    known = facts_for(fight, owner, facts) if move.reads_facts else facts
-    if not test(Roller(fight.dice_for(move.name), owner.tracks, about.tracks, known)):
-        return
-    fight.chain_length = fight.chain_length + 1 if fight.chain else 1
-    is_endless = fight.chain_length > MOST_TRIGGERS or len(fight.chain) >= MOST_LINKS
-    if is_endless or fight.chain.count((owner, move)) >= MOST_REPEATS:
-        raise Refusal(f"{move.name} keeps setting itself off. Give it a test that ends that.")
-    fight.chain.append((owner, move))
-    veiled, fight.veiled = fight.veiled, fight.veiled or owner.hidden
-    try:
-        _carry_out(fight, owner, move, targets, facts, joining)
-    finally:
-        fight.chain.pop()
-        fight.veiled = veiled
+    moment: TriggerMoment,
+    tried: set[Hashable],
+    judgement: Judgement | None,
+    awake: bool,
+) -> list[Move]:
+    """Look afresh each time, since one trigger may have changed the moment for the next."""
+    moves = [
+        each for each in owner.profile.triggers.get(moment, ()) if (owner, each.rule) not in tried
+    ]
+    if moment == "goes down" and not owner.is_down:
+        return []
+    if judgement and moment != "rolls":
+        if judgement.rolled.blow.grade == "miss":
+            return []
+        if judgement.holds_back_blocks:
+            moves = [move for move in moves if not any(each.blocks for each in move.kind.outcomes)]
+    if awake or owner.is_standing:
+        return moves
+    lasting = [move for move in moves if move.action.trigger and move.action.trigger.even_down]
+    return lasting if lasting and not owner.is_dead else []
+
+
+def _taken(
+    fight: Fight, owner: Combatant, due: dict[Move, list[Combatant]], judgement: Judgement | None
+) -> Move | None:
+    """Return the offer that is taken. A higher slot is offered only where it does more."""
+    offers: dict[Move, OfferedMove] = {}
+    for move, targets in due.items():
+        if "slot" in move.facts or all(other.name != move.name for other in offers):
+            offer = judgement.offer(owner, move, targets) if judgement else asking.offered(move)
+            offers |= {move: offer} if offer else {}
+    if not offers:
+        return None
+    if (
+        fight.recording
+        and owner.owner_user_id is None
+        and asking.is_between_turns(next(iter(offers)))
+    ):
+        answers = {move: asking.standing_answer(owner, move) for move in offers}
+        if "always" not in answers.values() and "ask" in answers.values():
+            fight.tracker.openings += (owner.number,)  # The GM is not waited for.
+        offers = {move: offers[move] for move in offers if answers[move] == "always"}
+    if judgement is None or not fight.recording:
+        return asking.choose(fight, owner, offers)
+    about = "" if fight.veiled else judgement.swing.move.name
+    return asking.choose(fight, owner, offers, about, judgement.result)
 
 
 def _carry_out(
@@ -263,35 +286,169 @@ def _carry_out(
     owner: Combatant,
     move: Move,
     targets: list[Combatant],
-    facts: Facts,
-    joining: Rolled | None,
+    facts: Mapping[str, int],
+    judgement: Judgement | None,
 ) -> None:
     budget.charge_trigger(fight, owner, move)
-    if move.action.costs:
-        pay(fight, owner, move)
-    if joining and targets == [joining.target]:
-        rolled = roll(fight, owner, move, joining.target, fight.dice, "trigger", None, facts)
-        joining.blow.harm += rolled.blow.harm
-        rolled.blow.harm = ()
-        _land_all(fight, owner, [rolled], None)
-    else:
+    if move.has_price:
+        _begin(fight, owner, move)
+    if judgement is None:
         use_unasked(fight, owner, move, targets, "trigger", facts)
+        return
+    is_turning = any(outcome.turns_roll for outcome in move.kind.outcomes)
+    if judgement.joins(move, targets):
+        results = [
+            effect := judgement.roll_trigger(owner, move, targets, fight.dice_for(move.name))
+        ]
+        judgement.take_in(effect)
+        judgement.sequels.append(replace(effect, blow=replace(effect.blow, harm=()), report=None))
+        judgement.sequels[-1].blow.is_attack = False
+    elif is_turning or targets == [owner]:
+        results = [
+            effect := judgement.roll_trigger(owner, move, targets, fight.dice_for(move.name))
+        ]
+        _land_all(fight, results, None)
+        judgement.take_in(effect)
+    else:
+        results = _rolled_for_all(fight, owner, move, targets, "trigger", facts)
+        judgement.sequels += results
+    if move.has_price:
+        _finish(fight, owner, move, results)
 
 
-def _targets_of(
-    fight: Fight, owner: Combatant, move: Move, other: Combatant | None
-) -> list[Combatant]:
-    assert move.action.trigger
-    aim = move.action.trigger.aim
-    if aim == "self":
-        return [owner]
-    if aim == "other":
-        return [other] if other and other.name else []
-    wanted = {"foes": (False,), "allies": (True,), "everyone": (False, True)}[aim]
-    reached = [
-        each
-        for each in fight.tracker.combatants.values()
-        if owner.number and each is not owner and each.is_standing and not each.hidden
-        if (each.team == owner.team) in wanted
+def _rolled_for_all(
+    fight: Fight,
+    actor: Combatant,
+    move: Move,
+    targets: Sequence[Combatant],
+    cause: Cause,
+    facts: Mapping[str, int],
+) -> list[Rolled]:
+    dice, trigger = fight.dice_for(move.name), move.action.trigger
+    if trigger and trigger.together and fight.common_faces is not None:
+        dice = RememberedDice(fight.common_faces.setdefault((actor.kind, move), []), dice)
+    shared: SharedThrows | None = {} if len(targets) > 1 else None
+    results = [
+        (roll if actor.profile.is_plain and target.profile.is_plain else judged)(
+            fight, actor, move, target, dice, cause, None, facts, shared
+        )
+        for target in targets
     ]
-    return reached[: move.action.most_targets or None]
+    if trigger and trigger.moment == "goes down":  # Whether it is death has yet to be settled.
+        for rolled in results:
+            rolled.blow.revives |= rolled.target is actor
+    return results
+
+
+def _begin(fight: Fight, actor: Combatant, move: Move) -> None:
+    """Pay for an action before it is rolled, so that what it sets off cannot spend the same."""
+    if move.action.concentration:
+        ending = [held for held in actor.conditions if held.name == CONCENTRATING.name]
+        conditions.end(fight, actor, ending, "cleared")
+    if move.action.costs and not move.action.costs_healing:
+        _pay(fight, actor, move.action.costs)
+
+
+def _finish(fight: Fight, actor: Combatant, move: Move, results: list[Rolled]) -> None:
+    if move.action.costs_healing:
+        healed = sum(rolled.blow.heal for rolled in results)
+        _pay(fight, actor, dict.fromkeys(move.action.costs, healed))
+    if gained := what_actor_gains(fight, actor, move, results):
+        deliver(fight, actor, actor, Blow(gives=gained))
+
+
+def _pay(fight: Fight, actor: Combatant, costs: dict[str, int]) -> None:
+    if fight.recording:
+        fight.emit(Paid(actor, costs))
+    deliver(fight, None, actor, Blow(changes=tuple((name, -costs[name]) for name in costs)))
+
+
+def _use_up(fight: Fight, bearer: Combatant, end: ConditionEnd) -> None:
+    if names := bearer.profile.ending_on.get(end):
+        conditions.end(
+            fight, bearer, [held for held in bearer.conditions if held.name in names], None
+        )
+
+
+def _land_all(fight: Fight, results: list[Rolled], act: Act | None) -> None:
+    plugins = fight.plugins + act.plugins if act else None
+    if len(results) > 1:
+        _number_reports(results)
+    for rolled in results:
+        _land_one(fight, rolled, act, plugins)
+        for sequel in rolled.sequels:
+            if not sequel.target.is_down:
+                _land_one(fight, sequel, act, None)
+        if rolled.own_changes and rolled.target is not rolled.actor:
+            _pay(fight, rolled.actor, {name: -amount for name, amount in rolled.own_changes})
+
+
+def _number_reports(results: list[Rolled]) -> None:
+    """Those in view are numbered first, and by themselves, so that none tells of the hidden."""
+    results.sort(key=lambda rolled: rolled.target.hidden)
+    seen = [rolled.report for rolled in results if rolled.report and not rolled.target.hidden]
+    for place, report in enumerate(seen if len(seen) > 1 else (), 1):
+        report.place = place
+
+
+def _land_one(
+    fight: Fight, rolled: Rolled, act: Act | None, plugins: Sequence[Plugin] | None
+) -> None:
+    actor, target, blow = rolled.actor, rolled.target, rolled.blow
+    if rolled.report:
+        fight.emit(rolled.report)
+    if rolled.outcome.table:
+        fight.emit(TableCalled(target, rolled.outcome.table))
+    if target is actor:
+        blow.changes += rolled.own_changes
+    if not (blow.harm or blow.does_more_than_harm):
+        return
+    if act and (act.waits or rolled.waits):
+        held = HeldBlow(fight.whom(actor), fight.whom(target), blow)
+        fight.emit(Withheld(target, held, shows_amount=not rolled.waits))
+    elif rolled.move.kind.together and act and _is_gathered(fight, act, target):
+        gathering.gather(fight, act, rolled)
+    else:
+        deliver(fight, actor, target, blow, plugins)
+
+
+def _is_gathered(fight: Fight, act: Act, target: Combatant) -> bool:
+    is_joining = gathering.admits(fight, act.actor) and fight.tracker.acting is act.actor
+    return bool(target.number) and (is_joining or gathering.goes_on(fight, act))
+
+
+def _go_down(
+    fight: Fight, fallen: Combatant, by: Combatant | None, facts: Mapping[str, int], mark: int
+) -> None:
+    """`mark` is where the blow's events start."""
+    fire(fight, fallen, "goes down", by, facts, awake=True)
+    if not fallen.is_down:  # They never fell.
+        fight.events[mark:] = [
+            event
+            for event in fight.events[mark:]
+            if not (isinstance(event, Fell | Rose) and event.who is fallen)
+        ]
+        return
+    allies = [each for each in fight.mourners if each.team == fallen.team and each.number]
+    for ally in allies if fallen.number else ():
+        if ally is not fallen:
+            fire(fight, ally, "ally goes down", fallen)
+    if fallen.number and allies and _wavers(fight, fallen.team):
+        outer, fight.common_faces = fight.common_faces, {}
+        try:
+            for ally in sorted(allies, key=lambda each: each.number):
+                fire(fight, ally, "morale", fallen)
+        finally:
+            fight.common_faces = outer
+
+
+def _wavers(fight: Fight, team: str) -> bool:
+    """A side wavers at its first loss, and at the first later one that leaves half of it lost."""
+    record, (size, lost) = fight.tracker.sides.get(team, SideRecord()), side_strength(fight, team)
+    stage = 2 if 2 * lost >= size else 1
+    if stage <= record.wavered:
+        return False
+    fight.tracker.sides = {**fight.tracker.sides, team: replace(record, wavered=stage)}
+    for entry in fight.open_entries.values():
+        entry.spread = True
+    return True

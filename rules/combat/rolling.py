@@ -1,12 +1,13 @@
 """Rolls one action against one target, giving the blow that it would land."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rules.combat import conditions
 from rules.combat.blows import Blow
 from rules.combat.events import Cause, Resolved
+from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.plugins import Rolled, Swing
 from rules.combat.state import Combatant
@@ -20,26 +21,13 @@ from rules.rulebooks.compiled import (
     matchup_of,
     repeated_save,
 )
-from rules.rulebooks.rolling import NO_FACTS, Facts, Roller
-from rules.rulebooks.sheet import Condition
+from rules.rulebooks.model import CONCENTRATING
+from rules.rulebooks.rolling import NO_FACTS, Roller
+from rules.rulebooks.sheet import Condition, Gives
 from rules.rulebooks.working import Working, WorkingStep
 
 SharedThrows = dict[Hashable, tuple[Any, str]]
 """What an area has rolled once for all its targets, with each throw's faces."""
-
-
-def facts_for(fight: Fight, actor: Combatant, given: Mapping[str, int] = NO_FACTS) -> Facts:
-    """Return what `this.` names in a formula of the actor's."""
-    tracker = fight.tracker
-    turn = tracker.round.turn_of(actor.number)
-    allies = [each for each in tracker.combatants.values() if each.team == actor.team]
-    return {
-        "round": tracker.now.round if tracker.begun else 0,
-        "attacks": turn.attacks if turn else 0,
-        "allies": len(allies),
-        "fallen": sum(not ally.is_standing for ally in allies),
-        **given,
-    }
 
 
 def roll(
@@ -50,46 +38,64 @@ def roll(
     dice: Dice,
     cause: Cause = "action",
     swing: Swing | None = None,
-    facts: Facts = NO_FACTS,
+    facts: Mapping[str, int] = NO_FACTS,
     shared: SharedThrows | None = None,
+    answering: Rolled | None = None,
+    later_dice: Dice | None = None,
 ) -> Rolled:
+    """`answering` is the roll that set a trigger off. `later_dice` roll all but the tests."""
     matchup = matchup_of(
         move, actor.profile, target.profile, swing.circumstances if swing else USUAL
     )
-    if move.reads_facts:
-        facts = facts_for(fight, actor, facts)
-    roller = Roller(dice, actor.tracks, target.tracks, facts)
+    known = Situation(fight, actor, target, facts, answering) if matchup.reads_facts else facts
+    roller = Roller(dice, actor.tracks, target.tracks, known)
     if fight.recording:
         roller.shown = {}
     if shared:
         _recall(shared, roller)
-    grade = "hit" if move.action.always_hits else swing.grade if swing else None
+    grade = (swing and swing.grade) or move.sure_grade
     if grade:
         index = matchup.index_of(grade)
     elif not fight.recording and shared is None and (faces := matchup.by_face):
-        index, known = faces[dice.roll(len(faces)) - 1]
-        roller.known |= known
+        index, learnt = faces[dice.roll(len(faces)) - 1]
+        roller.known |= learnt
     else:
         index = matchup.settle(roller)
-    result = matchup.consequence(index)
-    blow = Blow((), result.grade, move.action.tags)
+    result = matchup.consequences.get(index) or matchup.compile(index)
+    roller.dice = later_dice or dice
+    blow = Blow((), result.grade, matchup.tags)
     for share in result.shares:
         blow.harm += ((int(share.roll(roller)), share.name),)
     if result.grade != "miss":
         blow.is_attack, blow.follow_up = move.is_attack, move.action.follow_up
-    rolled = Rolled(target, blow)
-    if not result.only_harms:
-        _roll_the_rest(fight, actor, move, result, roller, rolled)
-    detail = _detail(result, roller) if result.detail else ""
-    if fight.recording:
-        tests = 0 if grade else index + 1
-        rolled.report = Resolved(
-            target, actor, move, cause, result.outcome.name, result.grade, detail
-        )
-        _write_working(rolled.report, matchup, result, roller, tests, swing)
+    rolled = Rolled(actor, move, target, blow, result.outcome, matchup, roller, result.is_nothing)
+    if not result.only_harms or move.does_more:
+        _roll_the_rest(fight, result, rolled)
+    if fight.recording or result.detail:
+        _report(fight, rolled, result, cause, 0 if grade else index + 1, swing)
     if shared is not None:
         _share(roller, shared)
     return rolled
+
+
+def what_actor_gains(
+    fight: Fight, actor: Combatant, move: Move, results: Sequence[Rolled]
+) -> tuple[Condition, ...]:
+    """Return the action's condition for its user, and concentration if it keeps anything up."""
+    action, gained = move.action, []
+    if action.gains:
+        matchup = matchup_of(move, actor.profile, actor.profile, USUAL)
+        roller = Roller(fight.dice, actor.tracks, actor.tracks, Situation(fight, actor, actor))
+        gained.append(_given(fight, action.gains, actor, move, actor, matchup, roller))
+    has_taken = any(rolled.blow.gives for rolled in results)
+    if action.concentration and (gained or has_taken or not action.gives):
+        kept = action.gains or action.gives or Gives("")
+        lasting = Gives(CONCENTRATING.name, kept.length, unit=kept.unit)
+        if not kept.length.isdecimal():  # Dice would come out otherwise for the one who keeps it.
+            lasting = Gives(CONCENTRATING.name)
+        held = conditions.as_given(fight, lasting, actor, actor, move.name, fight.dice)
+        gained.append(replace(held, bond=fight.bond_of(actor)))
+    return tuple(gained)
 
 
 def _recall(shared: SharedThrows, roller: Roller) -> None:
@@ -106,55 +112,72 @@ def _share(roller: Roller, shared: SharedThrows) -> None:
             shared[key] = value, shown.get(key, "")
 
 
-def _roll_the_rest(
-    fight: Fight, actor: Combatant, move: Move, result: Consequence, roller: Roller, rolled: Rolled
-) -> None:
+def _roll_the_rest(fight: Fight, result: Consequence, rolled: Rolled) -> None:
     def amounts(compiled: tuple[Amount, ...]) -> tuple[tuple[str, int], ...]:
         every = ((amount.name, int(amount.roll(roller))) for amount in compiled)
         return tuple(change for change in every if change[1])
 
-    blow, outcome, gives = rolled.blow, result.outcome, move.action.gives
+    actor, move, target, roller = rolled.actor, rolled.move, rolled.target, rolled.roller
+    blow, outcome, action = rolled.blow, result.outcome, move.action
     blow.heal = int(result.heal.roll(roller)) if result.heal else 0
     blow.changes, rolled.own_changes = amounts(result.changes), amounts(result.own_changes)
-    blow.clears, blow.lowers = outcome.clears, outcome.lowers
-    given: list[Condition] = []
-    if outcome.condition:
-        given.append(replace(fight.book.read_condition(outcome.condition), source=move.name))
-    if gives and result.grade != "miss":
-        condition = conditions.as_given(fight, gives, actor, rolled.target, move.name, roller.dice)
-        if gives.until == "saved":
-            save = repeated_save(move, actor.profile, actor.tracks)
-            giver = actor.number if actor.number and rolled.target.number else None
-            condition = replace(condition, save=save, giver=giver)
-        given.append(condition)
-    blow.gives = tuple(given)
+    blow.clears, blow.lowers, blow.revives = outcome.clears, outcome.lowers, action.revives
+    others = {name: int(amount.roll(roller)) for name, amount in result.others.items()}
+    rolled.adds, rolled.blocks = others.get("adds", 0), others.get("blocks", 0)
+    blow.shelter = max(others.get("temporary", 0), 0)
+    gives = [Gives(name) for name in outcome.conditions]
+    if result.grade != "miss":
+        gives += filter(None, [action.gives])
+        blow.clears += action.clears
+    blow.gives = tuple(
+        _given(fight, each, actor, move, target, rolled.matchup, roller) for each in gives
+    )
 
 
-def _detail(result: Consequence, roller: Roller) -> str:
-    assert result.detail
-    assert result.outcome.detail
-    words = result.outcome.detail[1]
-    return words[min(max(int(result.detail(roller)), 1), len(words)) - 1]
-
-
-def _write_working(
-    report: Resolved,
+def _given(
+    fight: Fight,
+    gives: Gives,
+    actor: Combatant,
+    move: Move,
+    bearer: Combatant,
     matchup: Matchup,
-    result: Consequence,
     roller: Roller,
-    tests: int,
-    swing: Swing | None,
+) -> Condition:
+    held = conditions.as_given(fight, gives, actor, bearer, move.name, roller.dice)
+    return replace(
+        held,
+        value=min(max(matchup.value_of(gives.value, roller), 0), conditions.MAX_VALUE)
+        if gives.value
+        else held.value,
+        giver=actor.number if actor.number and bearer.number else None,
+        save=repeated_save(move, actor.profile, actor.tracks) if gives.until == "saved" else None,
+        bond=fight.bond_of(actor) if move.action.concentration else "",
+    )
+
+
+def _report(
+    fight: Fight, rolled: Rolled, result: Consequence, cause: Cause, tests: int, swing: Swing | None
 ) -> None:
-    working = Working(matchup.program, roller)
-    made = matchup.test_terms[:tests]
+    """A detail is rolled even if nobody will read it, so that the same dice follow either way."""
+    detail = ""
+    if result.detail and result.outcome.detail:
+        words = result.outcome.detail[1]
+        detail = words[min(max(int(result.detail(rolled.roller)), 1), len(words)) - 1]
+    if not fight.recording:
+        return
+    rolled.blow.name = rolled.move.name
+    report = rolled.report = Resolved(
+        rolled.target, rolled.actor, rolled.move, cause, result.outcome.name, result.grade, detail
+    )
+    working = Working(rolled.matchup.program, rolled.roller)
+    made = rolled.matchup.test_terms[:tests]
     report.deciding = tuple(step for test in made for step in working.steps(test, fixed=True))
     amounts: list[WorkingStep] = []
     terms = [("harm", result.harm)] if result.harm else []
-    others = (result.heal, *result.changes, *result.own_changes)
+    others = (result.heal, *result.changes, *result.own_changes, *result.others.values())
     for name, term in terms + [(other.name, other.term) for other in others if other]:
         amounts += working.steps(term)
-        step = working.step(name, term)
-        if step.working != str(step.value):
+        if (step := working.step(name, term)).is_worth_telling:
             amounts.append(step)
     report.amounts = tuple(amounts)
     if swing:

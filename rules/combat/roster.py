@@ -8,8 +8,8 @@ from rules.combat import conditions, order, turns
 from rules.combat.blows import Blow
 from rules.combat.decisions import EndFight, Join, Leave, Revise, SetHidden
 from rules.combat.fight import Fight
-from rules.combat.resolving import deliver
-from rules.combat.state import HIDDEN_MARK, Combatant, Tracker
+from rules.combat.resolving import deliver, land_gathered
+from rules.combat.state import HIDDEN_MARK, Combatant, SideRecord, Tracker
 from rules.combat.stats import MAX_NAME, MAX_NUMBER, Stats, fraction_of
 from rules.dice import parse
 from rules.dice.formulas import names_in
@@ -17,7 +17,7 @@ from rules.names import clean_name, name_key
 from rules.randomness import Dice, RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import gives_stat, has_stat, value_of
-from rules.rulebooks.model import Rulebook
+from rules.rulebooks.model import CONCENTRATING, Rulebook
 from rules.rulebooks.sheet import Sheet, Track, look_up, stat_key
 
 MAX_COMBATANTS = 150
@@ -26,6 +26,7 @@ MAX_COMBATANTS = 150
 
 def join(fight: Fight, decision: Join) -> None:
     tracker, kind, stats = fight.tracker, _checked_name(decision.name), decision.stats
+    follow_rulebook(fight)
     if decision.count < 1:
         raise Refusal(f"That makes {decision.count} of {kind}, so there is nobody to add.")
     _require_room(tracker, decision.count, decision.owner_id, hidden=decision.hidden)
@@ -45,6 +46,12 @@ def join(fight: Fight, decision: Join) -> None:
         tracker.combatants[newcomer.number] = newcomer
         order.seat(tracker, newcomer, fight.dice)
     turns.fill_vacancy(fight)
+
+
+def follow_rulebook(fight: Fight) -> None:
+    """Give an empty tracker the rulebook's order of play, unless the GM has picked one."""
+    if not (fight.tracker.is_mode_picked or fight.tracker.combatants):
+        fight.tracker.mode = fight.book.order_of_play
 
 
 def has_joined(tracker: Tracker, name: str, owner_id: int | None, character_id: int | None) -> bool:
@@ -117,8 +124,13 @@ def _fixed_maximum(sheet: Sheet, name: str) -> int | None:
 
 def leave(fight: Fight, decision: Leave) -> None:
     tracker = fight.tracker
+    land_gathered(fight)
     for combatant in decision.leaving:
         _step_out(fight, combatant, fight.time)
+        if not combatant.is_standing:
+            record = tracker.sides.get(combatant.team, SideRecord())
+            record = replace(record, cleared=record.cleared + 1)
+            tracker.sides = {**tracker.sides, combatant.team: record}
     for combatant in decision.leaving:
         del tracker.combatants[combatant.number]
         for kept in tracker.rounds:
@@ -131,6 +143,7 @@ def end_fight(fight: Fight, _: EndFight) -> None:
     """Clear the tracker, keeping its mode for the next fight."""
     old = fight.tracker
     if old.begun:
+        land_gathered(fight)
         turns.fire_for_all(fight, "fight ends")
     for combatant in old.combatants.values():
         _step_out(fight, combatant, fight.clock)
@@ -138,7 +151,8 @@ def end_fight(fight: Fight, _: EndFight) -> None:
         _forget(fight, combatant)
     fight.tracker = Tracker(old.mode, old.dice, ended=True, fight=old.fight + 1, track=old.track)
     fight.tracker.revision, fight.tracker.edition = old.revision + 1, old.edition
-    fight.tracker.waiting = old.waiting
+    fight.tracker.waiting, fight.tracker.asked = old.waiting, old.asked
+    fight.tracker.is_mode_picked = old.is_mode_picked
 
 
 def set_hidden(fight: Fight, decision: SetHidden) -> None:
@@ -200,7 +214,11 @@ def _newcomer(fight: Fight, decision: Join) -> Combatant:
 
 
 def _step_out(fight: Fight, combatant: Combatant, time: int) -> None:
-    if combatant.lasting:
+    conditions.let_go(fight, combatant)
+    if not combatant.lasting:
+        keeping = [held for held in combatant.conditions if held.name == CONCENTRATING.name]
+        conditions.end(fight, combatant, keeping, None)
+    else:
         conditions.carry_out(fight, combatant, time)
         for name, when in combatant.profile.build.sheet.refills.items():
             if not when.endswith("rest"):
@@ -213,7 +231,7 @@ def _forget(fight: Fight, combatant: Combatant) -> None:
         combatant.number, combatant.foe = 0, None
         fight.outsiders.append(combatant)
     else:
-        for index in (fight.afflicted, fight.watchers, fight.mourners):
+        for index in (fight.afflicted, fight.timed, fight.watchers, fight.mourners):
             index.pop(combatant, None)
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from rules.combat import conditions
 from rules.combat.blows import Blow
-from rules.combat.decisions import ClearCondition, GiveCondition, Harm, LandHeld, Refund, TakeRest
-from rules.combat.events import Answered, Rested
+from rules.combat.decisions import ClearCondition, GiveCondition, Harm, LandHeld, Refund
+from rules.combat.events import Answered
 from rules.combat.fight import Fight
 from rules.combat.resolving import deliver, use_unasked
 from rules.combat.stats import formula
@@ -15,10 +15,9 @@ from rules.dice import parse
 from rules.dice.formulas import Name, names_in, parse_formula
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal
-from rules.rulebooks.characters import rested
 from rules.rulebooks.compiled import move_of
 from rules.rulebooks.model import Kind, Outcome, Value
-from rules.rulebooks.sheet import MAX_LABEL, MAX_ROUNDS, Action, condition_key, damage_parts
+from rules.rulebooks.sheet import MAX_LABEL, MAX_ROUNDS, Action, Track, condition_key, damage_parts
 
 _AMOUNT = {"amount": Value("amount", parse_formula("0"))}
 _HARM = Kind("harm", _AMOUNT, {}, (Outcome("", "hit", harm=Name("amount")),))
@@ -54,9 +53,14 @@ def harm(fight: Fight, decision: Harm) -> None:
     for target in decision.targets:
         if target.points is None:
             raise Refusal(f"{target.name} has no hit points. Give some with /initiative edit.")
+        full = {name: Track(track.maximum, track.maximum) for name, track in target.tracks.items()}
+        if decision.healing and target.profile.is_dead(full) and target.owner_user_id:
+            raise Refusal(f"{target.name} is dead. To overrule that, first clear the condition.")
     amount, tags = read_harm(decision.amount, fight.book.tags)
     kind = _HEALING if decision.healing else _HARM
-    action = Action(kind.name, kind.name, {"amount": amount}, area=True, tags=tags)
+    action = Action(
+        kind.name, kind.name, {"amount": amount}, area=True, tags=tags, revives=decision.healing
+    )
     move = move_of(fight.book, action, kind)
     use_unasked(fight, fight.nobody, move, decision.targets, "ruling")
 
@@ -98,15 +102,3 @@ def refund(fight: Fight, decision: Refund) -> None:
     if decision.turn_before and (turn := fight.tracker.turn):
         turn.paid, turn.made, turn.attacks = decision.turn_before
         fight.tracker.revision += 1
-
-
-def take_rest(fight: Fight, decision: TakeRest) -> None:
-    who = decision.who
-    before = replace(who.profile.sheet, tracks=dict(who.tracks), conditions=who.conditions)
-    after = rested(fight.book, before, decision.rest, fight.dice)
-    with fight.journalled(who) as entry:
-        entry.is_final, who.tracks = True, after.tracks
-        fight.emit(Rested(who, before.tracks, dict(who.tracks)))
-        cleared = [held for held in who.conditions if held not in after.conditions]
-        conditions.end(fight, who, cleared, "cleared")
-        fight.refresh(who)

@@ -13,21 +13,25 @@ from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, GetPydanticSchema
 
+from rules.combat.blows import HeldBlow
+from rules.combat.questions import Question
 from rules.combat.stats import Stats
 from rules.rulebooks.characters import NO_RULEBOOK
 from rules.rulebooks.compiled import Profile, build_of, profile_of
+from rules.rulebooks.model import OrderOfPlay
 from rules.rulebooks.sheet import Condition, Sheet, Track
 from rules.sides import ENEMIES, PARTY
 
 T = TypeVar("T")
 
-Mode = Literal["speed", "rolled", "rolled each round", "sides", "sides each round"]
 Secrecy = Literal["shown", "roughly", "hidden"]
 Looks = Literal["", "unhurt", "hurt", "badly hurt", "barely standing"]
 Place = tuple[int, ...]
 Derived = Annotated[T, Field(exclude=True), GetPydanticSchema(lambda _, schema: schema(object))]
 """Worked out afresh whenever what it follows from changes, and never stored."""
 
+SIDE_MODES = ("sides", "sides each round", "party first")
+CARDS: OrderOfPlay = "cards each round"
 ROLLED_MODES = ("rolled", "rolled each round")
 HIDDEN_MARK = "(hidden)"
 PLACE_OF = attrgetter("place")
@@ -45,14 +49,24 @@ _OUTSET = Moment(1, ())
 
 
 @dataclass(frozen=True, slots=True)
-class Whom:
-    """Names a combatant in one of the tracker's fights, or else a character, or only a name."""
+class SideRecord:
+    """What a side's morale remembers."""
 
-    fight: int = 0
-    number: int = 0
-    character_id: int | None = None
-    user_id: int | None = None
-    name: str = ""
+    wavered: int = 0
+    """1 after its first loss, and 2 once half of it is lost."""
+    cleared: int = 0
+    """How many of its fallen have been taken off the tracker."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gathering:
+    """Attacks that are being made together, and have yet to land."""
+
+    team: str
+    kind: str
+    """That of the copies who attack, or empty if any of the side may join in."""
+    blows: dict[int, HeldBlow] = field(default_factory=dict)
+    """The highest so far, by its target's number."""
 
 
 @dataclass(slots=True)
@@ -61,6 +75,10 @@ class Aim:
 
     targets: list[int] = field(default_factory=list)
     choices: list[str] = field(default_factory=list)
+    spell: str = ""
+    """One whose slot is still to be picked."""
+    page: int = 0
+    """Of the menu of actions, counting from 1; or 0 for the usual buttons."""
 
 
 @dataclass(slots=True, eq=False)
@@ -106,6 +124,19 @@ class Combatant:
     def points(self) -> Track | None:
         """The track that harm and healing go to."""
         return self.tracks.get(self.profile.first_track or "")
+
+    @property
+    def can_act(self) -> bool:
+        profile = self.profile
+        return self.is_standing and not (profile.may_lose_turn and profile.loses_turn(self.tracks))
+
+    @property
+    def is_dead(self) -> bool:
+        return self.is_down and self.profile.is_dead(self.tracks)
+
+    def is_copy_of(self, other: "Combatant") -> bool:
+        is_alike = (self.kind, self.team) == (other.kind, other.team)
+        return is_alike and self.owner_user_id is None and other.owner_user_id is None
 
     @property
     def looks(self) -> Looks:
@@ -174,7 +205,7 @@ class Round:
 
 @dataclass(slots=True)
 class Tracker:
-    mode: Mode = "speed"
+    mode: OrderOfPlay = "speed"
     dice: str = "1d20"
     ended: bool = False
     combatants: dict[int, Combatant] = field(default_factory=dict)
@@ -196,6 +227,16 @@ class Tracker:
     """Copies of NPCs that play has changed outside the fight. Each is the next of its kind."""
     patterns: dict[str, Sheet] = field(default_factory=dict)
     """The sheets of the creatures in play, by name, for a copy whose creature is deleted."""
+    is_mode_picked: bool = False
+    """Until it is, each fight starts in the rulebook's own order of play."""
+    question: Question | None = None
+    asked: int = 0
+    """How many questions there have been."""
+    openings: tuple[int, ...] = ()
+    """The numbers of the NPCs who may act between the last turn and this one."""
+    gathering: Gathering | None = None
+    sides: dict[str, SideRecord] = field(default_factory=dict)
+    """Replaced and never changed, like the other fields that a `Bookmark` keeps."""
     cursor: Derived[int] = field(default=0, compare=False)
     """Where in its round the current turn was last found. It is checked before it is trusted."""
 
@@ -234,7 +275,7 @@ class Tracker:
 
     def score(self, combatant: Combatant, rolled: int) -> int:
         stats = combatant.stats
-        base = stats.speed
+        base = rolled if self.mode == CARDS else stats.speed
         if self.mode in ROLLED_MODES:
             bonus = stats.speed if stats.bonus is None else stats.bonus
             base = rolled if stats.roll else rolled + bonus

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 
-from rules.combat import conditions, legal, order
+from rules.combat import conditions, gathering, legal, order
 from rules.combat.blows import Blow
 from rules.combat.decisions import Delay, EndTurn, PassTime
 from rules.combat.events import (
     RechargeRolled,
+    Reminded,
     RuleFailed,
     SaveRepeated,
     TracksMoved,
@@ -14,8 +15,7 @@ from rules.combat.events import (
     UnseenTurn,
 )
 from rules.combat.fight import Fight
-from rules.combat.resolving import deliver, fire_unattended
-from rules.combat.rolling import roll
+from rules.combat.resolving import deliver, fire_unattended, judged, land_gathered
 from rules.combat.state import PLACE_OF, Combatant, Moment, Turn
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
@@ -78,6 +78,8 @@ def advance(fight: Fight, index: int | None = None) -> None:
         if turn.skipped:
             continue
         combatant, tracker.now = combatants[turn.number], Moment(current.number, turn.place)
+        if tracker.gathering and combatant.is_standing and not gathering.admits(fight, combatant):
+            land_gathered(fight)
         start(fight, combatant, turn)
         if not combatant.hidden:
             if not loses_turn(fight, combatant):
@@ -92,7 +94,7 @@ def loses_turn(fight: Fight, combatant: Combatant) -> bool:
     """Return whether a turn passes by itself. A player who is down keeps theirs."""
     profile = combatant.profile
     is_out = not combatant.is_standing and fight.has_rulebook
-    if is_out and (combatant.owner_user_id is None or not combatant.is_down):
+    if is_out and (combatant.owner_user_id is None or not combatant.is_down or combatant.is_dead):
         return True
     return profile.may_lose_turn and profile.loses_turn(combatant.tracks)
 
@@ -101,12 +103,14 @@ def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if turn.started:
         return
     turn.started, turn.paid = True, ()
-    if fight.afflicted:
+    if fight.timed:
         conditions.end_with_turn(fight, combatant, at_start=True)
     if combatant.profile.build.sheet.refills and combatant.is_standing:
         _refill(fight, combatant)
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn starts")
+    if fight.recording and combatant.profile.build.sheet.reminders and combatant.can_act:
+        _remind(fight, combatant)
 
 
 def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
@@ -115,12 +119,17 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn ends")
     turn.ended = True
-    if fight.afflicted:
-        if combatant.is_standing or combatant.owner_user_id:
-            for held in [held for held in combatant.conditions if held.save]:
-                _repeat_save(fight, combatant, held)
+    if combatant.conditions and (combatant.is_standing or combatant.owner_user_id):
+        for held in [held for held in combatant.conditions if held.save]:
+            _repeat_save(fight, combatant, held)
+    if fight.timed:
         conditions.end_with_turn(fight, combatant, at_start=False)
-    if fight.watchers and combatant.is_standing:
+    if (
+        fight.watchers
+        and (combatant.is_standing or combatant.owner_user_id)
+        and not combatant.is_dead
+    ):
+        fight.tracker.openings = ()
         veiled, fight.veiled = fight.veiled, fight.veiled or combatant.hidden
         for watcher in list(fight.watchers):
             if watcher is not combatant and watcher.number:
@@ -133,7 +142,8 @@ def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if combatant.is_standing or (combatant.owner_user_id and combatant.is_down):
         if loses_turn(fight, combatant):
             turn.skipped = True  # Or Back and Next would give it back, once its cause has ended.
-            fight.emit(TurnLost(combatant))
+            if not combatant.is_down:
+                fight.emit(TurnLost(combatant))
         else:
             fight.emit(UnseenTurn(combatant))
     finish(fight, combatant, turn)
@@ -141,13 +151,19 @@ def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
 
 def fire_for_all(fight: Fight, moment: TriggerMoment) -> None:
     for combatant in fight.tracker.combatants.values():
-        if combatant.profile.triggers:
+        if moment in combatant.profile.triggers:
             fire_unattended(fight, combatant, moment)
 
 
 def pass_time(fight: Fight, decision: PassTime) -> None:
-    """Move the clock on outside the order. Each round brings its repeated saves."""
+    """Move the clock on outside the order. Each round brings its repeated saves and death saves."""
     for bearer in list(fight.afflicted):
+        for _ in range(min(decision.rounds, _MOST_SAVES_AT_ONCE)):
+            if not bearer.is_down or "turn starts" not in bearer.profile.triggers:
+                break
+            fire_unattended(fight, bearer, "turn starts")
+        if decision.rounds > 1 and not (bearer.number and fight.tracker.begun):
+            conditions.end_with_fight(fight, bearer)
         for held in [held for held in bearer.conditions if held.save]:
             left = conditions.rounds_left(fight, bearer, held) or decision.rounds
             tries = min(decision.rounds, left, _MOST_SAVES_AT_ONCE)
@@ -175,6 +191,8 @@ def _begin(fight: Fight) -> None:
 def _next_round(fight: Fight) -> None:
     """Go on to a round that Back has left, or else to a new one."""
     tracker, number = fight.tracker, fight.tracker.now.round + 1
+    if tracker.gathering:
+        land_gathered(fight)
     is_new = number > tracker.rounds[-1].number
     if is_new:
         fire_for_all(fight, "round ends")
@@ -188,7 +206,7 @@ def _next_round(fight: Fight) -> None:
         for combatant in tracker.combatants.values():
             if combatant.arrives == number:
                 fight.refresh(combatant)
-        if fight.afflicted:
+        if fight.timed:
             conditions.end_overdue(fight)
         fire_for_all(fight, "round starts")
 
@@ -198,6 +216,15 @@ def _nobody_can_act(fight: Fight) -> bool:
         if not (combatant.hidden or loses_turn(fight, combatant)):
             return False
     return True
+
+
+def _remind(fight: Fight, combatant: Combatant) -> None:
+    """Copies are reminded of once in a round."""
+    tracker = fight.tracker
+    earlier = (turn for turn in tracker.round.turns if turn.ended)
+    others = (tracker.combatants[turn.number] for turn in earlier)
+    if not any(other.is_copy_of(combatant) and other.is_standing for other in others):
+        fight.emit(Reminded(combatant, combatant.profile.build.sheet.reminders, secret=True))
 
 
 def _refill(fight: Fight, combatant: Combatant) -> None:
@@ -219,10 +246,12 @@ def _repeat_save(
 ) -> bool:
     """Return whether there is no use in trying again."""
     assert held.save
+    if held not in bearer.conditions:  # An earlier save has ended the concentration behind it.
+        return True
     giver = fight.tracker.combatants.get(held.giver or 0)
     try:
         move = move_of(fight.book, held.save)
-        rolled = roll(fight, giver or fight.nobody, move, bearer, fight.dice, "save")
+        rolled = judged(fight, giver or fight.nobody, move, bearer, fight.dice, "save")
     except Refusal as refusal:  # A save that can no longer be rolled must not stop the turn.
         fight.emit(RuleFailed(bearer, f"the save against {held.name}", str(refusal), secret=True))
         return True

@@ -5,7 +5,9 @@ from typing import Literal
 
 from rules.combat.conditions import longest
 from rules.combat.fight import Fight
-from rules.combat.state import Combatant, Looks, Mode, Secrecy, Turn
+from rules.combat.order import DECK
+from rules.combat.state import CARDS, SIDE_MODES, Combatant, Looks, Secrecy, Turn
+from rules.rulebooks.model import OrderOfPlay
 
 Standing = Literal["acted", "acting", "waiting", "delayed", "next round"]
 
@@ -32,11 +34,16 @@ class CombatantView:
     """For a viewer who may know only roughly how hurt they are."""
     shows_side: bool = False
     """Whether their side decides their place in the order."""
+    dead: bool = False
+    """Told of an NPC only to the GM, as it would give away which of them can get up again."""
+    recharging: tuple[str, ...] = ()
+    """The actions that are waiting to recharge."""
+    card: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class View:
-    mode: Mode
+    mode: OrderOfPlay
     dice: str
     round: int
     """0 before the first turn."""
@@ -92,8 +99,22 @@ def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) 
         track=fight.book.first_track,
         temporary=combatant.temporary if is_exact else 0,
         looks=combatant.looks if is_rough else "",
-        shows_side=tracker.mode.startswith("sides"),
+        shows_side=tracker.mode in SIDE_MODES,
+        dead=bool(secrets or combatant.owner_user_id) and combatant.is_dead,
+        recharging=_recharging(combatant) if secrets or not combatant.is_secret else (),
+        card=DECK[turn.rolled - 1] if turn and tracker.mode == CARDS else "",
     )
+
+
+def _recharging(combatant: Combatant) -> tuple[str, ...]:
+    refills = combatant.profile.build.sheet.refills if combatant.is_standing else {}
+    spent = (
+        name
+        for name, when in refills.items()
+        if when.startswith("recharge") and name in combatant.tracks
+        if not combatant.tracks[name].current
+    )
+    return tuple(name.removesuffix("_uses").replace("_", " ") for name in spent)
 
 
 def _standing(fight: Fight, combatant: Combatant, turn: Turn | None) -> Standing:

@@ -1,6 +1,6 @@
 """Ray guns and space suits as plug-ins of the combat engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -51,6 +51,14 @@ class Armoury(Plugin):
         """Both by character."""
         self.fired: set[int] = set()
         """Whose guns have been used. Undoing a change of their gear takes back the shot."""
+
+    def bookmark(self) -> Callable[[], None]:
+        loadouts, fired = dict(self.loadouts), set(self.fired)
+
+        def go_back() -> None:
+            self.loadouts, self.fired = loadouts, fired
+
+        return go_back
 
     def is_copy(self, who: Combatant) -> bool:
         """Return whether they go by another name than their saved creature, as “Orc 2” does."""

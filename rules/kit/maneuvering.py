@@ -29,6 +29,7 @@ _TYPED_KIND = Kind(
     {"damage": Value("damage", parse_formula("0"))},
     {},
     (Outcome("Hit", "hit", parse_formula("1"), Name("damage")), Outcome("Miss", "miss")),
+    is_attack=True,
 )
 
 
@@ -84,6 +85,7 @@ class Maneuver(Plugin):
     def check(self, fight: Fight, actor: Combatant, move: Move, targets: int) -> None:
         if not move.kind.harms or targets > 1:
             raise Refusal("A maneuver needs an attack on one target.")
+        self.stage, self.ordinary = "miss", None  # The act is played again after an offer's answer.
 
     def prepare(self, fight: Fight, swing: Swing) -> None:
         if self._typed != TypedAttack(damage=self._typed.damage):

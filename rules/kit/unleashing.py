@@ -18,6 +18,7 @@ class Unleashing(Plugin):
     def check(self, fight: Fight, actor: Combatant, move: Move, targets: int) -> None:
         if not move.kind.harms or targets > 1:
             raise Refusal("Momentum needs an attack on one target.")
+        self._is_spent = False  # The act is played again after an offer's answer.
 
     def prepare(self, fight: Fight, swing: Swing) -> None:
         if not self._is_spent:

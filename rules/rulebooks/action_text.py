@@ -1,20 +1,23 @@
 """An action as it is written on a sheet."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Container
+from dataclasses import fields, replace
 from typing import Any, cast
 
 from rules.dice.formulas import is_name, names_in, parse_formula
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal, placed
+from rules.rulebooks.characters import value_of_formula
+from rules.rulebooks.defences import MAGICAL
 from rules.rulebooks.linking import Attempt, Circumstances
-from rules.rulebooks.model import Rulebook, nearest
+from rules.rulebooks.model import TURNING_KINDS, Rulebook, nearest
 from rules.rulebooks.sheet import (
     MAX_LABEL,
     MAX_NUMBER,
     MAX_ROUNDS,
     MAX_TIMES,
+    ROLL_MOMENTS,
     Action,
     Gives,
     Sheet,
@@ -24,6 +27,7 @@ from rules.rulebooks.sheet import (
     TriggerAim,
     TriggerMoment,
     Until,
+    condition_key,
     damage_parts,
     look_up,
     stat_key,
@@ -50,22 +54,38 @@ _MOMENTS: dict[TriggerMoment, str] = {
     "turn starts": "when my turn starts",
     "turn ends": "when my turn ends",
     "other turn ends": "when another's turn ends",
+    "rolls": "when I have rolled",
     "hits": "when I hit",
     "is hit": "when I am about to be hit",
     "harmed": "when I am harmed",
     "goes down": "when I go down",
     "ally goes down": "when an ally goes down",
+    "morale": "when my side wavers",
 }
 _AIMS: dict[TriggerAim, str] = {
     "self": "at me",
     "other": "at them",
+    "foe": "at a foe",
     "foes": "at my foes",
     "allies": "at my allies",
     "everyone": "at everyone else",
 }
 _AIMED_AT_ANOTHER = ("hits", "is hit", "harmed", "other turn ends")
-_ABOUT_ANOTHER = (*_AIMED_AT_ANOTHER, "goes down", "ally goes down")
-_EVEN_DOWN = "even when down"
+_ABOUT_ANOTHER = (*_AIMED_AT_ANOTHER, "rolls", "goes down", "ally goes down")
+_TRIGGER_WORDS: dict[str, dict[str, Any]] = {
+    "even when down": {"even_down": True},
+    "optional": {"offer": True},
+    "automatic": {"offer": False},
+}
+_FLAGS = {
+    "concentration": "concentration",
+    "at will": "at_will",
+    "revives": "revives",
+    "costs what it heals": "costs_healing",
+}
+_COUNTED = {"times": "times", "target": "most_targets", "dart": "darts"}
+MOST_OF_COUNT = {"times": MAX_TIMES, "most_targets": MAX_TARGETS, "darts": 20}
+_FEET = {"f": 1, "'": 1, "y": 3, "m": 3}
 _AFTER_A_NAME = re.compile(r" ?: ?| [-–—] |[–—]")
 _SAVE = re.compile(r"(\w+) (?:save|saving throw)", re.I)
 _GIVES = re.compile(r"gives:? (.+)", re.I)
@@ -73,9 +93,13 @@ _LASTING = re.compile(
     r"(.+?)(?: for (\S+) (round|minute|hour|day)s?)?(?:(?: or)? until (.+))?", re.I
 )
 _COSTS = re.compile(r"costs?:? (?:([0-9]+) )?(.+)", re.I)
-_TIMES = re.compile(r"(twice)|([0-9]+) times|[x×] ?([0-9]+)", re.I)
-_TARGETS = re.compile(r"([0-9]+) targets?", re.I)
-_USES = re.compile(r"(?:([0-9]+|once) (?=per )|(?=recharge ))(.+)", re.I)
+_CLEARS = re.compile(r"clears:? (.+)", re.I)
+_VALUED = re.compile(r"([^(]+) \((.+)\)")
+_TIMES = re.compile(r"(twice)|[x×] ?([0-9]+)", re.I)
+_COUNT = re.compile(r"([0-9]+|\(.+\)) (times|target|dart)s?", re.I)
+_USES = re.compile(r"(?:([0-9]+|once|\(.+\)) (?=per )|(?=recharge ))(.+)", re.I)
+_RANGE = re.compile(r"range ([0-9]+)(?: ?/ ?[0-9]+)? ?(ft|feet|'|yards?|yd|m|metres|meters)?", re.I)
+_SPELL = re.compile(r"cantrip|(spell|slot) ([1-9])", re.I)
 _RECHARGE = re.compile(r"recharge ([1-6])(?: ?[-–] ?6)?")
 _BUDGET = re.compile(r"(?:([1-9]) )?(.+?)s?")
 _FOLLOW_UP = re.compile(r"on a hit ?: ?(.*)", re.I)
@@ -126,14 +150,22 @@ def refill_words(when: str) -> str:
     return f"per {when}" if when and not when.startswith("recharge") else when
 
 
-def read_gives(text: str) -> Gives:
-    """Read what follows “gives”, as in “Poisoned for 1d4 rounds or until saved”."""
+def read_gives(text: str, known: Container[str] = ()) -> Gives:
+    """Read what follows “gives”, as in “Poisoned for 1d4 rounds or until saved”.
+
+    A condition whose key is `known` can have a formula for its value, in brackets.
+    """
     found = _LASTING.fullmatch(text)
     assert found
     condition, length, unit, ending = found.groups("")
     if re.search(r" (?:for|until) ", condition, re.I):
         raise Refusal("Say how long as in “for 10 rounds” or “until saved”.")
-    gives = Gives(clean_name(condition, limit=MAX_LABEL))
+    valued = _VALUED.fullmatch(condition)
+    if valued and condition_key(valued[1]) in known:
+        parse_formula(valued[2])
+        gives = Gives(clean_name(valued[1], limit=MAX_LABEL), value=valued[2])
+    else:
+        gives = Gives(clean_name(condition, limit=MAX_LABEL))
     if length:
         gives = _lasting(gives, "1" if length.lower() in ("a", "an") else length, unit.lower())
     if not ending:
@@ -167,23 +199,38 @@ def describe_action(action: Action, sheet: Sheet | None = None) -> str:
         del values["save"]
     halves = {"half 1": "half", "half 0": "no half"}
     parts += [halves.get(f"{name} {text}", f"{name} {text}") for name, text in values.items()]
-    if action.gives:
-        parts.append(f"gives {action.gives.condition}{_how_long(action.gives)}")
-    parts += [*action.tags, *["always hits"] * action.always_hits]
-    if action.area:
-        parts.append(f"{action.most_targets} targets" if action.most_targets else "area")
-    if action.times > 1:
-        parts.append(f"{action.times} times")
+    parts += [f"gives {_given(action.gives)}"] if action.gives else []
+    parts += [f"gives me {_given(action.gains)}"] if action.gains else []
+    parts += [f"clears {name}" for name in action.clears]
+    parts += [*action.tags, *["always hits"] * action.always_hits, *_reach_words(action)]
+    if action.level is not None:
+        parts.append(f"spell {action.level}" if action.level else "cantrip")
+        parts += [f"slot {action.value}"] * (action.value > action.level)
     if (budget := action.budget) is not None:
         counts = {name: budget.count(name) for name in budget}
         taken = [f"{count} {name}s" if count > 1 else name for name, count in counts.items()]
         parts += taken or ["free"]
     parts += [_cost_words(action, sheet or Sheet(), name) for name in action.costs]
+    parts += [words for words, flag in _FLAGS.items() if getattr(action, flag)]
     if trigger := action.trigger:
         parts += [_MOMENTS[trigger.moment], _AIMS[trigger.aim]]
-        parts += [f"if {trigger.test}"] * bool(trigger.test) + [_EVEN_DOWN] * trigger.even_down
+        parts += [f"if {trigger.test}"] * bool(trigger.test)
+        parts += [
+            word for word, new in _TRIGGER_WORDS.items() if replace(trigger, **new) == trigger
+        ]
     follow_up = f"; on a hit: {describe_action(action.follow_up)}" if action.follow_up else ""
     return ", ".join(parts) + follow_up
+
+
+def _reach_words(action: Action) -> list[str]:
+    words = ["area"] * (
+        action.area and not (action.most_targets or "most_targets" in action.counts)
+    )
+    for word, field in _COUNTED.items():
+        count = action.counts.get(field) or getattr(action, field)
+        words += [f"{count} {word.removesuffix('s')}s"] * (count not in (0, 1))
+    words += [f"range {action.reach} ft"] * bool(action.reach)
+    return [*words, _AIMS[action.aim]] if action.aim else words
 
 
 def _cost_words(action: Action, sheet: Sheet, name: str) -> str:
@@ -193,11 +240,12 @@ def _cost_words(action: Action, sheet: Sheet, name: str) -> str:
     return when if when.startswith("recharge") else f"{track.maximum} per {when}"
 
 
-def _how_long(gives: Gives) -> str:
+def _given(gives: Gives) -> str:
     words = [f"for {gives.length} {gives.unit}{'s' * (gives.length != '1')}"] * bool(gives.length)
     if gives.until:
         words.append(f"until {_UNTIL[gives.until]}")
-    return f" {' or '.join(words)}".rstrip()
+    value = f" ({gives.value})" if gives.value else ""
+    return f"{gives.condition}{value} {' or '.join(words)}".rstrip()
 
 
 @limited_depth()
@@ -216,14 +264,30 @@ def check_action(book: Rulebook, sheet: Sheet, action: Action) -> None:
         raise Refusal("“until saved” repeats the action's roll, and this one has none.")
     if action.always_hits and all(outcome.grade != "hit" for outcome in kind.outcomes):
         raise Refusal(f"{kind.name} has no outcome that is a hit.")
+    values = [gives.value for gives in (action.gives, action.gains) if gives and gives.value]
+    for text in (*values, *action.counts.values()):
+        attempt.formula(parse_formula(text), written=True)
+    if action.costs_healing and not (action.costs and any(each.heal for each in kind.outcomes)):
+        raise Refusal("“costs what it heals” is for a healing action that has uses or a cost.")
+    _check_trigger(attempt)
+    if action.follow_up:
+        check_action(book, sheet, action.follow_up)
+
+
+def _check_trigger(attempt: Attempt) -> None:
+    action, kind = attempt.action, attempt.kind
+    moment = action.trigger.moment if action.trigger else None
+    if moment not in ROLL_MOMENTS and any(outcome.turns_roll for outcome in kind.outcomes):
+        raise Refusal(
+            f"{action.name} changes a roll, so it needs “{_MOMENTS['rolls']}” or "
+            f"“{_MOMENTS['is hit']}”."
+        )
     if trigger := action.trigger:
-        if action.times > 1:
+        if action.times > 1 or action.darts > 1 or action.counts.keys() - {"most_targets"}:
             raise Refusal("A trigger happens once. Write it again under another name for more.")
         if trigger.aim == "other" and trigger.moment not in _ABOUT_ANOTHER:
             raise Refusal(f"“{_AIMS['other']}” means nobody {_MOMENTS[trigger.moment]}.")
-        attempt.formula(parse_formula(trigger.test or "1"))
-    if action.follow_up:
-        check_action(book, sheet, action.follow_up)
+        attempt.trigger_test()
 
 
 class ActionReader:
@@ -231,8 +295,8 @@ class ActionReader:
 
     def __init__(self, book: Rulebook, sheet_text: str = "") -> None:
         self._book, self._sheet_text = book, sheet_text
-        self._uses: dict[str, tuple[int, str]] = {}
-        """By track: how many, and when they come back."""
+        self.uses: dict[str, tuple[str, str]] = {}
+        """By track: a formula for how many, and when they come back."""
 
     def starts_action(self, line: str) -> bool:
         return self._headed(line) is not None
@@ -263,9 +327,28 @@ class ActionReader:
                 action = self._with_value(action, part) or self._with_word(action, part, action)
         return action
 
+    def overridden(self, action: Action, parts: list[str]) -> Action:
+        """Return a library's action with words that take the place of its own."""
+        own = self.continued(Action(action.name, action.kind), parts)
+        blank = Action(action.name, action.kind)
+        changes: dict[str, Any] = {
+            each.name: getattr(own, each.name)
+            for each in fields(Action)
+            if getattr(own, each.name) != getattr(blank, each.name)
+        }
+        changes["values"] = action.values | own.values
+        changes["tags"] = tuple(dict.fromkeys((*action.tags, *own.tags)))
+        kept = {name: text for name, text in action.counts.items() if name not in changes}
+        changes["counts"] = kept | own.counts
+        changes["at_will"] = bool(action.at_will or own.at_will or own.costs)
+        return replace(action, **changes)
+
     def with_uses(self, sheet: Sheet) -> Sheet:
         """Return the sheet with a track for each action whose uses are limited."""
-        for name, (count, when) in self._uses.items():
+        for name, (formula, when) in self.uses.items():
+            count = min(
+                max(value_of_formula(self._book, sheet, parse_formula(formula)), 0), MAX_NUMBER
+            )
             track = sheet.track(name) or Track(count, count)
             sheet = sheet.with_track(name, track)
             if look_up(sheet.refills, name) is None:
@@ -275,13 +358,16 @@ class ActionReader:
     def _headed(self, line: str) -> tuple[Action, list[str]] | None:
         """Return the action that a line starts, and the parts that are still to be read."""
         head, *parts = split_commas(line) or [""]
-        if "=" in head:
+        if "=" in head.partition(":")[0]:
             return None
         cuts = [cut.span() for cut in _AFTER_A_NAME.finditer(head)]
         spaces = [] if cuts else [cut.span() for cut in re.finditer(" ", head[: MAX_LABEL + 1])]
         for start, end in cuts or spaces:
             rest = head[end:].rstrip(".")
-            if action := self._of_kind(rest, any_save=bool(cuts)):
+            action = self._of_kind(rest, any_save=bool(cuts))
+            if stat_key(rest) in TURNING_KINDS and cuts and parts:
+                action = action or Action("", stat_key(rest))
+            if action:
                 named = replace(action, name=clean_name(head[:start], limit=MAX_LABEL))
                 return named, parts if action.kind else [rest, *parts]
         return None
@@ -292,7 +378,7 @@ class ActionReader:
         save = _SAVE.fullmatch(words)
         if save and (any_save or f"{stat_key(save[1])}_save" in self._book.stats):
             return Action("", "save", {"save": f"target.{save[1]}_save"})
-        return Action("") if _GIVES.fullmatch(words) else None
+        return Action("") if _GIVES.fullmatch(words) or _CLEARS.fullmatch(words) else None
 
     def _with_follow_up(self, action: Action, words: str) -> Action:
         if action.follow_up:
@@ -313,9 +399,13 @@ class ActionReader:
                 raise Refusal(f"{value[0]} is given twice.")
             return replace(action, values={**action.values, value[0]: value[1]})
         if gives := _GIVES.fullmatch(part):
-            if action.gives:
-                raise Refusal("An action can give one condition.")
-            return replace(action, gives=read_gives(gives[1]))
+            is_own = gives[1].lower().startswith("me ")
+            if action.gains if is_own else action.gives:
+                raise Refusal("An action can give one condition, and another to its user.")
+            given = read_gives(gives[1][3 * is_own :], self._book.conditions)
+            return replace(action, gains=given) if is_own else replace(action, gives=given)
+        if clears := _CLEARS.fullmatch(part):
+            return replace(action, clears=(*action.clears, clean_name(clears[1], limit=MAX_LABEL)))
         return replace(action, always_hits=True) if name_key(part) == "always hits" else None
 
     def _value(self, action: Action, part: str) -> tuple[str, str] | None:
@@ -341,6 +431,7 @@ class ActionReader:
         """Read a part that says when and how the action is used."""
         readers: list[Callable[[Action, str], dict[str, Any] | None]] = [
             self._reach,
+            self._manner,
             self._price,
             self._trigger,
         ]
@@ -349,6 +440,7 @@ class ActionReader:
                 return replace(action, **changes)
         takes = [value.name for value in self._book.kind_of(latest).takes.values()]
         words = [*self._book.tags, *self._book.budget, *_MOMENTS.values(), *_AIMS.values()]
+        words += [*_FLAGS, *_TRIGGER_WORDS, "always hits", "cantrip"]
         hint = nearest(part, words) if len(part) > 4 else ""
         raise Refusal(
             f"{action.name} does not take “{part[:MAX_LABEL]}”. It takes "
@@ -358,14 +450,34 @@ class ActionReader:
     def _reach(self, action: Action, part: str) -> dict[str, Any] | None:
         if name_key(part) == "area":
             return {"area": True}
-        if targets := _TARGETS.fullmatch(part):
-            most = whole_number(targets[1], "the targets", (1, MAX_TARGETS))
-            return {"area": most > 1, "most_targets": most if most > 1 else 0}
         if times := _TIMES.fullmatch(part):
-            count = times[2] or times[3] or 2
-            return {"times": whole_number(count, "how many times", (1, MAX_TIMES))}
+            part = f"{times[2] or 2} times"
+        if counted := _COUNT.fullmatch(part):
+            field = _COUNTED[counted[2].lower()]
+            if not counted[1].isdecimal():
+                parse_formula(counted[1])
+                counts = {**action.counts, field: counted[1]}
+                return {"counts": counts, "area": action.area or field == "most_targets"}
+            noun = "how many times" if field == "times" else f"the {counted[2].lower()}s"
+            count = whole_number(counted[1], noun, (1, MOST_OF_COUNT[field]))
+            if field == "most_targets":
+                return {"area": count > 1, field: count if count > 1 else 0}
+            return {field: count}
+        if reach := _RANGE.fullmatch(part):
+            feet = whole_number(reach[1], "the range", (1, 100_000))
+            return {"reach": feet * _FEET[(reach[2] or "f")[0].lower()]}
+        return None
+
+    def _manner(self, action: Action, part: str) -> dict[str, Any] | None:
         if name_key(part) in self._book.tags:
             return {"tags": tuple(dict.fromkeys((*action.tags, name_key(part))))}
+        if name_key(part) in _FLAGS:
+            return {_FLAGS[name_key(part)]: True}
+        if spell := _SPELL.fullmatch(part):
+            if (spell[1] or "").lower() == "slot":
+                return {"value": int(spell[2])}
+            tags = (*action.tags, *[MAGICAL] * (MAGICAL in self._book.tags))
+            return {"level": int(spell[2] or 0), "tags": tuple(dict.fromkeys(tags))}
         return None
 
     def _price(self, action: Action, part: str) -> dict[str, Any] | None:
@@ -373,13 +485,14 @@ class ActionReader:
             cost = whole_number(costs[1] or 1, "a cost", (1, MAX_NUMBER))
             return {"costs": {**action.costs, costs[2].replace(" ", "_"): cost}}
         if uses := _USES.fullmatch(part):
-            typed = uses[1] if uses[1] and uses[1].isdecimal() else 1
-            count, track = whole_number(typed, "the uses", (1, 1000)), uses_track(action.name)
+            count, track = (uses[1] or "1").lower().replace("once", "1"), uses_track(action.name)
+            if count.isdecimal():
+                whole_number(count, "the uses", (1, 1000))
             if track in action.costs:
                 raise Refusal("An action's uses come back in one way.")
-            while track in self._uses:  # “Zap!” and “Zap?” must not share one.
+            while track in self.uses:  # “Zap!” and “Zap?” must not share one.
                 track = f"{track}_"
-            self._uses[track] = count, read_refill(uses[2], self._book)
+            self.uses[track] = count, read_refill(uses[2], self._book)
             return {"costs": {**action.costs, track: 1}}
         if name_key(part) in ("free", "free action"):
             return {"budget": ()}
@@ -398,7 +511,8 @@ class ActionReader:
                     raise Refusal("A trigger has one moment. Write another action for the other.")
                 is_hostile = self._book.kind_of(action).is_hostile
                 aim: TriggerAim = "other" if moment in _AIMED_AT_ANOTHER else "foes"
-                return {"trigger": Trigger(moment, aim=aim if is_hostile else "self")}
+                aim = action.aim or (aim if is_hostile else "self")
+                return {"trigger": Trigger(moment, aim=aim), "aim": ""}
         changes: dict[str, Any] = {}
         for aimed, words in _AIMS.items():
             if key == words:
@@ -408,8 +522,10 @@ class ActionReader:
                 raise Refusal("A trigger has one test. Join the two with “and”.")
             parse_formula(test[1])
             changes = {"test": test[1]}
-        elif key == _EVEN_DOWN:
-            changes = {"even_down": True}
+        elif key in _TRIGGER_WORDS:
+            changes = _TRIGGER_WORDS[key]
+        if trigger is None and changes.get("aim") in ("self", "foes", "allies"):
+            return changes
         if changes and trigger is None:
             raise Refusal(f"Before “{part[:MAX_LABEL]}”, say when, as in “when my turn starts”.")
         return {"trigger": replace(trigger, **changes)} if changes and trigger else None

@@ -33,7 +33,7 @@ def made(book: Rulebook, sheet: Sheet, dice: Dice) -> Sheet:
 
 def value_of(book: Rulebook, sheet: Sheet, name: str, dice: Dice | None = None) -> int:
     """Without `dice`, a stat that holds dice gives the same value each time."""
-    return _value(book, sheet, Name(name), dice)
+    return value_of_formula(book, sheet, Name(name), dice)
 
 
 def has_stat(book: Rulebook, sheet: Sheet, name: str) -> bool:
@@ -97,11 +97,9 @@ def notation(term: Term, roller: Working) -> str:
 
 
 @limited_depth()
-def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> Sheet:
-    held = [condition.name for condition in sheet.conditions]
-    cleared = held if rest.clears is True else rest.clears or ()
-    stats, roller = Stats(Graph(), book, sheet), Working.of_fixed(dice)
-    after = sheet.with_conditions(cleared=cleared)
+def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> dict[str, Track]:
+    """Return the tracks after a rest, for a sheet that is already rid of what the rest clears."""
+    stats, roller, tracks = Stats(Graph(), book, sheet), Working.of_fixed(dice), dict(sheet.tracks)
     for name, track in sheet.tracks.items():
         if (key := stat_key(name)) in rest.tracks:
             value = roller.value(stats.formula(rest.tracks[key]))
@@ -109,9 +107,10 @@ def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> Sheet:
             value = track.maximum
         else:
             continue
-        most = value_of(book, after, f"{name}_max")
-        after = after.with_track(name, Track(max(min(value, most), 0), track.maximum))
-    return after
+        tracks[name] = Track(
+            max(min(value, value_of(book, sheet, f"{name}_max")), 0), track.maximum
+        )
+    return tracks
 
 
 def _refills(book: Rulebook, sheet: Sheet, rest: Rest, track: str) -> bool:
@@ -167,11 +166,13 @@ def as_repeated(book: Rulebook, action: Action, actor: Sheet) -> Action:
         with suppress(Refusal):  # What cannot be written as a roll stays a formula.
             if roles_in(term := attempt.value(key)) == {"action", "actor"}:
                 values[key] = notation(term, Working.of_fixed(RandomDice.seeded(0)))
-    return Action(action.name, action.kind, values)
+    return Action(action.name, action.kind, values, tags=action.tags, value=action.value)
 
 
 @limited_depth()
-def _value(book: Rulebook, sheet: Sheet, formula: Formula, dice: Dice | None = None) -> int:
+def value_of_formula(
+    book: Rulebook, sheet: Sheet, formula: Formula, dice: Dice | None = None
+) -> int:
     term = Stats(Graph(), book, sheet).formula(formula)
     return int(
         Working.of_fixed(dice or (RandomDice.seeded(0) if term.throws else _NO_DICE)).value(term)

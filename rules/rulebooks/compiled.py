@@ -5,7 +5,7 @@ A `Build` is a sheet without what play changes. A `Profile` is a build under som
 Equal things are the same object, so each is found again by identity.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -15,16 +15,31 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
-from rules.dice.formulas import names_in, parse_formula
+from rules.dice.formulas import Formula, names_in, parse_formula
+from rules.names import name_key
 from rules.randomness import Dice, RandomDice, RecordingDice, ScriptedDice
 from rules.refusal import Refusal
+from rules.rulebooks.action_text import MOST_OF_COUNT
 from rules.rulebooks.characters import NO_RULEBOOK, as_repeated, has_points, has_stat
 from rules.rulebooks.defences import Defences
+from rules.rulebooks.library import entries_of, expanded
 from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
-from rules.rulebooks.model import CHECK, LOSES_TURN, PLAYER, Grade, Kind, Outcome, Rulebook
+from rules.rulebooks.model import (
+    CHECK,
+    LOSES_TURN,
+    PLAYER,
+    ConditionEnd,
+    ConditionRule,
+    Grade,
+    Kind,
+    Outcome,
+    Rulebook,
+)
 from rules.rulebooks.rolling import Closure, Program, Roller, Tracks
 from rules.rulebooks.sheet import (
     MAX_NUMBER,
+    MAX_SLOT,
+    ROLL_MOMENTS,
     Action,
     Condition,
     Sheet,
@@ -58,22 +73,49 @@ class Move:
 
     def __init__(self, book: Rulebook, action: Action, kind: Kind) -> None:
         self.action, self.kind, self.name = action, kind, action.name
+        trigger = action.trigger
         given = book.read_condition(action.gives.condition) if action.gives else None
         rule = book.condition_rule(given.name) if given else None
         self.is_hostile = kind.is_hostile or bool(rule and rule.harmful and not kind.name)
+        if action.aim:
+            self.is_hostile = action.aim == "foes"
         self.heals = any(outcome.heal is not None for outcome in kind.outcomes)
         self.is_check = stat_key(kind.name) == CHECK
-        self.is_attack = stat_key(kind.name) == "attack"
+        self.is_attack = kind.is_attack
+        self.is_area = action.area or bool(
+            trigger and trigger.aim in ("foes", "allies", "everyone")
+        )
         main = next(iter(book.budget))
-        usual = () if action.trigger else (main,)
+        usual = () if trigger else (main,)
         taken = usual if action.budget is None else action.budget
         self.budget = tuple(name if name in book.budget else main for name in taken)
-        test = action.trigger.test if action.trigger else ""
+        is_raised = bool(action.level and not action.at_will and action.value > action.level)
+        self.label = f"{action.name} (slot {action.value})" if is_raised else action.name
+        """Its name, told apart from the same spell's with another slot."""
+        gives = filter(None, (action.gives, action.gains))
         texts = [part for text in action.values.values() for part, _ in damage_parts(text)]
-        names = (
-            name for text in filter(None, [test, *texts]) for name in names_in(parse_formula(text))
-        )
-        self.reads_facts = kind.reads_facts or any(name.of_moment for name in names)
+        texts += [trigger.test if trigger else "", *(each.value for each in gives)]
+        facts = {
+            stat_key(name.typed)
+            for text in filter(None, (*texts, *action.counts.values()))
+            for name in names_in(parse_formula(text))
+            if name.of_moment
+        }
+        self.facts = frozenset(facts)
+        self.reads_facts = kind.reads_facts or bool(facts - {"value", "slot"})
+        self.does_more = bool(action.gives or action.clears or action.revives)
+        self.has_price = bool(action.costs or action.concentration or action.gains)
+        """Whether using it does anything to its user."""
+        self.sure_grade: Grade | None = "hit" if action.always_hits else None
+        self.rule = (action.name, action.kind, action.carrier, trigger and trigger.test)
+        """What it shares with itself as cast with another slot."""
+        self.is_dart = False
+        self.darts: tuple[Move, ...] = (self,)
+        """It, and the further rolls that it makes for nothing."""
+        if action.darts > 1:
+            rest = replace(action, darts=1, costs={}, budget=(), concentration=False, gains=None)
+            dart = Move(book, rest, kind)
+            dart.is_dart, self.darts = True, (self, *[dart] * (action.darts - 1))
 
 
 @cached(LRUCache(2048), lambda book, action, kind=None: hashkey(book, repr(action), kind), Lock())
@@ -82,25 +124,73 @@ def move_of(book: Rulebook, action: Action, kind: Kind | None = None) -> Move:
     return Move(book, action, kind or book.kind_of(action))
 
 
+def moves_of_actions(book: Rulebook, sheet: Sheet, actions: Iterable[Action]) -> list[Move]:
+    """Return the actions as this sheet makes them: a spell once for each slot that could pay."""
+    moves = []
+    for action in actions if book is not NO_RULEBOOK else ():
+        with suppress(Refusal):  # One from another rulebook must not stop the fight.
+            moves += [move_of(book, _counted(book, sheet, each)) for each in _cast(sheet, action)]
+    return moves
+
+
+def _cast(sheet: Sheet, action: Action) -> list[Action]:
+    if not action.level:
+        return [action]
+    lowest = max(action.level, action.value)
+    if action.at_will:
+        return [replace(action, value=lowest)]
+    slots = [slot for slot in range(lowest, MAX_SLOT + 1) if sheet.track(f"Slots{slot}")]
+    return [
+        replace(action, value=slot, costs={**action.costs, f"Slots{slot}": 1})
+        for slot in slots or [lowest]
+    ]
+
+
+@limited_depth()
+def _counted(book: Rulebook, sheet: Sheet, action: Action) -> Action:
+    """Return the action with the counts that it has formulas for worked out."""
+    if not action.counts:
+        return action
+    attempt = Attempt(Graph(), book, action, sheet, sheet, USUAL)
+    counts: dict[str, Any] = {}
+    for name, text in action.counts.items():
+        term = attempt.formula(parse_formula(text))
+        count = Program().value(term, Roller(_SteadyDice(), {}, {}))
+        counts[name] = min(max(int(count), 1), MOST_OF_COUNT[name])
+    return replace(action, **counts)
+
+
 class Build:
     def __init__(self, book: Rulebook, sheet: Sheet, is_player: bool) -> None:
         self.written = sheet
         if is_player and PLAYER not in book.stats and look_up(sheet.stats, PLAYER) is None:
             sheet = sheet.with_stat(PLAYER, "1")
-        self.book, self.sheet = book, sheet
-        every = []
-        for action in sheet.actions if book is not NO_RULEBOOK else ():
-            with suppress(Refusal):  # One from another rulebook must not stop the fight.
-                every.append(move_of(book, action))
+        self.book, self.sheet = book, expanded(book, sheet)
+        self.granted = {
+            name: track
+            for name, track in self.sheet.tracks.items()
+            if look_up(self.sheet.refills, name) and not look_up(sheet.refills, name)
+        }
+        """The tracks whose maximum is the library's to say."""
+        every = moves_of_actions(book, self.sheet, self.sheet.actions)
         self.moves = tuple(move for move in every if not move.action.trigger)
         self.triggers = tuple(move for move in every if move.action.trigger)
-        by_name = {move.name: move for move in self.moves}
+        by_name = {move.name: move for move in reversed(self.moves)}
         written = [
             tuple(by_name[name] for name in names if name in by_name) for names in sheet.routines
         ]
         repeats = [(move,) * move.action.times for move in self.moves]
         routines = (routine for routine in (*written, *repeats) if len(routine) > 1)
         self.routines = tuple(dict.fromkeys(routines))
+
+    @cached_property
+    def common(self) -> tuple[Move, ...]:
+        """The actions that everyone has, but for those that the sheet has its own way."""
+        own = {name_key(move.name) for move in self.moves}
+        entries = entries_of(self.book, self.book.common)
+        actions = (action for entry in entries for action in entry.actions)
+        moves = moves_of_actions(self.book, self.sheet, actions)
+        return tuple(move for move in moves if name_key(move.name) not in own)
 
     @cached_property
     @limited_depth()
@@ -158,18 +248,45 @@ class Profile:
         self.defences = Defences(self.sheet, (rule for rule, _ in rules))
         self.is_gone = any(rule.gone for rule, _ in rules)
         self.changes_maximums = any(key.endswith("_max") for rule, _ in rules for key in rule.stats)
-        self.triggers: dict[TriggerMoment, list[tuple[Move, int]]] = {}
-        """Each with the value of the condition that carries it."""
-        carried = [(action, 0) for action in book.triggers]
-        carried += [(action, value) for rule, value in rules for action in rule.triggers]
-        owned = [(move_of(book, action), value) for action, value in carried]
-        for move, value in (*owned, *((move, 0) for move in build.triggers)):
-            assert move.action.trigger
-            self.triggers.setdefault(move.action.trigger.moment, []).append((move, value))
+        self.tags = tuple(tag for rule, _ in rules for tag in rule.tags)
+        self.budget = dict(book.budget)
+        for name, more in (pair for rule, _ in rules for pair in rule.turn.items()):
+            self.budget[name_key(name)] = self.budget.get(name_key(name), 0) + more
+        self.ending_on = {
+            end: _names_ending(rules, end) for rule, _ in rules for end in rule.ends_on
+        }
+        self.spares_giver = tuple(rule.name for rule, _ in rules if rule.spares_giver)
+        formulas = (formula for rule, _ in rules for formula in rule.stats.values())
+        self.facts = frozenset(
+            stat_key(name.typed) for each in formulas for name in names_in(each) if name.of_moment
+        ) - {"value"}
+        """What its conditions read after `this.`."""
+        carried = moves_of_actions(book, self.sheet, _carried(book, rules))
+        self.carried = tuple(move for move in carried if not move.action.trigger)
+        """The actions that its conditions bring."""
+        self.triggers: dict[TriggerMoment, list[Move]] = {}
+        for move in (*build.triggers, *carried, *moves_of_actions(book, sheet, book.triggers)):
+            if move.action.trigger and self._may_happen(move):
+                self.triggers.setdefault(move.action.trigger.moment, []).append(move)
+        self.feels_harm = "harmed" in self.triggers or "goes down" in self.triggers
+        self.mourns = "ally goes down" in self.triggers or "morale" in self.triggers
+        self.is_plain = self.triggers.keys().isdisjoint(ROLL_MOMENTS) and not self.ending_on
+        """Whether its rolls land as they fall."""
         self._stats, self._program = Stats(Graph(), book, self.sheet, varying=True), Program()
+        self._lapses = [(rule.name, rule.ends_when) for rule, _ in rules if rule.ends_when]
+        self._closures: dict[int, Closure] = {}
         self._down_by_points: dict[int, bool] | None = None
         self._down = self._compiled_down()
         self.may_lose_turn = self._may_lose_turn()
+
+    def _may_happen(self, move: Move) -> bool:
+        """Return False if a trigger's test fails whatever the tracks, the facts and the other."""
+        with suppress(Refusal), limited_depth():
+            sheet, graph = self.sheet, Graph()
+            attempt = Attempt(graph, self.book, move.action, sheet, sheet, USUAL, varying=True)
+            test = attempt.trigger_test()
+            return "target" in roles_in(test) or Program().constant(test) != 0
+        return True
 
     def _compiled_down(self) -> Closure | None:
         if self.first_track and self.book is not NO_RULEBOOK:
@@ -206,6 +323,22 @@ class Profile:
                 pass
         return self.first_track is not None and tracks[self.first_track].current == 0
 
+    def is_dead(self, tracks: Tracks) -> bool:
+        return bool(self.book.dead and self.first_track and self.holds(self.book.dead, tracks))
+
+    def lapsed(self, tracks: Tracks) -> list[str]:
+        """Return the conditions whose own test says that they end."""
+        return [name for name, test in self._lapses if self.holds(test, tracks)]
+
+    def holds(self, test: Formula, tracks: Tracks) -> bool:
+        """Return whether one of the rulebook's formulas is true. One that fails is not."""
+        with suppress(Refusal):
+            if id(test) not in self._closures:
+                with limited_depth():
+                    self._closures[id(test)] = self._program.closure(self._stats.formula(test))
+            return bool(self._closures[id(test)](Roller(_SteadyDice(), tracks, tracks)))
+        return False
+
     def loses_turn(self, tracks: Tracks) -> bool:
         with suppress(Refusal):
             return self.may_lose_turn and self.stat(LOSES_TURN, tracks) > 0
@@ -215,6 +348,20 @@ class Profile:
     def stat(self, name: str, tracks: Tracks, dice: Dice | None = None) -> int:
         roller = Roller(dice or _SteadyDice(), tracks, tracks)
         return int(self._program.value(self._stats.stat(name), roller))
+
+
+def _names_ending(rules: list[tuple[ConditionRule, int]], end: ConditionEnd) -> tuple[str, ...]:
+    return tuple(rule.name for rule, _ in rules if end in rule.ends_on)
+
+
+def _carried(book: Rulebook, rules: list[tuple[ConditionRule, int]]) -> list[Action]:
+    """Return the triggers and actions of conditions, each with its condition's value."""
+    return [
+        replace(action, value=value, carrier=rule.name)
+        for rule, value in rules
+        for actions in (rule.triggers, *(each.actions for each in entries_of(book, rule.actions)))
+        for action in actions
+    ]
 
 
 @lru_cache(maxsize=1024)
@@ -244,7 +391,10 @@ class Consequence:
     changes: tuple[Amount, ...]
     own_changes: tuple[Amount, ...]
     detail: Closure | None
+    others: dict[str, Amount]
+    """Any of `temporary`, `adds` and `blocks`."""
     only_harms: bool
+    is_nothing: bool
 
 
 class Matchup:
@@ -253,10 +403,13 @@ class Matchup:
         attempt = self.attempt = Attempt(
             Graph(), book, action, actor.sheet, target.sheet, given, kind=kind, varying=True
         )
+        self.reads_facts = bool(move.reads_facts or actor.facts or target.facts)
+        self.tags = (*action.tags, *actor.tags) if move.is_attack else action.tags
         self.test_terms = attempt.tests()
-        self.program = Program(self._shared_throws() if action.area else {})
+        self.program = Program(self._shared_throws() if move.is_area else {})
         self.tests = [self.program.closure(term) for term in self.test_terms]
-        self._consequences: dict[int, Consequence] = {}
+        self.consequences: dict[int, Consequence] = {}
+        self._descriptions: dict[str, Closure] = {}
         self.chances: dict[Hashable, float | None] = {}
         """What `rules.combat.odds` has worked out, by the variables that the tests read."""
 
@@ -303,10 +456,6 @@ class Matchup:
         fitting = [index for index, outcome in enumerate(outcomes) if outcome.grade == grade]
         return fitting[-1] if fitting else len(outcomes) - 1
 
-    def consequence(self, index: int) -> Consequence:
-        """Compile an outcome when it first happens, so that a fault in one spoils no other."""
-        return self._consequences.get(index) or self._compile(index)
-
     @cached_property
     def tested_variables(self) -> list[Term]:
         return [term for term in inside(*self.test_terms) if term.operation == "variable"]
@@ -314,12 +463,28 @@ class Matchup:
     @cached_property
     @limited_depth()
     def trigger_test(self) -> Closure:
-        trigger = self.attempt.action.trigger
-        test = parse_formula(trigger.test if trigger and trigger.test else "1")
-        return self.program.closure(self.attempt.formula(test))
+        return self.program.closure(self.attempt.trigger_test())
 
     @limited_depth()
-    def _compile(self, index: int) -> Consequence:
+    def described(self, word: str, roller: Roller) -> int:
+        """Return what a trigger finds after `this.`, for a roll of this action."""
+        if word in self.tags:
+            return 1
+        if word not in self._descriptions:
+            self._descriptions[word] = self.program.closure(self.attempt.description(word))
+        return int(self._descriptions[word](roller))
+
+    @limited_depth()
+    def value_of(self, text: str, roller: Roller) -> int:
+        """Return the value of a formula that the action has written on it."""
+        if (key := f"({text})") not in self._descriptions:
+            term = self.attempt.formula(parse_formula(text), written=True)
+            self._descriptions[key] = self.program.closure(term)
+        return int(self._descriptions[key](roller))
+
+    @limited_depth()
+    def compile(self, index: int) -> Consequence:
+        """Compile an outcome when it first happens, so that a fault in one spoils no other."""
         attempt, outcome = self.attempt, self.attempt.kind.outcomes[index]
 
         def amount(name: str, term: Term) -> Amount:
@@ -333,12 +498,26 @@ class Matchup:
             for of_target in (True, False)
         )
         detail = outcome.detail and self.program.closure(attempt.formula(outcome.detail[0]))
-        gives = outcome.condition or (attempt.action.gives and outcome.grade != "miss")
-        does_more = heal or theirs or own or gives or outcome.clears or outcome.lowers
-        self._consequences[index] = Consequence(
-            outcome, outcome.grade, harm, shares, heal, theirs, own, detail, not does_more
+        formulas = {"temporary": outcome.temporary, "adds": outcome.adds, "blocks": outcome.blocks}
+        others = {
+            name: amount(name, attempt.formula(each)) for name, each in formulas.items() if each
+        }
+        conditions = outcome.conditions or outcome.clears or outcome.lowers
+        does_more = heal or theirs or own or others or conditions or outcome.table
+        self.consequences[index] = Consequence(
+            outcome,
+            outcome.grade,
+            harm,
+            shares,
+            heal,
+            theirs,
+            own,
+            detail,
+            others,
+            not does_more,
+            is_nothing=outcome.grade == "miss" and not (harm or does_more),
         )
-        return self._consequences[index]
+        return self.consequences[index]
 
 
 @lru_cache(maxsize=512)

@@ -1,15 +1,17 @@
 """What a character resists, is immune to and is vulnerable to."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.rulebooks.model import ConditionRule, Rulebook
 from rules.rulebooks.sheet import Sheet, condition_key
 
 ALL_TYPES = "all"
+MAGICAL = "magical"
+"""The tag that a spell has, in a rulebook that lists it."""
 
-_WAIVED = re.compile(r"(\w+) unless (.+)")
+_QUALIFIED = re.compile(r"(\w+)(?: ([0-9]{1,4}))?(?: unless (.+))?")
 _MUNDANE = re.compile(r"non-?magical (\w+)|(\w+) from non-?magical (?:attacks|weapons)")
 
 
@@ -17,6 +19,8 @@ class Defence(NamedTuple):
     against: str
     unless: frozenset[str] = frozenset()
     """The tags, any of which waives it."""
+    points: int = 0
+    """What it takes off or adds, in place of halving or doubling."""
 
 
 class Exposure(NamedTuple):
@@ -25,17 +29,21 @@ class Exposure(NamedTuple):
     immune: bool
     resists: bool
     vulnerable: bool
+    points: int = 0
 
     def taken(self, harm: int) -> int:
-        return 0 if self.immune else harm // (1 + self.resists) * (1 + self.vulnerable)
+        if self.immune or not harm:
+            return 0
+        return max(harm // (1 + self.resists) * (1 + self.vulnerable) + self.points, 0)
 
 
 def read_defence(text: str) -> Defence:
-    """Read “fire”, “slashing unless magical or silvered” or “nonmagical slashing”."""
-    if waived := _WAIVED.fullmatch(text):
-        return Defence(waived[1], frozenset(waived[2].split(" or ")))
+    """Read “fire”, “fire 5”, “slashing unless magical or silvered” or “nonmagical slashing”."""
+    if found := _QUALIFIED.fullmatch(text):
+        unless = frozenset(found[3].split(" or ") if found[3] else ())
+        return Defence(found[1], unless, int(found[2] or 0))
     if mundane := _MUNDANE.fullmatch(text):
-        return Defence(mundane[1] or mundane[2], frozenset(["magical"]))
+        return Defence(mundane[1] or mundane[2], frozenset([MAGICAL]))
     return Defence(text)
 
 
@@ -53,16 +61,23 @@ class Defences:
         sources: list[Sheet | ConditionRule] = [sheet, *rules]
         self._lists = [
             [read_defence(text) for source in sources for text in getattr(source, field)]
-            for field in Exposure._fields
+            for field in ("immune", "resists", "vulnerable")
         ]
         self.is_empty = not any(self._lists)
         self._conditions = {condition_key(defence.against) for defence in self._lists[0]}
+        self._known: dict[tuple[str, tuple[str, ...]], Exposure] = {}
 
-    def exposure(self, damage_type: str, tags: Collection[str]) -> Exposure:
+    def exposure(self, damage_type: str, tags: tuple[str, ...]) -> Exposure:
         def holds(defence: Defence) -> bool:
             return defence.against in (damage_type, ALL_TYPES) and defence.unless.isdisjoint(tags)
 
-        return Exposure(*(any(map(holds, defences)) for defences in self._lists))
+        if (key := (damage_type, tags)) not in self._known:
+            immune, resists, vulnerable = (
+                {each.points for each in defences if holds(each)} for defences in self._lists
+            )
+            points = max(vulnerable, default=0) - max(resists, default=0)
+            self._known[key] = Exposure(bool(immune), 0 in resists, 0 in vulnerable, points)
+        return self._known[key]
 
     def stops(self, condition: str) -> bool:
-        return condition_key(condition) in self._conditions
+        return condition_key(condition.rstrip("0123456789 ")) in self._conditions

@@ -4,14 +4,19 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from rules.dice.formulas import Call, Formula, Name, parse_formula
+from rules.dice.formulas import Call, Formula, Name, names_in, parse_formula
 from rules.dice.pool import Pool
 from rules.dice.scoring import Scoring
 from rules.dice.tree import Chain, Group, Number, Wrapped
 from rules.refusal import Refusal
 from rules.rulebooks.model import FACTS, PLAYER, Kind, Outcome, Rulebook, is_fact, nearest
-from rules.rulebooks.sheet import Action, Sheet, damage_parts, look_up, stat_key
+from rules.rulebooks.sheet import Action, Sheet, condition_key, damage_parts, look_up, stat_key
 from rules.rulebooks.terms import Graph, Label, Role, Term, Variable, inside
+
+GIVER = "giver"
+RANGED = "ranged"
+"""The value that is 1 for an action with a range, unless it says otherwise."""
+_ARMS_LENGTH = 5
 
 
 class Circumstances(NamedTuple):
@@ -106,8 +111,13 @@ class Stats:
         tracks: Mapping[str, Term] | None = None,
         *,
         varying: bool = False,
+        attempt: "Attempt | None" = None,
     ) -> None:
-        """`tracks` stand in for the sheet's own. With `varying`, all are read when it is rolled."""
+        """`tracks` stand in for the sheet's own. With `varying`, all are read when it is rolled.
+
+        Conditions can read the `attempt` that is being made, and find 0 outside one.
+        """
+        self._attempt = attempt
         self.graph, self.book, self.sheet = graph, book, sheet
         self._role: Role = role
         self._own = {stat_key(name): text for name, text in sheet.stats.items()}
@@ -120,15 +130,15 @@ class Stats:
         self._rules = book.rules_on(sheet)
         self._stats, self._bases = _Names(), _Names()
 
-    def formula(self, formula: Formula, value: int = 0) -> Term:
-        """`value` is that of the condition whose formula it is."""
-        return linked(self.graph, formula, lambda name: self._find(name, value))
+    def formula(self, formula: Formula, carrier: str = "", value: int = 0) -> Term:
+        """`carrier` and `value` are those of the condition whose formula it is."""
+        return linked(self.graph, formula, lambda name: self._find(name, carrier, value))
 
     def stat(self, name: str) -> Term:
         def link() -> Term:
             key = stat_key(name)
             added = [
-                self.formula(rule.stats[key], value)
+                self.formula(rule.stats[key], rule.name, value)
                 for rule, value in self._rules
                 if key in rule.stats
             ]
@@ -142,13 +152,20 @@ class Stats:
         """Before conditions."""
         return self._bases.once(name, lambda: self._base(name))
 
-    def _find(self, name: Name, value: int) -> Term:
-        if name.of_moment and value and stat_key(name.typed) == "value":
-            return self.graph.number(value)
-        if name.of_target or name.of_moment:
+    def _find(self, name: Name, carrier: str, value: int) -> Term:
+        if not (name.of_target or name.of_moment):
+            return self.stat(name.typed)
+        if not carrier:
             owner = "target" if name.of_target else "this"
-            raise Refusal(f"{owner}.{name.typed} can only be used in an action.")
-        return self.stat(name.typed)
+            raise Refusal(f"{owner}.{name.typed} can only be used in an action or a condition.")
+        key, attempt = stat_key(name.typed), self._attempt
+        if name.of_moment and key == "value":
+            return self.graph.number(value)
+        if attempt is None:
+            return self.graph.number(0)
+        if name.of_target:
+            return (attempt.target if self._role == "actor" else attempt.actor).stat(name.typed)
+        return attempt.giver(self._role, carrier) if key == "giver" else attempt.fact(name.typed)
 
     def _base(self, name: str) -> Term:
         key = stat_key(name)
@@ -197,15 +214,55 @@ class Attempt:
         self.kind = kind or book.kind_of(action)
         for name, number in given.target_stats:
             target = target.with_stat(name, str(number))
-        self.actor = Stats(graph, book, actor, varying=varying)
-        self.target = Stats(graph, book, target, "target", varying=varying)
+        self.actor = Stats(graph, book, actor, varying=varying, attempt=self)
+        self.target = Stats(graph, book, target, "target", varying=varying, attempt=self)
         self._given = given
         self._values = _Names()
         parts = (part for text in action.values.values() for part in damage_parts(text))
         self.types = list(dict.fromkeys(damage_type for _, damage_type in parts if damage_type))
 
-    def formula(self, formula: Formula, within: str = "") -> Term:
-        return linked(self.graph, formula, lambda name: self._find(name, within))
+    def formula(self, formula: Formula, within: str = "", *, written: bool = False) -> Term:
+        """`written` says that it is the action's own formula, and not its kind's."""
+        of_cause = self.kind.answers or (written and self.action.trigger is not None)
+        return linked(self.graph, formula, lambda name: self._find(name, within, of_cause))
+
+    def trigger_test(self) -> Term:
+        trigger = self.action.trigger
+        return self.formula(parse_formula((trigger and trigger.test) or "1"), written=True)
+
+    def fact(self, typed: str, *, of_cause: bool = False) -> Term:
+        """Return what `this.` names. With `of_cause`, it describes the action being answered."""
+        key, action = stat_key(typed), self.action
+        if key in ("value", "slot"):
+            return self.graph.number(action.value)
+        if key == "giver":
+            return self.giver("actor", action.carrier)
+        names = (stat_key(each.name) for each in self.actor.sheet.actions)
+        if not (is_fact(key) or key in self.book.action_words or key in names):
+            known = (*FACTS, *self.book.tags, *(each.name for each in self.actor.sheet.actions))
+            raise Refusal(f"There is no this.{typed}.{nearest(key, known)}")
+        if of_cause or is_fact(key):
+            return self.graph.variable(Variable("this", key))
+        return self.description(key)
+
+    def giver(self, bearer: Role, condition: str) -> Term:
+        """Return whether the other party gave one of the two their condition."""
+        return self.graph.variable(Variable("this", f"{GIVER} {bearer} {condition_key(condition)}"))
+
+    def description(self, key: str) -> Term:
+        """Return one of the action's values, or whether it has this kind, tag, name or stat."""
+        action, kind = self.action, self.kind
+        if key in kind.takes or key in kind.rolls:
+            is_kind_too = key == stat_key(kind.name)
+            return self.graph.number(1) if is_kind_too else self.value(key)
+        words = [kind.name, action.name, *action.tags]
+        words += ["attack"] * kind.is_attack + ["area"] * action.area
+        words += ["spell"] * (action.level is not None)
+        for taken, value in kind.takes.items():
+            parts = damage_parts(look_up(action.values, taken) or "")
+            formulas = [parse_formula(part) for part, _ in parts if part] or [value.formula]
+            words += [name.typed for each in formulas for name in names_in(each)]
+        return self.graph.number(int(key in map(stat_key, words)))
 
     def value(self, key: str) -> Term:
         return self._values.once(key, lambda: self._value(key))
@@ -270,14 +327,12 @@ class Attempt:
             term, lambda it: zero if it.operation == "typed" and it.data in types else None
         )
 
-    def _find(self, name: Name, within: str) -> Term:
+    def _find(self, name: Name, within: str, of_cause: bool) -> Term:
         key = stat_key(name.typed)
         if name.of_target:
             return self.target.stat(name.typed)
         if name.of_moment:
-            if not is_fact(key):
-                raise Refusal(f"There is no this.{name.typed}.{nearest(key, FACTS)}")
-            return self.graph.variable(Variable("this", key))
+            return self.fact(name.typed, of_cause=of_cause)
         if key != within and (key in self.kind.takes or key in self.kind.rolls):
             return self.value(key)
         if key in ("modifier", "edge"):
@@ -290,12 +345,23 @@ class Attempt:
             term = self.graph.number(number)
         elif key in self.kind.takes and (text := look_up(self.action.values, key)) is not None:
             term = self.graph.total(
-                self.graph.term("typed", kind, self.formula(parse_formula(part), key))
+                self.graph.term("typed", kind, self._written(part, key))
                 for part, kind in damage_parts(text)
             )
+        elif key == RANGED and self.action.reach > _ARMS_LENGTH:
+            term = self.graph.number(1)
         else:
             term = self.formula(formula, key)
         return self.graph.term("named", Label(name, "action"), term)
+
+    def _written(self, text: str, key: str) -> Term:
+        formula = parse_formula(text)
+        if key in self.kind.highest and isinstance(formula, Chain):
+            dice = [formula.first, *(part for _, part in formula.steps)]
+            is_sum = all(sign == "+" for sign, _ in formula.steps)
+            if is_sum and all(isinstance(part, Pool) for part in dice):
+                return _group(self.graph, Scoring(len(dice) - 1, 0), list(map(self.formula, dice)))
+        return self.formula(formula, key, written=True)
 
 
 def roles_in(term: Term) -> set[Role]:

@@ -2,16 +2,29 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rules.dice.formulas import Formula, names_in, parse_formula
+from rules.encounters.game_time import Span
 from rules.names import name_key
 from rules.refusal import Refusal
-from rules.rulebooks.sheet import Action, Condition, Sheet, condition_key, stat_key
+from rules.rulebooks.sheet import MAX_NUMBER, Action, Condition, Sheet, condition_key, stat_key
 
 Grade = Literal["miss", "hit", "critical"]
+GRADES: tuple[Grade, ...] = ("miss", "hit", "critical")
+OrderOfPlay = Literal[
+    "speed",
+    "rolled",
+    "rolled each round",
+    "sides",
+    "sides each round",
+    "party first",
+    "cards each round",
+]
+ConditionEnd = Literal["attacks", "is attacked", "saves", "harmed"]
 
 CHECK = "check"
 """The kind that a plain check uses, by filling in the first value that it takes."""
@@ -23,8 +36,12 @@ PLAYER = "player"
 """A stat that is 1 for a player's character, unless the rulebook or the sheet has its own."""
 REACTION = "reaction"
 """The part of a turn's budget that is spent between its owner's turns."""
-FACTS = ("value", "harm", "excess", "critical", "round", "attacks", "allies", "fallen")
-"""What may follow `this.`, beside the harm of one type, as in `this.fire_harm`."""
+FACTS = (
+    *("value", "slot", "giver", "foe", "moved", "initiative"),
+    *("harm", "lost", "excess", "critical", "grade", "failed"),
+    *("round", "attacks", "allies", "fallen", "helpers", "players"),
+)
+"""What may follow `this.`, beside the harm of one type and what describes an action."""
 _VALUED = re.compile(r"(.+) ([0-9]{1,3})")
 _STAT_CHANGE = re.compile(r"(\w[\w ]*?) ?([-+−]) ?([0-9]*d?[0-9]{1,4})")
 
@@ -48,12 +65,25 @@ class Outcome:
     harm: Formula | None = None
     heal: Formula | None = None
     changes: tuple[Change, ...] = ()
-    condition: str = ""
+    conditions: tuple[str, ...] = ()
     clears: tuple[str, ...] = ()
     detail: tuple[Formula, tuple[str, ...]] | None = None
     """Picks a word to show beside the name, such as where a blow landed."""
     lowers: tuple[str, ...] = ()
     """Conditions whose value falls by 1."""
+    temporary: Formula | None = None
+    table: str = ""
+    """The name of one of the GM's random tables, to be rolled on."""
+    adds: Formula | None = None
+    """This and the rest change the roll that set a trigger off."""
+    blocks: Formula | None = None
+    becomes: Grade | Literal["", "success"] = ""
+    rerolls: tuple[int, int] | None = None
+    """The lowest and the highest face that are thrown again."""
+
+    @property
+    def turns_roll(self) -> bool:
+        return any((self.adds, self.blocks, self.becomes, self.rerolls))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,6 +99,14 @@ class Kind:
     rolls_apart: bool = False
     """Whether what it takes is rolled for each target of an area, and not once for all."""
     reads_facts: bool = False
+    is_attack: bool = False
+    roller: Literal["actor", "target"] = "actor"
+    together: bool = False
+    """Whether only the highest harm counts, of those who attack one target together."""
+    highest: frozenset[str] = frozenset()
+    """The values in which `d8+d8` means the higher die."""
+    answers: bool = False
+    """Whether it is a trigger's own, so that `this.` describes the action that set it off."""
 
     @property
     def harms(self) -> bool:
@@ -79,16 +117,35 @@ class Kind:
         """Whether it is usually aimed at the other side."""
         if self.harms:
             return True
-        if any(it.heal is not None for it in self.outcomes):
+        if any(each.heal or each.temporary or each.turns_roll for each in self.outcomes):
             return False
         is_contest = self.reads_target and stat_key(self.name) != CHECK
         return is_contest or any(
-            it.condition or any(change.of_target for change in it.changes) for it in self.outcomes
+            it.conditions or any(change.of_target for change in it.changes) for it in self.outcomes
         )
 
 
 GIVING = Kind("", {}, {}, (Outcome("Done", "hit"),))
-"""The kind of an action that only gives a condition."""
+"""The kind of an action that only gives or clears conditions."""
+
+
+def _built_in(name: str, outcome: Outcome, *, takes_amount: bool = False) -> Kind:
+    takes = {"amount": Value("amount", parse_formula("0"))} if takes_amount else {}
+    return Kind(name, takes, {}, (outcome,), reads_facts=True, answers=True)
+
+
+_AMOUNT = parse_formula("amount")
+TURNING_KINDS = {
+    kind.name: kind
+    for kind in (
+        _built_in("adds", Outcome("", "hit", adds=_AMOUNT), takes_amount=True),
+        _built_in("blocks", Outcome("", "hit", blocks=_AMOUNT), takes_amount=True),
+        _built_in("halves", Outcome("", "hit", blocks=parse_formula("(this.harm + 1) / 2"))),
+        _built_in("rerolls", Outcome("", "hit", rerolls=(1, MAX_NUMBER))),
+        _built_in("succeeds", Outcome("", "hit", becomes="success")),
+    )
+}
+"""Every rulebook has these, for triggers that change a roll before it lands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,10 +164,26 @@ class ConditionRule:
     """Whether an action that only gives it is aimed at a foe."""
     gone: bool = False
     """Whether its bearer has left the fight."""
+    stacks: bool = False
+    """Whether giving it again adds to its value."""
+    bound: bool = False
+    """Whether it ends when its giver cannot act."""
+    spares_giver: bool = False
+    """Whether its bearer cannot aim a hostile action at its giver."""
+    ends_when: Formula | None = None
+    ends_on: tuple[ConditionEnd, ...] = ()
+    tags: tuple[str, ...] = ()
+    """Those that its bearer's attacks gain."""
+    turn: dict[str, int] = field(default_factory=dict)
+    """What it adds to a turn's budget."""
+    actions: tuple[str, ...] = ()
+    """The library's entries that its bearer can use."""
 
 
 FLED = ConditionRule("Fled", ends_with_fight=True, harmful=True, gone=True)
-"""Every rulebook knows this one, unless it has its own."""
+CONCENTRATING = ConditionRule("Concentrating")
+_EVERY_BOOKS = {condition_key(rule.name): rule for rule in (FLED, CONCENTRATING)}
+"""Every rulebook knows these, unless it has its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +193,13 @@ class Rest:
     refills: bool = False
     """Whether it fills the tracks that a sheet has and the rulebook does not."""
     clears: tuple[str, ...] | bool = False
+    lowers: tuple[str, ...] = ()
+    length: Span = Span(8, "hour")  # noqa: RUF009
+    needs: Formula | None = None
+    """What must be true of someone who is to recover."""
+    ends_temporary: bool = False
+    spends: tuple[str, Formula] | None = None
+    """A track that is spent point by point, and what each point heals."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +232,12 @@ class Rulebook:
     """Those that everyone has."""
     trigger_kinds: dict[str, Kind] = field(default_factory=dict)
     """The kinds that triggers have to themselves, by their place in the file."""
+    dead: Formula | None = None
+    order_of_play: OrderOfPlay = "speed"
+    library: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Each entry's name and text, by `name_key`."""
+    common: tuple[str, ...] = ()
+    """The entries that everyone has."""
 
     @property
     def first_track(self) -> str:
@@ -165,7 +251,8 @@ class Rulebook:
     def kind_of(self, action: Action) -> Kind:
         if not action.kind:
             return GIVING
-        if kind := self.kinds.get(stat_key(action.kind)) or self.trigger_kinds.get(action.kind):
+        own = self.kinds.get(stat_key(action.kind)) or self.trigger_kinds.get(action.kind)
+        if kind := own or TURNING_KINDS.get(action.kind):
             return kind
         raise Refusal(
             f"{action.name} is of the kind “{action.kind}”, which the rulebook {self.name} "
@@ -182,7 +269,7 @@ class Rulebook:
             amount = parse_formula("-" * is_penalty + change[3])
             if not names_in(amount):
                 return ConditionRule(name, {stat_key(change[1]): amount}, harmful=is_penalty)
-        return FLED if key == condition_key(FLED.name) else None
+        return _EVERY_BOOKS.get(key)
 
     def read_condition(self, typed: str) -> Condition:
         """Read “paralysed” or “Frightened 2”, giving a known name the rulebook's spelling."""
@@ -204,9 +291,20 @@ class Rulebook:
                 continue
             if (key := condition_key(rule.name)) not in found:
                 included = (name for name in rule.includes if condition_key(name) not in immune)
-                waiting += map(self.read_condition, included)
+                waiting += (
+                    replace(part, value=part.value or named.value)
+                    for part in map(self.read_condition, included)
+                )
             found[key] = rule, max(named.value, found.get(key, (rule, 1))[1])
         return list(found.values())
+
+    @cached_property
+    def action_words(self) -> frozenset[str]:
+        """What can follow `this.` to describe an action: its kind, tags, values and stats."""
+        kinds = self.kinds.values()
+        values = (key for kind in kinds for key in (*kind.takes, *kind.rolls))
+        words = (*self.kinds, *values, *self.tags, *self.stat_names, "attack", "spell", "area")
+        return frozenset(map(stat_key, words))
 
 
 def is_fact(name: str) -> bool:

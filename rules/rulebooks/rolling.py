@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any
+from typing import Any, Protocol
 
 from rules.dice.parser import MAX_THROWS
 from rules.dice.pool import Dropped, Pool
@@ -12,10 +12,14 @@ from rules.rulebooks.sheet import Track
 from rules.rulebooks.terms import Term, Throw, Variable, applied, is_either, picked
 
 Tracks = Mapping[str, Track]
-Facts = Mapping[str, int]
 Closure = Callable[["Roller"], Any]
 
-NO_FACTS: Facts = {}
+
+class Facts(Protocol):
+    def get(self, name: str, default: int, /) -> int: ...
+
+
+NO_FACTS: Mapping[str, int] = {}
 # These cannot fail, and cannot make a number grow quickly, so they need no check.
 _UNCHECKED: dict[Any, Callable[[Any, Any], Any]] = {
     "+": operator.add,

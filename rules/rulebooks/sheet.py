@@ -23,6 +23,8 @@ MAX_NOTES = 20_000
 MAX_ROUTINES = 10
 MAX_ROUTINE_LENGTH = 20
 MAX_ROUNDS = 100_000
+MAX_TRAITS = 150
+MAX_SLOT = 9
 
 Until = Literal["", "my start", "my end", "their start", "their end", "this turn", "saved"]
 TimeUnit = Literal["round", "hour", "day"]
@@ -34,13 +36,18 @@ TriggerMoment = Literal[
     "turn starts",
     "turn ends",
     "other turn ends",
+    "rolls",
     "hits",
     "is hit",
     "harmed",
     "goes down",
     "ally goes down",
+    "morale",
 ]
-TriggerAim = Literal["self", "other", "foes", "allies", "everyone"]
+ROLL_MOMENTS: tuple[TriggerMoment, ...] = ("rolls", "is hit", "hits")
+"""Those between a roll and its landing, in the order in which they come."""
+TriggerAim = Literal["self", "other", "foe", "foes", "allies", "everyone"]
+StandingAnswer = Literal["always", "never", "ask"]
 
 # A word that follows a value with no operator before it, and ends a term of the sum.
 _DAMAGE_TYPE = re.compile(r"([\w)%!}]+) +([^\W\d_]{2,})(?= *(?:\+|$))")
@@ -67,6 +74,8 @@ class Gives:
     until: Until = ""
     """The start or end of someone's turn, or a repeat of the save."""
     unit: TimeUnit = "round"
+    value: str = ""
+    """A formula for the condition's value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +87,10 @@ class Trigger:
     aim: TriggerAim = "self"
     """The "other" is whoever else the moment is about, such as the attacker."""
     even_down: bool = False
+    offer: bool | None = None
+    """Whether its owner is asked. With None they are asked if it costs them anything."""
+    together: bool = False
+    """Whether copies of a creature share one roll."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +113,32 @@ class Action:
     always_hits: bool = False
     follow_up: "Action | None" = None
     trigger: Trigger | None = None
+    gains: Gives | None = None
+    """A condition for the actor, whatever the outcome."""
+    clears: tuple[str, ...] = ()
+    revives: bool = False
+    """Whether its healing works on the dead."""
+    aim: Literal["", "self", "foes", "allies"] = ""
+    """Whom it is for, if its kind does not say. With "self" it can have no other target."""
+    concentration: bool = False
+    reach: int = 0
+    """Its range in feet."""
+    level: int | None = None
+    """A spell's lowest slot, which is 0 for a cantrip."""
+    at_will: bool = False
+    """Whether a spell takes no slot."""
+    value: int = 0
+    """The slot that it is cast with, or the value of the condition or entry that brings it."""
+    carrier: str = ""
+    """The name of the condition that brings it."""
+    darts: int = 1
+    """How many rolls it makes for one price, each at a target of its own."""
+    counts: dict[str, str] = field(default_factory=dict)
+    """Formulas for any of `times`, `most_targets` and `darts`."""
+    costs_healing: bool = False
+    """Whether it costs as much as it heals."""
+    note: str = ""
+    """What it leaves to the GM."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +160,9 @@ class Condition:
     save: Action | None = None
     """It ends when this action, repeated at the end of its bearer's turn, misses."""
     giver: int | None = None
-    """The number of the combatant who forces that save."""
+    """The number of the combatant who gave it."""
+    bond: str = ""
+    """Shared with the concentration that keeps it up."""
 
     @property
     def label(self) -> str:
@@ -161,6 +202,10 @@ class Sheet:
     traits: tuple[str, ...] = ()
     refills: dict[str, str] = field(default_factory=dict)
     """By track: "turn", "fight", "recharge 5" or "short rest"."""
+    answers: dict[str, StandingAnswer] = field(default_factory=dict)
+    """By the name of an offer."""
+    reminders: tuple[str, ...] = ()
+    """Rules that the GM applies by hand, and is shown on this character's turn."""
 
     def track(self, name: str) -> Track | None:
         return look_up(self.tracks, name)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from rules.dice.formulas import is_name, names_in, parse_formula
 from rules.names import clean_name, name_key
@@ -17,6 +18,7 @@ from rules.rulebooks.action_text import (
     split_commas,
     uses_track,
 )
+from rules.rulebooks.library import expanded, read_trait
 from rules.rulebooks.linking import Stats
 from rules.rulebooks.model import Rulebook, nearest
 from rules.rulebooks.sheet import (
@@ -28,9 +30,11 @@ from rules.rulebooks.sheet import (
     MAX_ROUTINE_LENGTH,
     MAX_ROUTINES,
     MAX_STATS,
+    MAX_TRAITS,
     Condition,
     Item,
     Sheet,
+    StandingAnswer,
     Track,
     look_up,
     stat_key,
@@ -39,6 +43,8 @@ from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
 
 MAX_LINE = 4_000
+MAX_REMINDERS = 20
+MAX_REMINDER = 1_000
 
 _WORDS = re.compile(r"[^\W\d](?:[^\W\d]|[ '’.-])*:?")
 _BULLET = re.compile(r"^[-*•–—] +")
@@ -50,7 +56,7 @@ _RESERVED = re.compile(
 _STAT = re.compile(r"([^:=]+?) ?(?:[:=]|(?<= )[-–—] ) ?(.+)")
 _START_OF_VALUE = re.compile(r" (?=[-+−–({0-9]|d[0-9%]|df\b|\w+\()|(?<=\w)(?=\+)", re.I)
 _TRACK = re.compile(r"([0-9]+) ?/ ?([0-9]+)(?: ((?:per|recharge) .+))?", re.I)
-_LISTING = re.compile(r"(routine|has)(?: [0-9]+)? ?: ?(.+)", re.I)
+_LISTING = re.compile(r"(routine|has|always|never|ask|reminder)(?: [0-9]+)? ?: ?(.+)", re.I)
 _TIMED = re.compile(r"(.+) for ([0-9]{1,6}) rounds?", re.I)
 _COUNTED = re.compile(r"([0-9]+) ?[x×]? (.+)")
 
@@ -97,8 +103,11 @@ def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
     for field in ("resists", "immune", "vulnerable"):
         if listed := getattr(sheet, field):
             lines.append(f"{field.title()}: {', '.join(listed)}")
-    if sheet.traits:
-        lines.append(f"Has: {', '.join(sheet.traits)}")
+    traits = sheet.traits
+    lines += [f"Has: {', '.join(traits[at : at + 12])}" for at in range(0, len(traits), 12)]
+    for answer in get_args(StandingAnswer):
+        if names := [name for name, given in sheet.answers.items() if given == answer]:
+            lines.append(f"{answer.title()}: {', '.join(names)}")
     if sheet.conditions:
         lines.append(f"Conditions: {', '.join(map(describe_condition, sheet.conditions))}")
     if sheet.temporary:
@@ -107,6 +116,7 @@ def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
     lines += [f"Routine: {', '.join(routine)}" for routine in sheet.routines]
     if sheet.items:
         lines.append(f"Items: {', '.join(map(str, sheet.items))}")
+    lines += [f"Reminder: {reminder}" for reminder in sheet.reminders]
     lines += [f"Notes: {line}".rstrip() for line in sheet.notes.splitlines()]
     return "\n".join(lines) + "\n"
 
@@ -157,7 +167,8 @@ def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
             if reserved := _RESERVED.fullmatch(line):
                 sheet = _with_reserved(sheet, reserved[1].lower(), reserved[2], book)
             elif (listing := _LISTING.fullmatch(line)) and (
-                name_key(listing[2].split(",")[0]) in labels or not reader.starts_action(line)
+                name_key(listing[2].split(",")[0]) in labels
+                or not (_is_balanced(line) and reader.starts_action(line))
             ):
                 listings.append((number, listing))
                 action, line = None, ""
@@ -180,7 +191,7 @@ def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
         for key in (*sheet.stats, *range(len(sheet.actions))):
             places.setdefault(key, number)
     sheet = reader.with_uses(sheet)
-    for number, listing in listings:
+    for number, listing in sorted(listings, key=lambda pair: pair[1][1].lower() != "has"):
         with placed(f"Line {number}"):
             sheet = _with_listing(sheet, listing, book)
         places = dict.fromkeys(sheet.stats, number) | places
@@ -189,14 +200,49 @@ def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
 
 
 def _with_listing(sheet: Sheet, listing: re.Match[str], book: Rulebook) -> Sheet:
-    """Read a `Routine` or `Has` line. One that reads as a stat of that name is one."""
-    parts = [part.rstrip(".") for part in split_commas(listing[2])]
+    """Read a `Routine`, `Has`, `Reminder` or answers' line. One that reads as a stat is one."""
+    word, text = listing[1].lower(), listing[2]
+    parts = [part.rstrip(".") for part in split_commas(text)] if _is_balanced(text) else [text]
     if not parts or _is_a_value(parts[0], sheet, book):
         return _with_stats(sheet, listing[0], book)
-    if listing[1].lower() == "has":
-        traits = (*sheet.traits, *(_trait(part, book) for part in parts))
-        return replace(sheet, traits=tuple(dict.fromkeys(traits)))
-    names = {name_key(action.name): action.name for action in sheet.actions if not action.trigger}
+    if word == "reminder":
+        if len(sheet.reminders) >= MAX_REMINDERS:
+            raise Refusal(f"A sheet holds at most {MAX_REMINDERS} reminders.")
+        return replace(sheet, reminders=(*sheet.reminders, clean_name(text, limit=MAX_REMINDER)))
+    if word == "has":
+        traits = tuple(dict.fromkeys((*sheet.traits, *(read_trait(book, part) for part in parts))))
+        if len(traits) > MAX_TRAITS:
+            raise Refusal(f"A sheet can have at most {MAX_TRAITS} things from the library.")
+        whole = expanded(book, sheet := replace(sheet, traits=traits))
+        for action in whole.actions[len(sheet.actions) :]:
+            with placed(action.name):
+                check_action(book, whole, action)
+        return sheet
+    if word == "routine":
+        return _with_routine(sheet, parts, book)
+    answers: dict[str, Any] = {_offer(part, sheet, book): word for part in parts}
+    return replace(sheet, answers=sheet.answers | answers)
+
+
+def _is_balanced(text: str) -> bool:
+    with suppress(Refusal):
+        return bool(split_commas(text))
+    return False
+
+
+def _offer(typed: str, sheet: Sheet, book: Rulebook) -> str:
+    carried = (action for rule in book.conditions.values() for action in rule.triggers)
+    every = (*expanded(book, sheet).actions, *book.triggers, *carried)
+    names = {name_key(action.name): action.name for action in every if action.trigger}
+    if name_key(typed) not in names:
+        hint = nearest(typed, names.values())
+        raise Refusal(f"“{typed[:MAX_LABEL]}” is not a trigger that could be offered.{hint}")
+    return names[name_key(typed)]
+
+
+def _with_routine(sheet: Sheet, parts: list[str], book: Rulebook) -> Sheet:
+    actions = expanded(book, sheet).actions
+    names = {name_key(action.name): action.name for action in actions if not action.trigger}
     routine: list[str] = []
     for part in parts:
         counted = None if name_key(part) in names else _COUNTED.fullmatch(part)
@@ -222,16 +268,6 @@ def _is_a_value(text: str, sheet: Sheet, book: Rulebook) -> bool:
     return all(stat_key(name.typed).removesuffix("_max") in known for name in names)
 
 
-def _trait(typed: str, book: Rulebook) -> str:
-    condition = book.read_condition(typed)
-    if book.condition_rule(condition.name) is None:
-        hint = nearest(typed, (rule.name for rule in book.conditions.values()))
-        raise Refusal(
-            f"The rulebook has no trait “{typed[:MAX_LABEL]}”.{hint or ' Put it under Notes.'}"
-        )
-    return condition.label
-
-
 def _condition(typed: str, book: Rulebook) -> Condition:
     timed = _TIMED.fullmatch(typed)
     condition = book.read_condition(clean_name(timed[1] if timed else typed, limit=MAX_LABEL))
@@ -241,13 +277,14 @@ def _condition(typed: str, book: Rulebook) -> Condition:
 
 def _check_names(sheet: Sheet, book: Rulebook, places: dict[str | int, int]) -> None:
     """`places` gives the line of each stat by its name, and of each action by its index."""
-    stats = Stats(Graph(), book, sheet)
+    whole = expanded(book, sheet)
+    stats = Stats(Graph(), book, whole)
     for stat in sheet.stats:
         with placed(f"Line {places[stat]}"):
             stats.stat(stat)
     for index, action in enumerate(sheet.actions):
         with placed(f"Line {places[index]}"):
-            check_action(book, sheet, action)
+            check_action(book, whole, action)
 
 
 def _with_reserved(sheet: Sheet, field: str, text: str, book: Rulebook) -> Sheet:
@@ -262,7 +299,7 @@ def _with_reserved(sheet: Sheet, field: str, text: str, book: Rulebook) -> Sheet
             sheet = sheet.with_item(item.name, item.count)
         return sheet
     listed = [clean_name(part, limit=200) for part in split_commas(text)]
-    if len(listed) + len(getattr(sheet, field)) > (10 if field == "conditions" else 60):
+    if len(listed) + len(getattr(sheet, field)) > (20 if field == "conditions" else 60):
         raise Refusal(f"That is too long a list for {field.title()}.")
     if field == "conditions":
         held = (*sheet.conditions, *(_condition(part, book) for part in listed))

@@ -1,7 +1,7 @@
 """Checks the shape of a value in a rulebook's TOML. A refusal starts with the value's place."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 from rules.dice.formulas import is_name
 from rules.names import clean_name
@@ -67,8 +67,11 @@ def entries_in(value: Any, place: str, *, names: bool = True) -> Iterator[tuple[
         yield label_in(key, here), item, here
 
 
-def one_of(value: Any, choices: Any, place: str) -> Any:
-    known = get_args(choices)
+def flag_in(table: Table, key: str, place: str, usual: bool = False) -> bool:
+    return typed_as(table.get(key, usual), bool, f"{place}.{key}")
+
+
+def one_of(value: Any, known: tuple[str, ...], place: str) -> Any:
     if typed_as(value, str, place) not in known:
         hint = nearest(value, known) or f" Choose from {', '.join(known)}."
         raise Refusal(f"{place}: “{value[:MAX_LABEL]}” is not known.{hint}")

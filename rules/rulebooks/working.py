@@ -1,5 +1,6 @@
 """Writes out the arithmetic of terms as they are rolled, for a result that someone will read."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from rules.rulebooks.terms import Term, inside, picked
 Secret = Literal["actor", "target", "actor track", "target track"]
 
 _LONGEST = 200
+_INTRICATE = re.compile(r"[%<>=]|\*.*[*/]|\(.*\(|\b0 [*/]|\* 0\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,14 @@ class WorkingStep:
     @property
     def has_dice(self) -> bool:
         return "[" in self.working
+
+    @property
+    def is_worth_telling(self) -> bool:
+        """Whether it shows dice, or arithmetic that a person would do in their head."""
+        if self.has_dice:
+            return True
+        is_simple = not _INTRICATE.search(self.working) and self.working.count("/") < 2
+        return is_simple and self.working != str(self.value)
 
     def __str__(self) -> str:
         plain = self.working in (str(self.value), "") or self.working.endswith(f" [{self.value}]")
@@ -69,7 +79,7 @@ class Working:
         ]
         if is_named and term.data.role == "action":
             step = self.step(term.data.name, term.arguments[0])
-            if step.working != str(step.value):
+            if step.is_worth_telling:
                 steps.append(step)
         return steps
 
@@ -96,7 +106,7 @@ class Working:
                 found.add(each.data.role)
             elif each.operation == "variable" and each.data.owner != "this":
                 found.add(f"{each.data.owner} track")
-            elif each.operation == "variable" and each.data.name == "excess":
+            elif each.operation == "variable" and each.data.name in ("excess", "lost"):
                 found.add("actor track")
             waiting += set(shown) - seen
             seen.update(shown)

@@ -86,7 +86,9 @@ RULEBOOKS = PieceStore(
     upgrades=[combat_documents.rulebook],
     is_valid=lambda kept: kept == RulebookText() or kept.book is not None,
 )
-SHEETS = ProgressStore("character", Sheet, [combat_documents.sheet], limits=SHEET_LIMITS, sparse=True)
+SHEETS = ProgressStore(
+    "character", Sheet, [combat_documents.sheet], limits=SHEET_LIMITS, sparse=True
+)
 """Stored without a name, which is the character's."""
 PLAYERS = PieceStore(
     "character.players",

@@ -12,7 +12,8 @@ from rules.combat import roster
 from rules.combat.blows import JournalEntry, Vitals
 from rules.combat.fight import Fight
 from rules.combat.plugins import Plugin
-from rules.combat.state import Combatant, Tracker, Whom
+from rules.combat.state import Combatant, Tracker
+from rules.combat.whom import Whom
 from rules.encounters.game_time import GameTime
 from rules.kit.armoury import Armoury
 from rules.kit.attacks import Figures, HouseLocations
@@ -83,6 +84,7 @@ class StoredFight:
         if fight.has_rulebook:
             await self._fetch(session, (each.character_id for each in fight.everyone))
         self._dress_everyone()
+        roster.follow_rulebook(fight)
         return self
 
     @property

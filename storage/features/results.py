@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rules.combat.blows import HeldBlow, JournalEntry
-from rules.combat.state import Whom
+from rules.combat.whom import Whom
 from rules.rulebooks.working import WorkingStep
 from storage.documents.formats import FormerUser
 from storage.documents.log import keep_steps

@@ -51,7 +51,8 @@ def tracker(data: Json) -> Json:
         in_order = sorted(turns, key=lambda turn: turn["place"])
         rounds.append(kept | {"sides": sides, "turns": in_order})
     upgraded = {number: _combatant(each, track) for number, each in combatants.items()}
-    return data | {"combatants": upgraded, "rounds": rounds}
+    is_picked = data.get("mode", "speed") != "speed"
+    return data | {"combatants": upgraded, "rounds": rounds, "is_mode_picked": is_picked}
 
 
 def result(data: Json) -> Json:

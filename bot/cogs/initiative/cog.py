@@ -23,8 +23,8 @@ from bot.core.transactions import changing
 from bot.play.characters import npc_names, resolve
 from bot.play.editing import editing, log_change
 from rules.combat.decisions import Revise
-from rules.combat.state import Mode
 from rules.refusal import Refusal
+from rules.rulebooks.model import OrderOfPlay
 from storage.engine.database import Session
 from storage.features.trackers import TRACKER_ENTRIES, TRACKERS
 from storage.viewer import Viewer
@@ -69,7 +69,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     async def start(
         self,
         interaction: Interaction,
-        mode: Mode | None = None,
+        mode: OrderOfPlay | None = None,
         dice: str | None = None,
         thread: bool = False,
     ) -> None:
@@ -300,7 +300,9 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
 
     @command("Change how the order is decided; nobody gains or loses a turn")
     @app_commands.describe(**_MODE_OPTIONS)
-    async def mode(self, interaction: Interaction, mode: Mode, dice: str | None = None) -> None:
+    async def mode(
+        self, interaction: Interaction, mode: OrderOfPlay, dice: str | None = None
+    ) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.change_mode(edit, mode, dice)
 

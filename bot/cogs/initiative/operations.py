@@ -6,13 +6,14 @@ from bot.core.text import bold, counted, listed, plain
 from bot.play.named_dice import named_damage
 from bot.play.sheets import require_rulebook
 from rules.combat import decisions, order
-from rules.combat.state import Combatant, Mode, Secrecy
+from rules.combat.state import Combatant, Secrecy
 from rules.refusal import Refusal
+from rules.rulebooks.model import OrderOfPlay
 from rules.rulebooks.sheet_text import read_sheets
 from storage.engine.database import Stale
 
 
-def start(edit: TrackerEdit, mode: Mode | None, dice: str | None) -> None:
+def start(edit: TrackerEdit, mode: OrderOfPlay | None, dice: str | None) -> None:
     edit.viewer.require_referee("start the tracker")
     if edit.tracker.begun:
         raise Refusal(
@@ -26,7 +27,7 @@ def start(edit: TrackerEdit, mode: Mode | None, dice: str | None) -> None:
     edit.tell("⏱️ Initiative! Press **Join** to take your place.")
 
 
-def change_mode(edit: TrackerEdit, mode: Mode, dice: str | None) -> None:
+def change_mode(edit: TrackerEdit, mode: OrderOfPlay, dice: str | None) -> None:
     edit.viewer.require_referee("change the mode")
     _set_mode(edit, mode, dice)
     edit.what, edit.show = "changing the mode", True
@@ -200,7 +201,9 @@ async def undo(edit: TrackerEdit) -> None:
     edit.news.append("↩️ The GM undid a change.")
 
 
-def _set_mode(edit: TrackerEdit, mode: Mode, dice: str | None, *, implied: bool = False) -> None:
+def _set_mode(
+    edit: TrackerEdit, mode: OrderOfPlay, dice: str | None, *, implied: bool = False
+) -> None:
     if dice and not mode.startswith("rolled"):
         if not implied:
             raise Refusal("Only the rolled modes use dice. Leave them out, or pick one of those.")

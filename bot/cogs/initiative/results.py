@@ -23,7 +23,8 @@ from rules.combat import decisions
 from rules.combat.amending import CannotAmend
 from rules.combat.blows import Blow, HeldBlow
 from rules.combat.events import Answered, FightEvent, Withheld
-from rules.combat.state import Combatant, Whom
+from rules.combat.state import Combatant
+from rules.combat.whom import Whom
 from rules.kit.maneuvering import maneuver_blow
 from rules.names import name_key
 from rules.refusal import Refusal

@@ -71,7 +71,7 @@ class Arena:
     """Those of equal speed act in the order in which they joined."""
 
     def __init__(self, book=D20, *plugins, recording=True):
-        tracker = Tracker(track=book.first_track if book else "")
+        tracker = Tracker(track=book.first_track if book else "", is_mode_picked=True)
         self.fight = Fight(tracker, book, plugins=plugins, recording=recording)
 
     @property

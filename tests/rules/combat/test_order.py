@@ -20,11 +20,12 @@ from rules.combat.decisions import (
 from rules.combat.engine import decide
 from rules.combat.events import UnseenTurn
 from rules.combat.fight import Fight
-from rules.combat.state import Mode, Tracker
+from rules.combat.state import Tracker
 from rules.combat.stats import Stats, group_of
 from rules.combat.view import view_of
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
+from rules.rulebooks.model import OrderOfPlay
 from storage.features.trackers import TRACKERS
 from tests.support.enumeration import enumerate_dice
 
@@ -171,7 +172,7 @@ def meddle(fight, random, dice):
     return move
 
 
-@pytest.mark.parametrize("mode", get_args(Mode))
+@pytest.mark.parametrize("mode", get_args(OrderOfPlay))
 def test_nobody_gains_or_loses_a_turn_whatever_the_table_does(mode):
     """The oracle is a spectator's notebook: a line for each turn called, struck out on Back."""
     rounds_checked = 0
