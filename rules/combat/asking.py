@@ -1,6 +1,6 @@
 """Settles which of a combatant's offers is taken: by a standing answer, or by asking."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rules.combat.fight import Fight
 from rules.combat.questions import OfferedMove, Question, RollResult
@@ -43,22 +43,32 @@ def choose(
     fight: Fight,
     owner: Combatant,
     offers: Mapping[Move, OfferedMove],
-    about: str = "",
-    result: RollResult | None = None,
+    waiting: Callable[[Question], Question] = lambda question: question,
 ) -> Move | None:
-    """Return the offer that is taken. A fight that nobody reads takes the first that it may."""
+    """Return the offer that is taken. A fight that nobody reads takes the first that it may.
+
+    `waiting` tells a question of the roll that waits for it.
+    """
     wanted = [move for move in offers if standing_answer(owner, move) != "never"]
     if not fight.recording:
         return next(iter(wanted), None)
-    if fight.answers_to_repeat:
-        label = fight.answers_to_repeat.pop(0)
-        chosen = next((move for move in offers if move.label == label), None)
+    if not offers:
+        return None
+    # Rulings may have changed the fight since an answer, so it must not pass to someone else.
+    trigger = next(iter(offers)).action.trigger
+    asked_of = f"{owner.number}.{owner.character_id}.{trigger and trigger.moment}:"
+    if given := next((each for each in fight.answers_to_repeat if each.startswith(asked_of)), ""):
+        fight.answers_to_repeat.remove(given)
+        chosen = next((move for move in offers if asked_of + move.label == given), None)
     else:
         chosen = _by_standing_answer(fight, owner, wanted)
         if wanted and not chosen and fight.may_ask:
             asked = tuple(offers[move] for move in wanted)
-            raise Postponed(owner, Question(fight.whom(owner), asked, about, result))
-    fight.answers.append(chosen.label if chosen else "")
+            answers = (*fight.answers, asked_of)
+            is_secret = not (owner.owner_user_id or owner.is_open)
+            question = Question(fight.whom(owner), asked, answers=answers, is_secret=is_secret)
+            raise Postponed(owner, waiting(question))
+    fight.answers.append(asked_of + (chosen.label if chosen else ""))
     if chosen and (entry := fight.open_entries.get(owner)):
         entry.offers_taken += (chosen.label,) * (chosen.label not in entry.offers_taken)
     return chosen

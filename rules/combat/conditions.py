@@ -4,7 +4,14 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
 from typing import Literal
 
-from rules.combat.events import ConditionEnded, ConditionGiven, ConditionStopped, Fell, Rose
+from rules.combat.events import (
+    ConditionEnded,
+    ConditionGiven,
+    ConditionStopped,
+    Fell,
+    Rose,
+    TracksMoved,
+)
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
 from rules.dice import parse
@@ -12,7 +19,7 @@ from rules.encounters.game_time import Span
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.model import CONCENTRATING
-from rules.rulebooks.sheet import MAX_ROUNDS, Condition, Gives, condition_key
+from rules.rulebooks.sheet import MAX_ROUNDS, Condition, Gives, Track, condition_key
 
 MAX_CONDITIONS = 20
 MAX_SOURCES = 100
@@ -82,12 +89,14 @@ def origin(held: Condition) -> Hashable:
 
 def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
     """Add a condition, or renew it, which never shortens it. The caller settles the bearer."""
-    if bearer.profile.defences.stops(condition.name):
+    rule = fight.book.condition_rule(condition.name)
+    if any(
+        map(bearer.profile.defences.stops, (condition.name, *(rule.stopped_by if rule else ())))
+    ):
         fight.emit(ConditionStopped(bearer, condition.name))
         return
     if condition.rounds and condition.last_round is None:
         condition = timed(fight, bearer, condition, condition.rounds)
-    rule = fight.book.condition_rule(condition.name)
     if rule and rule.stacks:
         earlier = [held for held in bearer.conditions if held.name == rule.name]
         value = max((held.value or 1 for held in earlier), default=0) + (condition.value or 1)
@@ -110,6 +119,10 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
         counter = fight.tracker.combatants.get(condition.whose or 0)
         shown = replace(condition, rounds=rounds_left(fight, bearer, condition))
         fight.emit(ConditionGiven(bearer, shown, is_label, counter))
+    for brought in map(fight.book.read_condition, rule.brings if rule else ()):
+        is_held = any(held.name == brought.name for held in bearer.conditions)
+        if not (is_held or bearer.profile.defences.stops(brought.name)):
+            give(fight, bearer, brought)
 
 
 def clear(fight: Fight, bearer: Combatant, names: Iterable[str]) -> None:
@@ -154,6 +167,7 @@ def settle(fight: Fight, bearer: Combatant) -> None:
         _take_off(fight, bearer, counters, None)
         _take_off(fight, bearer, [held for held in ending if held not in counters], "cleared")
         fight.refresh(bearer)
+    _hold_to_maximums(fight, bearer)
     if fight.afflicted and bearer.number and not bearer.can_act:
         let_go(fight, bearer)
 
@@ -213,6 +227,17 @@ def carry_out(fight: Fight, bearer: Combatant, time: int) -> None:
     if tuple(carried) != bearer.conditions:
         with fight.journalled(bearer):
             bearer.conditions = tuple(carried)
+
+
+def _hold_to_maximums(fight: Fight, bearer: Combatant) -> None:
+    """A condition that lowers a maximum, or one that raised it and has ended, takes points away."""
+    for name, track in bearer.tracks.items():
+        if track.current > track.maximum or bearer.profile.changes_maximums:
+            most = max(bearer.profile.stat(f"{name}_max", bearer.tracks), 0)
+            if track.current > most:
+                bearer.tracks[name] = Track(most, track.maximum)
+                fight.emit(TracksMoved(bearer, {name: bearer.tracks[name]}))
+                fight.refresh(bearer)
 
 
 def _take_off(

@@ -10,6 +10,7 @@ from rules.combat.blows import RememberedDice
 from rules.combat.decisions import Decision
 from rules.combat.events import Abandoned, FightEvent, Offered
 from rules.combat.fight import Fight
+from rules.combat.questions import Question
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.terms import limited_depth
@@ -66,7 +67,22 @@ def decide(fight: Fight, decision: Decision, dice: Dice) -> list[FightEvent]:
         return _answer(fight, decision.label, dice)
     if fight.tracker.question and _must_wait(decision):
         raise Refusal("An offer is waiting for its answer. The GM can answer for anyone.")
-    return _attempt(fight, decision, dice, [], [])
+    question, now = fight.tracker.question, fight.tracker.now
+    events = _attempt(fight, decision, dice, [], [])
+    if question and (fight.tracker.now != now or _has_left(fight, question)):
+        fight.tracker.question = fight.postponed = None
+        if not fight.tracker.ended:
+            events.append(_abandoned(fight, question, "The fight has moved on."))
+    return events
+
+
+def _has_left(fight: Fight, question: Question) -> bool:
+    return bool(question.owner.number) and question.owner.number not in fight.tracker.combatants
+
+
+def _abandoned(fight: Fight, question: Question, reason: str) -> Abandoned:
+    owner = fight.find(question.owner) or fight.nobody
+    return Abandoned(owner, reason, secret=owner.hidden)
 
 
 def _must_wait(decision: Decision) -> bool:
@@ -83,9 +99,10 @@ def _answer(fight: Fight, label: str, dice: Dice) -> list[FightEvent]:
     try:
         if decision is None or not _is_still_cast(fight, decision):
             raise Refusal("Someone whom it needs has left.")
-        return _attempt(fight, decision, dice, [*question.faces], [*question.answers, label])
+        answers = [*question.answers[:-1], "".join(question.answers[-1:]) + label]
+        return _attempt(fight, decision, dice, [*question.faces], answers)
     except Refusal as refusal:
-        return [Abandoned(fight.find(question.owner) or fight.nobody, str(refusal))]
+        return [_abandoned(fight, question, str(refusal))]
 
 
 def _is_still_cast(fight: Fight, decision: Decision) -> bool:
@@ -107,12 +124,9 @@ def _attempt(
     except Postponed as postponed:
         tracker, owner = fight.tracker, postponed.owner
         tracker.asked += 1
-        tracker.question = replace(
-            postponed.question, serial=tracker.asked, answers=tuple(fight.answers), faces=faces
-        )
+        tracker.question = replace(postponed.question, serial=tracker.asked, faces=faces)
         fight.postponed = decision
-        is_secret = owner.hidden or not (owner.owner_user_id or owner.is_open)
-        fight.events.append(Offered(owner, tracker.question, secret=is_secret))
+        fight.events.append(Offered(owner, tracker.question, secret=tracker.question.is_secret))
     finally:
         fight.veiled = False
     return fight.events

@@ -1,5 +1,7 @@
 """The one way in which anyone is hurt, healed or given a condition."""
 
+from dataclasses import replace
+
 from rules.combat import conditions
 from rules.combat.blows import Blow
 from rules.combat.events import BeyondHealing, Fell, Harmed, Healed, Rose, TracksMoved
@@ -36,6 +38,8 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         taken = sum(harm_by_type(target, blow).values())
         if all(profile.defences.exposure(name, blow.tags).immune for _, name in blow.harm):
             changes = ()
+    if blow.heal and blow.gives:
+        blow = _with_maximums_raised(fight, target, blow)
     before = (dict(tracks), target.temporary) if fight.recording else None
     through = taken
     if target.temporary:
@@ -54,6 +58,19 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         _report(fight, target, blow, taken, *before)
     _settle(fight, target, blow, taken)
     return taken, excess
+
+
+def _with_maximums_raised(fight: Fight, target: Combatant, blow: Blow) -> Blow:
+    """Give the conditions that make room for a blow's healing, and return the rest of it."""
+    later = []
+    for condition in blow.gives:
+        rule = fight.book.condition_rule(condition.name)
+        if rule and rule.changes_maximums:
+            conditions.give(fight, target, condition)
+            fight.refresh(target)
+        else:
+            later.append(condition)
+    return replace(blow, gives=tuple(later))
 
 
 def _change_others(target: Combatant, changes: tuple[tuple[str, int], ...]) -> int:

@@ -11,7 +11,7 @@ from rules.combat.events import Cause
 from rules.combat.fight import Fight
 from rules.combat.harm import harm_by_type
 from rules.combat.plugins import Rolled, Swing
-from rules.combat.questions import OfferedMove, RollResult
+from rules.combat.questions import OfferedMove, Question, RollResult
 from rules.combat.rolling import SharedThrows, roll
 from rules.combat.state import Combatant
 from rules.randomness import Dice
@@ -63,6 +63,16 @@ class Judgement:
         taken = sum(harm_by_type(self.swing.target, self.rolled.blow).values())
         return RollResult(self.rolled.outcome.name, taken)
 
+    def with_roll(self, question: Question) -> Question:
+        """Return a question with what may be known of the roll that waits for it."""
+        fight, swing = self._fight, self.swing
+        question = replace(question, result=self.result)
+        if not swing.target.hidden:
+            question = replace(question, target=fight.whom(swing.target))
+        if fight.veiled or swing.actor.hidden:
+            return question
+        return replace(question, about=swing.move.name, actor=fight.whom(swing.actor))
+
     def joins(self, move: Move, targets: list[Combatant]) -> bool:
         """Return whether a trigger's harm is part of this blow."""
         is_extra = move.kind.harms and (move.action.always_hits or len(move.kind.outcomes) == 1)
@@ -72,9 +82,10 @@ class Judgement:
         self, owner: Combatant, move: Move, targets: list[Combatant], dice: Dice
     ) -> Rolled:
         """A critical is one for the harm that joins it too."""
-        is_critical = self.joins(move, targets) and self.rolled.blow.grade == "critical"
+        is_joined = self.joins(move, targets)
+        is_critical = is_joined and self.rolled.blow.grade == "critical"
         swing = Swing(owner, targets[0], move, grade="critical") if is_critical else None
-        fight, facts = self._fight, self.facts
+        fight, facts = self._fight, {**self.facts, "joined": int(is_joined)}
         return roll(
             fight, owner, move, targets[0], dice, "trigger", swing, facts, None, self.rolled
         )

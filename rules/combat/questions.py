@@ -40,8 +40,13 @@ class Question:
     """That roll as it stands."""
     serial: int = 0
     answers: tuple[str, ...] = ()
-    """To the decision's earlier offers, in order. An empty one declined."""
+    """Who was asked and what they took, for each offer so far. The last still lacks its answer."""
     faces: list[tuple[int, int]] = field(default_factory=list)
     """The sides and the face of each die rolled so far."""
     stored: Json = field(default_factory=dict)
     """The decision, in whatever form the fight's keeper stores it."""
+    actor: Whom | None = None
+    """Whose roll waits, unless that is the GM's secret."""
+    target: Whom | None = None
+    is_secret: bool = False
+    """Whether only the GM may know what is offered."""

@@ -112,8 +112,9 @@ def judged(
             judgement.holds_back_blocks = False
             fire(fight, actor, "hits", target, facts, judgement=judgement)
             fire(fight, target, "is hit", actor, facts, judgement=judgement)
-        _use_up(fight, actor, "attacks")
-        _use_up(fight, target, "is attacked")
+        if not move.action.always_hits:
+            _use_up(fight, actor, "attacks")
+            _use_up(fight, target, "is attacked")
     elif kind.roller == "target":
         _use_up(fight, target, "saves")
     judgement.rolled.sequels = judgement.sequels
@@ -275,10 +276,9 @@ def _taken(
         if "always" not in answers.values() and "ask" in answers.values():
             fight.tracker.openings += (owner.number,)  # The GM is not waited for.
         offers = {move: offers[move] for move in offers if answers[move] == "always"}
-    if judgement is None or not fight.recording:
+    if judgement is None:
         return asking.choose(fight, owner, offers)
-    about = "" if fight.veiled else judgement.swing.move.name
-    return asking.choose(fight, owner, offers, about, judgement.result)
+    return asking.choose(fight, owner, offers, judgement.with_roll)
 
 
 def _carry_out(

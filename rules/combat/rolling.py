@@ -86,7 +86,8 @@ def what_actor_gains(
     if action.gains:
         matchup = matchup_of(move, actor.profile, actor.profile, USUAL)
         roller = Roller(fight.dice, actor.tracks, actor.tracks, Situation(fight, actor, actor))
-        gained.append(_given(fight, action.gains, actor, move, actor, matchup, roller))
+        if _passes(action.gains, matchup, roller):
+            gained.append(_given(fight, action.gains, actor, move, actor, matchup, roller))
     has_taken = any(rolled.blow.gives for rolled in results)
     if action.concentration and (gained or has_taken or not action.gives):
         kept = action.gains or action.gives or Gives("")
@@ -127,11 +128,16 @@ def _roll_the_rest(fight: Fight, result: Consequence, rolled: Rolled) -> None:
     blow.shelter = max(others.get("temporary", 0), 0)
     gives = [Gives(name) for name in outcome.conditions]
     if result.grade != "miss":
-        gives += filter(None, [action.gives])
+        if action.gives and _passes(action.gives, rolled.matchup, roller):
+            gives.append(action.gives)
         blow.clears += action.clears
     blow.gives = tuple(
         _given(fight, each, actor, move, target, rolled.matchup, roller) for each in gives
     )
+
+
+def _passes(gives: Gives, matchup: Matchup, roller: Roller) -> bool:
+    return not gives.test or bool(matchup.value_of(gives.test, roller))
 
 
 def _given(

@@ -17,6 +17,7 @@ from rules.names import clean_name, name_key
 from rules.randomness import Dice, RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import gives_stat, has_stat, value_of
+from rules.rulebooks.library import expanded
 from rules.rulebooks.model import CONCENTRATING, Rulebook
 from rules.rulebooks.sheet import Sheet, Track, look_up, stat_key
 
@@ -65,6 +66,7 @@ def has_joined(tracker: Tracker, name: str, owner_id: int | None, character_id: 
 
 def with_speed(book: Rulebook, sheet: Sheet, stats: Stats, dice: Dice) -> Stats:
     """Return the stats with the sheet's speed, unless it leaves a typed one to the rulebook."""
+    sheet = expanded(book, sheet)
     has_bonus = _has_bonus(book, sheet)
     if stats.speed and not any(
         gives_stat(book, sheet, name) for name in ["order", "initiative"][: 1 + has_bonus]

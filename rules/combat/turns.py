@@ -19,7 +19,7 @@ from rules.combat.resolving import deliver, fire_unattended, judged, land_gather
 from rules.combat.state import PLACE_OF, Combatant, Moment, Turn
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
-from rules.rulebooks.sheet import Condition, TriggerMoment, look_up
+from rules.rulebooks.sheet import Condition, TriggerMoment, look_up, stat_key
 
 _MOST_SAVES_AT_ONCE = 100
 
@@ -119,6 +119,9 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn ends")
     turn.ended = True
+    if fight.recording and combatant in fight.watchers and combatant.is_standing:
+        for name in _spent_between_turns(combatant):
+            fill_track(fight, combatant, name)
     if combatant.conditions and (combatant.is_standing or combatant.owner_user_id):
         for held in [held for held in combatant.conditions if held.save]:
             _repeat_save(fight, combatant, held)
@@ -227,10 +230,24 @@ def _remind(fight: Fight, combatant: Combatant) -> None:
         fight.emit(Reminded(combatant, combatant.profile.build.sheet.reminders, secret=True))
 
 
+def _spent_between_turns(combatant: Combatant) -> list[str]:
+    """Return the tracks that refill each turn, and pay only for what is done between turns."""
+    profile = combatant.profile
+    between, own = (
+        {stat_key(name) for move in moves for name in move.action.costs}
+        for moves in (profile.triggers.get("other turn ends", ()), profile.build.moves)
+    )
+    refills = profile.build.sheet.refills
+    return [name for name in refills if refills[name] == "turn" and stat_key(name) in between - own]
+
+
 def _refill(fight: Fight, combatant: Combatant) -> None:
+    # What the GM may still do before this turn is paid for out of the last round's uses.
+    is_open = combatant.number in fight.tracker.openings
+    later = _spent_between_turns(combatant) if is_open else ()
     for name, when in combatant.profile.build.sheet.refills.items():
         track = look_up(combatant.tracks, name)
-        if track is None or track.current >= track.maximum:
+        if track is None or track.current >= track.maximum or name in later:
             continue
         if when.startswith("recharge"):
             face, needed = fight.dice.roll(6), int(when[-1])

@@ -22,6 +22,26 @@ _DIE = re.compile(r" *d(?=[0-9%f])")
 _COMMA = re.compile(r" *,")
 _CLOSING = re.compile(r" *\)")
 _COMPARISON = re.compile(r" *(!=|[<>=]=?|[≤≥≠])")
+_WAYS_TO_CALL = {
+    "pick": "pick(n, d4, d6)",
+    "dice_of": "dice_of(damage)",
+    "highest_possible": "highest_possible(damage)",
+    "highest_die": "highest_die(pool)",
+    "count_dice": "count_dice(pool, 6) or count_dice(pool, 5, 6)",
+}
+POOL_READERS = ("highest_die", "count_dice")
+CallName = Literal[
+    "pick",
+    "dice_of",
+    "highest_possible",
+    "highest_die",
+    "count_dice",
+    "not",
+    "and",
+    "or",
+    "!=",
+    "dice",
+]
 _LOGIC = {word: re.compile(rf" *{word}\b") for word in ("not", "and", "or")}
 
 
@@ -35,7 +55,7 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    function: Literal["pick", "dice_of", "not", "and", "or", "!=", "dice"]
+    function: CallName
     arguments: tuple["Formula", ...]
     dice: str = ""
     """For "dice", what follows the count: `d6!` in `(level)d6!`."""
@@ -147,16 +167,21 @@ class _FormulaParser(Parser):
         )
 
     def _call(self, function: str, start: int) -> Call:
-        if function not in ("pick", "dice_of"):
+        if function not in _WAYS_TO_CALL:
+            names = ", ".join(_WAYS_TO_CALL)
             raise self._scanner.refusal(
-                "The functions are pick, dice_of, min, max, abs, ceil, floor and round.", start
+                f"The functions are {names}, min, max, abs, ceil, floor and round.", start
             )
         first, *others = self._arguments()
-        if function == "pick" and others:
-            return Call("pick", (first, *others))
-        if function == "dice_of" and isinstance(first, Name) and not (others or first.of_target):
-            return Call("dice_of", (first,))
-        raise self._scanner.refusal("Write it as in pick(n, d4, d6) or dice_of(damage).", start)
+        is_value = isinstance(first, Name) and not first.of_target
+        is_well_formed = {
+            "pick": bool(others),
+            "highest_possible": not others,
+            "count_dice": is_value and len(others) in (1, 2),
+        }.get(function, is_value and not others)
+        if not is_well_formed:
+            raise self._scanner.refusal(f"Write it as in {_WAYS_TO_CALL[function]}.", start)
+        return Call(cast(CallName, function), (first, *others))
 
     def _arguments(self, most: int = MAX_DICE) -> list[Formula]:
         self._depth += 1

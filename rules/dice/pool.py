@@ -1,6 +1,6 @@
 """Several dice of one kind, such as `4d6kh3`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -54,6 +54,11 @@ class Pool:
         die = self.die
         if shown is None and die.is_plain and isinstance(sides := die.sides, int):
             return self.scoring.total([dice.roll(sides) for _ in range(self.count)])
+        return self.scoring.total(self.values(dice, shown))
+
+    def values(self, dice: Dice, shown: list[str] | None) -> list[int]:
+        """Roll, and return what each die is worth, before any is dropped."""
+        die = self.die
         values: list[int] = []
         texts: list[str] = []
         apart = self.counts_each_throw
@@ -65,7 +70,11 @@ class Pool:
                 texts += self._texts(chain, rerolled, apart)
         if shown is not None:
             self._show(values, texts, shown)
-        return self.scoring.total(values)
+        return values
+
+    def kept(self, values: Sequence[int]) -> tuple[int, ...]:
+        """Return the values that count, from the lowest."""
+        return tuple(sorted(values[index] for index in self.scoring.kept(values)))
 
     def _texts(self, chain: list[int], rerolled: list[tuple[int, int]], apart: bool) -> list[str]:
         links = [f"{face}!" for face in chain[:-1]] + [str(chain[-1])]

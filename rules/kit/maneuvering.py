@@ -24,7 +24,7 @@ from rules.rulebooks.terms import Graph, Term, inside, limited_depth
 from rules.rulebooks.working import Secret, Working, WorkingStep
 
 _TO_REACH = {">=": 0, ">": 1, "<=": 0, "<": -1}
-_TYPED_KIND = Kind(
+TYPED_KIND = Kind(
     "attack",
     {"damage": Value("damage", parse_formula("0"))},
     {},
@@ -51,7 +51,7 @@ class TypedAttack:
         """Return the weapon with any typed damage, or a plain attack if there is no weapon."""
         if weapon is None:
             action = Action("an attack", "attack", {"damage": harm_formula(self.damage)})
-            return move_of(fight.book, action, _TYPED_KIND)
+            return move_of(fight.book, action, TYPED_KIND)
         if not self.damage:
             return weapon
         if "damage" not in weapon.kind.takes:
@@ -78,7 +78,7 @@ class Maneuver(Plugin):
     """That blow's."""
 
     def __init__(self, name: str, rule: CriticalRule, typed: TypedAttack | None = None) -> None:
-        self.name, self._rule, self._typed = name, rule, typed or TypedAttack()
+        self.name, self.rule, self.typed = name, rule, typed or TypedAttack()
         self._attack: Attack | None = None
         self._typed_grade: Grade = "miss"
 
@@ -88,11 +88,11 @@ class Maneuver(Plugin):
         self.stage, self.ordinary = "miss", None  # The act is played again after an offer's answer.
 
     def prepare(self, fight: Fight, swing: Swing) -> None:
-        if self._typed != TypedAttack(damage=self._typed.damage):
+        if self.typed != TypedAttack(damage=self.typed.damage):
             self._attack = self._completed(fight, swing)
             made, self._typed_grade = self._attack.roll(fight.dice)
             swing.grade = "miss" if self._typed_grade == "miss" else "hit"
-            whose: tuple[Secret, ...] = ("target",) if self._typed.to_hit is None else ()
+            whose: tuple[Secret, ...] = ("target",) if self.typed.to_hit is None else ()
             swing.steps = (
                 WorkingStep("attack", made.breakdown[:200], made.total),
                 WorkingStep("needed", "", self._attack.to_hit, whose),
@@ -107,8 +107,8 @@ class Maneuver(Plugin):
         if report.grade == "miss":
             return
         self.ordinary, self.working, report.amounts = rolled.blow, report.amounts, ()
-        is_forced = report.grade == "critical" and self._rule != "never"
-        if is_forced and self._rule == "confirm":
+        is_forced = report.grade == "critical" and self.rule != "never"
+        if is_forced and self.rule == "confirm":
             is_forced, steps = self._confirm(fight, swing)
             report.deciding += steps
             report.remarks += ("confirmed" if is_forced else "not confirmed",)
@@ -125,7 +125,7 @@ class Maneuver(Plugin):
 
     @limited_depth()
     def _completed(self, fight: Fight, swing: Swing) -> Attack:
-        typed = self._typed
+        typed = self.typed
         attack, to_hit, roll_under = typed.attack, typed.to_hit, typed.roll_under
         if not attack or to_hit is None:
             actor, target = (

@@ -13,6 +13,8 @@ from rules.rulebooks.sheet import Gives
 
 STANDARD_MANEUVERS = (
     "disarm",
+    "trip",
+    "shove",
     "knock down",
     "force back",
     "pull forward",
@@ -25,6 +27,7 @@ STANDARD_MANEUVERS = (
 )
 _CONDITIONS = {
     "disarm": "Disarmed",
+    "trip": "Prone",
     "knock down": "Prone",
     "bind a weapon": "Weapon bound",
     "pin the arms": "Arms pinned",

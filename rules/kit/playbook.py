@@ -29,6 +29,8 @@ class Tactic:
     needs: str = ""
     """Assets of which the side must have one, separated by spaces."""
     to_hit: int = 0
+    only: str = ""
+    """The one kind of attack that `to_hit` is for, if it is not for all."""
     cover: int = 0
     """Added to any shot at the side."""
     against_climbers: int = 0
@@ -79,7 +81,7 @@ TACTICS = (
         "choke traps cover",
         "entrance",
     ),
-    Tactic("charge", "Charge", "+10 to hit", "open low cover", to_hit=10),
+    Tactic("charge", "Charge", "+10 to hit in melee", "open low cover", to_hit=10, only="melee"),
     Tactic(
         "wait",
         "Wait, taunt or bluff",
@@ -110,6 +112,7 @@ TACTICS = (
         "cover traps",
         "bows",
         to_hit=-10,
+        only="shot",
         house=True,
     ),
     Tactic(

@@ -17,6 +17,7 @@ from rules.randomness import pick
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_as_dice
 from rules.rulebooks.compiled import Move
+from rules.rulebooks.linking import ARMS_LENGTH, RANGED
 from rules.rulebooks.model import Kind
 from rules.rulebooks.sheet import Action, look_up, stat_key
 from rules.sides import ENEMIES, PARTY, side_key
@@ -92,11 +93,12 @@ def is_volley(tactic: Tactic | None, kind: AttackKind) -> bool:
 
 
 def attack_kind(action: Action) -> AttackKind:
-    """An action is a shot if it is tagged as one, is `ranged` or uses BS."""
+    """An action is a shot if it is tagged as one, has a range, is `ranged` or uses BS."""
     for kind in get_args(AttackKind):
         if kind in action.tags:
             return cast(AttackKind, kind)
-    is_ranged = (look_up(action.values, "ranged") or "0") != "0"
+    written = look_up(action.values, RANGED)
+    is_ranged = action.reach > ARMS_LENGTH if written is None else written != "0"
     uses_bs = stat_key(look_up(action.values, "skill") or "") == "bs"
     return "shot" if is_ranged or uses_bs else "melee"
 
@@ -143,7 +145,8 @@ class Tactics(Plugin):
                 skill = value_as_dice(fight.book, move.action, sheet, "skill", move.kind)
                 parts += if_any("packed group", int(skill) if skill.isdecimal() else 0)
             # The table sees these names, and a ruse such as a feigned rout must not be given away.
-            parts += if_any("tactic" if ours.house else ours.name.lower(), ours.to_hit)
+            name = "tactic" if ours.house else ours.name.lower()
+            parts += if_any(name, ours.to_hit * (ours.only in ("", kind)))
             if CLIMBING in move.action.tags:
                 parts += if_any("against a climber", ours.against_climbers)
             swing.extras += if_any("boulder", ours.boulder_damage * (kind == "boulder"))

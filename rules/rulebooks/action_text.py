@@ -17,6 +17,7 @@ from rules.rulebooks.sheet import (
     MAX_NUMBER,
     MAX_ROUNDS,
     MAX_TIMES,
+    PARTLY_REFILLED,
     ROLL_MOMENTS,
     Action,
     Gives,
@@ -92,6 +93,7 @@ _GIVES = re.compile(r"gives:? (.+)", re.I)
 _LASTING = re.compile(
     r"(.+?)(?: for (\S+) (round|minute|hour|day)s?)?(?:(?: or)? until (.+))?", re.I
 )
+_TESTED = re.compile(r"(.+?) if (?=.*\b(?:target|this)\.)(.+)", re.I)
 _COSTS = re.compile(r"costs?:? (?:([0-9]+) )?(.+)", re.I)
 _CLEARS = re.compile(r"clears:? (.+)", re.I)
 _VALUED = re.compile(r"([^(]+) \((.+)\)")
@@ -138,7 +140,9 @@ def read_refill(typed: str, book: Rulebook) -> str:
     if recharge := _RECHARGE.fullmatch(name_key(typed)):
         return f"recharge {recharge[1]}"
     known = ["turn", "fight", *(f"{name_key(rest.name)} rest" for rest in book.rests)]
-    if (when := name_key(typed).removeprefix("per ")) not in known:
+    when = name_key(typed).removeprefix("per ")
+    partly = PARTLY_REFILLED.fullmatch(when)
+    if not ({partly[1], partly[3]} if partly else {when}) <= set(known):
         raise Refusal(
             f"“{typed[:MAX_LABEL]}” is not understood. Uses come back on a “recharge 5”, or per "
             f"{', '.join(known)}."
@@ -155,6 +159,9 @@ def read_gives(text: str, known: Container[str] = ()) -> Gives:
 
     A condition whose key is `known` can have a formula for its value, in brackets.
     """
+    if tested := _TESTED.fullmatch(text):
+        parse_formula(tested[2])
+        return replace(read_gives(tested[1], known), test=tested[2])
     found = _LASTING.fullmatch(text)
     assert found
     condition, length, unit, ending = found.groups("")
@@ -245,7 +252,8 @@ def _given(gives: Gives) -> str:
     if gives.until:
         words.append(f"until {_UNTIL[gives.until]}")
     value = f" ({gives.value})" if gives.value else ""
-    return f"{gives.condition}{value} {' or '.join(words)}".rstrip()
+    test = f" if {gives.test}" if gives.test else ""
+    return f"{gives.condition}{value} {' or '.join(words)}".rstrip() + test
 
 
 @limited_depth()
@@ -264,7 +272,8 @@ def check_action(book: Rulebook, sheet: Sheet, action: Action) -> None:
         raise Refusal("“until saved” repeats the action's roll, and this one has none.")
     if action.always_hits and all(outcome.grade != "hit" for outcome in kind.outcomes):
         raise Refusal(f"{kind.name} has no outcome that is a hit.")
-    values = [gives.value for gives in (action.gives, action.gains) if gives and gives.value]
+    given = filter(None, (action.gives, action.gains))
+    values = [text for gives in given for text in (gives.value, gives.test) if text]
     for text in (*values, *action.counts.values()):
         attempt.formula(parse_formula(text), written=True)
     if action.costs_healing and not (action.costs and any(each.heal for each in kind.outcomes)):

@@ -10,7 +10,15 @@ from rules.randomness import Dice, RandomDice, ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
 from rules.rulebooks.model import CHECK, Kind, Rest, Rulebook
-from rules.rulebooks.sheet import MAX_NUMBER, Action, Sheet, Track, look_up, stat_key
+from rules.rulebooks.sheet import (
+    MAX_NUMBER,
+    PARTLY_REFILLED,
+    Action,
+    Sheet,
+    Track,
+    look_up,
+    stat_key,
+)
 from rules.rulebooks.terms import Graph, Term, inside, limited_depth, picked
 from rules.rulebooks.working import Working, WorkingStep
 
@@ -103,8 +111,8 @@ def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> dict[str, Tr
     for name, track in sheet.tracks.items():
         if (key := stat_key(name)) in rest.tracks:
             value = roller.value(stats.formula(rest.tracks[key]))
-        elif _refills(book, sheet, rest, name):
-            value = track.maximum
+        elif regained := _regained(book, sheet, rest, name):
+            value = track.current + regained
         else:
             continue
         tracks[name] = Track(
@@ -113,10 +121,13 @@ def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> dict[str, Tr
     return tracks
 
 
-def _refills(book: Rulebook, sheet: Sheet, rest: Rest, track: str) -> bool:
-    when = look_up(sheet.refills, track) or ""
-    is_due = bool(when) and (stat_key(when) == stat_key(f"{rest.name} rest") or "rest" not in when)
-    return is_due or (rest.refills and stat_key(track) not in book.tracks)
+def _regained(book: Rulebook, sheet: Sheet, rest: Rest, track: str) -> int:
+    when, this = look_up(sheet.refills, track) or "", stat_key(f"{rest.name} rest")
+    partly = PARTLY_REFILLED.fullmatch(when)
+    is_due = bool(when) and (stat_key(partly[1] if partly else when) == this or "rest" not in when)
+    if is_due or (rest.refills and stat_key(track) not in book.tracks):
+        return MAX_NUMBER
+    return int(partly[2]) if partly and stat_key(partly[3]) == this else 0
 
 
 def checks_of(book: Rulebook, sheet: Sheet) -> list[Action]:

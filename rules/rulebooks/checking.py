@@ -62,10 +62,11 @@ def _check_circles(
 
 
 def _check_condition(book: Rulebook, rule: ConditionRule, place: str) -> None:
-    for name in rule.includes:
+    lists = ("includes", "brings", "stopped_by")
+    for key, name in ((each, name) for each in lists for name in getattr(rule, each)):
         if book.condition_rule(book.read_condition(name).name) is None:
             hint = nearest(name, (each.name for each in book.conditions.values()))
-            raise Refusal(f"{place}.includes: there is no condition “{name}”.{hint}")
+            raise Refusal(f"{place}.{key}: there is no condition “{name}”.{hint}")
     for tag in rule.tags:
         if tag not in book.tags:
             raise Refusal(f"{place}.tags: there is no tag “{tag}”.{nearest(tag, book.tags)}")

@@ -28,6 +28,7 @@ from rules.rulebooks.model import (
     CHECK,
     LOSES_TURN,
     PLAYER,
+    REGENERATES,
     ConditionEnd,
     ConditionRule,
     Grade,
@@ -94,7 +95,10 @@ class Move:
         """Its name, told apart from the same spell's with another slot."""
         gives = filter(None, (action.gives, action.gains))
         texts = [part for text in action.values.values() for part, _ in damage_parts(text)]
-        texts += [trigger.test if trigger else "", *(each.value for each in gives)]
+        texts += [
+            trigger.test if trigger else "",
+            *(text for each in gives for text in (each.value, each.test)),
+        ]
         facts = {
             stat_key(name.typed)
             for text in filter(None, (*texts, *action.counts.values()))
@@ -175,6 +179,9 @@ class Build:
         every = moves_of_actions(book, self.sheet, self.sheet.actions)
         self.moves = tuple(move for move in every if not move.action.trigger)
         self.triggers = tuple(move for move in every if move.action.trigger)
+        if REGENERATES in book.stats and any(map(_heals_when_down, self.triggers)):
+            given = look_up(self.sheet.stats, REGENERATES)
+            self.sheet = self.sheet.with_stat(REGENERATES, given or "1")
         by_name = {move.name: move for move in reversed(self.moves)}
         written = [
             tuple(by_name[name] for name in names if name in by_name) for names in sheet.routines
@@ -223,6 +230,11 @@ class Build:
         return has_points(self.book, self.sheet)
 
 
+def _heals_when_down(move: Move) -> bool:
+    trigger = move.action.trigger
+    return bool(move.heals and trigger and trigger.even_down and trigger.aim == "self")
+
+
 def build_of(book: Rulebook, sheet: Sheet, *, is_player: bool = False) -> Build:
     full = {name: Track(track.maximum, track.maximum) for name, track in sheet.tracks.items()}
     bare = replace(sheet, name="", tracks=full, items=(), conditions=(), temporary=0, notes="")
@@ -247,7 +259,7 @@ class Profile:
         rules = book.rules_on(self.sheet)
         self.defences = Defences(self.sheet, (rule for rule, _ in rules))
         self.is_gone = any(rule.gone for rule, _ in rules)
-        self.changes_maximums = any(key.endswith("_max") for rule, _ in rules for key in rule.stats)
+        self.changes_maximums = any(rule.changes_maximums for rule, _ in rules)
         self.tags = tuple(tag for rule, _ in rules for tag in rule.tags)
         self.budget = dict(book.budget)
         for name, more in (pair for rule, _ in rules for pair in rule.turn.items()):

@@ -10,13 +10,14 @@ from rules.dice.scoring import Scoring
 from rules.dice.tree import Chain, Group, Number, Wrapped
 from rules.refusal import Refusal
 from rules.rulebooks.model import FACTS, PLAYER, Kind, Outcome, Rulebook, is_fact, nearest
+from rules.rulebooks.readings import Reading, as_pool, highest_possible, read_pool
 from rules.rulebooks.sheet import Action, Sheet, condition_key, damage_parts, look_up, stat_key
 from rules.rulebooks.terms import Graph, Label, Role, Term, Variable, inside
 
 GIVER = "giver"
 RANGED = "ranged"
 """The value that is 1 for an action with a range, unless it says otherwise."""
-_ARMS_LENGTH = 5
+ARMS_LENGTH = 5
 
 
 class Circumstances(NamedTuple):
@@ -71,6 +72,12 @@ def _call(graph: Graph, call: Call, arguments: list[Term]) -> Term:
             return graph.throw(call.dice, first)
         case "dice_of":
             return graph.dice_of(first, {})
+        case "highest_possible":
+            return highest_possible(graph, first)
+        case "highest_die":
+            return read_pool(graph, first, Reading("highest"))
+        case "count_dice":
+            return read_pool(graph, first, Reading("count"), *arguments[1:])
         case "!=":
             return graph.apply("!=", first, last)
         case "not":
@@ -130,15 +137,25 @@ class Stats:
         self._rules = book.rules_on(sheet)
         self._stats, self._bases = _Names(), _Names()
 
-    def formula(self, formula: Formula, carrier: str = "", value: int = 0) -> Term:
-        """`carrier` and `value` are those of the condition whose formula it is."""
-        return linked(self.graph, formula, lambda name: self._find(name, carrier, value))
+    def formula(
+        self, formula: Formula, carrier: str = "", value: int = 0, adds_to: str = ""
+    ) -> Term:
+        """`carrier` and `value` are those of the condition whose formula it is.
+
+        The stat that it `adds_to` is read as it is before conditions.
+        """
+
+        def find(name: Name) -> Term:
+            is_own = stat_key(name.typed) == adds_to and not (name.of_target or name.of_moment)
+            return self.base(name.typed) if is_own else self._find(name, carrier, value)
+
+        return linked(self.graph, formula, find)
 
     def stat(self, name: str) -> Term:
         def link() -> Term:
             key = stat_key(name)
             added = [
-                self.formula(rule.stats[key], rule.name, value)
+                self.formula(rule.stats[key], rule.name, value, key)
                 for rule, value in self._rules
                 if key in rule.stats
             ]
@@ -257,7 +274,7 @@ class Attempt:
             return self.graph.number(1) if is_kind_too else self.value(key)
         words = [kind.name, action.name, *action.tags]
         words += ["attack"] * kind.is_attack + ["area"] * action.area
-        words += ["spell"] * (action.level is not None)
+        words += ["spell"] * (action.level is not None) + ["always_hits"] * action.always_hits
         for taken, value in kind.takes.items():
             parts = damage_parts(look_up(action.values, taken) or "")
             formulas = [parse_formula(part) for part, _ in parts if part] or [value.formula]
@@ -348,10 +365,12 @@ class Attempt:
                 self.graph.term("typed", kind, self._written(part, key))
                 for part, kind in damage_parts(text)
             )
-        elif key == RANGED and self.action.reach > _ARMS_LENGTH:
+        elif key == RANGED and self.action.reach > ARMS_LENGTH:
             term = self.graph.number(1)
         else:
             term = self.formula(formula, key)
+        if key in self.kind.pools:
+            term = as_pool(self.graph, term)
         return self.graph.term("named", Label(name, "action"), term)
 
     def _written(self, text: str, key: str) -> Term:

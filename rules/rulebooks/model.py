@@ -34,11 +34,13 @@ LOSES_TURN = "loses_turn"
 
 PLAYER = "player"
 """A stat that is 1 for a player's character, unless the rulebook or the sheet has its own."""
+REGENERATES = "regenerates"
+"""A stat that is 1 for a sheet with a trigger that heals it even when it is down."""
 REACTION = "reaction"
 """The part of a turn's budget that is spent between its owner's turns."""
 FACTS = (
     *("value", "slot", "giver", "foe", "moved", "initiative"),
-    *("harm", "lost", "excess", "critical", "grade", "failed"),
+    *("harm", "lost", "excess", "critical", "grade", "failed", "joined"),
     *("round", "attacks", "allies", "fallen", "helpers", "players"),
 )
 """What may follow `this.`, beside the harm of one type and what describes an action."""
@@ -105,6 +107,8 @@ class Kind:
     """Whether only the highest harm counts, of those who attack one target together."""
     highest: frozenset[str] = frozenset()
     """The values in which `d8+d8` means the higher die."""
+    pools: frozenset[str] = frozenset()
+    """The values whose dice are also read one by one."""
     answers: bool = False
     """Whether it is a trigger's own, so that `this.` describes the action that set it off."""
 
@@ -155,6 +159,10 @@ class ConditionRule:
     name: str
     stats: dict[str, Formula] = field(default_factory=dict)
     includes: tuple[str, ...] = ()
+    brings: tuple[str, ...] = ()
+    """Conditions that are given along with it, and outlast it."""
+    stopped_by: tuple[str, ...] = ()
+    """Conditions, immunity to any of which is immunity to this one."""
     resists: tuple[str, ...] = ()
     immune: tuple[str, ...] = ()
     vulnerable: tuple[str, ...] = ()
@@ -178,6 +186,10 @@ class ConditionRule:
     """What it adds to a turn's budget."""
     actions: tuple[str, ...] = ()
     """The library's entries that its bearer can use."""
+
+    @property
+    def changes_maximums(self) -> bool:
+        return any(key.endswith("_max") for key in self.stats)
 
 
 FLED = ConditionRule("Fled", ends_with_fight=True, harmful=True, gone=True)
@@ -304,7 +316,7 @@ class Rulebook:
         kinds = self.kinds.values()
         values = (key for kind in kinds for key in (*kind.takes, *kind.rolls))
         words = (*self.kinds, *values, *self.tags, *self.stat_names, "attack", "spell", "area")
-        return frozenset(map(stat_key, words))
+        return frozenset(map(stat_key, (*words, "always_hits")))
 
 
 def is_fact(name: str) -> bool:

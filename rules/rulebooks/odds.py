@@ -5,16 +5,17 @@ each of its values is tried in turn. What is left then simplifies, and equal rem
 same object, so each is worked out once.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
-from itertools import product
-from math import prod
+from itertools import combinations_with_replacement, product
+from math import comb, factorial, inf, prod
 from typing import Any
 
 from rules.dice.cost import work
 from rules.dice.expression import Expression
 from rules.dice.pool import Pool
+from rules.dice.scoring import Scoring
 from rules.refusal import Refusal
 from rules.rulebooks.terms import Graph, Term, applied, inside, picked
 
@@ -46,6 +47,25 @@ def _pool_chances(pool: Pool) -> Chances:
 @lru_cache(maxsize=256)
 def _pool_steps(pool: Pool) -> float:
     return work(pool) / 4
+
+
+def _faces_steps(pool: Pool) -> float:
+    die = pool.die
+    if pool.counts_each_throw or pool.count > 100:
+        return inf
+    sets = comb(len(die.faces) * (1 + die.depth) + pool.count - 1, pool.count)
+    return 5 * min(sets, PATIENT) + _pool_steps(pool)
+
+
+@lru_cache(maxsize=32)
+def _faces_chances(pool: Pool) -> Chances:
+    """Return the chance of each set of faces that may count."""
+    one = _pool_chances(Pool(1, pool.die, Scoring()))
+    chances: Chances = defaultdict(float)
+    for faces in combinations_with_replacement(one, pool.count):
+        ways = factorial(pool.count) // prod(map(factorial, Counter(faces).values()))
+        chances[pool.kept(faces)] += ways * prod(one[face] for face in faces)
+    return chances
 
 
 class Solver:
@@ -131,6 +151,9 @@ class Solver:
             pool = term.data.pool(count)
         except Refusal as failure:
             return {str(failure): 1.0}
+        if term.data.keeps_faces:
+            self._spend(_faces_steps(pool))
+            return _faces_chances(pool)
         if pool not in self._pools:
             self._pools.add(pool)
             self._spend(_pool_steps(pool))

@@ -7,7 +7,16 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple, get_args
 
-from rules.dice.formulas import Call, Formula, Name, is_name, names_in, parse_formula, parts_of
+from rules.dice.formulas import (
+    POOL_READERS,
+    Call,
+    Formula,
+    Name,
+    is_name,
+    names_in,
+    parse_formula,
+    parts_of,
+)
 from rules.dice.tree import Number
 from rules.encounters.game_time import Span, read_span
 from rules.names import find_named, name_key
@@ -78,7 +87,16 @@ _TRIGGER = (
     *("when", "at", "even_down", "offer", "together", "costs", "takes"),
     *("kind", "with", "gives", "clears", "rolls", "outcomes"),
 )
-_CONDITION_LISTS = ("includes", "resists", "immune", "vulnerable", "tags", "actions")
+_CONDITION_LISTS = (
+    "includes",
+    "brings",
+    "stopped_by",
+    "resists",
+    "immune",
+    "vulnerable",
+    "tags",
+    "actions",
+)
 _CONDITION_FLAGS = ("ends_with_fight", "harmful", "gone", "stacks", "bound", "spares_giver")
 _EXAMPLE = ("with", "actor", "target", "actor_conditions", "target_conditions", "modifier", "edge")
 _OF_CONDITION = "this.value"
@@ -154,6 +172,7 @@ class _Reader:
         self._stats: dict[str, str] = {}
         self._tracks: dict[str, str] = {}
         self._used: set[Name] = set()
+        self._pools: set[str] = set()
         self._trigger_kinds: dict[str, Kind] = {}
         self._triggers: dict[str, Action] = {}
         """By their place in the file."""
@@ -259,6 +278,13 @@ class _Reader:
                     [name] = names_in(part)
                     if stat_key(name.typed) not in map(stat_key, takes or ()):
                         raise Refusal(f"dice_of needs a value of takes, and {name.typed} is none.")
+                elif isinstance(part, Call) and part.function in POOL_READERS:
+                    pool = names_in(part)[0].typed
+                    if takes is None or stat_key(pool) not in map(stat_key, own):
+                        raise Refusal(
+                            f"{part.function} needs a value of takes or rolls, and {pool} is none."
+                        )
+                    self._pools.add(stat_key(pool))
         return formula
 
     def _check_name(self, name: Name, own: Collection[str], in_action: bool) -> None:
@@ -384,7 +410,7 @@ class _Reader:
         taken, rolled = (
             typed_as(table.get(it, {}), dict, f"{place}.{it}") for it in ("takes", "rolls")
         )
-        own, self._used = [*taken, *rolled], set()
+        own, self._used, self._pools = [*taken, *rolled], set(), set()
         takes = self._values(taken, f"{place}.takes", own, taken)
         rolls = self._values(rolled, f"{place}.rolls", own, taken)
         for key in takes.keys() & rolls.keys():
@@ -420,6 +446,7 @@ class _Reader:
             roller=one_of(roller, ("actor", "target"), f"{place}.roller"),
             together=flag_in(table, "together", place),
             highest=highest,
+            pools=frozenset(self._pools),
         )
 
     def _outcome(self, value: Any, place: str, own: list[str], takes: Table) -> Outcome:

@@ -56,12 +56,16 @@ class Roller:
         track = (self.actor if variable.owner == "actor" else self.target)[variable.name]
         return track.maximum if variable.is_maximum else track.current
 
-    def throw(self, key: Hashable, pool: Pool) -> int:
+    def throw(self, key: Hashable, pool: Pool, *, keeps_faces: bool = False) -> Any:
         self.throws += pool.count * pool.die.mean_throws
         if self.throws > MAX_THROWS:
             raise Refusal(f"That would take more than the limit of {MAX_THROWS:,} throws.")
         pieces: list[str] | None = None if self.shown is None else []
-        total = self.known[key] = pool.roll(self.dice, pieces)
+        total = self.known[key] = (
+            pool.kept(pool.values(self.dice, pieces))
+            if keeps_faces
+            else pool.roll(self.dice, pieces)
+        )
         if self.shown is not None:
             self.shown[key] = "".join(
                 f"({piece})" if isinstance(piece, Dropped) else piece for piece in pieces or ()
@@ -86,7 +90,7 @@ class Program:
     def value(self, term: Term, roller: Roller) -> Any:
         compiled = self._compile(term)
         value = compiled(roller) if callable(compiled) else compiled
-        return +value  # A comparison's True is 1.
+        return int(value) if type(value) is bool else value
 
     def constant(self, term: Term) -> int | None:
         compiled = self._compile(term)
@@ -133,14 +137,15 @@ class Program:
         return lambda roller: choices[picked(term, first(roller))](roller)
 
     def _throwing(self, throw: Throw, count: Any) -> Closure:
-        if isinstance(throw.dice, Pool):
+        if isinstance(throw.dice, Pool) and not throw.keeps_faces:
             return _throwing_pool(self.throw_key(throw, 0), throw.dice)
         counting = _called(count)
 
         def counted(roller: Roller) -> Any:
             key = self.throw_key(throw, number := +counting(roller))
-            known = roller.known.get(key)
-            return roller.throw(key, throw.pool(number)) if known is None else known
+            if (known := roller.known.get(key)) is not None:
+                return known
+            return roller.throw(key, throw.pool(number), keeps_faces=throw.keeps_faces)
 
         return counted
 

@@ -49,6 +49,9 @@ ROLL_MOMENTS: tuple[TriggerMoment, ...] = ("rolls", "is hit", "hits")
 TriggerAim = Literal["self", "other", "foe", "foes", "allies", "everyone"]
 StandingAnswer = Literal["always", "never", "ask"]
 
+PARTLY_REFILLED = re.compile(r"(.+ rest) or ([1-9][0-9]{0,2}) per (.+ rest)")
+"""One of `Sheet.refills` for a track that one rest fills, and another adds to."""
+
 # A word that follows a value with no operator before it, and ends a term of the sum.
 _DAMAGE_TYPE = re.compile(r"([\w)%!}]+) +([^\W\d_]{2,})(?= *(?:\+|$))")
 
@@ -76,6 +79,8 @@ class Gives:
     unit: TimeUnit = "round"
     value: str = ""
     """A formula for the condition's value."""
+    test: str = ""
+    """A formula that must be true before the blow lands, or the condition is not given."""
 
 
 @dataclass(frozen=True, slots=True)

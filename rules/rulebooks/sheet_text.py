@@ -89,7 +89,7 @@ def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
 def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
     implied = {uses_track(action.name) for action in sheet.actions if action.costs}
     stats = [
-        f"{name} {track} {refill_words(sheet.refills.get(name, ''))}".rstrip()
+        f"{name} {_within_maximum(track)} {refill_words(sheet.refills.get(name, ''))}".rstrip()
         for name, track in sheet.tracks.items()
         if not (name in implied and name in sheet.refills and track.current == track.maximum)
     ]
@@ -119,6 +119,11 @@ def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
     lines += [f"Reminder: {reminder}" for reminder in sheet.reminders]
     lines += [f"Notes: {line}".rstrip() for line in sheet.notes.splitlines()]
     return "\n".join(lines) + "\n"
+
+
+def _within_maximum(track: Track) -> Track:
+    """A condition can hold a track above its own maximum, which no sheet can say."""
+    return Track(min(track.current, track.maximum), track.maximum)
 
 
 def describe_condition(condition: Condition) -> str:

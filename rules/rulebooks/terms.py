@@ -4,15 +4,14 @@ A term that is used twice is the same object, and so has one value.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from rules.dice.formulas import parse_formula
 from rules.dice.parser import MAX_RESULT
 from rules.dice.pool import Pool
-from rules.dice.scoring import Scoring
 from rules.dice.tree import COMPARISONS, FUNCTIONS
 from rules.refusal import Refusal
 
@@ -60,6 +59,8 @@ class Throw(NamedTuple):
     bit: int
     dice: Pool | str
     """A pool, or the notation after a count that is worked out."""
+    keeps_faces: bool = False
+    """Whether its value is a tuple of the dice that count, and not their total."""
 
     def pool(self, count: int) -> Pool:
         if isinstance(self.dice, Pool):
@@ -69,6 +70,12 @@ class Throw(NamedTuple):
         pool = parse_formula(f"{count}{self.dice}")
         assert isinstance(pool, Pool)
         return pool
+
+
+class Reckoner(Protocol):
+    """An operation that is more than a sign, such as a group's scoring."""
+
+    def total(self, values: Sequence[Any], /) -> int: ...
 
 
 class Term:
@@ -106,7 +113,7 @@ class Graph:
     def number(self, value: int) -> Term:
         return self.term("number", value)
 
-    def apply(self, sign: str | Scoring, *arguments: Term) -> Term:
+    def apply(self, sign: str | Reckoner, *arguments: Term) -> Term:
         return self.term("apply", sign, *arguments)
 
     def total(self, terms: Iterable[Term]) -> Term:
@@ -130,11 +137,11 @@ class Graph:
         """Between 0 and `most`."""
         return self.apply("max", self.number(0), self.apply("min", term, most) if most else term)
 
-    def throw(self, dice: Pool | str, count: Term) -> Term:
+    def throw(self, dice: Pool | str, count: Term, *, keeps_faces: bool = False) -> Term:
         self._throws += 1
         if self._throws > 2_000:
             raise Refusal("The formulas hold too many dice.")
-        return self.term("dice", Throw(1 << self._throws, dice), count)
+        return self.term("dice", Throw(1 << self._throws, dice, keeps_faces), count)
 
     def rebuilt(self, term: Term, replace: Callable[[Term], Term | None]) -> Term:
         """With each term that `replace` answers for put in its place."""
@@ -164,10 +171,12 @@ class Graph:
         return done[term]
 
     def _thrown_again(self, term: Term) -> Term | None:
-        return self.throw(term.data.dice, *term.arguments) if term.operation == "dice" else None
+        if term.operation != "dice":
+            return None
+        return self.throw(term.data.dice, *term.arguments, keeps_faces=term.data.keeps_faces)
 
 
-def applied(sign: str | Scoring, values: Iterable[Any]) -> Any:
+def applied(sign: str | Reckoner, values: Iterable[Any]) -> Any:
     try:
         value = OPERATIONS[sign](*values) if isinstance(sign, str) else sign.total(list(values))
     except ZeroDivisionError:

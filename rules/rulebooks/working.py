@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rules.randomness import Dice
+from rules.rulebooks.readings import Reading
 from rules.rulebooks.rolling import Program, Roller
 from rules.rulebooks.terms import Term, inside, picked
 
@@ -137,6 +138,9 @@ class Working:
         sign: Any = term.data
         parts = [self._working(argument, depth) for argument in term.arguments]
         first, last = parts[0], parts[-1]
+        if isinstance(sign, Reading):
+            counted = f"{' to '.join(f'{part}s' for part in parts[1:])} in "
+            return {"total": "", "highest": "highest of ", "count": counted}[sign.way] + first
         if sign in ("+", "-") and last == "0":
             return first
         if sign == "+" and last[0] == "-" and last[1:].isdigit():

@@ -3,9 +3,9 @@
 from copy import deepcopy
 
 from rules.combat import conditions, legal
-from rules.combat.decisions import Act, Amend, EndTurn, GiveCondition, Harm, Join
+from rules.combat.decisions import Act, Amend, AnswerOffer, EndTurn, GiveCondition, Harm, Join
 from rules.combat.engine import decide
-from rules.combat.events import RuleFailed
+from rules.combat.events import Resolved, RuleFailed
 from rules.combat.fight import Fight
 from rules.combat.state import Tracker
 from rules.combat.stats import Stats
@@ -26,6 +26,10 @@ def d20_with(extra):
 
 def of_type(events, event_type):
     return [event for event in events if isinstance(event, event_type)]
+
+
+def outcomes(events):
+    return [event.outcome for event in of_type(events, Resolved)]
 
 
 def points(*combatants):
@@ -133,9 +137,26 @@ class Arena:
     def skip(self, turns):
         return [event for _ in range(turns) for event in self.next()]
 
-    def offered(self):
-        payable = legal.payable(self.fight, self.acting)
-        return [", ".join(move.name for move in moves) for moves in payable]
+    def offered(self, common=False):
+        """Return what can be paid for: the actor's own actions, or those that everyone has."""
+        payable, everyones = (
+            legal.payable(self.fight, self.acting),
+            self.acting.profile.build.common,
+        )
+        listed = (moves for moves in payable if (moves[0] in everyones) == common)
+        return [", ".join(move.name for move in moves) for moves in listed]
+
+    @property
+    def question(self):
+        return self.fight.tracker.question
+
+    def asked(self):
+        """Return who is being asked and what they can take, or None."""
+        question = self.question
+        return question and (question.owner.name, *(offer.label for offer in question.offers))
+
+    def answer(self, label="", *faces):
+        return self.do(AnswerOffer(label), *faces)
 
     def lengths(self, bearer):
         return conditions.longest(self.fight, bearer)

@@ -22,7 +22,7 @@ SURE = "attack, always hits, damage"
 
 def battle(line_up, **sheets):
     written = "".join(f"\n# {name}\n{text}" for name, text in sheets.items())
-    return NoviceBattle(read_battle(f"Rulebook: d20\n{line_up}{written}"))
+    return NoviceBattle(read_battle(f"Rulebook: d20\nOrder: speed\n{line_up}{written}"))
 
 
 def played(line_up, **sheets):

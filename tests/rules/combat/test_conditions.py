@@ -246,12 +246,12 @@ def test_a_trait_is_a_condition_that_is_always_there():
     assert (points(ada), labels(ada)) == (26, [])
 
 
-def test_an_eleventh_condition_and_a_length_of_nothing_are_refused():
+def test_a_twenty_first_condition_and_a_length_of_nothing_are_refused():
     arena, _, ada = witch_and()
     with pytest.raises(Refusal, match="from 1 to"):
         arena.give(ada, "Prone", 0)
-    for letter in "ABCDEFGHIJ":
+    for letter in "ABCDEFGHIJKLMNOPQRST":
         arena.give(ada, f"Mark {letter}")
-    with pytest.raises(Refusal, match="at most 10 conditions"):
+    with pytest.raises(Refusal, match="at most 20 conditions"):
         arena.give(ada, "Prone")
-    assert len(ada.conditions) == 10
+    assert len(ada.conditions) == 20

@@ -37,7 +37,7 @@ def do(fight, decision, dice=NO_DICE):
 
 
 def fight_of(mode="speed", dice=NO_DICE, **stats):
-    fight = Fight(Tracker(mode))
+    fight = Fight(Tracker(mode, is_mode_picked=True))
     for name, given in stats.items():
         do(fight, Join(name, given if isinstance(given, Stats) else Stats(given)), dice)
     return fight

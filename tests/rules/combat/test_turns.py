@@ -24,9 +24,9 @@ from tests.rules.combat.arena import (
     MISS,
     Arena,
     EveryDie,
-    d20_with,
     labels,
     of_type,
+    outcomes,
     points,
 )
 
@@ -93,7 +93,7 @@ def test_a_routine_moves_to_the_next_foe_when_its_target_falls():
 
 def test_a_routine_stops_when_no_foe_is_left():
     arena, beast, ada = duel(MAULER, "HP 5")
-    assert len(of_type(arena.act(beast, "Bite, Claw, Claw", ada, dice=[HIT]), Resolved)) == 1
+    assert outcomes(arena.act(beast, "Bite, Claw, Claw", ada, dice=[HIT])) == ["Hit", "Unconscious"]
 
 
 def test_a_bonus_action_keeps_the_turn_open_and_a_reaction_does_not():
@@ -158,7 +158,9 @@ def test_back_reopens_a_turn_without_renewing_its_budget():
 
 def test_the_legal_decisions_are_what_can_be_paid_for_then_ending_and_delaying():
     arena, _, _ = duel("HP 9\nJab: attack")
-    assert [type(decision) for decision in legal(arena.fight)] == [Act, EndTurn, Delay]
+    common = ["Dodge", "Dash", "Disengage", "Help", "Grapple", "Shove", "Stabilize"]
+    assert (arena.offered(), arena.offered(common=True)) == (["Jab"], common)
+    assert [type(decision) for decision in legal(arena.fight)] == [*[Act] * 8, EndTurn, Delay]
     arena.next()
     assert Delay() not in legal(arena.fight)
 
@@ -195,7 +197,7 @@ def test_a_follow_up_is_rolled_with_the_hit_and_is_not_doubled(dice, taken, caus
 
 def test_a_blow_that_downs_its_target_has_no_follow_up():
     arena, beast, _ = duel(STINGER, "HP 3")
-    assert len(of_type(arena.act(beast, "Sting", dice=[HIT, 3]), Resolved)) == 1
+    assert outcomes(arena.act(beast, "Sting", dice=[HIT, 3])) == ["Hit", "Unconscious"]
 
 
 def test_a_follow_up_save_gives_its_condition_only_on_a_failure():
@@ -285,7 +287,7 @@ def test_a_refund_gives_back_the_cost_and_the_action():
 
 
 def test_each_track_refills_at_its_own_moment():
-    arena = Arena(book := d20_with("[rests.short]\nclears = false"))
+    arena = Arena(book := D20)
     rests = {rest.name: rest for rest in book.rests}
     arena.npc("Rat")
     ada = arena.player(

@@ -3,12 +3,16 @@ from itertools import combinations
 import pytest
 
 from rules.combat.decisions import Act
+from rules.combat.engine import decide
+from rules.combat.events import Resolved
 from rules.combat.odds import chance_to_land
 from rules.kit import tactics
 from rules.kit.attacks import percentile_move
+from rules.kit.maneuvering import Maneuver
+from rules.kit.maneuvers import read_maneuver
 from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, TACTICS
 from rules.kit.tactics import CLIMBING, Plan, Tactics
-from tests.rules.combat.arena import PERCENTILE, Arena, points
+from tests.rules.combat.arena import D20, PERCENTILE, Arena, EveryDie, labels, of_type, points
 
 
 def skirmish(kind, attackers="", defenders="", climbing=False):
@@ -57,8 +61,40 @@ def test_high_ground_is_twenty_either_way():
     assert chance("melee", "high_ground") == 35
 
 
-def test_a_charge_is_ten_to_hit():
-    assert chance("melee", "charge") == 45
+def test_a_charge_is_ten_to_hit_in_melee_and_a_lob_hinders_only_shots():
+    assert [chance(kind, "charge") for kind in ("melee", "shot", "boulder")] == [45, 35, 35]
+    assert [chance(kind, "lob") for kind in ("melee", "shot")] == [35, 25]
+
+
+@pytest.mark.parametrize(
+    ("book", "words", "is_shot"),
+    [
+        (D20, "range 80 ft", True),
+        (D20, "ranged 1", True),
+        (D20, "range 20 ft, ranged 0", False),
+        (D20, "range 5 ft", False),
+        (PERCENTILE, "skill BS", True),
+        (PERCENTILE, "range 24 yards", True),
+        (PERCENTILE, "skill WS", False),
+    ],
+)
+def test_a_sheets_shot_gains_nothing_from_a_charge_and_meets_cover(book, words, is_shot):
+    plans = {"Orcs": Plan(tactic_key="charge"), "Elves": Plan(tactic_key="high_ground")}
+    arena = Arena(book, Tactics(plans))
+    orc = arena.npc("Orc", f"Hit: attack, {words}", side="Orcs")
+    elf = arena.npc("Elf", "Luck 1", side="Elves")
+    events = decide(arena.fight, Act(orc, arena.moves(orc, "Hit"), [elf]), EveryDie(2))
+    [part] = of_type(events, Resolved)[0].bonuses
+    assert part.name == ("cover" if is_shot else "charge")
+
+
+@pytest.mark.parametrize(("typed", "given"), [("Trip", "Prone"), ("shove", "Shove")])
+def test_trip_and_shove_are_standard_maneuvers(typed, given):
+    arena = Arena()
+    orc, elf = arena.npc("Orc", "Hit: attack"), arena.player("Elf")
+    maneuver = Maneuver(read_maneuver(typed, list_only=True), "force")
+    arena.act(orc, "Hit", elf, dice=[20], plugins=(maneuver,))
+    assert (labels(elf), points(elf)) == ([given], 30)
 
 
 @pytest.mark.parametrize(("kind", "harm"), [("boulder", 7), ("shot", 2)])

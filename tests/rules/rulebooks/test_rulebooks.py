@@ -8,19 +8,19 @@ from random import Random
 import pytest
 
 from bot.cli import main
-from rules.combat.decisions import Act
+from rules.combat.decisions import Act, TakeRest
 from rules.combat.engine import decide
 from rules.combat.events import Harmed, Resolved
 from rules.combat.odds import action_odds
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
-from rules.rulebooks.characters import made, rested, stat_texts
+from rules.rulebooks.characters import made, stat_texts
 from rules.rulebooks.compiled import move_of
 from rules.rulebooks.linking import Circumstances
 from rules.rulebooks.reader import SHIPPED, read_rulebook, shipped
 from rules.rulebooks.sheet import Action, Sheet
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
-from tests.rules.combat.arena import Arena, of_type
+from tests.rules.combat.arena import Arena, labels, of_type
 from tests.support.enumeration import enumerate_dice
 
 EXPECTED = json.loads((Path(__file__).parent / "expected.json").read_text())
@@ -188,10 +188,10 @@ def test_a_faulty_rulebook_is_refused_by_key_and_cause(old, new, said):
 
 
 def test_a_long_rest_refills_a_sheets_own_tracks_and_clears_conditions():
-    tired = sheet("HP 1/9, Slots 0/3\nConditions: Prone, Cursed")
-    assert rested(D20, tired, D20.rests[0], ScriptedDice([])) == sheet(
-        "HP 9/9, Slots 3/3\nConditions: Cursed"
-    )
+    arena = Arena()
+    tired = arena.outsider("Ada", "HP 1/9, Slots 0/3\nConditions: Prone, Cursed")
+    arena.do(TakeRest(tired, D20.rests[0]))
+    assert (tired.tracks, labels(tired)) == (sheet("HP 9/9, Slots 3/3").tracks, ["Cursed"])
 
 
 def test_stats_are_given_as_notation_for_other_rolls():
@@ -225,7 +225,7 @@ def test_a_line_that_is_not_understood_is_refused_by_number(line):
 
 
 def mangled(random, text):
-    for _ in range(random.randint(1, 3)):
+    for _ in range(random.choice([1, 1, 1, 2, 3])):
         at, other = random.randrange(len(text)), random.randrange(len(text))
         put = random.choice([*"\"'=[]{}(),.:#\n-+*/! d0", "", "9" * 30, text[other : other + 9]])
         text = text[:at] + put + text[at + random.choice([0, 1, 5]) :]

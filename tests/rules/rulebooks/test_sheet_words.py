@@ -17,7 +17,7 @@ from rules.rulebooks.sheet import Action, Condition, Gives, Track, Trigger
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
 from tests.rules.combat.arena import D20, Arena, d20_with
 
-BOOK = d20_with("[rests.short]\nclears = false\n[conditions.Stony]\nAC = 2")
+BOOK = d20_with("[conditions.Stony]\nAC = 2")
 USE = {"X_uses": 1}
 
 
@@ -162,8 +162,14 @@ def test_a_word_that_would_do_nothing_is_refused_by_line_and_name(line, said):
     [
         ('[conditions.X]\nincludes = ["Pron"]', "conditions.X.includes: there is no condition"),
         ('[conditions.X]\nresist = ["fire"]', "Did you mean resists?"),
-        ('[[triggers]]\nname = "T"\non = "noon"\ngives = "Prone"', "triggers[1].on"),
-        ('[[triggers]]\nname = "T"\non = "harmed"', "triggers[1]: say what it does"),
+        (
+            '[[triggers]]\nname = "T"\non = "noon"\ngives = "Prone"',
+            f"triggers[{len(D20.triggers) + 1}].on",
+        ),
+        (
+            '[[triggers]]\nname = "T"\non = "harmed"',
+            f"triggers[{len(D20.triggers) + 1}]: say what it does",
+        ),
         ('[[triggers]]\nname = "T"\non = "harmed"\nkind = "zap"', "“zap”"),
         ('[[triggers]]\nname = "T"\non = "harmed"\nkind = "heal"\nwith = { a = 1 }', "“a”"),
         ('[[triggers]]\nname = "T"\non = "harmed"\nkind = "heal"\nwhen = "this.x"', "no this.x"),
