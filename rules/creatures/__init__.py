@@ -8,6 +8,7 @@ from rules.creatures import cairn, fifth_edition, fight_sheets, old_school, own_
 from rules.creatures.draft import Creature, Draft, check_count
 from rules.creatures.fifth_edition.entries import SECTION
 from rules.creatures.page import Line, plain_lines
+from rules.creatures.rereading import reread
 from rules.names import name_key, unused_name
 from rules.refusal import Refusal
 from rules.rulebooks.model import Rulebook
@@ -17,12 +18,18 @@ from rules.saved_files import read_text
 from rules.tables.readers import cleaned
 from rules.workbooks import is_workbook, read_workbook
 
-__all__ = ["MAX_FILE_BYTES", "Bestiary", "Creature", "read_creatures", "starters"]
+__all__ = ["MAX_FILE_BYTES", "Bestiary", "Creature", "read_creatures", "reread", "starters"]
 
 MAX_FILE_BYTES = 8 * 2**20
 _MAX_LINES = 400_000
 _LAYOUTS = (fifth_edition, old_school, cairn, fight_sheets)
 _NAME = re.compile(r"[^\W\d_a-z][^.:!?]{0,70}(?<![,;]):?")
+_PHRASE = re.compile(r" [a-z]{4,} .*\b[a-z]{4,}")
+"""Two long words in lower case make a description, where a heading has given the name."""
+_GRADE = re.compile(
+    r"(?i)lesser|intermediate|greater|minor|major|young|adult|old|small|medium|large|huge|normal"
+)
+_FARTHEST_HEADING = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +95,9 @@ def _stat_blocks(lines: list[Line], name: str, warnings: list[str]) -> list[Crea
         level = lines[start].level
         end = next((n for n in range(stats.stop, end) if _ends_creature(lines[n], level)), end)
         title = own_name or (lines[start].text if start < stats.start else name)
+        if _GRADE.fullmatch(own_name):
+            above = reversed(lines[max(0, start - _FARTHEST_HEADING) : start])
+            title = " ".join([own_name, *[line.text for line in above if line.level][:1]])
         draft = Draft(title, lines[start].number)
         draft.keep(*(it.text for it in lines[start + 1 : stats.start]))
         creatures.append(
@@ -108,7 +118,8 @@ def _name_above(lines: list[Line], stats: int, floor: int) -> int:
     for index in range(stats - 1, max(floor, stats - 12) - 1, -1):
         line = lines[index]
         is_short = _NAME.fullmatch(line.text) and len(line.text.split()) <= 7
-        if line.level or (is_short and not fifth_edition.KIND.match(line.text)):
+        is_caption = index > floor and lines[index - 1].level and _PHRASE.search(line.text)
+        if line.level or (is_short and not (is_caption or fifth_edition.KIND.match(line.text))):
             return index
     return stats
 

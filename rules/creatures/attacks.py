@@ -5,15 +5,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules.creatures.draft import DAMAGE_TYPES, DICE
-from rules.rulebooks.sheet import Action
+from rules.rulebooks.sheet import Action, Gives
 
-_AMOUNT = rf"(?:(?<![a-z]){DICE}|\d{{1,2}}-\d{{1,3}}\b)"
+_AMOUNT = rf"(?:(?<![a-z]){DICE}(?: ?[x×] ?[1-9]0+\b)?|\d{{1,2}}-\d{{1,3}}\b)"
 _APART = re.compile(r"(?:[,;/]| or | and |\]| \+ (?=\d+ ))(?![^()]{0,80}\))")
 _OR = re.compile(r" or (?![^()]{0,80}\))")
 _VARYING = re.compile(r"\b(\d{1,2})(?: to | or |-)\d{1,2}(?= ?[x×] )")  # Of “2 or 4 ×”, the fewest.
 _NAMED = re.compile(
     r"(?:(\d{1,2})\b ?[x×]? ?)?(.*?)(?: ?[x×] ?(\d{1,2}))?(?: ([-+]\d{1,2})(?: to hit)?)?"
 )
+# A label that is repeated in its value, and the first name in “1 × talons or beak (1d2)”.
+_LEFT_OUT = re.compile(r"(?i)^att?k?:? |(?<=× )[a-z]+ or (?=[a-z]+ \()")
+_FLAT = r"(?<=\()\d{1,3}(?=\)| ?hp| \+| or \d+ ?hp)|(?<=\()(?=(?:by )?weapon)"
+_NATURAL = re.compile(r"\d{1,2} ?[x×] (?:bite|claw|gore|horn|hoof|tail|fist|sting|beak|talon)s?")
+_RIDER = r"(?:\+|plus|and) ?(poison|paralysis)\b"
+_RIDERS = {"poison": ("death", "Poisoned"), "paralysis": ("paralysis", "Paralysed")}
 _LONGEST = 500
 
 
@@ -21,13 +27,22 @@ class _Listed(NamedTuple):
     choice: int
     """Attacks with the same number are made together."""
     attack: Action
+    words: str = ""
+    """Those that give its damage."""
 
 
-def read_attacks(text: str, damages: str = "") -> list[list[Action]]:
+def read_attacks(
+    text: str, damages: str = "", *, hit_dice: int = 1, riders: bool = False
+) -> list[list[Action]]:
     """Return each choice of attacks that are made together, with `times` for how many of each.
 
     Only attacks with damage are given. It is in `damages` if it is listed apart from them.
+    With `riders`, poison and paralysis are old-school saves that follow a hit.
     """
+    text = _LEFT_OUT.sub("", text[:_LONGEST])
+    text = re.sub(
+        r"\b([1-9])(d\d+) per HD", lambda dice: f"{min(int(dice[1]) * hit_dice, 99)}{dice[2]}", text
+    )
     parts = [
         (choice, part.strip(" [."))
         for choice, words in enumerate(_OR.split(_VARYING.sub(r"\1", text[:_LONGEST])))
@@ -38,16 +53,23 @@ def read_attacks(text: str, damages: str = "") -> list[list[Action]]:
         named = [_Listed(choice, _named(part)) for choice, part in parts]
         listed = _paired(named, damages[:_LONGEST])
     else:
-        listed = [_Listed(choice, found) for choice, part in parts if (found := _with_damage(part))]
+        found = ((choice, _with_damage(part), part) for choice, part in parts)
+        listed = [_Listed(choice, attack, part) for choice, attack, part in found if attack]
+    for_all = re.search(rf"(?:, |all ){_RIDER}", damages[:_LONGEST])
     choices: dict[int, list[Action]] = {}
-    for choice, attack in listed:
+    for choice, attack, words in listed:
+        if riders and (rider := re.search(_RIDER, words) or for_all):
+            save, condition = _RIDERS[rider[1]]
+            values = {"save": f"target.{save}_save"}
+            attack = replace(attack, follow_up=Action("", "save", values, gives=Gives(condition)))
         choices.setdefault(choice, []).append(attack)
     return list(choices.values())
 
 
 def _with_damage(part: str) -> Action | None:
-    amount = re.search(rf"{_AMOUNT}|(?<=\()\d{{1,3}}(?=\)| hp| \+)|(?<=\()(?=(?:by )?weapon)", part)
-    if not amount:
+    if not (amount := re.search(f"{_AMOUNT}|{_FLAT}", part)):
+        return _named(part) if _NATURAL.fullmatch(part) else None
+    if part[amount.end() :].startswith(" hull"):
         return None
     action = _named(
         part[: amount.start()].rstrip(" (:").rpartition(": ")[2] or part[amount.end() :]
@@ -69,7 +91,7 @@ def _paired(attacks: list[_Listed], damages: str) -> list[_Listed]:
     """Give each damage to the attack that it names, or else to the next in order."""
     blows = [
         _Listed(choice, replace(attack, times=1))
-        for choice, attack in attacks
+        for choice, attack, _ in attacks
         for _ in range(min(attack.times, 20))
     ]
     pieces = [piece for piece in _APART.split(damages) if re.match(rf" ?\d|.*{_AMOUNT}", piece)]
@@ -83,11 +105,11 @@ def _paired(attacks: list[_Listed], damages: str) -> list[_Listed]:
         named = _named_in(piece, attacks)
         # A damage that no attack is left for is a choice of its own, unless none were listed.
         spare = _Listed(-index if attacks or "/" not in damages else 0, Action("", "attack"))
-        choice, attack = named or (in_order[index] if index < len(in_order) else spare)
+        choice, attack, _ = named or (in_order[index] if index < len(in_order) else spare)
         amount = re.search(_AMOUNT, piece) or re.search(r"\d{1,3}", piece)
         damage = {"damage": _dice(amount[0])} if amount else {}
         if not (named and any(earlier.attack.name == attack.name for earlier in paired)):
-            paired.append(_Listed(choice, replace(attack, values=attack.values | damage)))
+            paired.append(_Listed(choice, replace(attack, values=attack.values | damage), piece))
     return paired
 
 
@@ -104,7 +126,7 @@ def _named_in(piece: str, attacks: list[_Listed]) -> _Listed | None:
 def _dice(amount: str) -> str:
     """Old modules write damage as its range: 2-8 is 2d4, and 2-7 is 1d6+1."""
     if not re.fullmatch(r"\d+-\d+", amount):
-        return amount.replace(" ", "")
+        return re.sub("[x×]", "*", amount.replace(" ", ""))
     low, high = map(int, amount.split("-"))
     fits = [
         (abs(low - count), count, sides)

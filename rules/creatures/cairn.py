@@ -14,6 +14,10 @@ _STAT = re.compile(
 _WEAPON = re.compile(
     r"(?:^|,| or | and ) ?([^,()]{1,60}?) ?\((1?d\d{1,2}(?: ?\+ ?1?d\d{1,2}){0,3})([^()]*)\)"
 )
+_ABILITY = re.compile(
+    r"^[A-Z][\w' -]{1,30}: |\b(?:STR|DEX|WIL|HP|Armou?r)\b|(?i:\b(?:saves?|damage|enhanced"
+    r"|impaired|immune|unharmed|regenerat\w+|spell\w*|paraly\w+)\b)"
+)
 _LONGEST = 400
 
 
@@ -49,4 +53,10 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     if not is_understood or _STAT.sub("", others).strip(" ,."):
         draft.keep(whole)
     draft.keep(*(line.text for line in rest))
+    draft.reminders += abilities_in(draft.notes)
     return draft.finished(shipped("cairn"))
+
+
+def abilities_in(notes: list[str]) -> list[str]:
+    """Return the lines that name a special ability, or that speak of a rule of the game."""
+    return [text for text in notes if _ABILITY.search(text[:1000])]

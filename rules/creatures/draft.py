@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from rules.clash.heroes import Hero
 from rules.clash.sheets import write_lines
-from rules.creatures.equipping import Repertoire, equipped
+from rules.creatures.equipping import Repertoire, UseLimit, equipped
+from rules.creatures.reminders import as_reminders
 from rules.dice.formulas import is_name, parse_formula
 from rules.mma.sheet import Sheet as FighterScores
 from rules.names import salvaged_name
 from rules.refusal import Refusal
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import MAX_LABEL, MAX_NOTES, MAX_STATS, Sheet, stat_key
+from rules.rulebooks.sheet import MAX_LABEL, MAX_NOTES, MAX_STATS, Sheet, look_up, stat_key
 from rules.rulebooks.sheet_text import write_sheet
 from rules.tables.inline import expression_in
 
@@ -67,6 +68,8 @@ class Draft:
     """The sheet's `resists`, `immune` and `vulnerable`."""
     hp_dice: str = ""
     notes: list[str] = field(default_factory=list)
+    reminders: list[str] = field(default_factory=list)
+    """What bears on a fight and is left to the GM."""
     warnings: list[str] = field(default_factory=list)
 
     def keep(self, *texts: str) -> None:
@@ -83,13 +86,21 @@ class Draft:
         if (
             not (is_name(name) and formula.isascii())
             or len(name) > MAX_LABEL
-            or len(self.stats) >= MAX_STATS
+            or len(self.stats) + len(self.repertoire.tracks) >= MAX_STATS
         ):
             return False
         self.stats[next((it for it in self.stats if stat_key(it) == stat_key(name)), name)] = (
             formula
         )
         return True
+
+    def set_track(self, name: str, limit: UseLimit) -> bool:
+        """Give it a full track, and return False if there is no room for one."""
+        tracks = self.repertoire.tracks
+        is_stat = look_up(self.stats, name) is not None
+        if is_stat or len(self.stats) + len(tracks) >= MAX_STATS:
+            return False
+        return look_up(tracks, name) is None and tracks.setdefault(name, limit) is limit
 
     @property
     def title(self) -> str:
@@ -106,11 +117,12 @@ class Draft:
         )
         sheet = Sheet(self.title, self.stats, resists=resists, immune=immune, vulnerable=vulnerable)
         sheet = equipped(book, sheet, self.repertoire, self.warnings)
-        if not sheet.actions:
+        if all(action.trigger for action in sheet.actions):
             self.warnings.append("no attack was understood")
-        sheet = replace(sheet, notes=notes[: MAX_NOTES - 1].strip())
+        reminders = as_reminders(self.reminders, book)
+        sheet = replace(sheet, notes=notes[: MAX_NOTES - 1].strip(), reminders=reminders)
         hp_dice = self.hp_dice if expression_in(self.hp_dice) else ""
-        return Creature(sheet, book.name, hp_dice, tuple(self.warnings))
+        return Creature(sheet, book.name, hp_dice, tuple(dict.fromkeys(self.warnings)))
 
 
 def check_count(creatures: int) -> None:

@@ -15,6 +15,7 @@ from rules.rulebooks.sheet import (
     MAX_ROUTINE_LENGTH,
     MAX_ROUTINES,
     MAX_STATS,
+    MAX_TRAITS,
     Action,
     Sheet,
     Track,
@@ -43,6 +44,10 @@ class Repertoire:
     actions: list[Action] = field(default_factory=list)
     limits: dict[int, UseLimit] = field(default_factory=dict)
     routines: list[tuple[int, ...]] = field(default_factory=list)
+    traits: list[str] = field(default_factory=list)
+    """What it takes from the library, as `Has:` lists it."""
+    tracks: dict[str, UseLimit] = field(default_factory=dict)
+    """Those that several actions or spells draw on."""
 
     def add(self, action: Action, limit: UseLimit | None = None) -> int:
         """Add an action, and return its index."""
@@ -64,18 +69,20 @@ class Repertoire:
 
 def equipped(book: Rulebook, sheet: Sheet, repertoire: Repertoire, warnings: list[str]) -> Sheet:
     """Return the sheet with those of the actions that work, and add a warning for any other."""
+    for track, shared in repertoire.tracks.items():
+        sheet = _with_track(sheet, track, shared)
     actions: dict[str, Action] = {}
     names: dict[int, str] = {}
     leading = {routine[0] for routine in repertoire.routines if len(routine) > 1}
     for index, action in enumerate(repertoire.actions[:MAX_ACTIONS]):
-        name = _plain_name(action.name)
+        name = plain_name(action.name)
         if index in leading and _cannot_lead_a_routine(name, book, sheet):
             name = f"Its {name}"
         name = unused_name(name, actions)
         follow_up = action.follow_up and replace(action.follow_up, name=name)
         action = replace(action, name=name, follow_up=follow_up)
         try:
-            check_action(book, sheet, action)
+            check_action(book, replace(sheet, actions=tuple(actions.values())), action)
             if limit := repertoire.limits.get(index):
                 sheet, action = _limited(sheet, action, limit)
         except Refusal as refusal:
@@ -85,10 +92,11 @@ def equipped(book: Rulebook, sheet: Sheet, repertoire: Repertoire, warnings: lis
     if len(repertoire.actions) > MAX_ACTIONS:
         warnings.append(f"only its first {MAX_ACTIONS} actions are kept")
     routines = _named_routines(repertoire.routines, names, warnings)
-    return replace(sheet, actions=tuple(actions.values()), routines=routines)
+    traits = tuple(dict.fromkeys(repertoire.traits))[:MAX_TRAITS]
+    return replace(sheet, actions=tuple(actions.values()), routines=routines, traits=traits)
 
 
-def _plain_name(typed: str) -> str:
+def plain_name(typed: str) -> str:
     name = salvaged_name(re.sub(r"[^\w' -]|(?<!\w)-|-(?!\w)", " ", typed), MAX_LABEL - 15)
     name = f"Its {name}" if _STARTS_ANOTHER_LINE.match(name) else name
     return "Strike" if name.lower() in ("", "attack") else name[0].upper() + name[1:]
@@ -108,14 +116,18 @@ def _cannot_lead_a_routine(name: str, book: Rulebook, sheet: Sheet) -> bool:
 
 def _limited(sheet: Sheet, action: Action, limit: UseLimit) -> tuple[Sheet, Action]:
     """Return the sheet with a track for the action's uses, and the action with its cost."""
-    track = uses_track(_plain_name(limit.shared_as) if limit.shared_as else action.name)
+    track = uses_track(plain_name(limit.shared_as) if limit.shared_as else action.name)
     track = next((name for name in sheet.tracks if stat_key(name) == stat_key(track)), track)
     if track not in sheet.tracks:
         if len(sheet.stats) + len(sheet.tracks) >= MAX_STATS:
             raise Refusal("the sheet has no room to count its uses")
-        sheet = sheet.with_track(track, Track(limit.uses, limit.uses))
-        sheet = replace(sheet, refills={**sheet.refills, track: limit.refill})
-    return sheet, replace(action, costs={track: 1})
+        sheet = _with_track(sheet, track, limit)
+    return sheet, replace(action, costs={**action.costs, track: 1})
+
+
+def _with_track(sheet: Sheet, name: str, limit: UseLimit) -> Sheet:
+    sheet = sheet.with_track(name, Track(limit.uses, limit.uses))
+    return replace(sheet, refills={**sheet.refills, name: limit.refill}) if limit.refill else sheet
 
 
 def _named_routines(

@@ -4,8 +4,10 @@ import re
 
 from rules.creatures.attacks import read_attacks
 from rules.creatures.draft import DICE, Creature, Draft
+from rules.creatures.old_school_saves import has_five_saves, saves_in
 from rules.creatures.page import Line
 from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet import Action
 
 _LABELS = {
     "AC": r"AC|Armou?r Class",
@@ -27,6 +29,21 @@ _LABEL = re.compile(
     rf"(?:^|(?<=[,;:(.] )|(?<=[,;:(])|(?<=[\d)\]'] )(?=[A-Z#]))(?i:{_ANY})(?::| |$) ?"
 )
 _AC = re.compile(r"(?i)\b(?:AC|Armou?r Class)\b:? ?-?\d")
+_SPECIAL = re.compile(r"(?i:\bSpecial(?: Attacks| Defenses)?:|(?-i:\bS[AD]\b:?)) ([^;]+)")
+_NAMED_ABILITY = re.compile(r"[A-Z][\w' ;/-]{1,40}: ")
+_RULE_WORDS = (
+    r"\bsav(?:es?|ing throws?)\b|\bimmun|regenerat|paraly[sz]|petrif|\bdrain|(?:un)?harmed"
+    r"|\bdamage\b|\bto hit\b|(?:can only|only) be (?:hit|harmed|hurt)"
+)
+_A_RULE = re.compile(_RULE_WORDS, re.I)
+_IN_A_FIGHT = re.compile(
+    rf"(?i)(?!(?:leaders?|treasure|hoard|lair|guard\w*|king|chief\w*|females\w*|pets)\b)^.*"
+    rf"(?:{_RULE_WORDS}|\battack|poison|breath|spell|initiative|morale|invisib|\bhit\b|\bround)"
+)
+_UNUSUAL_SAVE = re.compile(
+    r"(?i)\bsav\w+ (?:throw )?(?:vs\.?|versus) (?:poison|paraly\w+),? (?:with|at) (?:an? )?[-+\w]"
+)
+_PLAIN_WORDS = {"weapon", "per", "each", "and", "hit", "att", "attack", "attacks", "damage"}
 _LONGEST = 600
 _BLOCK = 25
 
@@ -60,15 +77,60 @@ def name_in(text: str) -> str:
 
 def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     fields = _fields(stats)
-    _read_armor(draft, fields, " ".join(line.text for line in stats))
-    _read_hit_dice(draft, fields)
-    for key, stat in (("morale", "morale"), ("save", "saving_throw")):
-        if found := re.match(r"\d{1,2}(?=$|\+| \()", fields.get(key, "")):
-            draft.set_stat(stat, found[0])
-    for attacks in read_attacks(fields.get("attacks", ""), fields.get("damage", "")):
-        draft.repertoire.add_routine(attacks)
+    counts_upwards = _read_armor(draft, fields, " ".join(line.text for line in stats))
+    hit_dice = _read_hit_dice(draft, fields)
+    if morale := re.match(r"\d{1,2}(?=$|\+| \()", fields.get("morale", "")):
+        draft.set_stat("morale", morale[0])
+    saves = saves_in(fields.get("save", ""), hit_dice, is_basic_fantasy=counts_upwards)
+    for name, needed in saves.items():
+        draft.set_stat(name, str(needed))
+    if not saves:
+        draft.warnings.append("its saving throws are not known, so it has the rulebook's default")
+    prose = " ".join(line.text for line in rest[:_BLOCK])
+    _read_attacks(draft, fields, hit_dice, has_usual_saves=not _UNUSUAL_SAVE.search(prose))
+    draft.reminders += _abilities_in([*stats, *rest][: 4 * _BLOCK])
     draft.keep(*(line.text for line in (*stats, *rest)))
     return draft.finished(shipped("old-school"))
+
+
+def _read_attacks(
+    draft: Draft, fields: dict[str, str], hit_dice: int, *, has_usual_saves: bool
+) -> None:
+    listed, damages = fields.get("attacks", ""), fields.get("damage", "")
+    names = ""
+    for attacks in read_attacks(listed, damages, hit_dice=hit_dice, riders=has_usual_saves):
+        draft.repertoire.add_routine([_as_breath(attack) or attack for attack in attacks])
+        names += " ".join(f" {attack.name.lower()}" for attack in attacks)
+        draft.warnings += [
+            f"its {attack.name} has no damage, so it has the rulebook's default"
+            for attack in attacks
+            if "damage" not in attack.values and "weapon" not in f"{attack.name} {damages}".lower()
+        ]
+    words = set(re.findall(r"[a-z]{3,}", f"{listed} {damages}".lower())) - _PLAIN_WORDS
+    if any(word.removesuffix("s") not in names for word in words):
+        draft.reminders.append(f"Attacks. {'; '.join(filter(None, (listed, damages)))}")
+
+
+def _as_breath(attack: Action) -> Action | None:
+    """A breath makes no attack roll. Its target saves for half."""
+    if "breath" not in attack.name.lower() or "damage" not in attack.values:
+        return None
+    values = {"save": "target.breath_save", "damage": attack.values["damage"], "half": "1"}
+    return Action(attack.name, "save", values, times=attack.times)
+
+
+def _abilities_in(lines: list[Line]) -> list[str]:
+    """Return the named abilities that bear on a fight, and such sentences from any prose."""
+    abilities = []
+    for line in lines:
+        if special := _SPECIAL.search(line.text[:_LONGEST]):
+            abilities += [special[0]] * (special[1].lower() not in ("nil", "none"))
+        elif _NAMED_ABILITY.match(line.text) and not _is_stats(line):
+            abilities += [line.text] * bool(_IN_A_FIGHT.search(line.text))
+        elif not (_is_stats(line) or _AC.search(line.text[:_LONGEST])):
+            sentences = re.split(r"(?<=\.) (?<!vs\. )(?=[A-Z])", line.text)
+            abilities += [" ".join(filter(_A_RULE.search, sentences))]
+    return abilities
 
 
 def _is_stats(line: Line) -> bool:
@@ -95,27 +157,30 @@ def _fields(lines: list[Line]) -> dict[str, str]:
     return fields
 
 
-def _read_armor(draft: Draft, fields: dict[str, str], text: str) -> None:
+def _read_armor(draft: Draft, fields: dict[str, str], text: str) -> bool:
+    """Return whether it is given only as a number that counts upwards, as in Basic Fantasy."""
     found = re.match(r"(-?\d{1,3})(?: ?[\[/] ?(-?\d{1,3}))?", fields["AC"])
     assert found
     first, second = int(found[1]), int(found[2] or 0)
     if found[2] and ("[" in found[0] or first + second in (19, 20)):
         draft.set_stat("AC", str(max(first, second) if first > 9 or second > 10 else second))
-        return
+        return False
     is_basic_fantasy = "No. of Attacks" in text and "Save As" in text
     is_old = "THAC0" in fields or bool(re.search(r"(?i)# ?AT", text))
     downwards = first < 10 + is_old and not is_basic_fantasy and (is_old or "HD" in fields)
     draft.set_stat("AC", str(19 - first if downwards else first))
     if downwards:
         draft.warnings.append(f"AC {first} counts downwards, so it is {19 - first} here")
+    return not downwards
 
 
-def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> None:
+def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> int:
+    """Return how many it has."""
     text = fields.get("HD", "")
     found = re.match(r"(\d{1,2})(?: ?([-+]) ?(\d{1,2})\b)?", text)
     dice, sign, extra = (int(found[1]), found[2] or "", int(found[3] or 0)) if found else (1, "", 0)
     fixed = re.match(r"\d{1,4}", fields.get("HP", "")) or re.match(r"\d{1,4}(?= ?h[pi])", text)
-    if re.match(r"\d+ to \d", text) or (sign == "-" and extra > dice):
+    if re.match(r"\d+ (?:to|/) \d", text) or (sign == "-" and extra > dice):
         sign, extra = "", 0
         draft.warnings.append(f"its hit dice vary, so the lowest, {dice}, is used")
     if rolled := re.match(rf"(?:\S+ \()?({DICE})", text):
@@ -128,16 +193,20 @@ def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> None:
     if not draft.set_stat("HP", fixed[0] if fixed else hp):
         draft.warnings.append("its hit points were not understood")
     draft.hp_dice = hp if fixed and "HP" in fields and text else ""
-    _read_bonus(draft, fields, dice)
+    _read_bonus(draft, fields, dice, has_more=sign == "+")
+    return dice
 
 
-def _read_bonus(draft: Draft, fields: dict[str, str], hit_dice: int) -> None:
+def _read_bonus(draft: Draft, fields: dict[str, str], hit_dice: int, *, has_more: bool) -> None:
     thac0, hd = fields.get("THAC0", ""), fields.get("HD", "")
     stated = re.search(r"[\[(]([-+]?\d{1,2})[\])]", thac0) or re.search(r"\((\+\d{1,2})\)", hd)
     if stated := stated or re.match(r"([-+]?\d{1,2})\b", fields.get("bonus", "")):
         draft.set_stat("attack", stated[1])
     elif needed := re.match(r"\d{1,2}\b", thac0):
         draft.set_stat("attack", str(19 - int(needed[0])))
+    elif hd and has_five_saves(fields.get("save", "")):
+        rank = hit_dice + has_more  # The attack table of Old-School Essentials
+        draft.set_stat("attack", str(max(0, min(rank - 1, 3 + rank // 2, 14))))
     elif hd:
         # One for each hit die up to 8, and then more slowly, as Basic Fantasy has it.
         draft.set_stat("attack", str(min(hit_dice, 4 + hit_dice // 2)))

@@ -8,6 +8,7 @@ from rules.creatures.fifth_edition.defences import read_defences
 from rules.creatures.fifth_edition.entries import ENTRY, SECTION
 from rules.creatures.page import Line
 from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet import Action
 
 KIND = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b.*(?:,|aligned|alignment)")
 _ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
@@ -20,6 +21,8 @@ _LABEL = re.compile(
     r"|(?:Damage |Condition )?(?:Resistances?|Immunit(?:y|ies)|Vulnerabilit(?:y|ies))|Languages"
     r"|Challenge|CR|Proficiency Bonus)\b(?!\.):? ?(.*)"
 )
+_FIRST_RISE = 5
+"""The challenge at which proficiency and cantrips first grow."""
 _BONUS = re.compile(r"([A-Za-z][A-Za-z ]{1,30}?) ?([-+] ?\d{1,2})\b")
 
 
@@ -48,13 +51,24 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     draft.set_stat("HP", hp[1])
     draft.hp_dice = (hp[2] or "").replace(" ", "")
     draft.keep(*(line.text for line in stats if re.search(r"\([^\d)]|Speed", line.text)))
-    labelled, scores, body = _sorted(rest)
+    return read_below_hit_points(draft, rest, head)
+
+
+def read_below_hit_points(
+    draft: Draft, lines: list[Line], head: str = "", known: tuple[Action, ...] = ()
+) -> Creature:
+    """`known` are actions that it has already, whose entries may be missing from the lines."""
+    labelled, scores, body = _sorted(lines)
     _read_scores(draft, scores)
+    for text in draft.notes[:3]:
+        if KIND.match(text) and (sort := re.search(r"(?i)\b(?:undead|fiend)\b", text[:60])):
+            draft.set_stat(sort[0].lower(), "1")
     if initiative := re.search(r"Initiative:? ([-+]\d{1,2})\b", " ".join([head, *labelled])):
         draft.set_stat("initiative", initiative[1])
     for text in labelled:
         _read_labelled(draft, text)
-    read_actions(draft, body)
+    read_actions(draft, body, known)
+    _read_challenge(draft, " ".join(labelled))
     return draft.finished(shipped("d20"))
 
 
@@ -79,6 +93,7 @@ def _sorted(lines: list[Line]) -> tuple[list[str], str, list[Line]]:
 
 def _read_scores(draft: Draft, text: str) -> None:
     """Either "STR DEX … 15 (+2) 8 (-1) …", or "STR 15 +2 +4 DEX …" with modifiers and saves."""
+    text = re.sub(rf"(?i)\b({_ABILITY}(?: \d{{1,2}})?) \1\b", r"\1", text)  # A cell copied twice
     beside = re.findall(
         rf"({_ABILITY}):? ?(\d{{1,2}})\b(?: ([-+]?\d+) ([-+]?\d+)\b)?", text.upper()
     )
@@ -93,6 +108,16 @@ def _read_scores(draft: Draft, text: str) -> None:
         draft.set_stat(name, score)
         if save and int(save[:4]) != int(modifier[:4]):
             draft.set_stat(f"{name}_save", save[:4])
+
+
+def _read_challenge(draft: Draft, labelled: str) -> None:
+    """Its challenge sets its proficiency, and stands in for the level of an innate caster."""
+    if found := re.search(r"\b(?:Challenge|CR)(?: Rating)?:? (\d{1,2})\b(?!/)", labelled):
+        challenge, is_caster = int(found[1]), "spell_mod" in draft.stats
+        if challenge >= _FIRST_RISE or "Level" in draft.stats:
+            draft.set_stat("proficiency", str(2 + max(challenge - 1, 0) // 4))
+        if challenge >= _FIRST_RISE and is_caster and "Level" not in draft.stats:
+            draft.set_stat("Level", str(challenge))
 
 
 def _read_labelled(draft: Draft, text: str) -> None:

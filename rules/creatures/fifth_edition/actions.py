@@ -1,153 +1,168 @@
-"""Reads a stat block's entries as actions, each with its budget and its limit on uses."""
+"""Sorts a stat block's entries by what they are, and has each sort read."""
 
 import re
 from dataclasses import replace
 
 from rules.creatures.draft import Draft
-from rules.creatures.equipping import UseLimit
-from rules.creatures.fifth_edition.conditions import condition_in
-from rules.creatures.fifth_edition.damage import DAMAGE, damage_formula, usual_damage
-from rules.creatures.fifth_edition.entries import ENTRY, SECTION, paragraphs, sentences, stems
+from rules.creatures.equipping import UseLimit, plain_name
+from rules.creatures.fifth_edition import legendary
+from rules.creatures.fifth_edition.charges import read_charge, read_riders
+from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage
+from rules.creatures.fifth_edition.effects import ATTACK, Effect, effect_of
+from rules.creatures.fifth_edition.entries import SECTION, Entry, entry_in, paragraphs, stems
+from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more
 from rules.creatures.fifth_edition.multiattack import read_multiattack
 from rules.creatures.fifth_edition.options import Option
 from rules.creatures.fifth_edition.provisos import needs_a_state
-from rules.creatures.fifth_edition.saves import area_in, save_in
+from rules.creatures.fifth_edition.spells import read_spellcasting
+from rules.creatures.fifth_edition.traits import read_trait
 from rules.creatures.page import Line
+from rules.names import name_key, unused_name
 from rules.rulebooks.sheet import MAX_ACTIONS, Action
 
-_LONGEST = 3_000
-_ATTACK = re.compile(
-    r"(?i)(?P<reach>Melee or Ranged|Melee|Ranged)(?P<means> Weapon| Spell)? Attack(?: Roll)?[:.]? ?"
-    r"(?P<bonus>[-+] ?\d{1,2})\b.{0,300}?\bHit[:.] ?"
-)
-_PLAIN_ATTACK = re.compile(r"\d(?: to hit)?, reach 5 f\w+\.?(?:, one \w+\.)? Hit")
-_MAGIC_WEAPONS = re.compile(r"^Magic Weapons\b|\battacks (?:are|count as) magical")
-_LEGENDARY = re.compile(r"(?i)can take \w+ legendary actions|Legendary Action Uses")
 _HEADS = re.compile(r"\bhas (\w+) heads")
-# The entries of any other section, such as legendary actions, are not for the creature's turn.
-_BUDGETS = {
-    "trait": None,
-    "action": None,
-    "bonus action": ("bonus action",),
-    "reaction": ("reaction",),
-}
+_ON_ITS_TURN = ("action", "bonus action", "reaction")
+_MOST_ENTRIES = 2 * MAX_ACTIONS
+"""Of each sort. Any more stay in the notes."""
 
 
-def read_actions(draft: Draft, lines: list[Line]) -> None:
+def read_actions(draft: Draft, lines: list[Line], known: tuple[Action, ...] = ()) -> None:
+    """`known` are actions that it has already, whose entries may be missing from the lines."""
     texts = paragraphs(lines)
-    has_magic_weapons = any(_MAGIC_WEAPONS.search(text) for text in texts)
-    reader = _EntryReader(draft, has_magic_weapons)
+    has_heading = any(re.fullmatch(r"(?i)actions?:?", text) for text in texts)
+    reader = _EntryReader(draft, None if has_heading else {action.name for action in known})
     for text in texts:
         if not reader.read(text):
             draft.keep(text.title() if SECTION.fullmatch(text) else text)
+    options = _with_known(draft, reader.options[:_MOST_ENTRIES], known)
     heads = next(filter(None, map(_HEADS.search, texts)), None)
     for multiattack in reader.multiattacks[:2]:
         if heads:
             multiattack = re.sub(
                 r"as many ([\w ]{1,40}) as it has heads", rf"{heads[1]} \1", multiattack
             )
-        read_multiattack(draft, multiattack, reader.options[: 2 * MAX_ACTIONS])
+        read_multiattack(draft, multiattack, options)
+    for entry, effect in reader.effects[:_MOST_ENTRIES]:
+        _read_what_is_left(draft, entry, effect, options)
+    for entry in reader.others[:_MOST_ENTRIES]:
+        is_read = read_spellcasting(draft, entry) or read_trait(draft, entry)
+        if not (is_read or read_charge(draft, entry, options)) and bears_on_a_fight(entry):
+            draft.reminders.append(entry.whole)
+    uses = next(filter(None, map(legendary.USES.search, texts)), None)
+    count = "".join(uses.groups("")) if uses else ""
+    legendary.read_legendary(draft, reader.legendary[:_MOST_ENTRIES], options, count)
 
 
 class _EntryReader:
-    """Reads one creature's paragraphs, in order."""
+    """Reads one creature's paragraphs in order, and sets aside those that can name a later one."""
 
-    def __init__(self, draft: Draft, has_magic_weapons: bool) -> None:
-        self._draft, self._has_magic_weapons = draft, has_magic_weapons
+    def __init__(self, draft: Draft, action_names: set[str] | None) -> None:
+        """`action_names` is given if no heading says where the actions start."""
+        self._draft, self._action_names = draft, action_names
         self._section = "trait"
         self._group: UseLimit | None = None
         """The limit of an entry such as Breath Weapons, which is for the entries under it."""
         self.multiattacks: list[str] = []
         self.options: list[Option] = []
+        self.effects: list[tuple[Entry, Effect]] = []
+        self.others: list[Entry] = []
+        self.legendary: list[Entry] = []
 
     def read(self, text: str) -> bool:
-        """Return whether the sheet now says all that the paragraph does."""
+        """Return whether the notes can do without the paragraph."""
         if heading := SECTION.fullmatch(text):
             self._section, self._group = heading[1].lower().removesuffix("s"), None
             return self._section in ("trait", "action")
-        entry = ENTRY.match(text)
-        is_whole = bool(entry and self._section in _BUDGETS and self._read_entry(entry))
-        if self._section != "trait" and _LEGENDARY.search(text):
+        entry, is_whole = entry_in(text, self._section), False
+        if entry and self._section == "trait" and self._starts_the_actions(entry):
+            entry, self._section = entry._replace(section="action"), "action"
+        if self._section in ("trait", *_ON_ITS_TURN, "legendary action"):
+            is_whole = bool(entry and self._read_entry(entry))
+        elif self._section != "regional effect":
+            self._draft.reminders.append(f"{self._section.capitalize()}, {text}")
+        if self._section != "trait" and legendary.USES.search(text):
             self._section = "legendary action"  # Its heading was lost in the copying.
         return is_whole
 
-    def _read_entry(self, entry: re.Match[str]) -> bool:
-        name, brackets = entry["name"], entry["limit"] or ""
-        text = entry.string[entry.end() :][:_LONGEST]
-        if name.lower().replace("-", "") == "multiattack":
-            self.multiattacks.append(text)
+    def _starts_the_actions(self, entry: Entry) -> bool:
+        if self._action_names is None:
             return False
-        if re.search(r"(?i)costs \d actions", brackets):
+        is_known = plain_name(entry.name) in self._action_names
+        is_done = (entry.limit or not entry.is_passive) and effect_of(entry)
+        return bool(is_known or is_done or _is_multiattack(entry) or ATTACK.search(entry.text))
+
+    def _read_entry(self, entry: Entry) -> bool:
+        if entry.section == "legendary action" or re.search(r"(?i)costs \d act", entry.brackets):
+            self.legendary.append(entry)
             return False
-        if self._group and set(stems(name)).isdisjoint(stems(self._group.shared_as)):
+        if _is_multiattack(entry):
+            self.multiattacks.append(entry.text)
+            return False
+        if self._group and set(stems(entry.name)).isdisjoint(stems(self._group.shared_as)):
             self._group = None
-        limit = _limit_in(brackets)
-        attack = _ATTACK.search(text)
-        action, targeting = self._attack(name, attack) if attack else self._save(name, text)
-        if action is None:
-            self.options.append(Option(name))
-            if limit:
-                self._group = limit._replace(shared_as=name)
+        is_an_action = entry.section != "trait" or ATTACK.search(entry.text)
+        if effect := effect_of(entry) if is_an_action else None:
+            return self._add(entry, effect)
+        if re.search(r"\bto hit,|Attack Roll:", entry.text):
+            self._draft.warnings.append(f"{entry.name} was not understood, and is in its notes")
+        self.options.append(Option(entry.name))
+        if entry.limit:
+            self._group = entry.limit._replace(shared_as=entry.name)
+        if not re.search(r"uses one of the following[\w ]*[.:]?$", entry.text):
+            self.others.append(entry)
+        return False
+
+    def _add(self, entry: Entry, effect: Effect) -> bool:
+        limit, is_conditional = entry.limit or self._group, needs_a_state(effect.targeting)
+        if is_conditional and (limit or entry.budget == ("bonus action",)):
+            # The autopilot uses these whenever it can pay, whoever the target is.
+            self._draft.reminders.append(entry.whole)
             return False
-        limit = limit or self._group
-        budget = _BUDGETS["bonus action" if text.startswith("As a bonus action") else self._section]
-        is_conditional = needs_a_state(targeting)
-        if is_conditional and (limit or budget == ("bonus action",)):
-            return False  # The autopilot uses these whenever it can pay, whoever the target is.
-        index = self._draft.repertoire.add(replace(action, budget=budget), limit)
-        if budget is None:
-            reach = attack["reach"].lower() if attack else ""
-            works_once = bool(re.search(r"\bis immune to\b", text)) and not attack
-            self.options.append(Option(name, None if is_conditional else index, reach, works_once))
-        return bool(attack and not brackets and _is_plain(attack))
-
-    def _save(self, name: str, text: str) -> tuple[Action | None, str]:
-        """Return the action, if there is one, and the words that say whom it is for."""
-        if re.search(r"\bto hit\b|Attack Roll:", text):
-            self._draft.warnings.append(f"{name} was not understood, and is in its notes")
-        elif self._section != "trait" and (save := save_in(text)):
-            area, most = area_in(save.targeting)
-            return replace(save.action, name=name, area=area, most_targets=most), save.targeting
-        return None, ""
-
-    def _attack(self, name: str, attack: re.Match[str]) -> tuple[Action | None, str]:
-        """Return the action, if there is one, and the words that say whom it is for."""
-        hit = usual_damage(attack.string[attack.end() :])
-        damage = DAMAGE.match(hit)
-        if not damage and re.match(r"\d", hit):
-            self._draft.warnings.append(
-                f"the damage of {name} was not understood, and is in its notes"
+        index = self._draft.repertoire.add(replace(effect.action, budget=entry.budget), limit)
+        self.effects.append((entry, effect))
+        if entry.budget is None:
+            option = Option(
+                entry.name,
+                index,
+                effect.reach,
+                works_once=not effect.reach and bool(re.search(r"\bis immune to\b", entry.text)),
+                spares_held="not grappled" in effect.targeting.lower(),
+                is_conditional=is_conditional,
             )
-            return None, ""
-        bonus = int(attack["bonus"].replace(" ", ""))
-        values = {"bonus": str(bonus), "damage": damage_formula(damage)}
-        if attack["reach"].lower() == "ranged":
-            values["ranged"] = "1"
-        is_magical = self._has_magic_weapons or (attack["means"] or "").lower() == " spell"
-        metals = [tag for tag in ("silvered", "adamantine") if tag in name.lower()]
-        action = Action(name, "attack", values, tags=(*["magical"] * is_magical, *metals))
-        return _with_rider(action, hit[damage.end() if damage else 0 :]), attack[0]
+            self.options.append(option)
+        return effect.is_plain
 
 
-def _with_rider(attack: Action, rider: str) -> Action:
-    """Return the attack with the condition and the save that follow its damage."""
-    save = save_in(rider, after_a_hit=True)
-    gives = condition_in(sentences(re.split(r"(?i)\bsav(?:e|ing throw)\b", rider)[0]))
-    if gives and gives.condition == "Grappled" and not save:
-        return replace(attack, follow_up=Action(attack.name, gives=gives))
-    return replace(attack, gives=gives, follow_up=save.action if save else None)
+def _is_multiattack(entry: Entry) -> bool:
+    return entry.name.lower().replace("-", "") == "multiattack"
 
 
-def _is_plain(attack: re.Match[str]) -> bool:
-    hit = attack.string[attack.end() :].rstrip(". ")
-    return bool(_PLAIN_ATTACK.search(attack[0]) and DAMAGE.fullmatch(hit) and " or " not in hit)
+def _with_known(draft: Draft, options: list[Option], known: tuple[Action, ...]) -> list[Option]:
+    """Return the options with the known attacks that have no entry, in the known order."""
+    read: set[str] = set()
+    for action in draft.repertoire.actions:
+        read.add(name_key(unused_name(plain_name(action.name), read)))
+    for action in known:
+        if action.kind == "attack" and name_key(action.name) not in read:
+            reach = "ranged" if action.values.get("ranged") == "1" else "melee"
+            options.append(
+                Option(action.name, draft.repertoire.add(replace(action, times=1)), reach)
+            )
+    places = {action.name: place for place, action in enumerate(known)}
+    return sorted(options, key=lambda option: places.get(plain_name(option.name), len(places)))
 
 
-def _limit_in(brackets: str) -> UseLimit | None:
-    """Read “(Recharge 5-6)”, “(3/Day)” or “(Recharges after a Long Rest)”."""
-    words = brackets.lower()
-    if recharge := re.search(r"recharges?:? (?:on (?:an? )?)?([1-6])\b", words):
-        return UseLimit(1, f"recharge {recharge[1]}")
-    if uses := re.search(r"\b([1-9][0-9]?)(?: ?/ ?| per )(turn|day|[a-z ]{0,20}rest)", words):
-        return UseLimit(int(uses[1]), "turn" if uses[2] == "turn" else "long rest")
-    return UseLimit(1, "long rest") if re.search(r"recharge.*\brest\b", words) else None
+def _read_what_is_left(draft: Draft, entry: Entry, effect: Effect, options: list[Option]) -> None:
+    """Read an attack's charge, and remind the GM of whatever the action does not do."""
+    action, rider, text = effect.action, effect.rider, entry.text
+    if effect.reach:
+        rider = read_riders(draft, entry, rider, options).strip(" .,")
+        hit = text.partition(effect.targeting)[2]
+        has_variant = len(usual_damage(hit)) < len(hit) - 10 and not bloodied_damage(hit)
+        is_unread = bool(rider) and not (action.gives or action.follow_up)
+        is_left = is_unread or (has_variant and "two hands" not in hit)
+        text = text if needs_a_state(effect.targeting) else f"On a hit, {hit}"
+    else:
+        is_left = entry.section == "reaction"
+    if is_left or needs_a_state(effect.targeting) or says_more(rider, [action]):
+        draft.reminders.append(f"{entry.name}. {text}")

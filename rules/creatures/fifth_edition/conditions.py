@@ -28,6 +28,23 @@ _LENGTH = re.compile(
 _TURN = re.compile(
     r"(?i) until the (start|beginning|end) of (its|their|his|her|[\w' -]{1,40}?'s?) (?:next )?turn"
 )
+_EFFECT_LASTS = re.compile(r"(?i)\b(?:the|this|these) effects? lasts?(?: for)?( .{1,60})")
+_ESCAPE = re.compile(r"(?i)escape DC:? ?(\d{1,2})\b")
+_ALSO_RESTRAINED = re.compile(
+    r"(?i)grapple ends, [^.]{0,40}restrained|restrained(?: condition)? until th\w+ grapple ends"
+    r"|while grappled[^.]{0,40}restrained|grappled[^.]{0,30} and restrained"
+)
+# What a failed save does when it is none of the conditions. The library has a few of these, and
+# the rest are labels that tell the GM who failed.
+_OTHER_EFFECTS = {
+    "Sluggish": r"can't (?:use|take) reactions",
+    "Weakened": r"disadvantage on strength-based",
+    "Cursed": r"\bcursed\b",
+    "Diseased": r"\bdisease",
+    "Drained": r"hit point maximum",
+    "Wounded": r"infernal wound",
+    "Moved": r"\b(?:pushed|pulled) (?:up to )?\d",
+}
 _AT_MOST = re.compile(r"After (\d{1,3}) (round|minute|hour)s?, it succeeds automatically")
 _REPEAT = r"(?:repeats?|makes? another|can make a new) [\w ]{0,30}?sav(?:e|ing throw)"
 _EACH_TURN = r"(?:each of (?:its|their|his|her|the \w+'s) turns|(?:each|every) (?:turn|round))"
@@ -47,11 +64,30 @@ def condition_in(sentences: list[str], *, after_save: bool = False) -> Gives | N
             name = next((name for name in CONDITIONS if name in names), "")
             if name in ("", "invisible", "exhaustion"):
                 return None
+            rest = ". ".join(sentences[index:])
+            if name == "grappled":
+                return _grapple(rest)
             gives = _lasting(name.title(), sentence[given.end() :])
-            return _with_repeats(gives, ". ".join(sentences[index:])) if after_save else gives
+            return _with_repeats(gives, rest) if after_save else gives
         if not usually_holds(sentence, len(sentence), len(sentence)):
             break  # What follows an unusual case goes on about that case.
     return None
+
+
+def other_effect_in(sentences: list[str]) -> Gives | None:
+    """Return a name for what a failed save does, when that is no condition of the game's."""
+    for name, pattern in _OTHER_EFFECTS.items():
+        if sentences and (found := re.search(pattern, sentences[0], re.I)):
+            if name == "Moved":
+                return Gives(name, until="this turn")
+            return _with_repeats(_lasting(name, sentences[0][found.end() :]), ". ".join(sentences))
+    return None
+
+
+def _grapple(text: str) -> Gives:
+    escape = _ESCAPE.search(text)
+    name = "Ensnared" if _ALSO_RESTRAINED.search(text) else "Grappled"
+    return Gives(name, value=str(int(escape[1])) if escape else "")
 
 
 def _lasting(condition: str, words: str) -> Gives:
@@ -80,6 +116,10 @@ def _for_a_time(condition: str, amount: str, unit: str) -> Gives:
 
 def _with_repeats(gives: Gives, text: str) -> Gives:
     """Return the condition as it is ended by a save that is made again."""
+    if not (gives.until or gives.length) and (lasts := _EFFECT_LASTS.search(text)):
+        gives = _lasting(
+            gives.condition, lasts[1] if "until" in lasts[1][:6] else f" for{lasts[1]}"
+        )
     if gives.until or gives.condition == "Prone":
         return gives
     if _REPEATED_ONCE.search(text) and not gives.length:

@@ -15,6 +15,19 @@ DAMAGE = re.compile(
 _VARIANT = re.compile(
     rf"(?i)(?:, ?| ?— ?| )\(?or {_PART} (?:if|while|when|with|in) [^,.—)]{{1,100}}[—)]?"
 )
+_WHEN_BLOODIED = re.compile(
+    rf"(?i){_PART}, or {_PART} if (?:the )?([\w' -]{{1,30}}?) "
+    r"(?:is bloodied|has half (?:of )?its hit points or fewer)"
+)
+
+
+def bloodied_damage(hit: str) -> tuple[str, str] | None:
+    """Return a hit's first dice, and a formula for them that turns on who is at half or less."""
+    if not (found := _WHEN_BLOODIED.match(hit)) or found[3] != found[6]:
+        return None
+    usual, other = ((found[at] or found[at + 1]).replace(" ", "").lower() for at in (1, 4))
+    whose = "target." * (found[7].lower() == "target")
+    return usual, f"pick(1 + (2 * {whose}HP <= {whose}HP_max), {usual}, {other})"
 
 
 def usual_damage(hit: str) -> str:

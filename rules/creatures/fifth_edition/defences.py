@@ -36,6 +36,7 @@ def read_defences(draft: Draft, field: str, label: str, listed: str) -> bool:
                 draft.defences.setdefault(field, []).append(name + waiver)
                 is_whole &= "except" not in item[3]
     if is_conditional:
+        draft.reminders.append(f"{label.capitalize()}. {listed}")
         draft.warnings.append(f"{label} that hold only sometimes are left to the GM")
     return is_whole and not is_conditional
 

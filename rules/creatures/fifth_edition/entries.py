@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
+from rules.creatures.equipping import UseLimit
 from rules.creatures.page import Line
 from rules.rulebooks.sheet import MAX_NOTES
 
@@ -18,6 +20,51 @@ ENTRY = re.compile(
 )
 _ENDING = re.compile(r"(?<=\w\w)(?:es|e|(?<!s)s)$")
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|of|a|and|or|its|uses?))$")
+_PASSIVE = re.compile(
+    r"^(?:If|When|Whenever|While|Even)\b|(?:starts|ends) its turn|that (?:touches|hits)|it dies"
+)
+_LONGEST = 3_000
+
+
+class Entry(NamedTuple):
+    name: str
+    brackets: str
+    """What follows the name, such as " (Recharge 6)"."""
+    text: str
+    section: str
+    """In the singular and in lower case, as in "bonus action"."""
+
+    @property
+    def whole(self) -> str:
+        return f"{self.name}{self.brackets}. {self.text}"
+
+    @property
+    def is_passive(self) -> bool:
+        """Return whether it reads as something that happens, and not as something that is done."""
+        return bool(_PASSIVE.search(self.text))
+
+    @property
+    def budget(self) -> tuple[str, ...] | None:
+        if self.section == "bonus action" or self.text.startswith("As a bonus action"):
+            return ("bonus action",)
+        return ("reaction",) if self.section == "reaction" else None
+
+    @property
+    def limit(self) -> UseLimit | None:
+        """Read “(Recharge 5-6)”, “(3/Day)” or “(Recharges after a Long Rest)”."""
+        words = self.brackets.lower()
+        rest = "short rest" if "short" in words else "long rest"
+        if recharge := re.search(r"recharges?:? (?:on (?:an? )?)?([1-6])\b", words):
+            return UseLimit(1, f"recharge {recharge[1]}")
+        if uses := re.search(r"\b([1-9][0-9]?)(?: ?/ ?| per )(turn|day|[a-z ]{0,20}rest)", words):
+            return UseLimit(int(uses[1]), "turn" if uses[2] == "turn" else rest)
+        return UseLimit(1, rest) if re.search(r"recharge.*\brest\b", words) else None
+
+
+def entry_in(paragraph: str, section: str) -> Entry | None:
+    if not (found := ENTRY.match(paragraph)):
+        return None
+    return Entry(found["name"], found["limit"] or "", paragraph[found.end() :][:_LONGEST], section)
 
 
 def paragraphs(lines: list[Line]) -> list[str]:

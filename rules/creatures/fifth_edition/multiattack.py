@@ -35,6 +35,8 @@ _SWAPS = (
     re.compile(r"\breplace (?P<old>.{1,80}?) with (?P<new>.+)"),
     re.compile(r"\b(?:use|make) (?P<new>.{1,80}?) (?:in place|instead) of (?P<old>.+)"),
 )
+_APART = re.compile(r"\b(?:can't|cannot)\b[^.]{0,80}\bsame (?:target|creature)|different target")
+_AIM_APART = "Multiattack. One of its attacks cannot go at a creature that it is grappling."
 _EACH_OF_WHICH = re.compile(r", (each|one|any) of which (?:it )?can (?:replace|be replaced) with")
 
 
@@ -43,7 +45,7 @@ class _NotUnderstoodError(Exception):
 
 
 def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
-    """Give the draft the routines, and a warning if they do not say all that the text does."""
+    """Give the draft the routines, with a warning and a reminder if they leave anything out."""
     reader = _MultiattackReader(options)
     said = sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text[:800]))
     try:
@@ -53,9 +55,15 @@ def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
         reader.routines = []
     if not any(reader.routines):
         draft.warnings.append("its Multiattack was not understood, and is in its notes")
+        draft.reminders.append(f"Multiattack. {text}")
         return
     if reader.is_partial or len(said) > _MOST_SENTENCES:
         draft.warnings.append("part of its Multiattack is left to the GM, and is in its notes")
+        draft.reminders.append(f"Multiattack. {text}")
+    made = {action for routine in reader.routines for action in routine}
+    if _APART.search(text) or any(each.spares_held and each.action in made for each in options):
+        draft.warnings.append("the GM must aim its Multiattack, as not all of it can go at one foe")
+        draft.reminders.append(f"Multiattack. {text}" if _APART.search(text) else _AIM_APART)
     # A routine is offered only if its first action can be paid for.
     is_limited = draft.repertoire.limits.__contains__
     draft.repertoire.routines += [

@@ -9,12 +9,21 @@ _FILLER = frozenset(stems("a an and attack its melee of or ranged the to use wea
 
 class Option(NamedTuple):
     name: str
-    action: int | None = None
-    """Its index in the repertoire, if it is an action that can be used on any target."""
+    place: int | None = None
+    """Its place in the repertoire, if it is an action."""
     reach: str = ""
     """For an attack: "melee", "ranged" or "melee or ranged"."""
     works_once: bool = False
     """A target that saves against it is then immune."""
+    spares_held: bool = False
+    """It cannot go at a creature that its user is grappling."""
+    is_conditional: bool = False
+    """It is only for a target that is grappled, prone or the like."""
+
+    @property
+    def action(self) -> int | None:
+        """Return its index, if it is an action that can be used on any target."""
+        return None if self.is_conditional else self.place
 
 
 def options_named(words: str, options: list[Option]) -> list[Option]:

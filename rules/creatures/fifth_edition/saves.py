@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from rules.creatures.fifth_edition.conditions import condition_in
+from rules.creatures.fifth_edition.conditions import condition_in, other_effect_in
 from rules.creatures.fifth_edition.damage import DAMAGE, damage_formula
 from rules.creatures.fifth_edition.entries import sentences
 from rules.creatures.fifth_edition.provisos import usually_holds
@@ -59,12 +59,13 @@ def save_in(text: str, *, after_a_hit: bool = False) -> ForcedSave | None:
     failing = sentences(_OTHER_OUTCOME.split(failure)[0]) if labelled else _on_failing(after)
     damage = _damage_in(failing) or (None if labelled else DAMAGE.search(lead))
     gives = condition_in(failing, after_save=True)
-    if not (damage or gives):
+    fells = bool(failing and re.search(r"\bor drops? to 0 hit points", failing[0]))
+    if not (damage or gives or fells) and not (gives := other_effect_in(failing)):
         return None
     values = {
         "save": f"target.{(save[2] or save[3]).upper()}_save",
         "DC": str(int(save[1] or save[4])),
-        "damage": damage_formula(damage),
+        "damage": "target.HP" if fells else damage_formula(damage),
         "half": "1" if damage and _HALF.search(lead + after) else "0",
     }
     return ForcedSave(Action("", "save", values, gives=gives), before + targets * bool(labelled))
@@ -94,7 +95,9 @@ def _lead(before: str) -> str:
 def _on_failing(after: str) -> list[str]:
     """Return the sentences about a failed save, from text that has no “Failure:”."""
     first, *later = re.split(r"\.(?: (?=[A-Z])|$)", after)
-    failure = next((index for index, text in enumerate(later[:2]) if _FAILS.search(text)), None)
+    stated = (index for index, text in enumerate(later[:3]) if text.startswith("On a fail"))
+    hinted = (index for index, text in enumerate(later[:2]) if _FAILS.search(text))
+    failure = next(stated, next(hinted, None))
     if failure is not None and not re.search(r"\b(?:or|taking|is|are)\b", first):
         first, later = _ON_FAILING.sub("", later[failure]), later[failure + 1 :]
     return [first, *(text for text in later if not _SUCCEEDS.match(text))]

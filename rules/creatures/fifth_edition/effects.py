@@ -1,0 +1,109 @@
+"""The action that one entry describes: an attack with its riders, a saving throw, or healing."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from rules.creatures.draft import DICE
+from rules.creatures.fifth_edition.conditions import condition_in
+from rules.creatures.fifth_edition.damage import (
+    DAMAGE,
+    bloodied_damage,
+    damage_formula,
+    usual_damage,
+)
+from rules.creatures.fifth_edition.entries import Entry, sentences
+from rules.creatures.fifth_edition.saves import area_in, save_in
+from rules.rulebooks.sheet import Action
+
+ATTACK = re.compile(
+    r"(?i)(?P<reach>Melee or Ranged|Melee|Ranged)(?P<means> Weapon| Spell)? Attack(?: Roll)?[:.]? ?"
+    r"(?P<bonus>[-+] ?\d{1,2})\b.{0,300}?\bHit[:.] ?"
+)
+_PLAIN_ATTACK = re.compile(r"\d(?: to hit)?, reach 5 f\w+\.?(?:, one \w+\.)? Hit")
+_RANGE = re.compile(r"(?i)\branged? ([1-9][0-9]{0,3})\b")
+_WITHIN = re.compile(r"within ([1-9][0-9]{1,3}) (?:feet|ft)")
+_MAGIC = re.compile(r"(?i)against this magic|\bmagical(?:ly)?\b")
+_HEALING = re.compile(
+    rf"(?i)(?:touches [\w ]{{1,30}}\. )?The ([\w' -]{{1,30}}?) (?:magically )?regains "
+    rf"\d{{1,3}} \(({DICE})\) hit points"
+)
+
+
+class Effect(NamedTuple):
+    action: Action
+    targeting: str = ""
+    """The words that say whom it is for."""
+    rider: str = ""
+    """The words that say what it does, beyond an attack's first damage."""
+    reach: str = ""
+    """For an attack: "melee", "ranged" or "melee or ranged"."""
+    is_plain: bool = False
+    """Whether the action says all that the entry does."""
+
+
+def effect_of(entry: Entry) -> Effect | None:
+    if attack := ATTACK.search(entry.text):
+        return _attack(entry, attack)
+    if re.search(r"\bto hit\b|Attack Roll:", entry.text):
+        return None
+    return _save(entry) or _healing(entry)
+
+
+def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
+    written = entry.text[attack.end() :]
+    hit, reach = usual_damage(written), attack["reach"].lower()
+    damage = DAMAGE.match(hit)
+    if not damage and re.match(r"\d", hit):
+        return None
+    formula = damage_formula(damage)
+    if bloodied := bloodied_damage(written):
+        formula = formula.replace(*bloodied, 1)
+    values = {"bonus": str(int(attack["bonus"].replace(" ", ""))), "damage": formula}
+    feet = _RANGE.search(attack[0]) if "ranged" in reach else None
+    if feet or reach == "ranged":
+        values["ranged"] = str(int(reach == "ranged"))
+    tags = ["magical"] * ((attack["means"] or "").lower() == " spell")
+    tags += [metal for metal in ("silvered", "adamantine") if metal in entry.name.lower()]
+    action = Action(
+        entry.name, "attack", values, tags=tuple(tags), reach=int(feet[1]) if feet else 0
+    )
+    rider = hit[damage.end() if damage else 0 :]
+    is_plain = bool(_PLAIN_ATTACK.search(attack[0]) and DAMAGE.fullmatch(written.rstrip(". ")))
+    is_plain &= not entry.brackets and " or " not in written
+    return Effect(_with_rider(action, rider), attack[0], rider, reach, is_plain)
+
+
+def _with_rider(attack: Action, rider: str) -> Action:
+    """Return the attack with the condition and the save that follow its damage."""
+    save = save_in(rider, after_a_hit=True)
+    gives = condition_in(sentences(re.split(r"(?i)\bsav(?:e|ing throw)\b", rider)[0]))
+    if gives and gives.condition in ("Grappled", "Ensnared") and not save:
+        return replace(attack, follow_up=Action(attack.name, gives=gives))
+    return replace(attack, gives=gives, follow_up=save.action if save else None)
+
+
+def _save(entry: Entry) -> Effect | None:
+    if not (save := save_in(entry.text)):
+        return None
+    area, most = area_in(save.targeting)
+    within = None if area else _WITHIN.search(save.targeting)
+    is_magic = _MAGIC.search(save.targeting) or "against this magic" in entry.text
+    action = replace(
+        save.action,
+        name=entry.name,
+        area=area,
+        most_targets=most,
+        reach=int(within[1]) if within else 0,
+        tags=("magical",) * bool(is_magic),
+    )
+    return Effect(action, save.targeting, entry.text)
+
+
+def _healing(entry: Entry) -> Effect | None:
+    found = _HEALING.search(entry.text)
+    if not found or (found.start() and not found[0].startswith("touches")):
+        return None
+    action = Action(entry.name, "heal", {"amount": found[2].replace(" ", "").lower()})
+    is_own = found[1].lower() not in ("target", "creature")
+    return Effect(replace(action, aim="self") if is_own else action, rider=entry.text)

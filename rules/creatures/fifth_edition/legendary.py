@@ -1,0 +1,89 @@
+"""Legendary actions: offers at the end of another's turn, paid from a track that refills."""
+
+import re
+from dataclasses import replace
+
+from rules.creatures.draft import NUMBERS, Draft
+from rules.creatures.equipping import UseLimit
+from rules.creatures.fifth_edition.effects import effect_of
+from rules.creatures.fifth_edition.entries import Entry, sentences
+from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more
+from rules.creatures.fifth_edition.options import Option, options_named
+from rules.creatures.fifth_edition.provisos import needs_a_state
+from rules.creatures.fifth_edition.spells import as_taken, spells_cast
+from rules.rulebooks.action_text import ActionReader, describe_action
+from rules.rulebooks.compiled import move_of
+from rules.rulebooks.library import entry_of
+from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet import Action, Trigger, TriggerAim
+
+USES = re.compile(r"(?i)can take (\w+) legendary actions?|Legendary Action Uses:? ?(\d*)")
+_TRACK = "Legendary"
+_USUAL_USES = 3
+_COST = re.compile(r"(?i)costs ([1-9]) actions")
+_ONCE = re.compile(r"(?i)[^.]{0,60} can't take this action again until the start of its next turn")
+_USES_ANOTHER = re.compile(r"\b(?:makes (?:one|an?)|uses|attacks with) (.+)")
+
+
+def read_legendary(draft: Draft, entries: list[Entry], options: list[Option], uses: str) -> None:
+    """`uses` is how many it has in a round, in figures or as a word."""
+    count = int(uses) if re.fullmatch(r"[1-9]", uses) else NUMBERS.get(uses.lower(), _USUAL_USES)
+    can_count = bool(entries) and draft.set_track(_TRACK, UseLimit(count, "turn"))
+    for entry in entries:
+        text = _ONCE.sub("", entry.text)
+        actions, is_whole = _actions_in(draft, entry._replace(text=text), options)
+        cost = _COST.search(entry.brackets)
+        limit = entry.limit or (UseLimit(1, "turn") if text != entry.text else None)
+        for action in actions if can_count else ():
+            is_taken = any(action.name == other.name for other in draft.repertoire.actions)
+            offer = replace(
+                action,
+                name=f"Legendary {action.name}" if is_taken else action.name,
+                costs={_TRACK: int(cost[1]) if cost else 1},
+                trigger=_trigger_for(action),
+                budget=None,
+                aim="",
+            )
+            draft.repertoire.add(offer, limit)
+        if not (is_whole and can_count) and bears_on_a_fight(entry):
+            draft.reminders.append(f"Legendary action, {entry.whole}")
+
+
+def _actions_in(draft: Draft, entry: Entry, options: list[Option]) -> tuple[list[Action], bool]:
+    """Return what the entry can be used for, and whether that is all that it says."""
+    first = "".join(sentences(entry.text)[:1])
+    if effect := effect_of(entry):
+        actions = [] if needs_a_state(effect.targeting) else [effect.action]
+        return actions, bool(actions) and not says_more(effect.rider, actions)
+    if first.startswith("If "):
+        return [], False
+    if spells := spells_cast(first):
+        actions = _spell(entry.name, as_taken(spells[0], "at will"))
+        return actions, bool(actions) and len(spells) == 1 and not says_more(entry.text, ())
+    used = _USES_ANOTHER.search(first)
+    named = options_named(used[1], options)[:3] if used else []
+    limits, known = draft.repertoire.limits, draft.repertoire.actions
+    usable = (option.action for option in named if option.action is not None)
+    actions = [replace(known[index], times=1) for index in usable if index not in limits]
+    is_whole = 0 < len(actions) == len(named) and not says_more(entry.text, ())
+    return [replace(actions[0], name=entry.name)] if len(actions) == 1 else actions, is_whole
+
+
+def _spell(name: str, taken: str | None) -> list[Action]:
+    """Return the library's spell as an action of the sheet's own, if it is one roll at a target."""
+    book = shipped("d20")
+    entry = entry_of(book, taken) if taken else None
+    if not entry or len(entry.actions) > 1 or entry.conditions or entry.tracks:
+        return []
+    (action,) = entry.actions
+    if action.trigger or action.darts > 1 or action.counts.keys() - {"most_targets"}:
+        return []
+    written = ActionReader(book).read(f"Spell: {describe_action(action)}")
+    return [replace(written, name=name)] if written else []
+
+
+def _trigger_for(action: Action) -> Trigger:
+    move = move_of(shipped("d20"), action)
+    is_wide = action.area or "most_targets" in action.counts
+    aim: TriggerAim = ("foes" if is_wide else "foe") if move.is_hostile else "self"
+    return Trigger("other turn ends", "HP < HP_max" * move.heals, aim)
