@@ -1,7 +1,7 @@
 """Who acts, and at whom, from what someone typed. Every route to an action finds them here."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.core.members import display_name, members_called
 from bot.play.characters import match, read_query, resolve
@@ -121,14 +121,7 @@ class Cast:
     def label(self, name: str, foe_of: Combatant | None, owner_id: int | None = None) -> Combatant:
         """Return someone who is only a name, and is taken for that attacker's enemy."""
         is_enemy = foe_of is not None and foe_of.team == side_key(PARTY)
-        return self.extra(name, ENEMIES if is_enemy else PARTY, owner_id)
-
-    def extra(self, name: str, side: str, owner_id: int | None = None) -> Combatant:
-        """Return someone with no sheet and no place in the tracker."""
-        extra = self.stored.fight.meet(name, owner_id=owner_id)
-        extra.stats = replace(extra.stats, side=side)
-        self.stored.fight.dress(extra, extra.profile.build)
-        return extra
+        return self.stored.extra(name, ENEMIES if is_enemy else PARTY, owner_id)
 
     async def _named(self, typed: str, noun: str, known: list[Known] | None = None) -> Combatant:
         known = await self.known() if known is None else known

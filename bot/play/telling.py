@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 
@@ -14,7 +14,7 @@ from rules.combat.state import Combatant
 from rules.kit.armoury import Discharged, EyesTested, SuitRuined
 from rules.kit.gear import EYES, Carried
 from rules.kit.percentile import Check
-from rules.rulebooks.sheet import Condition
+from rules.rulebooks.sheet import Condition, Track
 from rules.rulebooks.working import WorkingStep
 
 _MARKS = {"miss": "▫️", "hit": "💥", "critical": "🌟"}
@@ -28,6 +28,8 @@ _OF_A_LANDING = (
     happened.ConditionEnded,
     happened.Fell,
     happened.Rose,
+    happened.Gathered,
+    happened.BeyondHealing,
 )
 _LEADING = (Resolved, happened.Answered, happened.Amended, happened.Rested)
 
@@ -46,6 +48,7 @@ class Telling:
 @dataclass(slots=True)
 class _Reader:
     is_gm: bool
+    reads_workings: bool = True
     withheld: bool = False
     """Whether something has been left out that the GM could not look up."""
 
@@ -58,13 +61,13 @@ class _Reader:
         return self.is_gm or not who.is_secret
 
 
-def tell(events: Sequence[FightEvent]) -> Telling:
+def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
     telling, unseen = Telling(), []
     for paragraph in _paragraphs(events):
         if isinstance(paragraph[0], happened.UnseenTurn):
             unseen.append(bold(paragraph[0].who.name))
             continue
-        table, whole = _Reader(is_gm=False), _lines(paragraph, _Reader(is_gm=True))
+        table, whole = _Reader(False, workings), _lines(paragraph, _Reader(True, workings))
         if not paragraph[0].secret:
             telling.table += _lines(paragraph, table)
         telling.whole += whole
@@ -72,7 +75,26 @@ def tell(events: Sequence[FightEvent]) -> Telling:
             telling.for_gm += whole
     if unseen:
         telling.for_gm.insert(0, f"👁️ Hidden, and due to act before this turn: {listed(unseen)}.")
+    results = [
+        event
+        for event in events
+        if isinstance(event, Resolved) and event.cause == "action" and workings
+    ]
+    telling.table += _notes(result for result in results if not result.secret)
+    telling.whole += _notes(results)
     return telling
+
+
+def _notes(results: Iterable[Resolved]) -> list[str]:
+    """Return what the library's entries that have been used leave to the GM, each once."""
+    notes = {result.move.name: result.move.action.note for result in results}
+    return [subtext(plain(f"📝 {name}: {clip(note, 300)}")) for name, note in notes.items() if note]
+
+
+def track_name(name: str) -> str:
+    """Name a track for people: “Slots3” is “level 3 slots”, and “Rage_uses” is “Rage uses”."""
+    slot = re.fullmatch(r"(?i)slots([1-9])", name)
+    return f"level {slot[1]} slots" if slot else name.replace("_", " ")
 
 
 def summary(events: Sequence[FightEvent], *, is_gm: bool) -> list[str]:
@@ -117,21 +139,35 @@ def eye_lines(tests: Sequence[Check], *, with_rolls: bool = True) -> list[str]:
     ]
 
 
-def _paragraphs(events: Sequence[FightEvent]) -> Iterator[list[FightEvent]]:
-    """Group each result with the events of its landing. A battery is told last."""
-    paragraph: list[FightEvent] = []
-    for event in sorted(events, key=lambda event: isinstance(event, Discharged)):
-        first = paragraph[0] if paragraph else None
-        goes_on = isinstance(first, _LEADING + _OF_A_LANDING) and isinstance(event, _OF_A_LANDING)
-        if _ran_out(event) or (first and _ran_out(first)):
-            goes_on = False
-        if not (goes_on and first and (first.who, first.secret) == (event.who, event.secret)):
-            if paragraph:
-                yield paragraph
-            paragraph = []
-        paragraph.append(event)
-    if paragraph:
-        yield paragraph
+@dataclass(slots=True)
+class _Price(FightEvent):
+    """What `who` has left after paying for the result that it is told with."""
+
+    tracks: dict[str, Track]
+
+
+def _paragraphs(events: Sequence[FightEvent]) -> list[list[FightEvent]]:
+    """Group each result with the events of its landing, and its price. A battery is told last."""
+    paragraphs: list[list[FightEvent]] = []
+    prices: dict[Combatant, _Price] = {}
+    in_order = sorted(events, key=lambda event: isinstance(event, Discharged))
+    for before, event in zip([None, *in_order], in_order, strict=False):
+        if isinstance(before, happened.Paid) and isinstance(event, happened.TracksMoved):
+            left = prices[event.who].tracks if event.who in prices else {}
+            prices[event.who] = _Price(event.who, left | event.tracks, secret=event.secret)
+        elif paragraphs and _goes_on(paragraphs[-1][0], event):
+            paragraphs[-1].append(event)
+        else:
+            paragraphs.append([event])
+            if isinstance(event, Resolved) and event.move.action.costs and event.actor in prices:
+                paragraphs[-1].append(prices.pop(event.actor))
+    return paragraphs + [[price] for price in prices.values()]
+
+
+def _goes_on(first: FightEvent, event: FightEvent) -> bool:
+    is_landing = isinstance(first, _LEADING + _OF_A_LANDING) and isinstance(event, _OF_A_LANDING)
+    is_alike = (first.who, first.secret) == (event.who, event.secret)
+    return is_landing and is_alike and not (_ran_out(event) or _ran_out(first))
 
 
 def _ran_out(event: FightEvent) -> bool:
@@ -140,15 +176,16 @@ def _ran_out(event: FightEvent) -> bool:
 
 def _lines(paragraph: list[FightEvent], reader: _Reader) -> list[str]:
     first, name = paragraph[0], _name(paragraph[0].who)
-    if not isinstance(first, _LEADING + _OF_A_LANDING) or _ran_out(first):
+    if not isinstance(first, (*_LEADING, *_OF_A_LANDING, _Price)) or _ran_out(first):
         return _alone(first, reader)
     if isinstance(first, Resolved) and first.cause == "ruling":
         return _ruling(first, paragraph[1:], reader)
-    parts = [part for event in paragraph for part in _parts(event, reader)]
     if isinstance(first, Resolved):
-        return _result(first, parts, reader)
+        return _result(first, paragraph[1:], reader)
+    parts = [part for event in paragraph for part in _parts(event, reader)]
     if isinstance(first, happened.Answered):
-        told = f"✅ {name}: {' · '.join(parts) or 'takes it'}"
+        start = f"💥 {name}, from the highest die" if first.is_highest else f"✅ {name}"
+        told = f"{start}: {' · '.join(parts) or 'takes it'}"
         return [told, *_working(first.steps, first.actor or first.who, first.who, reader)]
     if isinstance(first, happened.Amended):
         return [" · ".join([f"✏️ Amended: {name}", *parts])]
@@ -157,17 +194,29 @@ def _lines(paragraph: list[FightEvent], reader: _Reader) -> list[str]:
     return [f"{name}: {' · '.join(parts)}"] if parts else []
 
 
-def _result(event: Resolved, parts: list[str], reader: _Reader) -> list[str]:
-    mark, heading = _mark(event), _heading(event, reader)
-    lines = [f"🎯 {heading}"] if event.place == 1 else []
-    start = _name(event.who) if event.place else heading
-    if event.move.kind.name and event.outcome:
+def _result(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list[str]:
+    """An automatic rule takes one line, with its dice in brackets."""
+    paid = [part for each in landing if isinstance(each, _Price) for part in _parts(each, reader)]
+    landed = (each for each in landing if not isinstance(each, _Price))
+    parts, heading = (
+        [part for each in landed for part in _parts(each, reader)],
+        _heading(event, reader),
+    )
+    lines = [" · ".join([f"🎯 {heading}", *paid])] if event.place == 1 else []
+    kind = event.move.kind
+    is_foregone = event.cause == "trigger" and len(kind.outcomes) == 1 and parts
+    if kind.name and event.outcome and not is_foregone:
         detail = f" ({plain(event.detail)})" if event.detail else ""
-        parts = [f"**{plain(event.outcome)}**{detail}", *parts]
-    lines.append(f"{mark} {' · '.join(filter(None, [start, *parts]))}")
-    working = _working(event.deciding + event.amounts, event.actor, event.who, reader)
+        parts.insert(0, bold(event.outcome) + detail)
+    start = _name(event.who) if event.place else heading
+    line = f"{_mark(event)} {' · '.join(filter(None, [start, *parts, *paid * (not event.place)]))}"
+    steps = event.deciding + event.amounts
+    working = _working(steps, event.actor, event.who, reader, always=event.move.is_check)
+    bare = [each.removeprefix("-# ") for each in working]
+    if event.cause == "trigger" and not event.move.is_attack:
+        return [*lines, " ".join([line, *(f"({each})" for each in bare)])]
     # A check's total may be all that there is to tell.
-    return lines + [line.removeprefix("-# " * event.move.is_check) for line in working]
+    return [*lines, line, *(bare if event.move.is_check else working)]
 
 
 def _mark(event: Resolved) -> str:
@@ -219,7 +268,12 @@ def _ruling(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list
 
 
 def _working(
-    steps: Sequence[WorkingStep], actor: Combatant, target: Combatant, reader: _Reader
+    steps: Sequence[WorkingStep],
+    actor: Combatant,
+    target: Combatant,
+    reader: _Reader,
+    *,
+    always: bool = False,
 ) -> list[str]:
     """Return the line of arithmetic, without whatever would give an NPC's numbers away."""
     shown = []
@@ -228,7 +282,8 @@ def _working(
             shown.append(str(step))
         else:
             reader.withheld |= step.has_dice
-    return [subtext(plain(clip(" · ".join(shown), 400)))] if shown else []
+    is_told = shown and (always or reader.reads_workings)
+    return [subtext(plain(clip(" · ".join(shown), 400)))] if is_told else []
 
 
 def _gives_away(step: WorkingStep, actor: Combatant, target: Combatant) -> bool:
@@ -246,7 +301,8 @@ def _name(who: Combatant) -> str:
 def _length(condition: Condition, counted_by: Combatant | None) -> str:
     words = []
     if counted_by or condition.at_start:
-        whose = _name(counted_by) + "'s" if counted_by and not counted_by.hidden else "a"
+        whose = "their next" if counted_by is None else f"{_name(counted_by)}'s"
+        whose = "a" if counted_by and counted_by.hidden else whose
         turn = f"the {'start' if condition.at_start else 'end'} of {whose} turn"
         words.append(
             f"until {turn}"
@@ -293,7 +349,7 @@ def _(event: happened.Withheld, reader: _Reader) -> list[str]:
 
 @_parts.register
 def _(event: happened.TracksMoved, reader: _Reader) -> list[str]:
-    points = [f"{track} {plain(name.replace('_', ' '))}" for name, track in event.tracks.items()]
+    points = [f"{track} {plain(track_name(name))}" for name, track in event.tracks.items()]
     if event.temporary is not None:
         points.append(f"{event.temporary} temporary")
     if event.uncounted:
@@ -301,6 +357,28 @@ def _(event: happened.TracksMoved, reader: _Reader) -> list[str]:
     if reader.knows(event.who) or (event.uncounted and reader.sees(event.who)):
         return [", ".join(points)] if points else []
     return [event.looks] if event.looks and reader.sees(event.who) else []
+
+
+@_parts.register
+def _(event: _Price, reader: _Reader) -> list[str]:
+    """Uses that come back each turn are not worth counting, if there is only one."""
+    refills = event.who.profile.build.sheet.refills
+    return [
+        f"{track} {plain(track_name(name))} left"
+        for name, track in event.tracks.items()
+        if reader.knows(event.who) and not (track.maximum == 1 and refills.get(name) == "turn")
+    ]
+
+
+@_parts.register
+def _(event: happened.Gathered, reader: _Reader) -> list[str]:
+    place = "the highest so far" if event.is_highest else "not the highest"
+    return [f"{event.harm}, {place}" if reader.sees(event.who) else "made together"]
+
+
+@_parts.register
+def _(event: happened.BeyondHealing, reader: _Reader) -> list[str]:
+    return ["beyond healing"]
 
 
 @_parts.register
@@ -333,11 +411,13 @@ def _(event: happened.Amended, reader: _Reader) -> list[str]:
 
 @_parts.register
 def _(event: happened.Rested, reader: _Reader) -> list[str]:
-    return [
-        f"{plain(name.replace('_', ' '))} {event.before[name]} → {track}"
+    parts = [
+        f"{plain(track_name(name))} {event.before[name]} → {track}"
         for name, track in event.after.items()
-        if track != event.before[name] and reader.knows(event.who)
+        if track != event.before[name]
     ]
+    parts += [f"rolled {' + '.join(map(str, event.rolls))}"] * bool(event.rolls)
+    return parts if reader.knows(event.who) else []
 
 
 def _alone(event: FightEvent, reader: _Reader) -> list[str]:
@@ -358,7 +438,19 @@ def _alone(event: FightEvent, reader: _Reader) -> list[str]:
             return [f"💫 {name} loses the turn."]
         case happened.RuleFailed():
             return [f"⚠️ {name}: {plain(event.rule)} was left out. {plain(event.reason)}"]
-    return _kit_lines(event, reader)
+    return _notices(event) or _kit_lines(event, reader)
+
+
+def _notices(event: FightEvent) -> list[str]:
+    name = _name(event.who)
+    match event:
+        case happened.Reminded():
+            return [f"📌 {name}: {plain(clip(reminder, 300))}" for reminder in event.reminders]
+        case happened.RestMissed():
+            return [f"{name} is in no state to recover."]
+        case happened.Abandoned():
+            return ["⚠️ What waited for an answer can no longer be played, and nothing is spent."]
+    return []
 
 
 def _save_line(event: happened.SaveRepeated, reader: _Reader) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import and_, bindparam, literal, select
 
+from rules.rulebooks.action_text import MOST_OF_COUNT
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import SHIPPED, read_rulebook, shipped
 from rules.rulebooks.sheet import (
@@ -17,11 +18,13 @@ from rules.rulebooks.sheet import (
     MAX_ROUTINES,
     MAX_STATS,
     MAX_TIMES,
+    MAX_TRAITS,
     Action,
     Condition,
     Item,
     Sheet,
 )
+from rules.rulebooks.sheet_text import MAX_REMINDERS
 from storage.characters import Character, CharacterRow
 from storage.documents.checks import Limits
 from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, PieceStore
@@ -41,6 +44,8 @@ class RulebookText:
 
     text: str = ""
     shipped: str = ""
+    is_news: bool = False
+    """Whether the game's copy has been corrected, and its GM has yet to be told."""
 
     @classmethod
     def of(cls, book: Rulebook) -> "RulebookText":
@@ -73,8 +78,14 @@ SHEET_LIMITS: Limits = {
         "items": (0, MAX_ITEMS),
         "routines": (0, MAX_ROUTINES),
         "conditions": (0, 100),
+        "traits": (0, MAX_TRAITS),
+        "reminders": (0, MAX_REMINDERS),
     },
-    Action: {"times": (1, MAX_TIMES), "name": (1, 100)},
+    Action: {
+        "times": (1, MAX_TIMES),
+        "darts": (1, MOST_OF_COUNT["darts"]),
+        "name": (1, 100),
+    },
     Item: {"name": (1, 100)},
 }
 

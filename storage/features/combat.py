@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from rules.combat import roster
 from rules.combat.blows import JournalEntry, Vitals
+from rules.combat.conditions import end
 from rules.combat.fight import Fight
 from rules.combat.plugins import Plugin
 from rules.combat.state import Combatant, Tracker
@@ -22,8 +23,8 @@ from rules.kit.tactics import Tactics
 from rules.names import name_key
 from rules.randomness import Dice
 from rules.rulebooks.compiled import Build
-from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import Condition, Sheet, Track, look_up
+from rules.rulebooks.model import CONCENTRATING, Rulebook
+from rules.rulebooks.sheet import Condition, Sheet, StandingAnswer, Track, look_up
 from storage.characters import Character
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
@@ -54,7 +55,7 @@ class StoredFight:
     ) -> None:
         self.game, self.piece, self.fight, self.armoury = game, piece, fight, armoury
         self.tactics = next((each for each in fight.plugins if isinstance(each, Tactics)), None)
-        self.pools = Pools()
+        self.pools, self.rulebook = Pools(), RulebookText()
         self.characters: dict[int, Character] = {}
         self._sheets: dict[int, Sheet] = {}
         self._stored_sheets: dict[int, Sheet] = {}
@@ -73,14 +74,15 @@ class StoredFight:
         figures = replace(figures, locations=values[LOCATION_TABLES].get("", figures.locations))
         plugins: list[Plugin] = [armoury := Armoury(figures), HouseLocations(figures)]
         plugins += [Tactics(values[PLANS])] if values[PLANS] else []
+        rulebook = values[RULEBOOKS].get("", RulebookText())
         fight = Fight(
             values[TRACKERS].get("") or Tracker(ended=True),
-            values[RULEBOOKS].get("", RulebookText()).book,
+            rulebook.book,
             values[GAME_TIME].get("", GameTime()),
             plugins,
         )
         self = cls(game, pieces[TRACKERS].get(""), fight, armoury)
-        self.pools = values[POOLS].get("", self.pools)
+        self.pools, self.rulebook = values[POOLS].get("", self.pools), rulebook
         if fight.has_rulebook:
             await self._fetch(session, (each.character_id for each in fight.everyone))
         self._dress_everyone()
@@ -136,6 +138,13 @@ class StoredFight:
             self._take_wounds_off_pattern(character, outsider)
         return outsider
 
+    def extra(self, name: str, side: str, owner_id: int | None = None) -> Combatant:
+        """Return someone with no sheet and no place in the tracker."""
+        extra = self.fight.meet(name, owner_id=owner_id)
+        extra.stats = replace(extra.stats, side=side)
+        self.fight.dress(extra, extra.profile.build)
+        return extra
+
     def is_wounded(self, character: Character) -> bool:
         tracks = self._sheets.get(character.id, Sheet()).tracks.values()
         return any(track.current < track.maximum for track in tracks)
@@ -179,6 +188,16 @@ class StoredFight:
                 each.conditions, each.temporary = sheet.conditions, sheet.temporary
             each.pattern = character.name if character.is_npc else ""
             roster.give_sheet(fight, each, sheet, dice)
+        for held in old.conditions:
+            if held.name == CONCENTRATING.name and held.bond and held not in conditions:
+                self._break_bond(held.bond)
+
+    def put_answer(
+        self, character: Character, offer: str, answer: StandingAnswer, dice: Dice
+    ) -> None:
+        """Set the standing answer of a character who has been read."""
+        sheet = self.sheet(character)
+        self.put_sheet(character, replace(sheet, answers={**sheet.answers, offer: answer}), dice)
 
     def pool_of(self, who: Combatant) -> Pool:
         """A copy's momentum goes by its own name."""
@@ -203,6 +222,8 @@ class StoredFight:
         self, session: Session, viewer: Viewer, what: str, *, public: bool
     ) -> None:
         """Store sheets, gear and the journal, as part of the logged change that `what` words."""
+        if self.fight.broken_bonds:
+            await self._release_the_absent(session, viewer)
         sheets = {
             self.characters[character_id]: sheet
             for character_id, sheet in self._kept_sheets().items()
@@ -270,6 +291,23 @@ class StoredFight:
                 self._stored_loadouts[character.id] = self.armoury.loadouts[character.id] = loadout
         return list(found)
 
+    def _break_bond(self, bond: str) -> None:
+        self.fight.broken_bonds.add(bond)
+        for each in list(self.fight.afflicted):
+            end(self.fight, each, [held for held in each.conditions if held.bond == bond], None)
+
+    async def _release_the_absent(self, session: Session, viewer: Viewer) -> None:
+        """End what a lost concentration kept up on characters who have no part in this change."""
+        met, broken = {each.character_id for each in self.fight.everyone}, self.fight.broken_bonds
+        for character, stored in await SHEETS.in_game(session, viewer.as_table()):
+            if character.id not in met and any(
+                held.bond in broken for held in stored.value.conditions
+            ):
+                await self.read(session, [character.id])
+                sheet = self._sheets[character.id]
+                kept = tuple(held for held in sheet.conditions if held.bond not in broken)
+                self._sheets[character.id] = replace(sheet, conditions=kept)
+
     def _dress_everyone(self) -> None:
         """Conditions in the tracker count in its own rounds, and in play on the game's clock."""
         fight, tracker, builds = self.fight, self.tracker, dict[object, Build]()
@@ -310,11 +348,8 @@ class StoredFight:
         sheets = dict(self._sheets)
         for each in self.fight.everyone:
             if each.lasting and each.character_id:
-                old = sheet = sheets.get(each.character_id) or Sheet()
-                for name, track in each.tracks.items():
-                    sheet = (
-                        sheet if sheet.tracks.get(name) == track else sheet.with_track(name, track)
-                    )
+                old = sheets.get(each.character_id) or Sheet()
+                sheet = _with_tracks_of(each, old)
                 running = tuple(
                     held for held in old.conditions if not held.has_run_out(self.fight.time)
                 )
@@ -338,6 +373,17 @@ class StoredFight:
         full = {name: Track(track.maximum, track.maximum) for name, track in sheet.tracks.items()}
         self._sheets[character.id] = replace(sheet, tracks=full, conditions=(), temporary=0)
         self._touched.add(stand_in)
+
+
+def _with_tracks_of(who: Combatant, sheet: Sheet) -> Sheet:
+    """A track that the library grants is written down only while some of it is spent."""
+    for name, track in who.tracks.items():
+        if track != who.profile.build.granted.get(name):
+            sheet = sheet if sheet.tracks.get(name) == track else sheet.with_track(name, track)
+        elif name in sheet.tracks:
+            others = {key: kept for key, kept in sheet.tracks.items() if key != name}
+            sheet = replace(sheet, tracks=others)
+    return sheet
 
 
 def _is_marked(stand_in: Combatant) -> bool:

@@ -10,6 +10,7 @@ from rules.combat.order import carry_over
 from rules.combat.roster import MAX_COMBATANTS
 from rules.combat.state import Combatant, Round, Tracker
 from rules.combat.stats import MAX_EDGES, MAX_ROLLS, Stats
+from rules.combat.whom import Whom
 from rules.sides import PARTY
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
@@ -52,8 +53,21 @@ def _without(played: Collection[_Played], user: FormerUser) -> Iterator[_Played]
 
 
 def _forget_user(tracker: Tracker, user: FormerUser) -> Tracker:
+    """A decision that waits for an offer's answer is given up, with nothing spent."""
     combatants = _without(tracker.combatants.values(), user)
-    return replace(tracker, combatants={it.number: it for it in combatants})
+    gathering = tracker.gathering
+    if gathering:
+        blows = {
+            number: replace(held, actor=_nameless(held.actor), target=_nameless(held.target))
+            for number, held in gathering.blows.items()
+        }
+        gathering = replace(gathering, blows=blows)
+    by_number = {each.number: each for each in combatants}
+    return replace(tracker, combatants=by_number, question=None, gathering=gathering)
+
+
+def _nameless(whom: Whom) -> Whom:
+    return Whom(whom.fight, whom.number)
 
 
 def _is_in_order(kept: Round, tracker: Tracker) -> bool:
@@ -97,6 +111,8 @@ TRACKERS = PieceStore(
     is_valid=_is_valid,
     forget_user=_forget_user,
     on_undo=carry_over,
+    # A postponed decision names ids that are new in a new home. It has spent nothing.
+    on_import=lambda tracker: replace(tracker, question=None),
 )
 PARTIES = PieceStore(
     "party",

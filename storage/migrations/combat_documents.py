@@ -23,7 +23,7 @@ _NO_VITALS: Json = {"tracks": {}, "temporary": 0, "conditions": []}
 def rulebook(data: Json) -> Json:
     """Have an unedited copy of a shipped rulebook follow that rulebook from now on."""
     digest = sha256(data.get("text", "").encode(errors="replace")).hexdigest()[:16]
-    return {"shipped": _SHIPPED[digest]} if digest in _SHIPPED else data
+    return {"shipped": _SHIPPED[digest], "is_news": True} if digest in _SHIPPED else data
 
 
 def sheet(data: Json) -> Json:

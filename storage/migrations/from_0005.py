@@ -16,7 +16,7 @@ Edit = Callable[[Any], None]
 """Changes a stored document in place."""
 
 
-def _table(name: str, plain: str, document: str = "") -> sa.TableClause:
+def table_with(name: str, plain: str, document: str = "") -> sa.TableClause:
     """Describe a table, telling PostgreSQL that its ids need 64 bits."""
     columns = (
         sa.column(column, sa.BigInteger if column.endswith("id") else None)
@@ -26,13 +26,13 @@ def _table(name: str, plain: str, document: str = "") -> sa.TableClause:
     return sa.table(name, *columns, *documents)
 
 
-_GAME = _table("game", "id guild_id")
-_PIECE = _table("piece", "id game_id kind key name removed", "data")
-_HISTORY = _table("piece_history", "id piece_id name_before", "data_before")
-_SHEET = _table("sheet", "character_id kind", "data")
-_STEP = _table("progress_history", "id game_id kind", "data")
-_MOVE = _table("move", "id", "data")
-_ALARM = _table("alarm", "kind subject_id guild_id due_at attempts")
+_GAME = table_with("game", "id guild_id")
+_PIECE = table_with("piece", "id game_id kind key name removed", "data")
+_HISTORY = table_with("piece_history", "id piece_id name_before", "data_before")
+_SHEET = table_with("sheet", "character_id kind", "data")
+_STEP = table_with("progress_history", "id game_id kind", "data")
+_MOVE = table_with("move", "id", "data")
+_ALARM = table_with("alarm", "kind subject_id guild_id due_at attempts")
 
 _SIDES = {
     "party": "Party",

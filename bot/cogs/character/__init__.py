@@ -1,13 +1,14 @@
 """`/character`: one card for a character in this game, and the game's rulebook."""
 
+from bot.cogs.character import controls, off_turn  # noqa: F401  They handle its controls.
 from bot.cogs.character.acting import ActionCommand
 from bot.cogs.character.card import card_of
 from bot.cogs.character.cog import CharacterCommands
-from bot.cogs.character.controls import rest_hours, take_rest
+from bot.cogs.character.rests import take_rest
 from bot.cogs.character.rulebooks import choose_rulebook
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "card_of", "choose_rulebook", "rest_hours", "take_rest"]
+__all__ = ["FEATURE", "card_of", "choose_rulebook", "take_rest"]
 
 FEATURE = Feature(
     cogs=[CharacterCommands, ActionCommand],

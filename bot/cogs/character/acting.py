@@ -11,6 +11,7 @@ from bot.cogs.initiative import (
     Choices,
     TrackerEdit,
     answer_with_account,
+    handle_of,
     is_gun,
     keep,
     name_of,
@@ -39,10 +40,22 @@ from storage.viewer import Viewer
 
 def repertoire(fight: Fight, actor: Combatant) -> dict[str, Moves]:
     """Return all that someone can be asked to do, by name: actions, routines and then checks."""
-    singles = [(move,) for move in legal.moves_of(fight, actor)]
-    checks = [(move,) for move in legal.checks_for(fight, actor)]
-    every = (*singles, *actor.profile.build.routines, *checks)
-    return dict(reversed({name_of(moves): moves for moves in reversed(every)}.items()))
+    build = actor.profile.build
+    own = [(move,) for move in legal.moves_of(fight, actor) if move not in build.common]
+    others = (*legal.between_turns(fight, actor), *build.common, *legal.checks_for(fight, actor))
+    every = (*own, *build.routines, *((move,) for move in others))
+    named: dict[str, Moves] = {}
+    for moves in every:
+        named.setdefault(name_of(moves), moves)
+    return named
+
+
+def offered(fight: Fight, actor: Combatant, handle: str) -> tuple[str, Moves]:
+    """Return the action that a control names, with its name."""
+    for name, moves in repertoire(fight, actor).items():
+        if handle_of(name) == handle:
+            return name, moves
+    raise Refusal(f"{actor.name} no longer has that action, or its moment has passed.")
 
 
 async def act_by_name(
@@ -106,6 +119,7 @@ class ActionCommand(commands.Cog):
         unleash="Add a whole momentum pool to the harm",
         distance="For a ray gun: how far away the target is; short range if left out",
         charges="For a phaser: how many it uses; 1 if left out",
+        moved="They have just moved up to the target, as for a charge",
     )
     @app_commands.rename(distance="range")
     @app_commands.autocomplete(name=_action_names, target=_target_lists, by=_actors)
@@ -120,10 +134,10 @@ class ActionCommand(commands.Cog):
         unleash: bool = False,
         distance: app_commands.Range[int, 0, MAX_RANGE] | None = None,
         charges: app_commands.Range[int, 1, MAX_CHARGES] = 1,
+        moved: bool = False,
     ) -> None:
-        how = Choices(
-            modifier, {"advantage": 1, "disadvantage": -1, None: 0}[edge], unleash=unleash
-        )
+        tilt = {"advantage": 1, "disadvantage": -1, None: 0}[edge]
+        how = Choices(modifier, tilt, unleash=unleash, moved=moved)
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
             actor = await edit.cast.actor(by)
             if not (known := repertoire(edit.fight, actor)):

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import discord
+
 from bot.cogs.character.acting import repertoire
 from bot.cogs.initiative import handle_of
 from bot.core import colours
@@ -13,14 +15,16 @@ from bot.core.replies import embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
 from bot.play.targets import cast_of
+from rules.combat.asking import is_offer, standing_answer
 from rules.combat.conditions import longest
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
 from rules.kit.gear import Loadout, items_of
 from rules.rulebooks.action_text import describe_action
+from rules.rulebooks.characters import worked_out
 from rules.rulebooks.defences import is_understood
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import Action, Sheet, stat_key
+from rules.rulebooks.sheet import Action, Sheet, StandingAnswer, stat_key
 from storage.characters import Character, sheet_kinds
 from storage.engine.database import Session
 from storage.features.fighters import CAREERS
@@ -33,8 +37,12 @@ EDIT: Control[[int]] = Control("character.edit")
 THINGS: Control[[int]] = Control("character.things")
 REST: Control[[int]] = Control("character.rest")
 PLAY: Control[[int]] = Control("character.play")
+OFFERS: Control[[int]] = Control("character.offers")
 OPEN: Control[[int, str]] = Control("character.open")
 
+THE_REST = "more"
+"""The pick in a full menu that brings what it has no room for."""
+_MOST_ROWS = 5
 OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
@@ -54,6 +62,7 @@ async def card_of(session: Session, viewer: Viewer, character: Character, text: 
         lines.append(f"✋ Hand: {career.value.hand}")
     if sheet.notes and viewer.controls(character.owner_id):
         lines.append(plain(clip(sheet.notes, 800)))
+    lines += library_lines(who)
     shown = [clip(it, 1200) for it in lines if it] or ["No sheet in this game yet. Press **Edit**."]
     embed = embed_of(
         title_of(character), shown, colours.SECRET if character.is_npc else colours.TABLE
@@ -65,7 +74,7 @@ async def card_of(session: Session, viewer: Viewer, character: Character, text: 
         return Reply(text, [embed])
     kinds = set(await sheet_kinds(session, character)) | ({"gear"} if gear else set())
     others = [button(it.title(), OPEN.id(character.id, it)) for it in OTHER_SHEETS if it in kinds]
-    rows = [*_action_rows(stored.fight, who, character), _own_row(viewer, character), others]
+    rows = [*_action_rows(stored.fight, who, character), _own_row(viewer, who, character), others]
     return Reply(text, [embed], rows)
 
 
@@ -94,13 +103,31 @@ def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
             lines.append(f"{field.title()}: {plain(', '.join(noted))}")
     if sheet.traits:
         lines.append(f"Has: {plain(', '.join(sheet.traits))}")
-    for action in sheet.actions:
-        words = describe_action(_with_half(action, book), sheet)
-        lines.append(f"{'⚙️' if action.trigger else '⚔️'} {bold(action.name)} {plain(words)}")
+    lines += [f"📌 {plain(clip(reminder, 200))}" for reminder in sheet.reminders]
+    lines += [_action_line(action, sheet, book) for action in sheet.actions]
     lines += [f"🔁 **Routine** {plain(', '.join(routine))}" for routine in sheet.routines]
     if sheet.items:
         lines.append(f"🎒 {plain(', '.join(map(str, sheet.items)))}")
     return lines
+
+
+def library_lines(who: Combatant) -> list[str]:
+    """Say what each action from the library does, with its owner's numbers written in."""
+    build = who.profile.build
+    own = {action.name for action in build.written.actions}
+    firsts = {move.name: move for move in reversed((*build.moves, *build.triggers))}
+    return [
+        _action_line(worked_out(build.book, move.action, build.sheet), build.sheet, build.book)
+        for name, move in reversed(firsts.items())
+        if name not in own
+    ]
+
+
+def _action_line(action: Action, sheet: Sheet, book: Rulebook) -> str:
+    """A trigger's note is here, since any other action's is told when it is used."""
+    words = describe_action(_with_half(action, book), sheet)
+    note = f" 📝 {plain(action.note)}" if action.note and action.trigger else ""
+    return f"{'⚙️' if action.trigger else '⚔️'} {bold(action.name)} {plain(words)}{note}"
 
 
 def _with_half(action: Action, book: Rulebook) -> Action:
@@ -120,24 +147,60 @@ def _gear(loadout: Loadout) -> list[str]:
     return weapons + items_of(loadout)[len(weapons) :]
 
 
-def _own_row(viewer: Viewer, character: Character) -> Row:
+def offers_of(who: Combatant) -> dict[str, StandingAnswer]:
+    """Return each offer that can be made to someone as they now are, with their answer to it."""
+    moves = (move for listed in who.profile.triggers.values() for move in listed)
+    return {move.name: standing_answer(who, move) for move in moves if is_offer(move)}
+
+
+def menu_pages(options: list[discord.SelectOption]) -> list[list[discord.SelectOption]]:
+    starts = range(0, min(len(options), _MOST_ROWS * MENU_LIMIT), MENU_LIMIT)
+    return [options[start : start + MENU_LIMIT] for start in starts]
+
+
+def further_rows(fight: Fight, who: Combatant, character_id: int, *, checks: bool) -> list[Row]:
+    """Return menus of the actions, or the checks, that the card has no room for."""
+    names = _names(fight, who)[2 if checks else 1][MENU_LIMIT - 1 :]
+    pages = menu_pages([option(name, handle_of(name)) for name in names])
+    return [
+        [menu(f"From {listed[0].label}…", PICK.id(character_id, str(place)), listed)]
+        for place, listed in enumerate(pages)
+    ]
+
+
+def _own_row(viewer: Viewer, who: Combatant, character: Character) -> Row:
     actions = {"Edit": EDIT, "Items": THINGS, "Rest": REST}
+    if offers_of(who):
+        actions["Offers"] = OFFERS
     if character.owner_id == viewer.user_id:
         actions["Play as"] = PLAY
     return [button(label, it.id(character.id)) for label, it in actions.items()]
 
 
+def _names(fight: Fight, who: Combatant) -> tuple[list[str], list[str], list[str]]:
+    """Return the actions that get a button, the others, and the checks. A spell comes once."""
+    actions: dict[str, str] = {}
+    checks, common = [], [move.label for move in who.profile.build.common]
+    for name, (move, *others) in repertoire(fight, who).items():
+        if move.is_check and not move.action.aim:
+            checks.append(name)
+        else:
+            actions.setdefault(name if others else move.name, name)
+    names = list(actions.values())
+    first = [name for name in names[:ROW_LENGTH] if name not in common]
+    return first, names[len(first) :], checks
+
+
 def _action_rows(fight: Fight, who: Combatant, character: Character) -> list[Row]:
-    every = repertoire(fight, who)
-    checks = [name for name, moves in every.items() if moves[0].is_check]
-    actions = [name for name in every if name not in checks]
+    first, others, checks = _names(fight, who)
     rows: list[Row] = [
-        [
-            button(name, USE.id(character.id, handle_of(name)), "primary")
-            for name in actions[:ROW_LENGTH]
-        ]
+        [button(name, USE.id(character.id, handle_of(name)), "primary") for name in first]
     ]
-    for prompt, names in (("More actions…", actions[ROW_LENGTH:]), ("Check…", checks)):
-        if options := [option(name, handle_of(name)) for name in names[:MENU_LIMIT]]:
+    menus = {"More actions…": others, "Check…": checks}
+    for prompt, names in menus.items():
+        options = [option(name, handle_of(name)) for name in names]
+        if len(options) > MENU_LIMIT:
+            options[MENU_LIMIT - 1 :] = [option("More…", THE_REST)]
+        if options:
             rows.append([menu(prompt, PICK.id(character.id, prompt[0]), options)])
     return rows

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.character import controls, editor
+from bot.cogs.character import editor, rests
 from bot.cogs.character.card import card_of
 from bot.cogs.initiative import TrackerEdit
 from bot.core.actions import action
@@ -99,7 +99,10 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
 
     @command("Rest a character or, as the GM, the whole party")
     @app_commands.describe(
-        name=WHOSE, kind="One of the rulebook's rests", party="GM: rest every player's character"
+        name=WHOSE,
+        kind="One of the rulebook's rests",
+        party="GM: rest every player's character",
+        dice="The most hit dice to spend; as many as it takes if left out",
     )
     @app_commands.autocomplete(name=_names, kind=_rests)
     async def rest(
@@ -108,8 +111,10 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
         name: str | None = None,
         kind: str | None = None,
         party: bool = False,
+        dice: app_commands.Range[int, 0, 100] | None = None,
     ) -> None:
-        await controls.rest(interaction, 0 if party else (await _named(interaction, name)).id, kind)
+        character_id = 0 if party else (await _named(interaction, name)).id
+        await rests.rest(interaction, character_id, kind, dice)
 
     @command("Delete a character's sheet in this game. It asks first")
     @app_commands.describe(name=WHOSE)

@@ -1,42 +1,40 @@
-"""The card's controls: actions, checks, items, rests and the character's other sheets."""
+"""The card's controls: actions, checks, standing answers, items and other sheets."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from bot.cogs.character import card
-from bot.cogs.character.acting import act_by_name, repertoire
+from bot.cogs.character.acting import act_by_name, offered
 from bot.cogs.character.editor import answer
-from bot.cogs.encounter import spend_hours
 from bot.cogs.initiative import (
     Choices,
     TrackerEdit,
     answer_with_account,
     follow,
     handle_of,
+    most_targets,
     publish,
 )
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.controls import MENU_LIMIT, menu, menu_field, option, text_field
+from bot.core.controls import MENU_LIMIT, button, in_rows, menu, menu_field, option, text_field
 from bot.core.messages import Reply
 from bot.core.replies import show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, listed, mention, plain
-from bot.core.transactions import changing, here, reading
+from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
-from bot.play.sheets import play_as, require_rulebook, rulebook_of
+from bot.play.sheets import play_as, require_rulebook
 from bot.play.targets import Cast, cast_of
-from bot.play.telling import tell
-from rules.combat.budget import Moves
-from rules.combat.decisions import TakeRest
+from rules.combat.budget import can_afford
 from rules.combat.state import Combatant
-from rules.names import find_named, name_key
+from rules.names import find_named
 from rules.recaps import Happening
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
-from rules.rulebooks.model import Rest
+from rules.rulebooks.sheet import StandingAnswer
 from rules.rulebooks.sheet_text import read_item
-from storage.characters import Character, open_character
+from storage.characters import open_character
 from storage.features.character_sheets import SHEETS
 
 _ONESELF = "(oneself)"
@@ -47,25 +45,42 @@ async def _use(interaction: Interaction, character_id: int, handle: str) -> None
     await _ask(interaction, character_id, handle, "")
 
 
-async def _ask(interaction: Interaction, character_id: int, handle: str, body: str) -> None:
-    """Ask which copy acts, if there are several, and at whom. A check needs no target."""
+@action("character.slot")
+async def _pick_slot(interaction: Interaction, character_id: int, handle: str, body: str) -> None:
+    await _ask(interaction, character_id, handle, body, has_slot=True)
+
+
+async def _ask(
+    interaction: Interaction, character_id: int, handle: str, body: str, *, has_slot: bool = False
+) -> None:
+    """Ask which copy acts, with which slot and at whom, wherever there is a choice."""
     async with reading(interaction) as (session, viewer):
         cast = await cast_of(session, viewer)
         bodies = await _bodies(cast, character_id, body)
-        name, moves = _offered(cast, bodies[0], handle)
+        name, moves = offered(cast.stored.fight, bodies[0], handle)
         party = await SHEETS.characters(session, viewer.as_table())
-    actor = bodies[0]
+    actor, move = bodies[0], moves[0]
+    spells = () if has_slot or not move.action.level else actor.profile.build.moves
+    ways = [each for each in spells if each.name == move.name and can_afford(actor, each)]
     if len(bodies) > 1:
         options = [option(each.label, handle_of(each.label)) for each in bodies[:MENU_LIMIT]]
         which = menu("Which one?", _pick_body.id(character_id, handle), options)
         await whisper(interaction, Reply(f"{plain(name)}: who acts?", rows=[[which]]))
-    elif moves[0].is_check:
+    elif ways not in ([], [move]):
+        slots = (
+            button(
+                f"Slot {way.action.value}", _pick_slot.id(character_id, handle_of(way.label), body)
+            )
+            for way in ways
+        )
+        await whisper(interaction, Reply(f"{plain(move.name)}: which slot?", rows=in_rows(slots)))
+    elif move.action.aim == "self" or (move.is_check and not move.action.aim):
         await _make(interaction, character_id, handle, body, [])
     else:
         names = [each.name for each in cast.stored.tracker.seen()] + [each.name for each in party]
         options = [option(each, each[:100]) for each in dict.fromkeys(names) if each != actor.label]
         options = [*options[: MENU_LIMIT - 1], option(actor.label, _ONESELF)]
-        most = MENU_LIMIT if moves[0].action.area else len(moves)
+        most = most_targets(moves)
         targets = menu(
             "Pick the target…", _aimed.id(character_id, handle, body), options, most=most
         )
@@ -74,7 +89,14 @@ async def _ask(interaction: Interaction, character_id: int, handle: str, body: s
 
 @card.PICK.handled_by
 async def _pick(interaction: Interaction, character_id: int, which: str) -> None:
-    await _ask(interaction, character_id, chosen(interaction)[0], "")
+    if (handle := chosen(interaction)[0]) != card.THE_REST:
+        await _ask(interaction, character_id, handle, "")
+        return
+    async with reading(interaction) as (session, viewer):
+        cast = await cast_of(session, viewer)
+        actor, *_ = await _bodies(cast, character_id, "")
+    rows = card.further_rows(cast.stored.fight, actor, character_id, checks=which[0] == "C")
+    await whisper(interaction, Reply(f"More for {bold(actor.name)}:", rows=rows))
 
 
 @action("character.which")
@@ -98,13 +120,6 @@ async def _bodies(cast: Cast, character_id: int, handle: str) -> list[Combatant]
     return sorted(bodies, key=lambda each: not each.is_standing)
 
 
-def _offered(cast: Cast, actor: Combatant, handle: str) -> tuple[str, Moves]:
-    for name, moves in repertoire(cast.stored.fight, actor).items():
-        if handle_of(name) == handle:
-            return name, moves
-    raise Refusal(f"{actor.name} no longer has that action.")
-
-
 async def _make(
     interaction: Interaction, character_id: int, handle: str, body: str, names: list[str]
 ) -> None:
@@ -116,10 +131,49 @@ async def _make(
         targets = [actor] * (_ONESELF in names)
         for name in names:
             targets += [] if name == _ONESELF else await cast.targets(name)
-        told = await act_by_name(edit, actor, _offered(cast, actor, handle)[1], targets, Choices())
+        _, moves = offered(edit.fight, actor, handle)
+        told = await act_by_name(edit, actor, moves, targets, Choices())
     if names:
         await update(interaction, "Done.")
     await answer_with_account(interaction, edit, told)
+
+
+@card.OFFERS.handled_by
+async def _show_answers(interaction: Interaction, character_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        actor, *_ = await _bodies(await cast_of(session, viewer), character_id, "")
+    await whisper(interaction, _answers(actor, character_id))
+
+
+@action("character.answer")
+async def _set_answer(interaction: Interaction, character_id: int, place: int) -> None:
+    answer, _, name = chosen(interaction)[0].partition(" ")
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        character = await open_controlled(edit.session, edit.viewer, character_id)
+        actor, *_ = await _bodies(edit.cast, character_id, "")
+        if name not in card.offers_of(actor):
+            raise Refusal(f"{actor.name} no longer has that offer.")
+        edit.stored.put_answer(character, name, cast(StandingAnswer, answer), edit.dice)
+        edit.what = f"changing {character.name}'s standing answers"
+    await update(interaction, _answers(actor, character_id))
+    await follow(interaction, edit)
+
+
+def _answers(actor: Combatant, character_id: int) -> Reply:
+    offers = card.offers_of(actor)
+    lines = [f"{bold(name)}: {answer}" for name, answer in offers.items()]
+    options = [
+        option(f"{name}: {answer}", f"{answer} {name}")
+        for name, standing in offers.items()
+        for answer in get_args(StandingAnswer)
+        if answer != standing
+    ]
+    rows = [
+        [menu("Change an answer…", _set_answer.id(character_id, place), listed)]
+        for place, listed in enumerate(card.menu_pages(options))
+    ]
+    heading = f"How {bold(actor.name)} answers each offer:"
+    return Reply(fit_lines([heading, *lines], MESSAGE_LIMIT), rows=rows)
 
 
 @card.PLAY.handled_by
@@ -199,73 +253,3 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
     if receiver and not character.is_npc:
         news = f"🎒 {bold(character.name)} hands {bold(receiver.name)} {listed(told)}."
         await publish(interaction, edit.table_channel_id, fit_lines([news], MESSAGE_LIMIT))
-
-
-@card.REST.handled_by
-async def _ask_rest(interaction: Interaction, character_id: int) -> None:
-    await rest(interaction, character_id, None)
-
-
-@action("character.rested")
-async def _pick_rest(interaction: Interaction, character_id: int) -> None:
-    await rest(interaction, character_id, chosen(interaction)[0], picked=True)
-
-
-async def rest(
-    interaction: Interaction, character_id: int, kind: str | None, *, picked: bool = False
-) -> None:
-    """An id of 0 is the whole party. With several rests and none named, it asks."""
-    async with reading(interaction) as (session, viewer):
-        book = require_rulebook(await rulebook_of(session, viewer), viewer)
-    if not book.rests:
-        raise Refusal(f"The rulebook {book.name} has no rests.")
-    if kind is None and len(book.rests) > 1:
-        options = [option(it.name, it.name) for it in book.rests[:MENU_LIMIT]]
-        await whisper(
-            interaction,
-            Reply("Which rest?", rows=[[menu("Rest…", _pick_rest.id(character_id), options)]]),
-        )
-        return
-    taken = find_named(kind or "", book.rests, lambda it: it.name, noun="rest")
-    async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        news = await take_rest(edit, taken, character_id)
-        if not character_id:
-            await spend_hours(edit, rest_hours(taken))
-    if picked:
-        await update(interaction, "Done.")
-    if edit.is_public:
-        await publish(interaction, edit.table_channel_id if picked else here(interaction), news)
-    else:
-        await whisper(interaction, news)
-    await follow(interaction, edit)
-
-
-def rest_hours(rest: Rest) -> int:
-    """A rulebook does not say how long a rest takes, so this goes by its name."""
-    return {"short": 1, "day": 24, "week": 168}.get(name_key(rest.name), 8)
-
-
-async def take_rest(edit: TrackerEdit, taken: Rest, character_id: int = 0) -> str:
-    """Rest a character, with every copy of them, or else the party. Return the news."""
-    resting, lines = await _resting(edit, character_id), []
-    await edit.stored.read(edit.session, (character.id for character in resting))
-    for character in resting:
-        for who in await edit.cast.bodies_of(character):
-            telling = tell(edit.play(TakeRest(who, taken)))
-            lines += telling.whole if character.is_npc else telling.table
-    edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
-    who_rests = resting[0].name if character_id else "The party"
-    edit.happenings = (
-        Happening("rest", f"{who_rests} rested ({taken.name})", gm_only=not edit.is_public),
-    )
-    edit.named_user_ids = (resting[0].owner_id,) if character_id else ()
-    return fit_lines([f"🏕️ Rest: {plain(taken.name)}.", *lines], MESSAGE_LIMIT)
-
-
-async def _resting(edit: TrackerEdit, character_id: int) -> list[Character]:
-    if character_id:
-        return [await open_controlled(edit.session, edit.viewer, character_id)]
-    edit.viewer.require_referee("rest the party")
-    if party := [it for it, _ in await SHEETS.in_game(edit.session, edit.viewer.as_table())]:
-        return party
-    raise Refusal("No player has a sheet in this game yet.")

@@ -4,7 +4,7 @@ from bot.cogs.encounter import cards, timers
 from bot.cogs.encounter.arrivals import add_arrivals, ask_who_arrives
 from bot.cogs.encounter.cards import open_card, send_cards
 from bot.cogs.encounter.cog import EncounterCommands
-from bot.cogs.encounter.downtime import spend_hours
+from bot.cogs.encounter.downtime import spend_time
 from bot.cogs.encounter.operations import pass_time, span, start_timer, tick, trigger
 from bot.cogs.encounter.panel import countdown
 from bot.cogs.encounter.panel import panel as timers_panel
@@ -23,7 +23,7 @@ __all__ = [
     "pass_time",
     "send_cards",
     "span",
-    "spend_hours",
+    "spend_time",
     "start_timer",
     "tick",
     "timers_panel",

@@ -14,8 +14,8 @@ class _Downtime(TimersEdit):
         await send_cards(self.interaction, self.encounters)
 
 
-async def spend_hours(edit: Edit, hours: int) -> None:
+async def spend_time(edit: Edit, span: Span) -> None:
     """It all passes, and the GM gets any encounters that came meanwhile."""
     if edit.viewer.is_gm:
         timers = await edit.include(_Downtime())
-        operations.pass_time(timers, hours, "hour", Span(1, "hour"), stopping=False)
+        operations.pass_time(timers, span.amount, span.unit, Span(1, span.unit), stopping=False)

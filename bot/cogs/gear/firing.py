@@ -66,7 +66,8 @@ async def fire(
     account = await perform(
         edit, shooter, moves, targets, how, shot=shot, group=group, on_board=on_board
     )
-    assert shot.target
+    if shot.target is None or not account.events:  # It waits for an offer's answer.
+        return await keep(edit, account)
     if order.toughness is None:
         note_unknown_toughness(edit, account)
     victim_id = None if armoury.is_copy(shot.target) else shot.target.character_id

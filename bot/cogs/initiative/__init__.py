@@ -1,6 +1,8 @@
 """`/initiative`: the turn tracker."""
 
+from bot.cogs.initiative import answering  # noqa: F401  It handles the offers' controls.
 from bot.cogs.initiative.accounts import CONFIRM, CRITICALS, SPARE_SUIT, Account, keep, perform
+from bot.cogs.initiative.action_menu import ASK_SHOT, is_gun
 from bot.cogs.initiative.board import (
     answer_in_private,
     answer_with_account,
@@ -10,8 +12,10 @@ from bot.cogs.initiative.board import (
     publish,
     receipt,
 )
+from bot.cogs.initiative.choices import Choices, picked_targets
 from bot.cogs.initiative.cog import InitiativeCommands
 from bot.cogs.initiative.from_outside import run_down_conditions
+from bot.cogs.initiative.gm_controls import ACT_FOR, PICK_FOR
 from bot.cogs.initiative.joining import (
     NPC_HIT_POINTS,
     STAT_OPTIONS,
@@ -19,19 +23,22 @@ from bot.cogs.initiative.joining import (
     stats_of,
     write_numbers,
 )
-from bot.cogs.initiative.offers import ASK_SHOT, Choices, is_gun, name_of, picked_targets
+from bot.cogs.initiative.naming import handle_of, name_of
+from bot.cogs.initiative.offers import most_targets
 from bot.cogs.initiative.operations import end as end_tracker
 from bot.cogs.initiative.operations import start as start_tracker
-from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
+from bot.cogs.initiative.tracker_edit import TrackerEdit, with_handle
 from bot.cogs.initiative.turns import offered_moves, whoever_is_up
 from bot.core.base import Feature, Topic
 from bot.play.outbox import delivery
 from storage.features.trackers import TRACKERS
 
 __all__ = [
+    "ACT_FOR",
     "ASK_SHOT",
     "CRITICALS",
     "FEATURE",
+    "PICK_FOR",
     "SPARE_SUIT",
     "STAT_OPTIONS",
     "Account",
@@ -45,6 +52,7 @@ __all__ = [
     "handle_of",
     "is_gun",
     "keep",
+    "most_targets",
     "name_of",
     "offered_moves",
     "perform",
@@ -56,6 +64,7 @@ __all__ = [
     "start_tracker",
     "stats_of",
     "whoever_is_up",
+    "with_handle",
     "write_numbers",
 ]
 

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
-from bot.cogs.initiative.offers import Choices
+from bot.cogs.initiative.choices import Choices
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import Action
 from bot.core.controls import ROW_LENGTH, Control, Row, Style, button, in_rows
@@ -13,10 +14,11 @@ from bot.core.settings import Setting, switch
 from bot.core.text import MESSAGE_LIMIT, fit_lines, listed, mention, width
 from bot.play.editing import PieceEdit
 from bot.play.telling import summary, tell
+from rules.combat import legal
 from rules.combat.blows import HeldBlow
 from rules.combat.budget import Moves
-from rules.combat.decisions import Act, EndTurn
-from rules.combat.events import FightEvent, Paid, Resolved, Withheld
+from rules.combat.decisions import Act, AnswerOffer, EndTurn
+from rules.combat.events import Abandoned, FightEvent, Paid, Resolved, Withheld
 from rules.combat.plugins import Plugin
 from rules.combat.state import Combatant
 from rules.kit.armoury import Shot, SuitRuined
@@ -26,8 +28,11 @@ from rules.kit.unleashing import Unleashing
 from storage.documents.log import announced_in, note_roll
 from storage.documents.pieces import Piece
 from storage.features.momentum import POOLS, dice_in_clashes, free_dice
+from storage.features.postponed import Sequel
 from storage.features.results import ActionResult, Spending, add_result
 from storage.viewer import Game
+
+P = TypeVar("P", bound=Plugin)
 
 CONFIRM = switch(
     "initiative.confirm",
@@ -75,14 +80,14 @@ class Account:
         if self.spending and spending:
             costs = Counter(self.spending.costs) + Counter(spending.costs)
             spending = replace(spending, costs=dict(costs), turn_before=self.spending.turn_before)
-        self.events, self.name, self.spending = self.events + later.events, later.name, spending
+        self.events, self.spending = self.events + later.events, spending
 
     @property
     def is_private(self) -> bool:
-        acts = (
+        acts = [
             each for each in self.events if isinstance(each, Resolved) and each.cause == "action"
-        )
-        return any(act.secret for act in acts)
+        ]
+        return bool(acts) and all(act.secret for act in acts)
 
     @property
     def held(self) -> list[HeldBlow]:
@@ -100,46 +105,77 @@ async def perform(
     group: Sequence[Combatant] | None = None,
     on_board: bool = False,
     private: bool = False,
+    times: int = 1,
 ) -> Account:
     """Make an act. `group` is whom a volley falls among. A press `on_board` may end the turn."""
-    game, tracker, account = edit.viewer.game, edit.tracker, Account(name=moves[0].name)
+    game = edit.viewer.game
     plugins: list[Plugin] = [shot] if shot else []
-    momentum = await _spend_momentum(edit, actor) if how.unleash else 0
-    plugins += [Unleashing(momentum)] if how.unleash else []
+    plugins += [Unleashing(await _free_momentum(edit, actor))] if how.unleash else []
     if how.maneuver:
-        account.maneuver, moves = Maneuver(how.maneuver, CRITICALS.of(game), how.typed), moves[:1]
-        plugins.append(account.maneuver)
-    turn = tracker.turn if tracker.acting is actor else None
-    turn_before = (turn.paid, turn.made, turn.attacks) if turn else None
+        plugins.append(Maneuver(how.maneuver, CRITICALS.of(game), how.typed))
+        moves = moves[:1]
     waits = CONFIRM.of(game) and not edit.viewer.may_referee
     act = Act(actor, moves, targets, group, how.modifier, how.edge, tuple(plugins), waits, private)
-    account.events = edit.play(act)
+    act.moved, act.together = how.moved, how.together
+    return await carry_through(edit, act, Sequel(on_board, times - 1))
 
+
+async def carry_through(
+    edit: TrackerEdit, act: Act, sequel: Sequel, answer: AnswerOffer | None = None
+) -> Account:
+    """Play an act, or the `answer` that it waits for, and then its sequel, up to any offer."""
+    actor, account = act.actor, Account(name=act.moves[0].name, maneuver=_plugin(act, Maneuver))
+    for repeats in range(sequel.repeats, -1, -1):
+        turn = edit.tracker.turn if edit.tracker.acting is actor else None
+        turn_before = (turn.paid, turn.made, turn.attacks) if turn else None
+        events, answer = edit.play(answer or act, replace(sequel, repeats=repeats)), None
+        if edit.offer or any(isinstance(event, Abandoned) for event in events):
+            account.events, account.maneuver, sequel = account.events + events, None, Sequel()
+            break
+        spending = await _spend(edit, act, events)
+        spending = replace(spending, turn_before=turn_before, ends_turn=sequel.ends_turn)
+        account.add(Account(events, spending=spending))
+        if legal.hindrance(actor):
+            break
+    _name_change(edit, act, account)
+    if sequel.ends_turn and not account.held:
+        edit.rule(EndTurn(if_spent=True))
+    return account
+
+
+def _plugin(act: Act, kind: type[P]) -> P | None:
+    return next((plugin for plugin in act.plugins if isinstance(plugin, kind)), None)
+
+
+async def _spend(edit: TrackerEdit, act: Act, events: list[FightEvent]) -> Spending:
+    """Empty the pool that an act has unleashed, and return all that it cost."""
+    actor, shot, momentum = act.actor, _plugin(act, Shot), 0
+    if unleashing := _plugin(act, Unleashing):
+        momentum = min(unleashing.pool, await _free_momentum(edit, actor))
+        await change_momentum(edit, actor, -momentum, f"{actor.name} unleashing momentum")
     costs: Counter[str] = Counter()
-    for paid in (each for each in account.events if isinstance(each, Paid) and each.who is actor):
+    for paid in (each for each in events if isinstance(each, Paid) and each.who is actor):
         costs.update(paid.costs)
-    weapon, charges = (shot.weapon, shot.charges) if shot else ("", 0)
-    account.spending = Spending(
-        edit.fight.whom(actor),
-        dict(costs),
-        momentum,
-        weapon,
-        charges,
-        turn_before,
-        tracker.revision,
-        on_board,
-    )
     # What a combatant has spent is stored apart from the tracker, but is part of the fight.
     edit.is_step |= bool(actor.number and (costs or momentum or shot))
-    reached = dict.fromkeys(each.who for each in account.events if isinstance(each, Resolved))
+    gun = (shot.weapon, shot.charges) if shot else ("", 0)
+    whom, revision = edit.fight.whom(actor), edit.tracker.revision
+    return Spending(whom, dict(costs), momentum, *gun, turn_revision=revision)
+
+
+def _name_change(edit: TrackerEdit, act: Act, account: Account) -> None:
+    """Give the log its words for an act, and say who may read them."""
+    actor, is_private = act.actor, account.is_private
+    results = (each for each in account.events if isinstance(each, Resolved))
+    reached = list(dict.fromkeys(each.who for each in results if is_private or not each.secret))
+    if not reached:
+        is_unseen = bool(act.targets) and all(target.hidden for target in act.targets)
+        is_private = act.private or actor.hidden or is_unseen
     others = [each.name for each in reached if each is not actor and each.name][:5]
     edit.what = f"{actor.name}'s {account.name}" if actor.name else account.name
     edit.what += f" on {listed(others)}" if others else ""
-    edit.is_public = not account.is_private
+    edit.is_public = not is_private
     edit.named_user_ids += tuple(each.owner_id for each in (actor, *reached))
-    if on_board and not account.held:
-        edit.rule(EndTurn(if_spent=True))
-    return account
 
 
 async def change_momentum(edit: TrackerEdit, who: Combatant, gained: int, what: str) -> None:
@@ -150,12 +186,10 @@ async def change_momentum(edit: TrackerEdit, who: Combatant, gained: int, what: 
     pools.change(edit.stored.pools, what)
 
 
-async def _spend_momentum(edit: TrackerEdit, actor: Combatant) -> int:
+async def _free_momentum(edit: TrackerEdit, actor: Combatant) -> int:
     game, stored = edit.viewer.game, edit.stored
     in_clashes, _ = await dice_in_clashes(edit.session, game)
-    free = free_dice(game, stored.pools, stored.pool_of(actor), in_clashes)
-    await change_momentum(edit, actor, -free, f"{actor.name} unleashing momentum")
-    return free
+    return free_dice(game, stored.pools, stored.pool_of(actor), in_clashes)
 
 
 async def keep(
@@ -167,7 +201,11 @@ async def keep(
     """Store the result, and return the message that tells it.
 
     `buttons` go under its own. `undo` is given the log's entry, and stands in for the usual button.
+    While the act waits for an offer's answer, the message is empty.
     """
+    if edit.offer and not account.events:
+        return Reply("")
+    account.remarks += await edit.roll_tables()
     # The entry is written once, if all is known by then.
     if (pressed := edit.interaction.message) and pressed.id == edit.piece.message_id:
         announced_in(edit.session, pressed.id)
@@ -182,7 +220,7 @@ async def keep(
     if undo or piece or not edit.tracker.ended:
         own.append(undo(entry_id) if undo else undo_button(entry_id, piece))
     question, deciders = question_of(result, edit.viewer.game)
-    ending = "\n".join(filter(None, [*account.remarks, question]))
+    ending = "\n".join(filter(None, [fit_lines(account.remarks, ROOM // 2), question]))
     text = words_for(edit, account.events, ROOM - width(ending), private=account.is_private)
     pings = [each for each in deciders if each != edit.viewer.user_id]
     rows = [own, *suit_rows(account.events), buttons]
@@ -196,7 +234,8 @@ def words_for(edit: TrackerEdit, events: list[FightEvent], room: int, *, private
     if not is_whole:
         edit.for_gm += telling.for_gm
     if width("\n".join(lines)) > room:
-        lines = [line for line in lines if not line.startswith("-# ")]
+        telling = tell(events, workings=False)
+        lines = telling.whole if is_whole else telling.table
     if width("\n".join(lines)) > room:
         lines = summary(events, is_gm=is_whole)
     return fit_lines(lines, room)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import discord
 
+from bot.cogs.initiative.asking import WAITING
 from bot.cogs.initiative.board_message import NEWS_LIMIT, board_after, controls, stored_board
 from bot.cogs.initiative.board_tokens import (
     announce_board,
@@ -14,6 +15,7 @@ from bot.cogs.initiative.board_tokens import (
     note_posted,
     text_if_tokenless,
 )
+from bot.cogs.initiative.gm_controls import gm_controls
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.base import Bot, Interaction
 from bot.core.channels import is_deleted, post, post_or_fall_back, rewrite, start_thread
@@ -21,7 +23,7 @@ from bot.core.error_handler import unattended
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.messages import Reply
 from bot.core.replies import announce, is_answered_privately, update, update_controls, whisper
-from bot.core.text import MESSAGE_LIMIT, fit_lines, mention, width
+from bot.core.text import MESSAGE_LIMIT, clip, fit_lines, mention, width
 from bot.core.transactions import here
 from bot.play.gm_messages import tell_gms
 from rules.combat.state import Tracker
@@ -34,13 +36,13 @@ from storage.viewer import Game
 async def answer_in_public(interaction: Interaction, edit: TrackerEdit) -> None:
     """For a command that takes no secret: the board is the answer."""
     if not edit.show or edit.table_channel_id != here(interaction):
-        await answer_in_private(interaction, edit)
+        await _answer_without_board(interaction, edit)
         return
     message_id = await announce_board(interaction, await board_after(interaction.client, edit))
     await _note_shown(
         interaction.client, edit.viewer.game, edit.piece, here(interaction), message_id
     )
-    await _brief_gm(interaction, edit)
+    await _finish(interaction, edit)
 
 
 async def answer_in_thread(interaction: Interaction, edit: TrackerEdit) -> None:
@@ -67,11 +69,16 @@ async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None
     await post_apart(interaction, edit)
 
 
+async def _answer_without_board(interaction: Interaction, edit: TrackerEdit) -> None:
+    """An offer is answer enough."""
+    await (follow if edit.offer else answer_in_private)(interaction, edit)
+
+
 async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
     """For a control on the board: it is redrawn where it is, unless the turn has passed."""
     bot, pressed = interaction.client, interaction.message
     if pressed is None or pressed.id != edit.piece.message_id or not edit.show:
-        await answer_in_private(interaction, edit)
+        await _answer_without_board(interaction, edit)
         return
     board = await board_after(bot, edit)
     story = "\n".join([pressed.content, *edit.news])
@@ -84,22 +91,35 @@ async def answer_on_board(interaction: Interaction, edit: TrackerEdit) -> None:
         await update(interaction, pressed.content)
         message_id = await announce_board(interaction, board)
     await _note_shown(bot, edit.viewer.game, edit.piece, here(interaction), message_id, pressed.id)
-    await _brief_gm(interaction, edit)
+    await _finish(interaction, edit)
 
 
 async def answer_with_account(interaction: Interaction, edit: TrackerEdit, account: Reply) -> None:
     """A pressed board becomes the account of the action, and a new board follows it."""
     pressed = interaction.message
+    if not account.text:
+        await follow(interaction, edit)
+        return
     if pressed and pressed.id == edit.piece.message_id and edit.show:
         story = fit_lines(pressed.content.splitlines(), MESSAGE_LIMIT - width(account.text) - 1)
         await update(interaction, replace(account, text=f"{story}\n{account.text}"))
         await follow(interaction, edit, pressed.id, pings=account.pings)
         return
     if not edit.is_public or edit.table_channel_id != here(interaction):
-        await whisper(interaction, account)
+        # Its buttons find their game by the channel, which a direct message has not.
+        await whisper(interaction, account if interaction.guild_id else replace(account, rows=()))
     if edit.is_public:
-        await publish(interaction, edit.table_channel_id, account)
+        await _tell_table(interaction, edit, account)
     await follow(interaction, edit)
+
+
+async def _tell_table(interaction: Interaction, edit: TrackerEdit, reply: Reply) -> None:
+    """From the GM's own channel, that is where the board is."""
+    if edit.table_channel_id == here(interaction):
+        await publish(interaction, edit.table_channel_id, reply)
+    else:
+        board_channel_id = edit.piece.channel_id
+        await post_or_fall_back(interaction.client, board_channel_id, edit.table_channel_id, reply)
 
 
 async def publish(interaction: Interaction, channel_id: int, reply: Reply | str) -> None:
@@ -129,7 +149,7 @@ async def follow(
             await _note_shown(bot, game, edit.piece, here(interaction), message_id, redrawn_id)
         else:
             await _show_in_channel(bot, edit, board)
-    await _brief_gm(interaction, edit)
+    await _finish(interaction, edit)
 
 
 async def redraw(interaction: Interaction, edit: TrackerEdit) -> None:
@@ -150,7 +170,7 @@ async def post_apart(interaction: Interaction, edit: TrackerEdit) -> None:
         await _show_in_channel(bot, edit, await board_after(bot, edit))
     else:
         await restore_if_deleted(bot, edit.viewer.game, edit.piece)
-    await _brief_gm(interaction, edit)
+    await _finish(interaction, edit)
 
 
 async def _show_in_channel(bot: Bot, edit: TrackerEdit, board: Reply) -> None:
@@ -226,15 +246,40 @@ async def _note_shown(
         forget_board(bot, spare_id)
 
 
-async def _brief_gm(interaction: Interaction, edit: TrackerEdit) -> None:
+async def _finish(interaction: Interaction, edit: TrackerEdit) -> None:
+    """Put any offer to whoever can answer it, and tell the GM what only they may know."""
+    if edit.offer and (question := edit.tracker.question):
+        await _put_offer(interaction, edit, edit.offer, is_secret=question.is_secret)
     has_receipt = edit.viewer.is_gm and edit.is_receipt_given
-    if not (lines := [line for line in edit.for_gm if not (has_receipt and line in edit.receipt)]):
-        return
-    text = fit_lines(lines, NEWS_LIMIT)
+    lines = [line for line in edit.for_gm if not (has_receipt and line in edit.receipt)]
+    has_moved_on = edit.has_moved_on and not edit.offer
+    more, rows = gm_controls(
+        edit.fight, edit.viewer.game.id, edit.events, between_turns=has_moved_on
+    )
+    if lines or more:
+        await _tell_gm(interaction, edit, Reply(fit_lines(more + lines, NEWS_LIMIT), rows=rows))
+
+
+async def _put_offer(
+    interaction: Interaction, edit: TrackerEdit, offer: Reply, *, is_secret: bool
+) -> None:
+    is_elsewhere = edit.table_channel_id != here(interaction)
+    is_theirs_to_read = edit.viewer.is_gm if is_secret else not is_elsewhere
+    if not (is_theirs_to_read or edit.is_receipt_given):
+        await whisper(interaction, "⏳ That waits for the GM." if is_secret else WAITING)
+    if is_secret:
+        await _tell_gm(interaction, edit, replace(offer, pings=()))
+    else:
+        pings = [each for each in offer.pings if each != edit.viewer.user_id]
+        await _tell_table(interaction, edit, replace(offer, pings=pings))
+
+
+async def _tell_gm(interaction: Interaction, edit: TrackerEdit, reply: Reply) -> None:
     if edit.viewer.is_gm:
-        await whisper(interaction, text)
+        await whisper(interaction, reply)
         return
     # A fault here must not reach the player, who would learn that there was something to tell.
     async with unattended("telling the GM of hidden turns"):
         game = edit.viewer.game
-        await tell_gms(interaction.client, game, Reply(f"In <#{game.id}>:\n{text}"))
+        text = clip(f"In <#{game.id}>:\n{reply.text}", MESSAGE_LIMIT)
+        await tell_gms(interaction.client, game, replace(reply, text=text))

@@ -64,7 +64,7 @@ _HIDE_HP = "Keep its hit points from the players"
 
 
 class InitiativeCommands(commands.GroupCog, name="initiative", description="The turn tracker"):
-    @command("Post a tracker for everyone to join: by speed, unless you pick another mode")
+    @command("Post a tracker for everyone to join, in the rulebook's order or another")
     @app_commands.describe(**_MODE_OPTIONS, thread="Play the fight in a thread of its own")
     async def start(
         self,

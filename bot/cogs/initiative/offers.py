@@ -1,105 +1,45 @@
 """What the board offers whoever is up: their actions with their chances, targets and choices."""
 
-from collections import Counter
-from dataclasses import dataclass
-
-from bot.cogs.initiative.tracker_edit import handle_of
+from bot.cogs.initiative import choices
+from bot.cogs.initiative.action_menu import action_row, casting
+from bot.cogs.initiative.naming import handle_of
 from bot.core.actions import Action
-from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
-from bot.core.text import clip, counted, listed
-from bot.fight_host.settings import ODDS
+from bot.core.controls import MENU_LIMIT, Row, button, menu, option
+from bot.core.text import counted, listed
 from rules.combat import hordes, legal
 from rules.combat.budget import Moves
 from rules.combat.decisions import Act
-from rules.combat.odds import chance_to_land
 from rules.combat.order import horde_of
 from rules.combat.state import Aim, Combatant, Tracker
-from rules.kit.attacks import percentile_kind
-from rules.kit.maneuvering import TypedAttack
 from rules.kit.maneuvers import STANDARD_MANEUVERS
 from rules.kit.tactics import largest_die
-from rules.refusal import Refusal
 from rules.rulebooks.compiled import Move
 from storage.features.combat import StoredFight
 
 # Their handlers post boards, so they are in modules that import this one.
-ACT: Action[[int, str]] = Action("initiative.act")
-PICK_ACTION: Action[[int]] = Action("initiative.pick_action")
 AIM: Action[[int]] = Action("initiative.aim")
 CHOOSE: Action[[int]] = Action("initiative.choose")
 ALL_ACT: Action[[int, bool]] = Action("initiative.all")
-ASK_SHOT: Action[[int, str]] = Action("initiative.ask_shot")
 
-_EDGES = {"Advantage": 1, "Disadvantage": -1}
-_UNLEASH, _SPREAD, _RANDOM = "unleash", "spread", "random"
 _FRIENDS_SHOWN = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Choices:
-    modifier: int = 0
-    edge: int = 0
-    maneuver: str = ""
-    unleash: bool = False
-    spread: bool = False
-    at_random: bool = False
-    typed: TypedAttack = TypedAttack()  # noqa: RUF009
-
-    @classmethod
-    def read(cls, picked: list[str]) -> "Choices":
-        maneuvers = [choice for choice in picked if choice in STANDARD_MANEUVERS]
-        if len(maneuvers) > 1:
-            raise Refusal("Pick one maneuver at most.")
-        return cls(
-            sum(int(choice) for choice in picked if choice[0] in "+-" and choice[1:].isdecimal()),
-            sum(_EDGES.get(choice, 0) for choice in picked),
-            "".join(maneuvers),
-            _UNLEASH in picked,
-            _SPREAD in picked,
-            _RANDOM in picked,
-        )
-
-    @classmethod
-    def on_board(cls, tracker: Tracker) -> "Choices":
-        return cls.read(tracker.aim.choices if tracker.aim else [])
-
-
-def picked_targets(tracker: Tracker) -> list[Combatant]:
-    found = map(tracker.combatants.get, tracker.aim.targets if tracker.aim else ())
-    return [target for target in found if target and not target.hidden]
-
-
-def name_of(moves: Moves) -> str:
-    """Name an action, or a routine: “2 × Longsword”, or “Routine: Bite, 2 Claw”."""
-    counts = Counter(move.name for move in moves)
-    if len(counts) == 1:
-        return moves[0].name if len(moves) == 1 else f"{len(moves)} × {moves[0].name}"
-    names = (name if count == 1 else f"{count} {name}" for name, count in counts.items())
-    return f"Routine: {', '.join(names)}"
-
-
-def is_gun(stored: StoredFight, actor: Combatant, move: Move) -> bool:
-    carried = stored.armoury.in_hand(stored.fight, actor).weapons
-    return (
-        move.kind is percentile_kind()
-        and any(gun.name == move.name for gun in carried)
-        and "shot" in move.action.tags
-    )
 
 
 def offer(stored: StoredFight) -> tuple[list[Row], Row]:
     """Return up to three rows, and the buttons for a horde."""
     fight, tracker = stored.fight, stored.tracker
-    acts = [decision for decision in legal.legal(fight) if isinstance(decision, Act)]
-    if not acts:
+    actor, revision = tracker.acting, tracker.revision
+    acts = [Act(actor, moves) for moves in legal.payable(fight, actor)] if actor else []
+    if not (actor and acts):
         return [], []
-    actor, revision = acts[0].actor, tracker.revision
-    picked, foes = picked_targets(tracker), legal.foes_of(fight, actor)
-    horde, moves = horde_of(tracker, actor), [move for act in acts for move in act.moves]
-    reach = max(MENU_LIMIT if act.moves[0].action.area else len(act.moves) for act in acts)
+    foes, horde = legal.foes_of(fight, actor), horde_of(tracker, actor)
+    in_hand = casting(stored, acts)
+    picked = choices.picked_targets(tracker)
+    usual = legal.usual_targets(fight, actor, in_hand[0].moves[0]) if in_hand else foes[:1]
+    moves = [act.moves[0] for act in in_hand or acts]
+    most = max(most_targets(act.moves) for act in in_hand or acts)
     rows = [
-        _action_row(stored, acts[:MENU_LIMIT], picked, foes),
-        _target_menu(tracker, actor, picked, foes, reach),
+        action_row(stored, acts, foes),
+        _target_menu(tracker, actor, picked or usual, foes, most),
         _choice_menu(stored, actor, moves, is_horde=len(horde) > 1),
     ]
     if len(horde) == 1:
@@ -116,46 +56,16 @@ def offer(stored: StoredFight) -> tuple[list[Row], Row]:
     ]
 
 
-def _action_row(
-    stored: StoredFight, acts: list[Act], picked: list[Combatant], foes: list[Combatant]
-) -> Row:
-    revision, buttons, options = stored.tracker.revision, [], {}
-    for index, act in enumerate(acts):
-        move, name = act.moves[0], name_of(act.moves)
-        label, handle = clip(name, 60), handle_of(name)
-        if not (picked or move.is_hostile):
-            label += " (self)"
-        elif index < 2 * ROW_LENGTH and len(set(act.moves)) == 1:
-            label += _chance(stored, act, picked or foes)
-        if is_gun(stored, act.actor, move):
-            label, control, value = f"{label}…", ASK_SHOT.id(revision, handle), f"gun {handle}"
-        else:
-            control, value = ACT.id(revision, handle), handle
-        if value not in options:
-            options[value] = option(label, value)
-            buttons.append(button(label, control, "danger" if move.is_hostile else "success"))
-    if len(buttons) > ROW_LENGTH:
-        return [menu("Act…", PICK_ACTION.id(revision), list(options.values()))]
-    return buttons
-
-
-def _chance(stored: StoredFight, act: Act, targets: list[Combatant]) -> str:
-    """Return the chance for a button, which everyone can read. A gun's is at short range."""
-    if not (targets and ODDS.of(stored.game) and act.actor.is_open) or targets[0].is_secret:
-        return ""
-    choices = Choices.on_board(stored.tracker)
-    act.modifier, act.edge = choices.modifier, choices.edge
-    if (chance := chance_to_land(stored.fight, act, targets[0])) is None:
-        return ""
-    if 1e-9 < chance < 1 - 1e-9:  # Only a certainty is shown as 0% or 100%.
-        chance = min(max(chance, 0.01), 0.99)
-    return f" {chance:.0%}"
+def most_targets(moves: Moves) -> int:
+    """Return how many a menu lets someone pick. Who is caught in an area is theirs to judge."""
+    action = moves[0].action
+    return MENU_LIMIT if action.area else len(moves) * action.darts
 
 
 def _target_menu(
-    tracker: Tracker, actor: Combatant, picked: list[Combatant], foes: list[Combatant], most: int
+    tracker: Tracker, actor: Combatant, aimed: list[Combatant], foes: list[Combatant], most: int
 ) -> Row:
-    standing = set(foes)
+    standing, picked = set(foes), choices.picked_targets(tracker)
     others = [each for each in tracker.seen() if each not in standing]
     others.sort(key=lambda each: (each is not actor, each.owner_user_id is None and each.is_down))
     room = max(MENU_LIMIT - len(others), MENU_LIMIT - _FRIENDS_SHOWN)
@@ -163,7 +73,7 @@ def _target_menu(
         option(each.name, handle_of(each.name), _health(each), chosen=each in picked[:most])
         for each in [*foes[:room], *others][:MENU_LIMIT]
     ]
-    names = listed([each.name for each in picked or foes[:1]]) or "nobody yet"
+    names = listed([each.name for each in aimed]) or "nobody yet"
     return [menu(f"Target: {names}", AIM.id(tracker.revision), options, fewest=0, most=most)]
 
 
@@ -182,11 +92,18 @@ def _choice_menu(
     uses = frozenset().union(*(kind.uses for kind in kinds))
     labels: dict[str, str] = {}
     if is_horde:
-        labels |= {_SPREAD: "All attack: spread out", _RANDOM: "All attack: at random"}
+        labels |= {
+            choices.SPREAD: "All attack: spread out",
+            choices.RANDOM: "All attack: at random",
+        }
+    elif any(kind.together for kind in kinds):
+        labels[choices.TOGETHER] = "Attack together with the next ally"
+    if legal.reads_movement(actor):
+        labels[choices.MOVED] = "Has just moved up to the target"
     if dice := stored.momentum(actor):
-        labels[_UNLEASH] = f"Unleash {counted(dice, 'die', 'dice')} of momentum"
+        labels[choices.UNLEASH] = f"Unleash {counted(dice, 'die', 'dice')} of momentum"
     if "edge" in uses:
-        labels |= {edge: edge for edge in _EDGES}
+        labels |= {edge: edge for edge in choices.EDGES}
     if "modifier" in uses:
         step = 10 if any(largest_die(kind) == 100 for kind in kinds) else 1
         labels |= {f"{size * step:+}": f"{size * step:+}" for size in (1, 2, 4, -1, -2, -4)}
@@ -194,5 +111,6 @@ def _choice_menu(
         labels |= {name: f"Maneuver: {name}" for name in STANDARD_MANEUVERS}
     made = (tracker.aim or Aim()).choices
     options = [option(label, value, chosen=value in made) for value, label in labels.items()]
+    options = options[:MENU_LIMIT]
     prompt = "Advantage and more…" if "edge" in uses else "Modifier or maneuver…"
     return [menu(prompt, CHOOSE.id(tracker.revision), options, fewest=0, most=6)] if options else []

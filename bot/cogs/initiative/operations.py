@@ -183,7 +183,10 @@ def set_condition(
         edit.rule(decisions.ClearCondition(bearer, name))
         edit.what = f"clearing {name} from {bearer.label}"
         return
-    other, action = named(whose, edit.tracker.seen()) if whose else None, None
+    other, action = (
+        named(whose, edit.tracker.seen(secrets=edit.viewer.is_gm)) if whose else None,
+        None,
+    )
     if save:
         book = require_rulebook(edit.stored.book, edit.viewer)
         [sheet] = read_sheets(f"Save: {save}", book, "Save")

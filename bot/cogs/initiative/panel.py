@@ -1,9 +1,13 @@
 """The private panel: the whole order as this viewer may see it, and one combatant's controls."""
 
-from bot.cogs.initiative import board, board_message, operations, results
+from dataclasses import replace
+
+from bot.cogs.initiative import asking, board, board_message, operations, results
 from bot.cogs.initiative.forms import amount_fields, typed_amount
+from bot.cogs.initiative.gm_controls import gm_controls
+from bot.cogs.initiative.naming import handle_of
 from bot.cogs.initiative.rendering import details, line_text, order_embed
-from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight, handle_of, may_play
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight, may_play
 from bot.core import colours
 from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
@@ -21,7 +25,7 @@ from bot.core.controls import (
 )
 from bot.core.messages import Reply
 from bot.core.replies import has_whispered, show_form, update, whisper
-from bot.core.text import DESCRIPTION_LIMIT, clip
+from bot.core.text import DESCRIPTION_LIMIT, MESSAGE_LIMIT, clip, fit_lines
 from bot.core.transactions import reading
 from bot.play.editing import editing
 from rules.combat.state import Secrecy
@@ -45,6 +49,11 @@ async def send_panel(interaction: Interaction) -> None:
     await whisper(interaction, _panel(stored, stored.piece.revision, viewer))
     for piece in waiting[-_MOST_REMINDERS:]:
         await whisper(interaction, results.reminder(piece, viewer))
+    if (question := stored.tracker.question) and asking.may_answer(viewer, question):
+        await whisper(interaction, replace(asking.offer_message(stored), pings=()))
+    lines, rows = gm_controls(stored.fight, viewer.game.id, (), between_turns=viewer.is_gm)
+    if rows:
+        await whisper(interaction, Reply(fit_lines(lines, MESSAGE_LIMIT), rows=rows))
     await board.restore_if_deleted(interaction.client, viewer.game, stored.piece)
 
 

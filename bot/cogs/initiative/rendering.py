@@ -20,6 +20,8 @@ _RULES = {
     "rolled each round": "Rolled each round: {dice} + speed",
     "sides": "By sides, rolled once",
     "sides each round": "By sides, rolled each round",
+    "party first": "The party first",
+    "cards each round": "By cards, dealt each round",
 }
 
 
@@ -122,7 +124,7 @@ def line_text(line: CombatantView) -> str:
 
 
 def details(line: CombatantView) -> list[str]:
-    parts = [line.side] if line.shows_side else []
+    parts = [line.side] * line.shows_side + [line.card] * bool(line.card)
     if line.looks:
         parts.append(line.looks)
     if line.hp:
@@ -131,8 +133,10 @@ def details(line: CombatantView) -> list[str]:
     if line.temporary:
         parts.append(f"+{line.temporary} temporary")
     if line.down:
-        parts.append("down")
-    parts += [name if left is None else f"{name} ({left})" for name, left in line.conditions]
+        parts.append("dead" if line.dead else "down")
+    held = () if line.dead else line.conditions
+    parts += [name if left is None else f"{name} ({left})" for name, left in held]
+    parts += [f"{name} recharging" for name in line.recharging]
     parts += [f"{name} {bonus:+}" for name, bonus in line.edges]
     if line.last:
         parts.append("always last")

@@ -6,7 +6,7 @@ from typing import Literal
 
 import discord
 
-from bot.cogs.initiative import accounts, board, operations
+from bot.cogs.initiative import accounts, asking, board, operations
 from bot.cogs.initiative.forms import amount_fields, typed_amount
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import action, filled, filled_all
@@ -30,10 +30,10 @@ from rules.names import name_key
 from rules.refusal import Refusal
 from rules.rulebooks.sheet import MAX_NUMBER
 from rules.typed_numbers import whole_number
-from storage.documents.log import announced_in, resume_entry
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
+from storage.features.postponed import Sequel
 from storage.features.results import ACTION_RESULTS, ActionResult, add_result
 from storage.viewer import Game, Viewer
 
@@ -79,13 +79,7 @@ def reminder(piece: Piece[ActionResult], viewer: Viewer) -> Reply:
 
 
 async def _log_with_action(edit: TrackerEdit, result: ActionResult) -> tuple[int, ...]:
-    """Log a change as part of its action if nothing has come between, so one undo takes both."""
-    latest = await latest_changes(edit.session, edit.viewer.as_gm(), 1)
-    if latest and latest[0].id in result.log_entries:
-        await resume_entry(edit.session, latest[0].id)
-    if pressed := edit.interaction.message:
-        announced_in(edit.session, pressed.id)
-    return tuple(dict.fromkeys((*result.log_entries, await edit.log())))
+    return tuple(dict.fromkeys((*result.log_entries, await edit.log_with(result.log_entries))))
 
 
 async def _retell(
@@ -99,6 +93,7 @@ async def _retell(
     pressed = interaction.message
     is_private = bool(pressed and pressed.flags.ephemeral)
     told = accounts.words_for(edit, events, MESSAGE_LIMIT // 2, private=is_private)
+    told = told or asking.WAITING * bool(edit.offer)
     await _add_to_account(interaction, piece, edit.viewer.game, f"{heading}\n{told}", events)
     if is_private:
         edit.news[:0] = tell(events).table
@@ -208,13 +203,13 @@ async def _as_answered(edit: TrackerEdit, result: ActionResult, how: str) -> Act
 
 
 async def _apply(edit: TrackerEdit, result: ActionResult) -> list[FightEvent]:
-    events = []
+    events, spending, revision = [], result.spending, edit.tracker.revision
+    sequel = Sequel(bool(spending and spending.ends_turn and spending.turn_revision == revision))
     for held in result.held:
         await edit.stored.find(edit.session, held.actor, edit.dice)
         if target := await _found(edit.cast, held.target):
-            events += edit.play(decisions.LandHeld(held, target, result.working))
-    spending = result.spending
-    if spending and spending.ends_turn and spending.turn_revision == edit.tracker.revision:
+            events += edit.play(decisions.LandHeld(held, target, result.working), sequel)
+    if sequel.ends_turn and edit.tracker.question is None:
         edit.rule(decisions.EndTurn(if_spent=True))
     return events
 
@@ -300,7 +295,7 @@ async def _ask_amendment(interaction: Interaction, result_id: int) -> None:
         blow, by = entry.blow or Blow(), entry.actor.name if entry.actor else ""
         amount = f"{'heals ' * bool(blow.heal)}{blow.amount}{' damage' * (not blow.heal)}"
         words = [amount] * bool(blow.amount and (viewer.is_gm or not target.is_secret))
-        words += [f"from {by}"] * bool(by)
+        words += [f"from {by}{f': {blow.name}' * bool(blow.name)}"] * bool(by)
         options.append(option(target.name, index, " ".join(words), chosen=len(targets) == 1))
     await show_form(
         interaction,

@@ -1,10 +1,15 @@
 """A change to the fight: it hands the engine decisions, and works out who hears what of them."""
 
 from collections.abc import Collection
-from hashlib import blake2s
+from dataclasses import replace
 
+from bot.cogs.initiative import asking
 from bot.cogs.initiative.happenings import Standing, happenings_since
+from bot.cogs.initiative.naming import handle_of
 from bot.cogs.initiative.rendering import turn_call
+from bot.core.messages import Reply
+from bot.core.replies import RefusalWithControls
+from bot.play.called_tables import roll_called_table
 from bot.play.characters import match
 from bot.play.editing import PieceEdit
 from bot.play.fights import load_fight
@@ -13,21 +18,30 @@ from bot.play.targets import Cast
 from bot.play.telling import tell
 from rules.combat.decisions import Decision
 from rules.combat.engine import decide
-from rules.combat.events import FightEvent
+from rules.combat.events import FightEvent, Offered, TableCalled
 from rules.combat.fight import Fight
+from rules.combat.questions import OfferWaiting
 from rules.combat.state import Combatant, Tracker
 from rules.combat.view import View, view_of
 from rules.names import find_named, name_key
 from rules.refusal import Refusal
-from storage.documents.log import add_entry
+from storage.documents.log import add_entry, announced_in, resume_entry
+from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
+from storage.features.character_sheets import RULEBOOKS
 from storage.features.combat import StoredFight
+from storage.features.postponed import Sequel, keep_postponed
 from storage.features.trackers import TRACKERS
 from storage.user_data.preferences import wants_turn_pings
 from storage.viewer import Game, Viewer
 
 _NO_TRACKER = "There is no initiative tracker here. Start one with /initiative start."
+_CORRECTED = (
+    "📖 This game's copy of the rulebook **{name}** was unedited, so it now has the corrected "
+    "one, which referees more. `/game rulebook` gives you its file."
+)
+_NOTHING_MORE = Sequel()
 
 
 class TrackerEdit(PieceEdit[Tracker]):
@@ -38,6 +52,8 @@ class TrackerEdit(PieceEdit[Tracker]):
     """Whether the table may read the log's words for the change."""
     pings: Collection[int] = ()
     """Whom the new board calls to their turn."""
+    offer: Reply | None = None
+    """The question that this change has come to, which is posted last."""
     was_undone = False
     is_receipt_given = False
     is_step: bool
@@ -55,6 +71,8 @@ class TrackerEdit(PieceEdit[Tracker]):
         self.receipt: list[str] = []
         """For whoever made the change."""
         self.for_gm: list[str] = []
+        self.events: list[FightEvent] = []
+        self._sequel, self._tables_rolled = _NOTHING_MORE, 0
 
     @property
     def fight(self) -> Fight:
@@ -63,6 +81,11 @@ class TrackerEdit(PieceEdit[Tracker]):
     @property
     def tracker(self) -> Tracker:
         return self.stored.fight.tracker
+
+    @property
+    def has_moved_on(self) -> bool:
+        """Whether the turn has passed."""
+        return self.tracker.now != self._now and not self.was_undone
 
     @property
     def cast(self) -> Cast:
@@ -82,6 +105,7 @@ class TrackerEdit(PieceEdit[Tracker]):
             self.session, self.interaction, self.viewer.game
         )
         self.before, self._standing = view_of(self.fight), Standing.of(self.tracker)
+        self._now = self.tracker.now
 
     async def reload(self) -> None:
         """Read the fight again, after something that it rests on has been stored."""
@@ -90,9 +114,29 @@ class TrackerEdit(PieceEdit[Tracker]):
     async def before_undo(self) -> None:
         self.was_undone = True
 
-    def play(self, decision: Decision) -> list[FightEvent]:
-        """Hand the engine a decision. The caller tells its events."""
-        return decide(self.fight, decision, self.dice)
+    def play(self, decision: Decision, sequel: Sequel = _NOTHING_MORE) -> list[FightEvent]:
+        """Hand the engine a decision. The caller tells its events.
+
+        One that comes to an offer has none yet, and its `sequel` is kept for the answer.
+        """
+        try:
+            events = decide(self.fight, decision, self.dice)
+        except OfferWaiting as refusal:
+            raise self._with_answers(refusal) from None
+        if events and isinstance(events[-1], Offered):
+            self.offer, self._sequel = asking.offer_message(self.stored, events[:-1]), sequel
+            self.receipt.append(asking.WAITING)
+            return []
+        self.events += events
+        return events
+
+    def _with_answers(self, refusal: OfferWaiting) -> Refusal:
+        """The offer's own message may be far up the channel, or lost."""
+        question = self.tracker.question
+        if question is None or not asking.may_answer(self.viewer, question):
+            return refusal
+        asked = f"{question.owner.name} has yet to answer an offer. Answer it here, and try again."
+        return RefusalWithControls(asked, asking.answer_rows(self.viewer.game.id, question))
 
     def rule(self, decision: Decision) -> list[FightEvent]:
         """Hand the engine a decision, and tell its events with the board and in the receipt."""
@@ -121,9 +165,35 @@ class TrackerEdit(PieceEdit[Tracker]):
             naming=self.named_user_ids,
         )
 
+    async def log_with(self, entry_ids: Collection[int]) -> int:
+        """Log the change as part of one of these if nothing has come between, for one undo."""
+        latest = await latest_changes(self.session, self.viewer.as_gm(), 1)
+        if latest and latest[0].id in entry_ids:
+            await resume_entry(self.session, latest[0].id)
+        if pressed := self.interaction.message:
+            announced_in(self.session, pressed.id)
+        return await self.log()
+
+    async def roll_tables(self) -> list[str]:
+        """Roll on each table that an outcome has called for, once. Return the table's lines."""
+        calls = [event for event in self.events if isinstance(event, TableCalled)]
+        lines: list[str] = []
+        for call in calls[self._tables_rolled :]:
+            told, is_secret = await roll_called_table(self.session, self.viewer, call, self.dice)
+            (self.for_gm if is_secret else lines).append(told)
+        self._tables_rolled = len(calls)
+        return lines
+
     async def save(self) -> None:
         if self.was_undone:
             await self.reload()
+        if self.offer:
+            keep_postponed(self.fight, replace(self._sequel, log_entry=await self.log()))
+        if self.events:
+            self.news += await self.roll_tables()
+        if (rulebook := self.stored.rulebook).is_news and self.viewer.is_gm:
+            self.for_gm.append(_CORRECTED.format(name=rulebook.shipped))
+            await RULEBOOKS.put(self.session, self.viewer.game.id, replace(rulebook, is_news=False))
         tracker, game, what = self.tracker, self.viewer.game, self.what
         # A tracker that holds only hidden combatants stays out of sight.
         tracker.ended = tracker.ended and not tracker.seen()
@@ -181,11 +251,6 @@ async def to_ping(session: Session, game: Game, view: View, active_id: int = 0) 
 
 def may_play(viewer: Viewer, combatant: Combatant) -> bool:
     return viewer.may_referee or viewer.controls(combatant.owner_user_id)
-
-
-def handle_of(label: str) -> str:
-    """Name a combatant in a control. Their number would tell how many hidden ones came first."""
-    return blake2s(label.encode(), digest_size=8).hexdigest()
 
 
 def with_handle(tracker: Tracker, viewer: Viewer, handle: str) -> Combatant:

@@ -1,11 +1,13 @@
 """Playing a turn on the board."""
 
 from dataclasses import replace
+from typing import Any
 
-from bot.cogs.initiative import board, board_message, offers, operations
+from bot.cogs.initiative import action_menu, board, board_message, gm_controls, offers, operations
 from bot.cogs.initiative.accounts import Account, keep, perform
-from bot.cogs.initiative.offers import Choices, name_of, picked_targets
-from bot.cogs.initiative.tracker_edit import TrackerEdit, handle_of
+from bot.cogs.initiative.choices import Choices, picked_targets
+from bot.cogs.initiative.naming import handle_of, name_of
+from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import chosen
 from bot.core.base import Interaction
 from bot.core.messages import Reply
@@ -13,9 +15,10 @@ from bot.core.text import bold
 from bot.play.editing import editing
 from rules.combat import legal, order
 from rules.combat.budget import Moves
-from rules.combat.decisions import EndTurn, HordeAim, HordeTurn
+from rules.combat.decisions import ClearCondition, EndTurn, HordeAim, HordeTurn
 from rules.combat.state import Aim, Combatant
 from rules.refusal import Refusal
+from rules.rulebooks.model import FLED
 
 
 def whoever_is_up(edit: TrackerEdit, revision: int) -> Combatant:
@@ -60,7 +63,7 @@ async def _clear_fallen(interaction: Interaction) -> None:
         operations.remove_fallen(edit, secrets=False)
 
 
-@offers.ACT.handled_by
+@action_menu.ACT.handled_by
 async def _act(interaction: Interaction, revision: int, handle: str) -> None:
     async with editing(interaction, TrackerEdit()) as edit:
         actor, tracker = whoever_is_up(edit, revision), edit.tracker
@@ -70,10 +73,26 @@ async def _act(interaction: Interaction, revision: int, handle: str) -> None:
     await board.answer_with_account(interaction, edit, told)
 
 
-@offers.PICK_ACTION.handled_by
+@action_menu.PICK_ACTION.handled_by
 async def _pick_action(interaction: Interaction, revision: int) -> None:
-    gun, _, handle = chosen(interaction)[0].rpartition(" ")
-    await (offers.ASK_SHOT if gun else offers.ACT).handler(interaction, revision, handle)
+    deed, _, handle = chosen(interaction)[0].rpartition(" ")
+    await action_menu.DEEDS[deed].handler(interaction, revision, handle)
+
+
+@action_menu.PICK_SPELL.handled_by
+async def _pick_spell(interaction: Interaction, revision: int, handle: str) -> None:
+    await _change_aim(interaction, revision, spell=handle)
+
+
+@action_menu.TURN_PAGE.handled_by
+async def _turn_page(interaction: Interaction, revision: int, page: str) -> None:
+    await _change_aim(interaction, revision, spell="", page=int(page))
+
+
+async def _change_aim(interaction: Interaction, revision: int, **changes: Any) -> None:
+    async with editing(interaction, TrackerEdit(), board.redraw) as edit:
+        whoever_is_up(edit, revision)
+        edit.tracker.aim = replace(edit.tracker.aim or Aim(), **changes)
 
 
 @offers.AIM.handled_by
@@ -89,10 +108,8 @@ async def _aim(interaction: Interaction, revision: int) -> None:
 
 @offers.CHOOSE.handled_by
 async def _choose(interaction: Interaction, revision: int) -> None:
-    async with editing(interaction, TrackerEdit(), board.redraw) as edit:
-        whoever_is_up(edit, revision)
-        Choices.read(chosen(interaction))
-        edit.tracker.aim = replace(edit.tracker.aim or Aim(), choices=chosen(interaction))
+    Choices.read(chosen(interaction))
+    await _change_aim(interaction, revision, choices=chosen(interaction))
 
 
 @offers.ALL_ACT.handled_by
@@ -109,6 +126,25 @@ async def _all_act(interaction: Interaction, revision: int, attack: bool) -> Non
         decision = HordeTurn(attack, picked_targets(tracker), aim, how.modifier, how.edge)
         edit.what, edit.is_public = f"{who} {'attacking' if attack else 'passing'}", True
         events = edit.play(decision) if attack else edit.rule(decision)
-        edit.rule(EndTurn())
-        told = await keep(edit, Account(events, who)) if attack else Reply(f"{bold(who)} pass.")
+        if not edit.offer:
+            edit.rule(EndTurn())
+        is_kept = attack or (edit.offer and not edit.has_moved_on)
+        told = await keep(edit, Account(events, who)) if is_kept else Reply(f"{bold(who)} pass.")
     await board.answer_with_account(interaction, edit, told)
+
+
+@gm_controls.RALLY.handled_by
+async def _rally(interaction: Interaction, game_id: int, handle: str) -> None:
+    async with editing(
+        interaction, TrackerEdit(), board.answer_in_private, game_id=game_id
+    ) as edit:
+        edit.viewer.require_gm("overrule morale")
+        copies = [
+            each for each in edit.tracker.combatants.values() if handle_of(each.kind) == handle
+        ]
+        fled = [each for each in copies if any(held.name == FLED.name for held in each.conditions)]
+        if not fled:
+            raise Refusal("None of them is fleeing now.")
+        for combatant in fled:
+            edit.rule(ClearCondition(combatant, FLED.name))
+        edit.what = f"overruling the morale of {fled[0].kind}"

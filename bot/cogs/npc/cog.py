@@ -37,6 +37,7 @@ from rules.groups import read_group
 from rules.names import clean_name, find_named, matching
 from rules.randomness import Dice
 from rules.rulebooks.characters import checks_of, roll_values
+from rules.rulebooks.library import expanded
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_text import write_sheet
@@ -215,6 +216,7 @@ async def _card(session: Session, viewer: Viewer, npc: Character, text: str = ""
 
 def _rolled_from_sheet(book: Rulebook, sheet: Sheet, typed: str, dice: Dice) -> str:
     """With no target, only its dice are told."""
+    sheet = expanded(book, sheet)
     known = [*sheet.actions, *checks_of(book, sheet)]
     action = find_named(typed, known, lambda it: it.name, noun=f"roll of {sheet.name}'s")
     steps = roll_values(book, action, sheet, dice)

@@ -96,12 +96,12 @@ async def _typed_attacker(edit: TrackerEdit, typed: str) -> Combatant:
     viewer, cast = edit.viewer, edit.cast
     if not typed:
         name = display_name(edit.interaction.user)
-        return await cast.usual_actor() or cast.extra(name, PARTY, viewer.user_id)
+        return await cast.usual_actor() or edit.stored.extra(name, PARTY, viewer.user_id)
     name = clean_name(typed, limit=_NAME_LENGTH)
     own = (each for each in await cast.known() if viewer.controls(each.owner_id))
     if any(name_key(each.name) == name_key(name) for each in own):
         return await cast.actor(name)
-    return cast.extra(name, ENEMIES if viewer.is_gm else PARTY)
+    return edit.stored.extra(name, ENEMIES if viewer.is_gm else PARTY)
 
 
 def _weapon(edit: TrackerEdit, actor: Combatant) -> Move:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.cogs import initiative
-from bot.cogs.character import rest_hours, take_rest
+from bot.cogs.character import take_rest
 from bot.cogs.encounter import (
     TimersEdit,
     add_arrivals,
@@ -31,11 +31,14 @@ from bot.play.editing import editing
 from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import Span, read_span
 from rules.recaps import Happening
+from rules.refusal import Refusal
+from rules.rulebooks.model import Rest
 from storage.engine.database import Stale
 from storage.features.character_sheets import SHEETS
 from storage.features.fighters import CAREERS
 
 _STALE = "The game has moved on since this screen was drawn, so that did nothing. Press Refresh."
+_NIGHT = Span(8, "hour")
 
 
 @asynccontextmanager
@@ -69,23 +72,33 @@ async def _ask_rest(interaction: Interaction, revision: int) -> None:
     async with reading(interaction) as (session, viewer):
         book = await rulebook_of(session, viewer)
     rests = book.rests[:MENU_LIMIT] if book else ()
-    hours = rest_hours(rests[0]) if rests else 8
-    fields = [
-        text_field(
-            "How long? An encounter breaks it off", "span", str(Span(hours, "hour")), limit=20
-        )
-    ]
+    label, usual = "How long? An encounter breaks it off", "" if rests else str(_NIGHT)
+    hint = "Blank: as long as the rest takes"
+    fields = [text_field(label, "span", usual, hint=hint, limit=20, required=not rests)]
     if len(rests) > 1:
-        kinds = [option(it.name, it.name, chosen=it is rests[0]) for it in rests]
+        kinds = [
+            option(each.name, each.name, str(each.length), chosen=each is rests[0])
+            for each in rests
+        ]
         fields.insert(0, menu_field("Which rest", "kind", kinds))
     await show_form(interaction, "Rest the party", _rest.id(revision), *fields)
 
 
 @action("screen.rest_given")
 async def _rest(interaction: Interaction, revision: int) -> None:
-    span, news = read_span(filled(interaction, "span")), ""
+    typed, kind, news = filled(interaction, "span"), filled(interaction, "kind"), ""
     async with editing(interaction, initiative.TrackerEdit(optional=True)) as tracker:
-        timers = await tracker.include(TimersEdit(drawn_at=revision))
+        timers, rests = (
+            await tracker.include(TimersEdit(drawn_at=revision)),
+            tracker.fight.book.rests,
+        )
+        taken = next((each for each in rests if each.name == kind), next(iter(rests), None))
+        if taken and tracker.tracker.begun:
+            raise Refusal("Nobody can rest in a fight. End it first.")
+        spans = [read_span(typed)] if typed else []
+        span = max(
+            [*spans, taken.length] if taken else spans, key=timers.time.length, default=_NIGHT
+        )
         pass_time(timers, span.amount, span.unit, Span(1, span.unit))
         timers.what = f"resting for {span}"
         if timers.unspent:
@@ -93,7 +106,7 @@ async def _rest(interaction: Interaction, revision: int) -> None:
             timers.report.append("The rest is broken off, and nobody has recovered.")
         else:
             hours = timers.passed // timers.time.length(Span(1, "hour"))
-            news = await _recover(tracker, hours, filled(interaction, "kind"))
+            news = await _recover(tracker, hours, taken)
     await update(interaction, await screen(interaction, timers=timers))
     await send_cards(interaction, timers.encounters)
     if news and tracker.table_channel_id == here(interaction):
@@ -103,12 +116,10 @@ async def _rest(interaction: Interaction, revision: int) -> None:
     await initiative.follow(interaction, tracker)
 
 
-async def _recover(edit: initiative.TrackerEdit, hours: int, kind: str) -> str:
+async def _recover(edit: initiative.TrackerEdit, hours: int, taken: Rest | None) -> str:
     """By the rulebook, and by the hour for martial-arts fighters. Gives the news for the table."""
-    session, viewer, book = edit.session, edit.viewer, edit.stored.book
-    news = []
-    if book and book.rests and await SHEETS.in_game(session, viewer.as_table()):
-        taken = next((it for it in book.rests if it.name == kind), book.rests[0])
+    session, viewer, news = edit.session, edit.viewer, []
+    if taken and await SHEETS.in_game(session, viewer.as_table()):
         news.append(await take_rest(edit, taken))
     else:
         edit.happenings = (Happening("rest", "The party rested"),)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.cogs.encounter import spend_hours
+from bot.cogs.encounter import spend_time
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Interaction
@@ -14,6 +14,7 @@ from bot.core.text import bold, counted, plain, subtext
 from bot.play.character_panel import CharacterEdit, CharacterPanel, peek, title_of
 from bot.play.editing import editing
 from bot.play.percentile import signed
+from rules.encounters.game_time import Span
 from rules.kit import study as rules
 from rules.kit.study import MAX_HOURS, Project, Student, Study
 from rules.randomness import Dice
@@ -128,7 +129,7 @@ async def _read(interaction: Interaction, character_id: int, revision: int, hour
     await PANEL.require_current(interaction, character_id, revision)
     async with editing(interaction, CharacterEdit(PANEL, character_id, revision)) as edit:
         log_hours(edit, interaction.client.dice, hours)
-        await spend_hours(edit, hours)
+        await spend_time(edit, Span(hours, "hour"))
 
 
 @action("study.ask_hours")
@@ -143,7 +144,7 @@ async def _log_from_form(interaction: Interaction, character_id: int) -> None:
     async with editing(interaction, CharacterEdit(PANEL, character_id)) as edit:
         hours = number(interaction, "hours", 1, MAX_HOURS)
         log_hours(edit, interaction.client.dice, hours)
-        await spend_hours(edit, hours)
+        await spend_time(edit, Span(hours, "hour"))
 
 
 @action("study.toggle")

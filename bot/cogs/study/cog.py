@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.cogs.encounter import spend_hours
+from bot.cogs.encounter import spend_time
 from bot.cogs.study import card
 from bot.cogs.study.card import PANEL
 from bot.core.base import Interaction
@@ -16,6 +16,7 @@ from bot.core.text import bold, counted, plain, subtext
 from bot.core.transactions import changing
 from bot.play.character_panel import NEW_OR_KNOWN, WHOSE, CharacterEdit, take_back
 from bot.play.editing import delete_piece, editing, log_change
+from rules.encounters.game_time import Span
 from rules.kit import study as rules
 from rules.kit.study import GRIMOIRE, MAX_HOURS, Project
 from rules.names import clean_name, find_named, name_key
@@ -82,7 +83,7 @@ class StudyCommands(commands.GroupCog, name="study", description="Learning witho
             if score:
                 edit.value = replace(edit.value, study=replace(edit.value.current, score=score))
             card.log_hours(edit, interaction.client.dice, hours)
-            await spend_hours(edit, hours)
+            await spend_time(edit, Span(hours, "hour"))
 
     @command("See a character's project, with buttons to read and to tick off components")
     @app_commands.describe(character=WHOSE)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cogs.gear import note_unknown_toughness
-from bot.cogs.initiative import Account, Choices, TrackerEdit, follow, keep, perform, publish
+from bot.cogs.initiative import Choices, TrackerEdit, follow, keep, perform, publish
 from bot.cogs.tactics.sides import find_plan, plan_for, usual_plan
 from bot.core.actions import action
 from bot.core.base import Interaction
@@ -46,9 +46,9 @@ async def _attack_again(interaction: Interaction, order_id: int, revision: int) 
 
 
 async def _tell(interaction: Interaction, edit: TrackerEdit, account: Reply) -> None:
-    if edit.is_public:
+    if account.text and edit.is_public:
         await publish(interaction, edit.table_channel_id, account)
-    else:
+    elif account.text:
         await whisper(interaction, account)
     await follow(interaction, edit)
 
@@ -64,11 +64,8 @@ async def _roll(edit: TrackerEdit, piece: Piece[AttackOrder]) -> tuple[Reply, Re
         group = await cast.packed_group(order.target, actor)
     foes = [] if order.target or order.skill else legal.foes_of(edit.fight, actor)
     targets = (group or foes)[:1] or [await cast.anyone(order.target, foe_of=actor)]
-    account = Account()
-    for number in range(order.attackers):
-        if not (number and legal.hindrance(actor)):
-            how = Choices(order.modifier)
-            account.add(await perform(edit, actor, (move,), targets, how, group=group))
+    how = Choices(order.modifier)
+    account = await perform(edit, actor, (move,), targets, how, group=group, times=order.attackers)
     note_unknown_toughness(edit, account)
     told = await keep(edit, account)
     if side is None:
@@ -100,4 +97,4 @@ async def _attacker(edit: TrackerEdit, order: AttackOrder, side: str | None) -> 
         return actor
     if not order.skill:
         raise Refusal("Give the skill, as there is no sheet to take it from.")
-    return edit.cast.extra("", side or PARTY, None if side else viewer.user_id)
+    return edit.stored.extra("", side or PARTY, None if side else viewer.user_id)

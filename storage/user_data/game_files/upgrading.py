@@ -10,7 +10,7 @@ from storage.alarms import note_due
 from storage.documents.pieces import PIECE_STORES, PieceStore
 from storage.documents.sheets import PROGRESS_STORES
 from storage.engine.database import Session
-from storage.migrations import from_0001, from_0005, maneuvers
+from storage.migrations import creatures, from_0001, from_0005, maneuvers
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,4 +101,5 @@ async def upgrade_game(
         await connection.run_sync(from_0005.convert_game, game_id)
         await connection.run_sync(from_0005.convert_sheets, character_ids)
         await connection.run_sync(maneuvers.convert_game, game_id)
+        await connection.run_sync(creatures.convert_game, game_id)
         note_due(session, 0)  # The conversion may have set a tournament's alarm.

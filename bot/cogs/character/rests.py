@@ -1,0 +1,97 @@
+"""Resting a character, or the whole party."""
+
+from bot.cogs.character import card
+from bot.cogs.encounter import spend_time
+from bot.cogs.initiative import TrackerEdit, follow, publish
+from bot.core.actions import action, chosen
+from bot.core.base import Interaction
+from bot.core.controls import MENU_LIMIT, menu, option
+from bot.core.messages import Reply
+from bot.core.replies import update, whisper
+from bot.core.text import MESSAGE_LIMIT, fit_lines, plain
+from bot.core.transactions import here, reading
+from bot.play.character_panel import open_controlled
+from bot.play.editing import editing
+from bot.play.sheets import require_rulebook, rulebook_of
+from bot.play.telling import tell
+from rules.combat.decisions import TakeRest
+from rules.names import find_named
+from rules.recaps import Happening
+from rules.refusal import Refusal
+from rules.rulebooks.model import Rest
+from storage.characters import Character
+from storage.features.character_sheets import SHEETS
+
+_AS_NEEDED = -1
+
+
+@card.REST.handled_by
+async def _ask_rest(interaction: Interaction, character_id: int) -> None:
+    await rest(interaction, character_id, None)
+
+
+@action("character.rested")
+async def _pick_rest(interaction: Interaction, character_id: int, dice: int = _AS_NEEDED) -> None:
+    most = None if dice == _AS_NEEDED else dice
+    await rest(interaction, character_id, chosen(interaction)[0], most, picked=True)
+
+
+async def rest(
+    interaction: Interaction,
+    character_id: int,
+    kind: str | None,
+    most_dice: int | None = None,
+    *,
+    picked: bool = False,
+) -> None:
+    """An id of 0 is the whole party. With several rests and none named, it asks."""
+    async with reading(interaction) as (session, viewer):
+        book = require_rulebook(await rulebook_of(session, viewer), viewer)
+    if not book.rests:
+        raise Refusal(f"The rulebook {book.name} has no rests.")
+    if kind is None and len(book.rests) > 1:
+        options = [option(each.name, each.name, str(each.length)) for each in book.rests]
+        picking = _pick_rest.id(character_id, _AS_NEEDED if most_dice is None else most_dice)
+        rests = menu("Rest…", picking, options[:MENU_LIMIT])
+        await whisper(interaction, Reply("Which rest?", rows=[[rests]]))
+        return
+    taken = find_named(kind or "", book.rests, lambda it: it.name, noun="rest")
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        news = await take_rest(edit, taken, character_id, most_dice)
+        if not character_id:
+            await spend_time(edit, taken.length)
+    if picked:
+        await update(interaction, "Done.")
+    if edit.is_public:
+        await publish(interaction, edit.table_channel_id if picked else here(interaction), news)
+    else:
+        await whisper(interaction, news)
+    await follow(interaction, edit)
+
+
+async def take_rest(
+    edit: TrackerEdit, taken: Rest, character_id: int = 0, most_dice: int | None = None
+) -> str:
+    """Rest a character, with every copy of them, or else the party. Return the news."""
+    resting, lines = await _resting(edit, character_id), []
+    await edit.stored.read(edit.session, (character.id for character in resting))
+    for character in resting:
+        for who in await edit.cast.bodies_of(character):
+            telling = tell(edit.play(TakeRest(who, taken, most_dice)))
+            lines += telling.whole if character.is_npc else telling.table
+    edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
+    who_rests = resting[0].name if character_id else "The party"
+    edit.happenings = (
+        Happening("rest", f"{who_rests} rested ({taken.name})", gm_only=not edit.is_public),
+    )
+    edit.named_user_ids = (resting[0].owner_id,) if character_id else ()
+    return fit_lines([f"🏕️ Rest: {plain(taken.name)}.", *lines], MESSAGE_LIMIT)
+
+
+async def _resting(edit: TrackerEdit, character_id: int) -> list[Character]:
+    if character_id:
+        return [await open_controlled(edit.session, edit.viewer, character_id)]
+    edit.viewer.require_referee("rest the party")
+    if party := [it for it, _ in await SHEETS.in_game(edit.session, edit.viewer.as_table())]:
+        return party
+    raise Refusal("No player has a sheet in this game yet.")

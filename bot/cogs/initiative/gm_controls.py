@@ -1,0 +1,78 @@
+"""What only the GM can press: acts between turns, hidden turns, and overruling morale."""
+
+from collections.abc import Sequence
+
+from bot.cogs.initiative.naming import handle_of, name_of
+from bot.core.actions import Action
+from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
+from bot.core.text import bold, clip, plain
+from bot.play.telling import track_name
+from rules.combat import budget, legal
+from rules.combat.budget import Moves
+from rules.combat.events import ConditionGiven, FightEvent, UnseenTurn
+from rules.combat.fight import Fight
+from rules.combat.state import Combatant
+from rules.rulebooks.model import FLED, REACTION
+
+# Their handlers are in modules that import this one.
+ACT_FOR: Action[[int, str, str]] = Action("initiative.act_for")
+"""The game, and the handles of a combatant and of an action."""
+PICK_FOR: Action[[int, str]] = Action("initiative.pick_for")
+RALLY: Action[[int, str]] = Action("initiative.rally")
+"""The game, and the handle of a kind of creature."""
+
+_MOST_ROWS = 5
+
+
+def gm_controls(
+    fight: Fight, game_id: int, events: Sequence[FightEvent], *, between_turns: bool
+) -> tuple[list[str], list[Row]]:
+    """Return any lines for the GM, and the rows of controls, that follow from these events."""
+    lines, choices = [], list[tuple[Combatant, list[Moves]]]()
+    for number in fight.tracker.openings if between_turns else ():
+        actor = fight.tracker.combatants.get(number)
+        if actor and (moves := legal.between_turns(fight, actor)):
+            costs = dict.fromkeys(name for move in moves for name in move.action.costs)
+            left = ", ".join(f"{actor.tracks.get(name, 0)} {track_name(name)}" for name in costs)
+            told = f"👑 {bold(actor.label)} can act between turns"
+            lines.append(f"{told} ({plain(left)})." if left else f"{told}.")
+            choices.append((actor, [(move,) for move in moves]))
+    unseen = dict.fromkeys(event.who for event in events if isinstance(event, UnseenTurn))
+    choices += [(actor, _own_choices(fight, actor)) for actor in unseen if fight.has_rulebook]
+    rows = [_row(game_id, *choice, named=len(choices) > 1) for choice in choices if choice[1]]
+    fled = (event.who for event in events if _is_flight(event))
+    rallies = [
+        button(f"Overrule: {clip(kind, 50)} stays", RALLY.id(game_id, handle_of(kind)))
+        for kind in dict.fromkeys(who.kind for who in fled)
+    ]
+    if rallies:
+        lines.append("🏃 Morale has broken.")
+    return lines, [*rows[: _MOST_ROWS - bool(rallies)], *filter(None, [rallies[:ROW_LENGTH]])]
+
+
+def _is_flight(event: FightEvent) -> bool:
+    """Return whether a rule, and not the GM, has sent someone out of the fight."""
+    if not isinstance(event, ConditionGiven):
+        return False
+    return event.condition.name == FLED.name and bool(event.condition.source)
+
+
+def _own_choices(fight: Fight, actor: Combatant) -> list[Moves]:
+    build = actor.profile.build
+    singles = ((move,) for move in legal.moves_of(fight, actor) if move not in build.common)
+    return [
+        moves
+        for moves in (*build.routines, *singles)
+        if REACTION not in moves[0].budget and budget.can_afford(actor, moves[0])
+    ]
+
+
+def _row(game_id: int, actor: Combatant, choices: list[Moves], *, named: bool) -> Row:
+    who, names = handle_of(actor.label), list(dict.fromkeys(map(name_of, choices)))
+    if len(names) > ROW_LENGTH:
+        options = [option(name, handle_of(name)) for name in names[:MENU_LIMIT]]
+        return [menu(f"{actor.name} acts…", PICK_FOR.id(game_id, who), options)]
+    prefix = f"{clip(actor.name, 30)}: " * named
+    return [
+        button(prefix + name, ACT_FOR.id(game_id, who, handle_of(name)), "danger") for name in names
+    ]

@@ -1,0 +1,213 @@
+"""Offers through the server: asking, answering, standing answers, secrets, undo and restarts."""
+
+import pytest
+
+from tests.bot.cogs.initiative.playing import card, save_npc
+from tests.support.table import labels_of, text_of
+from tests.support.trackers import acting, board, board_text, write_sheet
+
+QUILL = """AC 13, HP 30, DEX 8, Slots1 2/2
+Staff: attack, bonus 4, damage 1d6 bludgeoning
+Has: Shield"""
+OGRE = "AC 11, HP 59, DEX 12\nClub: attack, bonus 6, damage 1d12 bludgeoning"
+DUELLIST = """AC 12, HP 20, DEX 4
+Sabre: attack, bonus 3, damage 1d6
+Has: Parry 3
+Ask: Parry"""
+
+
+def last(table):
+    return table.spectator.history()[-1]
+
+
+def direct(person):
+    return person.actor.user.dm_channel.history()[-1]
+
+
+async def fight(table, sheet=QUILL, foe=OGRE, **options):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Quill", sheet)
+    await save_npc(table, "Ogre", foe)
+    await table.gm.run("initiative start", mode="speed")
+    await table.alice.run("initiative join")
+    await table.gm.run("initiative add", name="Ogre", **options)
+    await table.gm.press(board(table), "Next")
+
+
+@pytest.fixture
+async def asked(table):
+    """The ogre has rolled 15 against Quill's 13, for 9, and Quill is offered Shield."""
+    await fight(table)
+    table.dice.load(9, 9)
+    table.asking = await table.gm.press(board(table), "Club")
+    return table
+
+
+async def test_an_offer_is_one_message_that_says_what_it_would_change(asked):
+    offer = last(asked)
+    assert "**Ogre**: Club → **Quill** · **Hit**, 9 damage" in offer.content
+    assert "Shield (reaction, 1 of their level 1 slots) makes it **Miss**" in offer.content
+    assert labels_of(offer) == ["Shield", "No"]
+    assert asked.asking.pings == [asked.alice.id]
+    assert "30/30 HP" in board_text(asked)
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome", "points", "slots"), [("Shield", "Miss", 30, 1), ("No", "Hit", 21, 2)]
+)
+async def test_the_answer_lets_the_same_roll_land_after_a_restart(
+    asked, answer, outcome, points, slots
+):
+    await asked.restart()
+    told = await asked.alice.press(last(asked), answer)
+    assert f"Club → **Quill** · **{outcome}**" in told.text
+    assert f"{points}/30 HP" in board_text(asked)
+    assert f"**Slots1** {slots}/2" in await card(asked.alice)
+    assert acting(asked) == "Quill"
+
+
+async def test_only_the_owner_or_the_gm_answers_and_only_once(asked):
+    offer = last(asked)
+    refused = await asked.bob.press(offer, "No")
+    assert refused.private
+    assert "Only Quill's player or the GM" in refused.text
+    again = await asked.alice.run("initiative details")
+    await asked.gm.press(offer, "No")
+    assert "no longer open" in (await asked.alice.press(again, "Shield")).text
+    assert "21/30 HP" in board_text(asked)
+
+
+async def test_play_waits_and_its_refusal_carries_the_answers(asked):
+    refused = await asked.gm.press(board(asked), "Next")
+    assert refused.private
+    assert acting(asked) == "Ogre"
+    await asked.gm.press(refused, "No")
+    assert "Club → **Quill** · **Hit**" in asked.spectator.sees()
+    assert acting(asked) == "Quill"
+
+
+async def test_details_brings_a_lost_offer_back(asked):
+    assert labels_of(await asked.alice.run("initiative details")) == ["Shield", "No"]
+    assert "Shield" not in (await asked.bob.run("initiative details")).text
+
+
+@pytest.mark.parametrize(("standing", "points"), [("Always", 30), ("Never", 12)])
+async def test_a_standing_answer_is_one_press_and_holds_from_then_on(asked, standing, points):
+    await asked.alice.pick(last(asked), f"{standing} use Shield")
+    await asked.alice.press(board(asked), "Next")
+    asked.dice.load(9, 9)
+    await asked.gm.press(board(asked), "Club")
+    assert f"{points}/30 HP" in board_text(asked)
+    assert acting(asked) == "Quill"
+
+    answers = await asked.alice.press(await asked.alice.run("character show"), "Offers")
+    assert f"**Shield**: {standing.lower()}" in answers.text
+    assert "**Shield**: ask" in (await asked.alice.pick(answers, "Shield: ask")).text
+
+
+async def test_one_undo_takes_back_the_action_with_its_answer(asked):
+    before = await card(asked.alice)
+    told = await asked.alice.press(last(asked), "Shield")
+    await asked.gm.press(told.messages[0], "Undo")
+    assert await card(asked.alice) == before
+    assert acting(asked) == "Ogre"
+    asked.dice.load(1)
+    assert "**Miss**" in (await asked.gm.press(board(asked), "Club")).text
+
+
+async def test_an_undo_while_it_waits_takes_back_only_the_waiting_action(asked):
+    offer = last(asked)
+    assert "Ogre's Club" in (await asked.gm.run("initiative undo")).text
+    assert "no longer open" in (await asked.alice.press(offer, "No")).text
+    assert acting(asked) == "Ogre"
+
+
+async def test_nothing_lands_if_the_attacker_leaves_meanwhile(asked):
+    offer = last(asked)
+    await asked.gm.run("initiative remove", name="Ogre")
+    assert "no longer open" in (await asked.alice.press(offer, "Shield")).text
+    assert "**Slots1** 2/2" in await card(asked.alice)
+
+
+async def test_each_attack_of_a_horde_can_come_to_an_offer(table):
+    await fight(
+        table,
+        "AC 13, HP 90, DEX 8\nRiposte: blocks, amount 2, when I am about to be hit, optional\nAsk: Riposte",
+        count=2,
+    )
+    table.dice.load(15, 9)
+    await table.gm.press(board(table), "All 2 attack")
+    table.dice.load(15, 5)
+    second = await table.alice.press(last(table), "Riposte")
+    assert "**Ogre 2**: Club → **Quill** · **Hit**, 5 damage" in second.text
+    await table.alice.press(second, "No")
+    assert "78/90 HP" in board_text(table)
+    assert acting(table) == "Quill"
+
+
+async def test_an_npcs_offer_goes_to_the_gm_and_the_player_hears_only_that_it_waits(table):
+    await fight(table, foe=DUELLIST)
+    table.dice.load(9, 4)
+    waiting = await table.alice.press(board(table), "Staff")
+    assert waiting.private
+    assert waiting.text == "⏳ That waits for the GM."
+    for refused in (
+        await table.alice.press(board(table), "Next"),
+        await table.alice.run("initiative details"),
+    ):
+        assert "Parry" not in refused.text
+    await table.gm.press(direct(table.gm), "No")
+    assert "Staff → **Ogre** · **Hit** · **4** damage" in table.spectator.sees()
+    assert "Parry" not in table.alice.sees()
+
+
+async def test_a_hidden_attacker_is_not_named_in_the_offer_or_its_answer(table):
+    await fight(table, hidden=True)
+    table.dice.load(9, 9)
+    await table.gm.run("action", name="Club", by="Ogre", target="Quill")
+    assert "Something unseen → **Quill**" in last(table).content
+    await table.alice.press(last(table), "No")
+    assert "21/30 HP" in board_text(table)
+    assert "Club" in direct(table.gm).content
+    await table.alice.run("undo")
+    for word in ("Ogre", "Club"):
+        assert word not in table.alice.sees()
+
+
+async def test_an_offer_outside_a_fight(table):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Quill", QUILL)
+    await write_sheet(table.bob, "Bo", "HP 9\nJab: attack, bonus 6, damage 3")
+    table.dice.load(9)
+    offer = await table.bob.run("action", name="Jab", target="Quill")
+    assert not offer.private
+    assert "27/30 HP" in text_of((await table.alice.press(offer, "No")).message)
+
+
+async def test_momentum_is_spent_only_once_the_act_has_gone_through(table):
+    await fight(table, foe=DUELLIST)
+    await table.alice.run("momentum gain", dice=2)
+    table.dice.load(1, 1, 9, 4)
+    await table.alice.run("action", name="Staff", unleash=True)
+    assert "Momentum 2" in await card(table.alice)
+    await table.gm.press(direct(table.gm), "No")
+    assert "Momentum" not in await card(table.alice)
+    assert "from 2 dice of momentum" in table.spectator.sees()
+
+
+async def test_a_maneuver_goes_on_to_the_defenders_choice(table):
+    await fight(table)
+    table.dice.load(9, 9)
+    await table.gm.run("maneuver", maneuver="trip", defender=table.alice)
+    choice = await table.alice.press(last(table), "No")
+    await table.alice.press(choice.messages[0], "Accept")
+    assert "Prone" in board_text(table)
+
+
+async def test_typed_damage_waits_for_an_offer_too(table):
+    await fight(
+        table, "HP 30, DEX 8, Wind 1/1\nRally: heal, amount 4, when I am harmed, costs 1 Wind"
+    )
+    assert "waits" in (await table.gm.run("initiative damage", name="Quill", amount="10")).text
+    await table.alice.press(last(table), "Rally")
+    assert "24/30 HP" in board_text(table)
