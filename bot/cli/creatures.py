@@ -3,12 +3,14 @@
 import argparse
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from bot.cli.files import add_file_arguments, for_each_file, read_file
 from rules.creatures import MAX_FILE_BYTES, Bestiary, Creature, read_creatures, starters
 from rules.creatures.fifth_edition.conditions import CONDITIONS
+from rules.rulebooks.action_text import describe_action
+from rules.rulebooks.library import expanded
 from rules.rulebooks.reader import SHIPPED, shipped
 from rules.rulebooks.sheet import Action, Sheet, damage_parts
 from rules.saved_files import Json
@@ -28,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
         if options.json:
             creatures = list(map(_as_json, bestiary.creatures))
             return json.dumps({"creatures": creatures, "warnings": _warnings(bestiary)})
-        sheets = (f"# {it.sheet.name} ({it.rulebook})\n{it.as_text()}" for it in bestiary.creatures)
+        sheets = map(_as_text, bestiary.creatures)
         return "\n".join([*sheets, *(f"Warning: {it}" for it in _warnings(bestiary))]).rstrip()
 
     return for_each_file(options.files, report)
@@ -39,8 +41,29 @@ def _warnings(bestiary: Bestiary) -> list[str]:
     return [*bestiary.warnings, *own]
 
 
-def _as_json(creature: Creature) -> Json:
+def _with_library(creature: Creature) -> Sheet:
+    """Return its sheet with the actions and uses that `Has:` brings, and the same traits."""
     sheet = creature.sheet
+    if not sheet.traits:
+        return sheet
+    whole = expanded(shipped(creature.rulebook), sheet)
+    paid = {name for action in whole.actions for name in action.costs} | sheet.tracks.keys()
+    tracks = {name: track for name, track in whole.tracks.items() if name in paid}
+    refills = {name: when for name, when in whole.refills.items() if name in paid}
+    return replace(sheet, actions=whole.actions, tracks=tracks, refills=refills)
+
+
+def _as_text(creature: Creature) -> str:
+    whole = _with_library(creature)
+    brought = (
+        f"From the library, {action.name}: {describe_action(action, whole)}\n"
+        for action in whole.actions[len(creature.sheet.actions) :]
+    )
+    return f"# {whole.name} ({creature.rulebook})\n{creature.as_text()}{''.join(brought)}"
+
+
+def _as_json(creature: Creature) -> Json:
+    sheet = _with_library(creature)
     stats: Json = {name: _value(text) for name, text in sheet.stats.items()}
     for name, track in sheet.tracks.items():
         stats |= {name: track.current, f"{name}_max": track.maximum}
@@ -55,6 +78,7 @@ def _as_json(creature: Creature) -> Json:
         ],
         "vulnerable": sheet.vulnerable,
         "traits": sheet.traits,
+        "reminders": sheet.reminders,
         "refills": sheet.refills,
         "items": list(map(str, sheet.items)),
         "notes": sheet.notes,
@@ -95,6 +119,10 @@ def _action(action: Action) -> Json:
         "most_targets": action.most_targets,
         "tags": action.tags,
         "always_hits": action.always_hits,
+        "range": action.reach,
+        "spell": action.level is not None and {"level": action.level, "slot": action.value},
+        "value": action.value * (action.level is None),
+        "concentration": action.concentration,
         "follow_up": action.follow_up and _action(action.follow_up),
         "trigger": action.trigger and asdict(action.trigger),
     }

@@ -18,7 +18,7 @@ _NAMED = re.compile(
 _LEFT_OUT = re.compile(r"(?i)^att?k?:? |(?<=× )[a-z]+ or (?=[a-z]+ \()")
 _FLAT = r"(?<=\()\d{1,3}(?=\)| ?hp| \+| or \d+ ?hp)|(?<=\()(?=(?:by )?weapon)"
 _NATURAL = re.compile(r"\d{1,2} ?[x×] (?:bite|claw|gore|horn|hoof|tail|fist|sting|beak|talon)s?")
-_RIDER = r"(?:\+|plus|and) ?(poison|paralysis)\b"
+_RIDER = r"(?:\+|plus|and) ?(poison|paralysis)\b(?! gas| breath)"
 _RIDERS = {"poison": ("death", "Poisoned"), "paralysis": ("paralysis", "Paralysed")}
 _LONGEST = 500
 

@@ -46,6 +46,8 @@ _UNUSUAL_SAVE = re.compile(
 _PLAIN_WORDS = {"weapon", "per", "each", "and", "hit", "att", "attack", "attacks", "damage"}
 _LONGEST = 600
 _BLOCK = 25
+_FAR_IN = 40
+"""An armour class beyond this place in a line is in its prose."""
 
 
 def stats_at(lines: list[Line], index: int, floor: int) -> range | None:
@@ -125,9 +127,11 @@ def _abilities_in(lines: list[Line]) -> list[str]:
     for line in lines:
         if special := _SPECIAL.search(line.text[:_LONGEST]):
             abilities += [special[0]] * (special[1].lower() not in ("nil", "none"))
-        elif _NAMED_ABILITY.match(line.text) and not _is_stats(line):
+        elif _is_stats(line) or _AC.search(line.text[:_FAR_IN]):
+            continue
+        elif _NAMED_ABILITY.match(line.text):
             abilities += [line.text] * bool(_IN_A_FIGHT.search(line.text))
-        elif not (_is_stats(line) or _AC.search(line.text[:_LONGEST])):
+        else:
             sentences = re.split(r"(?<=\.) (?<!vs\. )(?=[A-Z])", line.text)
             abilities += [" ".join(filter(_A_RULE.search, sentences))]
     return abilities

@@ -43,8 +43,9 @@ def _as_fifth_edition(sheet: Sheet, lines: list[Line]) -> Sheet | None:
     if speed is None or not _FIFTH_EDITION.search(sheet.notes) or _WHOLE_BLOCK.search(sheet.notes):
         return None
     own = [action for action in sheet.actions if not action.trigger]
-    notes = _numbered([line.text for line in lines], {action.name for action in own})
-    made = first_reading.actions_in(notes, {action.name for action in own})
+    names = {action.name for action in own}
+    notes = _numbered([line.text for line in lines], names)
+    made = first_reading.actions_in(notes, names)
     first = {action.name: action for action in made}
     read_as = {action.name: name for name, action in counterparts(sheet, first).items()}
     known = tuple(replace(action, name=read_as.get(action.name, action.name)) for action in own)
@@ -83,9 +84,9 @@ def _as_old_school(sheet: Sheet, lines: list[Line]) -> Sheet | None:
         for action in fresh.actions
         if not _was_missed(action, fresh)
     }
-    is_same = any(look_up(sheet.stats, name) == fresh.stats.get(name) for name in ("HP", "morale"))
-    if not (is_same or look_up(sheet.stats, "AC") == fresh.stats["AC"]):
-        return None
+    shared = [name for name, text in fresh.stats.items() if look_up(sheet.stats, name) == text]
+    if len(shared) + len(counterparts(sheet, first)) < 2:
+        return None  # The notes are about someone else.
     has_own_save = look_up(sheet.stats, "saving_throw") is not None
     saves = {name: text for name, text in fresh.stats.items() if name in SAVES and not has_own_save}
     return merged(shipped("old-school"), sheet, FirstReading(first), replace(fresh, stats=saves))

@@ -10,7 +10,7 @@ from rules.creatures.fifth_edition.charges import read_charge, read_riders
 from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage
 from rules.creatures.fifth_edition.effects import ATTACK, Effect, effect_of
 from rules.creatures.fifth_edition.entries import SECTION, Entry, entry_in, paragraphs, stems
-from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more
+from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more, without_flavour
 from rules.creatures.fifth_edition.multiattack import read_multiattack
 from rules.creatures.fifth_edition.options import Option
 from rules.creatures.fifth_edition.provisos import needs_a_state
@@ -157,10 +157,10 @@ def _read_what_is_left(draft: Draft, entry: Entry, effect: Effect, options: list
     action, rider, text = effect.action, effect.rider, entry.text
     if effect.reach:
         rider = read_riders(draft, entry, rider, options).strip(" .,")
-        hit = text.partition(effect.targeting)[2]
+        hit = without_flavour(text.partition(effect.targeting)[2])
         has_variant = len(usual_damage(hit)) < len(hit) - 10 and not bloodied_damage(hit)
         is_unread = bool(rider) and not (action.gives or action.follow_up)
-        is_left = is_unread or (has_variant and "two hands" not in hit)
+        is_left = is_unread or (has_variant and not re.search("two hands|at range", hit))
         text = text if needs_a_state(effect.targeting) else f"On a hit, {hit}"
     else:
         is_left = entry.section == "reaction"

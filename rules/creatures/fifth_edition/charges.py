@@ -9,7 +9,7 @@ from rules.creatures.fifth_edition.conditions import condition_in
 from rules.creatures.fifth_edition.damage import DAMAGE, damage_formula
 from rules.creatures.fifth_edition.entries import Entry
 from rules.creatures.fifth_edition.leftovers import says_more
-from rules.creatures.fifth_edition.options import Option, options_named
+from rules.creatures.fifth_edition.options import Option, as_follow_up, options_named
 from rules.creatures.fifth_edition.saves import save_in
 from rules.dice.formulas import is_name
 from rules.rulebooks.sheet import Action, Trigger, stat_key
@@ -49,7 +49,7 @@ def read_riders(draft: Draft, entry: Entry, rider: str, options: list[Option]) -
             rider = rider[extra.end() :]
     if run := _RIDER.search(rider):
         # Only the turn's first attack can come straight after the run.
-        test = f"this.moved and {made_with} and this.attacks <= 1"
+        test = f"this.moved and {made_with} and this.attacks == 0"
         if _add(draft, Entry(f"{entry.name} charge", "", "", ""), test, run["rest"], options):
             rider = rider.replace(run[0], "")
     return rider
@@ -75,17 +75,8 @@ def _add(draft: Draft, entry: Entry, test: str, text: str, options: list[Option]
         steps.append(save.action)
     if not steps:
         return False
-    further = _further_attack(draft, another["attack"], options) if another else None
+    further = as_follow_up(draft, another["attack"], options) if another else None
     steps += filter(None, [further])
     first = replace(steps[0], name=entry.name, trigger=Trigger("hits", test, "other"))
     draft.repertoire.add(replace(first, follow_up=steps[1] if steps[1:] else None), entry.limit)
     return not (steps[2:] or (another and not further) or says_more(text, steps))
-
-
-def _further_attack(draft: Draft, words: str, options: list[Option]) -> Action | None:
-    """Return the attack that the words name, if it is simple enough to be a follow-up."""
-    for option in options_named(words, options)[:1]:
-        attack = None if option.place is None else draft.repertoire.actions[option.place]
-        if attack and not (attack.follow_up or attack.tags or attack.reach):
-            return Action("", attack.kind, attack.values, gives=attack.gives)
-    return None

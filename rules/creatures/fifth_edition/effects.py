@@ -1,4 +1,4 @@
-"""The action that one entry describes: an attack with its riders, a saving throw, or healing."""
+"""The action that one entry describes: an attack with its riders, a save, or some help."""
 
 import re
 from dataclasses import replace
@@ -13,8 +13,9 @@ from rules.creatures.fifth_edition.damage import (
     usual_damage,
 )
 from rules.creatures.fifth_edition.entries import Entry, sentences
+from rules.creatures.fifth_edition.leftovers import without_flavour
 from rules.creatures.fifth_edition.saves import area_in, save_in
-from rules.rulebooks.sheet import Action
+from rules.rulebooks.sheet import Action, Gives
 
 ATTACK = re.compile(
     r"(?i)(?P<reach>Melee or Ranged|Melee|Ranged)(?P<means> Weapon| Spell)? Attack(?: Roll)?[:.]? ?"
@@ -27,6 +28,10 @@ _MAGIC = re.compile(r"(?i)against this magic|\bmagical(?:ly)?\b")
 _HEALING = re.compile(
     rf"(?i)(?:touches [\w ]{{1,30}}\. )?The ([\w' -]{{1,30}}?) (?:magically )?regains "
     rf"\d{{1,3}} \(({DICE})\) hit points"
+)
+_VANISHES = re.compile(r"[\w' -]{1,60} magically turns? invisible until (?:it|he|she) attacks")
+_RALLIES = re.compile(
+    r"For 1 minute, .{1,200} makes an attack roll or a saving throw\. The creature can add a d4 "
 )
 
 
@@ -47,7 +52,7 @@ def effect_of(entry: Entry) -> Effect | None:
         return _attack(entry, attack)
     if re.search(r"\bto hit\b|Attack Roll:", entry.text):
         return None
-    return _save(entry) or _healing(entry)
+    return _save(entry) or _healing(entry) or _boon(entry)
 
 
 def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
@@ -71,7 +76,8 @@ def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     rider = hit[damage.end() if damage else 0 :]
     is_plain = bool(_PLAIN_ATTACK.search(attack[0]) and DAMAGE.fullmatch(written.rstrip(". ")))
     is_plain &= not entry.brackets and " or " not in written
-    return Effect(_with_rider(action, rider), attack[0], rider, reach, is_plain)
+    rules = without_flavour(hit)[damage.end() if damage else 0 :]
+    return Effect(_with_rider(action, rider), attack[0], rules, reach, is_plain)
 
 
 def _with_rider(attack: Action, rider: str) -> Action:
@@ -107,3 +113,14 @@ def _healing(entry: Entry) -> Effect | None:
     action = Action(entry.name, "heal", {"amount": found[2].replace(" ", "").lower()})
     is_own = found[1].lower() not in ("target", "creature")
     return Effect(replace(action, aim="self") if is_own else action, rider=entry.text)
+
+
+def _boon(entry: Entry) -> Effect | None:
+    """Read turning invisible, and a leader's commands, which work as a blessing does."""
+    if _VANISHES.match(entry.text):
+        gives, keeps_up = Gives("Invisibility"), "concentrat" in entry.text
+        return Effect(Action(entry.name, gives=gives, aim="self", concentration=keeps_up))
+    if _RALLIES.match(entry.text):
+        action = Action(entry.name, gives=Gives("Commanded", "10"), area=True, aim="allies")
+        return Effect(action, rider="It cannot give this to itself.")
+    return None

@@ -41,7 +41,7 @@ class Entry(NamedTuple):
     @property
     def is_passive(self) -> bool:
         """Return whether it reads as something that happens, and not as something that is done."""
-        return bool(_PASSIVE.search(self.text))
+        return bool(_PASSIVE.search(self.text)) and "this action" not in self.text
 
     @property
     def budget(self) -> tuple[str, ...] | None:

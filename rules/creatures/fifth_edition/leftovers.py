@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from rules.creatures.draft import DICE
 from rules.creatures.fifth_edition.conditions import CONDITION
-from rules.creatures.fifth_edition.entries import Entry
+from rules.creatures.fifth_edition.entries import Entry, sentences
 from rules.rulebooks.sheet import Action
 
 _PEACEFUL = re.compile(
@@ -13,7 +14,8 @@ _PEACEFUL = re.compile(
     r"|restoration|rejuvenation|sense|senses|sight|scent|awareness|recall|demise|tracker|mimicry)"
     r"|hold breath|false appearance|illusory appearance|detect|siege monster|inscrutable|wakeful"
     r"|speak with .+|beast of burden|shielded mind|sense magic|ephemeral|tunneler|training|wishes"
-    r"|read thoughts|forbiddance|(?:standing|running) leap|ice walk|jumper"
+    r"|read thoughts|forbiddance|(?:standing|running) leap|ice walk|jumper|web walker|amorphous"
+    r"|echolocation|immutable form|swarm of \w+"
 )
 _BEYOND_AN_ACTION = re.compile(
     r"(?i)\b(?:maximum|swallow|engulf|curse|disease|push|pull|flung|attach|catches|ignite|immune"
@@ -21,12 +23,25 @@ _BEYOND_AN_ACTION = re.compile(
     r"|each (?:time|of the [\w' -]{1,30} turns)|takes (?:any )?damage|wake|by \d+ or more|freed"
     r"|can't (?!take this)|cannot|instead|second failure|subsequent|moves?\b|possess|until cured)"
 )
+_RULE_WORDS = re.compile(
+    r"(?i)\b(?:target|(?:the|a|that|each) (?:\w+ed )?creature(?! of)|saving throw|DC|damage|grapple"
+    r"|hit points?|condition|effect|curse|turns?|AC|save|success)\b"
+)
 _INCLUDED = {"Ensnared": "grappled restrained"}
 
 
 def bears_on_a_fight(entry: Entry) -> bool:
     is_counted_already = re.search(r"included in the attack", entry.text)
     return not (is_counted_already or _PEACEFUL.fullmatch(entry.name))
+
+
+def without_flavour(text: str) -> str:
+    """Return the text without the description that can follow a stat block's last entry."""
+    said = sentences(text)
+    rules = [place for place, sentence in enumerate(said) if _RULE_WORDS.search(sentence)]
+    # A long run with no rule in it is where the description starts.
+    gaps = (place for place, later in pairwise([0, *rules]) if later - place > 2)
+    return ". ".join(said[: next(gaps, max(rules, default=0)) + 1]) + "."
 
 
 def says_more(text: str, actions: Iterable[Action]) -> bool:

@@ -52,11 +52,11 @@ def read_legendary(draft: Draft, entries: list[Entry], options: list[Option], us
 def _actions_in(draft: Draft, entry: Entry, options: list[Option]) -> tuple[list[Action], bool]:
     """Return what the entry can be used for, and whether that is all that it says."""
     first = "".join(sentences(entry.text)[:1])
+    if first.startswith(("If ", "While ")):
+        return [], False
     if effect := effect_of(entry):
         actions = [] if needs_a_state(effect.targeting) else [effect.action]
         return actions, bool(actions) and not says_more(effect.rider, actions)
-    if first.startswith("If "):
-        return [], False
     if spells := spells_cast(first):
         actions = _spell(entry.name, as_taken(spells[0], "at will"))
         return actions, bool(actions) and len(spells) == 1 and not says_more(entry.text, ())

@@ -1,11 +1,12 @@
 """Reads a Multiattack as routines, of which the first is what the creature usually does."""
 
 import re
+from dataclasses import replace
 from itertools import chain, combinations, combinations_with_replacement, islice, product
 
 from rules.creatures.draft import NUMBERS, Draft
 from rules.creatures.fifth_edition.entries import sentences
-from rules.creatures.fifth_edition.options import Option, options_named
+from rules.creatures.fifth_edition.options import Option, as_follow_up, options_named
 from rules.rulebooks.sheet import MAX_ROUTINE_LENGTH
 
 Routine = tuple[int, ...]
@@ -37,6 +38,10 @@ _SWAPS = (
 )
 _APART = re.compile(r"\b(?:can't|cannot)\b[^.]{0,80}\bsame (?:target|creature)|different target")
 _AIM_APART = "Multiattack. One of its attacks cannot go at a creature that it is grappling."
+_CHAIN = re.compile(
+    r"[\w' -]{1,40} makes one ([^.]{1,60})\. If that attack hits, [\w' -]{1,40} can make "
+    r"one ([^.]{1,60}) against the same target\."
+)
 _EACH_OF_WHICH = re.compile(r", (each|one|any) of which (?:it )?can (?:replace|be replaced) with")
 
 
@@ -46,13 +51,13 @@ class _NotUnderstoodError(Exception):
 
 def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
     """Give the draft the routines, with a warning and a reminder if they leave anything out."""
-    reader = _MultiattackReader(options)
+    if _read_chain(draft, text[:800], options):
+        return
     said = sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text[:800]))
-    try:
-        for sentence in said[:_MOST_SENTENCES]:
-            reader.read(sentence.lower())
-    except _NotUnderstoodError:
-        reader.routines = []
+    reader = _read(said, options)
+    if all(len(routine) < 2 for routine in reader.routines):
+        # A gaze that works once is left out of a routine, unless there would then be none.
+        reader = _read(said, [option._replace(works_once=False) for option in options])
     if not any(reader.routines):
         draft.warnings.append("its Multiattack was not understood, and is in its notes")
         draft.reminders.append(f"Multiattack. {text}")
@@ -69,6 +74,31 @@ def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
     draft.repertoire.routines += [
         tuple(sorted(routine, key=is_limited)) for routine in reader.routines
     ]
+
+
+def _read(said: list[str], options: list[Option]) -> "_MultiattackReader":
+    reader = _MultiattackReader(options)
+    try:
+        for sentence in said[:_MOST_SENTENCES]:
+            reader.read(sentence.lower())
+    except _NotUnderstoodError:
+        reader.routines = []
+    return reader
+
+
+def _read_chain(draft: Draft, text: str, options: list[Option]) -> bool:
+    """Read an attack that is made only if another hits, as that one's follow-up."""
+    if not (found := _CHAIN.fullmatch(text)):
+        return False
+    actions, named = draft.repertoire.actions, options_named(found[1], options)
+    then = as_follow_up(draft, found[2], options)
+    first = named[0].action if named else None
+    if first is None or then is None:
+        return False
+    if earlier := actions[first].follow_up:
+        return earlier.kind == then.kind
+    actions[first] = replace(actions[first], follow_up=then)
+    return True
 
 
 class _MultiattackReader:

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from rules.creatures.draft import Draft
 from rules.creatures.fifth_edition.entries import stems
+from rules.rulebooks.sheet import Action
 
 _FILLER = frozenset(stems("a an and attack its melee of or ranged the to use weapon with"))
 
@@ -41,6 +43,15 @@ def options_named(words: str, options: list[Option]) -> list[Option]:
             if len(fitting) == 1:
                 places.setdefault(fitting[0], text.index(word))
     return sorted(places, key=places.__getitem__)
+
+
+def as_follow_up(draft: Draft, words: str, options: list[Option]) -> Action | None:
+    """Return the attack that the words name, if it is simple enough to be a follow-up."""
+    for option in options_named(words, options)[:1]:
+        attack = None if option.place is None else draft.repertoire.actions[option.place]
+        if attack and not (attack.follow_up or attack.tags or attack.reach):
+            return Action("", attack.kind, attack.values, gives=attack.gives)
+    return None
 
 
 def _is_part(word: str, option: Option) -> bool:

@@ -13,7 +13,7 @@ from rules.rulebooks.sheet import Action
 
 _ABILITY = r"(Str|Dex|Con|Int|Wis|Cha)[a-z]{0,9}"
 _SAVE = re.compile(
-    rf"(?ia)DC ?(\d{{1,2}}) {_ABILITY} sav(?:ing throw|e)"
+    rf"(?ia)DC ?(\d{{1,2}}) {_ABILITY}(?: or {_ABILITY})? sav(?:ing throw|e)"
     rf"|\b{_ABILITY} sav(?:ing throw|e)(?:[:,]? \(?| against )DC ?(\d{{1,2}})\)?"
 )
 _OTHER_OUTCOME = re.compile(r"Success:|(?:Second|Subsequent) Failures?:|Failure (?:by|or) ")
@@ -62,9 +62,10 @@ def save_in(text: str, *, after_a_hit: bool = False) -> ForcedSave | None:
     fells = bool(failing and re.search(r"\bor drops? to 0 hit points", failing[0]))
     if not (damage or gives or fells) and not (gives := other_effect_in(failing)):
         return None
+    stats = [f"target.{ability.upper()}_save" for ability in save.group(2, 3, 4) if ability]
     values = {
-        "save": f"target.{(save[2] or save[3]).upper()}_save",
-        "DC": str(int(save[1] or save[4])),
+        "save": stats[0] if len(stats) == 1 else f"max({', '.join(stats)})",
+        "DC": str(int(save[1] or save[5])),
         "damage": "target.HP" if fells else damage_formula(damage),
         "half": "1" if damage and _HALF.search(lead + after) else "0",
     }

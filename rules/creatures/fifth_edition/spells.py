@@ -143,6 +143,7 @@ class _Caster:
                 spells = [spell._replace(entry=None) for spell in spells]
         if self._entry.budget == ("bonus action",):
             price.append("bonus action")
+        spells = [spell for spell in spells if "(included in" not in spell.typed]
         left = [spell.typed for spell in spells if not self._has_taken(spell, price)]
         if left:
             self.left.append(f"{label or 'At will'}: {', '.join(left)}")

@@ -111,7 +111,7 @@ def _regeneration(draft: Draft, entry: Entry) -> bool | None:
             test = " or ".join(f"this.{name}_harm" for name in types)
             trigger = Trigger("harmed", test, even_down=True)
             gives = Gives("Regeneration stopped", until="my end")
-            draft.repertoire.add(Action("Wound that lingers", gives=gives, trigger=trigger))
+            draft.repertoire.add(Action("Regeneration halts", gives=gives, trigger=trigger))
             is_whole &= "from" not in stopped[1]
         elif not _DIES_ONLY.fullmatch(sentence):
             is_whole = False

@@ -53,6 +53,13 @@ def test_the_samples():
             f"{GIVES} Stunned until the end of my next turn",
         ),
         (". If the target is Large or smaller, it is grappled.", "; on a hit: gives Grappled"),
+        (", and it is grappled (escape DC 12).", "; on a hit: gives Grappled (12)"),
+        (
+            ", and it is grappled (escape DC 12). Until the grapple ends, it is restrained.",
+            "; on a hit: gives Ensnared (12)",
+        ),
+        (f", and it {SAVE} be charmed. The effect lasts 2 hours.", f"{GIVES} Charmed for 2 hours"),
+        (f", and it {SAVE} be cursed with warts.", f"{GIVES} Cursed"),
         (", and it has the Deafened and Blinded conditions.", ", gives Blinded"),
         (", or 4 (1d8) piercing damage if it is angry, plus 2 (1d4) fire damage.", " + 1d4 fire"),
         (f". If the newt ran 20 feet first, the target {SAVE} be knocked prone.", ""),
@@ -98,7 +105,7 @@ def test_magical_attacks():
     sheet = newt(attack("Nip"), attack("Zap", reach="Melee Spell")).sheet
     assert [action.tags for action in sheet.actions] == [(), ("magical",)]
     sheet = newt(attack("Nip"), above="Magic Weapons. Its nips are enchanted.").sheet
-    assert sheet.actions[0].tags == ("magical",)
+    assert sheet.traits == ("Magic Weapons",)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +114,8 @@ def test_magical_attacks():
         ("Recharge 5–6", "recharge 5"),
         ("Recharge 6", "recharge 6"),
         ("3/Day", "3 per long rest"),
-        ("Recharges after a Short or Long Rest", "1 per long rest"),
+        ("Recharges after a Short or Long Rest", "1 per short rest"),
+        ("Recharges after a Long Rest", "1 per long rest"),
     ],
 )
 def test_limited_uses(limit, words):
@@ -135,11 +143,52 @@ def test_a_section_gives_its_entries_their_budget():
     assert budgets == {"Nip": None, "Kick": ("bonus action",), "Puff": ("reaction",)}
 
 
-@pytest.mark.parametrize(
-    "heading",
-    ["Legendary Actions", "LAIR ACTIONS:", "The newt can take 2 legendary actions."],
-)
-def test_legendary_and_lair_actions_are_notes(heading):
+@pytest.mark.parametrize("heading", ["Legendary Actions", "The newt can take 2 legendary actions."])
+def test_legendary_actions_are_not_for_its_own_turn(heading):
     sheet = newt(attack("Nip"), heading, attack("Kick"), f"Puff. {BURST}").sheet
+    moments = [action.trigger and action.trigger.moment for action in sheet.actions]
+    assert moments == [None, "other turn ends", "other turn ends"]
+
+
+def test_lair_actions_are_reminders():
+    sheet = newt(attack("Nip"), "LAIR ACTIONS:", f"Puff. {BURST}").sheet
     assert list(described(sheet)) == ["Nip"]
-    assert BURST in sheet.notes
+    assert sheet.reminders == (f"Lair action, Puff. {BURST}",)
+
+
+def test_attacks_keep_their_range():
+    sheet = newt(
+        attack("Spit", reach="Ranged Weapon", target="range 30/90 ft., one target"),
+        attack("Dart", reach="Melee or Ranged Weapon", target="reach 5 ft. or range 20/60 ft."),
+    ).sheet
+    assert list(described(sheet).values()) == [
+        f"{NIP}, ranged 1, range 30 ft",
+        f"{NIP}, ranged 0, range 20 ft",
+    ]
+
+
+def test_only_a_rider_that_is_not_refereed_is_a_reminder():
+    sheet = newt(
+        attack("Nip", f". The target {SAVE} be knocked prone."),
+        attack("Gulp", f". The target {SAVE} be swallowed."),
+        attack("Kick", ".\nNewts of this sort are fond of pushing pebbles about."),
+    ).sheet
+    assert [text.partition(".")[0] for text in sheet.reminders] == ["Gulp"]
+
+
+def test_a_multiattack_that_must_be_spread_is_a_reminder():
+    text = "It makes one nip and one kick attack. It can't make both against the same target."
+    creature = newt(f"Multiattack. {text}", attack("Nip"), attack("Kick"))
+    assert creature.sheet.reminders == (f"Multiattack. {text}",)
+    assert "the GM must aim" in creature.warnings[0]
+
+
+def test_an_attack_that_needs_another_to_hit_is_its_follow_up():
+    text = "It makes one nip attack. If that attack hits, it can make one kick against the same"
+    sheet = newt(f"Multiattack. {text} target.", attack("Nip"), attack("Kick")).sheet
+    assert described(sheet)["Nip"] == f"{NIP}; on a hit: {NIP}"
+
+
+def test_a_choice_of_saves_takes_the_better():
+    text = "Flop. The target must succeed on a DC 11 Strength or Dexterity save or fall prone."
+    assert newt(text).sheet.actions[0].values["save"] == "max(target.STR_save, target.DEX_save)"

@@ -34,6 +34,7 @@ def test_a_block_pasted_from_a_pdf():
         "Hook: attack, bonus 4, damage 1d6+2 piercing + 1d4 poison",
         "Reek: CON save, DC 12, damage 2d6 poison, half, 2 targets, recharge 5",
         "Routine: Hook, Hook",
+        "Reminder: Mudborn. It can breathe under mud.",
     ]
     assert "Mudborn. It can breathe under mud." in lurker.sheet.notes
     assert "Recharge 5-6" in lurker.sheet.notes
@@ -66,6 +67,8 @@ def test_a_bestiary_of_three_layouts():
         "Kick: attack, bonus 5, damage 1d6+3 bludgeoning",
         "Boom: CON save, DC 12, damage 2d6 thunder, half, 2 targets, recharge 6",
         "Routine: Beak, Kick, Kick",
+        "Reminder: Kick. On a hit, 6 (1d6 + 3) Bludgeoning damage. If the target is Small, it has "
+        "the Prone condition.",
     ]
     assert stalker.warnings == ()
     assert (boar.rulebook, boar.sheet.notes) == ("cairn", "Sleeps all day.")
@@ -76,18 +79,24 @@ def test_a_bestiary_of_three_layouts():
     ]
     assert (pike.sheet.name, *understood(pike)) == (
         "Pike, Old",
-        "AC 15, HP 9d8+2, attack 8, morale 7",
+        "AC 15, HP 9d8+2, attack 8, morale 7, death_save 9, wands_save 10, paralysis_save 12",
+        "breath_save 13, spells_save 14",
         "Bite: attack, damage 2d8",
-        "Fins: attack, damage 1d4",
+        "Fins: attack, damage 1d4; on a hit: death save, gives Poisoned",
         "Routine: Bite, Fins, Fins",
+        "Reminder: Attacks. 2 fins, 1 bite; 2d8 bite, 1d4+poison fin",
     )
 
 
 def test_old_school_lines():
     hound, crab = sample("old-school-lines.txt")
-    assert understood(hound) == ["AC 13, HP 2d8+1, attack 2, morale 8", "Bite: attack, damage 1d6"]
+    assert understood(hound) == [
+        "AC 13, HP 2d8+1, attack 2, morale 8, death_save 12, wands_save 13, paralysis_save 14",
+        "breath_save 15, spells_save 16",
+        "Bite: attack, damage 1d6",
+    ]
     assert (crab.sheet.name, crab.sheet.stats["AC"]) == ("Toll Crab", "16")
-    assert understood(crab)[1:] == ["Strike: attack, damage 1d4", "Routine: Strike, Strike"]
+    assert understood(crab)[2:] == ["Strike: attack, damage 1d4", "Routine: Strike, Strike"]
     assert crab.warnings == ("AC 3 counts downwards, so it is 16 here",)
 
 

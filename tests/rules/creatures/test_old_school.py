@@ -1,0 +1,76 @@
+"""Old-school saving throws, riders and abilities, and Cairn's abilities."""
+
+import pytest
+
+from rules.creatures import read_creatures
+from rules.creatures.old_school_saves import SAVES
+from tests.rules.creatures.blocks import described
+from tests.rules.creatures.fuzzing import check
+
+HEAD = "Newt: AC 6 [13], HD 4"
+
+
+def one(text):
+    assert check(text.encode())
+    (creature,) = read_creatures(text.encode()).creatures
+    return creature
+
+
+@pytest.mark.parametrize(
+    ("text", "saves"),
+    [
+        (f"{HEAD}, SV D8 W9 P10 B13 S12 (Dwarf 1)", "8 9 10 13 12"),
+        (f"{HEAD}, Save F4", "10 11 12 13 14"),
+        (f"{HEAD}, Save MU6", "11 12 11 14 12"),
+        (f"{HEAD}, Save NM", "14 15 16 17 18"),
+        (f"{HEAD}, Saving Throws By HD", "10 11 12 13 14"),
+        ("Newt\nArmor Class: 13\nHit Dice: 3\nSave As: Fighter: 3", "11 12 14 15 16"),
+        ("Newt: AC 13, HD 1, Save As: Fighter 1 (with Dwarf bonuses)", "8 9 10 12 13"),
+    ],
+)
+def test_the_five_saves(text, saves):
+    stats = one(text).sheet.stats
+    assert " ".join(stats[name] for name in SAVES) == saves
+
+
+def test_one_save_or_none():
+    assert one(f"{HEAD}, Att 1 × nip (1d4), Save 13").sheet.stats["saving_throw"] == "13"
+    (warning,) = one(f"{HEAD}, Att 1 × nip (1d4), Save Bard 3").warnings
+    assert "saving throws are not known" in warning
+
+
+@pytest.mark.parametrize(
+    ("attacks", "actions"),
+    [
+        ("1 × nip (1d6 × 10)", {"Nip": "attack, damage 1d6*10"}),
+        ("Att 1 × nip (1hp)", {"Nip": "attack, damage 1"}),
+        ("1 × breath (1d6 per HD)", {"Breath": "breath save, damage 4d6, half"}),
+        ("1 × gore (1d6), 1 × bite", {"Gore": "attack, damage 1d6", "Bite": "attack"}),
+        ("1 × talons or beak (1d2)", {"Beak": "attack, damage 1d2"}),
+        ("1 × ram (2d6 hull damage)", {}),
+        (
+            "1 × nip (1d3 + paralysis)",
+            {"Nip": "attack, damage 1d3; on a hit: paralysis save, gives Paralysed"},
+        ),
+    ],
+)
+def test_attacks(attacks, actions):
+    assert described(one(f"{HEAD}, Attacks {attacks}").sheet) == actions
+
+
+def test_a_poison_with_its_own_odds_is_left_to_the_gm():
+    ability = "Poison: Save versus poison with a +2 bonus, or nap."
+    sheet = one(f"{HEAD}, Att 1 × nip (1d3 + poison)\n{ability}\nHabits: Shy.").sheet
+    assert sheet.actions[0].follow_up is None
+    assert sheet.reminders == ("Attacks. 1 × nip (1d3 + poison)", ability)
+
+
+def test_names_under_a_heading():
+    text = "# Newt\nGreater: AC 6 [13], HD 4\n## Fire Newt\nSmall smoking thing\nAC 6 [13], HD 2"
+    names = [creature.sheet.name for creature in read_creatures(text.encode()).creatures]
+    assert names == ["Greater Newt", "Fire Newt"]
+
+
+def test_cairns_abilities_are_reminders():
+    sheet = one("Newt\n3 HP, 9 STR, nip (d6)\nLikes rain.\nCritical Damage: A toe is lost.").sheet
+    assert sheet.reminders == ("Critical Damage: A toe is lost.",)
