@@ -34,12 +34,12 @@ def act(fight: Fight, decision: Act) -> None:
     if moves[0].action.trigger:
         overstep = None if actor.number in tracker.openings else "off turn"
         tracker.openings = tuple(number for number in tracker.openings if number != actor.number)
-    if tracker.gathering and turn and not gathering.goes_on(fight, decision):
-        land_gathered(fight)
     if overstep:
         fight.emit(Overstepped(actor, overstep))
     if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
         turn.made = ()  # It was chosen whole, so it does not grow into a longer one.
+    if tracker.gathering and turn and not (turn.made or gathering.goes_on(fight, decision)):
+        land_gathered(fight)
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1

@@ -115,7 +115,7 @@ def _replay(
         if old.spread:
             raise CannotAmend("what it set off has reached someone else")
         with fight.reopened(target, entry):
-            if entry.blow:
+            if entry.blow and _comes_again(target, old):
                 play_out(fight, fight.find(entry.actor), target, entry.blow)
             _keep_lengths(fight, target, old)
         is_news = entry is redone[0] or entry.dice != old.dice or entry.spread
@@ -128,6 +128,23 @@ def _replay(
     target.conditions = tuple(held for held in target.conditions if held not in over)
     fight.refresh(target)
     return told
+
+
+def _comes_again(target: Combatant, old: JournalEntry) -> bool:
+    """A death save, say, is not made by someone who turns out never to have fallen."""
+    if not old.came_while:
+        return True
+    if old.came_while == "down" and target.is_down:
+        was, now = (
+            {held.label for held in each} for each in (old.before.conditions, target.conditions)
+        )
+        is_known = was == now
+    else:
+        is_alike = (old.came_while == "down") == target.is_down
+        is_known = is_alike or not (old.blow and old.blow.heal)
+    if not is_known:
+        raise CannotAmend(f"{target.name}'s turns since would have gone otherwise")
+    return (old.came_while == "down") == target.is_down
 
 
 def _is_told(event: FightEvent, target: Combatant, is_amended: bool) -> bool:

@@ -1,7 +1,7 @@
 """What lands on one character, and the journal of landings from which Amend works."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from rules.combat.whom import Whom
 from rules.randomness import Dice
@@ -94,6 +94,8 @@ class JournalEntry:
     marks: tuple[str, ...] = ()
     """What plug-ins did about it, in their own words."""
     offers_taken: tuple[str, ...] = ()
+    came_while: Literal["", "standing", "down"] = ""
+    """How they were, if it is what one of their own triggers did as time passed."""
 
 
 def scaled(harm: TypedHarm, numerator: int, denominator: int) -> TypedHarm:

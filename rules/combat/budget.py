@@ -44,7 +44,7 @@ def after_paying(
     if made and (going_on := [routine for routine in build.routines if _fits(longer, routine)]):
         return paid, longer if any(len(each) > len(longer) for each in going_on) else (), True
     starts_routine = any(_fits((move.name,), routine) for routine in build.routines)
-    spent = Counter(paid := paid + move.budget)
+    spent = Counter(paid := tuple(sorted(paid + move.budget)))
     is_within = all(spent[name] <= profile.budget[name] for name in move.budget)
     return paid, (move.name,) if starts_routine else made, is_within
 
@@ -94,7 +94,7 @@ def has_room(fight: Fight, owner: Combatant, move: Move) -> bool:
 
 def charge_trigger(fight: Fight, owner: Combatant, move: Move) -> None:
     if move.budget and (turn := _latest_turn(fight, owner)):
-        turn.paid += move.budget
+        turn.paid = tuple(sorted(turn.paid + move.budget))
 
 
 def _latest_turn(fight: Fight, owner: Combatant) -> Turn | None:

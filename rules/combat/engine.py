@@ -10,7 +10,7 @@ from rules.combat.blows import RememberedDice
 from rules.combat.decisions import Decision
 from rules.combat.events import Abandoned, FightEvent, Offered
 from rules.combat.fight import Fight
-from rules.combat.questions import Question
+from rules.combat.questions import OfferWaiting, Question
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.terms import limited_depth
@@ -66,7 +66,7 @@ def decide(fight: Fight, decision: Decision, dice: Dice) -> list[FightEvent]:
     if isinstance(decision, decisions.AnswerOffer):
         return _answer(fight, decision.label, dice)
     if fight.tracker.question and _must_wait(decision):
-        raise Refusal("An offer is waiting for its answer. The GM can answer for anyone.")
+        raise OfferWaiting
     question, now = fight.tracker.question, fight.tracker.now
     events = _attempt(fight, decision, dice, [], [])
     if question and (fight.tracker.now != now or _has_left(fight, question)):

@@ -28,9 +28,11 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
     """
     profile, tracks, changes = target.profile, target.tracks, blow.changes
     taken = excess = 0
-    if blow.heal and not blow.revives and target.is_dead:
-        fight.emit(BeyondHealing(target))
-        return taken, excess
+    if blow.heal:
+        if target.is_dead and not blow.revives:
+            fight.emit(BeyondHealing(target))
+            return taken, excess
+        blow = _with_maximums_raised(fight, target, blow) if blow.gives else blow
     if profile.defences.is_empty:
         for amount, _ in blow.harm:
             taken += amount
@@ -38,17 +40,13 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         taken = sum(harm_by_type(target, blow).values())
         if all(profile.defences.exposure(name, blow.tags).immune for _, name in blow.harm):
             changes = ()
-    if blow.heal and blow.gives:
-        blow = _with_maximums_raised(fight, target, blow)
     before = (dict(tracks), target.temporary) if fight.recording else None
     through = taken
     if target.temporary:
         through = max(taken - target.temporary, 0)
         target.temporary -= taken - through
-    if blow.temporary is not None:
-        target.temporary = blow.temporary
-    elif blow.shelter > target.temporary:
-        target.temporary = blow.shelter
+    if blow.temporary is not None or blow.shelter > target.temporary:
+        target.temporary = blow.shelter if blow.temporary is None else blow.temporary
     first, moved = profile.first_track, blow.heal - through
     if changes:
         moved += _change_others(target, changes)

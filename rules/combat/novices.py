@@ -124,9 +124,11 @@ def _role(model: Combatant, group: BattleGroup, everyone: list[Combatant]) -> _R
 def preferences(profile: Profile, paid: Spent, uses: Move | None) -> tuple[Moves, ...]:
     """Return what a turn has room for, in a novice's order: limited uses, routine, the rest."""
     build = profile.build
+    # One that a condition brings for nothing is for a moment that only the GM can judge.
+    carried = tuple(move for move in profile.carried if move.budget or move.action.costs)
     room = [
         moves
-        for moves in budget.within_budget(profile, paid, (), profile.carried)
+        for moves in budget.within_budget(profile, paid, (), carried)
         if not (moves[0].is_check or REACTION in moves[0].budget)
         if uses is None or set(moves) == {uses}
     ]

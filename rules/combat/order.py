@@ -184,11 +184,17 @@ def _new_turns(
 ) -> list[Turn]:
     afresh = tracker.mode == "rolled each round" and during.number > tracker.now.round
     is_dealt = tracker.mode == CARDS and during.number > tracker.now.round
+    if not (afresh or is_dealt):
+        return [
+            Turn(each.number, each.rolled, _place(tracker, during, each, each.rolled))
+            for each in combatants
+        ]
     turns: list[Turn] = []
     for combatant in combatants:
-        rolled = initiative_roll(tracker, combatant, dice) if afresh else combatant.rolled
         if is_dealt:
             rolled = _deal([*during.turns, *turns], dice)
+        else:
+            rolled = initiative_roll(tracker, combatant, dice)
         turns.append(Turn(combatant.number, rolled, _place(tracker, during, combatant, rolled)))
     return turns
 

@@ -7,7 +7,13 @@ with the same dice. So a fight is never left with half an action in it.
 from dataclasses import dataclass, field
 
 from rules.combat.whom import Whom
+from rules.refusal import Refusal
 from rules.saved_files import Json
+
+
+class OfferWaiting(Refusal):
+    def __init__(self) -> None:
+        super().__init__("An offer is waiting for its answer. The GM can answer for anyone.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -134,6 +134,10 @@ def deliver(
         return
     is_part = target in fight.open_entries
     with fight.journalled(target, blow, actor) as entry:
+        if not is_part and fight.chain and fight.chain[0][0] is target:
+            trigger = fight.chain[0][1].action.trigger
+            if trigger and trigger.moment in ("turn starts", "turn ends"):
+                entry.came_while = "down" if target.is_down else "standing"
         play_out(fight, actor, target, blow)
         if plugins is not None and not is_part:
             entry.is_result, entry.marks = True, leave_marks(fight, target, blow, plugins)

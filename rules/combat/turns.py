@@ -77,7 +77,12 @@ def advance(fight: Fight, index: int | None = None) -> None:
         turn, tracker.cursor, index = current.turns[index], index, index + 1
         if turn.skipped:
             continue
-        combatant, tracker.now = combatants[turn.number], Moment(current.number, turn.place)
+        combatant = combatants[turn.number]
+        if 0 < passed < len(combatants) and _is_inert(fight, combatant):
+            turn.started = turn.ended = True
+            passed += 1
+            continue
+        tracker.now = Moment(current.number, turn.place)
         if tracker.gathering and combatant.is_standing and not gathering.admits(fight, combatant):
             land_gathered(fight)
         start(fight, combatant, turn)
@@ -119,7 +124,7 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn ends")
     turn.ended = True
-    if fight.recording and combatant in fight.watchers and combatant.is_standing:
+    if fight.watchers and combatant in fight.watchers and combatant.is_standing:
         for name in _spent_between_turns(combatant):
             fill_track(fight, combatant, name)
     if combatant.conditions and (combatant.is_standing or combatant.owner_user_id):
@@ -212,6 +217,12 @@ def _next_round(fight: Fight) -> None:
         if fight.timed:
             conditions.end_overdue(fight)
         fire_for_all(fight, "round starts")
+
+
+def _is_inert(fight: Fight, combatant: Combatant) -> bool:
+    """Return whether nothing can happen in a turn, as in most of a fallen horde's."""
+    is_active = combatant.is_standing or combatant.owner_user_id or combatant.profile.triggers
+    return not (is_active or fight.timed) and fight.has_rulebook
 
 
 def _nobody_can_act(fight: Fight) -> bool:

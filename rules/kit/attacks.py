@@ -53,12 +53,12 @@ def percentile_kind() -> Kind:
 def percentile_move(fight: Fight, name: str, skill: int, damage: str, *tags: str) -> Move:
     """With no `damage`, a hit has only its location."""
     values = {"skill": str(skill), "damage": harm_formula(damage) if damage else "0"}
-    kind = percentile_kind() if damage else _harmless_kind()
+    kind = percentile_kind() if damage else harmless_kind()
     return move_of(fight.book, Action(name, "attack", values, tags=tags), kind)
 
 
 @cache
-def _harmless_kind() -> Kind:
+def harmless_kind() -> Kind:
     kind = percentile_kind()
     return replace(kind, outcomes=tuple(replace(each, harm=None) for each in kind.outcomes))
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from rules.dice.formulas import Formula, Name
+from rules.dice.formulas import Formula, Name, parse_formula
 from rules.dice.scanner import MAX_LENGTH
 from rules.dice.tree import Number
 from rules.randomness import Dice, RandomDice, ScriptedDice
@@ -14,8 +14,10 @@ from rules.rulebooks.sheet import (
     MAX_NUMBER,
     PARTLY_REFILLED,
     Action,
+    Gives,
     Sheet,
     Track,
+    damage_parts,
     look_up,
     stat_key,
 )
@@ -166,6 +168,43 @@ def value_as_dice(
     if name not in attempt.kind.takes:
         return ""
     return notation(attempt.value(name), Working.of_fixed(RandomDice.seeded(0)))
+
+
+def worked_out(book: Rulebook, action: Action, actor: Sheet) -> Action:
+    """Return the action with the actor's numbers written in, wherever they alone decide."""
+    try:
+        attempt = Attempt(Graph(), book, action, actor, actor, Circumstances())
+    except Refusal:
+        return action
+
+    def typed(key: str, text: str) -> str:
+        parts = (
+            f"{_as_notation(attempt, part, key)} {name}".strip()
+            for part, name in damage_parts(text)
+        )
+        return " + ".join(parts)
+
+    def given(gives: Gives | None) -> Gives | None:
+        return replace(gives, value=_as_notation(attempt, gives.value)) if gives else None
+
+    return replace(
+        action,
+        values={name: typed(stat_key(name), text) for name, text in action.values.items()},
+        gives=given(action.gives),
+        gains=given(action.gains),
+        counts={},
+        follow_up=action.follow_up and worked_out(book, action.follow_up, actor),
+    )
+
+
+def _as_notation(attempt: Attempt, text: str, key: str = "") -> str:
+    """What reads the target or the moment, or cannot be written as a roll, stays a formula."""
+    with suppress(Refusal), limited_depth():
+        term = attempt.formula(parse_formula(text or "0"), key, written=True)
+        is_own = "target" not in roles_in(term)
+        if text and is_own and all(part.operation != "variable" for part in inside(term)):
+            return notation(term, Working.of_fixed(RandomDice.seeded(0)))
+    return text
 
 
 @limited_depth()

@@ -85,7 +85,7 @@ _OUTCOME = (
 )
 _TRIGGER = (
     *("when", "at", "even_down", "offer", "together", "costs", "takes"),
-    *("kind", "with", "gives", "clears", "rolls", "outcomes"),
+    *("kind", "with", "gives", "gives_me", "clears", "rolls", "outcomes"),
 )
 _CONDITION_LISTS = (
     "includes",
@@ -187,8 +187,8 @@ class _Reader:
             lent = _lent(one_of(data["borrows"], LIBRARIES, "borrows"))
         self._condition_keys |= lent.conditions.keys()
         self._stats = {key: stat.name for key, stat in lent.stats.items()} | self._stats
-        stats = {"order": Value("order", Number(0))} | lent.stats
-        stats |= self._values(data["stats"], "stats")
+        stats = {"order": Value("order", Number(0))} | self._values(data["stats"], "stats")
+        stats |= {key: stat for key, stat in lent.stats.items() if key not in stats}
         conditions = self._conditions(data)
         book = Rulebook(
             label_in(data["name"], "name"),
@@ -376,10 +376,7 @@ class _Reader:
             flag_in(table, "offer", place) if "offer" in table else None,
             flag_in(table, "together", place),
         )
-        gives: Gives | None = None
-        if "gives" in table:
-            with placed(f"{place}.gives"):
-                gives = read_gives(label_in(table["gives"], "gives", 200), self._condition_keys)
+        gives, gains = (self._gives(table, key, place) for key in ("gives", "gives_me"))
         kind = label_in(table["kind"], f"{place}.kind") if "kind" in table else ""
         if own := {key: table[key] for key in ("rolls", "outcomes") if key in table}:
             if kind:
@@ -387,7 +384,7 @@ class _Reader:
             kind = place
             self._trigger_kinds[place] = replace(self._kind(name, own, place), answers=True)
         clears = labels_in(table.get("clears", []), f"{place}.clears")
-        if not (kind or gives or clears):
+        if not (kind or gives or gains or clears):
             raise Refusal(f"{place}: say what it does, with kind, outcomes, gives or clears.")
         given = entries_in(table.get("with", {}), f"{place}.with")
         values = {key: str(item) for key, item, _ in given}
@@ -398,12 +395,20 @@ class _Reader:
             values,
             costs=_counts(table.get("costs", {}), f"{place}.costs", (1, MAX_NUMBER)),
             gives=gives,
+            gains=gains,
             budget=tuple(map(name_key, labels_in(table.get("takes", []), f"{place}.takes")))
             or None,
             trigger=trigger,
             clears=clears,
         )
         return self._triggers[place]
+
+    def _gives(self, table: Table, key: str, place: str) -> Gives | None:
+        if key not in table:
+            return None
+        text = label_in(table[key], f"{place}.{key}", 200)
+        with placed(f"{place}.{key}"):
+            return read_gives(text, self._condition_keys)
 
     def _kind(self, name: str, value: Any, place: str) -> Kind:
         table = table_with(value, place, ("outcomes",), _KIND)

@@ -173,6 +173,7 @@ def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
                 sheet = _with_reserved(sheet, reserved[1].lower(), reserved[2], book)
             elif (listing := _LISTING.fullmatch(line)) and (
                 name_key(listing[2].split(",")[0]) in labels
+                or _lists_entries(listing, book)
                 or not (_is_balanced(line) and reader.starts_action(line))
             ):
                 listings.append((number, listing))
@@ -208,7 +209,8 @@ def _with_listing(sheet: Sheet, listing: re.Match[str], book: Rulebook) -> Sheet
     """Read a `Routine`, `Has`, `Reminder` or answers' line. One that reads as a stat is one."""
     word, text = listing[1].lower(), listing[2]
     parts = [part.rstrip(".") for part in split_commas(text)] if _is_balanced(text) else [text]
-    if not parts or _is_a_value(parts[0], sheet, book):
+    names = book.library if word == "has" else {name_key(each.name) for each in book.triggers}
+    if not parts or (name_key(parts[0]) not in names and _is_a_value(parts[0], sheet, book)):
         return _with_stats(sheet, listing[0], book)
     if word == "reminder":
         if len(sheet.reminders) >= MAX_REMINDERS:
@@ -227,6 +229,16 @@ def _with_listing(sheet: Sheet, listing: re.Match[str], book: Rulebook) -> Sheet
         return _with_routine(sheet, parts, book)
     answers: dict[str, Any] = {_offer(part, sheet, book): word for part in parts}
     return replace(sheet, answers=sheet.answers | answers)
+
+
+def _lists_entries(listing: re.Match[str], book: Rulebook) -> bool:
+    """Tell “Has: Heal, Bless” from an action called Has, of the kind heal."""
+    with suppress(Refusal):
+        is_has = listing[1].lower() == "has"
+        return is_has and all(
+            read_trait(book, part.rstrip(".")) for part in split_commas(listing[2])
+        )
+    return False
 
 
 def _is_balanced(text: str) -> bool:

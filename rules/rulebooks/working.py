@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from rules.dice.tree import COMPARISONS
 from rules.randomness import Dice
 from rules.rulebooks.readings import Reading
 from rules.rulebooks.rolling import Program, Roller
@@ -12,7 +13,8 @@ from rules.rulebooks.terms import Term, inside, picked
 Secret = Literal["actor", "target", "actor track", "target track"]
 
 _LONGEST = 200
-_INTRICATE = re.compile(r"[%<>=]|\*.*[*/]|\(.*\(|\b0 [*/]|\* 0\b")
+_HAS_SIGN = re.compile(r"^-| [-+*/÷%<>=!]+ ")
+_INTRICATE = re.compile(r"[%<>=(]|\*.*[*/]|\b0 [*/]|\* 0\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,21 +64,26 @@ class Working:
     def value(self, term: Term) -> Any:
         return self._program.value(term, self._roller)
 
-    def steps(self, term: Term, *, fixed: bool = False) -> list[WorkingStep]:
+    def steps(
+        self, term: Term, *, fixed: bool = False, is_compared: bool = False
+    ) -> list[WorkingStep]:
         """Return the rolled values behind a term. `fixed` adds what they are compared with."""
         if term in self._given:
             return []
         is_named = term.operation == "named"
         if is_named and not term.throws:
-            if not (fixed and term.data.role != "actor" and self.value(term)):
+            if not (fixed and is_compared and term.data.role != "actor" and self.value(term)):
                 return []
             self._given.add(term)
             return [WorkingStep(term.data.name, "", self.value(term), self._reveals(term))]
         self._given.add(term)
+        is_compared = is_compared or bool(
+            term.throws and term.operation == "apply" and term.data in COMPARISONS
+        )
         steps = [
             step
             for argument in self._used_by(term)
-            for step in self.steps(argument, fixed=fixed and not is_named)
+            for step in self.steps(argument, fixed=fixed and not is_named, is_compared=is_compared)
         ]
         if is_named and term.data.role == "action":
             step = self.step(term.data.name, term.arguments[0])
@@ -128,8 +135,10 @@ class Working:
             return (self._roller.shown or {}).get(key, "")
         if term.operation == "pick":
             return self._working(picked(term, self.value(first)), depth)
-        if term.operation == "apply":
+        if term.operation == "apply" and (term.throws or depth <= 2 or term.data in ("+", "-")):
             return self._arithmetic(term, depth)
+        if term.operation == "apply":
+            return str(value)
         if term.operation == "named" and (term.data.role == "action" or not term.throws):
             return str(value)
         return self._working(first, depth)
@@ -143,7 +152,9 @@ class Working:
             return {"total": "", "highest": "highest of ", "count": counted}[sign.way] + first
         if sign in ("+", "-") and last == "0":
             return first
-        if sign == "+" and last[0] == "-" and last[1:].isdigit():
+        if sign == "+" and first == "0":
+            return last
+        if sign == "+" and last[0] == "-":
             return f"{first} - {last[1:]}"
         if sign == "max" and first == "0" and self.value(term) == self.value(term.arguments[1]):
             return last
@@ -152,7 +163,9 @@ class Working:
         if sign in ("*", "/") and first == "0" and not self.value(term):
             return first
         if sign in ("negative", "brackets"):
-            return ("-" if sign == "negative" else "") + (f"({first})" if " " in first else first)
+            return ("-" if sign == "negative" else "") + (
+                f"({first})" if _HAS_SIGN.search(first) else first
+            )
         if isinstance(sign, str) and not sign.isalpha():
             return f"{first} {sign} {last}"
         if not term.throws:

@@ -1,21 +1,38 @@
 """A novices' fight beside the least that Python needs for it: `python -m tests.bench.battles`.
 
-Four knights meet twelve orcs. It fails if the engine costs more than 15 times the floor.
+Four knights meet twelve orcs. It fails if the engine costs more than 15 times the floor, or if
+the odds of an action in the library take more than 5 ms once warm. As the Party, the knights also
+make death saves, which the floor does not, so that figure is only printed.
 """
 
 import sys
+from dataclasses import replace
+from functools import partial
+from math import inf
 from random import Random, random
 from statistics import median
 from time import process_time
 
 from rules.combat.battle_text import read_battle
+from rules.combat.decisions import Act
 from rules.combat.novices import NoviceBattle
+from rules.combat.odds import chance_to_land
 from rules.randomness import RandomDice
+from tests.rules.combat.arena import D20, Arena
 
 MOST_TIMES_THE_FLOOR = 15
+MOST_MS_FOR_ODDS = 5
+CASTER = "HP 30, Level 17, INT 18, " + ", ".join(f"Slots{slot} 1/1" for slot in range(1, 10))
+CONDITIONS = [
+    ("Deafened", "Deafened"),
+    ("Blessed, Poisoned", "Restrained, Blessed"),
+    ("Blessed, Invisible, Exhaustion 2", "Paralyzed, Blessed, Exhaustion 1"),
+]
+"""The actor's, and the target's."""
 BATTLE = """Rulebook: d20
+Order: speed
 Enemies: 12 Orc
-Party: 4 Knight
+{side}: 4 Knight
 
 # Orc
 AC 13, HP 15, DEX 12
@@ -50,23 +67,58 @@ def floor():
 def timed(fight, times):
     start = process_time()
     winners = [fight() for _ in range(times)]
-    return (process_time() - start) / times, winners.count("Party") / times
+    return (process_time() - start) / times, 1 - winners.count("Enemies") / times
 
 
-def main(pairs=15):
+def times_the_floor(side, pairs):
     """The two take turns, so that a noisy machine slows both alike."""
-    battle, dice = NoviceBattle(read_battle(BATTLE)), RandomDice(Random(1))
+    battle, dice = NoviceBattle(read_battle(BATTLE.format(side=side))), RandomDice(Random(1))
     runs = [
         (timed(floor, 2000), timed(lambda: battle.play(dice).winner, 200)) for _ in range(pairs)
     ]
     for name, results in zip(("floor", "engine"), zip(*runs, strict=True), strict=True):
         costs, shares = zip(*results, strict=True)
         print(
-            f"{name:<7}{median(costs) * 1e6:6.0f} µs a fight; party wins {sum(shares) / pairs:.1%}"
+            f"{name:<7}{median(costs) * 1e6:6.0f} µs a fight; knights win {sum(shares) / pairs:.1%}"
         )
     ratios = sorted(engine / least for (least, _), (engine, _) in runs)
-    print(f"{median(ratios):.1f} times the floor ({ratios[0]:.1f} to {ratios[-1]:.1f})")
-    return 0 if median(ratios) <= MOST_TIMES_THE_FLOOR else 1
+    print(f"As {side}: {median(ratios):.1f} times the floor ({ratios[0]:.1f} to {ratios[-1]:.1f})")
+    return median(ratios)
+
+
+def odds_costs():
+    """Yield the milliseconds that each entry's odds take at first and once warm, and its name."""
+    for entry, _ in D20.library.values():
+        for own, theirs in CONDITIONS:
+            arena = Arena()
+            actor = arena.player("Ada", f"{CASTER}\nConditions: {own}")
+            sheet = replace(actor.profile.build.written, traits=(entry,))
+            arena.fight.dress(actor, arena.fight.build(sheet, is_player=True))
+            target = arena.npc("Orc", f"HP 30, AC 15\nConditions: {theirs}")
+            for move in actor.profile.build.moves:
+                act = Act(actor, (move,), [target])
+                odds = partial(chance_to_land, arena.fight, act, target)
+                first, *warm = (timed(odds, 1)[0] * 1e3 for _ in range(4))
+                can_miss = any(outcome.grade == "miss" for outcome in move.kind.outcomes)
+                is_missing = can_miss and not move.action.always_hits and odds() is None
+                yield median(warm), first, is_missing, move.label
+
+
+def slowest_odds():
+    costs = list(odds_costs())
+    warm, _, _, name = max(costs)
+    missing = sorted({name for _, _, is_missing, name in costs if is_missing})
+    print(f"{len(costs)} odds: at most {warm:.2f} ms once warm ({name}); none given for {missing}")
+    firsts = [first for _, first, _, _ in costs]
+    print(f"The first time, {median(firsts):.1f} ms at the median and {max(firsts):.1f} at most")
+    return inf if missing else warm
+
+
+def main(pairs=15):
+    ratio = times_the_floor("Knights", pairs)
+    times_the_floor("Party", pairs)
+    slowest = slowest_odds()
+    return 0 if ratio <= MOST_TIMES_THE_FLOOR and slowest <= MOST_MS_FOR_ODDS else 1
 
 
 if __name__ == "__main__":

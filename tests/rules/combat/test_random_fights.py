@@ -15,6 +15,7 @@ from rules.combat.blows import Blow, HeldBlow
 from rules.combat.decisions import (
     Act,
     Amend,
+    AnswerOffer,
     ClearCondition,
     Delay,
     EndTurn,
@@ -36,6 +37,7 @@ from rules.kit.tactics import Tactics
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
+from rules.rulebooks.reader import read_rulebook
 from rules.rulebooks.sheet import Action, Condition
 from tests.rules.combat.arena import (
     CAIRN,
@@ -43,6 +45,7 @@ from tests.rules.combat.arena import (
     PERCENTILE,
     Arena,
     EveryDie,
+    labels,
     of_type,
     points,
     state_of,
@@ -51,42 +54,53 @@ from tests.rules.combat.arena import (
 
 SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", 200)) // 5)
 BOOKS = pytest.mark.parametrize("book", [D20, CAIRN], ids=lambda book: book.name)
+# An attack that is gathered with others lands later than a held or a typed one, on purpose.
+UNGATHERED = read_rulebook(CAIRN.text.replace("together = true", ""))
+BOOKS_OF_SINGLE_BLOWS = pytest.mark.parametrize("book", [D20, UNGATHERED], ids=["d20", "cairn"])
 AMOUNTS = ["3", "2d6 fire", "d8 cold + 2 slashing", "12 slashing"]
 DEFENCES = ["Resists: fire", "Immune: cold", "Vulnerable: slashing", "Temporary: 4"]
 ACTIONS = {
-    D20: [
+    "d20": [
         "Rake: attack, damage d4; on a hit: CON save, DC 13, gives Poisoned until saved",
         "Gust: DEX save, DC 12, damage 2d6 cold, area, recharge 5",
         "Daze: WIS save, DC 11, gives Stunned for 1d2 rounds, bonus action, 2 per fight",
         "Mend: heal, amount d8, bonus action, 3 per fight",
         "Ward: gives AC +2 until the start of my next turn",
+        "Hymn: gives Blessed for 3 rounds, 2 targets, concentration, bonus action",
+        "Bind: WIS save, DC 13, gives Restrained until saved, concentration",
     ],
-    CAIRN: ["Blast: attack, damage d6 cold, area, 1 per fight", "Mend: heal, amount d4"],
+    "cairn": ["Blast: attack, damage d6 cold, area, 1 per fight", "Mend: heal, amount d4"],
 }
 OWN_TRIGGERS = {
-    D20: [
+    "d20": [
         "Cling: heal, amount d4, when I go down, 1 per fight",
         "Flinch: WIS save, DC 12, gives Frightened, when I am harmed, at me, if this.fire_harm",
     ],
-    CAIRN: ["Cling: heal, amount d4, when I go down, 1 per fight"],
+    "cairn": ["Cling: heal, amount d4, when I go down, 1 per fight"],
 }
 OTHER_TRIGGERS = {
-    D20: [
+    "d20": [
         "Knit: heal, amount 2, when my turn starts",
         "Burst: DEX save, damage d6 fire, when I go down, 1 per fight",
         "Lash: attack, damage d4, when I am harmed, reaction",
         "Reek: CON save, DC 8, gives Poisoned for 1 round, when my turn ends",
     ],
-    CAIRN: ["Knit: heal, when my turn starts", "Burst: attack, when I go down, 1 per fight"],
+    "cairn": ["Knit: heal, when my turn starts", "Burst: attack, when I go down, 1 per fight"],
 }
 JOINING_TRIGGERS = [
     "Sly: attack, always hits, damage d6, when I hit, 1 per turn",
     "Parry: gives AC +3 until the end of this turn, when I am about to be hit, reaction",
 ]
+TURNING_TRIGGERS = [
+    "Sear: harm, damage d8 fire, when I hit, 2 per fight",
+    "Duck: halves, when I am about to be hit, reaction",
+    "Luck: rerolls, when I have rolled, if this.failed, 2 per fight",
+    "Tail: attack, damage 2, when another's turn ends, at a foe, 2 per turn",
+]
 LOOP = "Thorns: attack, always hits, when I am harmed"
 
 
-def random_sheet(random, book, extras):
+def random_sheet(random, book, extras, answer):
     most = random.randint(8, 40) if book is D20 else random.randint(2, 9)
     lines = [
         f"HP {most}, DEX {random.randint(8, 16)}",
@@ -94,19 +108,34 @@ def random_sheet(random, book, extras):
         "Claw: attack, damage d6 cold",
         "Routine: Bite, Claw, Claw",
     ]
-    optional = [*DEFENCES, *ACTIONS[book], *OWN_TRIGGERS[book], *extras]
-    return "\n".join(lines + [line for line in optional if random.random() < 0.4])
+    optional = [*DEFENCES, *ACTIONS[book.name], *OWN_TRIGGERS[book.name], *extras]
+    lines += [line for line in optional if random.random() < 0.4]
+    triggers = [line.partition(":")[0] for line in lines if ", when " in line]
+    return "\n".join(lines + [f"{answer}: {name}" for name in triggers])
 
 
-def random_arena(seed, book, extras=None, *, recording=True):
+def random_arena(seed, book, extras=None, *, recording=True, answer="Always", takes=True):
+    """`answer` is the players' standing answer to every offer."""
     random, arena = Random(seed), Arena(book, recording=recording)
-    extras = OTHER_TRIGGERS[book] + JOINING_TRIGGERS * (book is D20) if extras is None else extras
+    if extras is None:
+        extras = OTHER_TRIGGERS[book.name] + (JOINING_TRIGGERS + TURNING_TRIGGERS) * (book is D20)
     for name in ("Ada", "Bo"):
-        arena.player(name, random_sheet(random, book, extras))
-    arena.npc("Imp", random_sheet(random, book, extras), count=random.randint(2, 4))
-    arena.npc("Lurker", random_sheet(random, book, extras), hidden=random.random() < 0.5)
-    decide(arena.fight, EndTurn(), RandomDice.seeded(seed))
+        arena.player(name, random_sheet(random, book, extras, answer))
+    arena.npc("Imp", random_sheet(random, book, extras, "Always"), count=random.randint(2, 4))
+    arena.npc("Lurker", random_sheet(random, book, extras, "Always"), hidden=random.random() < 0.5)
+    answering(arena.fight, EndTurn(), RandomDice.seeded(seed), takes)
     return arena
+
+
+def answering(fight, decision, dice, takes=True):
+    """Play a decision, taking or declining each offer. Return how many there were."""
+    before, asked = (state_of(fight), list(fight.journal)), 0
+    attempt(fight, decision, dice)
+    while question := fight.tracker.question:
+        assert (state_of(fight), fight.journal) == before
+        decide(fight, AnswerOffer(question.offers[0].label if takes else ""), dice)
+        asked += 1
+    return asked
 
 
 def random_decision(random, fight):
@@ -199,7 +228,7 @@ def test_a_horde_is_the_same_as_its_members_one_by_one(book):
     )
 
 
-@BOOKS
+@BOOKS_OF_SINGLE_BLOWS
 def test_a_blow_is_the_same_whether_direct_held_or_a_maneuver_that_is_declined(book):
     def route(waits=False, plugins=tuple):
         def play(arena, actor, foe, dice):
@@ -220,7 +249,7 @@ def test_a_blow_is_the_same_whether_direct_held_or_a_maneuver_that_is_declined(b
 
 
 @pytest.mark.parametrize("amount", AMOUNTS)
-@BOOKS
+@BOOKS_OF_SINGLE_BLOWS
 def test_typed_harm_is_the_same_as_that_blow_from_an_action(book, amount):
     def typed(arena, actor, foe, dice):
         decide(arena.fight, Harm([foe], amount), dice)
@@ -280,10 +309,50 @@ def test_a_fight_that_nobody_reads_plays_the_same_as_one_that_is_recorded(book):
                 assert all(0 <= track.current <= track.maximum for track in each.tracks.values())
 
 
+@pytest.mark.parametrize("answer", ["Always", "Never"])
+def test_asking_changes_nothing_and_answering_is_the_same_as_a_standing_answer(answer):
+    asked, seen, takes = 0, set(), answer == "Always"
+    for seed in SEEDS:
+        fights = [
+            random_arena(seed, D20, answer=each, takes=takes).fight for each in (answer, "Ask")
+        ]
+        sources = [(Random(seed), RandomDice.seeded(seed)) for _ in fights]
+        for step in range(40):
+            counts = [
+                answering(fight, random_decision(random, fight), dice, takes)
+                for fight, (random, dice) in zip(fights, sources, strict=True)
+            ]
+            assert state_of(fights[0]) == state_of(fights[1]), f"seed {seed}, step {step}"
+            assert counts[0] == 0
+            asked += counts[1]
+            seen |= {held.name for each in fights[1].everyone for held in each.conditions}
+    assert asked > 2 * len(SEEDS)
+    assert seen >= {"Concentrating", "Dying", "Failures", "Successes"}
+
+
+def test_dying_and_concentration_always_agree_with_the_rest_of_the_state():
+    seen = Counter()
+    for seed in SEEDS:
+        fight, random, dice = random_arena(seed, D20).fight, Random(seed), RandomDice.seeded(seed)
+        for step in range(80):
+            attempt(fight, random_decision(random, fight), dice)
+            kept = {
+                fight.bond_of(each) for each in fight.everyone if "Concentrating" in labels(each)
+            }
+            for each in fight.everyone:
+                names, where = labels(each), f"seed {seed}, step {step}, {each.name}"
+                assert {held.bond for held in each.conditions} - {""} <= kept, where
+                assert each.can_act or "Concentrating" not in names, where
+                states = {"Dying", "Stable", "Dead"}.intersection(names)
+                assert len(states) == (each.lasting and not points(each)), where
+                seen.update(names)
+    assert seen.keys() >= {"Concentrating", "Dying", "Stable", "Dead"}
+
+
 def test_a_refused_decision_changes_nothing():
     refused = Counter()
     for seed in SEEDS:
-        fight = random_arena(seed, D20, [*OTHER_TRIGGERS[D20], *JOINING_TRIGGERS, LOOP]).fight
+        fight = random_arena(seed, D20, [*OTHER_TRIGGERS["d20"], *JOINING_TRIGGERS, LOOP]).fight
         random, dice = Random(seed), RandomDice.seeded(seed)
         for step in range(40):
             decision = random_decision(random, fight)
@@ -312,7 +381,8 @@ def scaled(blow, instead):
         return amount // 2 if instead == "half" else amount * 2
 
     harm = tuple((share(amount), name) for amount, name in blow.harm)
-    return Blow() if instead == "none" else replace(blow, harm=harm, heal=share(blow.heal))
+    blow = replace(blow, harm=harm, heal=share(blow.heal), follow_up_share=(share(2), 2))
+    return Blow() if instead == "none" else blow
 
 
 def told_story(seed, book, changed=None):
@@ -320,6 +390,9 @@ def told_story(seed, book, changed=None):
     arena, random = random_arena(seed, book, []), Random(seed)
     fight, (ada, bo, *_) = arena.fight, arena.fight.everyone
     dice = EveryDie(random.randint(2, 19))
+    decide(fight, Revise(bo, temporary=999), dice)
+    if seed % 2 and book is D20:
+        decide(fight, Revise(ada, hit_points="300"), dice)
     for place in range(6):
         blow = random_blow(random)
         blow = scaled(blow, changed[place]) if changed and place in changed else blow
@@ -331,10 +404,12 @@ def told_story(seed, book, changed=None):
             LandHeld(HeldBlow(fight.whom(bo), fight.whom(bo), Blow(heal=1)), bo),
         ]
         decide(fight, random.choice(others), dice)
-        if random.random() < 0.5:  # By rounds, since an amendment can change who loses a turn.
+        # Amend invents no death save for a turn gone by, so turns pass only where Ada cannot die.
+        if random.random() < 0.5 and seed % 2:  # By rounds, as it can change who loses a turn.
             decide(fight, EndTurn(), dice)
-            while arena.acting is not bo:
-                decide(fight, EndTurn(), dice)
+            for _ in range(20):
+                if arena.acting is not bo:
+                    decide(fight, EndTurn(), dice)
     results = [entry for entry in fight.journal if entry.is_result and entry.target.name == "Ada"]
     return fight, results, dice
 

@@ -11,7 +11,8 @@ from rules.combat.engine import decide
 from rules.combat.odds import chance_to_land
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
-from rules.rulebooks.characters import made, stat_texts, value_of
+from rules.rulebooks.action_text import describe_action
+from rules.rulebooks.characters import made, stat_texts, value_of, worked_out
 from rules.rulebooks.reader import read_rulebook
 from rules.rulebooks.sheet import Action, Condition, Gives, Track, Trigger
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
@@ -231,3 +232,15 @@ def test_a_sheet_of_nested_groups_is_answered_or_refused_with_little_work(use, l
     text = "\n".join([f"s0 = {first}", *nested, last, "X: attack, bonus s6, damage s6"])
     with at_most_calls(1_000_000), suppress(Refusal):
         use(read_sheets(text, D20, "Nest")[0], RandomDice.seeded(1))
+
+
+def test_an_action_is_described_with_its_owners_numbers():
+    sheet = read(
+        "STR 18, Level 5\n"
+        "X: attack, bonus STR_mod + 3, damage (Level / 2)d8 + STR_mod slashing + d4 fire; "
+        "on a hit: DEX save, DC 8 + STR_mod, damage target.HP, gives Grappled (DC)"
+    )
+    assert describe_action(worked_out(BOOK, sheet.actions[0], sheet)) == (
+        "attack, bonus 7, damage 2d8+4 slashing + 1d4 fire; "
+        "on a hit: DEX save, DC 12, damage target.HP, gives Grappled (12)"
+    )
