@@ -12,6 +12,7 @@ from rules.combat import budget, legal
 from rules.combat.decisions import Act, EndTurn
 from rules.combat.engine import decide
 from rules.combat.events import Resolved, RuleFailed
+from rules.combat.novices import preferences
 from rules.names import name_key
 from rules.rulebooks.checking import check_entry, check_rulebook
 from rules.rulebooks.library import entry_of
@@ -97,6 +98,7 @@ class Bout:
         own = ", ".join(f"{track} 20/20" for track in tracks)
         self.arena, self.dice, self.events = Arena(), EveryDie(face), []
         self.owner = self.arena.npc("Owner", f"{stats}, {own}\nHas: {name}\n{jab}", side="Us")
+        assert self.owner.profile.build.written.traits == (name,)
         self.ally = self.arena.npc("Ally", f"{stats}\n{jab}", side="Us")
         self.foe = self.arena.npc("Foe", f"{stats}\n{jab}", side="Them")
         self.play(EndTurn())
@@ -178,3 +180,11 @@ def test_the_manuals_sheets_can_be_read(page):
     assert examples
     for example in examples:
         assert read_sheets(example, D20)
+
+
+def test_a_novice_never_uses_a_lasting_areas_free_action():
+    arena = Arena()
+    caster = arena.npc("Caster", "Conditions: Flaming Sphere 2")
+    assert "Flaming Sphere again" in [move.name for move in caster.profile.carried]
+    liked = [moves[0].name for moves in preferences(caster.profile, (), None)]
+    assert liked == ["Flaming Sphere ram"]
