@@ -1,6 +1,7 @@
 """An act: checking it, aiming each of its actions, and charging it to the turn."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from rules.combat import budget, gathering, legal
 from rules.combat.decisions import Act
@@ -85,8 +86,16 @@ def _aimed(
 ) -> Iterator[tuple[Move, Sequence[Combatant]]]:
     """Aim each action of a routine as it comes. They take the targets in turn, and then move on."""
     actor, stood = decision.actor, [target for target in targets if target.is_standing]
-    for index, move in enumerate(dart for each in decision.moves for dart in each.darts):
+    for index, move in enumerate(_darts_of(decision.moves)):
         if index and not (actor.can_act and budget.can_afford(actor, move)):
+            continue
+        if (
+            move.is_hostile
+            and not move.action.area
+            and len(targets) == 1
+            and targets[0].is_standing
+        ):
+            yield move, targets
             continue
         if not (move.is_hostile or move.is_dart or move.action.darts > 1):
             yield move, [actor]
@@ -100,6 +109,11 @@ def _aimed(
             return
         area = move.action.area
         yield move, left[: move.action.most_targets or None] if area else [left[index % len(left)]]
+
+
+@lru_cache(maxsize=1024)
+def _darts_of(moves: tuple[Move, ...]) -> tuple[Move, ...]:
+    return tuple(dart for move in moves for dart in move.darts)
 
 
 def _redirected(fight: Fight, decision: Act, move: Move, target: Combatant) -> Combatant:

@@ -10,7 +10,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.action_text import uses_track
 from rules.rulebooks.compiled import Move, Profile
 from rules.rulebooks.model import REACTION
-from rules.rulebooks.sheet import look_up
+from rules.rulebooks.sheet import NEVER_REFILLED, look_up
 
 Moves = tuple[Move, ...]
 """One action, or the several of a routine."""
@@ -27,6 +27,8 @@ def require_costs(actor: Combatant, move: Move) -> None:
         when = look_up(actor.profile.build.sheet.refills, name) or ""
         if when.startswith("recharge"):
             raise Refusal(f"{move.name} has not recharged.")
+        if when == NEVER_REFILLED and name == uses_track(move.name):
+            raise Refusal(f"{move.name} has no uses left.")
         if name == uses_track(move.name) and when:
             raise Refusal(f"{move.name} has no uses left. {actor.name} gets them back each {when}.")
         left, cost = track.current if track else 0, move.action.costs[name]

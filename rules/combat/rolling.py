@@ -54,15 +54,44 @@ def roll(
     if shared:
         _recall(shared, roller)
     grade = (swing and swing.grade) or move.sure_grade
-    if grade:
-        index = matchup.index_of(grade)
-    elif not fight.recording and shared is None and (faces := matchup.by_face):
-        index, learnt = faces[dice.roll(len(faces)) - 1]
-        roller.known |= learnt
-    else:
-        index = matchup.settle(roller)
+    index = matchup.index_of(grade) if grade else matchup.settle(roller)
     result = matchup.consequences.get(index) or matchup.compile(index)
     roller.dice = later_dice or dice
+    rolled = _with_blow(fight, actor, move, target, matchup, result, roller)
+    if fight.recording or result.detail:
+        _report(fight, rolled, result, cause, 0 if grade else index + 1, swing)
+    if shared is not None:
+        _share(roller, shared)
+    return rolled
+
+
+def roll_unread(fight: Fight, actor: Combatant, move: Move, target: Combatant) -> Rolled | None:
+    """Roll a plain action as `roll` does, but faster, as nobody reads it. None is a bare miss."""
+    matchup = matchup_of(move, actor.profile, target.profile, USUAL)
+    if move.sure_grade or move.does_more or matchup.reads_facts or not (faces := matchup.by_face):
+        return roll(fight, actor, move, target, fight.dice)
+    index, learnt = faces[fight.dice.roll(len(faces)) - 1]
+    result = matchup.consequences.get(index) or matchup.compile(index)
+    if result.is_nothing and not result.detail:
+        return None
+    roller = Roller(fight.dice, actor.tracks, target.tracks)
+    roller.known |= learnt
+    rolled = _with_blow(fight, actor, move, target, matchup, result, roller)
+    if result.detail:
+        _report(fight, rolled, result, "action", 0, None)
+    return rolled
+
+
+def _with_blow(
+    fight: Fight,
+    actor: Combatant,
+    move: Move,
+    target: Combatant,
+    matchup: Matchup,
+    result: Consequence,
+    roller: Roller,
+) -> Rolled:
+    """Roll what follows from an outcome."""
     blow = Blow((), result.grade, matchup.tags)
     for share in result.shares:
         blow.harm += ((int(share.roll(roller)), share.name),)
@@ -71,10 +100,6 @@ def roll(
     rolled = Rolled(actor, move, target, blow, result.outcome, matchup, roller, result.is_nothing)
     if not result.only_harms or move.does_more:
         _roll_the_rest(fight, result, rolled)
-    if fight.recording or result.detail:
-        _report(fight, rolled, result, cause, 0 if grade else index + 1, swing)
-    if shared is not None:
-        _share(roller, shared)
     return rolled
 
 

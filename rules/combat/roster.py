@@ -19,7 +19,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.characters import gives_stat, has_stat, value_of
 from rules.rulebooks.library import expanded
 from rules.rulebooks.model import CONCENTRATING, Rulebook
-from rules.rulebooks.sheet import Sheet, Track, look_up, stat_key
+from rules.rulebooks.sheet import NEVER_REFILLED, Sheet, Track, look_up, stat_key
 
 MAX_COMBATANTS = 150
 """In view, and as many again hidden, so that a full tracker gives no hidden one away."""
@@ -223,7 +223,7 @@ def _step_out(fight: Fight, combatant: Combatant, time: int) -> None:
     else:
         conditions.carry_out(fight, combatant, time)
         for name, when in combatant.profile.build.sheet.refills.items():
-            if not when.endswith("rest"):
+            if not when.endswith("rest") and when != NEVER_REFILLED:
                 turns.fill_track(fight, combatant, name)
 
 

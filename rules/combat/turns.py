@@ -16,7 +16,7 @@ from rules.combat.events import (
 )
 from rules.combat.fight import Fight
 from rules.combat.resolving import deliver, fire_unattended, judged, land_gathered
-from rules.combat.state import PLACE_OF, Combatant, Moment, Turn
+from rules.combat.state import PLACE_OF, Combatant, Moment, Tracker, Turn
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
 from rules.rulebooks.sheet import Condition, TriggerMoment, look_up, stat_key
@@ -57,11 +57,7 @@ def advance(fight: Fight, index: int | None = None) -> None:
     """
     tracker = fight.tracker
     combatants = tracker.combatants
-    for combatant in combatants.values():
-        if not combatant.hidden:
-            break
-    else:
-        raise Refusal("Nobody is in the order yet. Press Join, or use /initiative add.")
+    _require_someone_in_view(tracker)
     if not tracker.now.place:
         _begin(fight)
     tracker.aim, passed = None, 0
@@ -188,6 +184,13 @@ def fill_track(fight: Fight, combatant: Combatant, name: str) -> None:
         deliver(fight, None, combatant, Blow(changes=((name, track.maximum - track.current),)))
         news = (event for event in fight.events[events:] if not isinstance(event, TracksMoved))
         fight.events[events:] = list(news)
+
+
+def _require_someone_in_view(tracker: Tracker) -> None:
+    for combatant in tracker.combatants.values():
+        if not combatant.hidden:
+            return
+    raise Refusal("Nobody is in the order yet. Press Join, or use /initiative add.")
 
 
 def _begin(fight: Fight) -> None:

@@ -17,6 +17,7 @@ from rules.rulebooks.sheet import (
     MAX_NUMBER,
     MAX_ROUNDS,
     MAX_TIMES,
+    NEVER_REFILLED,
     PARTLY_REFILLED,
     ROLL_MOMENTS,
     Action,
@@ -86,6 +87,7 @@ _FLAGS = {
 }
 _COUNTED = {"times": "times", "target": "most_targets", "dart": "darts"}
 MOST_OF_COUNT = {"times": MAX_TIMES, "most_targets": MAX_TARGETS, "darts": 20}
+_IN_ALL = "in all"
 _FEET = {"f": 1, "'": 1, "y": 3, "m": 3}
 _AFTER_A_NAME = re.compile(r" ?: ?| [-–—] |[–—]")
 _SAVE = re.compile(r"(\w+) (?:save|saving throw)", re.I)
@@ -99,7 +101,7 @@ _CLEARS = re.compile(r"clears:? (.+)", re.I)
 _VALUED = re.compile(r"([^(]+) \((.+)\)")
 _TIMES = re.compile(r"(twice)|[x×] ?([0-9]+)", re.I)
 _COUNT = re.compile(r"([0-9]+|\(.+\)) (times|target|dart)s?", re.I)
-_USES = re.compile(r"(?:([0-9]+|once|\(.+\)) (?=per )|(?=recharge ))(.+)", re.I)
+_USES = re.compile(r"(?:([0-9]+|once|\(.+\)) (?=per |uses?$)|(?=recharge ))(.+)", re.I)
 _RANGE = re.compile(r"range ([0-9]+)(?: ?/ ?[0-9]+)? ?(ft|feet|'|yards?|yd|m|metres|meters)?", re.I)
 _SPELL = re.compile(r"cantrip|(spell|slot) ([1-9])", re.I)
 _RECHARGE = re.compile(r"recharge ([1-6])(?: ?[-–] ?6)?")
@@ -139,6 +141,8 @@ def read_refill(typed: str, book: Rulebook) -> str:
     """Read “recharge 5”, “per turn”, “per fight” or “per long rest”, as `Sheet.refills` has it."""
     if recharge := _RECHARGE.fullmatch(name_key(typed)):
         return f"recharge {recharge[1]}"
+    if name_key(typed) in ("use", "uses", _IN_ALL):
+        return NEVER_REFILLED
     known = ["turn", "fight", *(f"{name_key(rest.name)} rest" for rest in book.rests)]
     when = name_key(typed).removeprefix("per ")
     partly = PARTLY_REFILLED.fullmatch(when)
@@ -151,6 +155,8 @@ def read_refill(typed: str, book: Rulebook) -> str:
 
 
 def refill_words(when: str) -> str:
+    if when == NEVER_REFILLED:
+        return _IN_ALL
     return f"per {when}" if when and not when.startswith("recharge") else when
 
 
@@ -244,6 +250,8 @@ def _cost_words(action: Action, sheet: Sheet, name: str) -> str:
     when, track = sheet.refills.get(name, ""), sheet.tracks.get(name)
     if not (name == uses_track(action.name) and when and track and action.costs[name] == 1):
         return f"costs {action.costs[name]} {name}"
+    if when == NEVER_REFILLED:
+        return f"{track.maximum} use{'s' * (track.maximum != 1)}"
     return when if when.startswith("recharge") else f"{track.maximum} per {when}"
 
 
@@ -263,7 +271,8 @@ def check_action(book: Rulebook, sheet: Sheet, action: Action) -> None:
     attempt = Attempt(Graph(), book, action, sheet, sheet, Circumstances())
     for name in action.values:
         if stat_key(name) not in kind.takes:
-            raise Refusal(f"{kind.name or action.name} does not take “{name}”.")
+            hint = nearest(name, (value.name for value in kind.takes.values()))
+            raise Refusal(f"{kind.name or action.name} does not take “{name}”.{hint}")
         attempt.value(stat_key(name))
     for name in action.costs:
         if sheet.track(name) is None and stat_key(name) not in book.tracks:

@@ -12,6 +12,7 @@ from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
 from rules.rulebooks.model import CHECK, Kind, Rest, Rulebook
 from rules.rulebooks.sheet import (
     MAX_NUMBER,
+    NEVER_REFILLED,
     PARTLY_REFILLED,
     Action,
     Gives,
@@ -125,6 +126,8 @@ def rested(book: Rulebook, sheet: Sheet, rest: Rest, dice: Dice) -> dict[str, Tr
 
 def _regained(book: Rulebook, sheet: Sheet, rest: Rest, track: str) -> int:
     when, this = look_up(sheet.refills, track) or "", stat_key(f"{rest.name} rest")
+    if when == NEVER_REFILLED:
+        return 0
     partly = PARTLY_REFILLED.fullmatch(when)
     is_due = bool(when) and (stat_key(partly[1] if partly else when) == this or "rest" not in when)
     if is_due or (rest.refills and stat_key(track) not in book.tracks):

@@ -7,8 +7,8 @@ from rules.refusal import Refusal, placed
 from rules.rulebooks.action_text import check_action
 from rules.rulebooks.library import entry_of, expanded
 from rules.rulebooks.linking import Attempt, Circumstances, Stats
-from rules.rulebooks.model import ConditionRule, Rulebook, nearest
-from rules.rulebooks.sheet import Action, Condition, Sheet, Track
+from rules.rulebooks.model import TURNING_KINDS, ConditionRule, Rulebook, nearest
+from rules.rulebooks.sheet import Action, Condition, Sheet, Track, stat_key
 from rules.rulebooks.terms import Graph
 
 
@@ -24,6 +24,10 @@ def check_rulebook(
         _check_condition(book, rule, f"conditions.{rule.name}")
     for place, action in triggers.items():
         _check_budget(book, action.budget or (), f"{place}.takes")
+        kinds = (*book.kinds, *TURNING_KINDS)
+        if action.kind not in ("", place) and stat_key(action.kind) not in kinds:
+            hint = nearest(action.kind, kinds)
+            raise Refusal(f"{place}.kind: there is no kind “{action.kind}”.{hint}")
         with placed(place):  # It may cost a track that only some sheets have.
             tracks = dict.fromkeys(action.costs, Track(0, 0))
             check_action(book, Sheet(tracks=tracks), action)

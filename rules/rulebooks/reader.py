@@ -98,6 +98,7 @@ _CONDITION_LISTS = (
     "actions",
 )
 _CONDITION_FLAGS = ("ends_with_fight", "harmful", "gone", "stacks", "bound", "spares_giver")
+_REST = ("length", "needs", "refills", "clears", "lowers", "ends_temporary", "spends")
 _EXAMPLE = ("with", "actor", "target", "actor_conditions", "target_conditions", "modifier", "edge")
 _OF_CONDITION = "this.value"
 """Stands among the names that a formula may use, if the formula is a condition's."""
@@ -498,10 +499,11 @@ class _Reader:
             _faces(table["rerolls"], f"{place}.rerolls") if "rerolls" in table else None,
         )
 
-    def _track(self, name: str, place: str) -> str:
+    def _track(self, name: str, place: str, keys: Collection[str] = ()) -> str:
         if stat_key(name) not in self._tracks:
             raise Refusal(
                 f"{place}: this is not a track. The tracks are {', '.join(self._tracks.values())}."
+                + nearest(name, keys)
             )
         return self._tracks[stat_key(name)]
 
@@ -514,7 +516,7 @@ class _Reader:
             else:
                 # A track that only sheets have is told from a slip by naming its own maximum.
                 if key in self._stats or f"{key}_max" not in str(value).lower():
-                    self._track(track, here)
+                    self._track(track, here, _REST)
                 rest.tracks[key] = self._formula(value, here, (track, f"{track}_max"))
         return rest
 

@@ -49,6 +49,7 @@ ROLL_MOMENTS: tuple[TriggerMoment, ...] = ("rolls", "is hit", "hits")
 TriggerAim = Literal["self", "other", "foe", "foes", "allies", "everyone"]
 StandingAnswer = Literal["always", "never", "ask"]
 
+NEVER_REFILLED = "never"
 PARTLY_REFILLED = re.compile(r"(.+ rest) or ([1-9][0-9]{0,2}) per (.+ rest)")
 """One of `Sheet.refills` for a track that one rest fills, and another adds to."""
 
@@ -206,7 +207,7 @@ class Sheet:
     """Each is the names of the actions that are made for one action."""
     traits: tuple[str, ...] = ()
     refills: dict[str, str] = field(default_factory=dict)
-    """By track: "turn", "fight", "recharge 5" or "short rest"."""
+    """By track: "turn", "fight", "recharge 5", "short rest" or "never"."""
     answers: dict[str, StandingAnswer] = field(default_factory=dict)
     """By the name of an offer."""
     reminders: tuple[str, ...] = ()

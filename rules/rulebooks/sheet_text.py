@@ -55,7 +55,7 @@ _RESERVED = re.compile(
 )
 _STAT = re.compile(r"([^:=]+?) ?(?:[:=]|(?<= )[-–—] ) ?(.+)")
 _START_OF_VALUE = re.compile(r" (?=[-+−–({0-9]|d[0-9%]|df\b|\w+\()|(?<=\w)(?=\+)", re.I)
-_TRACK = re.compile(r"([0-9]+) ?/ ?([0-9]+)(?: ((?:per|recharge) .+))?", re.I)
+_TRACK = re.compile(r"([0-9]+) ?/ ?([0-9]+)(?: ((?:per|recharge) .+|in all))?", re.I)
 _LISTING = re.compile(r"(routine|has|always|never|ask|reminder)(?: [0-9]+)? ?: ?(.+)", re.I)
 _TIMED = re.compile(r"(.+) for ([0-9]{1,6}) rounds?", re.I)
 _COUNTED = re.compile(r"([0-9]+) ?[x×]? (.+)")
