@@ -472,6 +472,12 @@ class ActionReader:
             part = f"{times[2] or 2} times"
         if counted := _COUNT.fullmatch(part):
             field = _COUNTED[counted[2].lower()]
+            if field in action.counts or (
+                getattr(action, field) > 1 and not counted[1].isdecimal()
+            ):
+                raise Refusal(
+                    f"{action.name} is given its number of {field.removeprefix('most_')} twice."
+                )
             if not counted[1].isdecimal():
                 parse_formula(counted[1])
                 counts = {**action.counts, field: counted[1]}

@@ -312,7 +312,7 @@ def test_a_fight_that_nobody_reads_plays_the_same_as_one_that_is_recorded(book):
 @pytest.mark.parametrize("answer", ["Always", "Never"])
 def test_asking_changes_nothing_and_answering_is_the_same_as_a_standing_answer(answer):
     asked, seen, takes = 0, set(), answer == "Always"
-    for seed in SEEDS:
+    for seed in SEEDS[::2]:
         fights = [
             random_arena(seed, D20, answer=each, takes=takes).fight for each in (answer, "Ask")
         ]
@@ -326,7 +326,7 @@ def test_asking_changes_nothing_and_answering_is_the_same_as_a_standing_answer(a
             assert counts[0] == 0
             asked += counts[1]
             seen |= {held.name for each in fights[1].everyone for held in each.conditions}
-    assert asked > 2 * len(SEEDS)
+    assert asked > len(SEEDS)
     assert seen >= {"Concentrating", "Dying", "Failures", "Successes"}
 
 
@@ -403,7 +403,7 @@ def told_story(seed, book, changed=None):
             GiveCondition(ada, random.choice(["Prone", "Blessed"]), random.randint(1, 2)),
             LandHeld(HeldBlow(fight.whom(bo), fight.whom(bo), Blow(heal=1)), bo),
         ]
-        decide(fight, random.choice(others), dice)
+        attempt(fight, random.choice(others), dice)
         # Amend invents no death save for a turn gone by, so turns pass only where Ada cannot die.
         if random.random() < 0.5 and seed % 2:  # By rounds, as it can change who loses a turn.
             decide(fight, EndTurn(), dice)

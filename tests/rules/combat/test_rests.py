@@ -1,12 +1,15 @@
 """The shipped rulebooks' rests."""
 
+from dataclasses import replace
+
 import pytest
 
-from rules.combat.decisions import TakeRest
+from rules.combat.decisions import EndFight, TakeRest
 from rules.combat.events import Rested, RestMissed
 from rules.encounters.game_time import GameTime, Span
 from rules.refusal import Refusal
 from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet_text import write_sheet
 from tests.rules.combat.arena import CAIRN, D20, Arena, labels, of_type, points
 
 
@@ -82,6 +85,21 @@ def test_a_short_rest_gives_back_only_the_uses_that_say_so():
 def test_a_rest_does_nothing_for_those_who_cannot_recover(book, text, name):
     arena, ada = resting(text, book)
     assert (list(map(type, rest(arena, ada, name))), points(ada)) == ([RestMissed], 0)
+
+
+def test_uses_that_never_come_back_outlast_a_fight_a_rest_and_being_written_out():
+    arena = Arena()
+    ada = arena.player("Ada", "HP 1/9\nTonic: heal, 2 uses\nHas: Potion of Healing")
+    arena.next()
+    arena.act(ada, "Tonic")
+    arena.act(ada, "Potion of Healing", dice=[1, 1])
+    arena.do(EndFight())
+    rest(arena, ada, "long")
+    with pytest.raises(Refusal, match="no uses left"):
+        arena.act(ada, "Potion of Healing")
+    text = write_sheet(replace(ada.profile.build.written, tracks=ada.tracks), heading=False)
+    assert "Tonic_uses 1/2 in all" in text
+    assert arena.sheet("Ada", text).refills["Tonic_uses"] == "never"
 
 
 def test_cairns_short_rest_restores_hit_protection_and_its_week_the_attributes():
