@@ -94,7 +94,11 @@ def _blocks(name, language):
 
 def test_the_example_sheets_are_read_as_the_manual_says():
     texts = _blocks("players/characters.md", "text") + _blocks("players/sheets.md", "text")
-    cleric, wren, lurker, hound = (read_sheets(text, shipped("d20"), "Ann")[0] for text in texts)
+    sheets = (read_sheets(text, shipped("d20"), "Ann")[0] for text in texts)
+    cleric, wren, odile, witch, lurker, hound, tamsin = sheets
+    assert odile.answers == {"Shield": "never"}
+    assert [action.level for action in witch.actions] == [0, 1, 2]
+    assert tamsin.answers == {"Roll with It": "always", "Lucky Break": "ask"}
     assert cleric.action("Cure wounds").costs == {"Slots": 1}
     assert wren.action("Mend").budget == ("bonus action",)
     assert lurker.routines == (("Fangs", "Hook", "Hook"),)
@@ -110,7 +114,7 @@ def test_the_example_sheets_are_read_as_the_manual_says():
 def test_every_whole_line_in_the_tables_of_sheet_words_is_read():
     lines = re.findall(r"\| `([A-Z]\w+: [^`]+)` \|", _page("players/sheets.md"))
     [sheet] = read_sheets("\n".join(lines), shipped("d20"), "Ann")
-    assert (len(sheet.actions), sheet.traits, sheet.temporary) == (5, ("Invisible",), 5)
+    assert (len(sheet.actions), len(sheet.reminders), sheet.temporary) == (7, 1, 5)
     assert [held.rounds for held in sheet.conditions] == [None, 7]
 
 
@@ -122,7 +126,7 @@ def test_every_length_and_moment_on_the_page_of_sheet_words_is_read():
 
     lengths = re.findall(r"`((?:for|until) [^`]+)`", page)
     assert len({action(f"gives Charmed {length}").gives for length in lengths}) == 12
-    moments = re.findall(r"`(when [^`]+)`", page)
+    moments = dict.fromkeys(re.findall(r"`(when [^`]+)`", page))
     row = re.search(r"`on` is (.+)", _page("gms/rulebooks.md"))[1]
     assert [action(words).trigger.moment for words in moments] == re.findall(r"`([^`]+)`", row)
 

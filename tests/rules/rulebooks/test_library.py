@@ -174,9 +174,8 @@ def test_the_manual_gives_each_spells_level():
     }
 
 
-@pytest.mark.parametrize("page", ["library.md", "sheets.md"])
-def test_the_manuals_sheets_can_be_read(page):
-    examples = re.findall(r"```text\n(.+?)```", (PAGES / page).read_text("utf-8"), re.S)
+def test_the_manuals_sheets_can_be_read():
+    examples = re.findall(r"```text\n(.+?)```", (PAGES / "library.md").read_text("utf-8"), re.S)
     assert examples
     for example in examples:
         assert read_sheets(example, D20)
