@@ -215,7 +215,7 @@ class PieceStore(Generic[T]):
             "data": stored,
         }
         id = await _ADD.add(session, **row, revision=1, unshown=False, removed=False)
-        await note_mentions(session, PieceMentionRow, id, self._user_ids(stored))
+        await note_mentions(session, PieceMentionRow, id, self.user_ids_in(stored))
         piece = Piece(id, game_id, name or "", audience, owner_id, 1, None, None, value, stored)
         if self.blank and name == "":  # It stays, so that its revision only rises.
             self._note(session, replace(piece, stored=json.dumps(self.format.dump(self.blank()))))
@@ -348,13 +348,14 @@ class PieceStore(Generic[T]):
         place = {"channel_id": channel_id, "message_id": message_id, "unshown": False}
         await _REVISE.change(session, **place, piece=piece.id, old=piece.revision)
 
-    def _user_ids(self, stored: str) -> set[int]:
+    def user_ids_in(self, stored: str) -> set[int]:
+        """Read the text, since a part that is kept as plain JSON may name a user too."""
         return ids_in_text(stored, "user") if "forget_user" in self.format.hooks else set()
 
     async def _write(self, session: Session, piece: Piece[T], value: T, changes: Json) -> Piece[T]:
         stored = json.dumps(self.format.dump(value))
         revised = await _revise(session, piece, changes | {"data": stored})
-        new_user_ids = self._user_ids(stored) - self._user_ids(piece.stored)
+        new_user_ids = self.user_ids_in(stored) - self.user_ids_in(piece.stored)
         await note_mentions(session, PieceMentionRow, piece.id, new_user_ids)
         return replace(revised, value=value, stored=stored)
 
@@ -366,12 +367,12 @@ class PieceStore(Generic[T]):
             "name_before": before.name,
             "audience_before": before.audience,
         }
-        naming = {before.owner_id, *self._user_ids(before.stored)}
+        naming = {before.owner_id, *self.user_ids_in(before.stored)}
         step = log.Step(PieceHistoryRow, self.format.name, row, naming, allowed=self._undoable)
         return log.note_step(session, before.id, step)
 
     async def _log(self, session: Session, piece: Piece[T], step: log.Step, what: str) -> None:
-        step.naming |= self._user_ids(piece.stored)
+        step.naming |= self.user_ids_in(piece.stored)
         if what:
             step.kept, step.row["change"] = True, what
             topic, public = self.format.name, piece.audience == "table"

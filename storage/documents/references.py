@@ -86,10 +86,6 @@ def relinked(value: T, new_ids: RowIds) -> T:
     return rewritten(value, lambda record: with_ids(record, new_id))
 
 
-def user_ids_in(value: Any) -> set[int]:
-    return {number for target, number in ids_in(value) if target == "user"}
-
-
 def ids_in_text(document: str, target: str) -> set[int]:
     """The ids of one sort, such as "user", in a document that is still JSON text."""
     fields = re.findall(rf'{target}_ids?": ?([0-9]+|\[[0-9, ]*)', document)

@@ -341,7 +341,7 @@ async def _index(session: Session, fight: Fight, movers: list[int | None]) -> No
 
 
 def _user_ids(card: FightDetails) -> frozenset[int]:
-    """Quicker than `user_ids_in`, which would look through the state and every sheet."""
+    """Quicker than `ids_in`, which would look through the state and every sheet."""
     return frozenset(id for it in (card, *card.seats) for sort, id in ids_of(it) if sort == "user")
 
 

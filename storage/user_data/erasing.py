@@ -18,7 +18,6 @@ from storage.documents.formats import FormerUser
 from storage.documents.log_rows import LogEntryRow
 from storage.documents.mentions import LogMentionRow
 from storage.documents.pieces import PIECE_STORES, PieceRow, drop_history
-from storage.documents.references import user_ids_in
 from storage.engine import workers
 from storage.engine.bulk import as_text, update_documents
 from storage.engine.database import Database, Session, Stale
@@ -74,7 +73,7 @@ class Erasure:
             return
         store = PIECE_STORES[row.kind]
         piece = await store.with_id(session, piece_id)
-        if piece and self._user_id in user_ids_in(piece.value):
+        if piece and self._user_id in store.user_ids_in(piece.stored):
             forget = store.format.hooks["forget_user"]
             await store.save(session, piece, forget(piece.value, self._user))
         await drop_history(session, piece_id)
