@@ -16,6 +16,7 @@ Style = Literal["primary", "secondary", "success", "danger"]
 
 MENU_LIMIT = 25
 ROW_LENGTH = 5
+MOST_ROWS = 5
 
 
 def button(
@@ -68,6 +69,12 @@ def menu(
         min_values=fewest,
         max_values=min(most, len(options)),
     )
+
+
+def menu_pages(options: list[discord.SelectOption]) -> list[list[discord.SelectOption]]:
+    """Split options among as many menus as a message can hold."""
+    starts = range(0, min(len(options), MOST_ROWS * MENU_LIMIT), MENU_LIMIT)
+    return [options[start : start + MENU_LIMIT] for start in starts]
 
 
 def in_rows(buttons: Iterable[Control], length: int = ROW_LENGTH) -> list[Row]:

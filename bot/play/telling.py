@@ -62,7 +62,7 @@ class _Reader:
 
 
 def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
-    telling, unseen = Telling(), []
+    telling, unseen, reminders = Telling(), [], list[str]()
     for paragraph in _paragraphs(events):
         if isinstance(paragraph[0], happened.UnseenTurn):
             unseen.append(bold(paragraph[0].who.name))
@@ -71,8 +71,11 @@ def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
         if not paragraph[0].secret:
             telling.table += _lines(paragraph, table)
         telling.whole += whole
-        if paragraph[0].secret or table.withheld:
+        if isinstance(paragraph[0], happened.Reminded):
+            reminders += whole
+        elif paragraph[0].secret or table.withheld:
             telling.for_gm += whole
+    telling.for_gm += reminders  # Last, as they can be looked up if there is no room for them.
     if unseen:
         telling.for_gm.insert(0, f"👁️ Hidden, and due to act before this turn: {listed(unseen)}.")
     results = [
@@ -95,6 +98,12 @@ def track_name(name: str) -> str:
     """Name a track for people: “Slots3” is “level 3 slots”, and “Rage_uses” is “Rage uses”."""
     slot = re.fullmatch(r"(?i)slots([1-9])", name)
     return f"level {slot[1]} slots" if slot else name.replace("_", " ")
+
+
+def is_worth_counting(who: Combatant, track: str) -> bool:
+    """Return False for a track of one use that comes back each turn."""
+    refills, held = who.profile.build.sheet.refills, who.tracks.get(track)
+    return not (held and held.maximum == 1 and refills.get(track) == "turn")
 
 
 def summary(events: Sequence[FightEvent], *, is_gm: bool) -> list[str]:
@@ -361,12 +370,10 @@ def _(event: happened.TracksMoved, reader: _Reader) -> list[str]:
 
 @_parts.register
 def _(event: _Price, reader: _Reader) -> list[str]:
-    """Uses that come back each turn are not worth counting, if there is only one."""
-    refills = event.who.profile.build.sheet.refills
     return [
         f"{track} {plain(track_name(name))} left"
         for name, track in event.tracks.items()
-        if reader.knows(event.who) and not (track.maximum == 1 and refills.get(name) == "turn")
+        if reader.knows(event.who) and is_worth_counting(event.who, name)
     ]
 
 
@@ -445,7 +452,7 @@ def _notices(event: FightEvent) -> list[str]:
     name = _name(event.who)
     match event:
         case happened.Reminded():
-            return [f"📌 {name}: {plain(clip(reminder, 300))}" for reminder in event.reminders]
+            return [f"📌 {name}: {plain(reminder)}" for reminder in event.reminders]
         case happened.RestMissed():
             return [f"{name} is in no state to recover."]
         case happened.Abandoned():

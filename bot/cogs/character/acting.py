@@ -1,5 +1,6 @@
 """`/action`: one of a character's actions, routines, checks or ray guns, on or off turn."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
@@ -18,21 +19,24 @@ from bot.cogs.initiative import (
     perform,
 )
 from bot.core.base import Interaction
+from bot.core.controls import button, in_rows
 from bot.core.error_handler import unattended
 from bot.core.messages import Reply
 from bot.core.slash import Choices as Suggestions
 from bot.core.slash import choices, command
+from bot.core.text import plain
 from bot.core.transactions import reading
 from bot.play.characters import suggesting_characters
 from bot.play.editing import editing
 from bot.play.sheets import require_rulebook
 from bot.play.targets import Known, cast_of
 from rules.combat import legal
-from rules.combat.budget import Moves
+from rules.combat.budget import Moves, can_afford
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
 from rules.names import find_named, matching
 from rules.refusal import Refusal
+from rules.rulebooks.compiled import Move
 from storage.engine.database import Session
 from storage.features.gear import FireOrder
 from storage.viewer import Viewer
@@ -56,6 +60,16 @@ def offered(fight: Fight, actor: Combatant, handle: str) -> tuple[str, Moves]:
         if handle_of(name) == handle:
             return name, moves
     raise Refusal(f"{actor.name} no longer has that action, or its moment has passed.")
+
+
+def slot_question(actor: Combatant, move: Move, id_of: Callable[[str], str]) -> Reply | None:
+    """Ask with which slot a spell is cast, if there is a choice. `id_of` is given each handle."""
+    spells = actor.profile.build.moves if move.action.level else ()
+    ways = [each for each in spells if each.name == move.name and can_afford(actor, each)]
+    if ways in ([], [move]):
+        return None
+    slots = (button(f"Slot {way.action.value}", id_of(handle_of(way.label))) for way in ways)
+    return Reply(f"{plain(move.name)}: which slot?", rows=in_rows(slots))
 
 
 async def act_by_name(

@@ -3,18 +3,17 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-import discord
-
 from bot.cogs.character.acting import repertoire
-from bot.cogs.initiative import handle_of
+from bot.cogs.initiative import family_of, handle_of
 from bot.core import colours
 from bot.core.actions import Action as Control
-from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
+from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, menu_pages, option
 from bot.core.messages import Reply
 from bot.core.replies import embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
 from bot.play.targets import cast_of
+from bot.play.telling import is_worth_counting
 from rules.combat.asking import is_offer, standing_answer
 from rules.combat.conditions import longest
 from rules.combat.fight import Fight
@@ -23,6 +22,7 @@ from rules.kit.gear import Loadout, items_of
 from rules.rulebooks.action_text import describe_action
 from rules.rulebooks.characters import worked_out
 from rules.rulebooks.defences import is_understood
+from rules.rulebooks.library import entries_of
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Action, Sheet, StandingAnswer, stat_key
 from storage.characters import Character, sheet_kinds
@@ -42,7 +42,6 @@ OPEN: Control[[int, str]] = Control("character.open")
 
 THE_REST = "more"
 """The pick in a full menu that brings what it has no room for."""
-_MOST_ROWS = 5
 OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
@@ -79,9 +78,13 @@ async def card_of(session: Session, viewer: Viewer, character: Character, text: 
 
 
 def _state(fight: Fight, who: Combatant, viewer: Viewer, *, named: bool) -> str:
-    parts = [plain(who.label)] * named
+    parts, first = [plain(who.label)] * named, who.profile.first_track
     if viewer.is_gm or who.is_open:
-        parts += [f"{bold(name.replace('_', ' '))} {track}" for name, track in who.tracks.items()]
+        parts += [
+            f"{bold(name.replace('_', ' '))} {track}"
+            for name, track in sorted(who.tracks.items(), key=lambda pair: pair[0] != first)
+            if is_worth_counting(who, name)
+        ]
         parts += [f"+{who.temporary} temporary"] * bool(who.temporary)
     parts += ["**Down**"] * who.is_down
     for name, left in longest(fight, who).items():
@@ -112,15 +115,21 @@ def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
 
 
 def library_lines(who: Combatant) -> list[str]:
-    """Say what each action from the library does, with its owner's numbers written in."""
+    """Say what each action from the library does, with its owner's numbers written in.
+
+    An entry with no action has only its note.
+    """
     build = who.profile.build
     own = {action.name for action in build.written.actions}
     firsts = {move.name: move for move in reversed((*build.moves, *build.triggers))}
-    return [
+    actions = [
         _action_line(worked_out(build.book, move.action, build.sheet), build.sheet, build.book)
         for name, move in reversed(firsts.items())
         if name not in own
     ]
+    entries = entries_of(build.book, build.written.traits)
+    noted = (entry for entry in entries if entry.note and not entry.actions)
+    return [*actions, *(f"📝 {bold(entry.name)} {plain(entry.note)}" for entry in noted)]
 
 
 def _action_line(action: Action, sheet: Sheet, book: Rulebook) -> str:
@@ -153,11 +162,6 @@ def offers_of(who: Combatant) -> dict[str, StandingAnswer]:
     return {move.name: standing_answer(who, move) for move in moves if is_offer(move)}
 
 
-def menu_pages(options: list[discord.SelectOption]) -> list[list[discord.SelectOption]]:
-    starts = range(0, min(len(options), _MOST_ROWS * MENU_LIMIT), MENU_LIMIT)
-    return [options[start : start + MENU_LIMIT] for start in starts]
-
-
 def further_rows(fight: Fight, who: Combatant, character_id: int, *, checks: bool) -> list[Row]:
     """Return menus of the actions, or the checks, that the card has no room for."""
     names = _names(fight, who)[2 if checks else 1][MENU_LIMIT - 1 :]
@@ -181,11 +185,11 @@ def _names(fight: Fight, who: Combatant) -> tuple[list[str], list[str], list[str
     """Return the actions that get a button, the others, and the checks. A spell comes once."""
     actions: dict[str, str] = {}
     checks, common = [], [move.label for move in who.profile.build.common]
-    for name, (move, *others) in repertoire(fight, who).items():
-        if move.is_check and not move.action.aim:
+    for name, moves in repertoire(fight, who).items():
+        if moves[0].is_check and not moves[0].action.aim:
             checks.append(name)
         else:
-            actions.setdefault(name if others else move.name, name)
+            actions.setdefault(family_of(moves), name)
     names = list(actions.values())
     first = [name for name in names[:ROW_LENGTH] if name not in common]
     return first, names[len(first) :], checks

@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.cogs.character import editor, rests
 from bot.cogs.character.card import card_of
-from bot.cogs.initiative import TrackerEdit
+from bot.cogs.initiative import TrackerEdit, follow
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
@@ -140,3 +140,4 @@ async def _delete(interaction: Interaction, character_id: int) -> None:
         edit.what = "deleting a sheet"
         await log_change(session, viewer, SHEETS.kind, edit.what)
     await update(interaction, f"Deleted {bold(character.name)}'s sheet.")
+    await follow(interaction, edit)

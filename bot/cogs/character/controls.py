@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, cast, get_args
 
 from bot.cogs.character import card
-from bot.cogs.character.acting import act_by_name, offered
+from bot.cogs.character.acting import act_by_name, offered, slot_question
 from bot.cogs.character.editor import answer
 from bot.cogs.initiative import (
     Choices,
@@ -17,7 +17,7 @@ from bot.cogs.initiative import (
 )
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.controls import MENU_LIMIT, button, in_rows, menu, menu_field, option, text_field
+from bot.core.controls import MENU_LIMIT, menu, menu_field, menu_pages, option, text_field
 from bot.core.messages import Reply
 from bot.core.replies import show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, listed, mention, plain
@@ -26,7 +26,6 @@ from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from bot.play.sheets import play_as, require_rulebook
 from bot.play.targets import Cast, cast_of
-from rules.combat.budget import can_afford
 from rules.combat.state import Combatant
 from rules.names import find_named
 from rules.recaps import Happening
@@ -60,20 +59,13 @@ async def _ask(
         name, moves = offered(cast.stored.fight, bodies[0], handle)
         party = await SHEETS.characters(session, viewer.as_table())
     actor, move = bodies[0], moves[0]
-    spells = () if has_slot or not move.action.level else actor.profile.build.moves
-    ways = [each for each in spells if each.name == move.name and can_afford(actor, each)]
+    slots = slot_question(actor, move, lambda way: _pick_slot.id(character_id, way, body))
     if len(bodies) > 1:
         options = [option(each.label, handle_of(each.label)) for each in bodies[:MENU_LIMIT]]
         which = menu("Which one?", _pick_body.id(character_id, handle), options)
         await whisper(interaction, Reply(f"{plain(name)}: who acts?", rows=[[which]]))
-    elif ways not in ([], [move]):
-        slots = (
-            button(
-                f"Slot {way.action.value}", _pick_slot.id(character_id, handle_of(way.label), body)
-            )
-            for way in ways
-        )
-        await whisper(interaction, Reply(f"{plain(move.name)}: which slot?", rows=in_rows(slots)))
+    elif slots and not has_slot:
+        await whisper(interaction, slots)
     elif move.action.aim == "self" or (move.is_check and not move.action.aim):
         await _make(interaction, character_id, handle, body, [])
     else:
@@ -170,7 +162,7 @@ def _answers(actor: Combatant, character_id: int) -> Reply:
     ]
     rows = [
         [menu("Change an answer…", _set_answer.id(character_id, place), listed)]
-        for place, listed in enumerate(card.menu_pages(options))
+        for place, listed in enumerate(menu_pages(options))
     ]
     heading = f"How {bold(actor.name)} answers each offer:"
     return Reply(fit_lines([heading, *lines], MESSAGE_LIMIT), rows=rows)

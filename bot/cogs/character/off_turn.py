@@ -1,6 +1,6 @@
 """The GM's private buttons for an NPC that acts between turns, or unseen."""
 
-from bot.cogs.character.acting import act_by_name, offered
+from bot.cogs.character.acting import act_by_name, offered, slot_question
 from bot.cogs.initiative import (
     ACT_FOR,
     PICK_FOR,
@@ -26,18 +26,33 @@ _ACT_FOR_NPCS = "act for an NPC"
 
 
 @PICK_FOR.handled_by
-async def _pick(interaction: Interaction, game_id: int, who: str) -> None:
-    await _ask.handler(interaction, game_id, who, chosen(interaction)[0])
+async def _pick(interaction: Interaction, game_id: int, who: str, place: int) -> None:
+    await _ask(interaction, game_id, who, chosen(interaction)[0])
 
 
 @ACT_FOR.handled_by
-async def _ask(interaction: Interaction, game_id: int, who: str, handle: str) -> None:
-    """Ask at whom, unless there is no choice."""
+async def _press(interaction: Interaction, game_id: int, who: str, handle: str) -> None:
+    await _ask(interaction, game_id, who, handle)
+
+
+@action("initiative.slot_for")
+async def _pick_slot(interaction: Interaction, game_id: int, who: str, handle: str) -> None:
+    await _ask(interaction, game_id, who, handle, has_slot=True)
+
+
+async def _ask(
+    interaction: Interaction, game_id: int, who: str, handle: str, *, has_slot: bool = False
+) -> None:
+    """Ask with which slot and at whom, wherever there is a choice."""
     async with reading(interaction, game_id) as (session, viewer):
         viewer.require_gm(_ACT_FOR_NPCS)
         fight = (await load_fight(session, viewer.game)).fight
     actor = with_handle(fight.tracker, viewer, who)
     name, moves = offered(fight, actor, handle)
+    slots = slot_question(actor, moves[0], lambda way: _pick_slot.id(game_id, who, way))
+    if slots and not has_slot:
+        await whisper(interaction, slots)
+        return
     foes, trigger = legal.foes_of(fight, actor), moves[0].action.trigger
     is_own = (trigger.aim if trigger else moves[0].action.aim) == "self"
     if is_own or (moves[0].is_hostile and len(foes) == 1):

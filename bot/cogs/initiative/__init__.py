@@ -23,7 +23,7 @@ from bot.cogs.initiative.joining import (
     stats_of,
     write_numbers,
 )
-from bot.cogs.initiative.naming import handle_of, name_of
+from bot.cogs.initiative.naming import family_of, handle_of, name_of
 from bot.cogs.initiative.offers import most_targets
 from bot.cogs.initiative.operations import end as end_tracker
 from bot.cogs.initiative.operations import start as start_tracker
@@ -48,6 +48,7 @@ __all__ = [
     "answer_in_private",
     "answer_with_account",
     "end_tracker",
+    "family_of",
     "follow",
     "handle_of",
     "is_gun",
@@ -77,7 +78,8 @@ FEATURE = Feature(
         "`/initiative start` posts a tracker. Players press **Join**, the GM adds foes with "
         "`/initiative add name: 6 Goon`, and **Next** passes the turn. **Details** opens a "
         "private panel, where the GM also sees hidden combatants. With a `/game rulebook`, "
-        "the tracker offers the actions of whoever is up, and one press settles each.",
+        "the tracker offers the actions of whoever is up, and one press settles each. "
+        "A reaction such as Shield is asked about when it could help.",
     ),
     settings=[NPC_HIT_POINTS, CONFIRM],
     alarms=delivery(TRACKERS, post_unshown, "`/initiative show` in that game posts it."),

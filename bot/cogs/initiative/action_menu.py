@@ -5,7 +5,7 @@ from typing import NamedTuple
 import discord
 
 from bot.cogs.initiative.choices import Choices, picked_targets
-from bot.cogs.initiative.naming import handle_of, name_of
+from bot.cogs.initiative.naming import family_of, handle_of, name_of
 from bot.core.actions import Action
 from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, Style, button, menu, option
 from bot.core.text import clip
@@ -49,7 +49,7 @@ def is_gun(stored: StoredFight, actor: Combatant, move: Move) -> bool:
 def casting(stored: StoredFight, acts: list[Act]) -> list[Act]:
     """Return the ways to cast the spell that has been picked, if one has."""
     wanted = (stored.tracker.aim or Aim()).spell
-    return [act for act in acts if wanted and handle_of(_family(act)) == wanted]
+    return [act for act in acts if wanted and handle_of(family_of(act.moves)) == wanted]
 
 
 def action_row(stored: StoredFight, acts: list[Act], foes: list[Combatant]) -> Row:
@@ -57,10 +57,12 @@ def action_row(stored: StoredFight, acts: list[Act], foes: list[Combatant]) -> R
     revision, page = stored.tracker.revision, (stored.tracker.aim or Aim()).page
     if ways := casting(stored, acts):
         slots = [_entry(stored, act, foes, _slot_label(act.moves[0])) for act in ways]
-        return _row(revision, [*slots, _Entry("Cancel", "page", "0")], f"{_family(ways[0])}: slot…")
+        return _row(
+            revision, [*slots, _Entry("Cancel", "page", "0")], f"{family_of(ways[0].moves)}: slot…"
+        )
     families: dict[str, list[Act]] = {}
     for act in acts:
-        families.setdefault(_family(act), []).append(act)
+        families.setdefault(family_of(act.moves), []).append(act)
     entries = [
         _family_entry(stored, ways, foes if place < _CHANCES_SHOWN else [])
         for place, ways in enumerate(families.values())
@@ -70,11 +72,6 @@ def action_row(stored: StoredFight, acts: list[Act], foes: list[Combatant]) -> R
     if not page and own < min(ROW_LENGTH, len(entries)):
         return _row(revision, [*entries[:own], _Entry("More…", "page", "1")], "")
     return _row(revision, _page_of(entries, page), "Act…")
-
-
-def _family(act: Act) -> str:
-    """Return the name that a spell has with any slot."""
-    return act.moves[0].name if len(act.moves) == 1 else name_of(act.moves)
 
 
 def _slot_label(move: Move) -> str:
@@ -91,7 +88,7 @@ def _family_entry(stored: StoredFight, ways: list[Act], foes: list[Combatant]) -
     ):
         return _entry(stored, ways[0], foes, name_of(ways[0].moves))
     label = f"{clip(move.name, 60)}…"
-    return _Entry(label, "spell", handle_of(_family(ways[0])), _style(move), _hint(move))
+    return _Entry(label, "spell", handle_of(family_of(ways[0].moves)), _style(move), _hint(move))
 
 
 def _entry(stored: StoredFight, act: Act, foes: list[Combatant], name: str) -> _Entry:
@@ -133,17 +130,24 @@ def _chance(stored: StoredFight, act: Act, target: Combatant) -> str:
 
 
 def _page_of(entries: list[_Entry], page: int) -> list[_Entry]:
-    """The first page leads to each of the others, so that none is more than a press away."""
+    """The first page leads to each of the others, which are in the order of the alphabet."""
     size = MENU_LIMIT - 1
     links = min(max(-((MENU_LIMIT - len(entries)) // (size - 1)), 0), size)
     first = MENU_LIMIT - links
-    others = [entries[first + size * index :][:size] for index in range(links)]
+    later = sorted(entries[first:], key=lambda entry: entry.label.casefold())
+    others = [later[size * index :][:size] for index in range(links)]
     if 2 <= page < links + 2:
         return [*others[page - 2], _Entry("Back to the first page", "page", "1")]
     return entries[:first] + [
-        _Entry("More…", "page", str(number), hint=", ".join(entry.label for entry in listed))
+        _Entry("More…", "page", str(number), hint=_span_of(listed))
         for number, listed in enumerate(others, 2)
     ]
+
+
+def _span_of(entries: list[_Entry]) -> str:
+    return " – ".join(
+        clip(entry.label.removesuffix("…"), 45) for entry in (entries[0], entries[-1])
+    )
 
 
 def _row(revision: int, entries: list[_Entry], prompt: str) -> Row:

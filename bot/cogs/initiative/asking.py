@@ -6,9 +6,10 @@ from bot.core.actions import Action
 from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, in_rows, menu, option
 from bot.core.messages import Reply
 from bot.core.text import bold, clip, fit_lines, mention, plain
-from bot.play.telling import tell, track_name
+from bot.play.telling import is_worth_counting, tell, track_name
 from rules.combat.events import FightEvent
 from rules.combat.questions import OfferedMove, Question, RollResult
+from rules.combat.state import Combatant
 from storage.features.combat import StoredFight
 from storage.viewer import Viewer
 
@@ -42,7 +43,8 @@ def offer_message(stored: StoredFight, so_far: Sequence[FightEvent] = ()) -> Rep
     if question.result:
         lines.append(f"⏸️ {_roll(question)} · {_result(question.result, has_numbers)}")
     lines.append(" ".join([f"❓ {bold(question.owner.name)} can use:", *map(mention, deciders)]))
-    offers = [f"• {_offer(offer, has_numbers)}" for offer in question.offers[:_MOST_OFFERS]]
+    owner = stored.fight.find(question.owner)
+    offers = [f"• {_offer(each, owner, has_numbers)}" for each in question.offers[:_MOST_OFFERS]]
     text = "\n".join([*lines, fit_lines(offers, _ROOM)])
     return Reply(text, rows=answer_rows(stored.game.id, question), pings=deciders)
 
@@ -79,8 +81,9 @@ def _result(result: RollResult, has_numbers: bool) -> str:
     return f"{outcome}, {result.harm} damage" if result.harm and has_numbers else outcome
 
 
-def _offer(offer: OfferedMove, has_numbers: bool) -> str:
-    price = [*offer.budget, *(_cost(name, cost) for name, cost in offer.costs.items())]
+def _offer(offer: OfferedMove, owner: Combatant | None, has_numbers: bool) -> str:
+    counted = (name for name in offer.costs if owner is None or is_worth_counting(owner, name))
+    price = [*offer.budget, *(_cost(name, offer.costs[name]) for name in counted)]
     told = plain(offer.label + (f" ({', '.join(price)})" if price else ""))
     if offer.result is None:
         return told

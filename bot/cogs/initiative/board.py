@@ -23,7 +23,7 @@ from bot.core.error_handler import unattended
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.messages import Reply
 from bot.core.replies import announce, is_answered_privately, update, update_controls, whisper
-from bot.core.text import MESSAGE_LIMIT, clip, fit_lines, mention, width
+from bot.core.text import MESSAGE_LIMIT, clip, fit_lines, mention, paginate, width
 from bot.core.transactions import here
 from bot.play.gm_messages import tell_gms
 from rules.combat.state import Tracker
@@ -31,6 +31,10 @@ from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.trackers import note_board
 from storage.viewer import Game
+
+_MOST_GM_MESSAGES = 8
+_GM_ROOM = MESSAGE_LIMIT - 100
+"""It leaves room to name the game."""
 
 
 async def answer_in_public(interaction: Interaction, edit: TrackerEdit) -> None:
@@ -62,6 +66,7 @@ async def answer_in_thread(interaction: Interaction, edit: TrackerEdit) -> None:
         place_id = await start_thread(channel, message_id, f"Fight {edit.tracker.fight}")
     place = await post_or_fall_back(bot, place_id, channel.id, await board_after(bot, edit))
     await _note_shown(bot, edit.viewer.game, edit.piece, *place)
+    await _finish(interaction, edit)
 
 
 async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None:
@@ -251,13 +256,23 @@ async def _finish(interaction: Interaction, edit: TrackerEdit) -> None:
     if edit.offer and (question := edit.tracker.question):
         await _put_offer(interaction, edit, edit.offer, is_secret=question.is_secret)
     has_receipt = edit.viewer.is_gm and edit.is_receipt_given
-    lines = [line for line in edit.for_gm if not (has_receipt and line in edit.receipt)]
+    told = set(receipt(edit).splitlines() if has_receipt else ())
+    lines = [line for line in edit.for_gm if line not in told]
     has_moved_on = edit.has_moved_on and not edit.offer
     more, rows = gm_controls(
         edit.fight, edit.viewer.game.id, edit.events, between_turns=has_moved_on
     )
-    if lines or more:
-        await _tell_gm(interaction, edit, Reply(fit_lines(more + lines, NEWS_LIMIT), rows=rows))
+    texts = _in_messages(lines + more)
+    for number, text in enumerate(texts, 1):
+        await _tell_gm(interaction, edit, Reply(text, rows=rows if number == len(texts) else ()))
+
+
+def _in_messages(lines: list[str]) -> list[str]:
+    """Spread lines over a few messages. The last counts any that are left out."""
+    pages = paginate(lines, _GM_ROOM)
+    rest = [line for page in pages[_MOST_GM_MESSAGES - 1 :] for line in page]
+    texts = ["\n".join(page) for page in pages[: _MOST_GM_MESSAGES - 1]]
+    return [*texts, fit_lines(rest, _GM_ROOM)] if rest else texts
 
 
 async def _put_offer(

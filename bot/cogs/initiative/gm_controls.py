@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.cogs.initiative.naming import handle_of, name_of
+from bot.cogs.initiative.naming import family_of, handle_of, name_of
 from bot.core.actions import Action
-from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, option
+from bot.core.controls import MOST_ROWS, ROW_LENGTH, Row, button, in_rows, menu, menu_pages, option
 from bot.core.text import bold, clip, plain
 from bot.play.telling import track_name
 from rules.combat import budget, legal
@@ -17,11 +17,10 @@ from rules.rulebooks.model import FLED, REACTION
 # Their handlers are in modules that import this one.
 ACT_FOR: Action[[int, str, str]] = Action("initiative.act_for")
 """The game, and the handles of a combatant and of an action."""
-PICK_FOR: Action[[int, str]] = Action("initiative.pick_for")
+PICK_FOR: Action[[int, str, int]] = Action("initiative.pick_for")
+"""The game, a combatant's handle, and the menu's place in its message."""
 RALLY: Action[[int, str]] = Action("initiative.rally")
 """The game, and the handle of a kind of creature."""
-
-_MOST_ROWS = 5
 
 
 def gm_controls(
@@ -39,7 +38,9 @@ def gm_controls(
             choices.append((actor, [(move,) for move in moves]))
     unseen = dict.fromkeys(event.who for event in events if isinstance(event, UnseenTurn))
     choices += [(actor, _own_choices(fight, actor)) for actor in unseen if fight.has_rulebook]
-    rows = [_row(game_id, *choice, named=len(choices) > 1) for choice in choices if choice[1]]
+    rows: list[Row] = []
+    for actor, offered in choices:
+        rows += _rows(game_id, actor, offered, len(rows), named=len(choices) > 1)
     fled = (event.who for event in events if _is_flight(event))
     rallies = [
         button(f"Overrule: {clip(kind, 50)} stays", RALLY.id(game_id, handle_of(kind)))
@@ -47,7 +48,7 @@ def gm_controls(
     ]
     if rallies:
         lines.append("🏃 Morale has broken.")
-    return lines, [*rows[: _MOST_ROWS - bool(rallies)], *filter(None, [rallies[:ROW_LENGTH]])]
+    return lines, [*rows[: MOST_ROWS - bool(rallies)], *filter(None, [rallies[:ROW_LENGTH]])]
 
 
 def _is_flight(event: FightEvent) -> bool:
@@ -67,12 +68,21 @@ def _own_choices(fight: Fight, actor: Combatant) -> list[Moves]:
     ]
 
 
-def _row(game_id: int, actor: Combatant, choices: list[Moves], *, named: bool) -> Row:
-    who, names = handle_of(actor.label), list(dict.fromkeys(map(name_of, choices)))
-    if len(names) > ROW_LENGTH:
-        options = [option(name, handle_of(name)) for name in names[:MENU_LIMIT]]
-        return [menu(f"{actor.name} acts…", PICK_FOR.id(game_id, who), options)]
-    prefix = f"{clip(actor.name, 30)}: " * named
+def _rows(
+    game_id: int, actor: Combatant, choices: list[Moves], place: int, *, named: bool
+) -> list[Row]:
+    """A spell comes once, as its slot is asked for afterwards."""
+    who, handles = handle_of(actor.label), dict[str, str]()
+    for moves in choices:
+        handles.setdefault(family_of(moves), handle_of(name_of(moves)))
+    if len(handles) <= ROW_LENGTH:
+        prefix = f"{clip(actor.name, 30)}: " * named
+        return in_rows(
+            button(prefix + name, ACT_FOR.id(game_id, who, handle), "danger")
+            for name, handle in handles.items()
+        )
+    pages = menu_pages([option(name, handle) for name, handle in handles.items()])
     return [
-        button(prefix + name, ACT_FOR.id(game_id, who, handle_of(name)), "danger") for name in names
+        [menu(f"{actor.name} acts…", PICK_FOR.id(game_id, who, number), options)]
+        for number, options in enumerate(pages, place)
     ]

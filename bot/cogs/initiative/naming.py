@@ -18,3 +18,8 @@ def name_of(moves: Moves) -> str:
         return moves[0].label if len(moves) == 1 else f"{len(moves)} × {moves[0].label}"
     names = (name if count == 1 else f"{count} {name}" for name, count in counts.items())
     return f"Routine: {', '.join(names)}"
+
+
+def family_of(moves: Moves) -> str:
+    """Return the name that a spell has with any slot, or else as `name_of` does."""
+    return moves[0].name if len(moves) == 1 else name_of(moves)

@@ -282,3 +282,4 @@ async def _delete(interaction: Interaction, character_id: int) -> None:
         edit.what = f"deleting {npc.name}"
         await log_change(edit.session, edit.viewer, "sheet.tracker", edit.what)
     await update(interaction, f"Deleted {bold(npc.name)}. `/undo` brings it back.")
+    await follow(interaction, edit)
