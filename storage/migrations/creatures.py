@@ -46,7 +46,8 @@ def _of_npcs(
 ) -> list[tuple[int, Json]]:
     npcs = sa.select(_CHARACTER.c.id).where(_CHARACTER.c.owner_id.is_(None))
     query = sa.select(table.c[key], table.c.data).filter_by(game_id=game_id, kind=SHEETS.kind)
-    return list(connection.execute(query.where(table.c.character_id.in_(npcs))).tuples())
+    rows = connection.execute(query.where(table.c.character_id.in_(npcs)))
+    return [(row_key, data) for row_key, data in rows]
 
 
 def _converted(book: Rulebook, stored: Json) -> Json:

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from pydantic import TypeAdapter
 
 from rules.fights.records import replay
 from rules.systems import SYSTEMS
@@ -73,8 +74,10 @@ def keeps(new, old):
 @pytest.mark.usefixtures("env")
 async def test_every_document_is_read_whole(upgraded):
     for name, stored in documents_in(await dump(upgraded)):
-        again = FORMATS[name].dump(FORMATS[name].load(stored))
-        assert again["version"] > stored["version"] or keeps(again, stored), name
+        form = FORMATS[name]
+        # Some kinds are stored without their defaults, which an older document spells out.
+        whole = TypeAdapter(form.shape).dump_python(form.load(stored), mode="json")
+        assert form.version > stored["version"] or keeps(whole, stored["data"]), name
 
 
 @every_release
