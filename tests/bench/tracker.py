@@ -16,6 +16,8 @@ from tests.support.trackers import board, write_sheet
 
 SIZES = (10, 100)
 MOST_GROWTH = 2
+LIMITED_CALLS = {"/initiative damage": 1}
+"""For each use. Its answer is private, so the board cannot follow on its token."""
 WARM_UP = 25
 """Enough for the undo history to be full, so that each change also drops an old step."""
 _SHEET = "HP 90000, DEX {}\nAxe: attack, bonus 5, damage d8"
@@ -25,6 +27,7 @@ async def set_up(table, size):
     await table.gm.run("game gm")
     await table.change_setting("Fights", "Pictures", "Off")
     await table.gm.run("game rulebook", name="d20")
+    await table.gm.run("initiative start", mode="speed")
     await write_sheet(table.gm, "Orc", _SHEET.format(10), npc=True)
     for player in (table.alice, table.bob):
         await write_sheet(player, player.name.title(), _SHEET.format(18))
@@ -104,7 +107,8 @@ def main(times=100):
             f"{name:<19} {costs[name, small]:5.1f} ms ({ratio:.1f}× a roll) with {small}, "
             f"{costs[name, large]:5.1f} ms ({growth:.2f}×) with {large}, {calls} limited calls"
         )
-        held.append(growth <= MOST_GROWTH and not calls)
+        allowed = LIMITED_CALLS.get(name, 0) * times * len(SIZES)
+        held.append(growth <= MOST_GROWTH and calls <= allowed)
     return 0 if all(held) else 1
 
 

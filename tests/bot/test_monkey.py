@@ -8,7 +8,7 @@ from unittest.mock import patch
 import discord
 import pytest
 
-from bot.cogs.initiative import offers
+from bot.cogs.initiative import action_menu
 from bot.core.error_handler import answering
 from bot.core.messages import Reply, Upload
 from bot.core.replies import announce, whisper
@@ -145,14 +145,14 @@ async def test_the_evenings_panels_hold_marked_secrets(table, monkeypatch, comma
     assert any(it.kind == "leak" for it in watch.faults)
 
 
-@pytest.mark.parametrize("careless", [None, telling, offers])
+@pytest.mark.parametrize("careless", [None, telling, action_menu])
 async def test_an_ambush_is_seen_to_leak_in_its_arithmetic_or_its_odds(
     table, monkeypatch, careless
 ):
     def with_no_secrets(function):
-        def careless_function(*arguments):
+        def careless_function(*arguments, **options):
             with patch.multiple(Combatant, is_secret=False, is_open=True):
-                return function(*arguments)
+                return function(*arguments, **options)
 
         return careless_function
 

@@ -44,7 +44,10 @@ async def test_an_evening(new_table):
     assert "3 turns pass, and then: **Prowlers**" in travel.text
     assert "Spend the other 3 turns" in labels_of(travel.messages[0])
     assert "wolf" not in alice.sees().lower()
-    await gm.press(await gm.press(travel, "Reveal"), "Add to tracker")
+    revealed = await gm.press(travel, "Reveal")
+    table.dice.load(1)
+    await gm.press(revealed, "Add to tracker")
+    table.dice.load(20)
     await alice.press(board(table), "Join")
     for _ in range(4):
         await gm.press(board(table), "Next")
@@ -70,7 +73,8 @@ async def test_an_evening(new_table):
     await alice.press(board(table), "Mace")
     assert "**Mira** · 20/24 HP" in (await gm.press(await screen(), "End fight")).text
 
-    rested = await gm.fill(await gm.press(await screen(), "Rest"), span="2 turns")
+    await gm.run("encounter pause")
+    rested = await gm.fill(await gm.press(await screen(), "Rest"), kind=["long"])
     assert "**Mira** · 24/24 HP" in rested.text
     await table.restart()
     await table.env.advance_time(7 * 24 * 3600)

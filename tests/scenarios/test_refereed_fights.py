@@ -5,6 +5,7 @@ import re
 import pytest
 
 from rules.rulebooks.reader import SHIPPED, shipped
+from tests.bot.cogs.initiative.playing import amend, options_of
 from tests.support.table import labels_of, text_of
 from tests.support.trackers import acting, board, board_text, write_sheet
 
@@ -27,7 +28,7 @@ async def fight(table):
     await write_sheet(table.alice, "Mira", MIRA)
     await write_sheet(table.bob, "Bo", "AC 12, HP 11, DEX 8\nAxe: attack, bonus +5, damage 1d8")
     await write_sheet(table.gm, "Goblin", GOBLIN, npc=True)
-    await table.gm.run("initiative start")
+    await table.gm.run("initiative start", mode="speed")
     for player in (table.alice, table.bob):
         await player.press(board(table), "Join")
     await table.gm.run("npc add", name="5 Goblins")
@@ -40,7 +41,7 @@ def on_the_token(answer):
 
 
 async def test_a_goblin_attacks_and_the_turn_passes_in_one_press_and_two_calls(fight):
-    assert "Mace 50%" in labels_of(board(fight))
+    assert "Mace 50%" in options_of(board(fight), "Act")
     await fight.alice.press(board(fight), "Next")
     assert "Only the GM" in (await fight.bob.press(board(fight), "Scimitar")).text
     pressed = board(fight)
@@ -71,7 +72,7 @@ async def test_typed_damage_makes_one_limited_call_and_no_follow_up_to_its_priva
 async def test_a_fireball_on_five_goblins_takes_two_presses_and_the_fallen_lose_their_turns(fight):
     await fight.alice.pick(board(fight), *GOBLINS)
     fight.dice.load(1, 3, 3, 3, 1, 1, 20, 1)
-    blast = await fight.alice.press(board(fight), "Fireball")
+    blast = await fight.alice.pick(board(fight), "Fireball")
     assert blast.text.count("is down") == 4
     assert "2/3 Slots" in blast.text
     assert "**Goblin 4** · 3/7 HP · 1 of 5 standing" in board_text(fight)
@@ -84,14 +85,14 @@ async def test_a_fireball_on_five_goblins_takes_two_presses_and_the_fallen_lose_
 
 async def test_a_cleric_blesses_and_heals_by_herself_until_her_slots_run_out(fight):
     await fight.alice.pick(board(fight), "Mira", "Bo")
-    await fight.alice.press(board(fight), "Bless")
+    await fight.alice.pick(board(fight), "Bless")
     assert board_text(fight).count("Blessed (10)") == 2
     await fight.gm.run("initiative damage", name="Bo", amount="10")
     await fight.gm.press(board(fight), "All pass")
     await fight.bob.press(board(fight), "Next")
     await fight.alice.pick(board(fight), "Bo")
     fight.dice.load(4)
-    assert "heals **7** · 8/11 HP" in (await fight.alice.press(board(fight), "Cure")).text
+    assert "heals **7** · 8/11 HP" in (await fight.alice.pick(board(fight), "Cure")).text
     for _ in range(2):
         await fight.alice.run("action", name="cure", target="bob")
     refused = await fight.alice.run("action", name="cure")
@@ -110,16 +111,15 @@ async def test_a_result_can_be_amended_and_undone_with_its_cost(fight):
 
     fight.dice.load(1, 4, 4, 4)
     account = (await fight.alice.run("action", name="Fireball", target="Bo")).messages[0]
-    amended = await fight.bob.fill(
-        await fight.bob.press(account, "Amend"), who=["0"], amount="half"
-    )
-    assert "**6** damage · 5/11 HP · **Bo** is up again" in amended.text
+    amended = await amend(fight.bob, account, "half")
+    awake = "no longer Dying · no longer Prone · **Bo** is up again"
+    assert f"**6** damage · 5/11 HP · {awake}" in amended.text
 
 
 async def test_the_gm_can_confirm_results_first(fight):
     await fight.change_setting("Initiative", "Confirm results", "On")
     fight.dice.load(15, 1)
-    account = (await fight.alice.press(board(fight), "Mace")).messages[0]
+    account = (await fight.alice.pick(board(fight), "Mace")).messages[0]
     assert "7, 7, 7, 7, 7 HP" in board_text(fight)
     assert "Only the GM" in (await fight.alice.press(account, "Apply")).text
     await fight.gm.press(account, "Apply")
@@ -144,11 +144,13 @@ async def test_conditions_end_on_a_save_or_with_anyones_turn_and_temporary_point
 async def test_a_maneuver_is_the_defenders_choice_and_momentum_adds_to_a_blow(fight):
     await fight.alice.pick(board(fight), "Maneuver: knock down")
     fight.dice.load(15, 6)
-    account = await fight.alice.press(board(fight), "Mace")
+    account = await fight.alice.pick(board(fight), "Mace")
     assert "1d6" not in account.text
     assert fight.gm.id in account.pings
-    await fight.gm.press(account.messages[0], "Accept")
-    assert "**Goblin 1** · 7/7 HP · Prone" in board_text(fight)
+    accepted = await fight.gm.press(account.messages[0], "Accept")
+    assert "✅ **Goblin 1**: Prone" in accepted.text
+    assert "**Goblin 1**: Stands up" in board_text(fight)
+    assert "**Goblin 1** · 7/7 HP · 5 of 5" in board_text(fight)
     await fight.gm.press(board(fight), "All pass")
     await fight.bob.press(board(fight), "Next")
     fight.dice.load(20)
@@ -159,8 +161,8 @@ async def test_a_maneuver_is_the_defenders_choice_and_momentum_adds_to_a_blow(fi
     await fight.alice.run("initiative show")
     assert "🔥 2" in board_text(fight)
     await fight.alice.pick(board(fight), "Unleash")
-    fight.dice.load(1, 2, 15, 15, 1)
-    assert "**6** damage" in (await fight.alice.press(board(fight), "Mace")).text
+    fight.dice.load(1, 2, 15, 1)
+    assert "**6** damage" in (await fight.alice.pick(board(fight), "Mace")).text
     assert "🔥 2" not in board_text(fight)
 
 
@@ -168,21 +170,23 @@ async def test_a_hidden_npcs_numbers_show_in_no_odds_or_arithmetic(fight):
     await write_sheet(fight.gm, "Lich", "AC 17, HP 8642, DEX 1\nTouch: attack, bonus 777", npc=True)
     await fight.gm.run("initiative add", name="Lich", hide_hp=True)
     await fight.alice.pick(board(fight), "Lich")
-    assert "Mace" in labels_of(board(fight))
+    assert "Mace" in options_of(board(fight), "Act")
     fight.dice.load(15, 3, 9)
-    assert "total 15 + 4 = 19" in (await fight.alice.press(board(fight), "Mace")).text
+    assert "total 15 + 4 = 19" in (await fight.alice.pick(board(fight), "Mace")).text
     await fight.gm.run("action", name="Touch", by="Lich", target="Bo")
     assert not re.search(r"AC 17|86\d\d|777", fight.spectator.sees())
 
 
 async def test_a_hero_stays_hurt_until_he_rests(fight):
-    await fight.gm.run("initiative damage", name="Bo", amount="30")
+    await fight.gm.run("initiative damage", name="Bo", amount="15")
     assert "Fallen: Bo" in (await fight.gm.run("initiative end")).text
     await fight.gm.run("initiative start")
     await fight.bob.press(board(fight), "Join")
-    assert "0/11 HP · down" in board_text(fight)
-    assert "Only the GM" in (await fight.bob.run("character rest", party=True)).text
-    await fight.gm.run("character rest", party=True)
+    assert "0/11 HP · down · Dying" in board_text(fight)
+    fight.dice.load(15)
+    await fight.alice.run("action", name="Stabilize", target="Bo")
+    assert "Only the GM" in (await fight.bob.run("character rest", party=True, kind="long")).text
+    await fight.gm.run("character rest", party=True, kind="long")
     assert "Bo · 11/11 HP" in board_text(fight)
 
 
@@ -464,7 +468,7 @@ async def test_healing_that_costs_is_for_oneself_and_a_contest_is_with_a_foe(due
 
 async def test_a_dismissed_action_costs_nothing(fight):
     await fight.change_setting("Initiative", "Confirm results", "On")
-    account = (await fight.alice.press(board(fight), "Fireball")).messages[0]
+    account = (await fight.alice.pick(board(fight), "Fireball")).messages[0]
     await fight.gm.press(account, "Dismiss")
     assert "**Slots** 3/3" in (await fight.alice.run("character show")).text
 
@@ -489,11 +493,12 @@ async def test_a_repeated_save_keeps_the_secret_dc_of_a_caster_who_is_not_in_the
 async def test_a_foe_with_no_hit_points_is_the_last_resort_and_a_hit_on_it_says_so(table):
     await table.gm.run("game rulebook", name="d20")
     await write_sheet(table.alice, "Mira", MIRA)
+    await table.gm.run("initiative start", mode="speed")
     await table.alice.run("initiative join")
     await table.gm.run("initiative add", name="2 Wolves")
     await table.gm.run("initiative add", name="Bear", hp="30")
     await table.gm.run("initiative next")
-    assert "→ **Bear**" in (await table.alice.press(board(table), "Mace")).text
+    assert "→ **Bear**" in (await table.alice.pick(board(table), "Mace")).text
     table.dice.load(15, 2)
     blow = await table.alice.run("action", name="Mace", target="Wolves 1")
     assert "**4** damage · not counted, as they have no HP" in blow.text

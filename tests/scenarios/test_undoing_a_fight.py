@@ -25,14 +25,14 @@ Spit: DEX save, DC 12, damage 1d6 acid, recharge 5
 Routine: 2 Bite
 Mend: heal, amount 2, when my turn starts, if HP < HP_max"""
 NAMES = ("Mira", "Bo", "Troll 1", "Troll 2", "Troll (hidden)")
-FORMS = ("Join", "Damage / heal", "Details", "Catch me up")
+ONLY_OPENING = ("Join", "Damage / heal", "Details", "Catch me up", "More…")
 
 
 async def press_a_button(table, chance):
     controls = controls_of(board(table))
     labels = [each["label"] for each in controls if "label" in each and not each["disabled"]]
     await table.gm.press(
-        board(table), chance.choice([each for each in labels if each not in FORMS])
+        board(table), chance.choice([each for each in labels if each not in ONLY_OPENING])
     )
 
 

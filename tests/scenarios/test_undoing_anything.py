@@ -97,7 +97,9 @@ async def answer_encounter(table, chance):
 
 
 async def rest(table, _):
-    await table.gm.fill(await table.gm.press(await table.gm.run("screen"), "Rest"), span="1 turn")
+    form = await table.gm.press(await table.gm.run("screen"), "Rest")
+    kind = {"kind": ["short"]} if "Which rest" in str(form.form) else {}
+    await table.gm.fill(form, span="1 turn", **kind)
 
 
 def within_the_round(change):
@@ -130,7 +132,7 @@ CHANGES = [
     typing("npc add", name=NPCS, hidden=(True, False)),
     typing("npc delete", name=NPCS, then="Delete"),
     typing("character delete", by="bob", name=("Bo", "Cy"), then="Delete"),
-    typing("character rest", by="alice"),
+    typing("character rest", by="alice", kind=("long", "short", "day")),
     typing("table share", name=TABLES, shared=(True, False)),
     typing("table shuffle", name=TABLES, repeats=False),
     typing("table roll", name=TABLES),

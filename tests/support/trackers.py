@@ -19,7 +19,7 @@ def board_text(table):
 
 
 def acting(table):
-    return re.search(r"▶️ `.*?` \*\*(.*?)\*\*", board(table).embeds[0].description)[1]
+    return re.search(r"▶️ `.*?` ~*\*\*(.*?)\*\*", board(table).embeds[0].description)[1]
 
 
 async def pass_turns(table, count):

@@ -109,14 +109,14 @@ async def test_the_tracker_gives_npcs_their_sides_and_a_volley_its_group(table):
         await gm.run("gear give", item="laser", character=name)
     await gm.run("initiative add", name="Assassin", hidden=True)
     await gm.run("tactics use", tactic="Spread", side="Raiders")
-    await gm.run("tactics use", tactic="Charge", side="Foes")
+    await gm.run("tactics use", tactic="Feign", side="Foes")
 
     shots = [
         (await gm.run("gear fire", character=name, skill=30, range=1)).text
         for name in ("Orc", "Wolf", "Squire")
     ]
     assert "→ **Zara**" in shots[0]
-    for shot, working in zip(shots, ("+30 packed group)", "+10 charge)", "needed 30"), strict=True):
+    for shot, working in zip(shots, ("+30 packed group)", "needed 40", "needed 30"), strict=True):
         assert working in shot
     for person in (table.alice, gm):
         for command in ("gear fire", "tactics attack"):

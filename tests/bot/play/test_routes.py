@@ -83,7 +83,7 @@ async def test_a_hidden_npcs_card_acts_in_secret_and_spends_its_combatants_uses(
 
     fight.dice.load(15, 3)
     await fight.gm.run("action", name="Club", by="Ogre", target="Ana")
-    assert "Ogre has 0" in (await club_ana(fight, ogre_card)).text
+    assert "Club has no uses left" in (await club_ana(fight, ogre_card)).text
     assert await hit_points(fight, "Ana") == "13/20"
 
 

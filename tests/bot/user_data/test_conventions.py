@@ -21,6 +21,7 @@ NOT_A_ROW_OR_USER = {
     "Mystery.next_id",
     "Form.custom_id",
     "Form.public_id",
+    "Question.owner",
     "Supply.news_message_id",
 }
 

@@ -308,6 +308,73 @@ def _refereed_fight(name):
     yield from (_press(_BOB, it) for it in ("initiative.pick:", "Step in"))
 
 
+_CASTER = """Level 5, AC 5, HP 90, DEX 30, INT 18, Slots1 9/9, Slots2 9/9, Slots3 9/9, Luck 9/9
+Has: Shield, Bless, Magic Missile, Fireball, Fire Bolt, Hellish Rebuke, Sneak Attack, Rapier
+Lucky Break: rerolls, when I have rolled, if this.failed, costs 1 Luck
+Brace: blocks, amount 2, when I am about to be hit, optional
+Ask: Brace"""
+_WYRM = """AC 5, HP 90, DEX 2, Legendary 3/3 per turn, Slots1 4/4, Slots2 2/2
+Has: Parry 30, Regeneration 2, Legendary Resistance, Bane, Command, Burning Hands, Fire Bolt
+Bite: attack, bonus 30, damage 1d6, twice
+Breath: DEX save, DC 15, damage 2d6 fire, area, recharge 5
+Sweep: attack, bonus 30, damage 1d4, when another's turn ends, costs 1 Legendary
+Ask: Parry
+Reminder: Its gaze is the GM's to judge."""
+
+
+def _casters_and_wyrm(name, *, hidden):
+    """Alice is up, and Bob comes next."""
+    yield from _new_fight("d20")
+    yield _run(_GM, "initiative start", mode="speed")
+    for who, sheet in ((_ALICE, _CASTER), (_BOB, _CASTER.replace("DEX 30", "DEX 20"))):
+        yield _sheet(who, (hero := name()[:30]), sheet)
+        yield _run(who, "initiative join", name=hero)
+    yield _sheet(_GM, (wyrm := name()[:30]), _WYRM)
+    yield _run(_GM, "npc add", name=wyrm, hidden=hidden)
+    yield _run(_GM, "initiative next")
+
+
+def _spells_and_offers(name):
+    """It stops with an offer still open."""
+    yield from _casters_and_wyrm(name, hidden=False)
+    yield _press(_ALICE, "initiative.pick_action", pick="Magic Missile")
+    yield _press(_ALICE, "Cancel")
+    yield _press(_ALICE, "initiative.pick_action", pick="Rapier")
+    yield _press(_GM, "offer.take")
+    yield _run(_ALICE, "character show")
+    yield from (_press(_ALICE, it) for it in ("Bless", "Slot 2", "character.aimed"))
+    yield from (_press(_ALICE, it) for it in ("Offers", "character.answer"))
+    yield _run(_GM, "initiative next")
+    yield from (_press(_GM, it) for it in ("Sweep", "initiative.aimed_for", "offer.settle"))
+    yield _run(_GM, "initiative next")
+    yield _press(_GM, "initiative.pick_action", pick="2 × Bite")
+
+
+def _few_spells(name):
+    yield from _new_fight("d20")
+    yield _sheet(_ALICE, (hero := name()[:30]), "HP 9, Slots1 2/2, Slots2 2/2\nHas: Bless")
+    yield _run(_ALICE, "initiative join", name=hero)
+    yield _run(_GM, "initiative next")
+    yield from (_press(_ALICE, it) for it in ("Bless", "Cancel", "More…"))
+
+
+def _hidden_caster(name):
+    yield from _casters_and_wyrm(name, hidden=True)
+    for _ in range(2):
+        yield _run(_GM, "initiative next")
+    yield _press(_GM, "initiative.pick_for", pick="Burning Hands")
+    yield from (_press(_GM, f"initiative.{it}") for it in ("slot_for", "aimed_for"))
+
+
+def _rout(name):
+    yield from _new_fight("old-school")
+    yield _sheet(_GM, (newt := name()[:30]), "HP 1, morale 3\nBite: attack")
+    yield _run(_GM, "npc add", name=newt, count=3)
+    yield _run(_GM, "initiative next")
+    yield _run(_GM, "initiative damage", name=f"{newt} 1", amount="9")
+    yield _press(_GM, "Overrule")
+
+
 def _new_fight(rulebook):
     yield _run(_GM, "initiative end")
     yield _run(_GM, "game rulebook", name=rulebook)
@@ -404,6 +471,7 @@ OPENINGS = [
     *(_bout, _career, _brawl, _play_by_post, _season, _tournament, _won_spar),
     *(_clash, _dispute, _advantage, _momentum),
     *(_crowded_tracker, _refereed_fight, _encounter, _screen, _bestiary, _evenings),
+    *(_spells_and_offers, _few_spells, _hidden_caster, _rout),
     *(_long_lists, _full_rosters, _book_of_tables, _rolls, _shooting, _studies, _gunfight),
     *(_mystery, _fresh_start),
 ]

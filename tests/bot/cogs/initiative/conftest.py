@@ -17,8 +17,13 @@ async def fight(table):
 
 @pytest.fixture
 async def d20(table):
-    """A game under `d20` in which Alice plays Mira and Bob plays Bo, with no fight yet."""
+    """A game under `d20` in which Alice plays Mira and Bob plays Bo, with no fight yet.
+
+    The GM has picked the order by speed, so that no die decides it.
+    """
     await table.gm.run("game rulebook", name="d20")
+    await table.gm.run("initiative start", mode="speed")
+    await table.gm.run("initiative end")
     await write_sheet(table.alice, "Mira", MIRA)
     await write_sheet(table.bob, "Bo", "AC 12, HP 11, DEX 8")
     return table

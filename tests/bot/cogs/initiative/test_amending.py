@@ -39,12 +39,13 @@ async def test_a_later_blow_still_downs_whoever_is_spared_an_earlier_one(fight):
     assert "0/20 HP · down" in board_text(fight)
 
 
-@pytest.mark.parametrize("has_ended", [False, True])
-async def test_after_a_rest_it_refuses_and_offers_damage_or_healing(fight, has_ended):
+@pytest.mark.parametrize("fights_again", [False, True])
+async def test_after_a_rest_it_refuses_and_offers_damage_or_healing(fight, fights_again):
     account = await hit_mira(fight, 10)
-    if has_ended:
-        await fight.gm.run("initiative end")
-    await fight.alice.run("character rest")
+    await fight.gm.run("initiative end")
+    await fight.alice.run("character rest", kind="long")
+    if fights_again:
+        await begin(fight, "Snake")
     refusal = await amend(fight.alice, account, "double")
     assert refusal.private
     assert "Damage / heal" in labels_of(refusal)

@@ -54,6 +54,7 @@ async def test_a_ghouls_hit_rolls_its_save_before_the_turn_passes(d20):
 
 async def test_a_hundred_who_attack_twice_make_two_hundred_attacks(table):
     await table.gm.run("game rulebook", name="d20")
+    await table.gm.run("initiative start", mode="speed")
     await write_sheet(table.alice, "Mira", "HP 999, DEX 1")
     await save_npc(table, "Rat", "HP 1\nNip: attack, always hits, damage 1, twice")
     await begin(table, "100 Rats")

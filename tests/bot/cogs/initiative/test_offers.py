@@ -2,42 +2,15 @@
 
 import pytest
 
-from tests.bot.cogs.initiative.playing import card, save_npc
+from tests.bot.cogs.initiative.playing import DUELLIST, QUILL, card, d20_fight, direct, last
 from tests.support.table import labels_of, text_of
 from tests.support.trackers import acting, board, board_text, write_sheet
-
-QUILL = """AC 13, HP 30, DEX 8, Slots1 2/2
-Staff: attack, bonus 4, damage 1d6 bludgeoning
-Has: Shield"""
-OGRE = "AC 11, HP 59, DEX 12\nClub: attack, bonus 6, damage 1d12 bludgeoning"
-DUELLIST = """AC 12, HP 20, DEX 4
-Sabre: attack, bonus 3, damage 1d6
-Has: Parry 3
-Ask: Parry"""
-
-
-def last(table):
-    return table.spectator.history()[-1]
-
-
-def direct(person):
-    return person.actor.user.dm_channel.history()[-1]
-
-
-async def fight(table, sheet=QUILL, foe=OGRE, **options):
-    await table.gm.run("game rulebook", name="d20")
-    await write_sheet(table.alice, "Quill", sheet)
-    await save_npc(table, "Ogre", foe)
-    await table.gm.run("initiative start", mode="speed")
-    await table.alice.run("initiative join")
-    await table.gm.run("initiative add", name="Ogre", **options)
-    await table.gm.press(board(table), "Next")
 
 
 @pytest.fixture
 async def asked(table):
     """The ogre has rolled 15 against Quill's 13, for 9, and Quill is offered Shield."""
-    await fight(table)
+    await d20_fight(table, QUILL)
     table.dice.load(9, 9)
     table.asking = await table.gm.press(board(table), "Club")
     return table
@@ -130,9 +103,10 @@ async def test_nothing_lands_if_the_attacker_leaves_meanwhile(asked):
 
 
 async def test_each_attack_of_a_horde_can_come_to_an_offer(table):
-    await fight(
+    await d20_fight(
         table,
-        "AC 13, HP 90, DEX 8\nRiposte: blocks, amount 2, when I am about to be hit, optional\nAsk: Riposte",
+        "AC 13, HP 90, DEX 8\nAsk: Riposte\n"
+        "Riposte: blocks, amount 2, when I am about to be hit, optional",
         count=2,
     )
     table.dice.load(15, 9)
@@ -146,7 +120,7 @@ async def test_each_attack_of_a_horde_can_come_to_an_offer(table):
 
 
 async def test_an_npcs_offer_goes_to_the_gm_and_the_player_hears_only_that_it_waits(table):
-    await fight(table, foe=DUELLIST)
+    await d20_fight(table, QUILL, DUELLIST)
     table.dice.load(9, 4)
     waiting = await table.alice.press(board(table), "Staff")
     assert waiting.private
@@ -162,7 +136,7 @@ async def test_an_npcs_offer_goes_to_the_gm_and_the_player_hears_only_that_it_wa
 
 
 async def test_a_hidden_attacker_is_not_named_in_the_offer_or_its_answer(table):
-    await fight(table, hidden=True)
+    await d20_fight(table, QUILL, hidden=True)
     table.dice.load(9, 9)
     await table.gm.run("action", name="Club", by="Ogre", target="Quill")
     assert "Something unseen → **Quill**" in last(table).content
@@ -185,7 +159,7 @@ async def test_an_offer_outside_a_fight(table):
 
 
 async def test_momentum_is_spent_only_once_the_act_has_gone_through(table):
-    await fight(table, foe=DUELLIST)
+    await d20_fight(table, QUILL, DUELLIST)
     await table.alice.run("momentum gain", dice=2)
     table.dice.load(1, 1, 9, 4)
     await table.alice.run("action", name="Staff", unleash=True)
@@ -196,7 +170,7 @@ async def test_momentum_is_spent_only_once_the_act_has_gone_through(table):
 
 
 async def test_a_maneuver_goes_on_to_the_defenders_choice(table):
-    await fight(table)
+    await d20_fight(table, QUILL)
     table.dice.load(9, 9)
     await table.gm.run("maneuver", maneuver="trip", defender=table.alice)
     choice = await table.alice.press(last(table), "No")
@@ -205,7 +179,7 @@ async def test_a_maneuver_goes_on_to_the_defenders_choice(table):
 
 
 async def test_typed_damage_waits_for_an_offer_too(table):
-    await fight(
+    await d20_fight(
         table, "HP 30, DEX 8, Wind 1/1\nRally: heal, amount 4, when I am harmed, costs 1 Wind"
     )
     assert "waits" in (await table.gm.run("initiative damage", name="Quill", amount="10")).text

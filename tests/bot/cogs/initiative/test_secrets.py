@@ -104,7 +104,7 @@ async def test_no_control_betrays_an_immunity(d20, setting):
             found.append(wording((await d20.alice.press(board(d20), action)).messages[0]))
             await pass_turns(d20, 1)
         await d20.gm.run("initiative end")
-        await d20.alice.run("character rest")
+        await d20.alice.run("character rest", kind="long")
         return found
 
     plain = await controls_against("Ogre", "")
@@ -142,7 +142,9 @@ async def test_a_hidden_npcs_card_acts_as_its_combatant_and_names_it_to_nobody(d
     d20.dice.load(15, 6)
     assert "**6** damage" in (await club()).text
     assert "14/20 HP" in board_text(d20)
-    assert "has 0" in (await d20.gm.run("action", name="Club", by="Ogre", target="Mira")).text
+    assert (
+        "no uses left" in (await d20.gm.run("action", name="Club", by="Ogre", target="Mira")).text
+    )
     await d20.gm.run("initiative damage", name="Ogre", amount="59")
     assert "is down" in (await club()).text
     await d20.alice.run("recap")

@@ -114,10 +114,11 @@ async def test_picking_a_rulebook_in_mid_fight_keeps_speeds_and_wounds(fight):
     assert await pass_turns(fight, 3) == ["Goblin", "Bo", "Ana"]
     assert board(fight).embeds[0].description == order
     await fight.gm.run("initiative end")
+    fight.dice.load(2)
     await fight.alice.run("initiative join", name="Ana")
     await fight.gm.press(board(fight), "Next")
     assert acting(fight) == "Ana"
-    assert "`15` **Ana** · 14/20 HP" in board_text(fight)
+    assert "`17` **Ana** · 14/20 HP" in board_text(fight)
 
 
 async def test_a_condition_given_outside_a_fight_runs_out_on_the_clock(d20):
