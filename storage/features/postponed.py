@@ -35,6 +35,8 @@ class Sequel:
     """Whether it was a press on the board, which ends a turn that has nothing left."""
     repeats: int = 0
     """How many more times an act is to be made."""
+    held: tuple[HeldBlow, ...] = ()
+    """The blows of a confirmed result that have yet to land."""
     log_entry: int = 0
     """That of the change which came to the offer."""
 

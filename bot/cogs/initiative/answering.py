@@ -5,6 +5,7 @@ from typing import cast
 
 from bot.cogs.initiative import asking, board
 from bot.cogs.initiative.accounts import Account, carry_through, keep
+from bot.cogs.initiative.results import land_held
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.actions import chosen
 from bot.core.base import Interaction
@@ -13,7 +14,7 @@ from bot.core.replies import update
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import here
 from bot.play.editing import editing
-from rules.combat.decisions import Act, AnswerOffer, EndTurn, HordeTurn
+from rules.combat.decisions import Act, AnswerOffer, EndTurn, HordeTurn, LandHeld
 from rules.combat.events import Abandoned
 from rules.combat.questions import Question
 from rules.refusal import Refusal
@@ -77,8 +78,8 @@ async def _go_on(edit: TrackerEdit, answer: AnswerOffer, sequel: Sequel) -> Acco
     if not (edit.offer or any(isinstance(event, Abandoned) for event in account.events)):
         if isinstance(decision, HordeTurn):
             edit.rule(EndTurn())
-        elif sequel.ends_turn:
-            edit.rule(EndTurn(if_spent=True))
+        elif isinstance(decision, LandHeld):
+            account.events += await land_held(edit, sequel)
     return account
 
 

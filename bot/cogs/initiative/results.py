@@ -29,6 +29,7 @@ from rules.kit.maneuvering import maneuver_blow
 from rules.names import name_key
 from rules.refusal import Refusal
 from rules.rulebooks.sheet import MAX_NUMBER
+from rules.rulebooks.working import WorkingStep
 from rules.typed_numbers import whole_number
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
@@ -203,12 +204,23 @@ async def _as_answered(edit: TrackerEdit, result: ActionResult, how: str) -> Act
 
 
 async def _apply(edit: TrackerEdit, result: ActionResult) -> list[FightEvent]:
-    events, spending, revision = [], result.spending, edit.tracker.revision
-    sequel = Sequel(bool(spending and spending.ends_turn and spending.turn_revision == revision))
-    for held in result.held:
+    spending, revision = result.spending, edit.tracker.revision
+    ends_turn = bool(spending and spending.ends_turn and spending.turn_revision == revision)
+    return await land_held(edit, Sequel(ends_turn, held=result.held), result.working)
+
+
+async def land_held(
+    edit: TrackerEdit, sequel: Sequel, working: tuple[WorkingStep, ...] = ()
+) -> list[FightEvent]:
+    """Land a sequel's blows in turn. Those after one that comes to an offer wait with it."""
+    events: list[FightEvent] = []
+    for landed, held in enumerate(sequel.held, 1):
         await edit.stored.find(edit.session, held.actor, edit.dice)
         if target := await _found(edit.cast, held.target):
-            events += edit.play(decisions.LandHeld(held, target, result.working), sequel)
+            rest = replace(sequel, held=sequel.held[landed:])
+            events += edit.play(decisions.LandHeld(held, target, working), rest)
+        if edit.offer:
+            break
     if sequel.ends_turn and edit.tracker.question is None:
         edit.rule(decisions.EndTurn(if_spent=True))
     return events

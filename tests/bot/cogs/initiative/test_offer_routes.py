@@ -68,6 +68,24 @@ async def test_applying_a_result_can_come_to_an_offer_of_its_own(table, targets)
     assert ("53/59 HP" in board_text(table)) == ("Ogre" in targets)
 
 
+async def test_each_target_of_a_confirmed_result_gets_their_own_offer(table):
+    await table.change_setting("Initiative", "Confirm results", "On")
+    await d20_fight(table, "HP 30, DEX 16\nBlast: harm, damage 6, area")
+    sheet = "HP 20, DEX 2, Wind 1/1\nRally: heal, amount 4, when I am harmed, costs 1 Wind"
+    targets = {"Bo": table.bob, "Cy": table.spectator}
+    for name, person in targets.items():
+        await write_sheet(person, name, sheet)
+        await person.run("initiative join")
+    await table.alice.pick(board(table), *targets, menu="Target")
+    await table.gm.press((await table.alice.press(board(table), "Blast")).messages[0], "Apply")
+    for name, person in targets.items():
+        assert acting(table) == "Quill"
+        await table.restart()
+        await person.press(last(table), "Rally")
+        assert f"{name} · 18/20 HP" in board_text(table)
+    assert acting(table) == "Ogre"
+
+
 @pytest.fixture
 async def zara(table):
     await table.gm.run("game rulebook", name="percentile")
