@@ -358,6 +358,8 @@ class ActionReader:
         changes["tags"] = tuple(dict.fromkeys((*action.tags, *own.tags)))
         kept = {name: text for name, text in action.counts.items() if name not in changes}
         changes["counts"] = kept | own.counts
+        if own.values or own.gives or own.trigger:
+            changes["wording"] = ""  # It would have the entry's numbers.
         changes["at_will"] = bool(action.at_will or own.at_will or own.costs)
         return replace(action, **changes)
 

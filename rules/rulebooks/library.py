@@ -18,7 +18,7 @@ from rules.rulebooks.model import Rulebook, nearest
 from rules.rulebooks.sheet import MAX_LABEL, MAX_NUMBER, Action, Sheet, Track, look_up
 
 _TAKEN = re.compile(r"(.+?)(?: (\+?[0-9]{1,3}))?(?: \((.+)\))?")
-_LINE = re.compile(r"(notes|has) ?: ?(.+)", re.I)
+_LINE = re.compile(r"(notes|has|says) ?: ?(.+)", re.I)
 _TRACK = re.compile(r"(\w+) (\(.+\)|[0-9]+) ((?:per|recharge) .+)", re.I)
 
 
@@ -119,10 +119,14 @@ def _parts_of(book: Rulebook, typed: str) -> tuple[str, str, str]:
 
 def _read(book: Rulebook, name: str, text: str) -> LibraryEntry:
     """A line with no name of its own is the action that the entry is named for."""
-    reader, actions, conditions, notes = ActionReader(book), [], list[str](), []
+    reader, actions, conditions, notes = ActionReader(book), list[Action](), list[str](), []
     for line in filter(None, map(str.strip, text.splitlines())):
         if (listing := _LINE.fullmatch(line)) and listing[1].lower() == "notes":
             notes.append(listing[2])
+        elif listing and listing[1].lower() == "says":
+            if not actions:
+                raise Refusal("“Says:” goes under the action that it puts into words.")
+            actions[-1] = replace(actions[-1], wording=listing[2])
         elif listing:
             conditions += [_condition(book, part) for part in split_commas(listing[2])]
         elif track := _TRACK.fullmatch(line):

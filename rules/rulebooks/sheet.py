@@ -145,6 +145,8 @@ class Action:
     """Whether it costs as much as it heals."""
     note: str = ""
     """What it leaves to the GM."""
+    wording: str = ""
+    """What a card says of it, where its formulas would not say that plainly."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -134,7 +134,7 @@ def library_lines(who: Combatant) -> list[str]:
 
 def _action_line(action: Action, sheet: Sheet, book: Rulebook) -> str:
     """A trigger's note is here, since any other action's is told when it is used."""
-    words = describe_action(_with_half(action, book), sheet)
+    words = action.wording or describe_action(_with_half(action, book), sheet)
     note = f" 📝 {plain(action.note)}" if action.note and action.trigger else ""
     return f"{'⚙️' if action.trigger else '⚔️'} {bold(action.name)} {plain(words)}{note}"
 

@@ -14,7 +14,10 @@ from rules.combat.engine import decide
 from rules.combat.events import Resolved, RuleFailed
 from rules.combat.novices import preferences
 from rules.names import name_key
+from rules.rulebooks.action_text import describe_action
+from rules.rulebooks.characters import worked_out
 from rules.rulebooks.checking import check_entry, check_rulebook
+from rules.rulebooks.compiled import build_of
 from rules.rulebooks.library import entry_of
 from rules.rulebooks.sheet import MAX_SLOT, condition_key, stat_key
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
@@ -172,6 +175,21 @@ def test_the_manual_gives_each_spells_level():
     assert stated == {
         name: f"Level {level}" if level else "Cantrips" for name, level in levels.items()
     }
+
+
+def test_a_card_can_say_what_each_action_does_without_a_formula():
+    for name in (name for name in NAMES if name_key(name) not in BROUGHT):
+        sheet = read_sheets(f"Level 5\nHas: {name}", D20, "Ada")[0]
+        build = build_of(D20, sheet)
+        for action in (move.action for move in (*build.moves, *build.triggers)):
+            words = action.wording or describe_action(worked_out(D20, action, build.sheet))
+            assert not re.search(r"this\.|target\.\w|pick\(", words), words
+
+
+def test_an_entrys_wording_is_dropped_with_its_numbers():
+    [usual], [changed] = (actions_of(f"Magic Missile{words}") for words in ("", " (damage 9)"))
+    assert "1d4 + 1" in usual.wording
+    assert changed.wording == ""
 
 
 def test_the_manuals_sheets_can_be_read():
