@@ -33,13 +33,13 @@ def draw_sides(sides: Mapping[str, Sequence[CombatantView]]) -> Picture:
 def _rows(members: Sequence[CombatantView]) -> list[list[CombatantView]]:
     """Copies of one creature share a row. The fallen come last."""
     rows: dict[str, list[CombatantView]] = {}
-    for line in sorted(members, key=lambda it: it.down):
+    for line in sorted(members, key=lambda line: not line.is_standing):
         rows.setdefault(line.label if line.owner_id else line.kind, []).append(line)
     return list(rows.values())
 
 
 def _standing(members: Sequence[CombatantView]) -> str:
-    return f"{sum(not it.down for it in members)} of {len(members)}"
+    return f"{sum(line.is_standing for line in members)} of {len(members)}"
 
 
 def _draw_row(
@@ -63,8 +63,8 @@ def _draw_row(
     step = (width + gap) / len(copies)
     for place, line in enumerate(copies):
         canvas.box(x + place * step, y + 16, step - gap, 5, palette.TRACK, gap)
-        if (line.hp or line.looks) and not line.down:
+        if (line.hp or line.looks) and line.is_standing:
             share = min(line.hp[0] / max(line.hp[1], 1), 1) if line.hp else _SHARES[line.looks]
             canvas.box(x + place * step, y + 16, (step - gap) * share, 5, colour, gap)
-        elif not line.down:  # A hairline, since a full bar would say that they are unhurt.
+        elif line.is_standing:  # A hairline, since a full bar would say that they are unhurt.
             canvas.box(x + place * step, y + 18, step - gap, 1, colour)

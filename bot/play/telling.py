@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
+from itertools import groupby
 
 from bot.core.text import bold, clip, counted, listed, plain, subtext
 from rules.combat import events as happened
@@ -14,9 +15,10 @@ from rules.combat.state import Combatant
 from rules.kit.armoury import Discharged, EyesTested, SuitRuined
 from rules.kit.gear import EYES, Carried
 from rules.kit.percentile import Check
-from rules.rulebooks.sheet import Condition, Track
+from rules.rulebooks.sheet import ROUNDS_A_MINUTE, ROUNDS_AN_HOUR, Condition, Track
 from rules.rulebooks.working import WorkingStep
 
+_RULE_OF = re.compile(r"^⚙️ (\*\*.+?\*\*): ")
 _MARKS = {"miss": "▫️", "hit": "💥", "critical": "🌟"}
 _OF_A_LANDING = (
     happened.Withheld,
@@ -75,6 +77,7 @@ def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
             reminders += whole
         elif paragraph[0].secret or table.withheld:
             telling.for_gm += whole
+    telling.table, telling.whole = _folded(telling.table), _folded(telling.whole)
     telling.for_gm += reminders  # Last, as they can be looked up if there is no room for them.
     if unseen:
         telling.for_gm.insert(0, f"👁️ Hidden, and due to act before this turn: {listed(unseen)}.")
@@ -86,6 +89,17 @@ def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
     telling.table += _notes(result for result in results if not result.secret)
     telling.whole += _notes(results)
     return telling
+
+
+def _folded(lines: list[str]) -> list[str]:
+    """Tell once an automatic rule that came out the same for several in a row, as morale can."""
+    folded = []
+    for rest, alike in groupby(lines, lambda line: _RULE_OF.sub("", line)):
+        run = list(alike)
+        names = [found[1] for line in run if (found := _RULE_OF.match(line))]
+        is_shared = len(set(names)) == len(run) > 1
+        folded += [f"⚙️ {listed(names)}: {rest}"] if is_shared else run
+    return folded
 
 
 def _notes(results: Iterable[Resolved]) -> list[str]:
@@ -200,7 +214,8 @@ def _lines(paragraph: list[FightEvent], reader: _Reader) -> list[str]:
         return [" · ".join([f"✏️ Amended: {name}", *parts])]
     if isinstance(first, happened.Rested):
         return [f"{name}: {', '.join(parts) or 'rested'}"]
-    return [f"{name}: {' · '.join(parts)}"] if parts else []
+    start = "" if isinstance(first, happened.Fell | happened.Rose) else f"{name}: "
+    return [f"{start}{' · '.join(parts)}"] if parts else []
 
 
 def _result(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list[str]:
@@ -319,10 +334,17 @@ def _length(condition: Condition, counted_by: Combatant | None) -> str:
             else f"for {condition.rounds} rounds, to {turn}"
         )
     elif condition.rounds:
-        words.append(f"for {counted(condition.rounds, 'round')}")
+        words.append(f"for {_span(condition.rounds, condition.in_minutes)}")
     if condition.save:
         words.append("until saved")
     return f" {' or '.join(words)}".rstrip()
+
+
+def _span(rounds: int, in_minutes: bool) -> str:
+    for unit, length in (("hour", ROUNDS_AN_HOUR), ("minute", ROUNDS_A_MINUTE)):
+        if in_minutes and not rounds % length:
+            return counted(rounds // length, unit)
+    return counted(rounds, "round")
 
 
 @singledispatch

@@ -77,6 +77,12 @@ def _check_targets(actor: Combatant, move: Move, targets: Sequence[Combatant]) -
         if move.is_hostile and legal.is_spared(actor, target):
             cause = actor.profile.spares_giver[0]
             raise Refusal(f"{actor.name} is {cause}, and cannot harm {target.name}.")
+    if (
+        move.action.revives
+        and actor.profile.book.dead
+        and not any(target.is_dead for target in targets)
+    ):
+        raise Refusal(f"{move.name} is for the dead, and {targets[0].name} is not dead.")
     if move.heals and not move.action.revives and all(target.is_dead for target in targets):
         raise Refusal(f"{targets[0].name} is dead, and {move.name} cannot help.")
 

@@ -39,6 +39,8 @@ class Blow:
     revives: bool = False
     name: str = field(default="", compare=False)
     """That of its action, if someone may want to amend it."""
+    described: tuple[tuple[str, int], ...] = ()
+    """What the target's triggers on harm ask about its action, such as `ranged`."""
     follow_up_share: tuple[int, int] = (1, 1)
     """The fraction of its follow-up's harm that an amendment has left."""
 

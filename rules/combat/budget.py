@@ -29,6 +29,8 @@ def require_costs(actor: Combatant, move: Move) -> None:
             raise Refusal(f"{move.name} has not recharged.")
         if when == NEVER_REFILLED and name == uses_track(move.name):
             raise Refusal(f"{move.name} has no uses left.")
+        if when == "turn" and track and track.maximum == 1:
+            raise Refusal(f"{move.name} can be used once a turn, and has been.")
         if name == uses_track(move.name) and when:
             raise Refusal(f"{move.name} has no uses left. {actor.name} gets them back each {when}.")
         left, cost = track.current if track else 0, move.action.costs[name]
@@ -42,13 +44,13 @@ def after_paying(
     profile: Profile, paid: Spent, made: Spent, move: Move
 ) -> tuple[Spent, Spent, bool]:
     """Return a turn's `paid` and `made` after one more action, and whether it was within them."""
-    build, longer = profile.build, (*made, move.name)
+    build, longer = profile.build, (*made, move.part)
     if made and (going_on := [routine for routine in build.routines if _fits(longer, routine)]):
         return paid, longer if any(len(each) > len(longer) for each in going_on) else (), True
-    starts_routine = any(_fits((move.name,), routine) for routine in build.routines)
+    starts_routine = any(_fits((move.part,), routine) for routine in build.routines)
     spent = Counter(paid := tuple(sorted(paid + move.budget)))
     is_within = all(spent[name] <= profile.budget[name] for name in move.budget)
-    return paid, (move.name,) if starts_routine else made, is_within
+    return paid, (move.part,) if starts_routine else made, is_within
 
 
 @lru_cache(maxsize=4096)
@@ -115,11 +117,11 @@ def _lacking(actor: Combatant, move: Move) -> str | None:
 
 
 def _fits(names: Spent, routine: Moves) -> bool:
-    return Counter(names) <= Counter(move.name for move in routine)
+    return Counter(names) <= Counter(move.part for move in routine)
 
 
 def _rest_of(routine: Moves, made: Spent) -> Moves:
     rest = list(routine)
     for name in made:
-        rest.remove(next(move for move in rest if move.name == name))
+        rest.remove(next(move for move in rest if move.part == name))
     return tuple(rest)

@@ -19,7 +19,15 @@ from rules.encounters.game_time import Span
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.model import CONCENTRATING
-from rules.rulebooks.sheet import MAX_ROUNDS, Condition, Gives, Track, condition_key
+from rules.rulebooks.sheet import (
+    MAX_ROUNDS,
+    ROUNDS_A_MINUTE,
+    ROUNDS_AN_HOUR,
+    Condition,
+    Gives,
+    Track,
+    condition_key,
+)
 
 MAX_CONDITIONS = 20
 MAX_SOURCES = 100
@@ -50,8 +58,10 @@ def as_given(
     condition = replace(fight.book.read_condition(gives.condition), source=source)
     if gives.length:
         amount = max(parse(gives.length).total(dice), 1)
-        rounds = min(fight.game_time.length(Span(amount, gives.unit)), 1000 * MAX_ROUNDS)
-        return timed(fight, bearer, condition, rounds)
+        day = ROUNDS_AN_HOUR * fight.game_time.hours_a_day
+        unit = {"round": 1, "minute": ROUNDS_A_MINUTE, "hour": ROUNDS_AN_HOUR, "day": day}
+        condition = replace(condition, in_minutes=gives.unit != "round")
+        return timed(fight, bearer, condition, min(amount * unit[gives.unit], 1000 * MAX_ROUNDS))
     if gives.until == "this turn":
         turn = fight.tracker.turn
         whose = turn.number if turn and bearer.number else None
@@ -87,12 +97,16 @@ def origin(held: Condition) -> Hashable:
     return name, held.value, held.source, held.whose, held.at_start, repr(held.save), held.bond
 
 
+def immunities_against(fight: Fight, condition: Condition) -> tuple[str, ...]:
+    """Return the conditions to which an immunity stops this one."""
+    rule = fight.book.condition_rule(condition.name)
+    return condition.name, *(rule.stopped_by if rule else ())
+
+
 def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
     """Add a condition, or renew it, which never shortens it. The caller settles the bearer."""
     rule = fight.book.condition_rule(condition.name)
-    if any(
-        map(bearer.profile.defences.stops, (condition.name, *(rule.stopped_by if rule else ())))
-    ):
+    if any(map(bearer.profile.defences.stops, immunities_against(fight, condition))):
         fight.emit(ConditionStopped(bearer, condition.name))
         return
     if condition.rounds and condition.last_round is None:
@@ -211,6 +225,21 @@ def overdue(fight: Fight, bearer: Combatant) -> list[Condition]:
     return [held for held, left in lengths if left is not None and left <= 0]
 
 
+def use_up_minutes(fight: Fight, rounds: int) -> None:
+    """Have a turn or more of the game's clock count as its minutes, whatever its rounds are."""
+    game_time = fight.game_time
+    more = rounds * ROUNDS_AN_HOUR // game_time.length(Span(1, "hour")) - rounds
+    for bearer in list(fight.timed) if more and rounds >= game_time.rounds_a_turn else ():
+        if any(held.in_minutes for held in bearer.conditions):
+            with fight.journalled(bearer):
+                bearer.conditions = tuple(
+                    replace(held, last_round=held.last_round - more)
+                    if held.in_minutes and held.last_round is not None
+                    else held
+                    for held in bearer.conditions
+                )
+
+
 def end_overdue(fight: Fight) -> None:
     for bearer in list(fight.timed):
         end(fight, bearer, overdue(fight, bearer), "ran out")
@@ -254,10 +283,12 @@ def _take_off(
             fight.emit(ConditionEnded(bearer, name, how))
     for held in ending:
         if held.bond:
-            _loosen(fight, held, how)
+            _loosen(fight, bearer, held, how)
 
 
-def _loosen(fight: Fight, ended: Condition, how: Literal["cleared", "ran out"] | None) -> None:
+def _loosen(
+    fight: Fight, loser: Combatant, ended: Condition, how: Literal["cleared", "ran out"] | None
+) -> None:
     """Concentration takes all that it kept with it, and ends when it has no foe left to hold."""
     tied = {
         bearer: [held for held in bearer.conditions if held.bond == ended.bond]
@@ -265,8 +296,9 @@ def _loosen(fight: Fight, ended: Condition, how: Literal["cleared", "ran out"] |
     }
     if ended.name == CONCENTRATING.name:
         fight.broken_bonds.add(ended.bond)
-        for entry in fight.open_entries.values():
-            entry.spread = True
+        if not loser.number:  # What it kept up may be on someone who has not been met.
+            for entry in fight.open_entries.values():
+                entry.spread = True
     else:
         rule = fight.book.condition_rule(ended.name)
         is_last = all(held.name == CONCENTRATING.name for each in tied.values() for held in each)

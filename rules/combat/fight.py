@@ -53,7 +53,7 @@ class Fight:
         self.timed: dict[Combatant, None] = {}
         """Those among them who have one with a length."""
         self.watchers: dict[Combatant, None] = {}
-        """Those who have a trigger for the end of another's turn."""
+        """Those who have a trigger for the end of another's turn, or uses that it brings back."""
         self.mourners: dict[Combatant, None] = {}
         """Those who have a trigger for an ally's going down, or for morale."""
         self.chain: list[tuple[Combatant, Move]] = []
@@ -62,6 +62,8 @@ class Fight:
         self.open_entries: dict[Combatant, JournalEntry] = {}
         self.common_faces: dict[tuple[str, Move], list[tuple[int, int]]] | None = None
         """During a moment that comes to many: what each kind of creature has rolled together."""
+        self.losses: list[tuple[Combatant, list[JournalEntry]]] | None = None
+        """While several blows land at once: who has fallen, with the entries that were open."""
         self.postponed: Decision | None = None
         """The decision that the tracker's question holds up."""
         self.may_ask = False
@@ -119,7 +121,7 @@ class Fight:
         for index, belongs in (
             (self.afflicted, held),
             (self.timed, is_timed),
-            (self.watchers, "other turn ends" in profile.triggers),
+            (self.watchers, "other turn ends" in profile.triggers or profile.once_a_turn),
             (self.mourners, profile.mourns),
         ):
             if belongs:

@@ -116,6 +116,8 @@ class Judgement:
         is_guard = targets == [owner] and not move.kind.name
         if not (is_turning or is_guard or self.joins(move, targets)):
             return offered(move)
+        if self._is_victim(owner) and self._is_idle_save():
+            return None
         for high in (True, False):
             trial = self._trial(owner, move, targets, dice := _ExtremeDice(high=high))
             if trial[0] > self.worth_to(owner):
@@ -123,6 +125,17 @@ class Judgement:
             if not dice.count:
                 break
         return None
+
+    def _is_idle_save(self) -> bool:
+        """Return whether the target is immune to all that failing its save would do."""
+        blow, stops = self.rolled.blow, self.swing.target.profile.defences.stops
+        gives = tuple(
+            held
+            for held in blow.gives
+            if not any(map(stops, conditions.immunities_against(self._fight, held)))
+        )
+        does_nothing = not (self.result.harm or replace(blow, gives=gives).does_more_than_harm)
+        return bool(blow.amount or blow.gives) and does_nothing
 
     def _trial(
         self, owner: Combatant, move: Move, targets: list[Combatant], dice: Dice

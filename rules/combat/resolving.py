@@ -1,10 +1,11 @@
 """Carries an action through: its rolls, landings and follow-up, and the triggers it sets off."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from rules.combat import asking, budget, conditions, gathering, triggers
-from rules.combat.blows import Blow, HeldBlow, RememberedDice, scaled
+from rules.combat.blows import Blow, HeldBlow, JournalEntry, RememberedDice, scaled
 from rules.combat.decisions import Act
 from rules.combat.events import (
     Answered,
@@ -166,7 +167,7 @@ def play_out(fight: Fight, actor: Combatant | None, target: Combatant, blow: Blo
     has_fallen, facts = target.is_down and not was_down, NO_FACTS
     if by_type is not None:
         facts = {f"{stat_key(name)}_harm": amount for name, amount in by_type.items()}
-        facts |= dict.fromkeys(map(stat_key, blow.tags), 1)
+        facts |= dict(blow.described) | dict.fromkeys(map(stat_key, blow.tags), 1)
         facts |= {"harm": taken, "excess": excess, "attack": blow.is_attack}
         lost = points.current - target.points.current if points and target.points else 0
         facts |= {"critical": blow.grade == "critical", "lost": lost}
@@ -185,12 +186,13 @@ def land_gathered(fight: Fight) -> None:
     """Land the highest of the attacks that were made together, on each of their targets."""
     tracker = fight.tracker
     blows, tracker.gathering = tracker.gathering.blows if tracker.gathering else {}, None
-    for held in blows.values():
-        if target := fight.find(held.target):
-            actor = fight.find(held.actor)
-            if fight.recording:
-                fight.emit(Answered(target, actor, is_highest=True))
-            deliver(fight, actor, target, held.blow, fight.plugins)
+    with _at_once(fight):
+        for held in blows.values():
+            if target := fight.find(held.target):
+                actor = fight.find(held.actor)
+                if fight.recording:
+                    fight.emit(Answered(target, actor, is_highest=True))
+                deliver(fight, actor, target, held.blow, fight.plugins)
 
 
 def fire(
@@ -385,15 +387,24 @@ def _use_up(fight: Fight, bearer: Combatant, end: ConditionEnd) -> None:
 
 def _land_all(fight: Fight, results: list[Rolled], act: Act | None) -> None:
     plugins = fight.plugins + act.plugins if act else None
-    if len(results) > 1:
-        _number_reports(results)
-    for rolled in results:
-        _land_one(fight, rolled, act, plugins)
-        for sequel in rolled.sequels:
-            if not sequel.target.is_down:
-                _land_one(fight, sequel, act, None)
-        if rolled.own_changes and rolled.target is not rolled.actor:
-            _pay(fight, rolled.actor, {name: -amount for name, amount in rolled.own_changes})
+    if len(results) == 1:
+        _land_with_sequels(fight, results[0], act, plugins)
+        return
+    _number_reports(results)
+    with _at_once(fight):
+        for rolled in results:
+            _land_with_sequels(fight, rolled, act, plugins)
+
+
+def _land_with_sequels(
+    fight: Fight, rolled: Rolled, act: Act | None, plugins: Sequence[Plugin] | None
+) -> None:
+    _land_one(fight, rolled, act, plugins)
+    for sequel in rolled.sequels:
+        if not sequel.target.is_down:
+            _land_one(fight, sequel, act, None)
+    if rolled.own_changes and rolled.target is not rolled.actor:
+        _pay(fight, rolled.actor, {name: -amount for name, amount in rolled.own_changes})
 
 
 def _number_reports(results: list[Rolled]) -> None:
@@ -446,7 +457,35 @@ def _go_down(
     for ally in allies if fallen.number else ():
         if ally is not fallen:
             fire(fight, ally, "ally goes down", fallen)
-    if fallen.number and allies and _wavers(fight, fallen.team):
+    if fallen.number and allies:
+        loss = fallen, list(fight.open_entries.values())
+        if fight.losses is None:
+            _check_morale(fight, [loss])
+        else:
+            fight.losses.append(loss)
+
+
+@contextmanager
+def _at_once(fight: Fight) -> Iterator[None]:
+    """Land the block's blows together, so that morale is checked only after the last."""
+    if fight.losses is not None:
+        yield
+        return
+    losses = fight.losses = []
+    try:
+        yield
+    finally:
+        fight.losses = None
+    _check_morale(fight, losses)
+
+
+def _check_morale(fight: Fight, losses: list[tuple[Combatant, list[JournalEntry]]]) -> None:
+    for team, fallen in {fallen.team: fallen for fallen, _ in losses}.items():
+        if not _wavers(fight, team):
+            continue
+        for entry in (entry for who, entries in losses if who.team == team for entry in entries):
+            entry.spread = True
+        allies = [each for each in fight.mourners if each.team == team and each.number]
         outer, fight.common_faces = fight.common_faces, {}
         try:
             for ally in sorted(allies, key=lambda each: each.number):
@@ -462,6 +501,4 @@ def _wavers(fight: Fight, team: str) -> bool:
     if stage <= record.wavered:
         return False
     fight.tracker.sides = {**fight.tracker.sides, team: replace(record, wavered=stage)}
-    for entry in fight.open_entries.values():
-        entry.spread = True
     return True

@@ -7,6 +7,7 @@ from rules.combat.decisions import TakeRest
 from rules.combat.events import Rested, RestMissed
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
+from rules.combat.turns import lie_down_for
 from rules.refusal import Refusal
 from rules.rulebooks.characters import rested, value_of_formula
 from rules.rulebooks.sheet import Track, stat_key
@@ -18,6 +19,7 @@ def take_rest(fight: Fight, decision: TakeRest) -> None:
     who, rest = decision.who, decision.rest
     if who.number and fight.tracker.begun:
         raise Refusal(f"{who.name} is in a fight, and cannot rest until it is over.")
+    lie_down_for(fight, who, fight.game_time.length(rest.length))
     if who.is_dead or (rest.needs and not who.profile.holds(rest.needs, who.tracks)):
         fight.emit(RestMissed(who))
         return
@@ -48,8 +50,9 @@ def _spend(fight: Fight, who: Combatant, decision: TakeRest) -> tuple[int, ...]:
     pool, points, rolls = who.tracks[name], who.tracks[first], list[int]()
     most = pool.current if decision.most_spent is None else min(decision.most_spent, pool.current)
     sheet = replace(who.profile.sheet, tracks=dict(who.tracks))
-    while len(rolls) < min(most, _MOST_SPENT) and points.current + sum(rolls) < points.maximum:
+    full = who.profile.stat(f"{first}_max", who.tracks)
+    while len(rolls) < min(most, _MOST_SPENT) and points.current + sum(rolls) < full:
         rolls.append(max(value_of_formula(fight.book, sheet, formula, fight.dice), 0))
     who.tracks[name] = Track(pool.current - len(rolls), pool.maximum)
-    who.tracks[first] = Track(min(points.current + sum(rolls), points.maximum), points.maximum)
+    who.tracks[first] = Track(min(points.current + sum(rolls), full), points.maximum)
     return tuple(rolls)

@@ -97,6 +97,8 @@ def _with_blow(
         blow.harm += ((int(share.roll(roller)), share.name),)
     if result.grade != "miss":
         blow.is_attack, blow.follow_up = move.is_attack, move.action.follow_up
+    if (words := target.profile.harm_words) and blow.harm:
+        blow.described = tuple((word, matchup.described(word, roller)) for word in words)
     rolled = Rolled(actor, move, target, blow, result.outcome, matchup, roller, result.is_nothing)
     if not result.only_harms or move.does_more:
         _roll_the_rest(fight, result, rolled)

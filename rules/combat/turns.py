@@ -120,9 +120,8 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn ends")
     turn.ended = True
-    if fight.watchers and combatant in fight.watchers and combatant.is_standing:
-        for name in _spent_between_turns(combatant):
-            fill_track(fight, combatant, name)
+    if fight.watchers:
+        _refill_as_turn_ends(fight, combatant)
     if combatant.conditions and (combatant.is_standing or combatant.owner_user_id):
         for held in [held for held in combatant.conditions if held.save]:
             _repeat_save(fight, combatant, held)
@@ -162,10 +161,7 @@ def fire_for_all(fight: Fight, moment: TriggerMoment) -> None:
 def pass_time(fight: Fight, decision: PassTime) -> None:
     """Move the clock on outside the order. Each round brings its repeated saves and death saves."""
     for bearer in list(fight.afflicted):
-        for _ in range(min(decision.rounds, _MOST_SAVES_AT_ONCE)):
-            if not bearer.is_down or "turn starts" not in bearer.profile.triggers:
-                break
-            fire_unattended(fight, bearer, "turn starts")
+        lie_down_for(fight, bearer, decision.rounds)
         if decision.rounds > 1 and not (bearer.number and fight.tracker.begun):
             conditions.end_with_fight(fight, bearer)
         for held in [held for held in bearer.conditions if held.save]:
@@ -175,7 +171,16 @@ def pass_time(fight: Fight, decision: PassTime) -> None:
                 if _repeat_save(fight, bearer, held, telling_failure=tried == tries):
                     break
     fight.clock += decision.rounds
+    conditions.use_up_minutes(fight, decision.rounds)
     conditions.end_overdue(fight)
+
+
+def lie_down_for(fight: Fight, who: Combatant, rounds: int) -> None:
+    """Give someone who is down the start of a turn, such as a death save, for each round."""
+    for _ in range(min(rounds, _MOST_SAVES_AT_ONCE)):
+        if not who.is_down or "turn starts" not in who.profile.triggers:
+            break
+        fire_unattended(fight, who, "turn starts")
 
 
 def fill_track(fight: Fight, combatant: Combatant, name: str) -> None:
@@ -242,6 +247,15 @@ def _remind(fight: Fight, combatant: Combatant) -> None:
     others = (tracker.combatants[turn.number] for turn in earlier)
     if not any(other.is_copy_of(combatant) and other.is_standing for other in others):
         fight.emit(Reminded(combatant, combatant.profile.build.sheet.reminders, secret=True))
+
+
+def _refill_as_turn_ends(fight: Fight, owner: Combatant) -> None:
+    for watcher in list(fight.watchers):
+        for name in watcher.profile.once_a_turn:
+            fill_track(fight, watcher, name)
+    if owner in fight.watchers and owner.is_standing:
+        for name in _spent_between_turns(owner):
+            fill_track(fight, owner, name)
 
 
 def _spent_between_turns(combatant: Combatant) -> list[str]:

@@ -39,6 +39,12 @@ class CombatantView:
     recharging: tuple[str, ...] = ()
     """The actions that are waiting to recharge."""
     card: str = ""
+    gone: bool = False
+    """Whether they have left the fight without going down."""
+
+    @property
+    def is_standing(self) -> bool:
+        return not (self.down or self.gone)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +109,7 @@ def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) 
         dead=bool(secrets or combatant.owner_user_id) and combatant.is_dead,
         recharging=_recharging(combatant) if secrets or not combatant.is_secret else (),
         card=DECK[turn.rolled - 1] if turn and tracker.mode == CARDS else "",
+        gone=combatant.profile.is_gone,
     )
 
 

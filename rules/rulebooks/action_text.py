@@ -20,6 +20,7 @@ from rules.rulebooks.sheet import (
     NEVER_REFILLED,
     PARTLY_REFILLED,
     ROLL_MOMENTS,
+    ROUNDS_A_MINUTE,
     Action,
     Gives,
     Sheet,
@@ -38,7 +39,6 @@ from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
 
 MAX_TARGETS = 50
-ROUNDS_A_MINUTE = 10
 
 _UNTIL: dict[Until, str] = {
     "my start": "the start of my next turn",
@@ -132,7 +132,7 @@ def split_commas(line: str) -> list[str]:
 
 def uses_track(action_name: str) -> str:
     """Return the name of the track that counts an action's own uses."""
-    words = re.findall(r"[^\W\d]\w*|\d+", action_name[: MAX_LABEL - 10])
+    words = re.findall(r"[^\W\d]\w*|\d+", re.sub("['’]", "", action_name[: MAX_LABEL - 10]))
     name = "_".join([*words, "uses"])
     return name if is_name(name) else f"uses_{name}"
 
@@ -192,14 +192,14 @@ def read_gives(text: str, known: Container[str] = ()) -> Gives:
 
 
 def _lasting(gives: Gives, length: str, unit: str) -> Gives:
+    """One minute is counted in rounds, as it is nearly always spent in a fight."""
     if length.isdecimal():
-        number = whole_number(length, f"the {unit}s", (1, MAX_ROUNDS))
-        length = str(number * (ROUNDS_A_MINUTE if unit == "minute" else 1))
+        length = str(whole_number(length, f"the {unit}s", (1, MAX_ROUNDS)))
     elif names_in(parse_formula(length)):
         raise Refusal("A length is a number or dice, as in “for 1d4 rounds”.")
-    elif unit == "minute":
-        length = f"({length})*{ROUNDS_A_MINUTE}"
-    return replace(gives, length=length, unit=cast(TimeUnit, unit.replace("minute", "round")))
+    if (length, unit) == ("1", "minute"):
+        length, unit = str(ROUNDS_A_MINUTE), "round"
+    return replace(gives, length=length, unit=cast(TimeUnit, unit))
 
 
 def describe_action(action: Action, sheet: Sheet | None = None) -> str:

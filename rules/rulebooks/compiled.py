@@ -26,6 +26,7 @@ from rules.rulebooks.library import entries_of, expanded
 from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
 from rules.rulebooks.model import (
     CHECK,
+    FACTS,
     LOSES_TURN,
     PLAYER,
     REGENERATES,
@@ -106,13 +107,15 @@ class Move:
             if name.of_moment
         }
         self.facts = frozenset(facts)
-        self.reads_facts = kind.reads_facts or bool(facts - {"value", "slot"})
+        self.reads_facts = bool(kind.facts or facts - {"value", "slot"})
         self.does_more = bool(action.gives or action.clears or action.revives)
         self.has_price = bool(action.costs or action.concentration or action.gains)
         """Whether using it does anything to its user."""
         self.sure_grade: Grade | None = "hit" if action.always_hits else None
         self.rule = (action.name, action.kind, action.carrier, trigger and trigger.test)
         """What it shares with itself as cast with another slot."""
+        self.part = action.counts.get("times", "") * (action.times > 1) or action.name
+        """What it counts as in a routine. Actions whose times are one formula can be mixed."""
         self.is_dart = False
         self.darts: tuple[Move, ...] = (self,)
         """It, and the further rolls that it makes for nothing."""
@@ -281,6 +284,18 @@ class Profile:
             if move.action.trigger and self._may_happen(move):
                 self.triggers.setdefault(move.action.trigger.moment, []).append(move)
         self.feels_harm = "harmed" in self.triggers or "goes down" in self.triggers
+        felt = (*self.triggers.get("harmed", ()), *self.triggers.get("goes down", ()))
+        words = {word for move in felt for word in move.facts | move.kind.facts}
+        self.harm_words = tuple(sorted(words & book.action_words - {*FACTS, "attack"}))
+        """What its triggers on harm ask about the action that dealt it."""
+        self.once_a_turn = tuple(
+            name
+            for moment in ROLL_MOMENTS
+            for move in self.triggers.get(moment, ())
+            for name in move.action.costs
+            if name.endswith("_uses") and look_up(sheet.refills, name) == "turn"
+        )
+        """The uses of triggers on a roll that come back with anyone's turn."""
         self.mourns = "ally goes down" in self.triggers or "morale" in self.triggers
         self.is_plain = self.triggers.keys().isdisjoint(ROLL_MOMENTS) and not self.ending_on
         """Whether its rolls land as they fall."""

@@ -100,7 +100,8 @@ class Kind:
     """Whether any of its formulas uses a stat of the target's."""
     rolls_apart: bool = False
     """Whether what it takes is rolled for each target of an area, and not once for all."""
-    reads_facts: bool = False
+    facts: frozenset[str] = frozenset()
+    """The words that its formulas have after `this.`."""
     is_attack: bool = False
     roller: Literal["actor", "target"] = "actor"
     together: bool = False
@@ -135,7 +136,7 @@ GIVING = Kind("", {}, {}, (Outcome("Done", "hit"),))
 
 def _built_in(name: str, outcome: Outcome, *, takes_amount: bool = False) -> Kind:
     takes = {"amount": Value("amount", parse_formula("0"))} if takes_amount else {}
-    return Kind(name, takes, {}, (outcome,), reads_facts=True, answers=True)
+    return Kind(name, takes, {}, (outcome,), facts=frozenset(["harm"]), answers=True)
 
 
 _AMOUNT = parse_formula("amount")

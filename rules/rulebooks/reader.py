@@ -447,7 +447,7 @@ class _Reader:
             uses=frozenset(word for word in ("modifier", "edge") if Name(word) in self._used),
             reads_target=any(used.of_target for used in self._used),
             rolls_apart=flag_in(table, "rolls_apart", place),
-            reads_facts=any(used.of_moment for used in self._used),
+            facts=frozenset(stat_key(used.typed) for used in self._used if used.of_moment),
             is_attack=flag_in(table, "attack", place, stat_key(name) == "attack"),
             roller=one_of(roller, ("actor", "target"), f"{place}.roller"),
             together=flag_in(table, "together", place),

@@ -25,9 +25,12 @@ MAX_ROUTINE_LENGTH = 20
 MAX_ROUNDS = 100_000
 MAX_TRAITS = 150
 MAX_SLOT = 9
+ROUNDS_A_MINUTE = 10
+ROUNDS_AN_HOUR = 60 * ROUNDS_A_MINUTE
+"""These two are a fight's. The game's clock can have longer rounds."""
 
 Until = Literal["", "my start", "my end", "their start", "their end", "this turn", "saved"]
-TimeUnit = Literal["round", "hour", "day"]
+TimeUnit = Literal["round", "minute", "hour", "day"]
 TriggerMoment = Literal[
     "fight starts",
     "fight ends",
@@ -171,6 +174,8 @@ class Condition:
     """The number of the combatant who gave it."""
     bond: str = ""
     """Shared with the concentration that keeps it up."""
+    in_minutes: bool = False
+    """Whether its length was minutes or more, which the game's turns and hours use up."""
 
     @property
     def label(self) -> str:

@@ -92,7 +92,7 @@ class Evening:
 
     def __init__(self, table, players):
         self.table, self.gm, self.players = table, table.gm, players
-        self.has_restarted, self.taken = False, set()
+        self.has_restarted, self.taken, self.spells = False, set(), None
 
     def line(self, name):
         lines = board(self.table).embeds[0].description.splitlines()
@@ -105,18 +105,23 @@ class Evening:
         asking = (each for each in self.table.spectator.history() if "No" in labels_of(each))
         return next(asking, None)
 
+    def panel(self):
+        return self.spells or board(self.table)
+
     def actions(self):
-        controls = [each.to_dict() for each in board(self.table).components[0].children]
+        controls = [each.to_dict() for each in self.panel().components[0].children]
         return [each["label"] for control in controls for each in control.get("options", [control])]
 
     async def use(self, person, label):
-        message = board(self.table)
+        message = self.panel()
         is_menu = "options" in controls_of(message)[0]
         answer = await (person.pick if is_menu else person.press)(message, label)
-        assert not answer.private, answer.text
+        assert self.spells or not answer.private, answer.text
+        self.spells = self.spells and answer.messages[0]
 
     async def aim(self, person, targets):
-        await person.pick(board(self.table), *targets, menu="Target")
+        answer = await person.pick(self.panel(), *targets, menu="Target")
+        self.spells = self.spells and answer.messages[0]
 
     async def step(self):
         if offer := self.offer():
@@ -124,6 +129,8 @@ class Evening:
             return
         name = acting(self.table)
         person = self.players.get(name, self.gm)
+        if "Spells (GM)" in self.actions():
+            self.spells = (await person.press(board(self.table), "Spells")).message
         for label, targets in self.plans(name):
             if found := [each for each in self.actions() if each.startswith(label)]:
                 is_spell = found[0].endswith("…")
@@ -134,6 +141,7 @@ class Evening:
                 break
         else:
             await person.press(board(self.table), "Next")
+        self.spells = None
         if not self.offer() and acting(self.table) != name:
             await self.lash_out()
 

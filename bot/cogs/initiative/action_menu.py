@@ -22,8 +22,9 @@ ACT: Action[[int, str]] = Action("initiative.act")
 ASK_SHOT: Action[[int, str]] = Action("initiative.ask_shot")
 PICK_SPELL: Action[[int, str]] = Action("initiative.pick_spell")
 TURN_PAGE: Action[[int, str]] = Action("initiative.action_page")
+SHOW_SPELLS: Action[[int, str]] = Action("initiative.spells")
 PICK_ACTION: Action[[int]] = Action("initiative.pick_action")
-DEEDS = {"": ACT, "gun": ASK_SHOT, "spell": PICK_SPELL, "page": TURN_PAGE}
+DEEDS = {"": ACT, "gun": ASK_SHOT, "spell": PICK_SPELL, "page": TURN_PAGE, "secret": SHOW_SPELLS}
 """What a pick in the menu does, by the word before its argument."""
 
 _CHANCES_SHOWN = 2 * ROW_LENGTH
@@ -52,7 +53,9 @@ def casting(stored: StoredFight, acts: list[Act]) -> list[Act]:
     return [act for act in acts if wanted and handle_of(family_of(act.moves)) == wanted]
 
 
-def action_row(stored: StoredFight, acts: list[Act], foes: list[Combatant]) -> Row:
+def action_row(
+    stored: StoredFight, acts: list[Act], foes: list[Combatant], *, has_secrets: bool
+) -> Row:
     """What everyone can do waits behind More…, so that a character's own actions stand out."""
     revision, page = stored.tracker.revision, (stored.tracker.aim or Aim()).page
     if ways := casting(stored, acts):
@@ -67,8 +70,10 @@ def action_row(stored: StoredFight, acts: list[Act], foes: list[Combatant]) -> R
         _family_entry(stored, ways, foes if place < _CHANCES_SHOWN else [])
         for place, ways in enumerate(families.values())
     ]
-    common = acts[0].actor.profile.build.common
-    own = sum(ways[0].moves[0] not in common for ways in families.values())
+    own = sum(act.moves[0] not in act.actor.profile.build.common for act, *_ in families.values())
+    if has_secrets:
+        entries.insert(own, _Entry("Spells (GM)", "secret", "", "primary"))
+        own += 1
     if not page and own < min(ROW_LENGTH, len(entries)):
         return _row(revision, [*entries[:own], _Entry("More…", "page", "1")], "")
     return _row(revision, _page_of(entries, page), "Act…")
@@ -109,7 +114,7 @@ def _style(move: Move) -> Style:
 def _hint(move: Move) -> str:
     action, words = move.action, []
     if action.level is not None:
-        words.append(f"level {action.level}" if action.level else "cantrip")
+        words.append(f"level {action.value}" if action.level else "cantrip")
     words += action.budget or ()
     words += ["concentration"] * action.concentration
     words += [f"{action.most_targets} targets"] * (action.most_targets > 1)

@@ -16,6 +16,7 @@ from bot.cogs.initiative.board_tokens import (
     text_if_tokenless,
 )
 from bot.cogs.initiative.gm_controls import gm_controls
+from bot.cogs.initiative.offers import offer
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.base import Bot, Interaction
 from bot.core.channels import is_deleted, post, post_or_fall_back, rewrite, start_thread
@@ -114,11 +115,11 @@ async def answer_with_account(interaction: Interaction, edit: TrackerEdit, accou
         # Its buttons find their game by the channel, which a direct message has not.
         await whisper(interaction, account if interaction.guild_id else replace(account, rows=()))
     if edit.is_public:
-        await _tell_table(interaction, edit, account)
+        await tell_table(interaction, edit, account)
     await follow(interaction, edit)
 
 
-async def _tell_table(interaction: Interaction, edit: TrackerEdit, reply: Reply) -> None:
+async def tell_table(interaction: Interaction, edit: TrackerEdit, reply: Reply) -> None:
     """From the GM's own channel, that is where the board is."""
     if edit.table_channel_id == here(interaction):
         await publish(interaction, edit.table_channel_id, reply)
@@ -158,8 +159,12 @@ async def follow(
 
 
 async def redraw(interaction: Interaction, edit: TrackerEdit) -> None:
-    """For a choice on the board, which changes only its controls."""
-    await update_controls(interaction, controls(edit.after, edit.stored))
+    """For a choice on the board, or among an NPC's spells, which changes only its controls."""
+    is_private = interaction.message and interaction.message.flags.ephemeral
+    rows = (
+        offer(edit.stored, in_private=True)[0] if is_private else controls(edit.after, edit.stored)
+    )
+    await update_controls(interaction, rows)
     await follow(interaction, edit)
 
 
@@ -276,17 +281,17 @@ def _in_messages(lines: list[str]) -> list[str]:
 
 
 async def _put_offer(
-    interaction: Interaction, edit: TrackerEdit, offer: Reply, *, is_secret: bool
+    interaction: Interaction, edit: TrackerEdit, question: Reply, *, is_secret: bool
 ) -> None:
     is_elsewhere = edit.table_channel_id != here(interaction)
     is_theirs_to_read = edit.viewer.is_gm if is_secret else not is_elsewhere
     if not (is_theirs_to_read or edit.is_receipt_given):
         await whisper(interaction, "⏳ That waits for the GM." if is_secret else WAITING)
     if is_secret:
-        await _tell_gm(interaction, edit, replace(offer, pings=()))
+        await _tell_gm(interaction, edit, replace(question, pings=()))
     else:
-        pings = [each for each in offer.pings if each != edit.viewer.user_id]
-        await _tell_table(interaction, edit, replace(offer, pings=pings))
+        pings = [each for each in question.pings if each != edit.viewer.user_id]
+        await tell_table(interaction, edit, replace(question, pings=pings))
 
 
 async def _tell_gm(interaction: Interaction, edit: TrackerEdit, reply: Reply) -> None:

@@ -1,9 +1,12 @@
 """What other tools do to the fight: an undo, and time that passes outside its rounds."""
 
-from bot.cogs.initiative.board import post_apart
+from bot.cogs.initiative.board import post_apart, tell_table
 from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.core.messages import Reply
+from bot.core.text import MESSAGE_LIMIT, fit_lines
 from bot.play.editing import Edit, undo_with
 from rules.combat.decisions import PassTime
+from rules.combat.events import Resolved
 from storage.features.character_sheets import SHEETS
 from storage.features.trackers import TRACKERS
 
@@ -16,6 +19,9 @@ class _FromOutside(TrackerEdit):
         self.news.append("↩️ A change was undone.")
 
     async def show_apart(self) -> None:
+        # With no board to carry it, the table would not hear of a death save.
+        if not self.show and self.news and any(isinstance(each, Resolved) for each in self.events):
+            await tell_table(self.interaction, self, Reply(fit_lines(self.news, MESSAGE_LIMIT)))
         await post_apart(self.interaction, self)
 
 

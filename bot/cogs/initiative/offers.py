@@ -24,21 +24,26 @@ ALL_ACT: Action[[int, bool]] = Action("initiative.all")
 _FRIENDS_SHOWN = 10
 
 
-def offer(stored: StoredFight) -> tuple[list[Row], Row]:
-    """Return up to three rows, and the buttons for a horde."""
+def offer(stored: StoredFight, *, in_private: bool = False) -> tuple[list[Row], Row]:
+    """Return up to three rows, and the buttons for a horde.
+
+    An NPC's spells are offered only `in_private`, and then nothing else is.
+    """
     fight, tracker = stored.fight, stored.tracker
     actor, revision = tracker.acting, tracker.revision
     acts = [Act(actor, moves) for moves in legal.payable(fight, actor)] if actor else []
-    if not (actor and acts):
+    has_secrets = not in_private and any(map(_is_secret, acts))
+    acts = [act for act in acts if _is_secret(act) == in_private]
+    if not (actor and (acts or has_secrets)):
         return [], []
     foes, horde = legal.foes_of(fight, actor), horde_of(tracker, actor)
     in_hand = casting(stored, acts)
     picked = choices.picked_targets(tracker)
     usual = legal.usual_targets(fight, actor, in_hand[0].moves[0]) if in_hand else foes[:1]
     moves = [act.moves[0] for act in in_hand or acts]
-    most = max(most_targets(act.moves) for act in in_hand or acts)
+    most = max((most_targets(act.moves) for act in in_hand or acts), default=1)
     rows = [
-        action_row(stored, acts, foes),
+        action_row(stored, acts, foes, has_secrets=has_secrets),
         _target_menu(tracker, actor, picked or usual, foes, most),
         _choice_menu(stored, actor, moves, is_horde=len(horde) > 1),
     ]
@@ -54,6 +59,11 @@ def offer(stored: StoredFight) -> tuple[list[Row], Row]:
         ),
         button("All pass", ALL_ACT.id(revision, False)),
     ]
+
+
+def _is_secret(act: Act) -> bool:
+    is_spell = act.moves[0].action.level is not None
+    return is_spell and not (act.actor.owner_user_id or act.actor.is_open)
 
 
 def most_targets(moves: Moves) -> int:

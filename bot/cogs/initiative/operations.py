@@ -6,7 +6,7 @@ from bot.core.text import bold, counted, listed, plain
 from bot.play.named_dice import named_damage
 from bot.play.sheets import require_rulebook
 from rules.combat import decisions, order
-from rules.combat.state import Combatant, Secrecy
+from rules.combat.state import Combatant, Secrecy, Tracker
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
 from rules.rulebooks.sheet_text import read_sheets
@@ -43,9 +43,9 @@ def end(edit: TrackerEdit) -> None:
     edit.rule(decisions.EndFight())
 
 
-def require_turn(edit: TrackerEdit, revision: int) -> None:
-    if revision != edit.tracker.revision:
-        acting = edit.tracker.acting
+def require_turn(tracker: Tracker, revision: int) -> None:
+    if revision != tracker.revision:
+        acting = tracker.acting
         now = f" {acting.name} is up now." if acting else ""
         raise Stale(
             f"That button is from an earlier turn, so nothing changed.{now} "
@@ -62,6 +62,7 @@ def next_turn(edit: TrackerEdit) -> None:
     edit.what = "passing the turn"
     tracker = edit.tracker
     rolled = tracker.now.round == 1 or tracker.mode == "sides each round"
+    rolled &= tracker.mode != "party first"
     if tracker.round.sides and rolled and tracker.now.round != edit.before.round and tracker.acting:
         edit.tell(f"🎲 The roll puts {bold(tracker.acting.side)} first.")
 

@@ -68,7 +68,7 @@ def _group_text(group: list[CombatantView], momentum: Mapping[str, int]) -> str:
 
 
 def _horde_text(group: list[CombatantView]) -> str:
-    first, standing = group[0], [it for it in group if not it.down]
+    first, standing = group[0], [line for line in group if line.is_standing]
     count = f"{len(standing)} of {len(group)} standing"
     if first.standing == "acting":
         return f"{line_text(first)} · {count}"
@@ -81,7 +81,7 @@ def _horde_text(group: list[CombatantView]) -> str:
         parts.append(f"{left} {first.track}")
     looks = Counter(line.looks for line in standing if line.looks not in ("", "unhurt"))
     parts += [f"{count} {word}" for word, count in looks.items()]
-    held = Counter(name for it in standing for name, _ in it.conditions)
+    held = Counter(name for line in group if not line.down for name, _ in line.conditions)
     parts += [f"{name} ×{times}" for name, times in held.most_common(5)]
     name = f"{plain(first.kind)} ×{len(group)}"
     head = f"{_MARKS[first.standing]} `{first.score:>2}` {name if standing else f'~~{name}~~'}"
@@ -90,7 +90,7 @@ def _horde_text(group: list[CombatantView]) -> str:
 
 def toll(view: View) -> list[str]:
     """Who has fallen, and who is hurt."""
-    fallen = Counter(it.label if it.owner_id else it.kind for it in view.lines if it.down)
+    fallen = Counter(_fallen_name(line) for line in view.lines if line.down)
     parts = {
         "💀 Fallen": [
             f"{plain(name)} ×{count}" if count > 1 else plain(name)
@@ -104,6 +104,14 @@ def toll(view: View) -> list[str]:
         + [plain(line.label) for line in view.lines if line.looks not in ("", "unhurt")],
     }
     return [clip(f"{title}: {', '.join(names)}", 600) for title, names in parts.items() if names]
+
+
+def _fallen_name(line: CombatantView) -> str:
+    """A player's character who has fallen may still be dying."""
+    if line.owner_id is None:
+        return line.kind
+    states = ["dead"] if line.dead else [name for name, _ in line.conditions]
+    return f"{line.label} ({', '.join(states)})" if states else line.label
 
 
 def order_embed(view: View, lines: list[str], colour: int) -> discord.Embed:

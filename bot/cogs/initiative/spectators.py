@@ -51,7 +51,7 @@ async def _catch_up(interaction: Interaction) -> None:
         view = view_of((await current_fight(session, viewer)).fight)
     sides = _sides(view)
     lines = [
-        f"{bold(side)}: {sum(not it.down for it in members)} of {len(members)} standing"
+        f"{bold(side)}: {sum(line.is_standing for line in members)} of {len(members)} standing"
         for side, members in sides.items()
     ]
     lines += toll(view) + ([f"▶️ {bold(view.acting.label)} is up."] if view.acting else [])

@@ -7,11 +7,13 @@ from bot.cogs.initiative import action_menu, board, board_message, gm_controls, 
 from bot.cogs.initiative.accounts import Account, keep, perform
 from bot.cogs.initiative.choices import Choices, picked_targets
 from bot.cogs.initiative.naming import handle_of, name_of
-from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight
 from bot.core.actions import chosen
 from bot.core.base import Interaction
 from bot.core.messages import Reply
+from bot.core.replies import update, whisper
 from bot.core.text import bold
+from bot.core.transactions import reading
 from bot.play.editing import editing
 from rules.combat import legal, order
 from rules.combat.budget import Moves
@@ -22,7 +24,7 @@ from rules.rulebooks.model import FLED
 
 
 def whoever_is_up(edit: TrackerEdit, revision: int) -> Combatant:
-    operations.require_turn(edit, revision)
+    operations.require_turn(edit.tracker, revision)
     if (acting := edit.tracker.acting) is None:
         raise Refusal("It is nobody's turn.")
     return edit.own(acting)
@@ -39,21 +41,21 @@ def offered_moves(edit: TrackerEdit, actor: Combatant, handle: str) -> Moves:
 @board_message.NEXT.handled_by
 async def _next(interaction: Interaction, revision: int) -> None:
     async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
-        operations.require_turn(edit, revision)
+        operations.require_turn(edit.tracker, revision)
         operations.next_turn(edit)
 
 
 @board_message.BACK.handled_by
 async def _back(interaction: Interaction, revision: int) -> None:
     async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
-        operations.require_turn(edit, revision)
+        operations.require_turn(edit.tracker, revision)
         operations.back(edit)
 
 
 @board_message.DELAY.handled_by
 async def _delay(interaction: Interaction, revision: int) -> None:
     async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
-        operations.require_turn(edit, revision)
+        operations.require_turn(edit.tracker, revision)
         operations.delay(edit)
 
 
@@ -70,6 +72,8 @@ async def _act(interaction: Interaction, revision: int, handle: str) -> None:
         moves, how = offered_moves(edit, actor, handle), Choices.on_board(tracker)
         account = await perform(edit, actor, moves, picked_targets(tracker), how, on_board=True)
         told = await keep(edit, account)
+    if interaction.message and interaction.message.flags.ephemeral:
+        await update(interaction, "Done.")
     await board.answer_with_account(interaction, edit, told)
 
 
@@ -82,6 +86,16 @@ async def _pick_action(interaction: Interaction, revision: int) -> None:
 @action_menu.PICK_SPELL.handled_by
 async def _pick_spell(interaction: Interaction, revision: int, handle: str) -> None:
     await _change_aim(interaction, revision, spell=handle)
+
+
+@action_menu.SHOW_SPELLS.handled_by
+async def _show_spells(interaction: Interaction, revision: int, _: str) -> None:
+    async with reading(interaction) as (session, viewer):
+        stored = await current_fight(session, viewer)
+    viewer.require_referee("see an NPC's spells")
+    operations.require_turn(stored.tracker, revision)
+    rows, _horde = offers.offer(stored, in_private=True)
+    await whisper(interaction, Reply("Pick a spell." if rows else "No spell is left.", rows=rows))
 
 
 @action_menu.TURN_PAGE.handled_by

@@ -161,7 +161,9 @@ def _read_what_is_left(draft: Draft, entry: Entry, effect: Effect, options: list
         has_variant = len(usual_damage(hit)) < len(hit) - 10 and not bloodied_damage(hit)
         is_unread = bool(rider) and not (action.gives or action.follow_up)
         is_left = is_unread or (has_variant and not re.search("two hands|at range", hit))
-        text = text if needs_a_state(effect.targeting) else f"On a hit, {hit}"
+        has_proviso = "advantage" in effect.targeting.lower() and "tilt" not in action.values
+        is_left |= has_proviso
+        text = text if has_proviso or needs_a_state(effect.targeting) else f"On a hit, {hit}"
     else:
         is_left = entry.section == "reaction"
     if is_left or needs_a_state(effect.targeting) or says_more(rider, [action]):

@@ -22,6 +22,10 @@ ATTACK = re.compile(
     r"(?P<bonus>[-+] ?\d{1,2})\b.{0,300}?\bHit[:.] ?"
 )
 _PLAIN_ATTACK = re.compile(r"\d(?: to hit)?, reach 5 f\w+\.?(?:, one \w+\.)? Hit")
+_TILTS = {
+    "with advantage if the target doesn't have all its hit points": "(target.HP < target.HP_max)",
+    "with advantage during the first round": "(this.round == 1)",
+}
 _RANGE = re.compile(r"(?i)\branged? ([1-9][0-9]{0,3})\b")
 _WITHIN = re.compile(r"within ([1-9][0-9]{1,3}) (?:feet|ft)")
 _MAGIC = re.compile(r"(?i)against this magic|\bmagical(?:ly)?\b")
@@ -65,6 +69,8 @@ def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     if bloodied := bloodied_damage(written):
         formula = formula.replace(*bloodied, 1)
     values = {"bonus": str(int(attack["bonus"].replace(" ", ""))), "damage": formula}
+    if tilt := next((tilt for words, tilt in _TILTS.items() if words in attack[0].lower()), ""):
+        values["tilt"] = tilt
     feet = _RANGE.search(attack[0]) if "ranged" in reach else None
     if feet or reach == "ranged":
         values["ranged"] = str(int(reach == "ranged"))

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rules.creatures.draft import NUMBERS, Draft
-from rules.creatures.equipping import UseLimit
+from rules.creatures.equipping import UseLimit, plain_name
 from rules.creatures.fifth_edition.effects import effect_of
 from rules.creatures.fifth_edition.entries import Entry, sentences
 from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more
@@ -15,7 +15,7 @@ from rules.rulebooks.action_text import ActionReader, describe_action
 from rules.rulebooks.compiled import move_of
 from rules.rulebooks.library import entry_of
 from rules.rulebooks.reader import shipped
-from rules.rulebooks.sheet import Action, Trigger, TriggerAim
+from rules.rulebooks.sheet import Action, Gives, Trigger, TriggerAim
 
 USES = re.compile(r"(?i)can take (\w+) legendary actions?|Legendary Action Uses:? ?(\d*)")
 _TRACK = "Legendary"
@@ -29,9 +29,15 @@ def read_legendary(draft: Draft, entries: list[Entry], options: list[Option], us
     """`uses` is how many it has in a round, in figures or as a word."""
     count = int(uses) if re.fullmatch(r"[1-9]", uses) else NUMBERS.get(uses.lower(), _USUAL_USES)
     can_count = bool(entries) and draft.set_track(_TRACK, UseLimit(count, "turn"))
-    for entry in entries:
-        text = _ONCE.sub("", entry.text)
-        actions, is_whole = _actions_in(draft, entry._replace(text=text), options)
+    texts = [_ONCE.sub("", entry.text) for entry in entries]
+    read = [
+        (entry, text, *_actions_in(draft, entry._replace(text=text), options))
+        for entry, text in zip(entries, texts, strict=True)
+    ]
+    # One that is left to the GM still has a button, to count its use. Novices come to those last.
+    for entry, text, actions, is_whole in sorted(read, key=lambda each: not each[2]):
+        if not actions and bears_on_a_fight(entry):
+            actions = [Action(entry.name, gives=Gives(plain_name(entry.name), until="this turn"))]
         cost = _COST.search(entry.brackets)
         limit = entry.limit or (UseLimit(1, "turn") if text != entry.text else None)
         for action in actions if can_count else ():

@@ -231,3 +231,13 @@ def test_an_old_school_character_is_dead_at_no_hit_points():
     arena.harm(ada, 3)
     with pytest.raises(Refusal, match="Ada is dead"):
         arena.act(bo, "Cure", ada)
+
+
+def test_morale_is_checked_once_after_the_whole_of_a_blast():
+    arena = Arena(CAIRN)
+    ada = arena.npc("Ada", "HP 9, DEX 18\nBomb: attack, damage 9, area", side="Party")
+    thugs = arena.npc("Thug", "HP 1, STR 2, WIL 10", count=4)
+    arena.next()
+    events = arena.act(ada, "Bomb", *thugs[:2], dice=[5, 15])
+    checks = [event.who for event in of_type(events, Resolved) if event.move.name == "Morale"]
+    assert (checks, standing(thugs)) == (thugs[2:], [False, False, True, False])

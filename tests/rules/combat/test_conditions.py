@@ -12,6 +12,7 @@ from rules.combat.decisions import (
     PassTime,
 )
 from rules.combat.events import ConditionGiven, ConditionStopped, Resolved, SaveRepeated
+from rules.encounters.game_time import Span
 from rules.refusal import Refusal
 from tests.rules.combat.arena import HIT, Arena, d20_with, labels, of_type, points
 
@@ -255,3 +256,21 @@ def test_a_twenty_first_condition_and_a_length_of_nothing_are_refused():
     with pytest.raises(Refusal, match="at most 20 conditions"):
         arena.give(ada, "Prone")
     assert len(ada.conditions) == 20
+
+
+def test_an_hour_outlasts_ten_minutes_in_a_fight_and_on_the_clock():
+    arena = Arena()
+    ada = arena.outsider(
+        "Ada",
+        "HP 9\nBrief: gives Warm for 10 minutes\nLong: gives Calm for 1 hour\n"
+        "Counted: gives Dry for 100 rounds",
+    )
+    for name in ("Brief", "Long", "Counted"):
+        arena.act(ada, name, ada)
+    assert arena.lengths(ada) == {"Warm": 100, "Calm": 600, "Dry": 100}
+    arena.do(PassTime(1))
+    assert arena.lengths(ada) == {"Warm": 99, "Calm": 599, "Dry": 99}
+    arena.do(PassTime(arena.fight.game_time.length(Span(1, "turn"))))
+    assert arena.lengths(ada) == {"Calm": 499, "Dry": 89}
+    arena.do(PassTime(arena.fight.game_time.length(Span(5, "turn"))))
+    assert arena.lengths(ada) == {"Dry": 39}

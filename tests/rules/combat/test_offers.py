@@ -342,3 +342,44 @@ def test_an_incapacitated_creature_has_no_legendary_actions():
     arena, *_ = wyrm_among_three("Conditions: Stunned")
     arena.next()
     assert arena.fight.tracker.openings == ()
+
+
+@pytest.mark.parametrize("effect", ["damage 9 fire", "gives Poisoned"])
+def test_nothing_is_spent_on_a_save_that_could_do_no_harm(effect):
+    foe = "HP 30\nImmune: fire, Poisoned\nHas: Legendary Resistance"
+    arena, ada, orc = ada_and(f"HP 9\nBane: DEX save, DC 20, {effect}", foe)
+    assert of_type(arena.act(ada, "Bane", orc, dice=[2]), Paid) == []
+
+
+def test_a_use_for_each_turn_comes_back_on_anothers_turn():
+    arena, ada, orc = ada_and(f"{AXE}\n{SLY}")
+    arena.act(ada, "Axe", orc, dice=[15, 1, 4])
+    arena.act(ada, "Axe", orc, dice=[15, 1])
+    arena.next()
+    arena.act(ada, "Axe", orc, dice=[15, 1, 4])
+    assert points(orc) == 30 - 5 - 1 - 5
+
+
+def test_a_blow_that_broke_a_concentration_on_oneself_can_be_amended():
+    arena, ada, orc = ada_and("HP 30\nWard: gives AC +2, concentration", AXE)
+    arena.act(ada, "Ward", ada)
+    arena.act(orc, "Axe", ada, dice=[15, 3, 2])
+    assert labels(ada) == []
+    arena.amend(-1, "none")
+    assert (points(ada), labels(ada)) == (30, ["AC +2", "Concentrating"])
+
+
+@pytest.mark.parametrize(("words", "left"), [("", 29), (", range 30 ft", 30)])
+def test_a_trigger_on_harm_knows_what_kind_of_action_dealt_it(words, left):
+    spines = "Spines: harm, damage 1, when I am harmed, if not this.ranged"
+    arena, ada, orc = ada_and(f"HP 30\nJab: attack, damage 2{words}", f"HP 30\n{spines}")
+    arena.act(ada, "Jab", orc, dice=[15])
+    assert points(ada) == left
+
+
+def test_extra_attack_mixes_weapons_and_a_grapple():
+    arena, ada, orc = ada_and("HP 30\nHas: Extra Attack, Longsword, Mace")
+    arena.act(ada, "Grapple", orc, dice=[1])
+    assert {"Longsword", "Mace"} <= set(arena.offered())
+    assert of_type(arena.act(ada, "Mace", orc, dice=[1]), Overstepped) == []
+    assert arena.offered() == []

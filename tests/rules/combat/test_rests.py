@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from rules.combat.decisions import EndFight, TakeRest
-from rules.combat.events import Rested, RestMissed
+from rules.combat.events import Resolved, Rested, RestMissed
 from rules.encounters.game_time import GameTime, Span
 from rules.refusal import Refusal
 from rules.rulebooks.reader import shipped
@@ -73,7 +73,6 @@ def test_a_short_rest_gives_back_only_the_uses_that_say_so():
     ("book", "text", "name"),
     [
         (D20, "HP 0/9\nConditions: Dead", "long"),
-        (D20, "HP 0/9\nConditions: Dying", "long"),
         (D20, "HP 0/9, Level 3\nConditions: Stable", "short"),
         (CAIRN, "HP 0/3\nConditions: Deprived", "short"),
         (CAIRN, "HP 0/3\nConditions: Critical damage", "short"),
@@ -114,3 +113,16 @@ def test_an_old_school_day_heals_a_d3():
     arena, ada = resting("HP 1/9", shipped("old-school"))
     rest(arena, ada, "day", 3)
     assert points(ada) == 4
+
+
+@pytest.mark.parametrize(("face", "left", "is_dead"), [(2, 0, True), (12, 9, False)])
+def test_someone_who_is_dying_makes_their_death_saves_before_a_rest(face, left, is_dead):
+    arena, ada = resting("HP 0/9\nConditions: Dying")
+    saves = of_type(rest(arena, ada, "long", face, face, face), Resolved)
+    assert (len(saves), points(ada), ada.is_dead) == (3, left, is_dead)
+
+
+def test_hit_dice_heal_up_to_a_raised_maximum():
+    arena, ada = resting("HP 8/9, Level 3\nConditions: Aid 5")
+    rest(arena, ada, "short", 4, 4)
+    assert points(ada) == 14

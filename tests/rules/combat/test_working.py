@@ -46,7 +46,7 @@ def played(arena, seed, steps):
     return events
 
 
-@pytest.mark.parametrize("book", map(shipped, SHIPPED), ids=SHIPPED)
+@pytest.mark.parametrize("book", [*map(shipped, SHIPPED)], ids=SHIPPED)
 def test_every_kind_and_trigger_of_a_shipped_rulebook_shows_plain_arithmetic(book):
     lines = [f"{book.first_track} 5", *(f"Use {kind}: {kind}" for kind in book.kinds)]
     if "half" in getattr(book.kinds.get("save"), "takes", ()):

@@ -264,3 +264,23 @@ def test_the_terminal_shows_what_the_library_brings(capsys, tmp_path):
     assert [action["name"] for action in creature["actions"]] == creature["traits"]
     assert main(["creatures", str(path)]) == 0
     assert "From the library, Fireball: DEX save" in capsys.readouterr().out
+
+
+def test_advantage_that_depends_on_the_target_works_or_is_a_reminder():
+    def nip(proviso):
+        roll = f"Melee Attack Roll: +4 (with Advantage if {proviso}), reach 5 ft."
+        return newt(f"Nip. {roll} Hit: 3 (1d6) Piercing damage.").sheet
+
+    hungry, holding = nip("the target doesn't have all its Hit Points"), nip("the moon is full")
+    assert (hungry.actions[0].values["tilt"], hungry.reminders) == (
+        "(target.HP < target.HP_max)",
+        (),
+    )
+    assert "the moon is full" in holding.reminders[0]
+
+
+def test_a_legendary_action_that_is_left_to_the_gm_still_counts_its_use():
+    legendary = "Legendary Actions\nSkitter. The newt moves up to half its speed."
+    sheet = newt(attack("Nip"), legendary).sheet
+    assert sheet.action("Skitter").costs == {"Legendary": 1}
+    assert "moves up to half" in sheet.reminders[0]

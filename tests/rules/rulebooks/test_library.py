@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rules.combat import budget, legal
-from rules.combat.decisions import Act, EndTurn
+from rules.combat.decisions import Act, EndTurn, Harm
 from rules.combat.engine import decide
 from rules.combat.events import Resolved, RuleFailed
 from rules.combat.novices import preferences
@@ -112,6 +112,8 @@ class Bout:
     def use(self, actor, move):
         other = self.foe if actor is not self.foe else self.owner
         friend = self.ally if actor is self.owner else actor
+        if move.action.revives:
+            self.play(Harm([friend], "9999"))
         self.play(Act(actor, (move,), [other if move.is_hostile else friend]))
 
     def play_round(self):

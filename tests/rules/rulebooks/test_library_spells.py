@@ -398,8 +398,9 @@ def test_revivify_raises_only_the_dead():
     duel = Duel("Revivify", 3)
     ally = duel.player("Ally")
     duel.harm(ally, 10)
-    duel.cast("Revivify", at=ally)
-    assert points(ally) == 20
+    with pytest.raises(Refusal, match="Ally is not dead"):
+        duel.cast("Revivify", at=ally)
+    assert (points(ally), duel.caster.tracks["Slots3"].current) == (20, 3)
     duel.harm(ally, 60)
     assert ally.is_dead
     duel.cast("Revivify", at=ally)

@@ -44,7 +44,7 @@ def read(text):
         ("gives AC -2", "gives", Gives("AC -2")),
         ("gives Prone for 1d4 rounds", "gives", Gives("Prone", "1d4")),
         ("gives Prone for 1 minute or until saved", "gives", Gives("Prone", "10", "saved")),
-        ("gives Prone for 1d4 minutes", "gives", Gives("Prone", "(1d4)*10")),
+        ("gives Prone for 1d4 minutes", "gives", Gives("Prone", "1d4", unit="minute")),
         ("gives Prone for an hour", "gives", Gives("Prone", "1", unit="hour")),
         ("gives Prone for 2 days", "gives", Gives("Prone", "2", unit="day")),
         ("gives Prone until the start of my next turn", "gives", Gives("Prone", "", "my start")),

@@ -194,3 +194,23 @@ async def test_lost_concentration_ends_its_spell_on_someone_who_is_in_no_fight(t
     assert "Blessed" not in await card(table.bob)
     await table.gm.run("undo")
     assert "Blessed" in await card(table.bob)
+
+
+async def test_an_npcs_spells_reach_only_the_gm_until_one_is_cast(table):
+    await d20_fight(table, "HP 50, DEX 3", f"{WIZARD}\nStaff: attack, damage 1")
+    assert labels_of(board(table))[:3] == ["Staff", "Spells (GM)", "More…"]
+    assert "Only the GM" in (await table.alice.press(board(table), "Spells")).text
+    await table.gm.press(board(table), "More")
+    assert "Magic Missile" not in table.alice.sees()
+
+    spells = await table.gm.pick(board(table), "Spells")
+    assert spells.private
+    slots = await table.gm.press(spells, "Magic Missile")
+    await table.gm.run("initiative show")
+    assert "Magic Missile" not in table.alice.sees()
+    table.dice.load(1, 1, 1, 1)
+    await table.gm.press(slots, "Magic Missile, slot 2")
+    assert "42/50 HP" in board_text(table)
+    assert acting(table) == "Quill"
+    assert "Magic Missile" in table.alice.sees()
+    assert "Burning Hands" not in table.alice.sees()

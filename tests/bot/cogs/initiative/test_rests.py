@@ -93,3 +93,16 @@ async def test_a_rest_form_that_was_opened_before_the_fight_is_refused(table):
     await d20_fight(table, HURT)
     assert (await table.gm.fill(form, span="8 hours")).private
     assert "**HP** 4/30" in await card(table.alice)
+
+
+async def test_the_table_hears_of_a_death_that_a_rest_or_a_wait_brings(table):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Quill", "HP 0/9\nConditions: Dying")
+    table.dice.load(2, 2, 2)
+    await table.gm.run("character rest", kind="short", party=True)
+    assert "**Quill**: Death save · **Dies**" in table.spectator.sees()
+
+    await write_sheet(table.bob, "Bo", "HP 0/9\nConditions: Dying")
+    table.dice.load(2, 2, 2)
+    await table.gm.press(await table.gm.run("screen"), "+1 hour")
+    assert "**Bo**: Death save · **Dies**" in table.spectator.sees()
