@@ -13,13 +13,18 @@ _COUNTED = re.compile(rf"(?P<count>{COUNT}) (?P<name>.+)", re.IGNORECASE | re.AS
 _COUNTED_LAST = re.compile(
     rf"(?P<name>.+?)(?:: ?| \()(?P<count>{COUNT})\)?", re.IGNORECASE | re.ASCII
 )
+_BRACKETED = re.compile(r" \([^()]*\)$")
 
 
 def read_group(
     typed: str, dice: Dice, known: Iterable[str], count: int | None = None
 ) -> tuple[int, str]:
-    """How many, and of what. A plural of a `known` name gives that name."""
+    """How many, and of what. A plural of a `known` name gives that name.
+
+    So does the name without what follows it in brackets, as in “Green Dragon (Chromatic)”.
+    """
     names = {name_key(name): name for name in known}
+    names = {_BRACKETED.sub("", key): name for key, name in reversed(names.items())} | names
     spellings = {plural: name for key, name in names.items() for plural in plurals(key)} | names
     if count is None:
         count, typed = _counted(typed, dice, spellings) or group_of(typed, dice, names)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from itertools import groupby
 
@@ -114,6 +114,14 @@ def track_name(name: str) -> str:
     return f"level {slot[1]} slots" if slot else name.replace("_", " ")
 
 
+def with_length(name: str, rounds: int | None) -> str:
+    """Name a condition with the time that it has left: “Blessed (7)”, or “Aid (8 h)”."""
+    if rounds is None:
+        return name
+    hours = rounds // ROUNDS_AN_HOUR
+    return f"{name} ({f'{hours} h' if hours > 1 else rounds})"
+
+
 def is_worth_counting(who: Combatant, track: str) -> bool:
     """Return False for a track of one use that comes back each turn."""
     refills, held = who.profile.build.sheet.refills, who.tracks.get(track)
@@ -174,6 +182,13 @@ def _paragraphs(events: Sequence[FightEvent]) -> list[list[FightEvent]]:
     paragraphs: list[list[FightEvent]] = []
     prices: dict[Combatant, _Price] = {}
     in_order = sorted(events, key=lambda event: isinstance(event, Discharged))
+    fallen = {event.who for event in events if isinstance(event, happened.Fell)}
+    in_order = [
+        replace(event, looks="")
+        if isinstance(event, happened.TracksMoved) and event.who in fallen
+        else event
+        for event in in_order
+    ]
     for before, event in zip([None, *in_order], in_order, strict=False):
         if isinstance(before, happened.Paid) and isinstance(event, happened.TracksMoved):
             left = prices[event.who].tracks if event.who in prices else {}
@@ -228,7 +243,9 @@ def _result(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list
     )
     lines = [" · ".join([f"🎯 {heading}", *paid])] if event.place == 1 else []
     kind = event.move.kind
-    is_foregone = event.cause == "trigger" and len(kind.outcomes) == 1 and parts
+    is_foregone = (
+        event.cause == "trigger" and len(kind.outcomes) == 1 and parts and not event.detail
+    )
     if kind.name and event.outcome and not is_foregone:
         detail = f" ({plain(event.detail)})" if event.detail else ""
         parts.insert(0, bold(event.outcome) + detail)
@@ -273,7 +290,7 @@ def _heading(event: Resolved, reader: _Reader) -> str:
 def _ruling(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list[str]:
     who, rolled = event.who, [step for step in event.amounts if step.has_dice]
     working = f" ({plain(rolled[0].working)})" if rolled else ""
-    effect, others, states = "takes 0 damage", [], []
+    effect, others, states = plain(event.outcome) or "takes 0 damage", [], []
     for each in landing:
         if isinstance(each, happened.Harmed):
             effect = " ".join(["takes", str(each.taken), *map(plain, each.types), "damage"])

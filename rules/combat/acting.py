@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Literal
 
 from rules.combat import budget, gathering, legal
 from rules.combat.decisions import Act
-from rules.combat.events import Overstepped
+from rules.combat.events import Overstepped, Reminded
 from rules.combat.fight import Fight
 from rules.combat.resolving import land_gathered, use
 from rules.combat.state import Combatant
@@ -33,8 +34,7 @@ def act(fight: Fight, decision: Act) -> None:
         if move.is_hostile and aimed[0].number and not aimed[0].hidden:
             actor.foe = aimed[0].number
     if moves[0].action.trigger:
-        overstep = None if actor.number in tracker.openings else "off turn"
-        tracker.openings = tuple(number for number in tracker.openings if number != actor.number)
+        overstep = _use_opening(fight, actor, moves[0])
     if overstep:
         fight.emit(Overstepped(actor, overstep))
     if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
@@ -44,6 +44,15 @@ def act(fight: Fight, decision: Act) -> None:
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
+
+
+def _use_opening(fight: Fight, actor: Combatant, move: Move) -> Literal["off turn"] | None:
+    """Close the chance to act between turns, and remind the GM of what the action leaves them."""
+    tracker, was_open = fight.tracker, actor.number in fight.tracker.openings
+    tracker.openings = tuple(number for number in tracker.openings if number != actor.number)
+    if reminders := tuple(text for text in actor.profile.sheet.reminders if move.name in text):
+        fight.emit(Reminded(actor, reminders, secret=True))
+    return None if was_open else "off turn"
 
 
 def _usual_targets(fight: Fight, actor: Combatant, moves: tuple[Move, ...]) -> list[Combatant]:
@@ -66,6 +75,8 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
         if move.action.darts > 1:
             raise Refusal(f"{move.name} can have at most {move.action.darts} targets.")
         raise Refusal(f"{move.name} takes one target. Pick one, or add “area” to it on the sheet.")
+    if decision.together and decision.waits:
+        raise Refusal("Attacks cannot be made together while the GM confirms each result.")
     if move.action.costs:
         budget.require_costs(actor, move)
     for plugin in fight.plugins + decision.plugins:

@@ -137,9 +137,7 @@ def _group(
 
 
 def _members(typed: str, known: dict[str, Sheet], book: Rulebook) -> tuple[int, Sheet]:
-    # “Young Green Dragon” finds “Young Green Dragon (Chromatic)”.
-    names = {re.sub(r" \(.*\)$", "", sheet.name): sheet for sheet in known.values()}
-    names |= {sheet.name: sheet for sheet in known.values()}
+    names = {sheet.name: sheet for sheet in known.values()}
     dice = RecordingDice(RandomDice.seeded(0))
     count, name = read_group(typed, dice, names)
     if dice.faces:
@@ -152,7 +150,8 @@ def _members(typed: str, known: dict[str, Sheet], book: Rulebook) -> tuple[int, 
     with placed(name):
         for action in names[name].actions:
             check_action(book, expanded(book, names[name]), action)
-    return whole_number(count, "the count", (1, MAX_COMBATANTS)), replace(names[name], name=name)
+    shown = name if "(" in typed else name.partition(" (")[0]
+    return whole_number(count, "the count", (1, MAX_COMBATANTS)), replace(names[name], name=shown)
 
 
 def _with_order(orders: StandingOrders, typed: str) -> StandingOrders:

@@ -289,7 +289,7 @@ def _take_off(
 def _loosen(
     fight: Fight, loser: Combatant, ended: Condition, how: Literal["cleared", "ran out"] | None
 ) -> None:
-    """Concentration takes all that it kept with it, and ends when it has no foe left to hold."""
+    """Concentration takes what it kept with it, and ends when the last victim shakes that off."""
     tied = {
         bearer: [held for held in bearer.conditions if held.bond == ended.bond]
         for bearer in fight.afflicted
@@ -300,9 +300,8 @@ def _loosen(
             for entry in fight.open_entries.values():
                 entry.spread = True
     else:
-        rule = fight.book.condition_rule(ended.name)
         is_last = all(held.name == CONCENTRATING.name for each in tied.values() for held in each)
-        if not (is_last and rule and rule.harmful):
+        if not (is_last and ended.save):
             return
     for bearer, ending in tied.items():
         end(fight, bearer, ending, how or "cleared")

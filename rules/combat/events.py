@@ -206,7 +206,7 @@ class TableCalled(FightEvent):
 
 @dataclass(slots=True)
 class Reminded(FightEvent):
-    """Their turn has started, and they have rules that the GM applies by hand."""
+    """They are about to act, or have, and have rules that the GM applies by hand."""
 
     reminders: tuple[str, ...]
 

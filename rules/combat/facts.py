@@ -46,6 +46,10 @@ class Situation:
             case "attacks" | "initiative":
                 turn = tracker.round.turn_of(actor.number)
                 return 0 if turn is None else turn.attacks if name == "attacks" else turn.rolled
+            case "my_turn":
+                return (
+                    not (actor.number and tracker.begun) or actor.hidden or tracker.acting is actor
+                )
             case "foe":
                 return self.other.team != actor.team
             case "allies" | "fallen":

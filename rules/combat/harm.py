@@ -130,7 +130,7 @@ def _report(
         fight.emit(Healed(target, blow.heal))
     first, is_aimed = target.profile.first_track, bool(dealt or blow.heal)
     moved = {
-        name: track
+        name: target.tracks_in_force[name]
         for name, track in target.tracks.items()
         if track != tracks[name] or (is_aimed and name == first)
     }

@@ -355,6 +355,14 @@ def _rolled_for_all(
     return results
 
 
+def _require_some_good(move: Move, results: list[Rolled]) -> None:
+    """Refuse healing that did nothing, if no die could have made it otherwise."""
+    for rolled in results:
+        if rolled.roller.throws or rolled.blow.harm or rolled.blow.does_more_than_harm:
+            return
+    raise Refusal(f"{move.name} can do nothing for {results[0].target.name}.")
+
+
 def _begin(fight: Fight, actor: Combatant, move: Move) -> None:
     """Pay for an action before it is rolled, so that what it sets off cannot spend the same."""
     if move.action.concentration:
@@ -365,6 +373,8 @@ def _begin(fight: Fight, actor: Combatant, move: Move) -> None:
 
 
 def _finish(fight: Fight, actor: Combatant, move: Move, results: list[Rolled]) -> None:
+    if move.heals and move.action.costs and fight.recording and not move.action.trigger:
+        _require_some_good(move, results)
     if move.action.costs_healing:
         healed = sum(rolled.blow.heal for rolled in results)
         _pay(fight, actor, dict.fromkeys(move.action.costs, healed))

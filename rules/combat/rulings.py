@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 from rules.combat import conditions
 from rules.combat.blows import Blow
@@ -16,8 +17,16 @@ from rules.dice.formulas import Name, names_in, parse_formula
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
-from rules.rulebooks.model import Kind, Outcome, Value
-from rules.rulebooks.sheet import MAX_LABEL, MAX_ROUNDS, Action, Track, condition_key, damage_parts
+from rules.rulebooks.model import Change, Kind, Outcome, Value
+from rules.rulebooks.sheet import (
+    MAX_LABEL,
+    MAX_ROUNDS,
+    Action,
+    Track,
+    condition_key,
+    damage_parts,
+    stat_key,
+)
 
 _AMOUNT = {"amount": Value("amount", parse_formula("0"))}
 _HARM = Kind("harm", _AMOUNT, {}, (Outcome("", "hit", harm=Name("amount")),))
@@ -58,11 +67,25 @@ def harm(fight: Fight, decision: Harm) -> None:
             raise Refusal(f"{target.name} is dead. To overrule that, first clear the condition.")
     amount, tags = read_harm(decision.amount, fight.book.tags)
     kind = _HEALING if decision.healing else _HARM
+    types = {stat_key(name) for _, name in damage_parts(amount)}
+    if others := types & fight.book.tracks.keys() - {stat_key(fight.book.first_track)}:
+        track = fight.book.tracks[others.pop()]
+        if len(types) > 1:
+            raise Refusal(f"Give a change of {track} by itself, as in “3 {track}”.")
+        kind = _change_of(track, healing=decision.healing)
     action = Action(
         kind.name, kind.name, {"amount": amount}, area=True, tags=tags, revives=decision.healing
     )
     move = move_of(fight.book, action, kind)
     use_unasked(fight, fight.nobody, move, decision.targets, "ruling")
+
+
+@cache
+def _change_of(track: str, *, healing: bool) -> Kind:
+    """Return the kind for an amount such as `3 STR`, which goes straight to that track."""
+    change = Change(True, track, parse_formula("amount" if healing else "-amount"))
+    outcome = Outcome(f"{'regains' if healing else 'loses'} {track}", "hit", changes=(change,))
+    return Kind(track, _AMOUNT, {}, (outcome,))
 
 
 def give_condition(fight: Fight, decision: GiveCondition) -> None:

@@ -126,6 +126,16 @@ class Combatant:
         return self.tracks.get(self.profile.first_track or "")
 
     @property
+    def tracks_in_force(self) -> dict[str, Track]:
+        """Their tracks, with each maximum as their conditions have changed it."""
+        if not self.profile.changes_maximums:
+            return self.tracks
+        return {
+            name: Track(track.current, self.profile.stat(f"{name}_max", self.tracks))
+            for name, track in self.tracks.items()
+        }
+
+    @property
     def can_act(self) -> bool:
         profile = self.profile
         return self.is_standing and not (profile.may_lose_turn and profile.loses_turn(self.tracks))

@@ -132,7 +132,9 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
         and (combatant.is_standing or combatant.owner_user_id)
         and not combatant.is_dead
     ):
-        fight.tracker.openings = ()
+        # An unseen turn passes at once, so what its owner could do before it is still open.
+        is_kept = combatant.hidden and combatant.number in fight.tracker.openings
+        fight.tracker.openings = (combatant.number,) * is_kept
         veiled, fight.veiled = fight.veiled, fight.veiled or combatant.hidden
         for watcher in list(fight.watchers):
             if watcher is not combatant and watcher.number:

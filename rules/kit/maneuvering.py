@@ -5,7 +5,9 @@ from typing import Literal
 
 from rules.combat import conditions
 from rules.combat.blows import Blow
+from rules.combat.decisions import Act
 from rules.combat.fight import Fight
+from rules.combat.gathering import admits
 from rules.combat.plugins import Plugin, Rolled, Swing
 from rules.combat.rolling import roll
 from rules.combat.rulings import harm_formula
@@ -86,6 +88,13 @@ class Maneuver(Plugin):
         if not move.kind.harms or targets > 1:
             raise Refusal("A maneuver needs an attack on one target.")
         self.stage, self.ordinary = "miss", None  # The act is played again after an offer's answer.
+
+    def aim(self, fight: Fight, act: Act, move: Move, target: Combatant) -> Combatant:
+        gathered = fight.tracker.gathering
+        is_joining = gathered and target.number in gathered.blows and admits(fight, act.actor)
+        if move.kind.together and (act.together or is_joining):
+            raise Refusal("A maneuver cannot be one of several attacks that are made together.")
+        return target
 
     def prepare(self, fight: Fight, swing: Swing) -> None:
         if self.typed != TypedAttack(damage=self.typed.damage):

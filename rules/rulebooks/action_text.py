@@ -145,6 +145,7 @@ def read_refill(typed: str, book: Rulebook) -> str:
         return NEVER_REFILLED
     known = ["turn", "fight", *(f"{name_key(rest.name)} rest" for rest in book.rests)]
     when = name_key(typed).removeprefix("per ")
+    when += " rest" * (when not in known and f"{when} rest" in known)
     partly = PARTLY_REFILLED.fullmatch(when)
     if not ({partly[1], partly[3]} if partly else {when}) <= set(known):
         raise Refusal(

@@ -111,6 +111,7 @@ def _with_track(
 
 def _parts_of(book: Rulebook, typed: str) -> tuple[str, str, str]:
     """Return the entry's name, its value and the words in brackets."""
+    typed = typed.replace("’", "'")
     found = _TAKEN.fullmatch(typed)
     if name_key(typed) in book.library or not found:
         return typed, "", ""

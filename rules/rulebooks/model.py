@@ -39,7 +39,7 @@ REGENERATES = "regenerates"
 REACTION = "reaction"
 """The part of a turn's budget that is spent between its owner's turns."""
 FACTS = (
-    *("value", "slot", "giver", "foe", "moved", "initiative"),
+    *("value", "slot", "giver", "foe", "moved", "initiative", "my_turn"),
     *("harm", "lost", "excess", "critical", "grade", "failed", "joined"),
     *("round", "attacks", "allies", "fallen", "helpers", "players"),
 )

@@ -161,7 +161,8 @@ def _lent(name: str) -> _Lent:
 
 def _library(data: Table) -> dict[str, tuple[str, str]]:
     entries = entries_in(data.get("library", {}), "library", names=False)
-    return {name_key(name): (name, typed_as(text, str, place)) for name, text, place in entries}
+    named = ((name.replace("’", "'"), typed_as(text, str, place)) for name, text, place in entries)
+    return {name_key(name): (name, text) for name, text in named}
 
 
 class _Reader:

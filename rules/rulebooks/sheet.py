@@ -261,7 +261,7 @@ def stat_key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def condition_key(name: str) -> str:
     """Return what two spellings of one condition share, British and American ones included."""
-    return name_key(name).replace("z", "s")
+    return name_key(name).replace("z", "s").replace("’", "'")
 
 
 def look_up(table: Mapping[str, T], name: str) -> T | None:

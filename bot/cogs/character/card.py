@@ -13,7 +13,7 @@ from bot.core.replies import embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
 from bot.play.targets import cast_of
-from bot.play.telling import is_worth_counting
+from bot.play.telling import is_worth_counting, with_length
 from rules.combat.asking import is_offer, standing_answer
 from rules.combat.conditions import longest
 from rules.combat.fight import Fight
@@ -82,13 +82,15 @@ def _state(fight: Fight, who: Combatant, viewer: Viewer, *, named: bool) -> str:
     if viewer.is_gm or who.is_open:
         parts += [
             f"{bold(name.replace('_', ' '))} {track}"
-            for name, track in sorted(who.tracks.items(), key=lambda pair: pair[0] != first)
+            for name, track in sorted(
+                who.tracks_in_force.items(), key=lambda pair: pair[0] != first
+            )
             if is_worth_counting(who, name)
         ]
         parts += [f"+{who.temporary} temporary"] * bool(who.temporary)
     parts += ["**Down**"] * who.is_down
     for name, left in longest(fight, who).items():
-        parts.append(plain(name if left is None else f"{name} ({left})"))
+        parts.append(plain(with_length(name, left)))
     return " · ".join(parts)
 
 

@@ -11,7 +11,7 @@ from bot.core.actions import Action
 from bot.core.controls import ROW_LENGTH, Control, Row, Style, button, in_rows
 from bot.core.messages import Reply
 from bot.core.settings import Setting, switch
-from bot.core.text import MESSAGE_LIMIT, fit_lines, listed, mention, width
+from bot.core.text import MESSAGE_LIMIT, fit_lines, listed, mention, subtext, width
 from bot.play.editing import PieceEdit
 from bot.play.telling import summary, tell
 from rules.combat import legal
@@ -138,6 +138,12 @@ async def carry_through(
         if legal.hindrance(actor):
             break
     _name_change(edit, act, account)
+    uses = frozenset().union(*(move.kind.uses for move in act.moves))
+    for word, given in (("modifier", act.modifier), ("edge", act.edge)):
+        if given and word not in uses:
+            account.remarks.append(
+                subtext(f"This action has no use for the {word}, so it was left out.")
+            )
     if sequel.ends_turn and not account.held:
         edit.rule(EndTurn(if_spent=True))
     return account

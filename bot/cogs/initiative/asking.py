@@ -44,7 +44,9 @@ def offer_message(stored: StoredFight, so_far: Sequence[FightEvent] = ()) -> Rep
         lines.append(f"⏸️ {_roll(question)} · {_result(question.result, has_numbers)}")
     lines.append(" ".join([f"❓ {bold(question.owner.name)} can use:", *map(mention, deciders)]))
     owner = stored.fight.find(question.owner)
-    offers = [f"• {_offer(each, owner, has_numbers)}" for each in question.offers[:_MOST_OFFERS]]
+    offers = [
+        f"• {_offer(question, each, owner, has_numbers)}" for each in question.offers[:_MOST_OFFERS]
+    ]
     text = "\n".join([*lines, fit_lines(offers, _ROOM)])
     return Reply(text, rows=answer_rows(stored.game.id, question), pings=deciders)
 
@@ -81,12 +83,16 @@ def _result(result: RollResult, has_numbers: bool) -> str:
     return f"{outcome}, {result.harm} damage" if result.harm and has_numbers else outcome
 
 
-def _offer(offer: OfferedMove, owner: Combatant | None, has_numbers: bool) -> str:
+def _offer(
+    question: Question, offer: OfferedMove, owner: Combatant | None, has_numbers: bool
+) -> str:
     counted = (name for name in offer.costs if owner is None or is_worth_counting(owner, name))
     price = [*offer.budget, *(_cost(name, offer.costs[name]) for name in counted)]
     told = plain(offer.label + (f" ({', '.join(price)})" if price else ""))
     if offer.result is None:
         return told
+    if (now := question.result) and now.outcome == offer.result.outcome and not has_numbers:
+        return f"{told} {'adds to' if offer.result.harm > now.harm else 'lowers'} the damage"
     verb = "makes it" if offer.is_certain else "at best makes it"
     return f"{told} {verb} {_result(offer.result, has_numbers)}"
 

@@ -40,7 +40,7 @@ def gm_controls(
     choices += [(actor, _own_choices(fight, actor)) for actor in unseen if fight.has_rulebook]
     rows: list[Row] = []
     for actor, offered in choices:
-        rows += _rows(game_id, actor, offered, len(rows), named=len(choices) > 1)
+        rows += _rows(game_id, actor, offered, len(rows), named=len(dict(choices)) > 1)
     fled = (event.who for event in events if _is_flight(event))
     rallies = [
         button(f"Overrule: {clip(kind, 50)} stays", RALLY.id(game_id, handle_of(kind)))

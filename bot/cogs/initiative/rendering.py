@@ -8,6 +8,7 @@ import discord
 from bot.core import colours
 from bot.core.replies import embed_of
 from bot.core.text import DESCRIPTION_LIMIT, bold, clip, counted, mention, paginate, plain
+from bot.play.telling import with_length
 from rules.combat.view import CombatantView, View
 
 BOARD_LINES = 20
@@ -143,7 +144,7 @@ def details(line: CombatantView) -> list[str]:
     if line.down:
         parts.append("dead" if line.dead else "down")
     held = () if line.dead else line.conditions
-    parts += [name if left is None else f"{name} ({left})" for name, left in held]
+    parts += [with_length(name, left) for name, left in held]
     parts += [f"{name} recharging" for name in line.recharging]
     parts += [f"{name} {bonus:+}" for name, bonus in line.edges]
     if line.last:

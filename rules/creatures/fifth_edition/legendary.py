@@ -76,12 +76,15 @@ def _actions_in(draft: Draft, entry: Entry, options: list[Option]) -> tuple[list
 
 
 def _spell(name: str, taken: str | None) -> list[Action]:
-    """Return the library's spell as an action of the sheet's own, if it is one roll at a target."""
+    """Return the library's spell as an action of the sheet's own, if it is one roll at a target.
+
+    Of a spell that can be cast in several ways, it is the first.
+    """
     book = shipped("d20")
     entry = entry_of(book, taken) if taken else None
-    if not entry or len(entry.actions) > 1 or entry.conditions or entry.tracks:
+    if not (entry and entry.actions) or entry.conditions or entry.tracks:
         return []
-    (action,) = entry.actions
+    action = entry.actions[0]
     if action.trigger or action.darts > 1 or action.counts.keys() - {"most_targets"}:
         return []
     written = ActionReader(book).read(f"Spell: {describe_action(action)}")

@@ -7,6 +7,7 @@ from rules.combat.events import Resolved
 from rules.combat.fight import Fight
 from rules.combat.legal import checks_for
 from rules.combat.state import Tracker
+from rules.kit.maneuvering import Maneuver
 from rules.refusal import Refusal
 from rules.rulebooks.reader import shipped
 from tests.rules.combat.arena import CAIRN, Arena, labels, of_type, outcomes, points
@@ -241,3 +242,37 @@ def test_morale_is_checked_once_after_the_whole_of_a_blast():
     events = arena.act(ada, "Bomb", *thugs[:2], dice=[5, 15])
     checks = [event.who for event in of_type(events, Resolved) if event.move.name == "Morale"]
     assert (checks, standing(thugs)) == (thugs[2:], [False, False, True, False])
+
+
+def test_a_creature_that_is_printed_with_no_will_is_not_down():
+    arena = Arena(CAIRN)
+    bones, thug = arena.npc("Bones", "HP 5, WIL 0"), arena.npc("Thug", "HP 5, WIL 3", side="Thugs")
+    arena.harm(thug, "3 WIL")
+    assert (standing([bones, thug]), points(thug)) == ([True, False], 5)
+
+
+def test_a_typed_amount_can_name_another_track():
+    arena = Arena(CAIRN)
+    ada = arena.player("Ada", "HP 3, STR 10")
+    arena.harm(ada, "4 STR")
+    arena.heal(ada, "1 str")
+    assert (points(ada), ada.tracks["STR"].current) == (3, 7)
+    with pytest.raises(Refusal, match="STR by itself"):
+        arena.harm(ada, "1 STR + 2 fire")
+
+
+def test_a_maneuver_is_not_one_of_several_attacks_that_are_made_together():
+    arena, pack, ada = wolves()
+    arena.act(pack[0], "Bite", ada, dice=[5])
+    arena.next()
+    with pytest.raises(Refusal, match="made together"):
+        arena.act(pack[1], "Bite", ada, plugins=(Maneuver("trip", "force"),))
+
+
+@pytest.mark.parametrize(("words", "dice", "left"), [("", [1], 7), (", range 30 ft", [2], 9)])
+def test_someone_paralysed_is_hit_in_melee_whatever_the_roll(words, dice, left):
+    arena = Arena(OLD_SCHOOL)
+    ada, orc = arena.player("Ada", "HP 9"), arena.npc("Orc", f"Jab: attack, damage 2{words}")
+    arena.give(ada, "Paralysed")
+    arena.act(orc, "Jab", ada, dice=dice)
+    assert points(ada) == left

@@ -383,3 +383,19 @@ def test_extra_attack_mixes_weapons_and_a_grapple():
     assert {"Longsword", "Mace"} <= set(arena.offered())
     assert of_type(arena.act(ada, "Mace", orc, dice=[1]), Overstepped) == []
     assert arena.offered() == []
+
+
+def test_a_hidden_creature_can_act_after_the_turn_before_its_own():
+    arena = Arena()
+    arena.player("Ada")
+    wyrm = arena.npc("Wyrm", WYRM, hidden=True)
+    arena.skip(2)
+    assert [move.name for move in legal.between_turns(arena.fight, wyrm)] == ["Tail", "Wing"]
+
+
+def test_a_trigger_can_be_for_its_owners_turn_alone():
+    arena, ada, orc = ada_and(f"{AXE}\nFury: harm, damage 4, when I hit, if this.my_turn")
+    arena.act(ada, "Axe", orc, dice=[15, 1])
+    arena.next()
+    arena.act(ada, "Axe", orc, dice=[15, 1])
+    assert points(orc) == 30 - 5 - 1

@@ -114,6 +114,8 @@ class Bout:
         friend = self.ally if actor is self.owner else actor
         if move.action.revives:
             self.play(Harm([friend], "9999"))
+        elif move.heals:
+            self.play(Harm([friend], str(friend.points.current * 2 // 3)))
         self.play(Act(actor, (move,), [other if move.is_hostile else friend]))
 
     def play_round(self):

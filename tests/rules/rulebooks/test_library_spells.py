@@ -315,7 +315,7 @@ def test_sleep_takes_two_failed_saves(die, after):
     duel.next(die)
     assert labels(duel.foe) == after
     duel.harm(duel.foe, 1)
-    assert (duel.foe.can_act, labels(duel.caster)) == (True, [])
+    assert (duel.foe.can_act, labels(duel.foe)) == (True, [])
 
 
 def test_web_holds_from_the_start_of_a_turn_until_broken():
@@ -519,3 +519,22 @@ def test_a_lasting_area_is_used_again_for_nothing():
     duel.next()
     duel.cast("Cloudkill again", PASS, *[2] * 6)
     assert (duel.dealt, duel.caster.tracks["Slots6"].current) == (12, 2)
+
+
+def test_a_web_outlasts_those_who_slip_out_of_it():
+    duel = Duel("Web", 2)
+    duel.cast("Web")
+    duel.next(20)
+    assert (labels(duel.foe), labels(duel.caster)) == ([], ["Concentrating"])
+
+
+def test_healing_that_can_do_nothing_spends_nothing():
+    duel = Duel("Preserve Life", 1)
+    with pytest.raises(Refusal, match="can do nothing for Caster"):
+        duel.cast("Preserve Life", at=duel.caster)
+    uses = duel.caster.tracks["Channel_Divinity"]
+    assert uses.current == uses.maximum
+
+
+def test_an_entry_is_found_with_a_phones_apostrophe():
+    assert Duel("Hunter’s Mark", 1).caster.profile.build.written.traits == ("Hunter's Mark",)

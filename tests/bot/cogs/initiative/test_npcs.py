@@ -39,3 +39,10 @@ async def test_deleting_asks_first(table):
     assert "Lich" in (await table.gm.run("npc list")).text
     await table.gm.press(question, "Delete")
     assert "None yet" in (await table.gm.run("npc list")).text
+
+
+async def test_a_creature_is_found_without_the_brackets_after_its_name(table):
+    await table.change_setting("Initiative", "NPC hit points", "Shown")
+    await table.gm.run("npc save", name="Fen Wyrm (Marsh)", hp="41")
+    await table.gm.run("initiative add", name="2 Fen Wyrms")
+    assert "Fen Wyrm (Marsh) 2 · 41/41 HP" in board_text(table)
