@@ -15,7 +15,7 @@ from rules.combat.state import Combatant
 from rules.kit.armoury import Discharged, EyesTested, SuitRuined
 from rules.kit.gear import EYES, Carried
 from rules.kit.percentile import Check
-from rules.rulebooks.sheet import ROUNDS_A_MINUTE, ROUNDS_AN_HOUR, Condition, Track
+from rules.rulebooks.sheet import ROUNDS_A_MINUTE, ROUNDS_AN_HOUR, Track
 from rules.rulebooks.working import WorkingStep
 
 _RULE_OF = re.compile(r"^⚙️ (\*\*.+?\*\*): ")
@@ -339,10 +339,13 @@ def _name(who: Combatant) -> str:
     return bold(who.label) if who.name else ""
 
 
-def _length(condition: Condition, counted_by: Combatant | None) -> str:
-    words = []
-    if counted_by or condition.at_start:
-        whose = "their next" if counted_by is None else f"{_name(counted_by)}'s"
+def _length(given: happened.ConditionGiven) -> str:
+    condition, counted_by, words = given.condition, given.counted_by, []
+    if given.ends_with_this_turn:
+        words.append("until the end of this turn")
+    elif counted_by or condition.at_start:
+        whose = "their" if counted_by is None else f"{_name(counted_by)}'s"
+        whose += " next" * (condition.rounds == 1 or counted_by is None)
         whose = "a" if counted_by and counted_by.hidden else whose
         turn = f"the {'start' if condition.at_start else 'end'} of {whose} turn"
         words.append(
@@ -429,7 +432,7 @@ def _(event: happened.BeyondHealing, reader: _Reader) -> list[str]:
 
 @_parts.register
 def _(event: happened.ConditionGiven, reader: _Reader) -> list[str]:
-    told = plain(event.condition.label) + _length(event.condition, event.counted_by)
+    told = plain(event.condition.label) + _length(event)
     return [f"{told} (a label, which changes no roll)" if event.is_label else told]
 
 

@@ -78,9 +78,14 @@ def charge(
 ) -> Literal["", "off turn", "beyond the budget"]:
     """Take an action out of the actor's turn, which is None if it is not theirs."""
     if turn:
-        turn.paid, turn.made, is_within = after_paying(actor.profile, turn.paid, turn.made, move)
+        paid, made, is_within = after_paying(actor.profile, turn.paid, turn.made, move)
         turn.attacks += move.is_attack
-        return "" if is_within else "beyond the budget"
+        if is_within:
+            turn.paid, turn.made = paid, made
+            return ""
+        # It runs up no debt against what the turn may yet gain, as from Action Surge.
+        turn.paid = tuple(sorted((Counter(paid) & Counter(actor.profile.budget)).elements()))
+        return "beyond the budget"
     if not (move.budget and actor.number and fight.tracker.begun) or actor.hidden:
         return ""
     if set(move.budget) != {REACTION}:

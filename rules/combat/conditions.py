@@ -132,7 +132,8 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
         is_label = fight.has_rulebook and rule is None
         counter = fight.tracker.combatants.get(condition.whose or 0)
         shown = replace(condition, rounds=rounds_left(fight, bearer, condition))
-        fight.emit(ConditionGiven(bearer, shown, is_label, counter))
+        is_brief = counter is fight.tracker.acting and condition.last_round == fight.time
+        fight.emit(ConditionGiven(bearer, shown, is_label, counter, bool(counter and is_brief)))
     for brought in map(fight.book.read_condition, rule.brings if rule else ()):
         is_held = any(held.name == brought.name for held in bearer.conditions)
         if not (is_held or bearer.profile.defences.stops(brought.name)):

@@ -97,6 +97,7 @@ class ConditionGiven(FightEvent):
     is_label: bool
     """Whether the game has a rulebook that does not know it, so that it changes no roll."""
     counted_by: Combatant | None = None
+    ends_with_this_turn: bool = False
 
 
 @dataclass(slots=True)

@@ -356,7 +356,7 @@ def _rolled_for_all(
 
 
 def _require_some_good(move: Move, results: list[Rolled]) -> None:
-    """Refuse healing that did nothing, if no die could have made it otherwise."""
+    """Refuse help that did nothing, if no die could have made it otherwise."""
     for rolled in results:
         if rolled.roller.throws or rolled.blow.harm or rolled.blow.does_more_than_harm:
             return
@@ -373,7 +373,10 @@ def _begin(fight: Fight, actor: Combatant, move: Move) -> None:
 
 
 def _finish(fight: Fight, actor: Combatant, move: Move, results: list[Rolled]) -> None:
-    if move.heals and move.action.costs and fight.recording and not move.action.trigger:
+    may_be_idle = move.heals or (
+        move.action.gives and move.action.gives.test and not move.is_hostile
+    )
+    if may_be_idle and move.action.costs and fight.recording and not move.action.trigger:
         _require_some_good(move, results)
     if move.action.costs_healing:
         healed = sum(rolled.blow.heal for rolled in results)

@@ -24,7 +24,7 @@ def take_rest(fight: Fight, decision: TakeRest) -> None:
         fight.emit(RestMissed(who))
         return
     with fight.journalled(who) as entry:
-        entry.is_final, news = True, Rested(who, dict(who.tracks), {})
+        entry.is_final, news = True, Rested(who, dict(who.tracks_in_force), {})
         fight.emit(news)
         held = [condition.name for condition in who.conditions]
         conditions.clear(fight, who, held if rest.clears is True else rest.clears or ())
@@ -35,8 +35,8 @@ def take_rest(fight: Fight, decision: TakeRest) -> None:
         who.tracks = rested(fight.book, sheet, rest, fight.dice)
         who.temporary *= not rest.ends_temporary
         news.rolls = _spend(fight, who, decision)
-        news.after = dict(who.tracks)
         conditions.settle(fight, who)
+        news.after = dict(who.tracks_in_force)
 
 
 def _spend(fight: Fight, who: Combatant, decision: TakeRest) -> tuple[int, ...]:

@@ -88,9 +88,8 @@ def _family_entry(stored: StoredFight, ways: list[Act], foes: list[Combatant]) -
     """A spell takes another press if it has a slot to pick, or targets that nobody could guess."""
     move = ways[0].moves[0]
     is_aimed = move.action.aim == "self" or (move.is_hostile and not move.action.area)
-    if move.action.level is None or (
-        len(ways) == 1 and (is_aimed or picked_targets(stored.tracker))
-    ):
+    is_free_and_picked = not move.action.costs and picked_targets(stored.tracker)
+    if move.action.level is None or (len(ways) == 1 and (is_aimed or is_free_and_picked)):
         return _entry(stored, ways[0], foes, name_of(ways[0].moves))
     label = f"{clip(move.name, 60)}…"
     return _Entry(label, "spell", handle_of(family_of(ways[0].moves)), _style(move), _hint(move))

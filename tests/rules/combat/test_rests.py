@@ -126,3 +126,9 @@ def test_hit_dice_heal_up_to_a_raised_maximum():
     arena, ada = resting("HP 8/9, Level 3\nConditions: Aid 5")
     rest(arena, ada, "short", 4, 4)
     assert points(ada) == 14
+
+
+def test_a_rest_is_told_with_the_raised_maximum():
+    arena, ada = resting("HP 8/9, Level 3\nConditions: Aid 5")
+    [news] = of_type(rest(arena, ada, "short", 4, 4), Rested)
+    assert (str(news.before["HP"]), str(news.after["HP"])) == ("8/14", "14/14")

@@ -102,7 +102,7 @@ class Bout:
         self.arena, self.dice, self.events = Arena(), EveryDie(face), []
         self.owner = self.arena.npc("Owner", f"{stats}, {own}\nHas: {name}\n{jab}", side="Us")
         assert self.owner.profile.build.written.traits == (name,)
-        self.ally = self.arena.npc("Ally", f"{stats}\n{jab}", side="Us")
+        self.ally = self.arena.npc("Ally", f"{stats}, player 1\n{jab}", side="Us")
         self.foe = self.arena.npc("Foe", f"{stats}\n{jab}", side="Them")
         self.play(EndTurn())
 
@@ -114,6 +114,8 @@ class Bout:
         friend = self.ally if actor is self.owner else actor
         if move.action.revives:
             self.play(Harm([friend], "9999"))
+        elif move.action.gives and move.action.gives.condition == "Stable":
+            self.play(Harm([friend], str(friend.points.current)))
         elif move.heals:
             self.play(Harm([friend], str(friend.points.current * 2 // 3)))
         self.play(Act(actor, (move,), [other if move.is_hostile else friend]))

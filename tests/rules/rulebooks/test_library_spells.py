@@ -315,7 +315,7 @@ def test_sleep_takes_two_failed_saves(die, after):
     duel.next(die)
     assert labels(duel.foe) == after
     duel.harm(duel.foe, 1)
-    assert (duel.foe.can_act, labels(duel.foe)) == (True, [])
+    assert (duel.foe.can_act, labels(duel.foe)) == (True, after[1:2])
 
 
 def test_web_holds_from_the_start_of_a_turn_until_broken():
@@ -538,3 +538,33 @@ def test_healing_that_can_do_nothing_spends_nothing():
 
 def test_an_entry_is_found_with_a_phones_apostrophe():
     assert Duel("Hunter’s Mark", 1).caster.profile.build.written.traits == ("Hunter's Mark",)
+
+
+def test_a_second_aid_adds_only_what_it_has_over_the_first():
+    duel = Duel("Aid", 2)
+    duel.cast("Aid", at=duel.caster)
+    duel.harm(duel.caster, 20)
+    duel.cast("Aid", at=duel.caster)
+    assert str(duel.caster.tracks_in_force["HP"]) == "85/105"
+
+
+def test_chill_touch_stops_regeneration():
+    duel = Duel("Chill Touch", foe="Has: Regeneration 10")
+    duel.cast("Chill Touch", HIT, 5, 5)
+    duel.next()
+    assert duel.dealt == 10
+
+
+def test_a_healers_kit_is_not_spent_on_someone_who_is_not_dying():
+    duel = Duel("Healer's Kit")
+    with pytest.raises(Refusal, match="can do nothing for Caster"):
+        duel.cast("Healer's Kit", at=duel.caster)
+    assert duel.caster.tracks["Healers_Kit_uses"].current == 10
+
+
+def test_an_act_beyond_the_budget_leaves_action_surge_whole():
+    duel = Duel("Action Surge")
+    duel.cast("Club", MISS)
+    duel.cast("Club", MISS)
+    duel.cast("Action Surge", at=duel.caster)
+    assert "Club" in duel.offered()
