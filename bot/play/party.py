@@ -21,7 +21,7 @@ async def party_lines(
     for who in dict.fromkeys(party):
         facts = []
         if who.points and (viewer.is_gm or who.is_open):
-            facts.append(f"{who.points} {who.profile.first_track}")
+            facts.append(f"{who.points_in_force} {who.profile.first_track}")
         facts += ["down"] * who.is_down
         facts += dict.fromkeys(held.label for held in who.conditions)
         lines.append(" · ".join([bold(who.name), *map(plain, facts)]))

@@ -1,5 +1,6 @@
 """An act: checking it, aiming each of its actions, and charging it to the turn."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
@@ -47,9 +48,9 @@ def act(fight: Fight, decision: Act) -> None:
 
 
 def _use_opening(fight: Fight, actor: Combatant, move: Move) -> Literal["off turn"] | None:
-    """Close the chance to act between turns, and remind the GM of what the action leaves them."""
+    """Close a chance to act between turns, and remind the GM of what the action leaves them."""
     tracker, was_open = fight.tracker, actor.number in fight.tracker.openings
-    tracker.openings = tuple(number for number in tracker.openings if number != actor.number)
+    tracker.openings = tuple((Counter(tracker.openings) - Counter([actor.number])).elements())
     if reminders := tuple(text for text in actor.profile.sheet.reminders if move.name in text):
         fight.emit(Reminded(actor, reminders, secret=True))
     return None if was_open else "off turn"

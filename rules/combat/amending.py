@@ -21,6 +21,7 @@ from rules.combat.fight import Fight
 from rules.combat.resolving import leave_marks, play_out
 from rules.combat.state import Combatant
 from rules.refusal import Refusal
+from rules.rulebooks.sheet import Sheet
 
 
 class CannotAmend(Refusal):
@@ -114,6 +115,8 @@ def _replay(
             continue
         if old.spread:
             raise CannotAmend("what it set off has reached someone else")
+        if old.blow and old.blow.name and old.is_result and not old.blow.heal:
+            _require_same_odds(fight, target, old)
         with fight.reopened(target, entry):
             if entry.blow and _comes_again(target, old):
                 play_out(fight, fight.find(entry.actor), target, entry.blow)
@@ -128,6 +131,23 @@ def _replay(
     target.conditions = tuple(held for held in target.conditions if held not in over)
     fight.refresh(target)
     return told
+
+
+def _require_same_odds(fight: Fight, target: Combatant, old: JournalEntry) -> None:
+    """Refuse if a later blow was rolled under a condition that the amendment gives or takes."""
+    was, now = (
+        {
+            rule.name
+            for rule, _ in fight.book.rules_on(Sheet(conditions=held))
+            if rule.stats.keys() & fight.book.target_stats
+        }
+        for held in (old.before.conditions, target.conditions)
+    )
+    if was != now:
+        own = {held.name for held in (*old.before.conditions, *target.conditions)}
+        name = min((was ^ now) & own or was ^ now)
+        how = "with" if name in was else "without"
+        raise CannotAmend(f"a later blow at {target.name} was rolled {how} {name}")
 
 
 def _comes_again(target: Combatant, old: JournalEntry) -> bool:

@@ -95,6 +95,13 @@ def charge(
     return "" if is_within else "beyond the budget"
 
 
+def all_but_reactions(owner: Combatant, turn: Turn) -> Spent:
+    """Return what a turn has paid once it is lost."""
+    whole = Counter(owner.profile.budget) | Counter(owner.profile.book.budget)
+    whole[REACTION] = turn.paid.count(REACTION)
+    return tuple(sorted(whole.elements()))
+
+
 def has_room(fight: Fight, owner: Combatant, move: Move) -> bool:
     """Return whether what is left of the owner's latest turn can pay for an action."""
     turn = _latest_turn(fight, owner) if move.budget else None

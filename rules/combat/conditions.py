@@ -207,9 +207,9 @@ def end_with_fight(fight: Fight, bearer: Combatant) -> None:
     end(fight, bearer, [held for held, rule in rules if rule and rule.ends_with_fight], "ran out")
 
 
-def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> None:
-    """End every condition that lasts until this start or end of the owner's turn."""
-    time = fight.time
+def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> list[tuple[int, Condition]]:
+    """End what lasts until this start or end of the owner's turn. Return it, with its bearers."""
+    time, ended = fight.time, []
     for bearer in list(fight.timed):
         ending = [
             held
@@ -218,6 +218,8 @@ def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> None:
             if held.at_start == at_start and _counter(fight, bearer, held) == owner.number
         ]
         end(fight, bearer, ending, "ran out")
+        ended += [(bearer.number, held) for held in ending]
+    return ended
 
 
 def overdue(fight: Fight, bearer: Combatant) -> list[Condition]:

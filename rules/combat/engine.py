@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from rules.combat import acting, amending, decisions, hordes, order, resting, roster, rulings, turns
+from rules.combat import (
+    amending,
+    decisions,
+    hordes,
+    openings,
+    order,
+    resting,
+    roster,
+    rulings,
+    turns,
+)
 from rules.combat.asking import Postponed
 from rules.combat.blows import RememberedDice
 from rules.combat.decisions import Decision
@@ -16,7 +26,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.terms import limited_depth
 
 _RULES: dict[type, Callable[[Fight, Any], None]] = {
-    decisions.Act: acting.act,
+    decisions.Act: openings.act,
     decisions.EndTurn: turns.end_turn,
     decisions.HordeTurn: hordes.play_horde,
     decisions.GoBack: lambda fight, _: order.go_back(fight.tracker),

@@ -81,7 +81,7 @@ def play_horde(fight: Fight, decision: HordeTurn) -> None:
                     together=len(members) > 1,
                 ),
             )
-        turns.finish(fight, member, turn)
+        turns.finish(fight, member, turn, in_passing=member is not leader)
         turn.skipped = member is not leader
     tracker.now = now
     land_gathered(fight)

@@ -50,12 +50,12 @@ def payable(fight: Fight, acting: Combatant) -> list[Moves]:
 def moves_of(fight: Fight, actor: Combatant) -> Moves:
     """Return the actor's actions, and then those that everyone has.
 
-    One who has none of their own has the rulebook's first kind.
+    One who has none of their own, nor a reminder in their place, has the rulebook's first kind.
     """
     profile = actor.profile
     extra = tuple(move for plugin in fight.plugins for move in plugin.moves(fight, actor))
     own = profile.build.moves + extra
-    if fight.has_rulebook and not own:
+    if fight.has_rulebook and not (own or profile.sheet.reminders):
         kind = next(iter(fight.book.kinds.values())).name
         own = (move_of(fight.book, Action(kind.capitalize(), kind)),)
     return own + profile.carried + profile.build.common
@@ -136,7 +136,7 @@ def is_useful(fight: Fight, actor: Combatant, move: Move) -> bool:
     allies = [each for each in fight.tracker.seen() if each.team == actor.team and not each.is_dead]
     allies = [actor] if move.action.aim == "self" else allies
     if move.heals:
-        points = ((ally, ally.points) for ally in allies)
+        points = ((ally, ally.points_in_force) for ally in allies)
         return any(
             ally.is_down or (track and track.current < track.maximum and not ally.is_secret)
             for ally, track in points

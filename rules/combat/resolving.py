@@ -1,6 +1,6 @@
 """Carries an action through: its rolls, landings and follow-up, and the triggers it sets off."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -204,12 +204,13 @@ def fire(
     *,
     awake: bool = False,
     judgement: Judgement | None = None,
+    done: Collection[Hashable] = (),
 ) -> None:
     """Set off the owner's triggers for a moment, in order. Offers are made together.
 
-    With `awake` they act even if they have just gone down.
+    With `awake` they act even if they have just gone down. Those that are `done` are left out.
     """
-    tried: set[Hashable] = judgement.tried if judgement else set()
+    tried: set[Hashable] = judgement.tried if judgement else set(done)
     while moves := _untried(owner, moment, tried, judgement, awake):
         is_offer = asking.is_offer(moves[0])
         moves = list(filter(asking.is_offer, moves)) if is_offer else moves[:1]
@@ -230,18 +231,23 @@ def fire(
 
 
 def fire_unattended(
-    fight: Fight, owner: Combatant, moment: TriggerMoment, other: Combatant | None = None
+    fight: Fight,
+    owner: Combatant,
+    moment: TriggerMoment,
+    other: Combatant | None = None,
+    *,
+    done: Collection[Hashable] = (),
 ) -> None:
     """Like `fire`, for a moment that time brings. A rule that fails must not stop the turn."""
     if moment not in owner.profile.triggers or owner.arrives > fight.tracker.now.round:
         return
     if not fight.recording:  # Figures that left a rule out would mislead.
-        fire(fight, owner, moment, other)
+        fire(fight, owner, moment, other, done=done)
         return
     events = len(fight.events)
     try:
         with fight.all_or_nothing():
-            fire(fight, owner, moment, other)
+            fire(fight, owner, moment, other, done=done)
     except Refusal as refusal:
         del fight.events[events:]
         fight.emit(RuleFailed(owner, moment, str(refusal), secret=True))

@@ -136,6 +136,10 @@ class Combatant:
         }
 
     @property
+    def points_in_force(self) -> Track | None:
+        return self.tracks_in_force.get(self.profile.first_track or "")
+
+    @property
     def can_act(self) -> bool:
         profile = self.profile
         return self.is_standing and not (profile.may_lose_turn and profile.loses_turn(self.tracks))
@@ -151,7 +155,7 @@ class Combatant:
     @property
     def looks(self) -> Looks:
         """How hurt they are, for those who may not know their points."""
-        if (points := self.points) is None:
+        if (points := self.points_in_force) is None:
             return ""
         if points.current >= points.maximum:
             return "unhurt"
@@ -243,7 +247,9 @@ class Tracker:
     asked: int = 0
     """How many questions there have been."""
     openings: tuple[int, ...] = ()
-    """The numbers of the NPCs who may act between the last turn and this one."""
+    """The number of an NPC, for each time that it may act between the last turn and this one."""
+    lapsed: tuple[tuple[int, Condition], ...] = ()
+    """What this turn's start has ended, and on whom. An act in an opening still meets it."""
     gathering: Gathering | None = None
     sides: dict[str, SideRecord] = field(default_factory=dict)
     """Replaced and never changed, like the other fields that a `Bookmark` keeps."""

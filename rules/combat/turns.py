@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from rules.combat import conditions, gathering, legal, order
+from rules.combat import budget, conditions, gathering, legal, order
 from rules.combat.blows import Blow
 from rules.combat.decisions import Delay, EndTurn, PassTime
 from rules.combat.events import (
@@ -104,8 +104,8 @@ def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if turn.started:
         return
     turn.started, turn.paid = True, ()
-    if fight.timed:
-        conditions.end_with_turn(fight, combatant, at_start=True)
+    ended = conditions.end_with_turn(fight, combatant, at_start=True) if fight.timed else ()
+    fight.tracker.lapsed = tuple(ended) if fight.tracker.openings else ()
     if combatant.profile.build.sheet.refills and combatant.is_standing:
         _refill(fight, combatant)
     if combatant.profile.triggers:
@@ -114,7 +114,8 @@ def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
         _remind(fight, combatant)
 
 
-def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
+def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool = False) -> None:
+    """A turn that ends `in_passing` has left the GM no time to use the openings before it."""
     if turn.ended:
         return
     if combatant.profile.triggers:
@@ -132,9 +133,8 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn) -> None:
         and (combatant.is_standing or combatant.owner_user_id)
         and not combatant.is_dead
     ):
-        # An unseen turn passes at once, so what its owner could do before it is still open.
-        is_kept = combatant.hidden and combatant.number in fight.tracker.openings
-        fight.tracker.openings = (combatant.number,) * is_kept
+        if not in_passing:
+            fight.tracker.openings = ()
         veiled, fight.veiled = fight.veiled, fight.veiled or combatant.hidden
         for watcher in list(fight.watchers):
             if watcher is not combatant and watcher.number:
@@ -146,12 +146,13 @@ def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     """End a turn that nobody plays on the board."""
     if combatant.is_standing or (combatant.owner_user_id and combatant.is_down):
         if loses_turn(fight, combatant):
-            turn.skipped = True  # Or Back and Next would give it back, once its cause has ended.
+            # Or Back, and Next after it, would give the turn back once its cause has ended.
+            turn.skipped, turn.paid = True, budget.all_but_reactions(combatant, turn)
             if not combatant.is_down:
                 fight.emit(TurnLost(combatant))
         else:
             fight.emit(UnseenTurn(combatant))
-    finish(fight, combatant, turn)
+    finish(fight, combatant, turn, in_passing=True)
 
 
 def fire_for_all(fight: Fight, moment: TriggerMoment) -> None:

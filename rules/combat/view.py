@@ -85,10 +85,7 @@ def view_of(fight: Fight, *, secrets: bool = False) -> View:
 
 
 def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) -> CombatantView:
-    tracker, points = (
-        fight.tracker,
-        combatant.tracks_in_force.get(combatant.profile.first_track or ""),
-    )
+    tracker, points = fight.tracker, combatant.points_in_force
     is_exact = secrets or combatant.secrecy == "shown"
     is_rough = not is_exact and combatant.secrecy == "roughly" and not combatant.is_down
     return CombatantView(

@@ -18,7 +18,13 @@ _NAMED = re.compile(
 _LEFT_OUT = re.compile(r"(?i)^att?k?:? |(?<=× )[a-z]+ or (?=[a-z]+ \()")
 _FLAT = r"(?<=\()\d{1,3}(?=\)| ?hp| \+| or \d+ ?hp)|(?<=\()(?=(?:by )?weapon)"
 _NATURAL = re.compile(r"\d{1,2} ?[x×] (?:bite|claw|gore|horn|hoof|tail|fist|sting|beak|talon)s?")
-_RIDER = r"(?:\+|plus|and) ?(poison|paralysis)\b(?! gas| breath)"
+_HARMLESS = re.compile(
+    r"\d{1,2} ?[x×] (?:bite|claw|sting|tentacle|touch|tongue|feeler)s? \((?!see)[a-z ]+\)"
+)
+_SHOT = re.compile(
+    r"(?i)\b(?:(?:\w*bow|sling|javelin|dart|boulder|rock|spike|blowgun)s?|spit|thrown|hurled)\b"
+)
+_RIDER = r"(?:\+|plus|and|\() ?(poison|paralysis)\b(?! gas| breath)"
 _RIDERS = {"poison": ("death", "Poisoned"), "paralysis": ("paralysis", "Paralysed")}
 _LONGEST = 500
 
@@ -66,8 +72,16 @@ def read_attacks(
     return list(choices.values())
 
 
+def as_named(attack: Action) -> Action:
+    """Make a shot of an attack whose name says that it is one, such as a bow or a boulder."""
+    is_shot = attack.kind == "attack" and _SHOT.search(attack.name)
+    return replace(attack, values={**attack.values, "ranged": "1"}) if is_shot else attack
+
+
 def _with_damage(part: str) -> Action | None:
     if not (amount := re.search(f"{_AMOUNT}|{_FLAT}", part)):
+        if _HARMLESS.fullmatch(part):
+            return replace(_named(part), values={"damage": "0", "least": "0"})
         return _named(part) if _NATURAL.fullmatch(part) else None
     if part[amount.end() :].startswith(" hull"):
         return None

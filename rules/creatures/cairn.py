@@ -2,6 +2,7 @@
 
 import re
 
+from rules.creatures.attacks import as_named
 from rules.creatures.draft import Creature, Draft
 from rules.creatures.page import Line
 from rules.rulebooks.reader import shipped
@@ -18,6 +19,7 @@ _ABILITY = re.compile(
     r"^[A-Z][\w' -]{1,30}: |\b(?:STR|DEX|WIL|HP|Armou?r)\b|(?i:\b(?:saves?|damage|enhanced"
     r"|impaired|immune|unharmed|regenerat\w+|spell\w*|paraly\w+)\b)"
 )
+_PIERCING = re.compile(r"(?i)ignores? armou?r")
 _LONGEST = 400
 
 
@@ -44,8 +46,9 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
         each = [f"d{it}" for it in re.findall(r"d(\d+)", dice)]
         damage = each[0] if len(each) == 1 else f"max({', '.join(each)})"
         name = _STAT.sub("", name)
-        draft.repertoire.add(Action(name, "attack", {"damage": damage}, area="blast" in traits))
-        is_understood &= not traits.replace("blast", "").strip(" ,")
+        values = {"damage": damage} | ({"armored": "0"} if _PIERCING.search(traits) else {})
+        draft.repertoire.add(as_named(Action(name, "attack", values, area="blast" in traits)))
+        is_understood &= not _PIERCING.sub("", traits).replace("blast", "").strip(" ,")
     others = _WEAPON.sub(lambda it: " ".join(s[0] for s in _STAT.finditer(it[1])), text)
     for number, name, name_first, number_last in _STAT.findall(others):
         name = (name or name_first).upper()

@@ -2,7 +2,7 @@
 
 import re
 
-from rules.creatures.attacks import read_attacks
+from rules.creatures.attacks import as_named, read_attacks
 from rules.creatures.draft import DICE, Creature, Draft
 from rules.creatures.old_school_saves import has_five_saves, saves_in
 from rules.creatures.page import Line
@@ -101,7 +101,7 @@ def _read_attacks(
     listed, damages = fields.get("attacks", ""), fields.get("damage", "")
     names = ""
     for attacks in read_attacks(listed, damages, hit_dice=hit_dice, riders=has_usual_saves):
-        draft.repertoire.add_routine([_as_breath(attack) or attack for attack in attacks])
+        draft.repertoire.add_routine([_as_breath(attack) or as_named(attack) for attack in attacks])
         names += " ".join(f" {attack.name.lower()}" for attack in attacks)
         draft.warnings += [
             f"its {attack.name} has no damage, so it has the rulebook's default"
@@ -184,6 +184,7 @@ def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> int:
     found = re.match(r"(\d{1,2})(?: ?([-+]) ?(\d{1,2})\b)?", text)
     dice, sign, extra = (int(found[1]), found[2] or "", int(found[3] or 0)) if found else (1, "", 0)
     fixed = re.match(r"\d{1,4}", fields.get("HP", "")) or re.match(r"\d{1,4}(?= ?h[pi])", text)
+    printed = re.search(r"(?<=\()\d{1,4}(?= ?hp\))", text)
     if re.match(r"\d+ (?:to|/) \d", text) or (sign == "-" and extra > dice):
         sign, extra = "", 0
         draft.warnings.append(f"its hit dice vary, so the lowest, {dice}, is used")
@@ -194,9 +195,9 @@ def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> int:
     else:
         hp = f"{dice}d8{sign}{extra or ''}"
         hp = f"max(1, {hp})" if sign == "-" and extra >= dice else hp
-    if not draft.set_stat("HP", fixed[0] if fixed else hp):
+    if not draft.set_stat("HP", stated[0] if (stated := fixed or printed) else hp):
         draft.warnings.append("its hit points were not understood")
-    draft.hp_dice = hp if fixed and "HP" in fields and text else ""
+    draft.hp_dice = hp if (fixed and "HP" in fields and text) or (printed and not fixed) else ""
     _read_bonus(draft, fields, dice, has_more=sign == "+")
     return dice
 

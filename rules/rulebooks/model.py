@@ -312,6 +312,21 @@ class Rulebook:
         return list(found.values())
 
     @cached_property
+    def target_stats(self) -> frozenset[str]:
+        """The stats of its target's that a kind of action reads."""
+        formulas = [
+            formula
+            for kind in self.kinds.values()
+            for formula in (
+                *(value.formula for value in (*kind.takes.values(), *kind.rolls.values())),
+                *(each for outcome in kind.outcomes for each in (outcome.when, outcome.harm)),
+            )
+            if formula is not None
+        ]
+        names = (name for formula in formulas for name in names_in(formula))
+        return frozenset(stat_key(name.typed) for name in names if name.of_target)
+
+    @cached_property
     def action_words(self) -> frozenset[str]:
         """What can follow `this.` to describe an action: its kind, tags, values and stats."""
         kinds = self.kinds.values()

@@ -1,5 +1,6 @@
 """What only the GM can press: acts between turns, hidden turns, and overruling morale."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from bot.cogs.initiative.naming import family_of, handle_of, name_of
@@ -28,12 +29,12 @@ def gm_controls(
 ) -> tuple[list[str], list[Row]]:
     """Return any lines for the GM, and the rows of controls, that follow from these events."""
     lines, choices = [], list[tuple[Combatant, list[Moves]]]()
-    for number in fight.tracker.openings if between_turns else ():
+    for number, times in Counter(fight.tracker.openings if between_turns else ()).items():
         actor = fight.tracker.combatants.get(number)
         if actor and (moves := legal.between_turns(fight, actor)):
             costs = dict.fromkeys(name for move in moves for name in move.action.costs)
             left = ", ".join(f"{actor.tracks.get(name, 0)} {track_name(name)}" for name in costs)
-            told = f"👑 {bold(actor.label)} can act between turns"
+            told = f"👑 {bold(actor.label)} can act between turns" + f" {times} times" * (times > 1)
             lines.append(f"{told} ({plain(left)})." if left else f"{told}.")
             choices.append((actor, [(move,) for move in moves]))
     unseen = dict.fromkeys(event.who for event in events if isinstance(event, UnseenTurn))

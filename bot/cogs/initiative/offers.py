@@ -92,7 +92,7 @@ def _health(combatant: Combatant) -> str:
         return "down"
     if combatant.points is None or combatant.is_secret:
         return ""
-    return str(combatant.points) if combatant.is_open else combatant.looks
+    return str(combatant.points_in_force) if combatant.is_open else combatant.looks
 
 
 def _choice_menu(

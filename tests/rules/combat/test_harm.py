@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.combat.amending import CannotAmend
 from rules.combat.decisions import ClearCondition, Harm, LandHeld, Revise, TakeRest
 from rules.combat.events import Fell, Harmed, Resolved, Rose, Withheld
 from rules.refusal import Refusal
@@ -246,3 +247,21 @@ def test_amending_one_target_of_an_area_leaves_the_others():
     arena.act(brute, "Blast", ada, bo, dice=[2, 2])
     arena.amend(1, "half")
     assert points(ada, bo) == (22, 26)
+
+
+def test_amend_refuses_to_take_away_a_condition_that_a_later_blow_was_rolled_with():
+    arena = Arena()
+    ada = arena.player("Ada")
+    ghoul = arena.npc("Ghoul", "HP 9\nClaw: attack, damage 1d4, gives Paralyzed")
+    arena.act(ghoul, "Claw", ada, dice=[15, 2])
+    arena.act(ghoul, "Claw", ada, dice=[2, 15, 2, 2])
+    with pytest.raises(CannotAmend, match="rolled with Paralyzed"):
+        arena.amend(0, "none")
+    assert points(ada) == 24
+
+
+def test_a_raised_maximum_counts_in_how_someone_stands():
+    arena = Arena()
+    ada = arena.player("Ada")
+    arena.give(ada, "Aid 5")
+    assert (str(ada.points_in_force), ada.looks) == ("30/35", "hurt")

@@ -399,3 +399,48 @@ def test_a_trigger_can_be_for_its_owners_turn_alone():
     arena.next()
     arena.act(ada, "Axe", orc, dice=[15, 1])
     assert points(orc) == 30 - 5 - 1
+
+
+LASHER = (
+    "HP 99, Legend 3/3 per turn\n"
+    "Tail: attack, damage 8, when another's turn ends, costs 1 Legend, at a foe"
+)
+
+
+def before_adas_turn(sheet):
+    arena = Arena()
+    arena.player("Bo")
+    ada, wyrm = arena.player("Ada", sheet), arena.npc("Wyrm", LASHER)
+    arena.skip(2)
+    return arena, ada, wyrm
+
+
+def test_someone_downed_just_before_her_turn_makes_its_death_save():
+    arena, ada, wyrm = before_adas_turn("HP 5")
+    arena.do(Act(wyrm, between(arena, wyrm)["Tail"], [ada]), 15, 4)
+    assert (labels(ada), arena.acting) == (["Dying", "Failures 1", "Prone"], wyrm)
+
+
+def test_a_shield_against_a_legendary_action_ends_as_the_turn_starts():
+    arena, ada, wyrm = before_adas_turn("HP 30, Slots1 2/2\nHas: Shield")
+    arena.do(Act(wyrm, between(arena, wyrm)["Tail"], [ada]), 12)
+    arena.answer("Shield")
+    assert (points(ada), labels(ada), arena.turn.paid) == (30, [], ())
+
+
+def test_what_lasts_until_a_turn_starts_still_meets_a_legendary_action_before_it():
+    arena, ada, wyrm = before_adas_turn("HP 30")
+    arena.act(ada, "Dodge")
+    arena.skip(3)
+    assert (arena.acting, labels(ada)) == (ada, [])
+    arena.do(Act(wyrm, between(arena, wyrm)["Tail"], [ada]), 15, 2)
+    assert (points(ada), labels(ada)) == (30, [])
+
+
+def test_a_turn_that_passes_by_itself_leaves_an_opening_of_its_own():
+    arena, ada, bo, wyrm = wyrm_among_three()
+    arena.give(bo, "Stunned")
+    arena.next()
+    for _ in range(2):
+        arena.do(Act(wyrm, between(arena, wyrm)["Tail"], [ada]), 15)
+    assert (points(ada), between(arena, wyrm)) == (26, {})

@@ -306,3 +306,15 @@ def test_each_track_refills_at_its_own_moment():
         arena.do(decision)
         filled.append(sum(ada.tracks[name].current for name in ("Wind", "Grit", "Ki", "Luck")))
     assert filled == [0, 1, 3, 6, 10]
+
+
+def test_back_does_not_give_a_lost_turn_back():
+    arena = Arena()
+    arena.npc("Orc")
+    ada = arena.player("Ada", "HP 30\nAxe: attack")
+    arena.npc("Imp")
+    arena.next()
+    arena.give(ada, "Paralyzed", 1)
+    arena.next()
+    arena.do(GoBack())
+    assert (arena.acting, labels(ada), arena.offered()) == (ada, [], [])

@@ -74,3 +74,19 @@ def test_names_under_a_heading():
 def test_cairns_abilities_are_reminders():
     sheet = one("Newt\n3 HP, 9 STR, nip (d6)\nLikes rain.\nCritical Damage: A toe is lost.").sheet
     assert sheet.reminders == ("Critical Damage: A toe is lost.",)
+
+
+def test_an_attack_that_only_paralyses_does_no_damage():
+    [tentacle] = one(f"{HEAD}, Att 8 × tentacle (paralysis)").sheet.actions
+    assert tentacle.values == {"damage": "0", "least": "0"}
+    assert tentacle.follow_up.gives.condition == "Paralysed"
+
+
+def test_a_thrown_boulder_is_a_shot():
+    fist, boulder = one(f"{HEAD}, Att 1 × fist (2d8) or 1 × boulder (3d6)").sheet.actions
+    assert ("ranged" in fist.values, boulder.values["ranged"]) == (False, "1")
+
+
+def test_a_cairn_attack_can_ignore_armor():
+    [touch] = one("Shade\n\n6 HP, 8 STR, 12 DEX, 9 WIL, touch (d8, ignores armor)").sheet.actions
+    assert touch.values == {"damage": "d8", "armored": "0"}

@@ -91,7 +91,7 @@ def test_a_bestiary_of_three_layouts():
 def test_old_school_lines():
     hound, crab = sample("old-school-lines.txt")
     assert understood(hound) == [
-        "AC 13, HP 2d8+1, attack 2, morale 8, death_save 12, wands_save 13, paralysis_save 14",
+        "AC 13, HP 10, attack 2, morale 8, death_save 12, wands_save 13, paralysis_save 14",
         "breath_save 15, spells_save 16",
         "Bite: attack, damage 1d6",
     ]
@@ -110,14 +110,14 @@ def test_old_school_lines():
         (
             "Newt\nAC 4 [15] HD 3* (13hp) Att 2 × claw (1d3), 1 × bite (1d6)",
             15,
-            "3d8",
+            "13",
             ["1d3", "1d6"],
         ),
         (
             "# Newt\nA damp thing.\n\n|Armour Class|5 [14]|\n|-|-|\n|Hit Dice|½ (2hp)|\n"
             "|Attacks|1 × bite (1d2 + poison)|",
             14,
-            "1d4",
+            "2",
             ["1d2"],
         ),
         (
