@@ -8,11 +8,13 @@ from pathlib import Path
 from random import Random
 
 from bot.cli.files import read_file
+from rules.autopilot.rehearsal import Rehearsal
 from rules.clash import ready_made as clash_ready_made
 from rules.clash.heroes import Hero
 from rules.clash.sheets import read_hero
 from rules.combat.battle_text import is_battle, read_battle
-from rules.combat.novices import NoviceBattle
+from rules.combat.battles import Battle
+from rules.combat.decisions import Join
 from rules.creatures import read_creatures
 from rules.fights.analyst import STRENGTHS, Strength
 from rules.fights.records import RECORD_FORMAT, setup_of, system_of
@@ -48,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strength",
         choices=STRENGTHS,
-        help="of both sides (default: champion, or novice in a battle)",
+        help="of both sides (default: champion, or veteran in a battle)",
     )
     parser.add_argument("--seed", type=int, help="makes the result repeatable")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
@@ -83,10 +85,8 @@ def _simulation(options: argparse.Namespace) -> Simulation:
         )
 
     if battle := _battle(*map(Path, options.who)):
-        if options.strength not in (None, "novice"):
-            raise Refusal("A battle is played by novices. Leave --strength out, or give novice.")
         with placed(options.who[0]):
-            return Simulation(battle, dice)
+            return Simulation(Rehearsal.of(battle, options.strength or "veteran"), dice)
     match options.who:
         case [_, _]:
             return of(_bout_between(options.who), shuffle=True)
@@ -99,7 +99,7 @@ def _simulation(options: argparse.Namespace) -> Simulation:
     )
 
 
-def _battle(first: Path, *others: Path) -> NoviceBattle | None:
+def _battle(first: Path, *others: Path) -> Battle | None:
     """Return the battle in the first file, if that is what it holds."""
     if first.suffix.lower() == ".json" or not first.is_file():
         return None
@@ -116,7 +116,7 @@ def _battle(first: Path, *others: Path) -> NoviceBattle | None:
                 creatures = read_creatures(read_file(path), path.stem, book).creatures
                 sheets += [creature.sheet for creature in creatures if creature.has_sheet]
     with placed(str(first)):
-        return NoviceBattle(read_battle(text, sheets, book))
+        return read_battle(text, [Join(sheet.name, sheet=sheet) for sheet in sheets], book)
 
 
 def _bout_between(pair: Sequence[str]) -> Json:

@@ -8,7 +8,8 @@ from bot.pictures.picture import Picture
 from rules.combat.view import CombatantView
 
 _ROW, _HEAD = 27, 34
-_MOST_ROWS, _MOST_SIDES, _MOST_GAPS = 8, 4, 20
+_MOST_ROWS, _MOST_SIDES = 8, 4
+_ROOMY_PART = 7
 _SHARES = {"unhurt": 1, "hurt": 0.75, "badly hurt": 0.4, "barely standing": 0.15}
 
 
@@ -19,7 +20,7 @@ def draw_sides(sides: Mapping[str, Sequence[CombatantView]]) -> Picture:
     counts = []
     for index, (side, rows) in enumerate(shown.items()):
         x, y = MARGIN + index % 2 * (width + MARGIN), band * (index // 2)
-        colour = palette.side_colour(index ^ 1)
+        colour = team_colour(index)
         counts.append(f"{side}: {_standing(sides[side])}")
         canvas.text(x, y + 18, counts[-1], 13, colour, bold=True, width=width)
         for row, copies in enumerate(rows[:_MOST_ROWS]):
@@ -30,11 +31,21 @@ def draw_sides(sides: Mapping[str, Sequence[CombatantView]]) -> Picture:
     return canvas.picture(f"Standing. {'; '.join(counts)}.")
 
 
+def team_colour(index: int) -> palette.Colour:
+    """Return blue for the first side, which is the players', and red for the second."""
+    return palette.side_colour(index ^ 1)
+
+
+def kind_of(line: CombatantView) -> str:
+    """Return the name that copies share. A player's character is nobody's copy."""
+    return line.label if line.owner_id else line.kind or line.label
+
+
 def _rows(members: Sequence[CombatantView]) -> list[list[CombatantView]]:
     """Copies of one creature share a row. The fallen come last."""
     rows: dict[str, list[CombatantView]] = {}
     for line in sorted(members, key=lambda line: not line.is_standing):
-        rows.setdefault(line.label if line.owner_id else line.kind, []).append(line)
+        rows.setdefault(kind_of(line), []).append(line)
     return list(rows.values())
 
 
@@ -56,15 +67,30 @@ def _draw_row(
         name = first.label
         points = "down" if first.down else "{}/{}".format(*first.hp) if first.hp else first.looks
     taken = canvas.text(x + width, y + 7, points, 10, palette.MUTED, align="right")
-    is_up = any(it.standing == "acting" for it in copies)
+    is_up = any(line.standing == "acting" for line in copies)
     ink = palette.MUTED if first.down else palette.GOLD if is_up else palette.TEXT
     canvas.text(x, y + 7, name, 11, ink, width=width - taken - 6)
-    gap = 2 * (len(copies) <= _MOST_GAPS)
-    step = (width + gap) / len(copies)
+    draw_health(canvas, copies, x, y + 16, width, 5, colour)
+
+
+def draw_health(
+    canvas: Canvas,
+    copies: Sequence[CombatantView],
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    colour: palette.Colour,
+) -> None:
+    """Draw a bar with a part for each combatant, as full as the view says that they are."""
+    gap = 2 if width / len(copies) >= _ROOMY_PART else 1 if width / len(copies) >= 3 else 0
+    step, radius = (width + gap) / len(copies), min(gap, height / 2)
     for place, line in enumerate(copies):
-        canvas.box(x + place * step, y + 16, step - gap, 5, palette.TRACK, gap)
+        left = x + place * step
+        canvas.box(left, y, step - gap, height, palette.TRACK, radius)
         if (line.hp or line.looks) and line.is_standing:
             share = min(line.hp[0] / max(line.hp[1], 1), 1) if line.hp else _SHARES[line.looks]
-            canvas.box(x + place * step, y + 16, (step - gap) * share, 5, colour, gap)
+            canvas.box(left, y, (step - gap) * share, height, colour, radius)
         elif line.is_standing:  # A hairline, since a full bar would say that they are unhurt.
-            canvas.box(x + place * step, y + 18, step - gap, 1, colour)
+            thickness = 1 if height > 3 else 0.5
+            canvas.box(left, y + (height - thickness) / 2, step - gap, thickness, colour)

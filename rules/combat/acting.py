@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from rules.combat import budget, gathering, legal
+from rules.combat import budget, gathering, legal, reach
 from rules.combat.decisions import Act
 from rules.combat.events import Overstepped, Reminded
 from rules.combat.fight import Fight
@@ -26,7 +26,10 @@ def act(fight: Fight, decision: Act) -> None:
     if fight.recording:
         fight.veiled = decision.private or actor.hidden or all(each.hidden for each in targets)
     overstep, is_several = None, len(moves) > 1 or moves[0].action.darts > 1
-    for move, aimed in _aimed(fight, decision, targets) if is_several else [(moves[0], targets)]:
+    is_far = bool(tracker.ground) and not legal.is_in_reach(fight, actor, moves, targets)
+    for move, aimed in (
+        _aimed(fight, decision, targets, is_far) if is_several else [(moves[0], targets)]
+    ):
         if (fight.plugins or decision.plugins) and len(aimed) == 1:
             aimed = [_redirected(fight, decision, move, aimed[0])]
         use(fight, decision, move, aimed)
@@ -36,8 +39,8 @@ def act(fight: Fight, decision: Act) -> None:
             actor.foe = aimed[0].number
     if moves[0].action.trigger:
         overstep = _use_opening(fight, actor, moves[0])
-    if overstep:
-        fight.emit(Overstepped(actor, overstep))
+    if is_far or overstep:
+        fight.emit(Overstepped(actor, overstep or "out of reach"))
     if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
         turn.made = ()  # It was chosen whole, so it does not grow into a longer one.
     if tracker.gathering and turn and not (turn.made or gathering.goes_on(fight, decision)):
@@ -57,7 +60,9 @@ def _use_opening(fight: Fight, actor: Combatant, move: Move) -> Literal["off tur
 
 
 def _usual_targets(fight: Fight, actor: Combatant, moves: tuple[Move, ...]) -> list[Combatant]:
-    return legal.usual_targets(fight, actor, _leading(moves))[: 1 if len(moves) > 1 else None]
+    hostile = [move for move in moves if move.is_hostile] or moves[:1]
+    found = filter(None, (legal.usual_targets(fight, actor, move) for move in hostile))
+    return next(found, [])[: 1 if len(moves) > 1 else None]
 
 
 def _leading(moves: tuple[Move, ...]) -> Move:
@@ -69,7 +74,8 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
     if not actor.can_act and (move.budget or not move.is_check):
         raise Refusal(f"{actor.name} {legal.hindrance(actor)}.")
     if not targets:
-        raise Refusal(f"{move.name} needs a target, and no foe is standing. Pick one.")
+        lack = "is in reach" if fight.tracker.ground else "is standing"
+        raise Refusal(f"{move.name} needs a target, and no foe {lack}. Pick one.")
     if actor.conditions or move.heals:
         _check_targets(actor, _leading(decision.moves), targets)
     if len(targets) > move.action.darts and len(decision.moves) == 1 and not move.is_area:
@@ -100,13 +106,19 @@ def _check_targets(actor: Combatant, move: Move, targets: Sequence[Combatant]) -
 
 
 def _aimed(
-    fight: Fight, decision: Act, targets: Sequence[Combatant]
+    fight: Fight, decision: Act, targets: Sequence[Combatant], is_far: bool
 ) -> Iterator[tuple[Move, Sequence[Combatant]]]:
-    """Aim each action of a routine as it comes. They take the targets in turn, and then move on."""
+    """Aim each action of a routine as it comes. They take the targets in turn, and then move on.
+
+    Each keeps to its reach, unless the act `is_far` and so is made in spite of that.
+    """
     actor, stood = decision.actor, [target for target in targets if target.is_standing]
+    tracker, picked = fight.tracker, targets
     for index, move in enumerate(_darts_of(decision.moves)):
         if index and not (actor.can_act and budget.can_afford(actor, move)):
             continue
+        if tracker.ground and not is_far:
+            targets = reach.in_reach(tracker, actor, move, picked)
         if (
             move.is_hostile
             and not move.action.area
@@ -120,13 +132,17 @@ def _aimed(
             continue
         left = [target for target in targets if target.is_standing or target not in stood]
         most = move.action.most_targets or 1
-        if targets[0].number and (not left or (most > 1 and len(targets) == 1)):
+        if picked[0].number and (not left or (most > 1 and len(picked) == 1)):
             foes = legal.foes_of(fight, actor) if decision.reserves is None else decision.reserves
-            left = [*left, *(foe for foe in foes if foe.is_standing and foe not in left)][:most]
-        if not left:
-            return
-        area = move.action.area
-        yield move, left[: move.action.most_targets or None] if area else [left[index % len(left)]]
+            foes = [foe for foe in foes if foe.is_standing and foe not in left]
+            left += reach.in_reach(tracker, actor, move, foes) if tracker.ground else foes
+            left = reach.caught(move, left)[:most]
+        if left:
+            area = move.action.area
+            yield (
+                move,
+                left[: move.action.most_targets or None] if area else [left[index % len(left)]],
+            )
 
 
 @lru_cache(maxsize=1024)

@@ -78,7 +78,8 @@ def _by_standing_answer(fight: Fight, owner: Combatant, wanted: Sequence[Move]) 
     """A blow that is being amended takes again what was taken the first time."""
     entry = fight.open_entries.get(owner)
     taken = entry.offers_taken if entry and not fight.may_ask else ()
-    always = (move for move in wanted if standing_answer(owner, move) == "always")
+    is_away = owner.owner_user_id and fight.tracker.is_piloted(owner)
+    always = (move for move in wanted if is_away or standing_answer(owner, move) == "always")
     return next((move for move in wanted if move.label in taken), next(always, None))
 
 

@@ -108,6 +108,7 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
     rule = fight.book.condition_rule(condition.name)
     if any(map(bearer.profile.defences.stops, immunities_against(fight, condition))):
         fight.emit(ConditionStopped(bearer, condition.name))
+        fight.notice(bearer, condition.name)
         return
     if condition.rounds and condition.last_round is None:
         condition = timed(fight, bearer, condition, condition.rounds)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.combat.blows import Blow, HeldBlow, JournalEntry
+from rules.combat.orders import NO_ORDERS, Squad, StandingOrders
 from rules.combat.plugins import Plugin
 from rules.combat.state import Combatant, Secrecy
 from rules.combat.stats import Stats
+from rules.combat.zones import Ground
 from rules.rulebooks.compiled import Move
 from rules.rulebooks.model import OrderOfPlay, Rest
 from rules.rulebooks.sheet import Action, Sheet
@@ -36,6 +38,38 @@ class Act:
     """Whether the actor has just come up to the target, as for a charge."""
     together: bool = False
     """Whether the attack waits for those of the actor's side who are still to act."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cross:
+    """Whoever is up goes into each of these zones in turn."""
+
+    actor: Combatant
+    path: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class EndUnseenTurn:
+    """A hidden NPC's turn, which has passed, has now been played."""
+
+    actor: Combatant
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    who: Sequence[Combatant]
+    zone: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetGround:
+    ground: Ground | None
+
+
+@dataclass(frozen=True, slots=True)
+class GiveOrders:
+    who: Sequence[Combatant]
+    orders: StandingOrders
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +194,11 @@ class Join:
     own_speed: bool = False
     own_points: bool = False
     """Whether the speed, and the hit points, in `stats` take the place of the sheet's."""
+    zone: int | None = None
+    """With None, they go where their side is."""
+    orders: StandingOrders = NO_ORDERS
+    squad: Squad | None = None
+    """With None, they are a squad by themselves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +237,11 @@ class EndFight:
 
 Decision = (
     Act
+    | Cross
+    | EndUnseenTurn
+    | Place
+    | SetGround
+    | GiveOrders
     | AnswerOffer
     | EndTurn
     | HordeTurn

@@ -8,6 +8,7 @@ from rules.combat import (
     amending,
     decisions,
     hordes,
+    moving,
     openings,
     order,
     resting,
@@ -27,6 +28,11 @@ from rules.rulebooks.terms import limited_depth
 
 _RULES: dict[type, Callable[[Fight, Any], None]] = {
     decisions.Act: openings.act,
+    decisions.Cross: openings.cross,
+    decisions.EndUnseenTurn: openings.end_unseen_turn,
+    decisions.Place: moving.place,
+    decisions.SetGround: moving.set_ground,
+    decisions.GiveOrders: roster.give_orders,
     decisions.EndTurn: turns.end_turn,
     decisions.HordeTurn: hordes.play_horde,
     decisions.GoBack: lambda fight, _: order.go_back(fight.tracker),
@@ -53,6 +59,7 @@ _RULES: dict[type, Callable[[Fight, Any], None]] = {
 
 _MAY_WAIT = (
     decisions.Act,
+    decisions.Cross,
     decisions.EndTurn,
     decisions.HordeTurn,
     decisions.Delay,
@@ -60,7 +67,7 @@ _MAY_WAIT = (
     decisions.LandHeld,
 )
 """The decisions that an offer can hold up. In any other, only a standing answer takes one."""
-_PLAY = (decisions.EndTurn, decisions.HordeTurn, decisions.Delay, decisions.GoBack)
+_PLAY = (decisions.Cross, decisions.EndTurn, decisions.HordeTurn, decisions.Delay, decisions.GoBack)
 
 
 def decide(fight: Fight, decision: Decision, dice: Dice) -> list[FightEvent]:

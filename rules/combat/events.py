@@ -133,7 +133,20 @@ class RechargeRolled(FightEvent):
 
 @dataclass(slots=True)
 class Overstepped(FightEvent):
-    how: Literal["off turn", "beyond the budget"]
+    how: Literal["off turn", "beyond the budget", "out of reach"]
+
+
+@dataclass(slots=True)
+class Moved(FightEvent):
+    zone: str
+    how: Literal["moves", "runs", "is put"]
+
+
+@dataclass(slots=True)
+class Appeared(FightEvent):
+    """They have come into view, or have arrived as their round starts."""
+
+    zone: str
 
 
 @dataclass(slots=True)

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from rules.combat import reach
 from rules.combat.fight import Fight
+from rules.combat.reach import distance
 from rules.combat.state import Combatant, SideRecord
+from rules.combat.zones import COVER, HIGH
 from rules.rulebooks.linking import GIVER
 from rules.rulebooks.model import GRADES
 from rules.rulebooks.rolling import NO_FACTS
@@ -58,7 +61,34 @@ class Situation:
                 return sum(bool(ally.owner_user_id) for ally in side_of(self.fight, actor.team))
             case "helpers":
                 allies = side_of(self.fight, actor.team) if actor.number else ()
-                return sum(each.can_act and not each.hidden for each in allies if each is not actor)
+                near = (each for each in allies if not distance(tracker, each, self.other))
+                return sum(each.can_act and not each.hidden for each in near if each is not actor)
+        return self._of_ground(name)
+
+    def _of_ground(self, name: str) -> int | None:
+        tracker, actor, other = self.fight.tracker, self.actor, self.other
+        ground = tracker.ground if actor.number and other.number else None
+        match name:
+            case "moved":
+                return (
+                    actor.moved
+                    and (turn := tracker.turn) is not None
+                    and turn.number == actor.number
+                )
+            case "distance":
+                return distance(tracker, actor, other)
+            case "apart" if ground and actor.zone != other.zone:
+                features = ground.zones[other.zone].features
+                return not (HIGH in features and COVER not in features and reach.flies(actor))
+            case "apart":
+                return ground is None
+            case "engaged":
+                foes = reach.foes_in(tracker, actor, actor.zone) if ground else ()
+                return sum(foe.can_act for foe in foes)
+            case "climbed":
+                return bool(
+                    ground and actor.zone == other.zone and reach.has_climbed_in(ground, other)
+                )
         return None
 
     def _of_cause(self, name: str, default: int) -> int:

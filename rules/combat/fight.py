@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
 
 from rules.combat.blows import Blow, JournalEntry, RememberedDice, Vitals
 from rules.combat.events import FightEvent
 from rules.combat.plugins import Plugin
 from rules.combat.state import Bookmark, Combatant, Tracker
 from rules.combat.whom import Whom
+from rules.combat.zones import Zone
 from rules.encounters.game_time import GameTime
 from rules.randomness import Dice, ScriptedDice
 from rules.rulebooks.characters import NO_RULEBOOK
 from rules.rulebooks.compiled import Build, Move, build_of, profile_of
-from rules.rulebooks.model import Rulebook
+from rules.rulebooks.model import IN_A_ZONE, Rulebook
+from rules.rulebooks.reader import read_rulebook
 from rules.rulebooks.sheet import Sheet, Track, look_up
 from rules.sides import side_key
 
@@ -23,6 +25,14 @@ if TYPE_CHECKING:
     from rules.combat.decisions import Decision
 
 _NO_DICE, _START = ScriptedDice(()), GameTime()
+_MOST_NOTICED = 200
+
+
+@lru_cache(maxsize=512)
+def _of_zone(book: Rulebook, zone: Zone) -> tuple[tuple[str, int], ...]:
+    """Return the conditions that everyone in a zone has, with their values."""
+    held = map(book.read_condition, (IN_A_ZONE, *zone.features))
+    return tuple((each.name, each.value) for each in held if book.condition_rule(each.name))
 
 
 class Fight:
@@ -56,6 +66,8 @@ class Fight:
         """Those who have a trigger for the end of another's turn, or uses that it brings back."""
         self.mourners: dict[Combatant, None] = {}
         """Those who have a trigger for an ally's going down, or for morale."""
+        self.stirred: dict[Combatant, None] = {}
+        """Those whose points, conditions or place have changed since the autopilot last looked."""
         self.chain: list[tuple[Combatant, Move]] = []
         """The triggers that are under way, each set off by the one before."""
         self.chain_length = 0
@@ -73,6 +85,13 @@ class Fight:
         """Concentration that has ended, for the sake of characters who have not been met."""
         self._entry_dice: dict[tuple[int, str], Dice] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process reads the rulebook for itself."""
+        return vars(self) | {"book": self.book.text}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, book=read_rulebook(state["book"]))
+
     @property
     def time(self) -> int:
         """The round on the game's clock, which is earlier after going back a round."""
@@ -86,6 +105,22 @@ class Fight:
     def nobody(self) -> Combatant:
         """Who acts in a ruling, or in place of someone who has left."""
         return Combatant(0, "", "", profile=profile_of(self.build(None), (), ()))
+
+    def copy(self) -> "Fight":
+        """Return the fight as it stands, to be played on with nobody reading."""
+        book = self.book if self.has_rulebook else None
+        new = Fight(self.tracker.copy(), book, self.game_time, self.plugins, recording=False)
+        new.clock, copies = self.clock, new.tracker.combatants
+        new.afflicted, new.timed, new.watchers, new.mourners = (
+            {copies[each.number]: None for each in index if each.number in copies}
+            for index in (self.afflicted, self.timed, self.watchers, self.mourners)
+        )
+        return new
+
+    def notice(self, who: Combatant, defence: str) -> None:
+        """Let it be known that someone has withstood a type of harm, or a condition."""
+        if who.number and (seen := f"{who.kind}: {defence}") not in self.tracker.noticed:
+            self.tracker.noticed = (*self.tracker.noticed[-_MOST_NOTICED:], seen)
 
     def emit(self, event: FightEvent) -> None:
         event.secret = event.secret or self.veiled or event.who.hidden
@@ -110,19 +145,25 @@ class Fight:
     def refresh(self, combatant: Combatant, build: Build | None = None) -> None:
         """Work out again all that follows from a combatant's sheet, tracks and conditions."""
         held: tuple[tuple[str, int], ...] = ()
-        is_timed = False
+        is_timed, self.stirred[combatant] = False, None
         if conditions := combatant.conditions:
             held = tuple({(each.name, each.value): None for each in conditions})
             is_timed = any(each.last_round is not None for each in conditions)
-        profile = profile_of(build or combatant.profile.build, tuple(combatant.tracks), held)
+        ground = self.tracker.ground
+        at_work = (
+            held + _of_zone(self.book, ground.zones[combatant.zone])
+            if ground and combatant.number
+            else held
+        )
+        profile = profile_of(build or combatant.profile.build, tuple(combatant.tracks), at_work)
         combatant.profile, combatant.is_down = profile, profile.is_down(combatant.tracks)
-        is_gone = profile.is_gone or combatant.arrives > self.tracker.now.round
+        is_gone = profile.is_gone or combatant.orders.from_round > self.tracker.now.round
         combatant.is_standing = not (combatant.is_down or is_gone)
         for index, belongs in (
             (self.afflicted, held),
             (self.timed, is_timed),
             (self.watchers, "other turn ends" in profile.triggers or profile.once_a_turn),
-            (self.mourners, profile.mourns),
+            (self.mourners, profile.mourns or combatant.orders.flees_at_half),
         ):
             if belongs:
                 index[combatant] = None
@@ -246,6 +287,8 @@ class Fight:
                 if combatant := self.find(entry.target):
                     self.restore(combatant, entry.before)
             del self.journal[entries:]
+            for combatant in self.tracker.combatants.values():
+                self.refresh(combatant)
             self.clock, self.broken_bonds = clock, broken_bonds
             for go_back in plugins:
                 go_back()

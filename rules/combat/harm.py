@@ -28,6 +28,7 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
     """
     profile, tracks, changes = target.profile, target.tracks, blow.changes
     taken = excess = 0
+    fight.stirred[target] = None
     if blow.heal:
         if target.is_dead and not blow.revives:
             fight.emit(BeyondHealing(target))
@@ -38,6 +39,7 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
             taken += amount
     elif blow.harm:
         taken = sum(harm_by_type(target, blow).values())
+        _notice_defences(fight, target, blow)
         if all(profile.defences.exposure(name, blow.tags).immune for _, name in blow.harm):
             changes = ()
     before = (dict(tracks), target.temporary) if fight.recording else None
@@ -56,6 +58,12 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         _report(fight, target, blow, taken, *before)
     _settle(fight, target, blow, taken)
     return taken, excess
+
+
+def _notice_defences(fight: Fight, target: Combatant, blow: Blow) -> None:
+    for amount, name in blow.harm:
+        if target.profile.defences.exposure(name, blow.tags).taken(amount) != amount:
+            fight.notice(target, name)
 
 
 def _with_maximums_raised(fight: Fight, target: Combatant, blow: Blow) -> Blow:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from rules.combat import budget, legal, order, turns
+from rules.combat import budget, legal, order, reach, turns
 from rules.combat.acting import act
 from rules.combat.budget import Moves
 from rules.combat.decisions import Act, HordeTurn
@@ -24,7 +24,8 @@ class _Scattering(Plugin):
         self._foes, self._at_random, self._made = foes, at_random, count()
 
     def aim(self, fight: Fight, act: Act, move: Move, target: Combatant) -> Combatant:
-        among = [foe for foe in self._foes if foe.is_standing] or [target]
+        standing = (foe for foe in self._foes if foe.is_standing)
+        among = reach.in_reach(fight.tracker, act.actor, move, standing) or [target]
         return pick(fight.dice, among) if self._at_random else among[next(self._made) % len(among)]
 
 
@@ -32,7 +33,7 @@ def attack_of(fight: Fight, member: Combatant) -> Moves | None:
     """Return what a member attacks with: its routine, or else its first plain attack."""
     fitting = [
         moves
-        for moves in legal.payable(fight, member)
+        for moves in legal.in_reach(fight, member)
         if all(move.kind in fight.book.kinds.values() for move in moves)
         and moves[0] not in member.profile.build.common
         and any(move.kind.harms for move in moves)
@@ -64,7 +65,10 @@ def play_horde(fight: Fight, decision: HordeTurn) -> None:
         while decision.attack and (moves := attack_of(fight, member)):
             wanted = dict.fromkeys((*decision.targets, *foes))
             standing = [
-                each for each in wanted if each.is_standing and not legal.is_spared(member, each)
+                each
+                for each in wanted
+                if each.is_standing and not legal.is_spared(member, each)
+                if legal.is_in_reach(fight, member, moves, [each])
             ]
             if not standing or not all(budget.can_afford(member, move) for move in moves):
                 break
@@ -73,7 +77,9 @@ def play_horde(fight: Fight, decision: HordeTurn) -> None:
                 Act(
                     member,
                     moves,
-                    standing[: moves[0].action.most_targets or 1 if len(moves) == 1 else 1],
+                    reach.caught(moves[0], standing)[
+                        : moves[0].action.most_targets or 1 if len(moves) == 1 else 1
+                    ],
                     standing,
                     decision.modifier,
                     decision.edge,

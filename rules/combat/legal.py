@@ -1,12 +1,15 @@
 """What a combatant can do, and at whom. The board, the odds and the autopilot share this."""
 
-from rules.combat import budget
+from collections.abc import Sequence
+
+from rules.combat import budget, reach
 from rules.combat.asking import is_offer
 from rules.combat.budget import Moves
-from rules.combat.decisions import Act, AnswerOffer, Decision, Delay, EndTurn
+from rules.combat.decisions import Act, AnswerOffer, Cross, Decision, Delay, EndTurn
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
 from rules.combat.triggers import can_pay
+from rules.refusal import Refusal
 from rules.rulebooks.characters import checks_of
 from rules.rulebooks.compiled import Move, move_of
 from rules.rulebooks.model import REACTION
@@ -29,8 +32,10 @@ def legal(fight: Fight) -> list[Decision]:
         if turn.place > tracker.now.place
     )
     can_wait = any(not other.hidden and other.stats.last <= acting.stats.last for other in later)
-    acts = [Act(acting, moves) for moves in payable(fight, acting)]
-    return [*acts, EndTurn(), *[Delay()] * can_wait]
+    acts = [Act(acting, moves) for moves in in_reach(fight, acting)]
+    turn = tracker.turn
+    paths = reach.paths(tracker, acting, turn).values() if tracker.ground and turn else ()
+    return [*acts, *(Cross(acting, path) for path in paths), EndTurn(), *[Delay()] * can_wait]
 
 
 def payable(fight: Fight, acting: Combatant) -> list[Moves]:
@@ -45,6 +50,41 @@ def payable(fight: Fight, acting: Combatant) -> list[Moves]:
         for moves in budget.within_budget(acting.profile, turn.paid, turn.made, others)
         if all(budget.can_afford(acting, move) for move in moves)
     ]
+
+
+def in_reach(fight: Fight, acting: Combatant) -> list[Moves]:
+    """Return what can be paid for, but for attacks that have no foe within their reach."""
+    offered, tracker = payable(fight, acting), fight.tracker
+    if tracker.ground is None:
+        return offered
+    foes = list({foe.zone: foe for foe in foes_of(fight, acting)}.values())
+    return [
+        moves
+        for moves in offered
+        if not (hostile := [move for move in moves if move.is_hostile])
+        or any(reach.in_reach(tracker, acting, move, foes) for move in hostile)
+    ]
+
+
+def is_in_reach(fight: Fight, actor: Combatant, moves: Moves, targets: Sequence[Combatant]) -> bool:
+    """Return whether an act reaches all its targets, and an area's are in one zone."""
+    is_split = len(moves) == 1 and moves[0].is_area and len({each.zone for each in targets}) > 1
+    return not is_split and all(
+        any(reach.reaches(fight.tracker, actor, move, target) for move in moves)
+        for target in targets
+    )
+
+
+def require_reach(
+    fight: Fight, actor: Combatant, moves: Moves, targets: Sequence[Combatant]
+) -> None:
+    for target in targets:
+        if not is_in_reach(fight, actor, moves, [target]):
+            raise Refusal(
+                f"{target.name} is out of the reach of {moves[0].name}. Move, or pick another."
+            )
+    if not is_in_reach(fight, actor, moves, targets):
+        raise Refusal(f"{moves[0].name} covers one zone. Pick targets who are in the same one.")
 
 
 def moves_of(fight: Fight, actor: Combatant) -> Moves:
@@ -65,7 +105,13 @@ def between_turns(fight: Fight, actor: Combatant) -> Moves:
     """Return what an NPC can still do between the last turn and this one, if the GM wishes."""
     is_open = actor.number in fight.tracker.openings
     moves = actor.profile.triggers.get("other turn ends", ()) if is_open else ()
-    return tuple(move for move in moves if is_offer(move) and can_pay(fight, actor, move))
+    foes = foes_of(fight, actor) if moves else []
+    return tuple(
+        move
+        for move in moves
+        if is_offer(move) and can_pay(fight, actor, move)
+        if not move.is_hostile or reach.in_reach(fight.tracker, actor, move, foes)
+    )
 
 
 def reads_movement(actor: Combatant) -> bool:
@@ -96,7 +142,7 @@ def is_spared(actor: Combatant, other: Combatant) -> bool:
 
 
 def foes_of(fight: Fight, actor: Combatant) -> list[Combatant]:
-    """Return the standing foes in view: the last one attacked first, any without points last."""
+    """Return the standing foes in view: the nearest first, and of those the last one attacked."""
     foes = [
         other
         for other in fight.tracker.combatants.values()
@@ -105,6 +151,8 @@ def foes_of(fight: Fight, actor: Combatant) -> list[Combatant]:
     if actor.profile.spares_giver:
         foes = [foe for foe in foes if not is_spared(actor, foe)]
     foes.sort(key=lambda foe: (foe.number != actor.foe, not (foe.tracks or foe.is_secret)))
+    if fight.tracker.ground:
+        foes.sort(key=lambda foe: reach.distance(fight.tracker, actor, foe))
     return foes
 
 
@@ -112,9 +160,12 @@ def usual_targets(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]
     """Return whom an action goes at if nobody is picked. An area takes as many as it says."""
     most = move.action.most_targets or 1
     if move.is_hostile:
-        return foes_of(fight, actor)[:most]
+        return reach.caught(
+            move, reach.in_reach(fight.tracker, actor, move, foes_of(fight, actor))
+        )[:most]
     seen = fight.tracker.seen() if actor.number and move.action.aim != "self" else []
     allies = [each for each in seen if each.team == actor.team and each is not actor]
+    allies = [each for each in allies if each.zone == actor.zone]
     return [actor, *(ally for ally in allies if ally.is_standing)][:most]
 
 
@@ -132,9 +183,10 @@ def is_useful(fight: Fight, actor: Combatant, move: Move) -> bool:
     if move in actor.profile.build.common:
         return False
     if move.is_hostile:
-        return bool(foes_of(fight, actor))
+        return bool(reach.in_reach(fight.tracker, actor, move, foes_of(fight, actor)))
     allies = [each for each in fight.tracker.seen() if each.team == actor.team and not each.is_dead]
     allies = [actor] if move.action.aim == "self" else allies
+    allies = reach.in_reach(fight.tracker, actor, move, allies)
     if move.heals:
         points = ((ally, ally.points_in_force) for ally in allies)
         return any(

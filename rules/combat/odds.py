@@ -53,11 +53,11 @@ def chance_to_land(fight: Fight, act: Act, target: Combatant) -> float | None:
     if move.action.always_hits or all(each.grade != "miss" for each in move.kind.outcomes):
         return None
     try:
-        given = swing_for(fight, act, move, target).circumstances
-        matchup = matchup_of(move, actor.profile, target.profile, given)
+        swing = swing_for(fight, act, move, target)
+        matchup = matchup_of(move, actor.profile, target.profile, swing.circumstances)
     except Refusal:  # Pressing the button will say what is wrong.
         return None
-    facts = Situation(fight, actor, target, {"moved": act.moved})
+    facts = Situation(fight, actor, target, swing.facts)
     reader = Roller(fight.dice, actor.tracks, target.tracks, facts)
     variables = {term: reader.read(term.data) for term in matchup.tested_variables}
     if (case := tuple(variables.values())) not in matchup.chances:

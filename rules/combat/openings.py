@@ -1,29 +1,63 @@
-"""An act between two turns, which the GM may make after the later one has been called."""
+"""What belongs before the turn that has been called: an act between turns, and a hidden turn."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from rules.combat import acting, conditions, triggers, turns
-from rules.combat.decisions import Act
+from rules.combat import acting, conditions, moving, triggers, turns
+from rules.combat.decisions import Act, Cross, EndUnseenTurn
 from rules.combat.fight import Fight
 from rules.combat.resolving import fire_unattended
-from rules.combat.state import Moment, Turn
+from rules.combat.state import Combatant, Moment, Tracker
 from rules.rulebooks.rolling import NO_FACTS
 from rules.rulebooks.sheet import Condition
 
 
 def act(fight: Fight, decision: Act) -> None:
-    """Make any act. One that uses an opening goes before the turn, unless that is under way."""
-    tracker = fight.tracker
-    is_opening = decision.moves[0].action.trigger and decision.actor.number in tracker.openings
-    if is_opening and (turn := tracker.turn) and not (turn.paid or turn.attacks or turn.ended):
-        _act_before(fight, decision, turn)
+    tracker, number = fight.tracker, decision.actor.number
+    is_between = tracker.openings and decision.moves[0].action.trigger
+    if is_between and number in tracker.openings:
+        with _earlier(fight, Moment(tracker.now.round, tracker.now.place[:-1])):
+            acting.act(fight, decision)
+    elif number in tracker.unseen:
+        with _earlier(fight, unseen_moment(tracker, decision.actor)):
+            acting.act(fight, decision)
     else:
         acting.act(fight, decision)
 
 
-def _act_before(fight: Fight, decision: Act, turn: Turn) -> None:
-    """Take the turn's start back as far as the act can feel it, and make what it adds to that."""
-    tracker, now = fight.tracker, fight.tracker.now
+def cross(fight: Fight, decision: Cross) -> None:
+    if decision.actor.number in fight.tracker.unseen:
+        with _earlier(fight, unseen_moment(fight.tracker, decision.actor)):
+            moving.cross(fight, decision)
+    else:
+        moving.cross(fight, decision)
+
+
+def end_unseen_turn(fight: Fight, decision: EndUnseenTurn) -> None:
+    tracker = fight.tracker
+    tracker.unseen = tuple(each for each in tracker.unseen if each != decision.actor.number)
+
+
+def unseen_moment(tracker: Tracker, who: Combatant) -> Moment:
+    """Return the place of someone's latest turn."""
+    theirs = (moment for moment, each in tracker.turns() if each is who and moment <= tracker.now)
+    return max(theirs, default=tracker.now)
+
+
+@contextmanager
+def _earlier(fight: Fight, moment: Moment) -> Iterator[None]:
+    """Play the block at an earlier moment.
+
+    Unless the current turn is under way, its start is taken back as far as the block can feel
+    it, and is then made again as far as the block has added to it.
+    """
+    tracker, now, turn = fight.tracker, fight.tracker.now, fight.tracker.turn
+    if turn is None or turn.paid or turn.attacks or turn.crossed or turn.ended:
+        tracker.now = moment
+        yield
+        tracker.now = now
+        return
     owner = tracker.combatants[turn.number]
     done = {
         (owner, move.rule)
@@ -31,8 +65,8 @@ def _act_before(fight: Fight, decision: Act, turn: Turn) -> None:
         if triggers.targets_if_due(fight, owner, move, None, NO_FACTS)
     }
     revived = _revive_lapsed(fight)
-    tracker.now, turn.started = Moment(now.round, now.place[:-1]), False
-    acting.act(fight, decision)
+    tracker.now, turn.started = moment, False
+    yield
     tracker.now, turn.started, turn.paid, fight.veiled = now, True, (), False
     for number in revived:
         bearer = tracker.combatants[number]

@@ -49,6 +49,7 @@ def horde_of(tracker: Tracker, acting: Combatant) -> list[Combatant]:
         other
         for other in to_come
         if other.is_copy_of(acting) and other.is_standing and not other.hidden
+        if other.zone == acting.zone
     ]
 
 
@@ -73,7 +74,7 @@ def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
 
 def go_back(tracker: Tracker) -> None:
     moment, combatant = previous_turn(tracker)
-    tracker.now, tracker.aim, tracker.openings = moment, None, ()
+    tracker.now, tracker.aim, tracker.openings, tracker.unseen = moment, None, (), ()
     tracker.revision += 1
     turn = tracker.round.turn_of(combatant.number)
     if turn and moment.place in turn.delayed_from:

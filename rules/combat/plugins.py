@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from rules.combat.blows import Blow
 from rules.combat.events import Resolved
@@ -18,6 +18,20 @@ if TYPE_CHECKING:
     from rules.combat.decisions import Act
     from rules.combat.fight import Fight
 
+Conduct = Literal[
+    "",
+    "rushes",
+    "waits",
+    "lures",
+    "flanks",
+    "volleys",
+    "climbs",
+    "relays",
+    "snatches",
+    "skirmishes",
+    "creeps",
+]
+
 
 @dataclass(slots=True)
 class Swing:
@@ -31,6 +45,8 @@ class Swing:
     extras: list[Part] = field(default_factory=list)
     values: dict[str, int] = field(default_factory=dict)
     target_stats: dict[str, int] = field(default_factory=dict)
+    facts: dict[str, int] = field(default_factory=dict)
+    """Numbers that stand in for what `this.` names."""
     grade: Grade | None = None
     """Set if other dice have settled it, so that the kind's own tests are not made."""
     steps: tuple[WorkingStep, ...] = ()
@@ -69,6 +85,9 @@ class Rolled:
 class Plugin:
     """Belongs to a whole fight, or to one act. Each hook does nothing unless it is overridden."""
 
+    is_rehearsed = False
+    """Whether it takes part in simulated fights, which one that keeps anything must not."""
+
     def bookmark(self) -> Callable[[], None]:
         """Return a function that takes back whatever it keeps of a decision that is given up."""
         return lambda: None
@@ -76,6 +95,10 @@ class Plugin:
     def moves(self, fight: "Fight", actor: Combatant) -> Sequence[Move]:
         """Return actions that the combatant has beside their sheet's."""
         return ()
+
+    def conduct(self, fight: "Fight", actor: Combatant) -> Conduct:
+        """Return how the autopilot is to play someone, if not in its usual way."""
+        return ""
 
     def check(self, fight: "Fight", actor: Combatant, move: Move, targets: int) -> None:
         """Refuse an act before anything is rolled or spent."""

@@ -28,17 +28,15 @@ from rules.combat.state import Combatant, SideRecord
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import Move, move_of
-from rules.rulebooks.model import CONCENTRATING, ConditionEnd
+from rules.rulebooks.model import CONCENTRATING, FLED, ConditionEnd
 from rules.rulebooks.rolling import NO_FACTS
-from rules.rulebooks.sheet import TriggerMoment, stat_key
+from rules.rulebooks.sheet import Condition, TriggerMoment, stat_key
 from rules.sums import if_any
-
-_MOVED = {"moved": 1}
 
 
 def swing_for(fight: Fight, act: Act, move: Move, target: Combatant) -> Swing:
     """Return the circumstances of an act, as far as they are known without dice."""
-    swing = Swing(act.actor, target, move, act.edge)
+    swing = Swing(act.actor, target, move, act.edge, facts={"moved": 1} if act.moved else {})
     for plugin in (*fight.plugins, *act.plugins):
         plugin.adjust(fight, swing)
     if "modifier" in move.kind.uses:
@@ -58,14 +56,15 @@ def use(fight: Fight, act: Act, move: Move, targets: Sequence[Combatant]) -> Non
         if (unread := roll_unread(fight, actor, move, targets[0])) and not unread.is_miss:
             _land_all(fight, [unread], act)
         return
-    plugins, facts = fight.plugins + act.plugins, _MOVED if act.moved else NO_FACTS
+    plugins, facts = fight.plugins + act.plugins, NO_FACTS
     shared: SharedThrows | None = {} if len(targets) > 1 else None
     if move.has_price:
         _begin(fight, actor, move)
     for target in targets:
         swing = None
-        if plugins or act.modifier or act.edge:
+        if plugins or act.modifier or act.edge or act.moved:
             swing = swing_for(fight, act, move, target)
+            facts = swing.facts
             for plugin in plugins:
                 plugin.prepare(fight, swing)
         judge = roll if actor.profile.is_plain and target.profile.is_plain else judged
@@ -283,7 +282,8 @@ def _taken(
     """Return the offer that is taken. A higher slot is offered only where it does more."""
     offers: dict[Move, OfferedMove] = {}
     for move, targets in due.items():
-        if "slot" in move.facts or all(other.name != move.name for other in offers):
+        is_another_way = "slot" in move.facts or move.action.weapon
+        if is_another_way or all(other.name != move.name for other in offers):
             offer = judgement.offer(owner, move, targets) if judgement else asking.offered(move)
             offers |= {move: offer} if offer else {}
     if not offers:
@@ -500,6 +500,7 @@ def _at_once(fight: Fight) -> Iterator[None]:
 
 def _check_morale(fight: Fight, losses: list[tuple[Combatant, list[JournalEntry]]]) -> None:
     for team, fallen in {fallen.team: fallen for fallen, _ in losses}.items():
+        _break_squads(fight, [loss for loss in losses if loss[0].team == team])
         if not _wavers(fight, team):
             continue
         for entry in (entry for who, entries in losses if who.team == team for entry in entries):
@@ -511,6 +512,19 @@ def _check_morale(fight: Fight, losses: list[tuple[Combatant, list[JournalEntry]
                 fire(fight, ally, "morale", fallen)
         finally:
             fight.common_faces = outer
+
+
+def _break_squads(fight: Fight, losses: list[tuple[Combatant, list[JournalEntry]]]) -> None:
+    """Those who have the order flee once half of their squad is down."""
+    for fallen, entries in losses:
+        if not fallen.orders.flees_at_half:
+            continue
+        squad = fight.tracker.squad_of(fallen)
+        if 2 * sum(not each.is_down for each in squad) <= max(fallen.squad.size, len(squad)):
+            for member in (each for each in squad if each.is_standing):
+                deliver(fight, None, member, Blow(gives=(Condition(FLED.name, source="morale"),)))
+                for entry in entries:
+                    entry.spread = True
 
 
 def _wavers(fight: Fight, team: str) -> bool:

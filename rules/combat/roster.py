@@ -1,13 +1,16 @@
 """Who is in a tracker: joining, leaving, hiding and changing."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count as counting
 
-from rules.combat import conditions, order, turns
+from rules.combat import conditions, order, reach, turns
 from rules.combat.blows import Blow
-from rules.combat.decisions import EndFight, Join, Leave, Revise, SetHidden
+from rules.combat.decisions import EndFight, GiveOrders, Join, Leave, Revise, SetHidden
+from rules.combat.events import Appeared
 from rules.combat.fight import Fight
+from rules.combat.naming import change_sight, free_names
+from rules.combat.orders import NO_ORDERS, Squad, StandingOrders
 from rules.combat.resolving import deliver, land_gathered
 from rules.combat.state import HIDDEN_MARK, Combatant, SideRecord, Tracker
 from rules.combat.stats import MAX_NAME, MAX_NUMBER, Stats, fraction_of
@@ -18,8 +21,9 @@ from rules.randomness import Dice, RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.characters import gives_stat, has_stat, value_of
 from rules.rulebooks.library import expanded
-from rules.rulebooks.model import CONCENTRATING, Rulebook
+from rules.rulebooks.model import CONCENTRATING, Rulebook, nearest
 from rules.rulebooks.sheet import NEVER_REFILLED, Sheet, Track, look_up, stat_key
+from rules.sides import side_key
 
 MAX_COMBATANTS = 150
 """In view, and as many again hidden, so that a full tracker gives no hidden one away."""
@@ -35,7 +39,8 @@ def join(fight: Fight, decision: Join) -> None:
         raise Refusal(f"{kind} is already in the order. Use /initiative edit for changes.")
     if decision.sheet and fight.has_rulebook and not decision.own_speed:
         stats = with_speed(fight.book, decision.sheet, stats, fight.dice)
-    for name in _free_names(tracker, kind, decision.count, hidden=decision.hidden):
+    squad = decision.squad or Squad(tracker.joined + 1, decision.count)
+    for name in free_names(tracker, kind, decision.count, hidden=decision.hidden):
         newcomer = _newcomer(fight, decision)
         tracker.joined += 1
         newcomer.number, newcomer.kind, newcomer.name = tracker.joined, kind, name
@@ -43,6 +48,10 @@ def join(fight: Fight, decision: Join) -> None:
         newcomer.stats, newcomer.owner_user_id = stats, decision.owner_id
         if newcomer.points and (not stats.hp or fraction_of(stats.hp)):
             newcomer.stats = replace(stats, hp=str(newcomer.points.maximum))
+        newcomer.squad, newcomer.orders = squad, decision.orders
+        newcomer.team, newcomer.zone = side_key(newcomer.side), decision.zone or 0
+        if tracker.ground and decision.zone is None:
+            newcomer.zone = reach.usual_zone(tracker, newcomer, tracker.combatants.values())
         fight.dress(newcomer, newcomer.profile.build)
         tracker.combatants[newcomer.number] = newcomer
         order.seat(tracker, newcomer, fight.dice)
@@ -154,18 +163,60 @@ def end_fight(fight: Fight, _: EndFight) -> None:
     fight.tracker = Tracker(old.mode, old.dice, ended=True, fight=old.fight + 1, track=old.track)
     fight.tracker.revision, fight.tracker.edition = old.revision + 1, old.edition
     fight.tracker.waiting, fight.tracker.asked = old.waiting, old.asked
-    fight.tracker.is_mode_picked = old.is_mode_picked
+    fight.tracker.is_mode_picked, fight.tracker.loans = old.is_mode_picked, old.loans
 
 
 def set_hidden(fight: Fight, decision: SetHidden) -> None:
-    """Give it the first free name on the other side, as “Goblin 4” would tell of three more."""
     tracker, combatant, hidden = fight.tracker, decision.who, decision.hidden
     if combatant.hidden == hidden:
         raise Refusal(f"{combatant.name} is {'already' if hidden else 'not'} hidden.")
-    _require_room(tracker, 1, combatant.owner_user_id, hidden=hidden)
-    [combatant.name] = _free_names(tracker, combatant.kind, 1, hidden=hidden)
-    combatant.hidden = hidden
+    if fight.recording:
+        _require_room(tracker, 1, combatant.owner_user_id, hidden=hidden)
+    change_sight(tracker, combatant, hidden=hidden, rename=fight.recording)
+    if not hidden:  # One who was still to come has come early.
+        from_round = combatant.arrives * (combatant.arrives <= tracker.now.round)
+        combatant.orders = replace(combatant.orders, hidden=False, from_round=from_round)
+        fight.refresh(combatant)
+        zone = tracker.ground.zones[combatant.zone].name if tracker.ground else ""
+        fight.emit(Appeared(combatant, zone))
     turns.fill_vacancy(fight)
+
+
+def give_orders(fight: Fight, decision: GiveOrders) -> None:
+    tracker, now = fight.tracker, fight.tracker.now.round
+    orders = checked_orders(fight, decision.who, decision.orders)
+    for who in decision.who:
+        if orders.from_round > now and not who.hidden:
+            raise Refusal(f"{who.name} is in the fight already. Hide them first.")
+        if orders.hidden and not who.hidden:
+            raise Refusal(f"{who.name} is in view. Press Hide to change that.")
+        was_to_come, who.orders = who.arrives > now, orders
+        fight.refresh(who)
+        if was_to_come and who.arrives <= tracker.now.round:
+            turns.arrive(fight, who)
+
+
+def checked_orders(
+    fight: Fight, squad: Sequence[Combatant], orders: StandingOrders
+) -> StandingOrders:
+    """Refuse orders that name what is not there, and give each name its own spelling."""
+    tracker = fight.tracker
+    for who in squad if orders.uses else ():
+        orders = replace(
+            orders, uses=replace(who.profile.sheet, name=who.kind).action(orders.uses).name
+        )
+    foes = (each for each in tracker.combatants.values() if each.team != squad[0].team)
+    names = {name_key(name): name for foe in foes for name in (foe.name, foe.kind)}
+    if orders.attacks:
+        if name_key(orders.attacks) not in names:
+            hint = nearest(orders.attacks, names.values())
+            raise Refusal(f"No foe of theirs is called “{orders.attacks}”.{hint}")
+        orders = replace(orders, attacks=names[name_key(orders.attacks)])
+    if orders.goes_to:
+        if (ground := tracker.ground) is None:
+            raise Refusal("There are no zones to go to.")
+        orders = replace(orders, goes_to=ground.zones[ground.place_of(orders.goes_to)].name)
+    return orders
 
 
 def revise(fight: Fight, decision: Revise) -> None:
@@ -180,7 +231,7 @@ def revise(fight: Fight, decision: Revise) -> None:
         stats = replace(stats, hp=stats.hp.rpartition("/")[2]) if fraction_of(stats.hp) else stats
     if kind:
         combatant.kind, combatant.name = kind, ""
-        [combatant.name] = _free_names(fight.tracker, kind, 1, hidden=combatant.hidden)
+        [combatant.name] = free_names(fight.tracker, kind, 1, hidden=combatant.hidden)
     combatant.stats, combatant.secrecy = stats, decision.secrecy or combatant.secrecy
     fight.dress(combatant, combatant.profile.build)
     if decision.temporary is not None:
@@ -205,6 +256,8 @@ def _newcomer(fight: Fight, decision: Join) -> Combatant:
             character_id=decision.character_id,
             lasting=decision.lasting and fight.has_rulebook,
         )
+        if sheet and not (decision.character_id or decision.lasting):
+            newcomer.pattern = f"#{decision.name}"  # No saved creature has the sheet.
     for waiting in (tracker.waiting, fight.outsiders):
         waiting[:] = [each for each in waiting if each is not newcomer]
     has_points = newcomer.profile.build.has_points or newcomer.points
@@ -230,7 +283,9 @@ def _step_out(fight: Fight, combatant: Combatant, time: int) -> None:
 def _forget(fight: Fight, combatant: Combatant) -> None:
     """Keep a player's character as an outsider. A copy is gone for good."""
     if combatant.lasting:
-        combatant.number, combatant.foe = 0, None
+        combatant.number, combatant.foe, combatant.orders = 0, None, NO_ORDERS
+        combatant.zone, combatant.came_from, combatant.moved = 0, None, False
+        fight.refresh(combatant)
         fight.outsiders.append(combatant)
     else:
         for index in (fight.afflicted, fight.timed, fight.watchers, fight.mourners):
@@ -281,14 +336,3 @@ def _require_room(tracker: Tracker, count: int, owner_id: int | None, *, hidden:
     if present + count > MAX_COMBATANTS:
         which = "hidden combatants" if hidden else "combatants"
         raise Refusal(f"A tracker holds at most {MAX_COMBATANTS} {which}, and has {present}.")
-
-
-def _free_names(tracker: Tracker, kind: str, count: int, *, hidden: bool) -> list[str]:
-    taken = {name_key(each.name) for each in tracker.combatants.values() if each.hidden == hidden}
-    if name_key(kind) in taken:
-        taken.add(name_key(f"{kind} 1"))
-    elif count == 1 and name_key(f"{kind} 1") not in taken:
-        return [kind]
-    numbered = (f"{kind} {number}" for number in counting(1))
-    free = (name for name in numbered if name_key(name) not in taken)
-    return [next(free) for _ in range(count)]

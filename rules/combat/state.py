@@ -14,8 +14,10 @@ from typing import Annotated, Literal, NamedTuple, TypeVar
 from pydantic import Field, GetPydanticSchema
 
 from rules.combat.blows import HeldBlow
+from rules.combat.orders import NO_ORDERS, Squad, StandingOrders
 from rules.combat.questions import Question
 from rules.combat.stats import Stats
+from rules.combat.zones import Ground
 from rules.rulebooks.characters import NO_RULEBOOK
 from rules.rulebooks.compiled import Profile, build_of, profile_of
 from rules.rulebooks.model import OrderOfPlay
@@ -69,6 +71,15 @@ class Gathering:
     """The highest so far, by its target's number."""
 
 
+@dataclass(frozen=True, slots=True)
+class Loan:
+    """A player is away, and has said who plays their characters."""
+
+    owner_user_id: int
+    borrower_user_id: int | None = None
+    """None for the autopilot."""
+
+
 @dataclass(slots=True)
 class Aim:
     """What whoever is up has chosen on the board for their next action."""
@@ -105,8 +116,13 @@ class Combatant:
     """The key in `Tracker.patterns` of the sheet that this is a copy of."""
     foe: int | None = None
     """The number of the combatant whom they last attacked."""
-    arrives: int = 0
-    """The round before which they take no part."""
+    zone: int = 0
+    came_from: int | None = None
+    """The zone from which they walked into this one."""
+    moved: bool = False
+    """Whether they have crossed a link in their latest turn."""
+    squad: Squad = Squad()  # noqa: RUF009
+    orders: StandingOrders = NO_ORDERS
     lasting: Derived[bool] = False
     """Whether this is a player's character, whose tracks and conditions are kept on their sheet."""
     profile: Derived[Profile] = _BLANK
@@ -119,6 +135,11 @@ class Combatant:
     @property
     def owner_id(self) -> int | None:
         return self.owner_user_id
+
+    @property
+    def arrives(self) -> int:
+        """The round before which they take no part."""
+        return self.orders.from_round
 
     @property
     def points(self) -> Track | None:
@@ -198,6 +219,10 @@ class Turn:
     made: tuple[str, ...] = ()
     """The actions made so far of a routine that is under way."""
     attacks: int = 0
+    crossed: int = 0
+    """The links crossed for nothing."""
+    ran: bool = False
+    """Whether its action has bought one more."""
     delayed: bool = False
     delayed_from: tuple[Place, ...] = ()
     """Where it has been, so that Back can take each delay back."""
@@ -250,6 +275,12 @@ class Tracker:
     """The number of an NPC, for each time that it may act between the last turn and this one."""
     lapsed: tuple[tuple[int, Condition], ...] = ()
     """What this turn's start has ended, and on whom. An act in an opening still meets it."""
+    unseen: tuple[int, ...] = ()
+    """The hidden NPCs whose turns have passed since the last one, and can still be played."""
+    ground: Ground | None = None
+    loans: tuple[Loan, ...] = ()
+    noticed: tuple[str, ...] = ()
+    """Each kind of combatant, with a type of harm or a condition that it was seen to withstand."""
     gathering: Gathering | None = None
     sides: dict[str, SideRecord] = field(default_factory=dict)
     """Replaced and never changed, like the other fields that a `Bookmark` keeps."""
@@ -289,6 +320,36 @@ class Tracker:
     def seen(self, *, secrets: bool = False) -> list[Combatant]:
         return [each for each in self.combatants.values() if secrets or not each.hidden]
 
+    def player_of(self, owner_id: int | None) -> int | None:
+        """Return who plays a user's characters: they, a borrower, or None for the autopilot."""
+        for loan in self.loans:
+            if loan.owner_user_id == owner_id:
+                return loan.borrower_user_id
+        return owner_id
+
+    def is_piloted(self, who: Combatant) -> bool:
+        """Return whether the autopilot may play them."""
+        if who.owner_user_id is None:
+            return not who.orders.by_hand
+        return self.player_of(who.owner_user_id) is None
+
+    def squad_of(self, who: Combatant) -> list[Combatant]:
+        everyone = self.combatants.values()
+        if who.squad.number:
+            return [each for each in everyone if each.squad.number == who.squad.number]
+        return [each for each in everyone if each is who or each.is_copy_of(who)]
+
+    def copy(self) -> "Tracker":
+        """Return one that can be played on apart. It shares only what is never changed."""
+        new = Tracker(*_VALUES[Tracker](self))
+        new.combatants = {number: _copy(each) for number, each in self.combatants.items()}
+        new.rounds = [
+            Round(kept.number, [*kept.sides], [Turn(*_VALUES[Turn](turn)) for turn in kept.turns])
+            for kept in self.rounds
+        ]
+        new.waiting, new.aim, new.question = [], None, None
+        return new
+
     def score(self, combatant: Combatant, rolled: int) -> int:
         stats = combatant.stats
         base = rolled if self.mode == CARDS else stats.speed
@@ -303,7 +364,7 @@ class Bookmark:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker, self._was = tracker, _VALUES[Tracker](tracker)
-        self._combatants = [(each, each.foe) for each in tracker.combatants.values()]
+        self._combatants = [(each, _STANCE_OF(each)) for each in tracker.combatants.values()]
         self._rounds = [
             (kept, [*kept.sides], [(turn, _VALUES[Turn](turn)) for turn in kept.turns])
             for kept in tracker.rounds
@@ -313,15 +374,27 @@ class Bookmark:
         _set_values(self._tracker, self._was)
         self._tracker.combatants = {each.number: each for each, _ in self._combatants}
         self._tracker.rounds = [kept for kept, _, _ in self._rounds]
-        for combatant, foe in self._combatants:
-            combatant.foe = foe
+        for combatant, stance in self._combatants:
+            for name, value in zip(_STANCE, stance, strict=True):
+                setattr(combatant, name, value)
         for kept, sides, turns in self._rounds:
             kept.sides, kept.turns = sides, [turn for turn, _ in turns]
             for turn, values in turns:
                 _set_values(turn, values)
 
 
-_VALUES = {kind: attrgetter(*(each.name for each in fields(kind))) for kind in (Tracker, Turn)}
+_VALUES = {
+    kind: attrgetter(*(each.name for each in fields(kind))) for kind in (Tracker, Turn, Combatant)
+}
+_STANCE = ("foe", "name", "hidden", "zone", "came_from", "moved", "orders")
+"""What a decision can change of a combatant, beside what the journal keeps."""
+_STANCE_OF = attrgetter(*_STANCE)
+
+
+def _copy(combatant: Combatant) -> Combatant:
+    new = Combatant(*_VALUES[Combatant](combatant))
+    new.tracks = dict(combatant.tracks)
+    return new
 
 
 def _set_values(part: Tracker | Turn, values: tuple[object, ...]) -> None:

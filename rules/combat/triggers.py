@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from rules.combat import budget
+from rules.combat import budget, reach
 from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.plugins import Rolled
@@ -65,11 +65,18 @@ def _targets_of(
     fight: Fight, owner: Combatant, move: Move, other: Combatant | None
 ) -> list[Combatant]:
     assert move.action.trigger
-    aim = move.action.trigger.aim
+    aim, moment = move.action.trigger.aim, move.action.trigger.moment
     if aim == "self":
         return [owner]
     if aim == "other":
-        return [other] if other and other.name else []
+        is_bound = move.action.reach or move.is_attack or moment == "other turn ends"
+        if not (other and other.name):
+            return []
+        return (
+            reach.in_reach(fight.tracker, owner, move, [other])
+            if is_bound and other.number
+            else [other]
+        )
     wanted = {"allies": (True,), "everyone": (False, True)}.get(aim, (False,))
     reached = [
         each
@@ -80,4 +87,8 @@ def _targets_of(
     most = move.action.most_targets or (1 if aim == "foe" and not move.action.area else None)
     if most:  # As a novice picks them.
         reached.sort(key=lambda each: each.points.current if each.points else 0)
+    if fight.tracker.ground:
+        reached = reach.in_reach(fight.tracker, owner, move, reached)
+        # One that catches any number is all around its owner, and any other covers one zone.
+        reached = [each for each in reached if not most or each.zone == reached[0].zone]
     return reached[:most]

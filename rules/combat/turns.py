@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 
-from rules.combat import budget, conditions, gathering, legal, order
+from rules.combat import budget, conditions, gathering, legal, naming, order
 from rules.combat.blows import Blow
 from rules.combat.decisions import Delay, EndTurn, PassTime
 from rules.combat.events import (
+    Appeared,
     RechargeRolled,
     Reminded,
     RuleFailed,
@@ -103,9 +104,11 @@ def loses_turn(fight: Fight, combatant: Combatant) -> bool:
 def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     if turn.started:
         return
-    turn.started, turn.paid = True, ()
-    ended = conditions.end_with_turn(fight, combatant, at_start=True) if fight.timed else ()
-    fight.tracker.lapsed = tuple(ended) if fight.tracker.openings else ()
+    turn.started, turn.paid, combatant.moved = True, (), False
+    tracker = fight.tracker
+    if fight.timed or tracker.lapsed:
+        ended = conditions.end_with_turn(fight, combatant, at_start=True)
+        tracker.lapsed = tuple(ended) if tracker.openings or tracker.unseen else ()
     if combatant.profile.build.sheet.refills and combatant.is_standing:
         _refill(fight, combatant)
     if combatant.profile.triggers:
@@ -121,6 +124,8 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool =
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn ends")
     turn.ended = True
+    if not in_passing:
+        fight.tracker.unseen = ()
     if fight.watchers:
         _refill_as_turn_ends(fight, combatant)
     if combatant.conditions and (combatant.is_standing or combatant.owner_user_id):
@@ -152,6 +157,8 @@ def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
                 fight.emit(TurnLost(combatant))
         else:
             fight.emit(UnseenTurn(combatant))
+            if combatant.number not in fight.tracker.unseen:
+                fight.tracker.unseen += (combatant.number,)
     finish(fight, combatant, turn, in_passing=True)
 
 
@@ -223,11 +230,21 @@ def _next_round(fight: Fight) -> None:
     tracker.now = Moment(number, (-1,))  # Before any turn's place.
     if is_new:
         for combatant in tracker.combatants.values():
-            if combatant.arrives == number:
-                fight.refresh(combatant)
+            if combatant.orders.from_round == number:
+                arrive(fight, combatant)
         if fight.timed:
             conditions.end_overdue(fight)
         fire_for_all(fight, "round starts")
+
+
+def arrive(fight: Fight, who: Combatant) -> None:
+    """Bring in someone whose round has come. They are seen, unless their order is to hide."""
+    fight.refresh(who)
+    if who.hidden and not who.orders.hidden:
+        naming.change_sight(fight.tracker, who, hidden=False, rename=fight.recording)
+        if fight.recording:
+            ground = fight.tracker.ground
+            fight.emit(Appeared(who, ground.zones[who.zone].name if ground else ""))
 
 
 def _is_inert(fight: Fight, combatant: Combatant) -> bool:

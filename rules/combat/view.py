@@ -7,6 +7,7 @@ from rules.combat.conditions import longest
 from rules.combat.fight import Fight
 from rules.combat.order import DECK
 from rules.combat.state import CARDS, SIDE_MODES, Combatant, Looks, Secrecy, Turn
+from rules.combat.zones import Ground
 from rules.rulebooks.model import OrderOfPlay
 
 Standing = Literal["acted", "acting", "waiting", "delayed", "next round"]
@@ -41,6 +42,12 @@ class CombatantView:
     card: str = ""
     gone: bool = False
     """Whether they have left the fight without going down."""
+    zone: int = 0
+    """Its place among the ground's zones."""
+    orders: str = ""
+    """Told only to the GM."""
+    player_id: int | None = None
+    """The user who plays a player's character: None while the autopilot does."""
 
     @property
     def is_standing(self) -> bool:
@@ -58,6 +65,7 @@ class View:
     lines: tuple[CombatantView, ...]
     refereed: bool = False
     """Whether the game has a rulebook."""
+    ground: Ground | None = None
 
     @property
     def acting(self) -> CombatantView | None:
@@ -81,6 +89,7 @@ def view_of(fight: Fight, *, secrets: bool = False) -> View:
             if secrets or not combatant.hidden
         ),
         fight.has_rulebook,
+        tracker.ground,
     )
 
 
@@ -110,6 +119,9 @@ def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) 
         recharging=_recharging(combatant) if secrets or not combatant.is_secret else (),
         card=DECK[turn.rolled - 1] if turn and tracker.mode == CARDS else "",
         gone=combatant.profile.is_gone,
+        zone=combatant.zone,
+        orders=str(combatant.orders) if secrets else "",
+        player_id=tracker.player_of(combatant.owner_user_id),
     )
 
 

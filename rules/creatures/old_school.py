@@ -6,6 +6,7 @@ from rules.creatures.attacks import as_named, read_attacks
 from rules.creatures.draft import DICE, Creature, Draft
 from rules.creatures.old_school_saves import has_five_saves, saves_in
 from rules.creatures.page import Line
+from rules.rulebooks.model import FLIES
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import Action
 
@@ -88,6 +89,8 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
         draft.set_stat(name, str(needed))
     if not saves:
         draft.warnings.append("its saving throws are not known, so it has the rulebook's default")
+    if re.search(r"(?i)\bfly(?:ing)?\b", " ".join(line.text[:_LONGEST] for line in stats)):
+        draft.set_stat(FLIES, "1")
     prose = " ".join(line.text for line in rest[:_BLOCK])
     _read_attacks(draft, fields, hit_dice, has_usual_saves=not _UNUSUAL_SAVE.search(prose))
     draft.reminders += _abilities_in([*stats, *rest][: 4 * _BLOCK])

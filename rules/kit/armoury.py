@@ -7,14 +7,16 @@ from typing import Any
 
 from rules.combat.blows import Blow
 from rules.combat.events import FightEvent
+from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.plugins import Plugin, Rolled, Swing
 from rules.combat.state import Combatant
+from rules.combat.zones import COVER, HIGH
 from rules.kit import gear
 from rules.kit.attacks import Figures, percentile_kind, percentile_move
 from rules.kit.gear import EYES, Carried, Copy, Loadout
 from rules.kit.percentile import Check
-from rules.kit.tactics import CLIMBING
+from rules.kit.tactics import CLIMBING, FOOTING
 from rules.names import name_key
 from rules.refusal import Refusal
 from rules.rulebooks.characters import has_stat
@@ -23,6 +25,7 @@ from rules.rulebooks.sheet import Sheet, look_up
 from rules.sums import if_any
 
 _SUIT_MARK = "suit"
+_COVER = -20
 
 
 @dataclass(slots=True)
@@ -122,6 +125,8 @@ class Armoury(Plugin):
                 swing.target_stats[stat] = number
             elif not is_known and swing.move.kind is percentile_kind():
                 swing.target_stats[stat] = number or 0
+        if "ground" in swing.move.kind.rolls and swing.move.kind not in fight.book.kinds.values():
+            swing.values |= _ground_elsewhere(fight, swing)
 
     def landed(self, fight: Fight, target: Combatant, blow: Blow) -> Sequence[str]:
         """Any hit ruins a suit, even one that does no damage."""
@@ -137,6 +142,18 @@ class Armoury(Plugin):
         suit = "intact" if _SUIT_MARK in marks and loadout.suit == "ruined" else loadout.suit
         blind_eyes = tuple(eye for eye in loadout.blind_eyes if eye not in marks)
         self.change(target, suit=suit, blind_eyes=blind_eyes)
+
+
+def _ground_elsewhere(fight: Fight, swing: Swing) -> dict[str, int]:
+    """Give a percentile attack its cover under a rulebook that has no such stats."""
+    if {FOOTING, "shelter"} <= fight.book.stats.keys():
+        return {}
+    ground, facts = fight.tracker.ground, Situation(fight, swing.actor, swing.target, swing.facts)
+    features = ground.zones[swing.target.zone].features if ground and swing.target.number else ()
+    has_cover = (
+        swing.move.is_shot and {COVER, HIGH}.intersection(features) and facts.get("apart", 0)
+    )
+    return {"ground": _COVER if has_cover else 0}
 
 
 @dataclass

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from rules.combat.plugins import Conduct
+
 SITUATIONS = {
     "choke": "Holding a choke point",
     "packed": "Packed tight",
@@ -37,6 +39,9 @@ class Tactic:
     boulder_damage: int = 0
     volley: bool = False
     """Doubles the shooting skill, and the target is random."""
+    lobs: bool = False
+    """Whether its shots go over cover."""
+    conduct: Conduct = ""
     house: bool = False
     """Ringside's own, with figures from no published game."""
 
@@ -49,6 +54,7 @@ TACTICS = (
         "packed choke",
         "bows",
         volley=True,
+        conduct="volleys",
     ),
     Tactic(
         "high_ground",
@@ -58,6 +64,7 @@ TACTICS = (
         "height",
         cover=-20,
         against_climbers=20,
+        conduct="climbs",
     ),
     Tactic(
         "boulders",
@@ -66,6 +73,7 @@ TACTICS = (
         "low packed choke",
         "height",
         boulder_damage=5,
+        conduct="climbs",
     ),
     Tactic(
         "flank",
@@ -73,6 +81,7 @@ TACTICS = (
         "The melee starts close, with no free shots on the way",
         "cover choke traps",
         "fliers entrance numbers",
+        conduct="flanks",
     ),
     Tactic(
         "split",
@@ -80,13 +89,23 @@ TACTICS = (
         "Go for the objective and ignore the party",
         "choke traps cover",
         "entrance",
+        conduct="flanks",
     ),
-    Tactic("charge", "Charge", "+10 to hit in melee", "open low cover", to_hit=10, only="melee"),
+    Tactic(
+        "charge",
+        "Charge",
+        "+10 to hit in melee",
+        "open low cover",
+        to_hit=10,
+        only="melee",
+        conduct="rushes",
+    ),
     Tactic(
         "wait",
         "Wait, taunt or bluff",
         "Wait for the others, or hint at a secret plan: it may drive the party off unfought",
         "choke traps cover packed",
+        conduct="waits",
     ),
     Tactic(
         "surround",
@@ -94,6 +113,7 @@ TACTICS = (
         "+10 to hit, and nobody leaves without a fight",
         "open packed low",
         "numbers",
+        conduct="rushes",
         to_hit=10,
         house=True,
     ),
@@ -103,6 +123,7 @@ TACTICS = (
         "Fresh fighters replace the hurt each round; the party gets no rest",
         "choke",
         "numbers",
+        conduct="relays",
         house=True,
     ),
     Tactic(
@@ -113,6 +134,7 @@ TACTICS = (
         "bows",
         to_hit=-10,
         only="shot",
+        lobs=True,
         house=True,
     ),
     Tactic(
@@ -121,6 +143,7 @@ TACTICS = (
         "+10 to hit, all on whoever stands furthest from help",
         "open low",
         "fliers",
+        conduct="snatches",
         to_hit=10,
         house=True,
     ),
@@ -138,6 +161,7 @@ TACTICS = (
         "Feign a rout",
         "+10 to hit anyone who gives chase; attack nobody else",
         "choke packed traps open",
+        conduct="lures",
         to_hit=10,
         house=True,
     ),
@@ -146,6 +170,7 @@ TACTICS = (
         "Advance behind doors and planks",
         "−10 to be shot, at half speed; the planks spring traps first",
         "choke cover traps open",
+        conduct="creeps",
         cover=-10,
         house=True,
     ),
@@ -154,6 +179,7 @@ TACTICS = (
         "Drive something ahead",
         "Beasts or a burning cart go first, springing traps and scattering the party",
         "traps packed low",
+        conduct="rushes",
         house=True,
     ),
     Tactic(
@@ -161,6 +187,7 @@ TACTICS = (
         "Hit and run",
         "−10 to hit and −10 to be shot; never stay for a second blow",
         "open low packed",
+        conduct="skirmishes",
         to_hit=-10,
         cover=-10,
         house=True,

@@ -6,26 +6,30 @@ from functools import lru_cache
 from typing import Literal, cast, get_args
 
 from rules.combat.decisions import Act
+from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.legal import foes_of
-from rules.combat.plugins import Plugin, Swing
+from rules.combat.plugins import Conduct, Plugin, Swing
+from rules.combat.reach import distance
 from rules.combat.state import Combatant
+from rules.combat.zones import COVER, HIGH
 from rules.dice.formulas import parts_of
 from rules.dice.pool import Pool
 from rules.kit.playbook import BY_KEY, TACTICS, Tactic
 from rules.randomness import pick
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_as_dice
-from rules.rulebooks.compiled import Move
-from rules.rulebooks.linking import ARMS_LENGTH, RANGED
+from rules.rulebooks.compiled import Move, Profile
 from rules.rulebooks.model import Kind
-from rules.rulebooks.sheet import Action, look_up, stat_key
+from rules.rulebooks.sheet import Action, Track
 from rules.sides import ENEMIES, PARTY, side_key
-from rules.sums import if_any
+from rules.sums import Part, if_any
 
 STALE_AFTER_ROUNDS = 3
 CLIMBING = "at a climber"
 """The tag of an attack on someone who is climbing up to the attacker."""
+FOOTING = "footing"
+"""The stat by which a rulebook gives its own bonuses for charging and for high ground."""
 _POINTS_IN_A_STEP = {100: 1, 20: 5}
 
 AttackKind = Literal["shot", "melee", "boulder"]
@@ -93,14 +97,10 @@ def is_volley(tactic: Tactic | None, kind: AttackKind) -> bool:
 
 
 def attack_kind(action: Action) -> AttackKind:
-    """An action is a shot if it is tagged as one, has a range, is `ranged` or uses BS."""
     for kind in get_args(AttackKind):
         if kind in action.tags:
             return cast(AttackKind, kind)
-    written = look_up(action.values, RANGED)
-    is_ranged = action.reach > ARMS_LENGTH if written is None else written != "0"
-    uses_bs = stat_key(look_up(action.values, "skill") or "") == "bs"
-    return "shot" if is_ranged or uses_bs else "melee"
+    return "shot" if action.is_shot else "melee"
 
 
 @lru_cache(maxsize=256)
@@ -111,47 +111,84 @@ def largest_die(kind: Kind) -> int:
     return max((part.die.faces[-1] for part in parts if isinstance(part, Pool)), default=0)
 
 
+@lru_cache(maxsize=256)
+def _skill(move: Move, profile: Profile, tracks: tuple[tuple[str, int, int], ...]) -> int:
+    sheet = replace(profile.sheet, tracks={name: Track(*ends) for name, *ends in tracks})
+    skill = value_as_dice(profile.book, move.action, sheet, "skill", move.kind)
+    return int(skill) if skill.isdecimal() else 0
+
+
 class Tactics(Plugin):
     """Applies each side's plan. Five points of it are 1 on a d20, and ten are 1 on other dice."""
 
+    is_rehearsed = True
+
     def __init__(self, plans: Mapping[str, Plan]) -> None:
-        self._plans = plans
+        self.plans = plans
+        self._known: dict[tuple[str, int], Tactic | None] = {}
 
     def tactic(self, fight: Fight, who: Combatant) -> Tactic | None:
-        if who.owner_id:
+        if who.owner_user_id:
             return None
-        played = {each.team for each in fight.tracker.combatants.values() if each.owner_id}
-        return tactic_for(self._plans, who.team, {*played, side_key(PARTY)})
+        if (key := (who.team, fight.tracker.joined)) not in self._known:
+            played = {each.team for each in fight.tracker.combatants.values() if each.owner_id}
+            self._known[key] = tactic_for(self.plans, who.team, {*played, side_key(PARTY)})
+        return self._known[key]
+
+    def conduct(self, fight: Fight, actor: Combatant) -> Conduct:
+        return tactic.conduct if (tactic := self.tactic(fight, actor)) else ""
 
     def is_at_random(self, fight: Fight, actor: Combatant, move: Move) -> bool:
         tactic = self.tactic(fight, actor)
-        return not move.action.area and is_volley(tactic, attack_kind(move.action))
+        return bool(tactic) and not move.action.area and is_volley(tactic, attack_kind(move.action))
 
     def aim(self, fight: Fight, act: Act, move: Move, target: Combatant) -> Combatant:
+        """A volley falls among those in the zone at which it is aimed."""
         if not self.is_at_random(fight, act.actor, move):
             return target
-        group = [each for each in act.reserves or foes_of(fight, act.actor) if each.is_standing]
+        foes = act.reserves or foes_of(fight, act.actor)
+        group = [each for each in foes if each.is_standing and each.zone == target.zone]
         return pick(fight.dice, group or [target])
 
     def adjust(self, fight: Fight, swing: Swing) -> None:
-        move, kind = swing.move, attack_kind(swing.move.action)
         ours, theirs = self.tactic(fight, swing.actor), self.tactic(fight, swing.target)
+        move = swing.move
         if not ((ours or theirs) and move.is_attack and "modifier" in move.kind.uses):
             return
-        parts = []
-        if ours:
-            if is_volley(ours, kind):
-                sheet = replace(swing.actor.profile.sheet, tracks=swing.actor.tracks)
-                skill = value_as_dice(fight.book, move.action, sheet, "skill", move.kind)
-                parts += if_any("packed group", int(skill) if skill.isdecimal() else 0)
-            # The table sees these names, and a ruse such as a feigned rout must not be given away.
-            name = "tactic" if ours.house else ours.name.lower()
-            parts += if_any(name, ours.to_hit * (ours.only in ("", kind)))
-            if CLIMBING in move.action.tags:
-                parts += if_any("against a climber", ours.against_climbers)
-            swing.extras += if_any("boulder", ours.boulder_damage * (kind == "boulder"))
-        if theirs and kind != "melee":
-            parts += if_any("cover", theirs.cover)
+        parts = self._own_parts(fight, swing, ours) if ours else []
+        if theirs and attack_kind(move.action) != "melee":
+            is_counted = theirs.against_climbers and _has_cover(fight, swing)
+            parts += if_any("cover", theirs.cover * (not is_counted))
         step = _POINTS_IN_A_STEP.get(largest_die(move.kind), 10)
         for part in parts:
             swing.bonuses += if_any(part.name, int(part.value / step))
+
+    def _own_parts(self, fight: Fight, swing: Swing, tactic: Tactic) -> list[Part]:
+        """What the ground gives under the rulebook counts once with the same from a tactic."""
+        actor, move, kind, parts = swing.actor, swing.move, attack_kind(swing.move.action), []
+        ground = fight.tracker.ground if actor.number and swing.target.number else None
+        has_footing = ground is not None and FOOTING in fight.book.stats
+        if is_volley(tactic, kind):
+            tracks = tuple(
+                (name, each.current, each.maximum) for name, each in actor.tracks.items()
+            )
+            parts += if_any("packed group", _skill(move, actor.profile, tracks))
+        # The table sees these names, and a ruse such as a feigned rout must not be given away.
+        name = "tactic" if tactic.house else tactic.name.lower()
+        is_counted = tactic.only == "melee" and has_footing and actor.moved
+        parts += if_any(name, tactic.to_hit * (tactic.only in ("", kind) and not is_counted))
+        has_climbed = bool(ground and Situation(fight, actor, swing.target).get("climbed", 0))
+        if (has_climbed or CLIMBING in move.action.tags) and not (has_climbed and has_footing):
+            parts += if_any("against a climber", tactic.against_climbers)
+        swing.extras += if_any("boulder", tactic.boulder_damage * (kind == "boulder"))
+        if tactic.lobs and ground and HIGH not in ground.zones[swing.target.zone].features:
+            swing.facts["apart"] = 0
+        return parts
+
+
+def _has_cover(fight: Fight, swing: Swing) -> bool:
+    ground = fight.tracker.ground
+    if ground is None or not distance(fight.tracker, swing.actor, swing.target):
+        return False
+    features = ground.zones[swing.target.zone].features
+    return any(fight.book.condition_rule(name) for name in {COVER, HIGH}.intersection(features))

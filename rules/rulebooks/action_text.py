@@ -63,6 +63,7 @@ _MOMENTS: dict[TriggerMoment, str] = {
     "goes down": "when I go down",
     "ally goes down": "when an ally goes down",
     "morale": "when my side wavers",
+    "foe leaves": "when a foe leaves my zone",
 }
 _AIMS: dict[TriggerAim, str] = {
     "self": "at me",
@@ -72,7 +73,7 @@ _AIMS: dict[TriggerAim, str] = {
     "allies": "at my allies",
     "everyone": "at everyone else",
 }
-_AIMED_AT_ANOTHER = ("hits", "is hit", "harmed", "other turn ends")
+_AIMED_AT_ANOTHER = ("hits", "is hit", "harmed", "other turn ends", "foe leaves")
 _ABOUT_ANOTHER = (*_AIMED_AT_ANOTHER, "rolls", "goes down", "ally goes down")
 _TRIGGER_WORDS: dict[str, dict[str, Any]] = {
     "even when down": {"even_down": True},

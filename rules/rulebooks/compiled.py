@@ -37,6 +37,7 @@ from rules.rulebooks.model import (
     Outcome,
     Rulebook,
 )
+from rules.rulebooks.reader import read_rulebook
 from rules.rulebooks.rolling import Closure, Program, Roller, Tracks
 from rules.rulebooks.sheet import (
     MAX_NUMBER,
@@ -87,13 +88,18 @@ class Move:
         self.is_area = action.area or bool(
             trigger and trigger.aim in ("foes", "allies", "everyone")
         )
-        main = next(iter(book.budget))
+        main = book.main_action
         usual = () if trigger else (main,)
         taken = usual if action.budget is None else action.budget
         self.budget = tuple(name if name in book.budget else main for name in taken)
         is_raised = bool(action.level and not action.at_will and action.value > action.level)
         self.label = f"{action.name} (slot {action.value})" if is_raised else action.name
         """Its name, told apart from the same spell's with another slot."""
+        self.label += f" ({action.weapon})" * bool(action.weapon)
+        self.is_shot = action.is_shot
+        is_left_behind = bool(action.carrier and action.budget == () and not action.reach)
+        self.reaches_anywhere = (self.is_shot and not action.reach) or is_left_behind
+        """True of a shot with no range, and of what a spell has left in some other place."""
         gives = filter(None, (action.gives, action.gains))
         texts = [part for text in action.values.values() for part, _ in damage_parts(text)]
         texts += [
@@ -107,7 +113,7 @@ class Move:
             if name.of_moment
         }
         self.facts = frozenset(facts)
-        self.reads_facts = bool(kind.facts or facts - {"value", "slot"})
+        self.reads_facts = bool(kind.facts or facts - {"value", "slot"} or action.can_be_thrown)
         self.does_more = bool(action.gives or action.clears or action.revives)
         self.has_price = bool(action.costs or action.concentration or action.gains)
         """Whether using it does anything to its user."""
@@ -169,7 +175,7 @@ def _counted(book: Rulebook, sheet: Sheet, action: Action) -> Action:
 
 class Build:
     def __init__(self, book: Rulebook, sheet: Sheet, is_player: bool) -> None:
-        self.written = sheet
+        self.written, self.is_player = sheet, is_player
         if is_player and PLAYER not in book.stats and look_up(sheet.stats, PLAYER) is None:
             sheet = sheet.with_stat(PLAYER, "1")
         self.book, self.sheet = book, expanded(book, sheet)
@@ -192,6 +198,10 @@ class Build:
         repeats = [(move,) * move.action.times for move in self.moves]
         routines = (routine for routine in (*written, *repeats) if len(routine) > 1)
         self.routines = tuple(dict.fromkeys(routines))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process compiles its own, as closures cannot be sent."""
+        return _build_of_text, (self.book.text, self.written, self.is_player)
 
     @cached_property
     def common(self) -> tuple[Move, ...]:
@@ -249,11 +259,16 @@ def _build(book: Rulebook, sheet: Sheet, is_player: bool) -> Build:
     return Build(book, sheet, is_player)
 
 
+def _build_of_text(rulebook: str, sheet: Sheet, is_player: bool) -> Build:
+    return _build(read_rulebook(rulebook), sheet, is_player)
+
+
 class Profile:
     def __init__(
         self, build: Build, track_names: tuple[str, ...], held: tuple[tuple[str, int], ...]
     ) -> None:
         self.build, self.book = build, build.book
+        self.track_names, self.held = track_names, held
         book, sheet = build.book, replace(build.sheet, tracks={})
         for name in track_names:  # Only their names matter, as their values are read in play.
             sheet = sheet.with_track(name, Track(0, 0))
@@ -281,8 +296,9 @@ class Profile:
         """The actions that its conditions bring."""
         self.triggers: dict[TriggerMoment, list[Move]] = {}
         for move in (*build.triggers, *carried, *moves_of_actions(book, sheet, book.triggers)):
-            if move.action.trigger and self._may_happen(move):
-                self.triggers.setdefault(move.action.trigger.moment, []).append(move)
+            if (trigger := move.action.trigger) and self._may_happen(move):
+                for each in _strikes(build, move.action) if trigger.strikes else [move]:
+                    self.triggers.setdefault(trigger.moment, []).append(each)
         self.feels_harm = "harmed" in self.triggers or "goes down" in self.triggers
         felt = (*self.triggers.get("harmed", ()), *self.triggers.get("goes down", ()))
         words = {word for move in felt for word in move.facts | move.kind.facts}
@@ -302,9 +318,17 @@ class Profile:
         self._stats, self._program = Stats(Graph(), book, self.sheet, varying=True), Program()
         self._lapses = [(rule.name, rule.ends_when) for rule, _ in rules if rule.ends_when]
         self._closures: dict[int, Closure] = {}
+        self._optional: dict[str, int | None] = {}
         self._down_by_points: dict[int, bool] | None = None
         self._down = self._compiled_down()
         self.may_lose_turn = self._may_lose_turn()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return profile_of, (self.build, self.track_names, self.held)
+
+    @property
+    def without_conditions(self) -> "Profile":
+        return profile_of(self.build, self.track_names, ())
 
     def _may_happen(self, move: Move) -> bool:
         """Return False if a trigger's test fails whatever the tracks, the facts and the other."""
@@ -371,10 +395,38 @@ class Profile:
             return self.may_lose_turn and self.stat(LOSES_TURN, tracks) > 0
         return False
 
+    def optional_stat(self, name: str, tracks: Tracks) -> int:
+        """Return a stat that the engine reads, or 0 if neither rulebook nor sheet has it."""
+        if name not in self._optional:
+            self._optional[name] = 0
+            with suppress(Refusal), limited_depth():
+                if has_stat(self.book, self.sheet, name):
+                    self._optional[name] = self._program.constant(self._stats.stat(name))
+        if (constant := self._optional[name]) is not None:
+            return constant
+        with suppress(Refusal):
+            return self.stat(name, tracks)
+        return 0
+
     @limited_depth()
     def stat(self, name: str, tracks: Tracks, dice: Dice | None = None) -> int:
         roller = Roller(dice or _SteadyDice(), tracks, tracks)
         return int(self._program.value(self._stats.stat(name), roller))
+
+
+def _strikes(build: Build, trigger: Action) -> list[Move]:
+    """Return a trigger as each of the sheet's melee attacks that can be made at will."""
+    weapons = (
+        move.action
+        for move in build.moves
+        if move.is_attack and not (move.is_shot or move.is_area or move.has_price)
+        if move.action.level is None and move.action.budget is None
+    )
+    own: dict[str, Any] = {
+        key: getattr(trigger, key) for key in ("name", "trigger", "budget", "costs", "carrier")
+    }
+    once: dict[str, Any] = {"times": 1, "darts": 1, "counts": {}}
+    return [move_of(build.book, replace(each, weapon=each.name, **own, **once)) for each in weapons]
 
 
 def _names_ending(rules: list[tuple[ConditionRule, int]], end: ConditionEnd) -> tuple[str, ...]:
@@ -547,7 +599,7 @@ class Matchup:
         return self.consequences[index]
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 @limited_depth()
 def matchup_of(move: Move, actor: Profile, target: Profile, given: Circumstances) -> Matchup:
     return Matchup(move, actor, target, given)

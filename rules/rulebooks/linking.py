@@ -11,13 +11,18 @@ from rules.dice.tree import Chain, Group, Number, Wrapped
 from rules.refusal import Refusal
 from rules.rulebooks.model import FACTS, PLAYER, Kind, Outcome, Rulebook, is_fact, nearest
 from rules.rulebooks.readings import Reading, as_pool, highest_possible, read_pool
-from rules.rulebooks.sheet import Action, Sheet, condition_key, damage_parts, look_up, stat_key
+from rules.rulebooks.sheet import (
+    RANGED,
+    Action,
+    Sheet,
+    condition_key,
+    damage_parts,
+    look_up,
+    stat_key,
+)
 from rules.rulebooks.terms import Graph, Label, Role, Term, Variable, inside
 
 GIVER = "giver"
-RANGED = "ranged"
-"""The value that is 1 for an action with a range, unless it says otherwise."""
-ARMS_LENGTH = 5
 
 
 class Circumstances(NamedTuple):
@@ -360,12 +365,14 @@ class Attempt:
         name, formula = self.kind.takes.get(key) or self.kind.rolls[key]
         if (number := dict(self._given.values).get(key)) is not None:
             term = self.graph.number(number)
+        elif key == RANGED and self.action.can_be_thrown:
+            term = self.graph.truth(self.fact("distance"))
         elif key in self.kind.takes and (text := look_up(self.action.values, key)) is not None:
             term = self.graph.total(
                 self.graph.term("typed", kind, self._written(part, key))
                 for part, kind in damage_parts(text)
             )
-        elif key == RANGED and self.action.reach > ARMS_LENGTH:
+        elif key == RANGED and self.action.is_shot:
             term = self.graph.number(1)
         else:
             term = self.formula(formula, key)

@@ -36,12 +36,17 @@ PLAYER = "player"
 """A stat that is 1 for a player's character, unless the rulebook or the sheet has its own."""
 REGENERATES = "regenerates"
 """A stat that is 1 for a sheet with a trigger that heals it even when it is down."""
+FLIES, IMMOBILE, EXTRA_LINKS = "Fly", "immobile", "extra_links"
+"""Stats that, above 0, make a flier, forbid moving, and add to the links crossed in a turn."""
+IN_A_ZONE = "In a zone"
+"""A condition that everyone has while a fight has zones, if the rulebook knows it."""
 REACTION = "reaction"
 """The part of a turn's budget that is spent between its owner's turns."""
 FACTS = (
     *("value", "slot", "giver", "foe", "moved", "initiative", "my_turn"),
     *("harm", "lost", "excess", "critical", "grade", "failed", "joined"),
     *("round", "attacks", "allies", "fallen", "helpers", "players"),
+    *("distance", "apart", "engaged", "climbed"),
 )
 """What may follow `this.`, beside the harm of one type and what describes an action."""
 _VALUED = re.compile(r"(.+) ([0-9]{1,3})")
@@ -255,6 +260,10 @@ class Rulebook:
     @property
     def first_track(self) -> str:
         return next(iter(self.tracks.values()), "HP")
+
+    @cached_property
+    def main_action(self) -> str:
+        return next(iter(self.budget))
 
     @property
     def stat_names(self) -> list[str]:

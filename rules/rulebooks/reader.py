@@ -84,7 +84,7 @@ _OUTCOME = (
     *("change", "condition", "clears", "lowers", "detail", "table", "becomes", "rerolls"),
 )
 _TRIGGER = (
-    *("when", "at", "even_down", "offer", "together", "costs", "takes"),
+    *("when", "at", "even_down", "offer", "together", "strikes", "costs", "takes"),
     *("kind", "with", "gives", "gives_me", "clears", "rolls", "outcomes"),
 )
 _CONDITION_LISTS = (
@@ -377,6 +377,7 @@ class _Reader:
             flag_in(table, "even_down", place),
             flag_in(table, "offer", place) if "offer" in table else None,
             flag_in(table, "together", place),
+            flag_in(table, "strikes", place),
         )
         gives, gains = (self._gives(table, key, place) for key in ("gives", "gives_me"))
         kind = label_in(table["kind"], f"{place}.kind") if "kind" in table else ""
@@ -386,7 +387,9 @@ class _Reader:
             kind = place
             self._trigger_kinds[place] = replace(self._kind(name, own, place), answers=True)
         clears = labels_in(table.get("clears", []), f"{place}.clears")
-        if not (kind or gives or gains or clears):
+        if trigger.strikes and (kind or gives or gains or clears):
+            raise Refusal(f"{place}.strikes: the attack says what it does, so leave the rest out.")
+        if not (kind or gives or gains or clears or trigger.strikes):
             raise Refusal(f"{place}: say what it does, with kind, outcomes, gives or clears.")
         given = entries_in(table.get("with", {}), f"{place}.with")
         values = {key: str(item) for key, item, _ in given}

@@ -46,12 +46,16 @@ TriggerMoment = Literal[
     "goes down",
     "ally goes down",
     "morale",
+    "foe leaves",
 ]
 ROLL_MOMENTS: tuple[TriggerMoment, ...] = ("rolls", "is hit", "hits")
 """Those between a roll and its landing, in the order in which they come."""
 TriggerAim = Literal["self", "other", "foe", "foes", "allies", "everyone"]
 StandingAnswer = Literal["always", "never", "ask"]
 
+RANGED = "ranged"
+"""The value that is 1 for a shot, unless the action says otherwise."""
+ARMS_LENGTH = 5
 NEVER_REFILLED = "never"
 PARTLY_REFILLED = re.compile(r"(.+ rest) or ([1-9][0-9]{0,2}) per (.+ rest)")
 """One of `Sheet.refills` for a track that one rest fills, and another adds to."""
@@ -100,6 +104,8 @@ class Trigger:
     """Whether its owner is asked. With None they are asked if it costs them anything."""
     together: bool = False
     """Whether copies of a creature share one roll."""
+    strikes: bool = False
+    """Whether it is one of its owner's melee attacks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +156,22 @@ class Action:
     """What it leaves to the GM."""
     wording: str = ""
     """What a card says of it, where its formulas would not say that plainly."""
+    weapon: str = ""
+    """The name of the attack that a trigger strikes with."""
+
+    @property
+    def is_shot(self) -> bool:
+        """Whether it is tagged as a shot, is `ranged`, has a range, or uses BS."""
+        written = look_up(self.values, RANGED)
+        is_ranged = self.reach > ARMS_LENGTH if written is None else written != "0"
+        uses_bs = stat_key(look_up(self.values, "skill") or "") == "bs"
+        return is_ranged or uses_bs or "shot" in self.tags
+
+    @property
+    def can_be_thrown(self) -> bool:
+        """Whether it is a melee attack in its own zone, and a shot into another."""
+        is_weapon = self.level is None and self.reach > 2 * ARMS_LENGTH
+        return is_weapon and look_up(self.values, RANGED) == "0"
 
 
 @dataclass(frozen=True, slots=True)

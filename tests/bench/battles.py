@@ -13,9 +13,9 @@ from random import Random, random
 from statistics import median
 from time import process_time
 
+from rules.autopilot.rehearsal import Rehearsal
 from rules.combat.battle_text import read_battle
 from rules.combat.decisions import Act
-from rules.combat.novices import NoviceBattle
 from rules.combat.odds import chance_to_land
 from rules.randomness import RandomDice
 from tests.rules.combat.arena import D20, Arena
@@ -72,7 +72,10 @@ def timed(fight, times):
 
 def times_the_floor(side, pairs):
     """The two take turns, so that a noisy machine slows both alike."""
-    battle, dice = NoviceBattle(read_battle(BATTLE.format(side=side))), RandomDice(Random(1))
+    battle, dice = (
+        Rehearsal.of(read_battle(BATTLE.format(side=side)), "novice"),
+        RandomDice(Random(1)),
+    )
     runs = [
         (timed(floor, 2000), timed(lambda: battle.play(dice).winner, 200)) for _ in range(pairs)
     ]

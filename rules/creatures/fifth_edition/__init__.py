@@ -7,6 +7,7 @@ from rules.creatures.fifth_edition.actions import read_actions
 from rules.creatures.fifth_edition.defences import read_defences
 from rules.creatures.fifth_edition.entries import ENTRY, SECTION
 from rules.creatures.page import Line
+from rules.rulebooks.model import FLIES
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import Action
 
@@ -50,6 +51,8 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     draft.set_stat("AC", armor[1])
     draft.set_stat("HP", hp[1])
     draft.hp_dice = (hp[2] or "").replace(" ", "")
+    if re.search(r"(?i)\bspeed\b.{0,60}\bfly \d", head):
+        draft.set_stat(FLIES, "1")
     draft.keep(*(line.text for line in stats if re.search(r"\([^\d)]|Speed", line.text)))
     return read_below_hit_points(draft, rest, head)
 
@@ -125,6 +128,8 @@ def _read_labelled(draft: Draft, text: str) -> None:
     assert found
     label, value = found[1].lower(), found[2]
     defence = defence_in(label)
+    if label == "speed" and re.search(r"(?i)\bfly \d", value):
+        draft.set_stat(FLIES, "1")
     if label.startswith(("sav", "skill")):
         for name, bonus in _BONUS.findall(value):
             draft.set_stat(name if label == "skills" else f"{name[:3].upper()}_save", bonus)

@@ -28,6 +28,12 @@ _TILTS = {
 }
 _RANGE = re.compile(r"(?i)\branged? ([1-9][0-9]{0,3})\b")
 _WITHIN = re.compile(r"within ([1-9][0-9]{1,3}) (?:feet|ft)")
+_REACHES = re.compile(
+    r"(?i)\b([1-9][0-9]{1,2})[- ]{1,2}(?:foot|feet|ft\.?)(?:[- ]long, \d+[- ]foot[- ]wide)?[- ]"
+    r"(?:cone|line)|\bpoint[\w ]{0,30} within ([1-9][0-9]{1,3}) (?:feet|ft)"
+)
+_LEAST_FOR_AN_AREA = 30
+"""A shorter cone or line does not leave its own zone."""
 _MAGIC = re.compile(r"(?i)against this magic|\bmagical(?:ly)?\b")
 _HEALING = re.compile(
     rf"(?i)(?:touches [\w ]{{1,30}}\. )?The ([\w' -]{{1,30}}?) (?:magically )?regains "
@@ -99,14 +105,15 @@ def _save(entry: Entry) -> Effect | None:
     if not (save := save_in(entry.text)):
         return None
     area, most = area_in(save.targeting)
-    within = None if area else _WITHIN.search(save.targeting)
+    within = (_REACHES if area else _WITHIN).search(save.targeting)
+    feet = int(within[within.lastindex or 0]) if within else 0
     is_magic = _MAGIC.search(save.targeting) or "against this magic" in entry.text
     action = replace(
         save.action,
         name=entry.name,
         area=area,
         most_targets=most,
-        reach=int(within[1]) if within else 0,
+        reach=feet * (not area or feet >= _LEAST_FOR_AN_AREA),
         tags=("magical",) * bool(is_magic),
     )
     return Effect(action, save.targeting, entry.text)

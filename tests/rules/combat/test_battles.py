@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from rules.combat.battle_text import StandingOrders, is_battle, read_battle
-from rules.combat.novices import NoviceBattle
+from rules.autopilot.rehearsal import Rehearsal
+from rules.combat.battle_text import is_battle, read_battle
+from rules.combat.decisions import Join
+from rules.combat.orders import StandingOrders
 from rules.fights.simulation import Simulation
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
@@ -22,7 +24,7 @@ SURE = "attack, always hits, damage"
 
 def battle(line_up, **sheets):
     written = "".join(f"\n# {name}\n{text}" for name, text in sheets.items())
-    return NoviceBattle(read_battle(f"Rulebook: d20\nOrder: speed\n{line_up}{written}"))
+    return Rehearsal.of(read_battle(f"Rulebook: d20\nOrder: speed\n{line_up}{written}"), "novice")
 
 
 def played(line_up, **sheets):
@@ -39,7 +41,7 @@ def test_a_battle_file_gives_its_groups_with_their_sides_and_orders():
     ford = read_battle(FORD)
     assert (ford.name, ford.book, ford.mode) == ("The ford", D20, "rolled")
     assert [
-        (group.side, [(count, sheet.name) for count, sheet in group.members], group.orders)
+        (group.side, [(join.count, join.name) for join in group.members], group.orders)
         for group in ford.groups
     ] == [
         ("Party", [(1, "Ysolde"), (1, "Tam")], StandingOrders()),
@@ -55,9 +57,9 @@ def test_a_battle_reads_the_same_with_markdown_other_case_and_windows_line_ends(
 
 
 def test_the_files_own_sheets_come_before_those_given_and_a_given_rulebook_before_its_own():
-    given = read_sheets("# Ada\nHP 1\n# Rat\nHP 2", CAIRN)
+    given = [Join(each.name, sheet=each) for each in read_sheets("# Ada\nHP 1\n# Rat\nHP 2", CAIRN)]
     read = read_battle("Rulebook: d20\nUs: Ada\nThem: 2 Rats\n# Ada\nHP 9", given, CAIRN)
-    assert [group.members[0][1].stats["HP"] for group in read.groups] == ["9", "2"]
+    assert [group.members[0].sheet.stats["HP"] for group in read.groups] == ["9", "2"]
     assert read.book is CAIRN
 
 
@@ -73,19 +75,19 @@ def test_a_sheet_is_not_taken_for_a_battle():
         ("Rulebook: d20", "Rulebook: d99", "Line 2: "),
         ("Order: rolled", "Order: any", "Line 3: The order is one of speed"),
         ("Order: rolled", "Battle: Again", "Line 3: Battle is given twice"),
-        ("Order: rolled", "Zones: Bank - Ford", "Line 3: Zones cannot be simulated yet"),
+        ("Order: rolled", "Zones: Bank - Ford (deep)", "Line 3: “deep” is not cover"),
         ("Party:", "", "Line 6: Name a side before its groups"),
         ("Enemies:", "", "A battle needs two sides"),
         ("Ysolde, Tam", "Ysolde, Tom", "Line 6: There is no sheet for “Tom”. Did you mean Tam?"),
-        ("Ysolde, Tam", "Ysolde at Bank", "Line 6: Zones cannot"),
+        ("Ysolde, Tam", "Ysolde at Bank", "Line 6: There are no zones"),
         ("Ysolde, Tam", "; holds", "Line 6: Name who is in this group"),
         ("3 Reed imp", "1d4 Reed imp", "Line 10: Give a number of Reed imp"),
         ("3 Reed imp", "0 Reed imp", "Line 10: "),
         ("3 Reed imp", "148 Reed imp", "Line 10: A battle holds at most 150"),
         ("flees at half", "flees at halve", "not a standing order. Did you mean flees at half?"),
         ("flees at half", "uses Spear", "Line 10: "),
-        ("flees at half", "goes to Bank", "Line 10: Zones cannot"),
-        ("flees at half", "plays champion", "Line 10: Only novices"),
+        ("flees at half", "goes to Bank", "Line 10: There are no zones"),
+        ("flees at half", "plays chess", "Line 10: “plays chess” is not"),
         ("flees at half", "attacks Mire hulk", "Line 10: No foe of theirs is called “Mire hulk”"),
         ("round 3", "round 0", "Line 11: "),
         ("bonus 3", "bonus STRR", "Line 33: "),
@@ -93,12 +95,12 @@ def test_a_sheet_is_not_taken_for_a_battle():
 )
 def test_a_faulty_battle_is_refused_by_line_and_cause(old, new, said):
     with pytest.raises(Refusal, match=re.escape(said)):
-        NoviceBattle(read_battle(FORD.replace(old, new, 1)))
+        Rehearsal.of(read_battle(FORD.replace(old, new, 1)), "novice")
 
 
 def test_a_duel_has_the_chances_that_can_be_worked_out_by_hand():
     """Each hits half of the time, so the first to strike wins 2 in 3, in 4/3 rounds."""
-    duel = NoviceBattle(read_battle((BATTLES / "coin-toss.txt").read_text("utf-8")))
+    duel = Rehearsal.of(read_battle((BATTLES / "coin-toss.txt").read_text("utf-8")), "novice")
     chances = enumerate_dice(lambda dice: duel.play(dice)[:2], most_dice=2)
     assert chances == {(1, "Party"): Fraction(1, 2), (1, "Enemies"): Fraction(1, 4)}
     tally = Simulation(duel, RandomDice.seeded(1)).play(3000)
@@ -108,9 +110,9 @@ def test_a_duel_has_the_chances_that_can_be_worked_out_by_hand():
 
 
 def test_no_fight_leaves_anything_behind_for_the_next():
-    used = NoviceBattle(read_battle(FORD))
+    used = Rehearsal.of(read_battle(FORD), "novice")
     for seed in range(20):
-        fresh = NoviceBattle(read_battle(FORD))
+        fresh = Rehearsal.of(read_battle(FORD), "novice")
         assert used.play(RandomDice.seeded(seed)) == fresh.play(RandomDice.seeded(seed))
 
 

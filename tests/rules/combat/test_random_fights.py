@@ -455,12 +455,12 @@ def test_a_whole_fight_is_played_with_only_the_rules_imported():
 import sys
 from pathlib import Path
 from rules.combat.battle_text import read_battle
-from rules.combat.novices import NoviceBattle
+from rules.autopilot.rehearsal import Rehearsal
 from rules.kit import armoury, maneuvering, tactics, unleashing
 from rules.randomness import RandomDice
 
 battle = read_battle(Path("tests/inputs/battles/ford.txt").read_text("utf-8"))
-print(NoviceBattle(battle).play(RandomDice.seeded(1)).winner)
+print(Rehearsal.of(battle).play(RandomDice.seeded(1)).winner)
 print(*{name.partition(".")[0] for name in sys.modules})
 """
     root = Path(__file__).parents[3]

@@ -50,7 +50,7 @@ def test_a_stored_creature_gains_what_it_lacks():
     assert described(sheet) == {
         "Claw": "attack, bonus 4, damage 1d6 slashing",
         "Nip": f"attack, bonus 4, damage 1d4 piercing{POISON}",
-        "Puff": "DEX save, DC 12, damage 2d6 fire, half, 3 targets, recharge 5",
+        "Puff": "DEX save, DC 12, damage 2d6 fire, half, 3 targets, range 30 ft, recharge 5",
         "Charge": "harm, damage 1d4, when I hit, at them, if this.moved and this.nip",
     }
     assert sheet.routines == (("Nip", "Claw", "Claw"),)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from rules.autopilot.novice import preferences
 from rules.combat import budget, legal
 from rules.combat.decisions import Act, EndTurn, Harm
 from rules.combat.engine import decide
 from rules.combat.events import Resolved, RuleFailed
-from rules.combat.novices import preferences
 from rules.names import name_key
 from rules.rulebooks.action_text import describe_action
 from rules.rulebooks.characters import worked_out
@@ -209,5 +209,5 @@ def test_a_novice_never_uses_a_lasting_areas_free_action():
     arena = Arena()
     caster = arena.npc("Caster", "Conditions: Flaming Sphere 2")
     assert "Flaming Sphere again" in [move.name for move in caster.profile.carried]
-    liked = [moves[0].name for moves in preferences(caster.profile, (), None)]
+    liked = [moves[0].name for moves in preferences(caster.profile, (), "")]
     assert liked == ["Flaming Sphere ram"]

@@ -1,0 +1,152 @@
+"""A prepared battle: putting it on a tracker, and taking one from a tracker."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from rules.combat import roster
+from rules.combat.decisions import Join, Place, SetGround, SetHidden, SetMode
+from rules.combat.engine import decide
+from rules.combat.fight import Fight
+from rules.combat.orders import Squad, StandingOrders
+from rules.combat.state import Combatant, Secrecy, Tracker
+from rules.combat.zones import Ground
+from rules.encounters.game_time import GameTime
+from rules.randomness import Dice, RandomDice
+from rules.refusal import Refusal, placed
+from rules.rulebooks.model import OrderOfPlay, Rulebook
+from rules.rulebooks.sheet import Sheet
+from rules.sides import PARTY
+
+
+@dataclass(frozen=True, slots=True)
+class BattleGroup:
+    line: int
+    side: str
+    members: tuple[Join, ...]
+    orders: StandingOrders
+
+
+@dataclass(frozen=True, slots=True)
+class Battle:
+    name: str
+    book: Rulebook
+    mode: OrderOfPlay | None
+    """With None, the tracker keeps its own."""
+    ground: Ground | None
+    groups: tuple[BattleGroup, ...]
+
+
+def deploy(fight: Fight, battle: Battle, dice: Dice, secrecy: Secrecy = "shown") -> None:
+    """Put a battle on a tracker. Players' characters who are there already take their places."""
+    tracker = fight.tracker
+    if tracker.begun or any(not each.owner_user_id for each in tracker.combatants.values()):
+        raise Refusal("Another fight is on the tracker. Finish it with /initiative end first.")
+    roster.follow_rulebook(fight)
+    was_picked = tracker.is_mode_picked
+    if battle.mode and battle.mode != tracker.mode:
+        decide(fight, SetMode(battle.mode), dice)
+    if battle.ground:
+        decide(fight, SetGround(battle.ground), dice)
+    squads = []
+    for group in battle.groups:
+        with placed(f"Line {group.line}"):
+            squads.append(_muster(fight, group, dice, secrecy))
+    tracker.is_mode_picked = was_picked  # The next fight is not bound by this one's.
+    for group, squad in zip(battle.groups, squads, strict=True):
+        with placed(f"Line {group.line}"):
+            orders = roster.checked_orders(fight, squad, group.orders)
+        for each in squad:
+            # With nobody reading, copies keep the numbers of the line-up.
+            if not fight.recording and _hides(orders, each):
+                decide(fight, SetHidden(each, hidden=True), dice)
+            each.orders = replace(orders, hidden=orders.hidden and each.hidden)
+            fight.refresh(each)
+    if not tracker.seen():
+        raise Refusal("Someone has to be in view when a battle starts.")
+
+
+def staged(battle: Battle, table: Fight | None = None) -> Fight:
+    """Return a battle as a fight that nobody reads, on the clock and under the plans of `table`.
+
+    The side called Party are players' characters, whether or not anyone plays them yet.
+    """
+    tracker = Tracker(track=battle.book.first_track)
+    if table and table.tracker.is_mode_picked:
+        tracker.mode, tracker.dice = table.tracker.mode, table.tracker.dice
+        tracker.is_mode_picked = True
+    game_time, plugins = (table.game_time, table.plugins) if table else (GameTime(), ())
+    fight = Fight(tracker, battle.book, game_time, plugins, recording=False)
+    groups = tuple(_as_players(group) if group.side == PARTY else group for group in battle.groups)
+    deploy(fight, replace(battle, groups=groups), RandomDice.seeded(0))
+    return fight
+
+
+def battle_of(fight: Fight, name: str) -> Battle:
+    """Return the line-up that is on a tracker, with everyone where they now are, and unhurt."""
+    tracker = fight.tracker
+    groups = []
+    for _, squad in groupby(tracker.combatants.values(), _group_key):
+        members = list(squad)
+        first, kinds = members[0], groupby(members, lambda each: (each.kind, each.owner_user_id))
+        joins = tuple(_join_of(fight, list(copies)) for _, copies in kinds)
+        groups.append(BattleGroup(0, first.side, joins, _orders_of(first)))
+    return Battle(name, fight.book, tracker.mode, tracker.ground, tuple(groups))
+
+
+def _muster(fight: Fight, group: BattleGroup, dice: Dice, secrecy: Secrecy) -> list[Combatant]:
+    tracker, orders, members = fight.tracker, group.orders, list[Combatant]()
+    squad = Squad(tracker.joined + 1, sum(join.count for join in group.members))
+    for join in group.members:
+        present = fight.character(join.character_id) if join.lasting and join.character_id else None
+        if present and present.number:
+            if tracker.ground and join.zone is not None:
+                decide(fight, Place([present], tracker.ground.zones[join.zone].name), dice)
+            members.append(present)
+            continue
+        join = replace(join, stats=replace(join.stats, side=group.side), squad=squad)
+        if not (join.lasting or group.side == PARTY):
+            join = replace(join, secrecy=secrecy)
+        joined = tracker.joined
+        decide(fight, replace(join, hidden=fight.recording and _hides(orders, join)), dice)
+        members += [each for each in tracker.combatants.values() if each.number > joined]
+    return members
+
+
+def _hides(orders: StandingOrders, who: Join | Combatant) -> bool:
+    """A player's character stays in view, as a player has to be told of their turn."""
+    return (orders.hidden or orders.from_round > 1) and not (who.lasting and who.character_id)
+
+
+def _as_players(group: BattleGroup) -> BattleGroup:
+    members = (
+        join
+        if join.character_id
+        else replace(join, lasting=True, owner_id=group.line * 1000 + place)
+        for place, join in enumerate(group.members, 1)
+    )
+    return replace(group, members=tuple(members))
+
+
+def _group_key(who: Combatant) -> tuple[object, ...]:
+    return who.team, who.zone, _orders_of(who), 0 if who.owner_user_id else who.squad.number
+
+
+def _orders_of(who: Combatant) -> StandingOrders:
+    return replace(who.orders, hidden=who.orders.hidden or (who.hidden and who.arrives < 2))
+
+
+def _join_of(fight: Fight, copies: list[Combatant]) -> Join:
+    first = copies[0]
+    sheet = first.profile.build.written
+    if sheet == Sheet():  # It was made up on the spot.
+        points = str(first.points.maximum) if first.points else None
+        sheet = roster.with_numbers(fight.book, sheet, first.stats.speed, points)
+    return Join(
+        first.kind,
+        sheet=replace(sheet, name=first.kind),
+        count=len(copies),
+        owner_id=first.owner_user_id,
+        character_id=first.character_id,
+        lasting=first.lasting,
+        zone=first.zone if fight.tracker.ground else None,
+    )
