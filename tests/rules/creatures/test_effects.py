@@ -9,7 +9,7 @@ SAVE = "must succeed on a DC 11 Constitution saving throw or"
 FOLLOWS = "; on a hit: CON save, DC 11, damage"
 GIVES = f"{FOLLOWS} 0, no half, gives"
 BURST = f"Each creature in a 30-foot cone {SAVE} take 7 (2d6) cold damage."
-BURSTS = "CON save, DC 11, damage 2d6 cold, no half, 3 targets"
+BURSTS = "CON save, DC 11, damage 2d6 cold, no half, 3 targets, range 30 ft"
 
 
 def test_the_samples():
