@@ -1,6 +1,8 @@
 """A battle's forecast: the chance of winning, how long it lasts, and who is likely to fall."""
 
 import math
+from bisect import bisect
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -8,14 +10,19 @@ from typing import NamedTuple
 from bot.pictures import palette
 from bot.pictures.canvas import MARGIN, WIDTH, Canvas
 from bot.pictures.frame import INNER, brief, percent
-from bot.pictures.lettering import legible, text_width
+from bot.pictures.lettering import text_width
 from bot.pictures.palette import Colour, mix
 from bot.pictures.picture import Picture
+from bot.pictures.sides import drawn_name
+from rules.fights.simulation import MAX_ROUNDS
 
 _CHANCE_HEIGHT, _ROUNDS_HEIGHT = 104, 96
-_TITLE, _ROW = 22, 25
-_MOST_HEROES, _MOST_IN_ONE_COLUMN = 12, 3
-_FEWEST_BARS, _MOST_BARS, _TALLEST_BAR = 6, 20, 48
+_TITLE, _ROW = 22, 24
+_MOST_HEROES, _MOST_IN_ONE_COLUMN, _MOST_IN_TWO_COLUMNS = 30, 3, 14
+_FEWEST_BARS, _MOST_BARS, _MOST_WIDE_BARS, _TALLEST_BAR = 6, 16, 8, 48
+_DRAW_COLUMN = 40
+_EASY, _FAIR = 0.85, 0.575
+"""Halfway between the party's chances in an easy, a fair and a deadly fight."""
 _TAIL = 0.99
 _DOUBT = 0.001
 
@@ -35,45 +42,56 @@ def draw_forecast(
 ) -> Picture:
     """Draw the results of simulated fights.
 
-    A `margin` of 0.03 is ±3 points. `rounds` counts the fights that ended in each round, and
-    `falls` has each hero's chance of going down.
+    A `margin` of 0.03 is ±3 points. `rounds` counts the fights by how many rounds they took, with
+    draws at `MAX_ROUNDS`. `falls` has each hero's chance of going down.
     """
-    rounds = {number: fights for number, fights in sorted(rounds.items()) if fights > 0}
+    total = sum(rounds.values())
+    ended = {length: fights for length, fights in rounds.items() if fights and length < MAX_ROUNDS}
+    draws = total - sum(ended.values())
     ranked = sorted(falls, key=lambda fall: -fall[1])
-    shown, left_out = ranked[:_MOST_HEROES], ranked[_MOST_HEROES:]
-    columns = 1 if len(shown) <= _MOST_IN_ONE_COLUMN else 2
-    falls_top = _CHANCE_HEIGHT + _ROUNDS_HEIGHT * bool(rounds)
+    shown = ranked[:_MOST_HEROES]
+    columns = 1 + (len(shown) > _MOST_IN_ONE_COLUMN) + (len(shown) > _MOST_IN_TWO_COLUMNS)
+    falls_top = _CHANCE_HEIGHT + _ROUNDS_HEIGHT * bool(total)
     bottom = falls_top + _TITLE * bool(shown) + _ROW * math.ceil(len(shown) / columns)
-    canvas = Canvas(bottom + 16 * bool(left_out) + 6)
-    _draw_chance(canvas, chance, margin, side, sum(rounds.values()))
-    told = [f"Forecast. {brief(side)}: {_estimate(chance)} chance of winning, {_error(margin)}."]
-    if rounds:
-        _draw_rounds(canvas, rounds)
-        told.append(f"Length: {_usual_length(rounds)}.")
+    more = _others(ranked[_MOST_HEROES:])
+    canvas = Canvas(bottom + 16 * bool(more) + 6)
+    _draw_chance(canvas, chance, margin, side, total)
+    told = f"Forecast. {brief(side)}: {_estimate(chance)} chance of winning, {_error(margin)}."
+    if total:
+        _draw_rounds(canvas, ended, draws)
+        told += f" Length: {_length(ended, draws)}."
     if shown:
         _draw_falls(canvas, shown, columns, falls_top)
-        listed = ", ".join(f"{brief(name)} {_estimate(risk)}" for name, risk in shown)
-        told.append(f"Chance of falling: {listed}.")
-    if left_out:
-        more = f"And {len(left_out)} more, at {_estimate(left_out[0][1])} or less."
         canvas.text(MARGIN, bottom + 7, more, 11, palette.MUTED)
-        told.append(more)
-    return canvas.picture(" ".join(told))
+        tellings = (f"{told} {_tell_falls(ranked, named)}" for named in range(len(shown), 0, -1))
+        told = next((text for text in tellings if Picture(b"", text).alt == text), told)
+    return canvas.picture(told)
 
 
 def histogram(rounds: Mapping[int, int]) -> list[RoundsBar]:
-    """Share fights among a few even bars. The last also takes any rare, very long fights."""
-    first, last = min(rounds), _quantile(rounds, _TAIL)
-    span = 1 if last - first < _MOST_BARS else 2 if last - first < 2 * _MOST_BARS - 1 else 5
-    start = 1 if last <= _MOST_BARS * span else first - (first - 1) % span
-    count = max((last - start) // span + 1, _FEWEST_BARS)
-    edges = [start + index * span for index in range(count + 1)]
+    """Share fights among a few even bars. One more takes any rare, very long fights."""
+    last = _quantile(rounds, _TAIL)
+    spans = (span for span in (3, 5, 10) if last <= span * _MOST_WIDE_BARS)
+    span = 1 if last <= _MOST_BARS else next(spans, 20)
+    edges = [1 + index * span for index in range(max(math.ceil(last / span), _FEWEST_BARS) + 1)]
+    edges = [edge for edge in edges if edge < MAX_ROUNDS] + [MAX_ROUNDS] * (edges[-1] >= MAX_ROUNDS)
     if max(rounds) >= edges[-1]:
         edges.append(max(rounds) + 1)
+    counts = Counter[int]()
+    for length, fights in rounds.items():
+        counts[max(bisect(edges, length) - 1, 0)] += fights
     return [
-        RoundsBar(low, high - 1, sum(rounds.get(number, 0) for number in range(low, high)))
-        for low, high in pairwise(edges)
+        RoundsBar(low, high - 1, counts[index]) for index, (low, high) in enumerate(pairwise(edges))
     ]
+
+
+def _tell_falls(ranked: Sequence[tuple[str, float]], named: int) -> str:
+    listed = ", ".join(f"{brief(name)} {_estimate(risk)}" for name, risk in ranked[:named])
+    return f"Chance of falling: {listed}. {_others(ranked[named:])}".rstrip()
+
+
+def _others(ranked: Sequence[tuple[str, float]]) -> str:
+    return f"And {len(ranked)} more, at up to {max(ranked[0][1], 0.01):.0%}." if ranked else ""
 
 
 def _estimate(chance: float) -> str:
@@ -97,9 +115,19 @@ def _usual(rounds: Mapping[int, int]) -> tuple[int, int]:
     return _quantile(rounds, 0.1), _quantile(rounds, 0.9)
 
 
-def _usual_length(rounds: Mapping[int, int]) -> str:
-    low, high = _usual(rounds)
-    return "usually " + f"{low} to " * (low < high) + f"{high} round{'s' * (high != 1)}"
+def _length(ended: Mapping[int, int], draws: int) -> str:
+    if not ended:
+        return f"all drawn after {MAX_ROUNDS} rounds"
+    low, high = _usual(ended)
+    usual = f"{low} to " * (low < high) + f"{high} round{'s' * (high != 1)}"
+    share = draws / (draws + sum(ended.values()))
+    if share >= 0.5:
+        return f"{percent(share)} drawn, or else {usual}"
+    return f"usually {usual}" + f", {percent(share)} drawn" * bool(draws)
+
+
+def _difficulty(chance: float) -> Colour:
+    return palette.GREEN if chance >= _EASY else palette.AMBER if chance >= _FAIR else palette.RED
 
 
 def _danger(risk: float) -> Colour:
@@ -114,10 +142,10 @@ def _draw_title(canvas: Canvas, y: float, title: str, note: str = "") -> None:
 def _draw_chance(canvas: Canvas, chance: float, margin: float, side: str, fights: int) -> None:
     sample = f"{fights:,} simulated fight{'s' * (fights != 1)}" if fights else ""
     _draw_title(canvas, 17, "Forecast", sample)
-    colour = _danger(1 - chance)
+    colour = _difficulty(chance)
     x = MARGIN + canvas.text(MARGIN, 51, _estimate(chance), 38, colour, bold=True) + 10
     room = WIDTH - MARGIN - x
-    canvas.text(x, 42, legible(side, "This side"), 14, bold=True, width=room)
+    canvas.text(x, 42, drawn_name(side), 14, bold=True, width=room)
     canvas.text(x, 60, f"chance to win, {_error(margin)}", 12, palette.MUTED, width=room)
     low, middle, high = (
         MARGIN + INNER * min(max(share, 0.01), 0.99)
@@ -130,38 +158,48 @@ def _draw_chance(canvas: Canvas, chance: float, margin: float, side: str, fights
         canvas.box(end - 0.75, 76, 1.5, 16, palette.TEXT)
 
 
-def _draw_rounds(canvas: Canvas, rounds: Mapping[int, int]) -> None:
-    _draw_title(canvas, _CHANCE_HEIGHT + 8, "Length", _usual_length(rounds))
-    bars, (low, high) = histogram(rounds), _usual(rounds)
-    step, floor = INNER / len(bars), _CHANCE_HEIGHT + _TITLE + _TALLEST_BAR
-    most, span = max(bar.fights for bar in bars), bars[0].last - bars[0].first
-    free_from = WIDTH + 0.0
+def _draw_rounds(canvas: Canvas, ended: Mapping[int, int], draws: int) -> None:
+    """Chart the fights that ended, with the draws in a bar apart so that they squash nothing."""
+    _draw_title(canvas, _CHANCE_HEIGHT + 8, "Length", _length(ended, draws))
+    lengths = ended or {MAX_ROUNDS - 1: 0}
+    bars, (low, high) = histogram(lengths), _usual(lengths)
+    width, floor = INNER - _DRAW_COLUMN * bool(draws), _CHANCE_HEIGHT + _TITLE + _TALLEST_BAR
+    step, most = width / len(bars), max(draws, *(bar.fights for bar in bars))
+
+    def draw_bar(x: float, across: float, fights: int, colour: Colour) -> None:
+        height = max(_TALLEST_BAR * fights / most, 1.5) if fights else 0
+        canvas.box(x + 1, floor - height, across - 2, height, colour, 2)
+
+    span, free_from = bars[0].last - bars[0].first, float(WIDTH)
     # From the right, so that the open-ended bar always has its number.
     for index, bar in reversed(list(enumerate(bars))):
-        x, height = MARGIN + index * step, max(_TALLEST_BAR * bar.fights / most, 1.5)
-        is_usual = bar.first <= high and bar.last >= low
-        colour = palette.BLUE if is_usual else mix(palette.TRACK, palette.BLUE, 0.35)
-        if bar.fights:
-            canvas.box(x + 1, floor - height, step - 2, height, colour, 2)
-        label = f"{bar.first}–{bar.last}" if span else str(bar.first)
+        x, is_usual = MARGIN + index * step, bar.first <= high and bar.last >= low
+        draw_bar(x, step, bar.fights, mix(palette.TRACK, palette.BLUE, 1 if is_usual else 0.35))
+        label = f"{bar.first}–{bar.last}" if bar.first < bar.last else str(bar.first)
         label = f"{bar.first}+" if bar.last - bar.first > span else label
-        half = text_width(label, 10) / 2
-        centre = min(max(x + step / 2, half + 4), WIDTH - half - 4)
+        centre, half = x + step / 2, text_width(label, 10) / 2
         if centre + half <= free_from:
             canvas.text(centre, floor + 11, label, 10, palette.MUTED, align="centre")
-            free_from = centre - half - 6
-    canvas.box(MARGIN, floor + 1, INNER, 1, palette.TRACK)
+            free_from = centre - half - 2
+    canvas.box(MARGIN, floor + 1, width, 1, palette.TRACK)
+    if draws:
+        across = _DRAW_COLUMN - 12
+        x = WIDTH - MARGIN - across
+        draw_bar(x, across, draws, palette.VIOLET)
+        canvas.box(x, floor + 1, across, 1, palette.TRACK)
+        canvas.text(x + across / 2, floor + 11, "draw", 10, palette.VIOLET, align="centre")
 
 
 def _draw_falls(
     canvas: Canvas, falls: Sequence[tuple[str, float]], columns: int, top: float
 ) -> None:
     _draw_title(canvas, top + 8, "Chance of falling")
-    width, rows = (INNER + 16) / columns - 16, math.ceil(len(falls) / columns)
+    size, gap = (12, 16) if columns < 3 else (10, 9)
+    width, rows = (INNER + gap) / columns - gap, math.ceil(len(falls) / columns)
     for index, (name, risk) in enumerate(falls):
         column, row = divmod(index, rows)
-        x, y = MARGIN + column * (width + 16), top + _TITLE + row * _ROW
-        taken = canvas.text(x + width, y + 6, _estimate(risk), 12, bold=True, align="right")
-        canvas.text(x, y + 6, legible(name, f"Hero {index + 1}"), 12, width=width - taken - 6)
-        canvas.box(x, y + 14, width, 5, palette.TRACK, 2)
-        canvas.box(x, y + 14, width * min(max(risk, 0.015), 0.985), 5, _danger(risk), 2)
+        x, y = MARGIN + column * (width + gap), top + _TITLE + row * _ROW
+        taken = canvas.text(x + width, y + 6, _estimate(risk), size, bold=True, align="right")
+        canvas.text(x, y + 6, drawn_name(name), size, width=width - taken - 4)
+        canvas.box(x, y + 14, width, 4, palette.TRACK, 2)
+        canvas.box(x, y + 14, width * min(max(risk, 0.015), 0.985), 4, _danger(risk), 2)

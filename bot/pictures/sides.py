@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from anyascii import anyascii
+
 from bot.pictures import palette
 from bot.pictures.canvas import MARGIN, WIDTH, Canvas
+from bot.pictures.lettering import legible
 from bot.pictures.picture import Picture
 from rules.combat.view import CombatantView
 
@@ -41,6 +44,11 @@ def kind_of(line: CombatantView) -> str:
     return line.label if line.owner_id else line.kind or line.label
 
 
+def drawn_name(name: str) -> str:
+    """Return a name in letters that can be drawn. One that is all emoji is spelled out."""
+    return legible(name, "") or legible(anyascii(name).replace(":", " ").replace("_", " "))
+
+
 def _rows(members: Sequence[CombatantView]) -> list[list[CombatantView]]:
     """Copies of one creature share a row. The fallen come last."""
     rows: dict[str, list[CombatantView]] = {}
@@ -65,12 +73,17 @@ def _draw_row(
     name, points = first.kind, _standing(copies)
     if len(copies) == 1:
         name = first.label
-        points = "down" if first.down else "{}/{}".format(*first.hp) if first.hp else first.looks
+        points = "down" if first.down else "gone" if first.gone else health_of(first)
     taken = canvas.text(x + width, y + 7, points, 10, palette.MUTED, align="right")
     is_up = any(line.standing == "acting" for line in copies)
     ink = palette.MUTED if first.down else palette.GOLD if is_up else palette.TEXT
     canvas.text(x, y + 7, name, 11, ink, width=width - taken - 6)
     draw_health(canvas, copies, x, y + 16, width, 5, colour)
+
+
+def health_of(line: CombatantView) -> str:
+    """Say how hurt someone is, as exactly as the view allows."""
+    return "{}/{}".format(*line.hp) if line.hp else line.looks
 
 
 def draw_health(
@@ -81,16 +94,19 @@ def draw_health(
     width: float,
     height: float,
     colour: palette.Colour,
+    track: palette.Colour = palette.TRACK,
 ) -> None:
     """Draw a bar with a part for each combatant, as full as the view says that they are."""
     gap = 2 if width / len(copies) >= _ROOMY_PART else 1 if width / len(copies) >= 3 else 0
     step, radius = (width + gap) / len(copies), min(gap, height / 2)
     for place, line in enumerate(copies):
         left = x + place * step
-        canvas.box(left, y, step - gap, height, palette.TRACK, radius)
+        canvas.box(left, y, step - gap, height, track, radius)
         if (line.hp or line.looks) and line.is_standing:
             share = min(line.hp[0] / max(line.hp[1], 1), 1) if line.hp else _SHARES[line.looks]
-            canvas.box(left, y, (step - gap) * share, height, colour, radius)
+            canvas.box(
+                left, y, max((step - gap) * share, min(step - gap, 1)), height, colour, radius
+            )
         elif line.is_standing:  # A hairline, since a full bar would say that they are unhurt.
             thickness = 1 if height > 3 else 0.5
             canvas.box(left, y + (height - thickness) / 2, step - gap, thickness, colour)

@@ -1,20 +1,23 @@
 """The people in one zone of a map, folded and packed until they fit in it."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from bot.pictures import palette
 from bot.pictures.canvas import Canvas
-from bot.pictures.lettering import fit, legible, text_width
-from bot.pictures.sides import draw_health, kind_of, team_colour
+from bot.pictures.lettering import fit, text_width
+from bot.pictures.sides import draw_health, drawn_name, kind_of, team_colour
 from bot.pictures.zone_layout import Plot
+from rules.combat.state import HIDDEN_MARK
 from rules.combat.view import CombatantView
 
 Fate = Literal["", "hidden", "down", "gone"]
 FATE_SIGNS: dict[Fate, str] = {"hidden": "◌", "gone": "↗"}
 
 _SOLID, _HOLLOW = "●◆■▲★▼", "○◇□△☆▽"
+_EMPTY_BAR = palette.mix(palette.TRACK, palette.FAINT, 0.5)
 _MOST_NAMED = 48
 _SHORTEST_NAME = 30
 
@@ -65,7 +68,7 @@ class _Type(NamedTuple):
     """Between two labels on a line."""
 
 
-_LARGE, _MEDIUM, _SMALL = _Type(12, 23, 4, 11), _Type(11, 19, 3, 8), _Type(10, 16, 2.5, 6)
+_LARGE, _MEDIUM, _SMALL = _Type(12, 23, 3.5, 11), _Type(11, 19, 3, 8), _Type(10, 16, 2.5, 6)
 
 
 class Label(NamedTuple):
@@ -79,6 +82,10 @@ class Label(NamedTuple):
     x: float = 0
     y: float = 0
 
+    @property
+    def bottom(self) -> float:
+        return self.y + self.type.size + self.type.bar + 1
+
 
 def fate_of(line: CombatantView) -> Fate:
     return "down" if line.down else "gone" if line.gone else "hidden" if line.hidden else ""
@@ -87,17 +94,21 @@ def fate_of(line: CombatantView) -> Fate:
 def fold(
     lines: Iterable[CombatantView], teams: Mapping[str, Team], fewest: int = 2
 ) -> list[Huddle]:
-    """Fold copies that share a side and a fate, where there are at least `fewest` of them."""
-    groups: dict[tuple[Team, Fate, str], list[CombatantView]] = {}
+    """Fold copies that share a side and a fate, where there are at least `fewest` of them.
+
+    Whoever is up stands apart from their copies.
+    """
+    groups: dict[tuple[Team, Fate, str, bool, bool], list[CombatantView]] = {}
     # Not in the order of play, which can change with every round.
     for line in sorted(lines, key=lambda line: (kind_of(line), len(line.label), line.label)):
-        groups.setdefault((teams[line.side], fate_of(line), kind_of(line)), []).append(line)
+        apart = line.standing == "acting", line.owner_id is not None
+        groups.setdefault((teams[line.side], fate_of(line), kind_of(line), *apart), []).append(line)
     huddles = []
-    for (team, fate, kind), copies in groups.items():
+    for (team, fate, kind, _, _), copies in groups.items():
         if len(copies) >= fewest:
             huddles.append(Huddle(team, fate, kind, tuple(copies)))
         else:
-            huddles += [Huddle(team, fate, line.label, (line,)) for line in copies]
+            huddles += [Huddle(team, fate, _name_of(line), (line,)) for line in copies]
     return sorted(huddles, key=_reading_order)
 
 
@@ -131,27 +142,21 @@ def draw_label(canvas: Canvas, label: Label) -> None:
         canvas.box(x - 3, label.y - 2, label.width + 6, height, palette.GOLD, 4)
         canvas.box(x - 2, label.y - 1, label.width + 4, height - 2, palette.CARD, 3)
     canvas.text(x, middle, label.emblem, size, colour)
-    taken = canvas.text(x + label.indent, middle, label.text, size, ink)
     if huddle.fate == "down":
-        strike(canvas, x + label.indent, middle, taken)
-    elif huddle.is_standing and any(line.hp or line.looks for line in huddle.members):
-        draw_health(canvas, huddle.members, x, bar, label.width, label.type.bar, colour)
-    elif huddle.is_standing and len(huddle.members) > 1:
-        _draw_pips(canvas, len(huddle.members), x, bar + label.type.bar / 2, label.width, colour)
+        strike(canvas, x + label.indent, middle, label.width - label.indent)
+    canvas.text(x + label.indent, middle, label.text, size, ink)
+    if huddle.is_standing and any(line.hp or line.looks for line in huddle.members):
+        draw_health(canvas, huddle.members, x, bar, label.width, label.type.bar, colour, _EMPTY_BAR)
 
 
 def strike(canvas: Canvas, x: float, y: float, width: float) -> None:
-    """Draw a line through text, faint enough that it can still be read."""
-    canvas.box(x - 1, y + 0.5, width + 2, 1, palette.CRIMSON)
+    """Draw a line to write over, thin enough that the text can still be read."""
+    canvas.box(x - 1, y + 1, width + 2, 0.5, palette.MUTED)
 
 
-def _draw_pips(
-    canvas: Canvas, count: int, x: float, y: float, width: float, colour: palette.Colour
-) -> None:
-    """Draw a dot for each copy, which unlike a bar says nothing of their health."""
-    if (step := min(width / count, 5)) >= 3:
-        for place in range(count):
-            canvas.circle(x + 2 + place * step, y, 1.25, colour)
+def _name_of(line: CombatantView) -> str:
+    """Return a label without the word for being hidden, which the map has a sign for."""
+    return line.label.removesuffix(f" {HIDDEN_MARK}") if line.hidden else line.label
 
 
 def _attempts(
@@ -159,9 +164,11 @@ def _attempts(
 ) -> Iterator[tuple[list[Huddle], _Type, float, bool]]:
     """Yield, best first: whom to show, in what type, how wide, and whether sides start lines."""
     loose, huddles = fold(lines, teams, 4), fold(lines, teams)
-    yield loose, _LARGE, room.width, True
-    for type_ in (_LARGE, _MEDIUM, _SMALL):
-        yield huddles, type_, room.width, True
+    # Smaller type is better than a name cut short.
+    yield loose, _LARGE, math.inf, True
+    yield huddles, _LARGE, math.inf, True
+    yield huddles, _MEDIUM, math.inf, True
+    yield huddles, _SMALL, room.width, True
     yield huddles, _SMALL, room.width, False
     columns = max(2, int(room.width // 70))
     clipped = (room.width + _SMALL.gap) // columns - _SMALL.gap
@@ -177,11 +184,11 @@ def _label(huddle: Huddle, type_: _Type, widest: float) -> Label:
     size, count = type_.size, len(huddle.members)
     emblem = huddle.team.emblem(standing=huddle.is_standing) if huddle.team else ""
     indent = text_width(emblem, size) + 2 if emblem else 0
-    ending = FATE_SIGNS.get(huddle.fate, "")
+    ending = f" {FATE_SIGNS[huddle.fate]}" if huddle.fate in FATE_SIGNS else ""
     if huddle.name:
         ending = f" ×{count}" * (count > 1) + ending
         room = max(widest - indent - text_width(ending, size), _SHORTEST_NAME)
-        text = fit(legible(huddle.name), room, size) + ending
+        text = fit(drawn_name(huddle.name), room, size) + ending
     else:
         text = f"+{count}{ending}"
     return Label(huddle, emblem, text, indent, indent + text_width(text, size), type_)
@@ -195,9 +202,9 @@ def _flow(labels: Iterable[Label], room: Plot, by_side: bool) -> list[Label] | N
         is_new_side = by_side and placed and placed[-1].huddle.team != label.huddle.team
         if placed and (is_new_side or x + label.width > room.right):
             x, y = room.x, y + label.type.pitch
-        if y + label.type.size + label.type.bar + 1 > room.bottom or label.width > room.width:
-            return None
         placed.append(label._replace(x=x, y=y))
+        if placed[-1].bottom > room.bottom or label.width > room.width:
+            return None
         x += label.width + label.type.gap
     return placed
 

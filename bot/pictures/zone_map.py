@@ -1,6 +1,8 @@
 """The map of a fight that has zones: the zones, their links, and who is in each."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from string import ascii_uppercase
 
@@ -10,9 +12,11 @@ from bot.pictures.frame import brief, draw_heading
 from bot.pictures.lettering import legible, text_width, wrap
 from bot.pictures.palette import mix
 from bot.pictures.picture import Picture
+from bot.pictures.sides import drawn_name, health_of
 from bot.pictures.zone_crowd import (
     FATE_SIGNS,
     Huddle,
+    Label,
     Team,
     arrange,
     draw_label,
@@ -28,9 +32,13 @@ from rules.sides import ENEMIES, PARTY, side_key
 
 _NO_ZONES = Ground((Zone("Everyone"),))
 _PADDING, _RADIUS, _LINE = 6, 8, 12
+_SCENERY_WIDTH, _SCENERY_HEIGHT = 54, 30
 _KEY_LINE, _MOST_KEYED_SIDES = 15, 6
 _ROAD = mix(palette.FAINT, palette.MUTED, 0.6)
 _TINTS = {COVER: palette.GREEN, HIGH: palette.VIOLET}
+# A picture's palette merges colours that agree in each channel's top four bits. These do not.
+_FLOORS = {COVER: (24, 52, 54), HIGH: (44, 38, 74)}
+_OTHER_FLOOR = (54, 42, 44)
 
 Crowds = Sequence[Sequence[CombatantView]]
 """Who is in each zone."""
@@ -40,23 +48,26 @@ def draw_map(view: View) -> Picture:
     """Draw the zones and their links, with everyone in the view in their own zone."""
     ground = view.ground or _NO_ZONES
     plan, teams = plan_of(ground), teams_of(view.lines)
-    crowds = [
-        [line for line in view.lines if line.zone == place] for place in range(len(plan.plots))
-    ]
+    lines = [replace(line, standing="acted") for line in view.lines] if view.ended else view.lines
+    crowds: list[list[CombatantView]] = [[] for _ in ground.zones]
+    for line in lines:
+        crowds[line.zone if view.ground else 0].append(line)
     key = _key(view, teams, plan)
     canvas = Canvas(plan.bottom + 6 + _KEY_LINE * len(key))
     acting = None if view.ended else view.acting
     stage = "Fight over" if view.ended else f"Round {view.round}" if view.round else "Not begun"
-    draw_heading(canvas, stage, f"▶ {acting.label}" if acting else "")
-    for place, (zone, plot) in enumerate(zip(ground.zones, plan.plots, strict=True)):
-        _draw_floor(canvas, zone, plot, is_lit=acting is not None and acting.zone == place)
+    draw_heading(canvas, stage, f"▶ {drawn_name(acting.label)}" if acting else "")
+    for zone, plot, crowd in zip(ground.zones, plan.plots, crowds, strict=True):
+        _draw_floor(canvas, zone, plot, is_lit=any(line.standing == "acting" for line in crowd))
     for _, road in plan.roads:
         canvas.line(road, _ROAD, 3.5)
         for x, y in road:
             canvas.circle(x, y, 3.25, _ROAD)
     for place, crowd in enumerate(crowds):
         room = _draw_signs(canvas, ground, plan, place)
-        for label in arrange(crowd, teams, room):
+        labels = arrange(crowd, teams, room)
+        _draw_scenery(canvas, ground.zones[place], room, labels)
+        for label in labels:
             draw_label(canvas, label)
     _draw_key(canvas, key, plan.bottom + 11)
     opening = f"Map. {stage}." + (f" {brief(acting.label)} is up." if acting else "")
@@ -71,15 +82,41 @@ def teams_of(lines: Sequence[CombatantView]) -> dict[str, Team]:
     spellings = sorted({line.side for line in lines})
     names = {side_key(side): side for side in reversed(spellings)}
     keys = sorted(names, key=lambda key: (key != usual[0], key not in played, key != usual[1], key))
-    teams = {key: Team(names[key], index) for index, key in enumerate(keys)}
+    # The enemies are red even before any hero has joined.
+    first = int(not played and keys[:1] == usual[1:])
+    teams = {key: Team(names[key], index) for index, key in enumerate(keys, first)}
     return {side: teams[side_key(side)] for side in spellings}
 
 
 def _draw_floor(canvas: Canvas, zone: Zone, plot: Plot, is_lit: bool) -> None:
-    floor = mix(palette.PANEL, _tint(zone), 0.1) if zone.features else palette.PANEL
-    edge = mix(floor, palette.GOLD, 0.7) if is_lit else mix(floor, palette.FAINT, 0.5)
+    floor = _floor(zone)
+    edge = mix(floor, palette.GOLD, 0.7) if is_lit else mix(floor, _tint(zone), 0.3)
     canvas.box(*plot, edge, _RADIUS)
     canvas.box(plot.x + 1, plot.y + 1, plot.width - 2, plot.height - 2, floor, _RADIUS - 1)
+
+
+def _draw_scenery(canvas: Canvas, zone: Zone, room: Plot, labels: Sequence[Label]) -> None:
+    """Draw faint peaks, a wall or a gateway in the lower right corner, if nobody is there."""
+    left, top = room.right - _SCENERY_WIDTH, room.bottom - _SCENERY_HEIGHT
+    if top < room.y or any(label.x + label.width > left and label.bottom > top for label in labels):
+        return
+    x, y, ink = room.right - 1, room.bottom - 2, mix(_floor(zone), _tint(zone), 0.16)
+    if HIGH in zone.features:
+        outline = ((-52, 0), (-37, -17), (-31, -11), (-19, -27), (0, 0))
+        canvas.polygon([(x + across, y + down) for across, down in outline], ink, 0.5)
+    elif COVER in zone.features:
+        for course in range(3):
+            for brick in range(4 - course):
+                inset = 12 + 13.5 * (brick + course / 2)
+                canvas.box(x - inset, y - 6 - 7.5 * course, 12, 6, ink, 1)
+    elif zone.narrow:
+        canvas.box(x - 34, y - 26, 34, 6, ink, 1)
+        for post in (x - 31, x - 11):
+            canvas.box(post, y - 18.5, 8, 18.5, ink, 1)
+
+
+def _floor(zone: Zone) -> palette.Colour:
+    return _FLOORS.get(zone.features[0], _OTHER_FLOOR) if zone.features else palette.PANEL
 
 
 def _tint(zone: Zone) -> palette.Colour:
@@ -97,7 +134,7 @@ def _draw_signs(canvas: Canvas, ground: Ground, plan: SitePlan, place: int) -> P
         letter = ascii_uppercase[place]
         canvas.text(x + 5, y, letter, 10, palette.CARD, bold=True, align="centre")
         indent = 14
-    name = legible(zone.name, f"Zone {place + 1}")
+    name = drawn_name(zone.name)
     size = 12 if text_width(name, 12, True) <= width - indent else 10
     taken = 0.0
     for row in wrap(name, width - indent, size, True, lines=2):
@@ -139,12 +176,13 @@ def _key(view: View, teams: Mapping[str, Team], plan: SitePlan) -> list[list[Key
     """Return the lines of the key, which explains only what is on the map."""
     entries: list[KeyEntry] = []
     ordered = sorted(set(teams.values()), key=lambda team: team.index)
-    for team in ordered[:_MOST_KEYED_SIDES]:
+    keyed = [team for team in ordered if team.index < _MOST_KEYED_SIDES]
+    for team in keyed:
         members = [line for line in view.lines if teams[line.side] == team]
-        name = wrap(legible(team.name), 84, 10, lines=1)[0]
+        name = wrap(drawn_name(team.name), 84, 10, lines=1)[0]
         standing = sum(line.is_standing for line in members)
-        entries.append((team.emblem(), f"{name} {standing} of {len(members)}", team.colour))
-    if len(ordered) > _MOST_KEYED_SIDES:
+        entries.append((team.emblem(), f"{name}: {standing} of {len(members)}", team.colour))
+    if keyed != ordered:
         entries.append((f"{_MOST_KEYED_SIDES + 1}+", "other sides", palette.TEXT))
     fates = sorted({fate_of(line) for line in view.lines} - {""})
     entries += [(FATE_SIGNS.get(fate, ""), fate, palette.TEXT) for fate in fates]
@@ -169,9 +207,9 @@ def _draw_key(canvas: Canvas, rows: Sequence[Sequence[KeyEntry]], top: float) ->
         for entry in row:
             sign, meaning, colour = entry
             start = x + canvas.text(x, y, sign, 10, colour) + 3 * bool(sign)
-            taken = canvas.text(start, y, meaning, 10, palette.MUTED)
             if meaning == "down":
-                strike(canvas, start, y, taken)
+                strike(canvas, start, y, text_width(meaning, 10))
+            canvas.text(start, y, meaning, 10, palette.MUTED)
             x += _key_width(entry)
 
 
@@ -191,26 +229,32 @@ def _tellings(ground: Ground, crowds: Crowds, teams: Mapping[str, Team]) -> Iter
     for named in (8, 4, 2, 1, 0):
         yield _tell(names, [thin_out(huddles, named) for huddles in folded])
     for length in (30, 15):
-        counts = zip(names, map(len, crowds), strict=True)
-        yield " ".join(f"{name[:length]}: {count or 'nobody'}." for name, count in counts)
+        yield " ".join(
+            f"{name[:length]}: {sum(line.is_standing for line in crowd)} standing."
+            for name, crowd in zip(names, crowds, strict=True)
+        )
 
 
 def _tell(zones: Sequence[str], crowds: Sequence[Sequence[Huddle]], health: bool = False) -> str:
     sentences = []
     for zone, huddles in zip(zones, crowds, strict=True):
         sides = [
-            f"{', '.join(_told(huddle, health) for huddle in members)} of {brief(team.name)}"
+            f"{brief(team.name)}: {', '.join(_told(huddle, health) for huddle in members)}"
             for team, members in groupby(huddles, lambda huddle: huddle.team)
             if team
         ]
-        sentences.append(f"{zone}: {'; '.join(sides) or 'nobody'}.")
+        sentences.append(f"In {zone}, {'; '.join(sides) or 'nobody'}.")
     return " ".join(sentences)
 
 
 def _told(huddle: Huddle, health: bool) -> str:
-    count, first = len(huddle.members), huddle.members[0]
+    count = len(huddle.members)
     name = brief(huddle.name) + f" ×{count}" * (count > 1) if huddle.name else f"+{count}"
     notes: list[str] = [huddle.fate] if huddle.fate else []
-    if health and count == 1 and huddle.is_standing and (first.hp or first.looks):
-        notes.append("{}/{}".format(*first.hp) if first.hp else first.looks)
+    if health and huddle.is_standing:
+        states = Counter(filter(None, map(health_of, huddle.members)))
+        notes += [
+            state if count == 1 else f"{many} at {state}" if "/" in state else f"{many} {state}"
+            for state, many in states.items()
+        ]
     return f"{name} ({', '.join(notes)})" if notes else name
