@@ -1,5 +1,7 @@
 """Resting a character, or the whole party."""
 
+import re
+
 from bot.cogs.character import card
 from bot.cogs.encounter import spend_time
 from bot.cogs.initiative import TrackerEdit, follow, publish
@@ -15,10 +17,10 @@ from bot.play.editing import editing
 from bot.play.sheets import require_rulebook, rulebook_of
 from bot.play.telling import tell
 from rules.combat.decisions import TakeRest
-from rules.names import find_named
+from rules.names import find_named, matching
 from rules.recaps import Happening
 from rules.refusal import Refusal
-from rules.rulebooks.model import Rest
+from rules.rulebooks.model import Rest, Rulebook
 from storage.characters import Character
 from storage.features.character_sheets import SHEETS
 
@@ -55,7 +57,7 @@ async def rest(
         rests = menu("Rest…", picking, options[:MENU_LIMIT])
         await whisper(interaction, Reply("Which rest?", rows=[[rests]]))
         return
-    taken = find_named(kind or "", book.rests, lambda it: it.name, noun="rest")
+    taken = _rest_named(book, kind or "")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         news = await take_rest(edit, taken, character_id, most_dice)
         if not character_id:
@@ -67,6 +69,15 @@ async def rest(
     else:
         await whisper(interaction, news)
     await follow(interaction, edit)
+
+
+def _rest_named(book: Rulebook, typed: str) -> Rest:
+    """Return the rest that is meant, whether or not “rest” follows its name."""
+    names = [each.name for each in book.rests]
+    if not matching(typed, names):
+        typed = re.sub(r"(?i)(?<=\w)[\s_-]*rest\s*$", "", typed)
+    hint = f"The choices are: {', '.join(names)}."
+    return find_named(typed, book.rests, lambda each: each.name, noun="rest", hint=hint)
 
 
 async def take_rest(

@@ -75,6 +75,18 @@ async def test_a_short_rest_spends_hit_dice_while_they_are_needed(hurt, options,
     assert "**Hit dice** 5/5" in await card(hurt.alice)
 
 
+@pytest.mark.parametrize("kind", ["long rest", "Long Rest", "long-rest"])
+async def test_a_rest_can_be_called_a_rest(hurt, kind):
+    await hurt.alice.run("character rest", kind=kind)
+    assert "**HP** 30/30" in await card(hurt.alice)
+
+
+async def test_an_unknown_rest_is_refused_with_the_choices(hurt):
+    assert (
+        "The choices are: long, short." in (await hurt.alice.run("character rest", kind="nap")).text
+    )
+
+
 async def test_nobody_rests_in_a_fight_by_any_route(table):
     await d20_fight(table, HURT)
     alice = table.alice
