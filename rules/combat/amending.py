@@ -40,16 +40,20 @@ def amend(fight: Fight, decision: Amend) -> None:
     _require_unbroken(fight, target, entries)
     blow = _instead(decision)
     was, was_down, mark = Vitals.of(target), target.is_down, len(fight.events)
-    fight.veiled = target.hidden
+    fight.veiled, unkept = target.hidden, conditions.unkept(fight, target)
     # The entries are changed only once the whole replay has worked.
     redone = [
         replace(entry, dice={rule: [*rolls] for rule, rolls in entry.dice.items()})
         for entry in entries
     ]
     redone[0].blow = blow
+    if decision.instead == "none":
+        _drop_sequels(entries[0], redone[1:])
     try:
         fight.restore(target, entries[0].before)
         told = _replay(fight, target, entries, redone)
+        if conditions.unkept(fight, target) - unkept:
+            raise CannotAmend("it would bring back what someone has stopped concentrating on")
     except Refusal:
         fight.restore(target, was)
         raise
@@ -61,6 +65,17 @@ def amend(fight: Fight, decision: Amend) -> None:
         for field in fields(entry):
             setattr(entry, field.name, getattr(new, field.name))
     _tell_difference(fight, target, was, was_down)
+    _end_idle_concentration(fight, target, was)
+
+
+def _drop_sequels(hit: JournalEntry, later: list[JournalEntry]) -> None:
+    """Make nothing of what a hit set off against its target."""
+    if hit.blow and hit.blow.is_overtaken:
+        raise CannotAmend("what it set off landed before it did")
+    for entry in () if hit.blow and hit.blow.is_sequel else later:
+        if not (entry.blow and entry.blow.is_sequel):
+            break
+        entry.blow = Blow()
 
 
 def _instead(decision: Amend) -> Blow:
@@ -115,7 +130,7 @@ def _replay(
             continue
         if old.spread:
             raise CannotAmend("what it set off has reached someone else")
-        if old.blow and old.blow.name and old.is_result and not old.blow.heal:
+        if entry.blow and entry.blow.name and old.is_result and not entry.blow.heal:
             _require_same_odds(fight, target, old)
         with fight.reopened(target, entry):
             if entry.blow and _comes_again(target, old):
@@ -153,7 +168,7 @@ def _require_same_odds(fight: Fight, target: Combatant, old: JournalEntry) -> No
 def _comes_again(target: Combatant, old: JournalEntry) -> bool:
     """A death save, say, is not made by someone who turns out never to have fallen."""
     if not old.came_while:
-        return True
+        return not (old.blow and old.blow.is_sequel and target.is_down)
     if old.came_while == "down" and target.is_down:
         was, now = (
             {held.label for held in each} for each in (old.before.conditions, target.conditions)
@@ -206,6 +221,17 @@ def _mark_again(
                 entry.marks += leave_marks(fight, target, entry.blow, fight.plugins)
     elif redone[0].blow.is_attack and not (old.blow and old.blow.is_attack):
         redone[0].marks = leave_marks(fight, target, redone[0].blow, fight.plugins)
+
+
+def _end_idle_concentration(fight: Fight, target: Combatant, was: Vitals) -> None:
+    """End any concentration whose last condition the amendment has taken away."""
+    lost = [held for held in was.conditions if held.bond and held not in target.conditions]
+    for held in lost:
+        before = Vitals.of(target)
+        conditions.loosen(fight, target, held, "cleared")
+        if target.conditions != before.conditions:  # It was their own, so the journal must know.
+            fight.refresh(target)
+            fight.journal.append(JournalEntry(fight.whom(target), before, Vitals.of(target)))
 
 
 def _tell_difference(fight: Fight, target: Combatant, was: Vitals, was_down: bool) -> None:

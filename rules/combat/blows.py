@@ -43,6 +43,10 @@ class Blow:
     """What the target's triggers on harm ask about its action, such as `ranged`."""
     follow_up_share: tuple[int, int] = (1, 1)
     """The fraction of its follow-up's harm that an amendment has left."""
+    is_sequel: bool = field(default=False, compare=False)
+    """Whether the hit just before it, on the same target, set it off."""
+    is_overtaken: bool = field(default=False, compare=False)
+    """Whether what it set off on its target landed while it waited."""
 
     @property
     def does_more_than_harm(self) -> bool:

@@ -63,6 +63,8 @@ def as_given(
         condition = replace(condition, in_minutes=gives.unit != "round")
         return timed(fight, bearer, condition, min(amount * unit[gives.unit], 1000 * MAX_ROUNDS))
     if gives.until == "this turn":
+        if bearer.number and _is_between_turns(fight):  # “This turn” is over already.
+            return replace(condition, rounds=1, last_round=fight.time - 1)
         turn = fight.tracker.turn
         whose = turn.number if turn and bearer.number else None
         return replace(condition, rounds=1, last_round=fight.time, whose=whose)
@@ -134,7 +136,8 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
         counter = fight.tracker.combatants.get(condition.whose or 0)
         shown = replace(condition, rounds=rounds_left(fight, bearer, condition))
         is_brief = counter is fight.tracker.acting and condition.last_round == fight.time
-        fight.emit(ConditionGiven(bearer, shown, is_label, counter, bool(counter and is_brief)))
+        is_brief = bool(counter and is_brief) or condition.has_run_out(fight.time)
+        fight.emit(ConditionGiven(bearer, shown, is_label, counter, is_brief))
     for brought in map(fight.book.read_condition, rule.brings if rule else ()):
         is_held = any(held.name == brought.name for held in bearer.conditions)
         if not (is_held or bearer.profile.defences.stops(brought.name)):
@@ -175,9 +178,16 @@ def end(
             fight.emit(Rose(bearer) if was_down else Fell(bearer, fight.tracker.now.round))
 
 
-def settle(fight: Fight, bearer: Combatant) -> None:
-    """Refresh someone who has changed, and end whatever cannot outlast that."""
+def settle(fight: Fight, bearer: Combatant, *, may_be_reprieved: bool = False) -> None:
+    """Refresh someone who has changed, and end whatever cannot outlast that.
+
+    Nothing ends while it is still open whether a reprieve keeps them up.
+    """
     fight.refresh(bearer)
+    if bearer.is_down and bearer.profile.has_reprieve:
+        is_being_tried = any(owner is bearer and move.is_reprieve for owner, move in fight.chain)
+        if may_be_reprieved or is_being_tried:
+            return
     while bearer.conditions and (ending := lapsed(bearer)):
         counters = [held for held in ending if _is_counter(fight, held)]
         _take_off(fight, bearer, counters, None)
@@ -202,6 +212,46 @@ def let_go(fight: Fight, giver: Combatant) -> None:
         end(fight, bearer, [held for held, rule in rules if rule and rule.bound], "cleared")
 
 
+def loosen(
+    fight: Fight, loser: Combatant, ended: Condition, how: Literal["cleared", "ran out"] | None
+) -> None:
+    """End the concentration behind a condition that has ended, if it keeps up nothing else."""
+    tied = [
+        (bearer, held)
+        for bearer in fight.afflicted
+        for held in bearer.conditions
+        if held.bond == ended.bond
+    ]
+    if len(tied) != 1:
+        return
+    [(keeper, held)] = tied
+    if (held.name, held.source) != (CONCENTRATING.name, ended.source):
+        return
+    # Outside the tracker, the same casting may be on someone who has not been met.
+    if not (loser.number or ended.save) and _reaches_several(keeper, ended.source):
+        return
+    # Amend sees to this for itself, so the blow behind it can still be amended.
+    unspread = [entry for entry in fight.open_entries.values() if not entry.spread]
+    if keeper is loser:
+        _take_off(fight, keeper, [held], how or "cleared")
+    else:
+        end(fight, keeper, [held], how or "cleared")
+    for entry in unspread:
+        entry.spread = False
+
+
+def unkept(fight: Fight, bearer: Combatant) -> set[Hashable]:
+    """Return the origins of their conditions that need a concentration which nobody here has."""
+    kept = {
+        (held.bond, held.source)
+        for keeper in fight.afflicted
+        for held in keeper.conditions
+        if held.name == CONCENTRATING.name
+    }
+    bound = (held for held in bearer.conditions if held.bond)
+    return {origin(held) for held in bound if (held.bond, held.source) not in kept}
+
+
 def end_with_fight(fight: Fight, bearer: Combatant) -> None:
     """End the conditions that make no sense outside a fight."""
     rules = ((held, fight.book.condition_rule(held.name)) for held in bearer.conditions)
@@ -216,7 +266,8 @@ def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> list[tup
             held
             for held in bearer.conditions
             if held.last_round is not None and held.last_round <= time
-            if held.at_start == at_start and _counter(fight, bearer, held) == owner.number
+            if held.last_round < time
+            or (held.at_start == at_start and _counter(fight, bearer, held) == owner.number)
         ]
         end(fight, bearer, ending, "ran out")
         ended += [(bearer.number, held) for held in ending]
@@ -286,29 +337,36 @@ def _take_off(
         if how and condition_key(name) not in left:
             fight.emit(ConditionEnded(bearer, name, how))
     for held in ending:
-        if held.bond:
-            _loosen(fight, bearer, held, how)
+        if held.bond and held.name == CONCENTRATING.name:
+            _break_bond(fight, bearer, held.bond, how)
+        elif held.bond:
+            loosen(fight, bearer, held, how)
 
 
-def _loosen(
-    fight: Fight, loser: Combatant, ended: Condition, how: Literal["cleared", "ran out"] | None
+def _break_bond(
+    fight: Fight, keeper: Combatant, bond: str, how: Literal["cleared", "ran out"] | None
 ) -> None:
-    """Concentration takes what it kept with it, and ends when the last victim shakes that off."""
-    tied = {
-        bearer: [held for held in bearer.conditions if held.bond == ended.bond]
-        for bearer in fight.afflicted
-    }
-    if ended.name == CONCENTRATING.name:
-        fight.broken_bonds.add(ended.bond)
-        if not loser.number:  # What it kept up may be on someone who has not been met.
-            for entry in fight.open_entries.values():
-                entry.spread = True
-    else:
-        is_last = all(held.name == CONCENTRATING.name for each in tied.values() for held in each)
-        if not (is_last and ended.save):
-            return
-    for bearer, ending in tied.items():
+    """End all that a concentration kept up."""
+    fight.broken_bonds.add(bond)
+    if not keeper.number:  # What it kept up may be on someone who has not been met.
+        for entry in fight.open_entries.values():
+            entry.spread = True
+    for bearer in list(fight.afflicted):
+        ending = [held for held in bearer.conditions if held.bond == bond]
         end(fight, bearer, ending, how or "cleared")
+
+
+def _reaches_several(keeper: Combatant, name: str) -> bool:
+    moves = (move for move in keeper.profile.build.moves if move.name == name)
+    return any(move.is_area and move.action.most_targets != 1 for move in moves)
+
+
+def _is_between_turns(fight: Fight) -> bool:
+    """Return whether what is happening comes after one turn's end and before the next's start."""
+    trigger = fight.chain[0][1].action.trigger if fight.chain else None
+    moment = trigger.moment if trigger else None
+    is_opening = bool(fight.tracker.openings) and fight.tracker.turn is None
+    return moment == "other turn ends" or (is_opening and moment != "round starts")
 
 
 def _is_counter(fight: Fight, held: Condition) -> bool:

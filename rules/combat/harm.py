@@ -104,7 +104,10 @@ def _move(target: Combatant, name: str, amount: int) -> int:
 
 
 def _settle(fight: Fight, target: Combatant, blow: Blow, taken: int) -> None:
-    """Apply the blow's conditions, and say if its target has gone down or got up."""
+    """Apply the blow's conditions, and say if its target has gone down or got up.
+
+    One who falls and may yet be reprieved loses nothing by it, until the caller settles them.
+    """
     was_down, profile, clears = target.is_down, target.profile, blow.clears
     if taken and profile.ending_on:
         clears += profile.ending_on.get("harmed", ())
@@ -113,11 +116,11 @@ def _settle(fight: Fight, target: Combatant, blow: Blow, taken: int) -> None:
         conditions.lower(fight, target, blow.lowers)
         for condition in blow.gives:
             conditions.give(fight, target, condition)
-        conditions.settle(fight, target)
+        conditions.settle(fight, target, may_be_reprieved=not was_down)
     elif profile.is_down(target.tracks) != was_down or (
         target.conditions and conditions.lapsed(target)
     ):
-        conditions.settle(fight, target)
+        conditions.settle(fight, target, may_be_reprieved=not was_down)
     if target.is_down != was_down:
         fight.emit(Rose(target) if was_down else Fell(target, fight.tracker.now.round))
 

@@ -170,8 +170,10 @@ def play_out(fight: Fight, actor: Combatant | None, target: Combatant, blow: Blo
         facts |= {"harm": taken, "excess": excess, "attack": blow.is_attack}
         lost = points.current - target.points.current if points and target.points else 0
         facts |= {"critical": blow.grade == "critical", "lost": lost}
-        if taken:
-            fire(fight, target, "harmed", actor, facts, awake=was_standing)
+    if has_fallen and target.profile.has_reprieve:
+        has_fallen = not _is_reprieved(fight, target, actor, facts, mark)
+    if taken and by_type is not None:
+        fire(fight, target, "harmed", actor, facts, awake=was_standing)
     if has_fallen and target.is_down and (by_type is not None or fight.mourners):
         _go_down(fight, target, actor, facts, mark)
     if blow.follow_up and not target.is_down:
@@ -227,6 +229,10 @@ def fire(
         if chosen:
             with triggers.under_way(fight, owner, chosen):
                 _carry_out(fight, owner, chosen, due[chosen], facts, judgement)
+                for dart in chosen.darts[1:]:
+                    aimed = triggers.targets_of(fight, owner, dart, other) if owner.can_act else []
+                    if standing := [target for target in aimed if target.is_standing]:
+                        use_unasked(fight, owner, dart, standing, "trigger", facts)
 
 
 def fire_unattended(
@@ -418,12 +424,28 @@ def _land_all(fight: Fight, results: list[Rolled], act: Act | None) -> None:
 def _land_with_sequels(
     fight: Fight, rolled: Rolled, act: Act | None, plugins: Sequence[Plugin] | None
 ) -> None:
+    if rolled.sequels and act and fight.recording:
+        _tie_sequels(fight, rolled, act)
     _land_one(fight, rolled, act, plugins)
     for sequel in rolled.sequels:
         if not sequel.target.is_down:
             _land_one(fight, sequel, act, None)
+        elif sequel.blow.is_sequel:  # It lands after all if an amendment leaves them standing.
+            with fight.journalled(sequel.target, sequel.blow, sequel.actor):
+                pass
     if rolled.own_changes and rolled.target is not rolled.actor:
         _pay(fight, rolled.actor, {name: -amount for name, amount in rolled.own_changes})
+
+
+def _tie_sequels(fight: Fight, rolled: Rolled, act: Act) -> None:
+    """Mark what a hit sets off against its own target, for Amend."""
+    is_gathered = rolled.move.kind.together and _is_gathered(fight, act, rolled.target)
+    lands_later = not act.waits and (rolled.waits or is_gathered)
+    for sequel in rolled.sequels:
+        trigger, blow = sequel.move.action.trigger, sequel.blow
+        is_of_hit = trigger and trigger.moment == "hits" and rolled.blow.grade != "miss"
+        if is_of_hit and sequel.target is rolled.target and (blow.harm or blow.does_more_than_harm):
+            blow.is_sequel, rolled.blow.is_overtaken = not lands_later, lands_later
 
 
 def _number_reports(results: list[Rolled]) -> None:
@@ -460,17 +482,38 @@ def _is_gathered(fight: Fight, act: Act, target: Combatant) -> bool:
     return bool(target.number) and (is_joining or gathering.goes_on(fight, act))
 
 
+def _is_reprieved(
+    fight: Fight, fallen: Combatant, by: Combatant | None, facts: Mapping[str, int], mark: int
+) -> bool:
+    """Try what may keep someone up, before they lose anything by going down."""
+    fire(fight, fallen, "goes down", by, facts, awake=True, done=_on_falling(fallen, False))
+    conditions.settle(fight, fallen)
+    if not fallen.is_down:
+        _forget_fall(fight, fallen, mark)
+    return not fallen.is_down
+
+
+def _on_falling(owner: Combatant, reprieves: bool) -> list[Hashable]:
+    """Return their reprieves, or else their other triggers on going down, as `fire` knows them."""
+    moves = owner.profile.triggers.get("goes down", ())
+    return [(owner, move.rule) for move in moves if move.is_reprieve == reprieves]
+
+
+def _forget_fall(fight: Fight, who: Combatant, mark: int) -> None:
+    fight.events[mark:] = [
+        event
+        for event in fight.events[mark:]
+        if not (isinstance(event, Fell | Rose) and event.who is who)
+    ]
+
+
 def _go_down(
     fight: Fight, fallen: Combatant, by: Combatant | None, facts: Mapping[str, int], mark: int
 ) -> None:
     """`mark` is where the blow's events start."""
-    fire(fight, fallen, "goes down", by, facts, awake=True)
-    if not fallen.is_down:  # They never fell.
-        fight.events[mark:] = [
-            event
-            for event in fight.events[mark:]
-            if not (isinstance(event, Fell | Rose) and event.who is fallen)
-        ]
+    fire(fight, fallen, "goes down", by, facts, awake=True, done=_on_falling(fallen, True))
+    if not fallen.is_down:
+        _forget_fall(fight, fallen, mark)
         return
     allies = [each for each in fight.mourners if each.team == fallen.team and each.number]
     for ally in allies if fallen.number else ():

@@ -158,8 +158,12 @@ def _roll_the_rest(fight: Fight, result: Consequence, rolled: Rolled) -> None:
         if action.gives and _passes(action.gives, rolled.matchup, roller):
             gives.append(action.gives)
         blow.clears += action.clears
+    given = (_given(fight, each, actor, move, target, rolled.matchup, roller) for each in gives)
+    # A label that is over as soon as it is given would be nothing but noise.
     blow.gives = tuple(
-        _given(fight, each, actor, move, target, rolled.matchup, roller) for each in gives
+        held
+        for held in given
+        if not held.has_run_out(fight.time) or fight.book.condition_rule(held.name)
     )
 
 

@@ -27,7 +27,7 @@ def targets_if_due(
     cause: Rolled | None = None,
 ) -> list[Combatant]:
     """Return a trigger's targets, or none if it cannot be paid for or fails its test."""
-    if not can_pay(fight, owner, move) or not (targets := _targets_of(fight, owner, move, other)):
+    if not can_pay(fight, owner, move) or not (targets := targets_of(fight, owner, move, other)):
         return []
     about = other or targets[0]
     test = matchup_of(move, owner.profile, about.profile, USUAL).trigger_test
@@ -61,7 +61,7 @@ def under_way(fight: Fight, owner: Combatant, move: Move) -> Iterator[None]:
         fight.veiled = veiled
 
 
-def _targets_of(
+def targets_of(
     fight: Fight, owner: Combatant, move: Move, other: Combatant | None
 ) -> list[Combatant]:
     assert move.action.trigger

@@ -83,6 +83,10 @@ class Move:
         if action.aim:
             self.is_hostile = action.aim == "foes"
         self.heals = any(outcome.heal is not None for outcome in kind.outcomes)
+        self.is_reprieve = bool(
+            self.heals and trigger and (trigger.moment, trigger.aim) == ("goes down", "self")
+        )
+        """Whether it can keep its owner from going down at all."""
         self.is_check = stat_key(kind.name) == CHECK
         self.is_attack = kind.is_attack
         self.is_area = action.area or bool(
@@ -300,6 +304,7 @@ class Profile:
                 for each in _strikes(build, move.action) if trigger.strikes else [move]:
                     self.triggers.setdefault(trigger.moment, []).append(each)
         self.feels_harm = "harmed" in self.triggers or "goes down" in self.triggers
+        self.has_reprieve = any(move.is_reprieve for move in self.triggers.get("goes down", ()))
         felt = (*self.triggers.get("harmed", ()), *self.triggers.get("goes down", ()))
         words = {word for move in felt for word in move.facts | move.kind.facts}
         self.harm_words = tuple(sorted(words & book.action_words - {*FACTS, "attack"}))

@@ -525,7 +525,7 @@ def test_a_web_outlasts_those_who_slip_out_of_it():
     duel = Duel("Web", 2)
     duel.cast("Web")
     duel.next(20)
-    assert (labels(duel.foe), labels(duel.caster)) == ([], ["Concentrating"])
+    assert (labels(duel.foe), labels(duel.caster)) == ([], ["Concentrating", "Web"])
 
 
 def test_healing_that_can_do_nothing_spends_nothing():
