@@ -1,6 +1,7 @@
 """Old-school stat lines and blocks: Old-School Essentials, Basic Fantasy, old modules and kin."""
 
 import re
+from dataclasses import replace
 
 from rules.creatures.attacks import as_named, read_attacks
 from rules.creatures.draft import DICE, Creature, Draft
@@ -8,7 +9,7 @@ from rules.creatures.old_school_saves import has_five_saves, saves_in
 from rules.creatures.page import Line
 from rules.rulebooks.model import FLIES
 from rules.rulebooks.reader import shipped
-from rules.rulebooks.sheet import Action
+from rules.rulebooks.sheet import Action, Trigger
 
 _LABELS = {
     "AC": r"AC|Armou?r Class",
@@ -44,6 +45,9 @@ _IN_A_FIGHT = re.compile(
 _UNUSUAL_SAVE = re.compile(
     r"(?i)\bsav\w+ (?:throw )?(?:vs\.?|versus) (?:poison|paraly\w+),? (?:with|at) (?:an? )?[-+\w]"
 )
+_PRINTED = re.compile(r"(?i)(?<=\()\d{1,4}(?=(?: ?(?:hp ?)?(?:[/,-]|to|or) ?\d{1,4})* ?hp\))")
+"""Of several, the first goes with the fewest hit dice."""
+_FOR_EACH_DIE = re.compile(r"(?i)\((\d{1,2}) ?hp (?:per|each|/) ?(?:HD|hit die|head)")
 _PLAIN_WORDS = {"weapon", "per", "each", "and", "hit", "att", "attack", "attacks", "damage"}
 _LONGEST = 600
 _BLOCK = 25
@@ -104,7 +108,12 @@ def _read_attacks(
     listed, damages = fields.get("attacks", ""), fields.get("damage", "")
     names = ""
     for attacks in read_attacks(listed, damages, hit_dice=hit_dice, riders=has_usual_saves):
-        draft.repertoire.add_routine([_as_breath(attack) or as_named(attack) for attack in attacks])
+        auras = {attack.name: aura for attack in attacks if (aura := _as_aura(attack))}
+        made = (attack for attack in attacks if attack.name not in auras)
+        draft.repertoire.add_routine([_as_breath(attack) or as_named(attack) for attack in made])
+        for aura in auras.values():
+            if aura not in draft.repertoire.actions:
+                draft.repertoire.add(aura)
         names += " ".join(f" {attack.name.lower()}" for attack in attacks)
         draft.warnings += [
             f"its {attack.name} has no damage, so it has the rulebook's default"
@@ -122,6 +131,13 @@ def _as_breath(attack: Action) -> Action | None:
         return None
     values = {"save": "target.breath_save", "damage": attack.values["damage"], "half": "1"}
     return Action(attack.name, "save", values, times=attack.times)
+
+
+def _as_aura(attack: Action) -> Action | None:
+    """An aura makes no attack roll and takes no action. It harms its owner's foes once a round."""
+    if "aura" not in attack.name.lower().split() or "damage" not in attack.values:
+        return None
+    return replace(attack, times=1, always_hits=True, trigger=Trigger("turn ends", aim="foes"))
 
 
 def _abilities_in(lines: list[Line]) -> list[str]:
@@ -187,7 +203,8 @@ def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> int:
     found = re.match(r"(\d{1,2})(?: ?([-+]) ?(\d{1,2})\b)?", text)
     dice, sign, extra = (int(found[1]), found[2] or "", int(found[3] or 0)) if found else (1, "", 0)
     fixed = re.match(r"\d{1,4}", fields.get("HP", "")) or re.match(r"\d{1,4}(?= ?h[pi])", text)
-    printed = re.search(r"(?<=\()\d{1,4}(?= ?hp\))", text)
+    printed = _PRINTED.search(text)
+    each = _FOR_EACH_DIE.search(text)
     if re.match(r"\d+ (?:to|/) \d", text) or (sign == "-" and extra > dice):
         sign, extra = "", 0
         draft.warnings.append(f"its hit dice vary, so the lowest, {dice}, is used")
@@ -198,6 +215,8 @@ def _read_hit_dice(draft: Draft, fields: dict[str, str]) -> int:
     else:
         hp = f"{dice}d8{sign}{extra or ''}"
         hp = f"max(1, {hp})" if sign == "-" and extra >= dice else hp
+    if each:
+        hp = str(dice * int(each[1]))
     if not draft.set_stat("HP", stated[0] if (stated := fixed or printed) else hp):
         draft.warnings.append("its hit points were not understood")
     draft.hp_dice = hp if (fixed and "HP" in fields and text) or (printed and not fixed) else ""

@@ -303,7 +303,9 @@ def _check_trigger(attempt: Attempt) -> None:
             f"“{_MOMENTS['is hit']}”."
         )
     if trigger := action.trigger:
-        if action.times > 1 or action.darts > 1 or action.counts.keys() - {"most_targets"}:
+        has_darts = action.darts > 1 or "darts" in action.counts
+        is_repeated = action.times > 1 or "times" in action.counts
+        if is_repeated or (has_darts and trigger.moment != "other turn ends"):
             raise Refusal("A trigger happens once. Write it again under another name for more.")
         if trigger.aim == "other" and trigger.moment not in _ABOUT_ANOTHER:
             raise Refusal(f"“{_AIMS['other']}” means nobody {_MOMENTS[trigger.moment]}.")

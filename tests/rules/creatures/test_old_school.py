@@ -2,8 +2,12 @@
 
 import pytest
 
+from rules.combat.decisions import Join
+from rules.combat.stats import Stats
 from rules.creatures import read_creatures
 from rules.creatures.old_school_saves import SAVES
+from rules.rulebooks.reader import shipped
+from tests.rules.combat.arena import Arena
 from tests.rules.creatures.blocks import described
 from tests.rules.creatures.fuzzing import check
 
@@ -90,3 +94,28 @@ def test_a_thrown_boulder_is_a_shot():
 def test_a_cairn_attack_can_ignore_armor():
     [touch] = one("Shade\n\n6 HP, 8 STR, 12 DEX, 9 WIL, touch (d8, ignores armor)").sheet.actions
     assert touch.values == {"damage": "d8", "armored": "0"}
+
+
+@pytest.mark.parametrize(
+    ("hit_dice", "points", "rolled"),
+    [
+        ("4 to 9 (6hp per HD)", "24", ""),
+        ("2 to 4* (9 / 13 / 18hp)", "9", "2d8"),
+        ("6 / 10* (27 / 45hp)", "27", "6d8"),
+        ("2 to 4", "2d8", ""),
+    ],
+)
+def test_printed_hit_points_go_with_the_fewest_hit_dice(hit_dice, points, rolled):
+    creature = one(f"Newt: AC 6 [13], HD {hit_dice}, Att 1 × nip (1d4)")
+    assert (creature.sheet.stats["HP"], creature.hp_dice) == (points, rolled)
+
+
+def test_an_aura_is_no_attack_but_harms_each_round():
+    sheet = one(f"{HEAD} (18hp), Att 2 × nip (1d4), 1 × spark aura (1d6)").sheet
+    arena = Arena(shipped("old-school"))
+    arena.do(Join("Newt", Stats(side="Enemies"), sheet))
+    heroes = arena.npc("Hero", "HP 20", count=2, side="Party")
+    arena.next()
+    assert arena.offered() == ["Nip, Nip", "Nip"]
+    arena.next(5)
+    assert [hero.points.current for hero in heroes] == [15, 15]
