@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from bot.config import Config
+from bot.play import forecasts
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.engine.database import Database
@@ -37,6 +38,12 @@ def pickled_work(monkeypatch):
                 raise copied(refusal) from None
 
         monkeypatch.setattr(worker, "run", run)
+
+
+@pytest.fixture(autouse=True)
+def brief_forecasts(monkeypatch):
+    """A test that needs a forecast's figures gives it more time."""
+    monkeypatch.setattr(forecasts, "SECONDS", dict.fromkeys(forecasts.SECONDS, 0))
 
 
 @pytest.fixture(scope="session")

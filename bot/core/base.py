@@ -55,8 +55,8 @@ class Feature:
     """Runs in the transaction that begins a new round, so it sets an alarm to post anything."""
     on_membership: Callable[[Bot, int], Awaitable[None]] | None = None
     """Runs with a server's id when the running bot may have been added to it or removed."""
-    after_whisper: Callable[[Interaction], Awaitable[None]] | None = None
-    """Runs once a request has been answered privately, to pass on anything kept for that user."""
+    after_answer: Callable[[Interaction], Awaitable[None]] | None = None
+    """Runs once a request has been answered, for work that the user's next need not wait for."""
     menus: Sequence[discord.app_commands.ContextMenu] = ()
     on_channel_deleted: Callable[[Bot, int, int], Awaitable[None]] | None = None
     """Runs with the ids of the server and of a channel or thread that has been deleted."""

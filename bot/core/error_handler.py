@@ -10,7 +10,7 @@ from bot.core import faults, members
 from bot.core.base import Interaction
 from bot.core.channels import post_direct
 from bot.core.messages import Reply
-from bot.core.replies import RefusalWithControls, acknowledge, has_whispered, whisper
+from bot.core.replies import RefusalWithControls, acknowledge, whisper
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.viewer import Game
@@ -45,7 +45,7 @@ async def answering(interaction: Interaction) -> AsyncIterator[None]:
             handling.fault = fault
             await _make_amends(interaction, fault)
         else:
-            await _after_whisper(interaction)
+            await _after_answer(interaction)
         finally:
             if timer:
                 timer.cancel()
@@ -96,11 +96,11 @@ async def _make_amends(interaction: Interaction, fault: Exception) -> None:
             raise
 
 
-async def _after_whisper(interaction: Interaction) -> None:
+async def _after_answer(interaction: Interaction) -> None:
     for feature in interaction.client.features:
-        if feature.after_whisper and has_whispered(interaction):
-            async with unattended("following up a private answer"):
-                await feature.after_whisper(interaction)
+        if feature.after_answer:
+            async with unattended("following up an answer"):
+                await feature.after_answer(interaction)
 
 
 async def _defer(interaction: Interaction) -> None:

@@ -58,14 +58,18 @@ class Cast:
         actor = await (self._named(typed, "character") if typed else self.usual_actor())
         if actor is None:
             raise Refusal("Who acts? Name them, or make a character with /character create.")
-        if not (viewer.controls(actor.owner_id) or (viewer.may_referee and actor.number)):
+        is_lent = self.stored.tracker.is_played_by(viewer.user_id, actor.owner_id)
+        if not (
+            viewer.controls(actor.owner_id) or (actor.number and (viewer.may_referee or is_lent))
+        ):
             allowed = "their player or the GM" if actor.owner_id else "the GM"
             raise Refusal(f"Only {allowed} can act for {actor.name}.")
         return actor
 
     async def usual_actor(self) -> Combatant | None:
         viewer, acting = self.viewer, self.stored.tracker.acting
-        if acting and (acting.owner_id == viewer.user_id or (viewer.is_gm and not acting.owner_id)):
+        is_theirs = acting and self.stored.tracker.is_played_by(viewer.user_id, acting.owner_id)
+        if acting and (is_theirs or (viewer.is_gm and not acting.owner_id)):
             return await self._ready(acting)
         return await self.played_by(viewer.user_id)
 

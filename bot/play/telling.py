@@ -8,6 +8,7 @@ from functools import singledispatch
 from itertools import groupby
 
 from bot.core.text import bold, clip, counted, listed, plain, subtext
+from bot.play.companies import Company, in_company, names_of
 from rules.combat import events as happened
 from rules.combat.events import FightEvent, Resolved
 from rules.combat.harm import harm_by_type
@@ -65,7 +66,7 @@ class _Reader:
 
 def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
     telling, unseen, reminders = Telling(), [], list[str]()
-    for paragraph in _paragraphs(events):
+    for paragraph in _paragraphs(in_company(events)):
         if isinstance(paragraph[0], happened.UnseenTurn):
             unseen.append(bold(paragraph[0].who.name))
             continue
@@ -130,30 +131,54 @@ def is_worth_counting(who: Combatant, track: str) -> bool:
 
 def summary(events: Sequence[FightEvent], *, is_gm: bool) -> list[str]:
     """Return a line for each target, for more attacks than a message has room for."""
-    reader, lines = _Reader(is_gm), []
+    reader = _Reader(is_gm, reads_workings=False)
+    told = [event for event in in_company(events) if is_gm or not event.secret]
     by_target: dict[Combatant, list[FightEvent]] = {}
-    for event in events:
-        if is_gm or not event.secret:
-            by_target.setdefault(event.who, []).append(event)
+    for event in told:
+        by_target.setdefault(event.who, []).append(event)
+    actors = {
+        each.actor.kind for each in told if isinstance(each, Resolved) and each.cause == "action"
+    }
+    lines = [event.line for event in told if isinstance(event, Company)]
     for who, theirs in by_target.items():
-        made = [each for each in theirs if isinstance(each, Resolved) and each.cause == "action"]
-        parts = []
-        if made:
-            outcomes = Counter(each.outcome for each in made if each.outcome)
-            told = ", ".join(f"{count} × {plain(name)}" for name, count in outcomes.items())
-            noun = "attack" if made[0].move.is_attack else "action"
-            parts.append(f"{counted(len(made), noun)} ({told})")
-        taken = sum(each.taken for each in theirs if isinstance(each, happened.Harmed))
-        if taken and reader.sees(who):
-            parts.append(f"**{taken}** damage")
-        moves = [each for each in theirs if isinstance(each, happened.TracksMoved)]
-        tracks = {name: track for each in moves for name, track in each.tracks.items()}
-        states = (happened.ConditionGiven, happened.Fell, happened.Rose)
-        rest = [happened.TracksMoved(who, tracks), *(e for e in theirs if isinstance(e, states))]
-        parts += dict.fromkeys(part for event in rest for part in _parts(event, reader))
-        if parts:
+        if parts := _sum_of(who, theirs, reader, naming=len(actors) > 1):
             lines.append(f"🎯 {_name(who)}: {' · '.join(parts)}")
-    return lines
+    apart = (happened.SaveRepeated, happened.TurnLost, happened.RuleFailed)
+    return lines + [
+        line for each in told if isinstance(each, apart) for line in _alone(each, reader)
+    ]
+
+
+def _sum_of(
+    who: Combatant, theirs: list[FightEvent], reader: _Reader, *, naming: bool
+) -> list[str]:
+    results = [each for each in theirs if isinstance(each, Resolved)]
+    parts = []
+    if made := [each for each in results if each.cause == "action"]:
+        outcomes = Counter(each.outcome for each in made if each.outcome)
+        told = ", ".join(f"{count} × {plain(name)}" for name, count in outcomes.items())
+        attacks = sum(each.move.is_attack for each in made)
+        deeds = [counted(attacks, "attack")] * bool(attacks)
+        deeds += dict.fromkeys(plain(each.move.name) for each in made if not each.move.is_attack)
+        by = f" by {names_of([each.actor for each in made], plain)}" * naming
+        parts.append(f"{listed(deeds)}{by}" + f" ({told})" * bool(told))
+    parts += [
+        f"{plain(each.move.name)}: {plain(each.outcome)}"
+        for each in results
+        if each.cause == "trigger" and each.outcome and (who.owner_user_id or each.move.is_attack)
+    ]
+    taken = sum(each.taken for each in theirs if isinstance(each, happened.Harmed))
+    if taken and reader.sees(who):
+        parts.append(f"**{taken}** damage")
+    moves = [each for each in theirs if isinstance(each, happened.TracksMoved)]
+    tracks = {name: track for each in moves for name, track in each.tracks.items()}
+    states = (happened.ConditionGiven, happened.ConditionEnded, happened.Fell, happened.Rose)
+    rest = [
+        *(each for each in theirs if isinstance(each, happened.Healed)),
+        happened.TracksMoved(who, tracks),
+        *(each for each in theirs if isinstance(each, states)),
+    ]
+    return parts + list(dict.fromkeys(part for event in rest for part in _parts(event, reader)))
 
 
 def battery(carried: Carried) -> str:
@@ -280,7 +305,11 @@ def _heading(event: Resolved, reader: _Reader) -> str:
         heading += f" → {_name(event.who)}"
     # A packed group adds the attacker's own skill.
     has_numbers = reader.is_gm or not actor.is_secret
-    notes = [*event.remarks]
+    trigger = move.action.trigger
+    notes = [
+        *event.remarks,
+        *["opportunity attack"] * bool(trigger and trigger.moment == "foe leaves"),
+    ]
     notes += [f"{part.value:+} {part.name}" if has_numbers else part.name for part in event.bonuses]
     notes += [f"{part.value:+} damage, {part.name}" for part in event.extras]
     notes += ["advantage" if event.edge > 0 else "disadvantage"] * bool(event.edge)
@@ -495,6 +524,8 @@ def _notices(event: FightEvent) -> list[str]:
     match event:
         case happened.Reminded():
             return [f"📌 {name}: {plain(reminder)}" for reminder in event.reminders]
+        case Company():
+            return [event.line]
         case happened.RestMissed():
             return [f"{name} is in no state to recover."]
         case happened.Abandoned():

@@ -144,8 +144,8 @@ def _mode(outline: Outline) -> OrderOfPlay | None:
 class _LineUp:
     def __init__(self, book: Rulebook, ground: Ground | None, known: list[Join]) -> None:
         self._book, self._ground = book, ground
-        self._party = [join for join in known if join.lasting]
-        self._known = {name_key(join.name): join for join in known if not join.lasting}
+        self._party = [join for join in known if join.owner_id]
+        self._known = {name_key(join.name): join for join in known if not join.owner_id}
         self._names = list(dict.fromkeys(join.name for join in known))
 
     def groups(self, lines: list[tuple[str, Line]]) -> tuple[BattleGroup, ...]:
@@ -164,8 +164,8 @@ class _LineUp:
 
     def _with_the_rest(self, groups: list[BattleGroup]) -> list[BattleGroup]:
         """Put those of the party who have no place of their own where a nameless member is."""
-        named = {join.character_id for group in groups for join in group.members}
-        rest, filled = [join for join in self._party if join.character_id not in named], []
+        named = {join.name for group in groups for join in group.members if join.owner_id}
+        rest, filled = [join for join in self._party if join.name not in named], []
         for group in groups:
             members: list[Join] = []
             for join in group.members:
@@ -222,6 +222,6 @@ class _LineUp:
         with placed(name):
             for action in join.sheet.actions if join.sheet else ():
                 check_action(self._book, expanded(self._book, join.sheet or Sheet()), action)
-        most = 1 if join.lasting else MAX_COMBATANTS
-        shown = name if "(" in typed or join.lasting else name.partition(" (")[0]
+        most = 1 if join.owner_id else MAX_COMBATANTS
+        shown = name if "(" in typed or join.owner_id else name.partition(" (")[0]
         return replace(join, name=shown, count=whole_number(count, "the count", (1, most)))

@@ -93,18 +93,28 @@ def battle_of(fight: Fight, name: str) -> Battle:
     return Battle(name, fight.book, tracker.mode, tracker.ground, tuple(groups))
 
 
+def with_any_party(battle: Battle) -> Battle:
+    """Name no player's character if they are all together, so that it suits any party."""
+    theirs = [group for group in battle.groups if any(join.owner_id for join in group.members)]
+    places = {(group.side, group.members[0].zone, group.orders) for group in theirs}
+    if len(places) != 1 or theirs[0].side != PARTY:
+        return battle
+    whole = replace(theirs[0], members=(Join("everyone", zone=theirs[0].members[0].zone),))
+    others = (group for group in battle.groups if group is theirs[0] or group not in theirs)
+    return replace(battle, groups=tuple(whole if each is theirs[0] else each for each in others))
+
+
 def _muster(fight: Fight, group: BattleGroup, dice: Dice, secrecy: Secrecy) -> list[Combatant]:
     tracker, orders, members = fight.tracker, group.orders, list[Combatant]()
     squad = Squad(tracker.joined + 1, sum(join.count for join in group.members))
     for join in group.members:
-        present = fight.character(join.character_id) if join.lasting and join.character_id else None
-        if present and present.number:
+        if present := roster.player_in(tracker, join.name, join.owner_id, join.character_id):
             if tracker.ground and join.zone is not None:
                 decide(fight, Place([present], tracker.ground.zones[join.zone].name), dice)
             members.append(present)
             continue
         join = replace(join, stats=replace(join.stats, side=group.side), squad=squad)
-        if not (join.lasting or group.side == PARTY):
+        if not (join.owner_id or group.side == PARTY):
             join = replace(join, secrecy=secrecy)
         joined = tracker.joined
         decide(fight, replace(join, hidden=fight.recording and _hides(orders, join)), dice)
@@ -120,7 +130,7 @@ def _hides(orders: StandingOrders, who: Join | Combatant) -> bool:
 def _as_players(group: BattleGroup) -> BattleGroup:
     members = (
         join
-        if join.character_id
+        if join.character_id or join.owner_id
         else replace(join, lasting=True, owner_id=group.line * 1000 + place)
         for place, join in enumerate(group.members, 1)
     )
@@ -128,7 +138,7 @@ def _as_players(group: BattleGroup) -> BattleGroup:
 
 
 def _group_key(who: Combatant) -> tuple[object, ...]:
-    return who.team, who.zone, _orders_of(who), 0 if who.owner_user_id else who.squad.number
+    return who.team, who.zone, _orders_of(who), None if who.owner_user_id else who.squad.number
 
 
 def _orders_of(who: Combatant) -> StandingOrders:

@@ -23,7 +23,7 @@ from rules.rulebooks.characters import gives_stat, has_stat, value_of
 from rules.rulebooks.library import expanded
 from rules.rulebooks.model import CONCENTRATING, Rulebook, nearest
 from rules.rulebooks.sheet import NEVER_REFILLED, Sheet, Track, look_up, stat_key
-from rules.sides import side_key
+from rules.sides import PARTY, side_key
 
 MAX_COMBATANTS = 150
 """In view, and as many again hidden, so that a full tracker gives no hidden one away."""
@@ -35,7 +35,7 @@ def join(fight: Fight, decision: Join) -> None:
     if decision.count < 1:
         raise Refusal(f"That makes {decision.count} of {kind}, so there is nobody to add.")
     _require_room(tracker, decision.count, decision.owner_id, hidden=decision.hidden)
-    if decision.lasting and has_joined(tracker, kind, decision.owner_id, decision.character_id):
+    if decision.lasting and player_in(tracker, kind, decision.owner_id, decision.character_id):
         raise Refusal(f"{kind} is already in the order. Use /initiative edit for changes.")
     if decision.sheet and fight.has_rulebook and not decision.own_speed:
         stats = with_speed(fight.book, decision.sheet, stats, fight.dice)
@@ -64,13 +64,23 @@ def follow_rulebook(fight: Fight) -> None:
         fight.tracker.mode = fight.book.order_of_play
 
 
-def has_joined(tracker: Tracker, name: str, owner_id: int | None, character_id: int | None) -> bool:
-    """Return whether a player's character is in the order, under any name."""
-    return any(
-        (character_id and each.character_id == character_id)
-        or (each.owner_user_id == owner_id and name_key(each.kind) == name_key(name))
-        for each in tracker.seen()
-    )
+def player_in(
+    tracker: Tracker, name: str, owner_id: int | None, character_id: int | None
+) -> Combatant | None:
+    """Return a player's character if they are in the order, under any name."""
+    for each in tracker.seen() if owner_id else ():
+        is_namesake = each.owner_user_id == owner_id and name_key(each.kind) == name_key(name)
+        if is_namesake or (
+            each.owner_user_id and character_id and each.character_id == character_id
+        ):
+            return each
+    return None
+
+
+def unclaimed(tracker: Tracker) -> list[Combatant]:
+    """Return the heroes of a prepared battle whom nobody plays yet."""
+    party = (each for each in tracker.seen() if each.side == PARTY and not each.owner_user_id)
+    return [each for each in party if each.pattern.startswith("#") and each.name == each.kind]
 
 
 def with_speed(book: Rulebook, sheet: Sheet, stats: Stats, dice: Dice) -> Stats:
@@ -138,7 +148,7 @@ def leave(fight: Fight, decision: Leave) -> None:
     land_gathered(fight)
     for combatant in decision.leaving:
         _step_out(fight, combatant, fight.time)
-        if not combatant.is_standing:
+        if not combatant.is_standing and combatant.arrives <= tracker.now.round:
             record = tracker.sides.get(combatant.team, SideRecord())
             record = replace(record, cleared=record.cleared + 1)
             tracker.sides = {**tracker.sides, combatant.team: record}

@@ -327,6 +327,10 @@ class Tracker:
                 return loan.borrower_user_id
         return owner_id
 
+    def is_played_by(self, user_id: int, owner_id: int | None) -> bool:
+        """Return whether a user owns someone's characters, or has been lent them."""
+        return user_id in (owner_id, self.player_of(owner_id))
+
     def is_piloted(self, who: Combatant) -> bool:
         """Return whether the autopilot may play them."""
         if who.owner_user_id is None:

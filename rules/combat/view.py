@@ -44,6 +44,8 @@ class CombatantView:
     """Whether they have left the fight without going down."""
     zone: int = 0
     """Its place among the ground's zones."""
+    place: str = ""
+    """That zone's name."""
     orders: str = ""
     """Told only to the GM."""
     player_id: int | None = None
@@ -120,6 +122,7 @@ def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) 
         card=DECK[turn.rolled - 1] if turn and tracker.mode == CARDS else "",
         gone=combatant.profile.is_gone,
         zone=combatant.zone,
+        place=tracker.ground.zones[combatant.zone].name if tracker.ground else "",
         orders=str(combatant.orders) if secrets else "",
         player_id=tracker.player_of(combatant.owner_user_id),
     )

@@ -32,6 +32,20 @@ class Tally:
     falls: Counter[str] = field(default_factory=Counter)
     """By combatant: the fights in which they went down at least once."""
 
+    def count(self, ending: "Ending") -> None:
+        self.fights += 1
+        if ending.round is None:
+            self.unfinished += 1
+        else:
+            self.lengths[ending.round] += 1
+            if ending.winner is None:
+                self.draws += 1
+            else:
+                self.wins[ending.winner] += 1
+        self.deaths.update(ending.dead)
+        self.falls.update(ending.fallen)
+        self.fatal_fights += bool(ending.dead)
+
     def share(self, count: int) -> float:
         return count / self.fights if self.fights else 0
 
@@ -103,20 +117,5 @@ class Simulation:
     def play(self, fights: int) -> Tally:
         """Play this many more. The tally covers every fight so far."""
         for _ in range(fights):
-            self._count(self._contest.play(self._dice))
+            self.tally.count(self._contest.play(self._dice))
         return self.tally
-
-    def _count(self, ending: Ending) -> None:
-        tally = self.tally
-        tally.fights += 1
-        if ending.round is None:
-            tally.unfinished += 1
-        else:
-            tally.lengths[ending.round] += 1
-            if ending.winner is None:
-                tally.draws += 1
-            else:
-                tally.wins[ending.winner] += 1
-        tally.deaths.update(ending.dead)
-        tally.falls.update(ending.fallen)
-        tally.fatal_fights += bool(ending.dead)

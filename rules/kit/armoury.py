@@ -10,7 +10,8 @@ from rules.combat.events import FightEvent
 from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.plugins import Plugin, Rolled, Swing
-from rules.combat.state import Combatant
+from rules.combat.reach import distance
+from rules.combat.state import Combatant, Tracker
 from rules.combat.zones import COVER, HIGH
 from rules.kit import gear
 from rules.kit.attacks import Figures, percentile_kind, percentile_move
@@ -212,3 +213,8 @@ class Shot(Plugin):
         blind_eyes = gear.blinded(loadout, tests).blind_eyes
         self.armoury.change(target, blind_eyes=blind_eyes)
         return [eye for eye in EYES if eye in blind_eyes and eye not in loadout.blind_eyes]
+
+
+def yards_between(tracker: Tracker, shooter: Combatant, target: Combatant) -> int:
+    """Return a ray gun's range to someone, by the zones."""
+    return distance(tracker, shooter, target) * tracker.ground.width // 3 if tracker.ground else 0

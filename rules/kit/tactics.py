@@ -82,6 +82,10 @@ def after_round(plan: Plan) -> Plan:
 
 
 def tactic_for(plans: Mapping[str, Plan], side: str, played: Container[str]) -> Tactic | None:
+    return plan.tactic if (plan := plan_of(plans, side, played)) else None
+
+
+def plan_of(plans: Mapping[str, Plan], side: str, played: Container[str]) -> Plan | None:
     """A side with no plan follows the Enemies', unless its key is one that players are on."""
     by_side, enemies = {side_key(name): it for name, it in plans.items()}, side_key(ENEMIES)
     plan = by_side.get(side := side_key(side))
@@ -89,7 +93,7 @@ def tactic_for(plans: Mapping[str, Plan], side: str, played: Container[str]) -> 
         [plan] = plans.values()
     elif plan is None and side not in played:
         plan = by_side.get(enemies)
-    return plan.tactic if plan else None
+    return plan
 
 
 def is_volley(tactic: Tactic | None, kind: AttackKind) -> bool:

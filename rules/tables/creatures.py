@@ -82,6 +82,20 @@ def find_creatures(
     return dict(+found), doubts
 
 
+def find_battle(text: str, names: Iterable[str], creatures: Iterable[str]) -> str:
+    """Return the longest of `names` that the text mentions, or "".
+
+    One that a creature has too, as “Wolves” may, counts only after the word “battle”.
+    """
+    keys = set(map(name_key, creatures))
+    spellings, text = keys.union(*map(plurals, keys)), name_key(text)
+    for name in sorted(names, key=len, reverse=True):
+        lead = r"battle:? " if name_key(name) in spellings else ""
+        if re.search(rf"(?<!\w){lead}{re.escape(name_key(name))}(?!\w)", text):
+            return name
+    return ""
+
+
 def _count_beside(lead: str, mention: re.Match[str], *, singular: bool) -> tuple[str, int]:
     """The words that give the number, and where the text that they leave unused begins."""
     before, after = _BEFORE.search(lead), _AFTER.match(mention.string, mention.end())

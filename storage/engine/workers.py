@@ -115,4 +115,6 @@ FILES = ProcessWorker("files", seconds=30, megabytes=500)
 """For reading what users upload."""
 AUTOPILOT = ProcessWorker("autopilot", seconds=30)
 """For NPCs' decisions and for win chances."""
-PROCESS_WORKERS = PICTURES, FILES, AUTOPILOT
+FORECASTS = ProcessWorker("forecasts", seconds=30)
+"""For simulated battles, which would otherwise keep an NPC's decision waiting."""
+PROCESS_WORKERS = PICTURES, FILES, AUTOPILOT, FORECASTS

@@ -29,6 +29,12 @@ class Encounter:
     """What the GM has still to be asked about the creatures."""
     brought: Literal["", "seen", "hidden"] = ""
     """How its creatures came into play, if they have."""
+    battle: str = ""
+    """The prepared battle that the text names, in place of creatures."""
+
+    @property
+    def is_cast(self) -> bool:
+        return bool(self.creatures or self.doubts or self.battle or self.brought)
 
 
 def _still_owed(restored: Encounter, undone: Encounter) -> Encounter:

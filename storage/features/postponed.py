@@ -39,6 +39,8 @@ class Sequel:
     """The blows of a confirmed result that have yet to land."""
     log_entry: int = 0
     """That of the change which came to the offer."""
+    resumes: bool = False
+    """Whether the autopilot was playing, and goes on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ class _Kept:
     reserves: tuple[_Who, ...] | None = None
     moves: tuple[tuple[Action, str], ...] = ()
     plugins: _Kit = _Kit()
+    path: tuple[int, ...] = ()
     modifier: int = 0
     edge: int = 0
     waits: bool = False

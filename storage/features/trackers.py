@@ -11,6 +11,7 @@ from rules.combat.roster import MAX_COMBATANTS
 from rules.combat.state import Combatant, Round, Tracker
 from rules.combat.stats import MAX_EDGES, MAX_ROLLS, Stats
 from rules.combat.whom import Whom
+from rules.combat.zones import MAX_FEATURES, MAX_ZONES, Ground, Zone
 from rules.sides import PARTY
 from storage.documents.checks import Limits
 from storage.documents.formats import FormerUser
@@ -63,7 +64,12 @@ def _forget_user(tracker: Tracker, user: FormerUser) -> Tracker:
         }
         gathering = replace(gathering, blows=blows)
     by_number = {each.number: each for each in combatants}
-    return replace(tracker, combatants=by_number, question=None, gathering=gathering)
+    loans = tuple(
+        loan
+        for loan in tracker.loans
+        if user.user_id not in (loan.owner_user_id, loan.borrower_user_id)
+    )
+    return replace(tracker, combatants=by_number, question=None, gathering=gathering, loans=loans)
 
 
 def _nameless(whom: Whom) -> Whom:
@@ -84,7 +90,16 @@ def _is_valid(tracker: Tracker) -> bool:
         and all(number == it.number for number, it in tracker.combatants.items())
         and all(_is_in_order(kept, tracker) for kept in tracker.rounds)
         and not any(stand_in.number for stand_in in tracker.waiting)
+        and _is_on_the_ground(tracker)
     )
+
+
+def _is_on_the_ground(tracker: Tracker) -> bool:
+    ground = tracker.ground or Ground((Zone(""),))
+    places = {place for link in ground.links for place in link}
+    for each in tracker.combatants.values():
+        places |= {each.zone, each.came_from or 0}
+    return places <= set(range(len(ground.zones)))
 
 
 _LIMITS: Limits = {
@@ -95,6 +110,8 @@ _LIMITS: Limits = {
         "rounds": (1, 20),
         "furthest_round": (0, 10**9),
     },
+    Ground: {"zones": (1, MAX_ZONES), "links": (0, MAX_ZONES**2), "width": (1, 3000)},
+    Zone: {"features": (0, MAX_FEATURES), "narrow": (0, 50)},
 }
 
 # Both can hold secrets, so they are the GM's pieces. Players see `rules.combat.view`.

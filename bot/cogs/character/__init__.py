@@ -5,10 +5,10 @@ from bot.cogs.character.acting import ActionCommand
 from bot.cogs.character.card import card_of
 from bot.cogs.character.cog import CharacterCommands
 from bot.cogs.character.rests import take_rest
-from bot.cogs.character.rulebooks import choose_rulebook
+from bot.cogs.character.rulebooks import adopt_rulebook, choose_rulebook
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "card_of", "choose_rulebook", "take_rest"]
+__all__ = ["FEATURE", "adopt_rulebook", "card_of", "choose_rulebook", "take_rest"]
 
 FEATURE = Feature(
     cogs=[CharacterCommands, ActionCommand],

@@ -74,22 +74,25 @@ async def _pick(interaction: Interaction) -> None:
     await _adopt(interaction, shipped(chosen(interaction)[0]), [])
 
 
+async def adopt_rulebook(edit: TrackerEdit, book: Rulebook) -> None:
+    session, viewer = edit.session, edit.viewer
+    viewer.require_referee("choose the rulebook")
+    await RULEBOOKS.put(session, viewer.game.id, RulebookText.of(book))
+    await log_change(session, viewer, RULEBOOKS.format.name, edit.what, public=edit.is_public)
+    for character, stored in await SHEETS.in_game(session, viewer.as_table()):
+        with suppress(Refusal):
+            sheet = made(book, stored.value, edit.dice)
+            await SHEETS.put(session, viewer.game.id, character.id, sheet)
+    await edit.reload()
+    for combatant in edit.tracker.combatants.values():
+        give_sheet(edit.fight, combatant, combatant.profile.build.written, edit.dice)
+    edit.show = True
+
+
 async def _adopt(interaction: Interaction, book: Rulebook, examples: list[str]) -> None:
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
-        session, viewer = edit.session, edit.viewer
-        viewer.require_referee("choose the rulebook")
-        await RULEBOOKS.put(session, viewer.game.id, RulebookText.of(book))
         edit.what, edit.is_public = f"choosing the rulebook {book.name}", True
-        await log_change(session, viewer, RULEBOOKS.format.name, edit.what, public=True)
-        for character, stored in await SHEETS.in_game(session, viewer.as_table()):
-            with suppress(Refusal):
-                await SHEETS.put(
-                    session, viewer.game.id, character.id, made(book, stored.value, edit.dice)
-                )
-        await edit.reload()
-        for combatant in edit.tracker.combatants.values():
-            give_sheet(edit.fight, combatant, combatant.profile.build.written, edit.dice)
-        edit.show = True
+        await adopt_rulebook(edit, book)
     kinds = listed([plain(it.name) for it in book.kinds.values()][:20])
     text = (
         f"📖 This game now plays by {bold(book.name)}. Its kinds of action are {kinds}.\n"

@@ -2,7 +2,8 @@
 
 from bot.cogs.encounter import cards, timers
 from bot.cogs.encounter.arrivals import add_arrivals, ask_who_arrives
-from bot.cogs.encounter.cards import open_card, send_cards
+from bot.cogs.encounter.cards import EncounterEdit, open_card, send_cards, show_arrivals
+from bot.cogs.encounter.cards import card as encounter_card
 from bot.cogs.encounter.cog import EncounterCommands
 from bot.cogs.encounter.downtime import spend_time
 from bot.cogs.encounter.operations import pass_time, span, start_timer, tick, trigger
@@ -15,13 +16,16 @@ from storage.features.encounters import ENCOUNTERS
 
 __all__ = [
     "FEATURE",
+    "EncounterEdit",
     "TimersEdit",
     "add_arrivals",
     "ask_who_arrives",
     "countdown",
+    "encounter_card",
     "open_card",
     "pass_time",
     "send_cards",
+    "show_arrivals",
     "span",
     "spend_time",
     "start_timer",

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from bot.cogs.encounter.arrivals import add_arrivals, ask_who_arrives
-from bot.cogs.encounter.timers import note_gm_present
+from bot.cogs.encounter.timers import note_gm_present, with_cast
 from bot.cogs.initiative import TrackerEdit, add_combatants, post_apart, receipt
 from bot.core import colours
 from bot.core.actions import action, chosen
@@ -19,13 +19,12 @@ from bot.core.transactions import reading
 from bot.fight_host.fight_type import FIGHT_TYPES
 from bot.fight_host.lobby.entrants import EntrantPicker
 from bot.fight_host.lobby.open_fights import admit_npcs, show_newcomers_apart
-from bot.play.characters import saved_npcs
 from bot.play.creature_import import begin_import
 from bot.play.editing import PieceEdit, editing, log_change, undo_with
+from bot.play.forecasts import FORECAST, START_FOR_CARD
 from bot.play.gm_messages import table_channel_id, tell_gms
 from rules.recaps import Happening
 from rules.refusal import Refusal
-from rules.tables.creatures import find_creatures
 from storage.documents.pieces import Piece
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.viewer import Game
@@ -53,6 +52,14 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
         rows.append(
             [button("Reveal", _reveal.id(*ids), "primary"), button("Dismiss", _dismiss.id(*ids))]
         )
+    if encounter.battle and not encounter.brought:
+        embed.add_field(name="Prepared battle", value=plain(encounter.battle))
+        rows.append(
+            [
+                button("Start the battle", START_FOR_CARD.id(*ids), "success"),
+                button("Forecast", FORECAST.id(piece.game_id, "card", piece.id, "")),
+            ]
+        )
     if encounter.creatures:
         groups = [f"{count} × {plain(name)}" for name, count in encounter.creatures.items()]
         embed.add_field(name="Saved creatures", value=clip(listed(groups), 1024))
@@ -61,6 +68,7 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
                 button("Add to tracker", _to_tracker.id(*ids, False), "success"),
                 button("Add hidden", _to_tracker.id(*ids, True)),
                 button("Change…", _ask_who.id(*ids)),
+                button("Forecast", FORECAST.id(piece.game_id, "card", piece.id, "")),
             ]
         )
         rows += in_rows(
@@ -75,7 +83,7 @@ def card(piece: Piece[Encounter], text: str = "") -> Reply:
         rows.append(
             [menu(f"“{doubt.words}” are…", _settle.id(*ids, len(encounter.doubts)), options)]
         )
-    if not (encounter.creatures or encounter.brought or encounter.doubts):
+    if not encounter.is_cast:
         embed.add_field(name="Creatures", value=_UNSAVED)
         rows.append(
             [
@@ -152,7 +160,7 @@ async def _amend(
 
 
 async def open_card(interaction: Interaction, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id)) as edit:
+    async with editing(interaction, EncounterEdit(piece_id)) as edit:
         await edit.look_for_creatures()
     await whisper(interaction, card(edit.piece))
 
@@ -161,16 +169,14 @@ async def open_card(interaction: Interaction, piece_id: int) -> None:
 _open = action("note.open")(open_card)
 
 
-class _EncounterEdit(PieceEdit[Encounter]):
+class EncounterEdit(PieceEdit[Encounter]):
     def __init__(self, piece_id: int) -> None:
         super().__init__(ENCOUNTERS, piece_id, gm_only="open that")
 
     async def look_for_creatures(self) -> None:
         """Among those that have been saved since it came."""
-        if not (self.value.creatures or self.value.doubts or self.value.brought):
-            names = [it.name for it in await saved_npcs(self.session, self.viewer)]
-            creatures, doubts = find_creatures(self.value.text, names, self.dice)
-            self.change(replace(self.value, creatures=creatures, doubts=doubts))
+        if not self.value.is_cast:
+            self.change(await with_cast(self.session, self.viewer, self.value, self.dice))
 
     def take_creatures(
         self, *, hidden: bool = False, what: str = "", typed: bool = False
@@ -191,12 +197,12 @@ class _EncounterEdit(PieceEdit[Encounter]):
             await retire(self.interaction.client, self.piece.channel_id, self.piece.message_id)
 
 
-undo_with(ENCOUNTERS, _EncounterEdit)
+undo_with(ENCOUNTERS, EncounterEdit)
 
 
 @action("encounter.reveal")
 async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as edit:
         if edit.value.revealed:
             raise Refusal("The table has already been told of that one.")
         await edit.look_for_creatures()
@@ -210,14 +216,14 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
 
 @action("encounter.dismiss")
 async def _dismiss(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as edit:
         edit.remove(f"dismissing {_called(edit.value)}")
     await update(interaction, "Dismissed.")
 
 
 @action("encounter.settle")
 async def _settle(interaction: Interaction, game_id: int, piece_id: int, doubts_left: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as edit:
         if len(edit.value.doubts) != doubts_left:
             raise Refusal("That has already been answered.")
         (doubt, *others), creatures = edit.value.doubts, dict(edit.value.creatures)
@@ -230,11 +236,11 @@ async def _settle(interaction: Interaction, game_id: int, piece_id: int, doubts_
 
 @action("encounter.to_tracker")
 async def _to_tracker(interaction: Interaction, game_id: int, piece_id: int, hidden: bool) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as encounter:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as encounter:
         tracker = await encounter.include(TrackerEdit(opening=True))
         for name, count in encounter.take_creatures(hidden=hidden, what=_ADDING).items():
             await add_combatants(tracker, name, count, hidden=hidden)
-    await _show_arrivals(interaction, encounter, tracker)
+    await show_arrivals(interaction, encounter, tracker)
 
 
 @action("encounter.who")
@@ -248,15 +254,15 @@ async def _ask_who(interaction: Interaction, game_id: int, piece_id: int) -> Non
 
 @action("encounter.who_given")
 async def _add_typed(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as encounter:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as encounter:
         tracker = await encounter.include(TrackerEdit(opening=True))
         hidden = await add_arrivals(interaction, tracker)
         encounter.take_creatures(hidden=hidden, what=_ADDING, typed=True)
-    await _show_arrivals(interaction, encounter, tracker)
+    await show_arrivals(interaction, encounter, tracker)
 
 
-async def _show_arrivals(
-    interaction: Interaction, encounter: _EncounterEdit, tracker: TrackerEdit
+async def show_arrivals(
+    interaction: Interaction, encounter: EncounterEdit, tracker: TrackerEdit
 ) -> None:
     await update(interaction, card(encounter.piece, receipt(tracker)))
     await post_apart(interaction, tracker)
@@ -269,7 +275,7 @@ async def _paste(interaction: Interaction) -> None:
 
 @action("encounter.look_again")
 async def _look_again(interaction: Interaction, game_id: int, piece_id: int) -> None:
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as edit:
         await edit.look_for_creatures()
     await update(interaction, card(edit.piece))
 
@@ -280,7 +286,7 @@ async def _to_fight(
 ) -> None:
     fight_type = FIGHT_TYPES[system]
     noun, kind = fight_type.open_noun, fight_type.matchmaker.sheet_kind
-    async with editing(interaction, _EncounterEdit(piece_id), game_id=game_id) as edit:
+    async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as edit:
         session, viewer, creatures = edit.session, edit.viewer, edit.take_creatures()
         able = await EntrantPicker(session, viewer, fight_type, "open").choices(npcs=True)
         if unfit := sorted(creatures.keys() - {it.name for it in able}):

@@ -21,12 +21,13 @@ from rules.encounters.timers import (
 from rules.randomness import Dice
 from rules.recaps import Happening
 from rules.refusal import Refusal
-from rules.tables.creatures import find_creatures
+from rules.tables.creatures import find_battle, find_creatures
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.log import logged_apart, note_happenings
 from storage.documents.pieces import Piece, last_step_of
 from storage.documents.undo import Overtaken
 from storage.engine.database import Session, Stale
+from storage.features.battles import BATTLES
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter
 from storage.features.game_time import GAME_TIME
 from storage.features.random_tables import TABLES, draw_from
@@ -171,6 +172,17 @@ async def _set_alarm(session: Session, game: Game, piece: Piece[Timers]) -> None
         await set_alarm(session, Alarm(DUE, piece.id, game.guild_id, due_at))
 
 
+async def with_cast(
+    session: Session, viewer: Viewer, encounter: Encounter, dice: Dice
+) -> Encounter:
+    """Find the prepared battle that an encounter's text names, or else its saved creatures."""
+    npcs = [each.name for each in await saved_npcs(session, viewer)]
+    if battle := find_battle(encounter.text, await BATTLES.names(session, viewer), npcs):
+        return replace(encounter, battle=battle)
+    creatures, doubts = find_creatures(encounter.text, npcs, dice)
+    return replace(encounter, creatures=creatures, doubts=doubts)
+
+
 async def _record(
     session: Session, game: Game, timer: Timer, dice: Dice, caused_by: int | None = None
 ) -> Piece[Encounter]:
@@ -181,19 +193,16 @@ async def _record(
             f"That makes {MAX_UNATTENDED} with no answer, so the timer has paused. "
             "/encounter resume starts it again."
         )
-    names = [it.name for it in await saved_npcs(session, referee)]
-    creatures, doubts = find_creatures(text, names, dice)
     encounter = Encounter(
         timer.name,
         text,
         " ".join(notes),
-        creatures,
-        caused_by,
+        caused_by=caused_by,
         revealed=timer.announces,
         owed_to_gm=caused_by is None,
         owed_to_table=timer.announces,
-        doubts=doubts,
     )
+    encounter = await with_cast(session, referee, encounter, dice)
     piece = await ENCOUNTERS.add(session, game.id, encounter, name=None)
     if encounter.owed_to_gm or encounter.owed_to_table:
         await show_at(session, game, ENCOUNTERS, piece, now())

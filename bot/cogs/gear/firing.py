@@ -13,6 +13,7 @@ from bot.cogs.initiative import (
     follow,
     handle_of,
     keep,
+    may_play,
     offered_moves,
     perform,
     picked_targets,
@@ -31,10 +32,11 @@ from bot.play.editing import PieceEdit, editing, take_back_progress
 from bot.play.fights import load_fight
 from bot.play.percentile import figures_of
 from bot.play.telling import battery, eye_lines
+from rules.combat import legal
 from rules.combat.events import Resolved
 from rules.combat.state import Combatant
 from rules.kit import gear
-from rules.kit.armoury import Shot
+from rules.kit.armoury import Shot, yards_between
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK
 from rules.randomness import Dice
 from rules.refusal import Refusal
@@ -178,26 +180,32 @@ async def _ask_on_board(interaction: Interaction, revision: int, handle: str) ->
     acting = stored.tracker.acting
     if acting is None or revision != stored.tracker.revision:
         raise Stale
-    if not viewer.controls(acting.owner_id):
+    if not may_play(viewer, stored.tracker, acting):
         raise Refusal(f"Only the GM or {acting.name}'s player can do that.")
     weapons = stored.armoury.in_hand(stored.fight, acting).weapons
     carried = next((each for each in weapons if handle_of(each.name) == handle), None)
     if carried is None:
         raise Refusal(f"{acting.name} no longer carries that.")
-    fields = [number_field("Range", "range", carried.weapon.short)]
+    fields = [] if stored.tracker.ground else [number_field("Range", "range", carried.weapon.short)]
     if carried.weapon.most_charges > 1:
         fields.append(number_field(f"Charges, of {carried.charges} left", "charges", 1))
-    await show_form(interaction, carried.name, _fire_on_board.id(revision, handle), *fields)
+    if fields:
+        await show_form(interaction, carried.name, _fire_on_board.id(revision, handle), *fields)
+    else:
+        await _fire_on_board.handler(interaction, revision, handle)
 
 
 @action("gear.fire_on_board")
 async def _fire_on_board(interaction: Interaction, revision: int, handle: str) -> None:
-    distance = number(interaction, "range", 0, MAX_RANGE)
+    distance = optional_number(interaction, "range", 0, MAX_RANGE)
     charges = optional_number(interaction, "charges", 1, MAX_CHARGES) or 1
     async with editing(interaction, TrackerEdit()) as edit:
         actor, tracker = whoever_is_up(edit, revision), edit.tracker
-        order = FireOrder(offered_moves(edit, actor, handle)[0].name, distance, "", charges)
-        targets, how = picked_targets(tracker), Choices.on_board(tracker)
+        gun, how = offered_moves(edit, actor, handle)[0], Choices.on_board(tracker)
+        targets = picked_targets(tracker) or legal.usual_targets(edit.fight, actor, gun)
+        if distance is None:
+            distance = yards_between(tracker, actor, targets[0]) if targets else 0
+        order = FireOrder(gun.name, distance, "", charges)
         account = await fire(edit, actor, order, targets, how, on_board=True)
     await answer_with_account(interaction, edit, account)
 

@@ -73,6 +73,8 @@ class Account:
     spending: Spending | None = None
     remarks: list[str] = field(default_factory=list)
     """Markdown that goes under the events."""
+    is_for_table: bool = False
+    """Whether the table gets it even if every act in it is a secret."""
 
     def add(self, later: "Account") -> None:
         """Take in another act by the same actor."""
@@ -87,7 +89,7 @@ class Account:
         acts = [
             each for each in self.events if isinstance(each, Resolved) and each.cause == "action"
         ]
-        return bool(acts) and all(act.secret for act in acts)
+        return bool(acts) and not self.is_for_table and all(act.secret for act in acts)
 
     @property
     def held(self) -> list[HeldBlow]:

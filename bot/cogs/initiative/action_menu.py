@@ -10,9 +10,10 @@ from bot.core.actions import Action
 from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, Style, button, menu, option
 from bot.core.text import clip
 from bot.fight_host.settings import ODDS
+from rules.combat import reach
 from rules.combat.decisions import Act
 from rules.combat.odds import chance_to_land
-from rules.combat.state import Aim, Combatant
+from rules.combat.state import Aim, Combatant, Tracker
 from rules.kit.attacks import percentile_kind
 from rules.rulebooks.compiled import Move
 from storage.features.combat import StoredFight
@@ -23,8 +24,16 @@ ASK_SHOT: Action[[int, str]] = Action("initiative.ask_shot")
 PICK_SPELL: Action[[int, str]] = Action("initiative.pick_spell")
 TURN_PAGE: Action[[int, str]] = Action("initiative.action_page")
 SHOW_SPELLS: Action[[int, str]] = Action("initiative.spells")
+MOVE: Action[[int, str]] = Action("initiative.move")
 PICK_ACTION: Action[[int]] = Action("initiative.pick_action")
-DEEDS = {"": ACT, "gun": ASK_SHOT, "spell": PICK_SPELL, "page": TURN_PAGE, "secret": SHOW_SPELLS}
+DEEDS = {
+    "": ACT,
+    "gun": ASK_SHOT,
+    "spell": PICK_SPELL,
+    "page": TURN_PAGE,
+    "secret": SHOW_SPELLS,
+    "move": MOVE,
+}
 """What a pick in the menu does, by the word before its argument."""
 
 _CHANCES_SHOWN = 2 * ROW_LENGTH
@@ -74,9 +83,31 @@ def action_row(
     if has_secrets:
         entries.insert(own, _Entry("Spells (GM)", "secret", "", "primary"))
         own += 1
+    steps, runs = _moves(stored.tracker)
+    if not own:
+        steps, runs = steps + runs, []
+    entries[own:own] = runs
+    place = min(own, _CHANCES_SHOWN)
+    entries[place:place] = steps
+    own += len(steps)
     if not page and own < min(ROW_LENGTH, len(entries)):
         return _row(revision, [*entries[:own], _Entry("More…", "page", "1")], "")
     return _row(revision, _page_of(entries, page), "Act…")
+
+
+def _moves(tracker: Tracker) -> tuple[list[_Entry], list[_Entry]]:
+    """Return where whoever is up can go for nothing, and where by giving up their action."""
+    ground, actor, turn, steps, runs = tracker.ground, tracker.acting, tracker.turn, [], []
+    if ground and actor and turn:
+        free, _ = reach.links_left(actor, turn)
+        for place, path in reach.paths(tracker, actor, turn).items():
+            zone = ground.zones[place]
+            handle, hint = handle_of(zone.name), ", ".join(zone.marks)
+            if len(path) <= free:
+                steps.append(_Entry(f"Go to {zone.name}", "move", handle, "primary", hint))
+            else:
+                runs.append(_Entry(f"Run to {zone.name}", "move", handle, hint="takes the action"))
+    return steps, runs
 
 
 def _slot_label(move: Move) -> str:
@@ -100,7 +131,8 @@ def _entry(stored: StoredFight, act: Act, foes: list[Combatant], name: str) -> _
     if not (picked or move.is_hostile or move.action.area or move.action.aim):
         label += " (self)"
     elif foes and len(set(act.moves)) == 1 and (picked or move.is_hostile):
-        label += _chance(stored, act, (picked or foes)[0])
+        near = reach.in_reach(stored.tracker, act.actor, move, picked or foes)
+        label += _chance(stored, act, near[0]) if near else ""
     deed = "gun" if is_gun(stored, act.actor, move) else ""
     handle = handle_of(name_of(act.moves))
     return _Entry(label + "…" * bool(deed), deed, handle, _style(move), _hint(move))

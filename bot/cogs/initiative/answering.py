@@ -14,7 +14,7 @@ from bot.core.replies import update
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import here
 from bot.play.editing import editing
-from rules.combat.decisions import Act, AnswerOffer, EndTurn, HordeTurn, LandHeld
+from rules.combat.decisions import Act, AnswerOffer, Cross, EndTurn, HordeTurn, LandHeld
 from rules.combat.events import Abandoned
 from rules.combat.questions import Question
 from rules.refusal import Refusal
@@ -41,7 +41,7 @@ async def _answer(
         question = edit.tracker.question
         if question is None or question.serial != serial:
             raise Stale("That offer is no longer open, so nothing changed.")
-        if not asking.may_answer(edit.viewer, question):
+        if not asking.may_answer(edit.viewer, edit.tracker, question):
             player = f"{question.owner.name}'s player or " * bool(question.owner.user_id)
             raise Refusal(f"Only {player}the GM can answer that.")
         sequel = await recall_postponed(edit.session, edit.stored)
@@ -52,6 +52,7 @@ async def _answer(
         label = question.offers[index].label if is_taken else ""
         said = f"{bold(question.owner.name)} {f'uses {plain(label)}' if label else 'declines'}."
         notes = [_keep_answer(edit, question, index, standing)] if standing else []
+        edit.calls_autopilot = sequel.resumes or None
         account = await _go_on(edit, AnswerOffer(label), sequel)
         account.remarks += [] if question.is_secret else notes
         told = await keep(edit, account)
@@ -78,6 +79,8 @@ async def _go_on(edit: TrackerEdit, answer: AnswerOffer, sequel: Sequel) -> Acco
     if not (edit.offer or any(isinstance(event, Abandoned) for event in account.events)):
         if isinstance(decision, HordeTurn):
             edit.rule(EndTurn())
+        elif isinstance(decision, Cross) and sequel.ends_turn:
+            edit.rule(EndTurn(if_spent=True))
         elif isinstance(decision, LandHeld):
             account.events += await land_held(edit, sequel)
     return account

@@ -9,7 +9,7 @@ from bot.core.text import bold, clip, fit_lines, mention, plain
 from bot.play.telling import is_worth_counting, tell, track_name
 from rules.combat.events import FightEvent
 from rules.combat.questions import OfferedMove, Question, RollResult
-from rules.combat.state import Combatant
+from rules.combat.state import Combatant, Tracker
 from storage.features.combat import StoredFight
 from storage.viewer import Viewer
 
@@ -24,10 +24,10 @@ _MOST_OFFERS = 4 * ROW_LENGTH - 1
 _ROOM = 700
 
 
-def may_answer(viewer: Viewer, question: Question) -> bool:
+def may_answer(viewer: Viewer, tracker: Tracker, question: Question) -> bool:
     if question.is_secret:
         return viewer.is_gm
-    return viewer.may_referee or viewer.controls(question.owner.user_id)
+    return viewer.may_referee or tracker.is_played_by(viewer.user_id, question.owner.user_id)
 
 
 def offer_message(stored: StoredFight, so_far: Sequence[FightEvent] = ()) -> Reply:
@@ -38,7 +38,8 @@ def offer_message(stored: StoredFight, so_far: Sequence[FightEvent] = ()) -> Rep
     earlier = telling.whole if question.is_secret else telling.table
     target = stored.fight.find(question.target)
     has_numbers = question.is_secret or not (target and not target.is_open)
-    deciders = (question.owner.user_id,) if question.owner.user_id else stored.game.gm_ids[:10]
+    player_id = stored.tracker.player_of(question.owner.user_id)
+    deciders = (player_id,) if player_id else stored.game.gm_ids[:10]
     lines = [fit_lines(earlier, _ROOM)] * bool(earlier)
     if question.result:
         lines.append(f"⏸️ {_roll(question)} · {_result(question.result, has_numbers)}")

@@ -264,9 +264,10 @@ async def _finish(interaction: Interaction, edit: TrackerEdit) -> None:
     told = set(receipt(edit).splitlines() if has_receipt else ())
     lines = [line for line in edit.for_gm if line not in told]
     has_moved_on = edit.has_moved_on and not edit.offer
-    more, rows = gm_controls(
-        edit.fight, edit.viewer.game.id, edit.events, between_turns=has_moved_on
-    )
+    # What the autopilot is about to play needs no word to the GM.
+    events = [each for each in edit.events if not edit.is_left_to_autopilot(each)]
+    between_turns = has_moved_on and not edit.calls_autopilot
+    more, rows = gm_controls(edit.fight, edit.viewer.game.id, events, between_turns=between_turns)
     texts = _in_messages(lines + more)
     for number, text in enumerate(texts, 1):
         await _tell_gm(interaction, edit, Reply(text, rows=rows if number == len(texts) else ()))

@@ -2,16 +2,18 @@
 
 from collections.abc import Collection
 
+from bot.cogs.initiative.gm_controls import PLAY_NPCS
 from bot.cogs.initiative.offers import offer
 from bot.cogs.initiative.rendering import board_embed, turn_call
 from bot.cogs.initiative.spectators import CATCH_UP, board_picture
 from bot.cogs.initiative.tracker_edit import TrackerEdit, to_ping
 from bot.core.actions import Action
 from bot.core.base import Bot
-from bot.core.controls import Row, button
+from bot.core.controls import ROW_LENGTH, Row, button
 from bot.core.messages import Reply
 from bot.core.text import MESSAGE_LIMIT, fit_lines
 from bot.play.fights import load_fight
+from rules.autopilot import script
 from rules.combat.view import View, view_of
 from storage.features.combat import StoredFight
 from storage.viewer import Game
@@ -21,6 +23,7 @@ NEXT: Action[[int]] = Action("initiative.next")
 BACK: Action[[int]] = Action("initiative.back")
 DELAY: Action[[int]] = Action("initiative.delay")
 CLEAR_FALLEN: Action[[]] = Action("initiative.clear_fallen")
+ASK_TO_END: Action[[]] = Action("initiative.ask_to_end")
 JOIN, PARTY = "initiative.join", "initiative.party"
 HIT_POINTS, DETAILS = "initiative.hit_points", "initiative.details"
 
@@ -31,24 +34,29 @@ _PLAIN_NEWS = "⏱️ The order of play:"
 def controls(view: View, stored: StoredFight) -> list[Row]:
     waiting = view.acting is None
     offered, together = offer(stored)
-    extras = [button("Catch me up", CATCH_UP)] if view.round else []
-    if any(it.down and it.owner_id is None for it in view.lines):
-        extras.append(button("Clear fallen", CLEAR_FALLEN.id()))
-    return [
-        *offered,
-        [
-            button("Next" if view.round else "Next: begin", NEXT.id(view.revision), "primary"),
-            button("Back", BACK.id(view.revision), disabled=waiting),
-            button("Delay", DELAY.id(view.revision), disabled=waiting),
-            *together,
-        ],
-        [
-            button("Join", JOIN, "success"),
-            button("Damage / heal", HIT_POINTS) if view.round else button("Party", PARTY),
-            button("Details", DETAILS),
-            *extras,
-        ],
+    can_pilot = script.is_up(stored.fight) and not stored.tracker.question
+    is_decided = len({line.side for line in view.lines if line.is_standing}) < 2
+    has_fallen = any(line.down and line.owner_id is None for line in view.lines)
+    has_losses = not all(line.is_standing for line in view.lines)
+    play = button("Play NPCs", PLAY_NPCS.id(stored.game.id, view.revision), "success")
+    turn = [
+        *[play] * can_pilot,
+        button("Next" if view.round else "Next: begin", NEXT.id(view.revision), "primary"),
+        button("Back", BACK.id(view.revision), disabled=waiting),
+        button("Delay", DELAY.id(view.revision), disabled=waiting),
+        *together,
+        *[button("End fight", ASK_TO_END.id(), "danger")]
+        * bool(view.round and is_decided and has_losses),
     ]
+    table = [
+        button("Join", JOIN, "success"),
+        button("Damage / heal", HIT_POINTS) if view.round else button("Party", PARTY),
+        button("Details", DETAILS),
+        *[button("Catch me up", CATCH_UP)] * bool(view.round),
+        *[button("Clear fallen", CLEAR_FALLEN.id())] * has_fallen,
+    ]
+    # What has no room on a crowded board is under Details too.
+    return [*offered, turn[:ROW_LENGTH], (turn[ROW_LENGTH:] + table)[:ROW_LENGTH]]
 
 
 async def stored_board(bot: Bot, game: Game, news: list[str], *, pinging: bool = True) -> Reply:

@@ -14,7 +14,7 @@ from bot.cogs.initiative.board import (
 )
 from bot.cogs.initiative.joining import STAT_OPTIONS
 from bot.cogs.initiative.panel import send_panel
-from bot.cogs.initiative.tracker_edit import TrackerEdit, may_play, named
+from bot.cogs.initiative.tracker_edit import TrackerEdit, copies_called, may_play, named
 from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
@@ -23,6 +23,7 @@ from bot.core.transactions import changing
 from bot.play.characters import npc_names, resolve
 from bot.play.editing import editing, log_change
 from rules.combat.decisions import Revise
+from rules.combat.state import Tracker
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
 from storage.engine.database import Session
@@ -33,8 +34,9 @@ from storage.viewer import Viewer
 @suggesting
 async def _own_combatants(session: Session, viewer: Viewer) -> list[str]:
     piece = await TRACKERS.get(session, viewer.game.id)
-    seen = piece.value.seen(secrets=viewer.may_see("gm")) if piece else []
-    return [it.label for it in seen if may_play(viewer, it)]
+    tracker = piece.value if piece else Tracker()
+    seen = tracker.seen(secrets=viewer.may_see("gm"))
+    return [each.label for each in seen if may_play(viewer, tracker, each)]
 
 
 @suggesting
@@ -60,6 +62,7 @@ _MODE_OPTIONS = {
     "dice": "In the rolled modes, what everyone adds their speed to; at first 1d20",
 }
 _WHO = "The combatant"
+_WHO_OR_ALL = "The combatant, or a plural such as Goblins for them all"
 _HIDE_HP = "Keep its hit points from the players"
 
 
@@ -188,7 +191,7 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
 
     @command("Put a condition on a combatant, or clear one")
     @app_commands.describe(
-        name=_WHO,
+        name=_WHO_OR_ALL,
         condition="Such as Stunned",
         rounds="How many of their turns it lasts; 0 clears it; no end if left out",
         whose="Count this combatant's turns instead",
@@ -208,7 +211,13 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     ) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             operations.set_condition(
-                edit, edit.find(name), condition, rounds, whose=whose, at_start=at_start, save=save
+                edit,
+                edit.find_all(name),
+                condition,
+                rounds,
+                whose=whose,
+                at_start=at_start,
+                save=save,
             )
 
     @command("Give a combatant a named bonus to speed")
@@ -264,21 +273,24 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             operations.remove(edit, [edit.find(name)])
 
     @command("Hide an NPC from the players")
-    @app_commands.describe(name=_WHO)
+    @app_commands.describe(name=_WHO_OR_ALL)
     @app_commands.autocomplete(name=_combatants_in_view)
     async def hide(self, interaction: Interaction, name: str) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             edit.viewer.require_gm("hide a combatant")
-            operations.set_hidden(edit, named(name, edit.tracker.seen()), True)
+            seen = edit.tracker.seen()
+            operations.set_hidden(edit, copies_called(name, seen) or [named(name, seen)], True)
 
     @command("Show the players a hidden combatant")
-    @app_commands.describe(name=_WHO)
+    @app_commands.describe(name=_WHO_OR_ALL)
     @app_commands.autocomplete(name=_hidden_combatants)
     async def reveal(self, interaction: Interaction, name: str) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_private) as edit:
             edit.viewer.require_gm("reveal a combatant")
             hidden = [each for each in edit.tracker.combatants.values() if each.hidden]
-            operations.set_hidden(edit, named(name, hidden, "hidden combatant"), False)
+            copies = copies_called(name, hidden)
+            copies = [each for each in copies if each.is_standing] or copies
+            operations.set_hidden(edit, copies or [named(name, hidden, "hidden combatant")], False)
 
     @command("Bring in the party, or save the players now in the order as the party")
     @app_commands.describe(action="Bringing it in if left out")
@@ -305,6 +317,30 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
     ) -> None:
         async with editing(interaction, TrackerEdit(), answer_in_public) as edit:
             operations.change_mode(edit, mode, dice)
+
+    @command("Say who plays your characters while you are away")
+    @app_commands.describe(
+        to="The autopilot if left out", friend="Another player, in place of that"
+    )
+    async def lend(
+        self,
+        interaction: Interaction,
+        to: Literal["the autopilot", "the GM", "nobody: I am back"] | None = None,
+        friend: discord.Member | None = None,
+    ) -> None:
+        if to and friend:
+            raise Refusal("Give a friend or one of the choices, not both.")
+        if friend and friend.bot:
+            raise Refusal("That is not a person. Leave the friend out for the autopilot.")
+        async with editing(interaction, TrackerEdit(opening=True), answer_in_private) as edit:
+            game, borrower_id = edit.viewer.game, friend.id if friend else None
+            if to == "the GM" and not game.gm_ids:
+                raise Refusal("This game has no GM. Lend them to a friend or the autopilot.")
+            borrowers = {
+                "the GM": next(iter(game.gm_ids), 0),
+                "nobody: I am back": interaction.user.id,
+            }
+            operations.lend(edit, borrowers.get(to or "", borrower_id))
 
     @command("Take back the last change to the tracker")
     async def undo(self, interaction: Interaction) -> None:

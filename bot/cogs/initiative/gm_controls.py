@@ -8,6 +8,7 @@ from bot.core.actions import Action
 from bot.core.controls import MOST_ROWS, ROW_LENGTH, Row, button, in_rows, menu, menu_pages, option
 from bot.core.text import bold, clip, plain
 from bot.play.telling import track_name
+from rules.autopilot import script
 from rules.combat import budget, legal
 from rules.combat.budget import Moves
 from rules.combat.events import ConditionGiven, FightEvent, UnseenTurn
@@ -20,6 +21,8 @@ ACT_FOR: Action[[int, str, str]] = Action("initiative.act_for")
 """The game, and the handles of a combatant and of an action."""
 PICK_FOR: Action[[int, str, int]] = Action("initiative.pick_for")
 """The game, a combatant's handle, and the menu's place in its message."""
+PLAY_NPCS: Action[[int, int]] = Action("initiative.play_npcs")
+"""The game, and the tracker's revision."""
 RALLY: Action[[int, str]] = Action("initiative.rally")
 """The game, and the handle of a kind of creature."""
 
@@ -34,7 +37,10 @@ def gm_controls(
         if actor and (moves := legal.between_turns(fight, actor)):
             costs = dict.fromkeys(name for move in moves for name in move.action.costs)
             left = ", ".join(f"{actor.tracks.get(name, 0)} {track_name(name)}" for name in costs)
-            told = f"👑 {bold(actor.label)} can act between turns" + f" {times} times" * (times > 1)
+            cheapest = min(sum(move.action.costs.values()) for move in moves)
+            uses = sum(actor.tracks[name].current for name in costs if name in actor.tracks)
+            most = min(times, uses // cheapest) if cheapest else times
+            told = f"👑 {bold(actor.label)} can act between turns" + f" {most} times" * (most > 1)
             lines.append(f"{told} ({plain(left)})." if left else f"{told}.")
             choices.append((actor, [(move,) for move in moves]))
     unseen = dict.fromkeys(event.who for event in events if isinstance(event, UnseenTurn))
@@ -49,6 +55,10 @@ def gm_controls(
     ]
     if rallies:
         lines.append("🏃 Morale has broken.")
+    if choices and script.is_due(fight) and not script.is_up(fight):
+        rallies.insert(
+            0, button("Play NPCs", PLAY_NPCS.id(game_id, fight.tracker.revision), "success")
+        )
     return lines, [*rows[: MOST_ROWS - bool(rallies)], *filter(None, [rallies[:ROW_LENGTH]])]
 
 

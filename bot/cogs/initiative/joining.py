@@ -6,12 +6,13 @@ from typing import Any
 
 from bot.cogs.initiative import board, board_message
 from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight
-from bot.core.actions import action, filled
+from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.controls import text_field
-from bot.core.replies import show_form
+from bot.core.controls import MENU_LIMIT, button, menu, option, text_field
+from bot.core.messages import Reply
+from bot.core.replies import show_form, update, whisper
 from bot.core.settings import Setting
-from bot.core.text import bold, listed
+from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
 from bot.play.characters import match, saved_npcs
 from bot.play.editing import editing
@@ -21,6 +22,7 @@ from rules.combat.decisions import Join
 from rules.combat.state import Combatant, Secrecy
 from rules.combat.stats import MAX_NAME, Stats, fraction_of
 from rules.groups import read_group
+from rules.names import name_key
 from rules.refusal import Refusal
 from storage.characters import Character, characters_for, ensure_character
 from storage.documents.sheets import character_ids_in
@@ -45,7 +47,7 @@ NPC_HIT_POINTS: Setting[bool | str] = Setting(
     {"roughly": "In a word", False: "Shown", True: "Hidden"},
     "roughly",
 )
-_SECRECIES: dict[bool | str, Secrecy] = {"roughly": "roughly", False: "shown", True: "hidden"}
+SECRECIES: dict[bool | str, Secrecy] = {"roughly": "roughly", False: "shown", True: "hidden"}
 
 
 async def saved_entries(session: Session, viewer: Viewer) -> list[Character]:
@@ -62,16 +64,37 @@ async def stats_of(session: Session, character: Character | None) -> Stats:
 async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
     """A player's character joins, and their numbers are kept for the next time."""
     character = await ensure_character(edit.session, edit.viewer, name)
-    if roster.has_joined(edit.tracker, character.name, edit.viewer.user_id, character.id):
+    if roster.player_in(edit.tracker, character.name, edit.viewer.user_id, character.id):
         raise Refusal(
             f"{character.name} is already in the order. Use /initiative edit for changes."
         )
+    for hero in roster.unclaimed(edit.tracker):
+        if name_key(hero.name) == name_key(character.name):
+            await _claim(edit, hero, character)
+            return
     stats = (await stats_of(edit.session, character)).changed(**typed)
     full = replace(stats, hp=stats.hp.partition("/")[2]) if fraction_of(stats.hp) else stats
     await TRACKER_ENTRIES.put(edit.session, character.id, full)
     await write_numbers(edit, character, stats, typed)
     await play_as(edit.session, edit.viewer, character)
     _welcome(edit, await _add(edit, Join(character.name, stats), typed, character))
+
+
+async def _claim(edit: TrackerEdit, hero: Combatant, character: Character) -> None:
+    """A prepared battle's hero becomes a player's character, who keeps any sheet of their own."""
+    stored, written = edit.stored, hero.profile.build.written
+    await stored.read(edit.session, [character.id])
+    sheet = stored.sheet(character)
+    if stored.pattern(character.id) is None:
+        granted = hero.profile.build.granted
+        sheet = replace(written, conditions=hero.conditions, temporary=hero.temporary)
+        for name, track in hero.tracks.items():
+            sheet = sheet if granted.get(name) == track else sheet.with_track(name, track)
+    hero.owner_user_id, hero.character_id = character.owner_id, character.id
+    stored.put_sheet(character, sheet, edit.dice)
+    await play_as(edit.session, edit.viewer, character)
+    edit.what, edit.show = f"taking over {hero.name}", True
+    edit.tell(f"{mention(edit.viewer.user_id)} plays {bold(hero.name)}.")
 
 
 async def write_numbers(
@@ -114,7 +137,7 @@ async def _add(
     return [each for each in edit.tracker.combatants.values() if each.number > joined]
 
 
-async def _players_characters(session: Session, viewer: Viewer) -> list[Character]:
+async def players_characters(session: Session, viewer: Viewer) -> list[Character]:
     """Return those who have a sheet in this game, or were made in it and have joined a tracker."""
     table = viewer.as_table()
     here = await character_ids_in(session, viewer.game.id)
@@ -141,7 +164,7 @@ async def add_combatants(
     count, name = read_group(name, edit.dice, (npc.name for npc in npcs), count)
     character = next((npc for npc in npcs if npc.name == name), None)
     if character is None and count == 1 and not hidden:
-        players = await _players_characters(edit.session, edit.viewer)
+        players = await players_characters(edit.session, edit.viewer)
         theirs = [each for each in players if owner_id in (None, each.owner_id)]
         character = match(edit.viewer, name, theirs)
     is_npc = owner_id is None and (character is None or character.is_npc)
@@ -150,20 +173,23 @@ async def add_combatants(
     if character and not character.is_npc:
         await write_numbers(edit, character, stats, typed)
     join = Join(character.name[:MAX_NAME] if character else name, stats, None, count, owner_id)
-    join = replace(join, hidden=hidden, secrecy=_SECRECIES[usual if hide_hp is None else hide_hp])
+    join = replace(join, hidden=hidden, secrecy=SECRECIES[usual if hide_hp is None else hide_hp])
     _welcome(edit, await _add(edit, join, typed, character))
 
 
-async def bring_party(edit: TrackerEdit) -> None:
-    """Add the saved party, or else the game's characters."""
-    session, viewer, stored = edit.session, edit.viewer, edit.stored
+async def party_of(session: Session, viewer: Viewer) -> list[Member]:
+    """Return the saved party, or else the game's characters."""
     if party := await PARTIES.get(session, viewer.game.id):
-        members = list(party.value.members)
-    else:
-        members = [
-            Member(each.name, await stats_of(session, each), each.owner_id, False, each.id)
-            for each in await _players_characters(session, viewer)
-        ]
+        return list(party.value.members)
+    return [
+        Member(each.name, await stats_of(session, each), each.owner_id, False, each.id)
+        for each in await players_characters(session, viewer)
+    ]
+
+
+async def bring_party(edit: TrackerEdit) -> None:
+    session, viewer, stored = edit.session, edit.viewer, edit.stored
+    members = await party_of(session, viewer)
     if not members:
         raise Refusal("No player has a character in this game yet. Have them press Join.")
     if all(member.owner_user_id != viewer.user_id for member in members):
@@ -173,10 +199,10 @@ async def bring_party(edit: TrackerEdit) -> None:
     for member in members:
         character, owner_id = stored.characters.get(member.character_id or 0), member.owner_user_id
         own_id = character.id if character and not character.is_npc else None
-        if not roster.has_joined(edit.tracker, member.name, owner_id, own_id):
+        if not roster.player_in(edit.tracker, member.name, owner_id, own_id):
             join = Join(member.name, member.stats, owner_id=owner_id)
             newcomers += await _add(
-                edit, replace(join, secrecy=_SECRECIES[member.hp_hidden]), {}, character
+                edit, replace(join, secrecy=SECRECIES[member.hp_hidden]), {}, character
             )
     if not newcomers:
         raise Refusal("The whole party is already in the order.")
@@ -212,20 +238,25 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
 
 
 @action(board_message.JOIN)
-async def _open_form(interaction: Interaction) -> None:
+async def _open_form(interaction: Interaction, as_another: bool = False) -> None:
     async with reading(interaction) as (session, viewer):
         tracker = (await current_fight(session, viewer)).tracker
         played = await played_with_sheet(session, viewer)
         absent = [
             it
             for it in await saved_entries(session, viewer)
-            if not roster.has_joined(tracker, it.name, viewer.user_id, it.id)
+            if not roster.player_in(tracker, it.name, viewer.user_id, it.id)
         ]
         newest = max(absent, key=lambda it: it.id, default=None)
         stats = await stats_of(session, newest)
-    if played and not roster.has_joined(tracker, played.name, viewer.user_id, played.id):
+    if played and not roster.player_in(tracker, played.name, viewer.user_id, played.id):
         async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
             await join(edit, played.name)
+        return
+    if not as_another and (heroes := roster.unclaimed(tracker)[:MENU_LIMIT]):
+        picker = menu("Play…", _pick_hero.id(), [option(hero.name, hero.name) for hero in heroes])
+        rows = [[picker], [button("Someone else", _open_form.id(True))]]
+        await whisper(interaction, Reply("Nobody plays these heroes yet.", rows=rows))
         return
     name = newest.name if newest else interaction.user.display_name
     rolled = tracker.mode.startswith("rolled")
@@ -245,6 +276,16 @@ async def _open_form(interaction: Interaction) -> None:
         hint = "Optional: your own dice, such as 2d6+1, or what you rolled"
         fields.append(text_field("Initiative roll", "roll", stats.roll, hint=hint, required=False))
     await show_form(interaction, "Join the order", _submit_form.id(rolled), *fields)
+
+
+@action("initiative.pick_hero")
+async def _pick_hero(interaction: Interaction) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        if (name := chosen(interaction)[0]) not in (e.name for e in roster.unclaimed(edit.tracker)):
+            raise Refusal(f"Someone else plays {name} now.")
+        await join(edit, name)
+    await update(interaction, board.receipt(edit))
+    await board.post_apart(interaction, edit)
 
 
 @action("initiative.joined")

@@ -31,20 +31,30 @@ def offer(stored: StoredFight, *, in_private: bool = False) -> tuple[list[Row], 
     """
     fight, tracker = stored.fight, stored.tracker
     actor, revision = tracker.acting, tracker.revision
-    acts = [Act(actor, moves) for moves in legal.payable(fight, actor)] if actor else []
+    acts = [Act(actor, moves) for moves in legal.in_reach(fight, actor)] if actor else []
     has_secrets = not in_private and any(map(_is_secret, acts))
     acts = [act for act in acts if _is_secret(act) == in_private]
     if not (actor and (acts or has_secrets)):
-        return [], []
+        return [action_row(stored, [], [], has_secrets=False)] * (not in_private), []
     foes, horde = legal.foes_of(fight, actor), horde_of(tracker, actor)
     in_hand = casting(stored, acts)
+    near = (
+        [
+            each
+            for each in tracker.seen()
+            if any(legal.is_in_reach(fight, actor, act.moves, [each]) for act in in_hand or acts)
+        ]
+        if tracker.ground
+        else tracker.seen()
+    )
+    foes = [foe for foe in foes if foe in near] if tracker.ground else foes
     picked = choices.picked_targets(tracker)
     usual = legal.usual_targets(fight, actor, in_hand[0].moves[0]) if in_hand else foes[:1]
     moves = [act.moves[0] for act in in_hand or acts]
     most = max((most_targets(act.moves) for act in in_hand or acts), default=1)
     rows = [
         action_row(stored, acts, foes, has_secrets=has_secrets),
-        _target_menu(tracker, actor, picked or usual, foes, most),
+        _target_menu(tracker, near or [actor], picked or usual, foes, most),
         _choice_menu(stored, actor, moves, is_horde=len(horde) > 1),
     ]
     if len(horde) == 1:
@@ -73,18 +83,32 @@ def most_targets(moves: Moves) -> int:
 
 
 def _target_menu(
-    tracker: Tracker, actor: Combatant, aimed: list[Combatant], foes: list[Combatant], most: int
+    tracker: Tracker,
+    near: list[Combatant],
+    aimed: list[Combatant],
+    foes: list[Combatant],
+    most: int,
 ) -> Row:
     standing, picked = set(foes), choices.picked_targets(tracker)
-    others = [each for each in tracker.seen() if each not in standing]
+    actor, others = tracker.acting, [each for each in near if each not in standing]
     others.sort(key=lambda each: (each is not actor, each.owner_user_id is None and each.is_down))
     room = max(MENU_LIMIT - len(others), MENU_LIMIT - _FRIENDS_SHOWN)
     options = [
-        option(each.name, handle_of(each.name), _health(each), chosen=each in picked[:most])
+        option(
+            each.name,
+            handle_of(each.name),
+            _whereabouts(tracker, each),
+            chosen=each in picked[:most],
+        )
         for each in [*foes[:room], *others][:MENU_LIMIT]
     ]
     names = listed([each.name for each in aimed]) or "nobody yet"
     return [menu(f"Target: {names}", AIM.id(tracker.revision), options, fewest=0, most=most)]
+
+
+def _whereabouts(tracker: Tracker, combatant: Combatant) -> str:
+    zone = tracker.ground.zones[combatant.zone].name if tracker.ground else ""
+    return " · ".join(filter(None, (zone, _health(combatant))))
 
 
 def _health(combatant: Combatant) -> str:
@@ -108,7 +132,7 @@ def _choice_menu(
         }
     elif any(kind.together for kind in kinds):
         labels[choices.TOGETHER] = "Attack together with the next ally"
-    if legal.reads_movement(actor):
+    if legal.reads_movement(actor) and not tracker.ground:
         labels[choices.MOVED] = "Has just moved up to the target"
     if dice := stored.momentum(actor):
         labels[choices.UNLEASH] = f"Unleash {counted(dice, 'die', 'dice')} of momentum"

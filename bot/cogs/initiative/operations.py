@@ -1,14 +1,20 @@
 """What can be done to a tracker, by command or by button: who may, and what is said of it."""
 
+from dataclasses import replace
+
 from bot.cogs.initiative.rendering import toll
-from bot.cogs.initiative.tracker_edit import TrackerEdit, named
-from bot.core.text import bold, counted, listed, plain
+from bot.cogs.initiative.tracker_edit import AUTOMATIC, TrackerEdit, named
+from bot.core.text import bold, counted, listed, mention, plain
+from bot.play.companies import names_of
 from bot.play.named_dice import named_damage
 from bot.play.sheets import require_rulebook
 from rules.combat import decisions, order
-from rules.combat.state import Combatant, Secrecy, Tracker
+from rules.combat.orders import read_orders
+from rules.combat.state import HIDDEN_MARK, Combatant, Loan, Secrecy, Tracker
+from rules.combat.zones import idle_features, read_ground
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
+from rules.rulebooks.sheet import condition_key
 from rules.rulebooks.sheet_text import read_sheets
 from storage.engine.database import Stale
 
@@ -107,12 +113,60 @@ def remove_fallen(edit: TrackerEdit, *, secrets: bool) -> None:
     remove(edit, fallen)
 
 
-def set_hidden(edit: TrackerEdit, combatant: Combatant, hidden: bool) -> None:
+def set_hidden(edit: TrackerEdit, squad: list[Combatant], hidden: bool) -> None:
     edit.viewer.require_gm("hide or reveal a combatant")
-    name = combatant.name
-    edit.rule(decisions.SetHidden(combatant, hidden))
-    edit.what = f"{'hiding' if hidden else 'revealing'} {name}"
-    edit.tell(f"{bold(name)} is out of sight." if hidden else f"{bold(combatant.name)} appears!")
+    names = names_of(squad, str).replace(f" {HIDDEN_MARK}", "")
+    edit.what = f"{'hiding' if hidden else 'revealing'} {names}"
+    events = [event for each in squad for event in edit.play(decisions.SetHidden(each, hidden))]
+    if hidden:
+        edit.tell(f"{bold(names, 200)} {'is' if len(squad) == 1 else 'are'} out of sight.")
+    edit.report(events)
+
+
+def set_ground(edit: TrackerEdit, text: str) -> None:
+    edit.viewer.require_referee("set the zones")
+    book = edit.fight.book
+    ground = read_ground(enumerate(text.splitlines(), 1), book) if text.strip() else None
+    edit.rule(decisions.SetGround(ground))
+    edit.what = "changing the zones"
+    edit.tell("🗺️ The zones are set." if ground else "🗺️ There are no zones now.")
+    if idle := idle_features(ground, book) if ground else []:
+        edit.tell(f"Under these rules, {plain(listed(idle))} changes no roll.", secret=True)
+
+
+def instruct(edit: TrackerEdit, squad: list[Combatant], zone: str, orders: str | None) -> None:
+    """Put some combatants in a zone, give them standing orders, or both."""
+    edit.viewer.require_referee("place combatants or give them orders")
+    ground, names = edit.tracker.ground, names_of(squad, str)
+    edit.what = f"the place and orders of {names}"
+    if ground and zone and (moving := [e for e in squad if e.zone != ground.place_of(zone)]):
+        edit.rule(decisions.Place(moving, zone))
+    if orders is not None and any(each.orders != read_orders(orders) for each in squad):
+        edit.viewer.require_gm("give standing orders")
+        edit.rule(decisions.GiveOrders(squad, read_orders(orders)))
+        edit.tell(f"{bold(names, 200)}: {plain(str(squad[0].orders) or 'no orders')}.", secret=True)
+
+
+def set_by_hand(edit: TrackerEdit, npc: Combatant, by_hand: bool) -> None:
+    edit.viewer.require_gm("take an NPC back from the autopilot")
+    edit.rule(decisions.GiveOrders([npc], replace(npc.orders, by_hand=by_hand)))
+    edit.what = f"who plays {npc.label}"
+    edit.tell(f"{'You play' if by_hand else 'The autopilot plays'} {bold(npc.label)}.", secret=True)
+    edit.show |= npc is edit.tracker.acting
+
+
+def lend(edit: TrackerEdit, borrower_id: int | None) -> None:
+    """With None, the autopilot plays the viewer's characters. Their own id takes them back."""
+    tracker, user_id = edit.tracker, edit.viewer.user_id
+    loans = tuple(loan for loan in tracker.loans if loan.owner_user_id != user_id)
+    tracker.loans = loans if borrower_id == user_id else (*loans, Loan(user_id, borrower_id))
+    edit.what, edit.named_user_ids = "lending characters", (user_id, borrower_id)
+    edit.calls_autopilot = AUTOMATIC.of(edit.viewer.game)
+    if borrower_id == user_id:
+        edit.tell(f"{mention(user_id)} is back.")
+    else:
+        borrower = mention(borrower_id) if borrower_id else "The autopilot"
+        edit.tell(f"{borrower} plays for {mention(user_id)} in fights, until they are back.")
 
 
 def set_secrecy(edit: TrackerEdit, combatant: Combatant, secrecy: Secrecy) -> None:
@@ -171,7 +225,7 @@ async def hurt(
 
 def set_condition(
     edit: TrackerEdit,
-    bearer: Combatant,
+    bearers: list[Combatant],
     name: str,
     rounds: int | None,
     *,
@@ -181,8 +235,11 @@ def set_condition(
 ) -> None:
     """0 rounds clears it. `whose` turns count, and `save` is as on a sheet: "CON save, DC 13"."""
     if rounds == 0:
-        edit.rule(decisions.ClearCondition(bearer, name))
-        edit.what = f"clearing {name} from {bearer.label}"
+        key = condition_key(edit.fight.book.read_condition(name).name)
+        having = [e for e in bearers if any(condition_key(c.name) == key for c in e.conditions)]
+        for bearer in having or bearers:
+            edit.rule(decisions.ClearCondition(bearer, name))
+        edit.what = f"clearing {name} from {names_of(bearers, str)}"
         return
     other, action = (
         named(whose, edit.tracker.seen(secrets=edit.viewer.is_gm)) if whose else None,
@@ -194,8 +251,9 @@ def set_condition(
         if not (sheet.actions and sheet.actions[0].kind):
             raise Refusal("Write the save as on a sheet, as in “CON save, DC 13”.")
         action = sheet.actions[0]
-    edit.rule(decisions.GiveCondition(bearer, name, rounds, other, at_start, action))
-    edit.what = f"{name} on {bearer.label}"
+    for bearer in bearers:
+        edit.rule(decisions.GiveCondition(bearer, name, rounds, other, at_start, action))
+    edit.what = f"{name} on {names_of(bearers, str)}"
 
 
 async def undo(edit: TrackerEdit) -> None:

@@ -3,11 +3,19 @@
 from dataclasses import replace
 
 from bot.cogs.initiative import asking, board, board_message, operations, results
-from bot.cogs.initiative.forms import amount_fields, typed_amount
+from bot.cogs.initiative.forms import (
+    amount_fields,
+    order_fields,
+    picked_squad,
+    squad_field,
+    typed_amount,
+    typed_zones,
+    zone_fields,
+)
 from bot.cogs.initiative.gm_controls import gm_controls
 from bot.cogs.initiative.naming import handle_of
 from bot.cogs.initiative.rendering import details, line_text, order_embed
-from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight, may_play
+from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight, may_play, with_handle
 from bot.core import colours
 from bot.core.actions import action, chosen, filled, filled_all
 from bot.core.base import Interaction
@@ -28,7 +36,8 @@ from bot.core.replies import has_whispered, show_form, update, whisper
 from bot.core.text import DESCRIPTION_LIMIT, MESSAGE_LIMIT, clip, fit_lines
 from bot.core.transactions import reading
 from bot.play.editing import editing
-from rules.combat.state import Secrecy
+from bot.play.forecasts import FORECAST
+from rules.combat.state import Combatant, Secrecy, Tracker
 from rules.combat.stats import MAX_TAG
 from rules.combat.view import CombatantView, view_of
 from rules.refusal import Refusal
@@ -49,7 +58,9 @@ async def send_panel(interaction: Interaction) -> None:
     await whisper(interaction, _panel(stored, stored.piece.revision, viewer))
     for piece in waiting[-_MOST_REMINDERS:]:
         await whisper(interaction, results.reminder(piece, viewer))
-    if (question := stored.tracker.question) and asking.may_answer(viewer, question):
+    if (question := stored.tracker.question) and asking.may_answer(
+        viewer, stored.tracker, question
+    ):
         await whisper(interaction, replace(asking.offer_message(stored), pings=()))
     lines, rows = gm_controls(stored.fight, viewer.game.id, (), between_turns=viewer.is_gm)
     if rows:
@@ -81,7 +92,7 @@ def _panel(
     own = {
         handle_of(it.label): it
         for it in lines
-        if viewer.may_referee or viewer.controls(it.owner_id)
+        if viewer.may_referee or stored.tracker.is_played_by(viewer.user_id, it.owner_id)
     }
     if own:
         options = [
@@ -90,7 +101,10 @@ def _panel(
         ]
         rows.append([menu("Pick a combatant…", _pick.id(page), options)])
     if handle in own:
-        rows += in_rows(_combatant_controls(own[handle], handle, viewer), 3)
+        who = with_handle(stored.tracker, viewer, handle)
+        controls = _combatant_controls(own[handle], handle, viewer)
+        controls[-1:-1] = _squad_controls(stored.tracker, who, handle, viewer)
+        rows += in_rows(controls, max(3, -(-len(controls) // 2)))
     general = [button("Refresh", _turn_page.id(page))]
     if pages > 1:
         general.append(button(f"More ({page + 1}/{pages})", _turn_page.id(page + 1)))
@@ -98,7 +112,37 @@ def _panel(
         general.append(button("Remove fallen NPCs", _remove_fallen.id()))
     if viewer.is_gm:
         general.append(button("Undo", _undo.id(revision)))
-    return Reply(text, [order_embed(view, texts, colours.SECRET)], [*rows, general])
+    tools = [button("Zones…", _ask_zones.id())] * viewer.may_referee
+    if viewer.is_gm and view.refereed:
+        tools.append(
+            button("Forecast", FORECAST.id(viewer.game.id, "fight", stored.tracker.fight, ""))
+        )
+    return Reply(text, [order_embed(view, texts, colours.SECRET)], [*rows, general, tools])
+
+
+def _squad_controls(tracker: Tracker, who: Combatant, handle: str, viewer: Viewer) -> list[Control]:
+    controls = []
+    if viewer.is_gm and who.hidden and (count := len(_hidden_squad(tracker, who))) > 1:
+        controls.append(button(f"Reveal all {count}", _reveal_squad.id(handle)))
+    if viewer.may_referee and (tracker.ground or (viewer.is_gm and tracker.track)):
+        controls.append(
+            button("Place, orders…" if tracker.ground else "Orders…", _ask_orders.id(handle))
+        )
+    if viewer.is_gm and tracker.track and not who.owner_user_id:
+        by_hand = not who.orders.by_hand
+        controls.append(
+            button("Play by hand" if by_hand else "Autopilot", _by_hand.id(handle, by_hand))
+        )
+    elif who.owner_user_id == viewer.user_id and tracker.track:
+        is_away = tracker.player_of(viewer.user_id) != viewer.user_id
+        controls.append(
+            button("I am back" if is_away else "Autopilot", _lend.id(handle, not is_away))
+        )
+    return controls
+
+
+def _hidden_squad(tracker: Tracker, who: Combatant) -> list[Combatant]:
+    return [each for each in tracker.squad_of(who) if each.hidden]
 
 
 def _combatant_controls(line: CombatantView, handle: str, viewer: Viewer) -> list[Control]:
@@ -153,8 +197,62 @@ async def _step_in(interaction: Interaction, handle: str) -> None:
 async def _set_hidden(interaction: Interaction, handle: str, hidden: bool) -> None:
     async with editing(interaction, TrackerEdit()) as edit:
         combatant = edit.open(handle)
-        operations.set_hidden(edit, combatant, hidden)
+        operations.set_hidden(edit, [combatant], hidden)
     await _redraw(interaction, edit, handle_of(combatant.label))
+
+
+@action("initiative.reveal_squad")
+async def _reveal_squad(interaction: Interaction, handle: str) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        who = edit.open(handle)
+        operations.set_hidden(edit, _hidden_squad(edit.tracker, who) or [who], False)
+    await _redraw(interaction, edit, handle_of(who.label))
+
+
+@action("initiative.by_hand")
+async def _by_hand(interaction: Interaction, handle: str, by_hand: bool) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.set_by_hand(edit, edit.open(handle), by_hand)
+    await _redraw(interaction, edit, handle)
+
+
+@action("initiative.lend")
+async def _lend(interaction: Interaction, handle: str, to_autopilot: bool) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        operations.lend(edit, None if to_autopilot else edit.viewer.user_id)
+    await _redraw(interaction, edit, handle)
+
+
+@action("initiative.zones")
+async def _ask_zones(interaction: Interaction) -> None:
+    async with reading(interaction) as (session, viewer):
+        viewer.require_referee("set the zones")
+        ground = (await current_fight(session, viewer)).tracker.ground
+    await show_form(interaction, "Zones", _submit_zones.id(), *zone_fields(ground))
+
+
+@action("initiative.zones_given")
+async def _submit_zones(interaction: Interaction) -> None:
+    async with editing(interaction, TrackerEdit(), _redraw) as edit:
+        operations.set_ground(edit, typed_zones(interaction))
+
+
+@action("initiative.orders")
+async def _ask_orders(interaction: Interaction, handle: str) -> None:
+    async with reading(interaction) as (session, viewer):
+        viewer.require_referee("place combatants or give them orders")
+        tracker = (await current_fight(session, viewer)).tracker
+    fields = order_fields(tracker, with_handle(tracker, viewer, handle), secrets=viewer.is_gm)
+    await show_form(interaction, "Place and orders", _submit_orders.id(handle), *fields)
+
+
+@action("initiative.orders_given")
+async def _submit_orders(interaction: Interaction, handle: str) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        squad = picked_squad(interaction, edit.tracker, edit.viewer, edit.open(handle))
+        orders = filled(interaction, "orders") if edit.viewer.is_gm else None
+        operations.instruct(edit, squad, filled(interaction, "zone"), orders)
+    await _redraw(interaction, edit, handle)
 
 
 @action("initiative.hide_hp")
@@ -188,6 +286,9 @@ async def _undo(interaction: Interaction, revision: int) -> None:
 
 @action("initiative.condition")
 async def _ask_condition(interaction: Interaction, handle: str) -> None:
+    async with reading(interaction) as (session, viewer):
+        tracker = (await current_fight(session, viewer)).tracker
+    who = with_handle(tracker, viewer, handle)
     await show_form(
         interaction,
         "Condition",
@@ -200,6 +301,7 @@ async def _ask_condition(interaction: Interaction, handle: str) -> None:
             limit=4,
             required=False,
         ),
+        *squad_field(tracker, who, secrets=viewer.is_gm, whole=False),
     )
 
 
@@ -208,7 +310,8 @@ async def _submit_condition(interaction: Interaction, handle: str) -> None:
     name, typed = filled(interaction, "condition"), filled(interaction, "rounds")
     rounds = whole_number(typed, "the rounds") if typed else None
     async with editing(interaction, TrackerEdit()) as edit:
-        operations.set_condition(edit, edit.open(handle), name, rounds)
+        squad = picked_squad(interaction, edit.tracker, edit.viewer, edit.open(handle))
+        operations.set_condition(edit, list(map(edit.own, squad)), name, rounds)
     await _redraw(interaction, edit, handle)
 
 
@@ -217,7 +320,7 @@ async def _ask_whose_hit_points(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
         tracker = (await current_fight(session, viewer)).tracker
     seen = tracker.seen(secrets=viewer.may_see("gm"))
-    labels = [each.label for each in seen if each.points and may_play(viewer, each)]
+    labels = [each.label for each in seen if each.points and may_play(viewer, tracker, each)]
     if not labels:
         raise Refusal("No combatant of yours has hit points. Give some with /initiative edit.")
     if len(labels) > MENU_LIMIT:

@@ -7,7 +7,16 @@ import discord
 
 from bot.core import colours
 from bot.core.replies import embed_of
-from bot.core.text import DESCRIPTION_LIMIT, bold, clip, counted, mention, paginate, plain
+from bot.core.text import (
+    DESCRIPTION_LIMIT,
+    bold,
+    clip,
+    counted,
+    fit_lines,
+    mention,
+    paginate,
+    plain,
+)
 from bot.play.telling import with_length
 from rules.combat.view import CombatantView, View
 
@@ -36,29 +45,37 @@ def board_embed(view: View, momentum: Mapping[str, int] | None = None) -> discor
         start = next((index for index, it in enumerate(groups) if acting in it), 0)
         lines = paginate((lines[start:] + lines[:start])[:BOARD_LINES], room)[0]
         lines.append(f"… and {len(groups) - len(lines)} more under **Details**")
-    return order_embed(view, lines, colours.TABLE)
+    embed = order_embed(view, lines, colours.TABLE)
+    if view.ground:
+        embed.add_field(name="Zones", value=fit_lines(plain(str(view.ground)).splitlines(), 1000))
+    return embed
 
 
 def _folded(view: View) -> list[list[CombatantView]]:
-    """Copies of one creature share a line, where the next of them is to act."""
+    """Copies in one side and zone share a line, where the next of them is to act."""
     if not view.refereed and len(view.lines) <= _UNFOLDED_LINES:
-        return [[it] for it in view.lines]
-    copies: dict[str, list[CombatantView]] = {}
+        return [[line] for line in view.lines]
+    copies: dict[object, list[CombatantView]] = {}
     for line in view.lines:
-        if line.owner_id is None:
-            copies.setdefault(line.kind, []).append(line)
-    leaders = {
-        kind: next((it for it in group if it.standing != "acted"), group[0])
-        for kind, group in copies.items()
-        if len(group) > 1
-    }
-    groups = []
-    for line in view.lines:
-        if line.owner_id or line.kind not in leaders:
-            groups.append([line])
-        elif line is leaders[line.kind]:
-            groups.append([line, *(it for it in copies[line.kind] if it is not line)])
-    return groups
+        key = line.label if line.owner_id else (line.kind, line.side, line.zone)
+        copies.setdefault(key, []).append(line)
+    led = {id(_leader(group)): group for group in copies.values()}
+    return [
+        [line, *(each for each in led[id(line)] if each is not line)]
+        for line in view.lines
+        if id(line) in led
+    ]
+
+
+def _leader(group: list[CombatantView]) -> CombatantView:
+    return min(
+        group,
+        key=lambda line: (
+            line.standing != "acting",
+            not line.is_standing,
+            line.standing == "acted",
+        ),
+    )
 
 
 def _group_text(group: list[CombatantView], momentum: Mapping[str, int]) -> str:
@@ -73,7 +90,7 @@ def _horde_text(group: list[CombatantView]) -> str:
     count = f"{len(standing)} of {len(group)} standing"
     if first.standing == "acting":
         return f"{line_text(first)} · {count}"
-    parts = [count] if len(standing) < len(group) else []
+    parts = [first.place] * bool(first.place) + [count] * (len(standing) < len(group))
     if points := [it.hp for it in standing if it.hp]:
         if len(points) <= 6:
             left = ", ".join(str(current) for current, _ in points)
@@ -133,7 +150,7 @@ def line_text(line: CombatantView) -> str:
 
 
 def details(line: CombatantView) -> list[str]:
-    parts = [line.side] * line.shows_side + [line.card] * bool(line.card)
+    parts = [line.side] * line.shows_side + list(filter(None, (line.card, line.place)))
     if line.looks:
         parts.append(line.looks)
     if line.hp:
@@ -151,13 +168,15 @@ def details(line: CombatantView) -> list[str]:
         parts.append("always last")
     if line.standing in ("delayed", "next round"):
         parts.append(line.standing)
-    return parts
+    if line.player_id != line.owner_id:
+        parts.append("lent" if line.player_id else "on autopilot")
+    return parts + [line.orders] * bool(line.orders)
 
 
 def turn_call(view: View, gm_ids: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
     """The line that says who is up, and the users who play them."""
     if view.acting is None:
         return "", ()
-    players = gm_ids if view.acting.owner_id is None else (view.acting.owner_id,)
+    players = gm_ids if view.acting.player_id is None else (view.acting.player_id,)
     call = f"▶️ Round {view.round}: {bold(view.acting.label)} is up."
     return " ".join([call, *map(mention, players[:10])]), players[:10]

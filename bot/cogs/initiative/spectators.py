@@ -15,6 +15,7 @@ from bot.core.text import bold
 from bot.core.transactions import reading
 from bot.fight_host.settings import PICTURES
 from bot.pictures.sides import draw_sides
+from bot.pictures.zone_map import draw_map
 from rules.combat.view import CombatantView, View, view_of
 from storage.viewer import Game
 
@@ -22,15 +23,15 @@ CATCH_UP = "initiative.catch_up"
 
 
 async def board_picture(bot: Bot, game: Game, view: View) -> list[Upload]:
-    """For a fight under a rulebook, once it has begun. A busy bot leaves it out."""
-    if not (view.refereed and view.round and PICTURES.of(game)):
+    """For a fight with zones, or under a rulebook once it has begun. A busy bot leaves it out."""
+    if not ((view.ground or (view.refereed and view.round)) and PICTURES.of(game)):
         return []
     channel = bot.get_channel(game.id)
     channel = channel.parent if isinstance(channel, discord.Thread) else channel
     if not isinstance(channel, discord.abc.GuildChannel):
         return []
     may_attach = channel.permissions_for(channel.guild.me).attach_files
-    return await _picture(bot, _sides(view)) if may_attach else []
+    return await _picture(bot, view) if may_attach else []
 
 
 def _sides(view: View) -> dict[str, list[CombatantView]]:
@@ -40,9 +41,11 @@ def _sides(view: View) -> dict[str, list[CombatantView]]:
     return sides
 
 
-async def _picture(bot: Bot, sides: dict[str, list[CombatantView]]) -> list[Upload]:
-    picture = await bot.optional_pictures.make(partial(draw_sides, sides)) if sides else None
-    return [Upload("sides.png", picture.png, picture.alt)] if picture else []
+async def _picture(bot: Bot, view: View) -> list[Upload]:
+    name = "map.png" if view.ground else "sides.png"
+    job = partial(draw_map, view) if view.ground else partial(draw_sides, _sides(view))
+    picture = await bot.optional_pictures.make(job) if view.ground or view.lines else None
+    return [Upload(name, picture.png, picture.alt)] if picture else []
 
 
 @action(CATCH_UP)
@@ -56,6 +59,6 @@ async def _catch_up(interaction: Interaction) -> None:
     ]
     lines += toll(view) + ([f"▶️ {bold(view.acting.label)} is up."] if view.acting else [])
     may_attach = interaction.app_permissions.attach_files
-    uploads = await _picture(interaction.client, sides) if may_attach else []
+    uploads = await _picture(interaction.client, view) if may_attach else []
     embed = embed_of(f"The fight in round {view.round}", lines, colours.TABLE, pictures=uploads)
     await whisper(interaction, Reply(embeds=[embed], uploads=uploads))

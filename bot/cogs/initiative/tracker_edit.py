@@ -9,6 +9,7 @@ from bot.cogs.initiative.naming import handle_of
 from bot.cogs.initiative.rendering import turn_call
 from bot.core.messages import Reply
 from bot.core.replies import RefusalWithControls
+from bot.core.settings import switch
 from bot.play.called_tables import roll_called_table
 from bot.play.characters import match
 from bot.play.editing import PieceEdit
@@ -16,15 +17,17 @@ from bot.play.fights import load_fight
 from bot.play.gm_messages import table_channel_id
 from bot.play.targets import Cast
 from bot.play.telling import tell
+from rules.autopilot import pilot, script
 from rules.combat.decisions import Decision
 from rules.combat.engine import decide
-from rules.combat.events import FightEvent, Offered, TableCalled
+from rules.combat.events import FightEvent, Offered, TableCalled, UnseenTurn
 from rules.combat.fight import Fight
 from rules.combat.questions import OfferWaiting
 from rules.combat.state import Combatant, Tracker
 from rules.combat.view import View, view_of
 from rules.names import find_named, name_key
 from rules.refusal import Refusal
+from rules.tables.creatures import plurals
 from storage.documents.log import add_entry, announced_in, resume_entry
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
@@ -42,6 +45,14 @@ _CORRECTED = (
     "one, which referees more. `/game rulebook` gives you its file."
 )
 _NOTHING_MORE = Sequel()
+AUTOMATIC = switch(
+    "initiative.autopilot",
+    "Initiative",
+    "NPCs play themselves",
+    "The autopilot plays NPCs' turns as they come, with no press of Play NPCs",
+)
+AUTOPILOT_DUE = "autopilot due"
+"""The key in `Interaction.extras` of the game in which the autopilot is to play next."""
 
 
 class TrackerEdit(PieceEdit[Tracker]):
@@ -56,6 +67,8 @@ class TrackerEdit(PieceEdit[Tracker]):
     """The question that this change has come to, which is posted last."""
     was_undone = False
     is_receipt_given = False
+    calls_autopilot: bool | None = None
+    """Whether it plays next, if it has a turn. With None, the setting decides as a turn passes."""
     is_step: bool
     """Whether the tracker's undo takes the change back even if the tracker stays as it was."""
 
@@ -72,6 +85,8 @@ class TrackerEdit(PieceEdit[Tracker]):
         """For whoever made the change."""
         self.for_gm: list[str] = []
         self.events: list[FightEvent] = []
+        self.piloted: set[Combatant] = set()
+        """The hidden NPCs whose turns the autopilot has played in this change."""
         self._sequel, self._tables_rolled = _NOTHING_MORE, 0
 
     @property
@@ -133,15 +148,17 @@ class TrackerEdit(PieceEdit[Tracker]):
     def _with_answers(self, refusal: OfferWaiting) -> Refusal:
         """The offer's own message may be far up the channel, or lost."""
         question = self.tracker.question
-        if question is None or not asking.may_answer(self.viewer, question):
+        if question is None or not asking.may_answer(self.viewer, self.tracker, question):
             return refusal
         asked = f"{question.owner.name} has yet to answer an offer. Answer it here, and try again."
         return RefusalWithControls(asked, asking.answer_rows(self.viewer.game.id, question))
 
     def rule(self, decision: Decision) -> list[FightEvent]:
         """Hand the engine a decision, and tell its events with the board and in the receipt."""
-        events = self.play(decision)
-        telling = tell(events)
+        return self.report(self.play(decision))
+
+    def report(self, events: list[FightEvent]) -> list[FightEvent]:
+        telling = tell([each for each in events if not self.is_left_to_autopilot(each)])
         self.news += telling.table
         self.receipt += telling.whole if self.viewer.is_gm else telling.table
         self.for_gm += telling.for_gm
@@ -204,7 +221,9 @@ class TrackerEdit(PieceEdit[Tracker]):
         in_sight = not (tracker.ended and self.before.ended)
         self.show = in_sight and (self.show or self.after != self.before)
         tracker.edition += self.show
-        if self.show and self.after.revision != self.before.revision:
+        self._call_autopilot()
+        is_waiting = not (self.calls_autopilot and script.is_up(self.fight))
+        if self.show and self.after.revision != self.before.revision and is_waiting:
             self.pings = await to_ping(self.session, game, self.after, self.viewer.user_id)
         if what and (happenings := happenings_since(self._standing, tracker)):
             self.happenings = (*self.happenings, *happenings)
@@ -217,6 +236,21 @@ class TrackerEdit(PieceEdit[Tracker]):
                 self.session, self.viewer, what, public=self.is_public
             )
 
+    def is_left_to_autopilot(self, event: FightEvent) -> bool:
+        """Return whether this is a hidden turn that the autopilot has played, or is about to."""
+        if not isinstance(event, UnseenTurn):
+            return False
+        is_automatic = AUTOMATIC.of(self.viewer.game) and pilot.may_play(self.fight, event.who)
+        return is_automatic or event.who in self.piloted
+
+    def _call_autopilot(self) -> None:
+        if self.calls_autopilot is None:
+            is_forward = self.has_moved_on and self.tracker.now > self._now
+            self.calls_autopilot = is_forward and AUTOMATIC.of(self.viewer.game)
+        self.calls_autopilot = self.calls_autopilot and script.is_due(self.fight)
+        if self.calls_autopilot:
+            self.interaction.extras[AUTOPILOT_DUE] = self.viewer.game.id
+
     def _name_players(self) -> None:
         self.named_user_ids += tuple(each.owner_id for each in self.tracker.combatants.values())
 
@@ -226,11 +260,17 @@ class TrackerEdit(PieceEdit[Tracker]):
         found = match(self.viewer, typed, seen, likelier=lambda each: not each.hidden)
         return self.own(found or named(typed, seen))
 
+    def find_all(self, typed: str) -> list[Combatant]:
+        """As `find`, but a creature's name or plural is all its copies who are standing."""
+        seen = self.tracker.seen(secrets=self.viewer.may_see("gm"))
+        copies = [each for each in copies_called(typed, seen) if each.is_standing]
+        return list(map(self.own, copies)) or [self.find(typed)]
+
     def open(self, handle: str) -> Combatant:
         return self.own(with_handle(self.tracker, self.viewer, handle))
 
     def own(self, combatant: Combatant) -> Combatant:
-        if not may_play(self.viewer, combatant):
+        if not may_play(self.viewer, self.tracker, combatant):
             player = "" if combatant.owner_user_id is None else f"{combatant.name}'s player or "
             raise Refusal(f"Only {player}the GM can do that for {combatant.name}.")
         return combatant
@@ -241,6 +281,15 @@ def named(typed: str, among: list[Combatant], noun: str = "combatant") -> Combat
     return find_named(typed, exact or among, lambda each: each.label, noun=noun)
 
 
+def copies_called(typed: str, among: list[Combatant]) -> list[Combatant]:
+    """Return the NPCs of the kind that is typed, unless one of them has that very name."""
+    key = name_key(typed)
+    if any(key in (name_key(each.name), name_key(each.label)) for each in among):
+        return []
+    npcs = (each for each in among if not each.owner_user_id)
+    return [each for each in npcs if key in (kind := name_key(each.kind), *plurals(kind))]
+
+
 async def to_ping(session: Session, game: Game, view: View, active_id: int = 0) -> list[int]:
     """Return those who play whoever is up, unless one of them has just acted or has opted out."""
     _, players = turn_call(view, game.gm_ids)
@@ -249,8 +298,8 @@ async def to_ping(session: Session, game: Game, view: View, active_id: int = 0) 
     return [each for each in players if await wants_turn_pings(session, game.guild_id, each)]
 
 
-def may_play(viewer: Viewer, combatant: Combatant) -> bool:
-    return viewer.may_referee or viewer.controls(combatant.owner_user_id)
+def may_play(viewer: Viewer, tracker: Tracker, combatant: Combatant) -> bool:
+    return viewer.may_referee or tracker.is_played_by(viewer.user_id, combatant.owner_user_id)
 
 
 def with_handle(tracker: Tracker, viewer: Viewer, handle: str) -> Combatant:

@@ -8,19 +8,24 @@ from bot.cogs.initiative.accounts import Account, keep, perform
 from bot.cogs.initiative.choices import Choices, picked_targets
 from bot.cogs.initiative.naming import handle_of, name_of
 from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight
-from bot.core.actions import chosen
+from bot.core.actions import action, chosen
 from bot.core.base import Interaction
+from bot.core.controls import button
 from bot.core.messages import Reply
 from bot.core.replies import update, whisper
-from bot.core.text import bold
+from bot.core.text import MESSAGE_LIMIT, bold, clip, plain
 from bot.core.transactions import reading
+from bot.play.companies import names_of
 from bot.play.editing import editing
-from rules.combat import legal, order
+from rules.combat import legal, order, reach
 from rules.combat.budget import Moves
-from rules.combat.decisions import ClearCondition, EndTurn, HordeAim, HordeTurn
+from rules.combat.decisions import ClearCondition, Cross, EndTurn, HordeAim, HordeTurn
+from rules.combat.events import Resolved
 from rules.combat.state import Aim, Combatant
 from rules.refusal import Refusal
 from rules.rulebooks.model import FLED
+from storage.engine.database import Stale
+from storage.features.postponed import Sequel
 
 
 def whoever_is_up(edit: TrackerEdit, revision: int) -> Combatant:
@@ -70,11 +75,66 @@ async def _act(interaction: Interaction, revision: int, handle: str) -> None:
     async with editing(interaction, TrackerEdit()) as edit:
         actor, tracker = whoever_is_up(edit, revision), edit.tracker
         moves, how = offered_moves(edit, actor, handle), Choices.on_board(tracker)
+        if moves[0].action.aim != "self":
+            legal.require_reach(edit.fight, actor, moves, picked_targets(tracker))
         account = await perform(edit, actor, moves, picked_targets(tracker), how, on_board=True)
         told = await keep(edit, account)
     if interaction.message and interaction.message.flags.ephemeral:
         await update(interaction, "Done.")
     await board.answer_with_account(interaction, edit, told)
+
+
+@action_menu.MOVE.handled_by
+async def _move(interaction: Interaction, revision: int, handle: str) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        actor, tracker, told = whoever_is_up(edit, revision), edit.tracker, None
+        ground, turn = tracker.ground, tracker.turn
+        ways = reach.paths(tracker, actor, turn) if ground and turn else {}
+        paths = (
+            ways[zone] for zone in ways if ground and handle_of(ground.zones[zone].name) == handle
+        )
+        if not (turn and (path := next(paths, None))):
+            raise Refusal(f"{actor.name} can no longer get there in this turn.")
+        is_run = len(path) > reach.links_left(actor, turn)[0]
+        edit.what, edit.is_public = f"{actor.name}'s move", True
+        events = edit.play(Cross(actor, path), Sequel(ends_turn=is_run))
+        has_blows = any(isinstance(event, Resolved) for event in events)
+        edit.report([] if has_blows else events)
+        if events and (is_run or not actor.can_act):
+            edit.rule(EndTurn(if_spent=True))
+        if has_blows:
+            told = await keep(edit, Account(events, "Opportunity attack"))
+    if told:
+        await board.answer_with_account(interaction, edit, told)
+    else:
+        await board.answer_on_board(interaction, edit)
+
+
+@board_message.ASK_TO_END.handled_by
+async def _ask_to_end(interaction: Interaction) -> None:
+    async with reading(interaction) as (session, viewer):
+        viewer.require_referee("end the fight")
+        tracker = (await current_fight(session, viewer)).tracker
+    unseen = [
+        each
+        for each in tracker.seen(secrets=viewer.is_gm)
+        if each.hidden and (each.is_standing or each.arrives > tracker.now.round)
+    ]
+    left = f" 🔒 Still hidden or to come: {names_of(unseen, plain)}." if unseen else ""
+    confirm = button("End fight", _end.id(tracker.fight), "danger")
+    await whisper(
+        interaction, Reply(clip(f"End the fight?{left}", MESSAGE_LIMIT), rows=[[confirm]])
+    )
+
+
+@action("initiative.end")
+async def _end(interaction: Interaction, fight: int) -> None:
+    async with editing(interaction, TrackerEdit()) as edit:
+        if edit.tracker.fight != fight:
+            raise Stale("That fight is over already.")
+        operations.end(edit)
+    await update(interaction, board.receipt(edit))
+    await board.post_apart(interaction, edit)
 
 
 @action_menu.PICK_ACTION.handled_by

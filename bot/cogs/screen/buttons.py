@@ -10,6 +10,7 @@ ASK_REST = Action[[int]]("screen.rest")
 FIGHT = Action[[int, bool]]("screen.fight")
 """The fight's number, and whether to start it."""
 BRING_IN = Action[[]]("screen.bring_in")
+FORECAST = Action[[]]("screen.forecast")
 UNDO = Action[[int]]("screen.undo")
 """The log's latest entry when the screen was drawn."""
 SPRING = Action[[int]]("screen.spring")

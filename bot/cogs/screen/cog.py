@@ -37,6 +37,7 @@ TOOLS = {
     "tables": ("📜", "Paste a random table"),
     "timer": ("⏳", "Set an encounter timer"),
     "channel": ("🔒", "Link a private channel"),
+    "battles": ("🗺️", "Open a prepared battle"),
     "supply": ("🎒", "Add a supply, such as torches"),
     "timers": ("⏱️", "Delay, pause or stop a timer"),
     "lengths": ("🕰️", "Set how long turns, hours and days are"),
@@ -171,6 +172,7 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
             if table.fighting
             else button("Start fight", fight, "success"),
             button("Bring in…", buttons.BRING_IN.id()),
+            button("Forecast", buttons.FORECAST.id()),
             button("Undo", buttons.UNDO.id(table.last_change.id if table.last_change else 0)),
             button("Refresh", buttons.REFRESH.id()),
         ],

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.cogs import initiative
+from bot.cogs.battle import ask_what_to_forecast
 from bot.cogs.character import take_rest
 from bot.cogs.encounter import (
     TimersEdit,
@@ -140,6 +141,9 @@ async def _fight(interaction: Interaction, fight: int, starting: bool) -> None:
             raise Stale(_STALE)
         else:
             initiative.end_tracker(edit)
+
+
+buttons.FORECAST.handled_by(ask_what_to_forecast)
 
 
 @buttons.BRING_IN.handled_by

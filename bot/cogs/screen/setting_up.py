@@ -1,8 +1,11 @@
 """Setting a game up from the screen, through each tool's own forms where it has them."""
 
+from collections.abc import Awaitable, Callable
+
 import discord
 
 from bot.cogs import game
+from bot.cogs.battle import list_battles
 from bot.cogs.character import choose_rulebook
 from bot.cogs.encounter import start_timer, timers_panel
 from bot.cogs.recap import recap
@@ -29,6 +32,11 @@ from storage.documents.pieces import Label
 from storage.features.game_time import GAME_TIME
 from storage.features.random_tables import TABLES
 
+_PANELS: dict[str, Callable[[Interaction], Awaitable[Reply]]] = {
+    "timers": timers_panel,
+    "battles": list_battles,
+    "recap": recap,
+}
 _LENGTHS = {
     "rounds_a_turn": "Rounds in a turn",
     "turns_an_hour": "Turns in an hour",
@@ -68,8 +76,7 @@ async def _open_tool(interaction: Interaction, revision: int) -> None:
             await update(interaction, _private_channels(interaction))
         case tool:
             await update(interaction, await screen(interaction))
-            panel = timers_panel if tool == "timers" else recap
-            await whisper(interaction, await panel(interaction))
+            await whisper(interaction, await _PANELS[tool](interaction))
 
 
 async def _ask_for_timer(interaction: Interaction, revision: int, tables: list[Label]) -> None:

@@ -49,7 +49,7 @@ async def _tactic_names(interaction: Interaction, typed: str) -> Choices:
     return choices(typed, (tactic.name for tactic in TACTICS))
 
 
-class _SidePlanEdit(PieceEdit[Plan]):
+class SidePlanEdit(PieceEdit[Plan]):
     def __init__(self, side: str) -> None:
         super().__init__(PLANS, gm_only="plan the NPCs' tactics")
         self._side = side
@@ -72,7 +72,7 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
     @app_commands.describe(side=_SIDE)
     @app_commands.autocomplete(side=suggesting(_sides))
     async def plan(self, interaction: Interaction, side: str = "") -> None:
-        async with editing(interaction, _SidePlanEdit(side)) as edit:
+        async with editing(interaction, SidePlanEdit(side)) as edit:
             edit.change(reminded(edit.value))
         await whisper(interaction, panel(edit.piece))
 
@@ -80,7 +80,7 @@ class TacticsCommands(commands.GroupCog, name="tactics", description="Counter-ta
     @app_commands.describe(tactic="It applies until you change it", side=_SIDE)
     @app_commands.autocomplete(tactic=_tactic_names, side=suggesting(_sides))
     async def use(self, interaction: Interaction, tactic: str, side: str = "") -> None:
-        async with editing(interaction, _SidePlanEdit(side)) as edit:
+        async with editing(interaction, SidePlanEdit(side)) as edit:
             wanted = find_named(tactic, TACTICS, lambda it: it.name, noun="tactic")
             edit.change(choose(edit.value, wanted), wanted.name)
         await whisper(interaction, panel(edit.piece))

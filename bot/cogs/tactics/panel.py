@@ -11,6 +11,7 @@ from bot.core.messages import Reply
 from bot.core.replies import embed_of, update
 from bot.core.text import bold
 from bot.play.editing import PieceEdit, editing
+from rules.autopilot.forecast import Ranked
 from rules.kit import tactics
 from rules.kit.playbook import ASSETS, BY_KEY, SITUATIONS, Tactic
 from rules.kit.tactics import Plan
@@ -20,9 +21,9 @@ from storage.features.tactics import PLANS
 _OFFERS_SHOWN = 6
 
 
-def panel(piece: Piece[Plan], news: str = "") -> Reply:
-    plan = piece.value
-    offers = tactics.offers(plan)[:_OFFERS_SHOWN]
+def panel(piece: Piece[Plan], news: str = "", ranking: Sequence[Ranked] = ()) -> Reply:
+    plan, chances = piece.value, {each.tactic: each for each in ranking}
+    offers = list(chances) or tactics.offers(plan)[:_OFFERS_SHOWN]
     now = plan.tactic
     lines = [f"Now: **{_marked(now)}**", now.effect] if now else ["No tactic yet."]
     if plan.is_stale:
@@ -31,7 +32,8 @@ def panel(piece: Piece[Plan], news: str = "") -> Reply:
         lines.append("Say what the party is doing, and I will offer answers.")
     embed = embed_of(f"Tactics · {piece.name}", lines, colours.SECRET)
     for tactic in offers:
-        embed.add_field(name=_marked(tactic), value=tactic.effect, inline=False)
+        wins = f" · wins {chance_text(chances[tactic])}" if chances else ""
+        embed.add_field(name=_marked(tactic) + wins, value=tactic.effect, inline=False)
     if any(it and it.house for it in (plan.tactic, *offers)):
         embed.set_footer(text="† Ringside's own tactic")
     buttons = [button(it.name, _choose.id(piece.id, it.key), "primary") for it in offers]
@@ -46,6 +48,10 @@ def panel(piece: Piece[Plan], news: str = "") -> Reply:
             *in_rows(buttons, 3),
         ],
     )
+
+
+def chance_text(ranked: Ranked) -> str:
+    return f"{ranked.chance:.0%} ±{ranked.margin:.0%}"
 
 
 def _marked(tactic: Tactic) -> str:
