@@ -1,17 +1,15 @@
 """Where a veteran goes: to its best attack, out of a melee, or round what bars its way."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from rules.autopilot.routes import marching_step, step_towards
-from rules.autopilot.survey import Band, Survey
-from rules.autopilot.threats import harm_a_round
+from rules.autopilot.survey import Band, Survey, members
+from rules.autopilot.threats import firepower, gains_by_numbers, harm_a_round, is_shooter
 from rules.combat import reach
 from rules.combat.decisions import Cross
 from rules.combat.plugins import Conduct
 from rules.combat.state import Combatant, Turn
 from rules.combat.zones import COVER, HIGH, UNLINKED, Ground
-from rules.rulebooks.compiled import Profile
 
 Promise = Callable[[int], tuple[float, bool]]
 """For a zone: the best that could be done to a foe from there, and whether that is a shot."""
@@ -19,6 +17,8 @@ Promise = Callable[[int], tuple[float, bool]]
 # What each of these leaves of an attack's promise, or adds to it.
 _STAYING, _SHELTER, _OUT_OF_A_CHARGE, _IN_A_MELEE, _PARTING_BLOWS = 1.05, 1.3, 1.25, 0.7, 0.5
 _MOST_DETOUR = 3
+_BEARABLE, _BEARABLE_AT_LENGTH = 0.2, 0.05
+"""The harm from shots that a side waits under, as a share of what the foes do hand to hand."""
 
 
 def step(
@@ -43,17 +43,15 @@ def step(
         return way_round
     if conduct != "rushes" and field.holds_a_gap:
         return None
-    zone, score = field.best_zone(promise, may_leave=bool(free))
-    if score:
-        return None if zone == actor.zone else Cross(actor, (zone,))
-    if actor.zone in field.held or (conduct != "rushes" and field.is_worth_waiting):
+    zone, score, is_shot = field.best_zone(promise, may_leave=bool(free))
+    if not score or (is_shot and not is_shooter(actor.profile)):
+        # One who fights best hand to hand walks on, and throws what it has on the way.
+        found = None if actor.zone in field.held else field.approach(may_run=may_run and not score)
+    else:
+        found = None if zone == actor.zone else Cross(actor, (zone,))
+    if found and conduct != "rushes" and field.is_rash(found.path[0], is_run=not free):
         return None
-    return field.approach(may_run=may_run)
-
-
-@lru_cache(maxsize=1024)
-def _shoots(profile: Profile) -> bool:
-    return any(move.is_hostile and move.is_shot for move in profile.build.moves)
+    return found
 
 
 class _Field:
@@ -83,61 +81,66 @@ class _Field:
     def holds_a_gap(self) -> bool:
         """Whether they stand where a greater number must come at them a few at a time."""
         actor = self.actor
-        if not (room := self.ground.zones[actor.zone].narrow) or _shoots(actor.profile):
+        if not (room := self.ground.zones[actor.zone].narrow) or is_shooter(actor.profile):
             return False
-        coming = self._count(
-            [band for band in self._fighters() if not band.entries[0][2].orders.holds]
-        )
-        own = [band for band in self.survey.allies(actor) if not _shoots(band.profile)]
-        return coming > max(room, self._count(own))
+        free = [band for band in _fighters(self.foes) if not band.entries[0][2].orders.holds]
+        is_outnumbered = _count(free) > max(room, _count(_fighters(self.survey.allies(actor))))
+        return is_outnumbered and (actor.zone in self.held or self._can_afford_to_wait(long=True))
 
-    @property
-    def is_worth_waiting(self) -> bool:
-        """Whether to let advancing foes come within a charge, and so strike first."""
-        away = self.ground.distances[self.actor.zone]
-        nearest = min(self.foes, key=lambda band: away[band.zone])
-        is_coming = nearest.entries[0][2].moved and not _shoots(nearest.profile)
-        if not (is_coming and away[nearest.zone] <= 3):
+    def is_rash(self, zone: int, *, is_run: bool) -> bool:
+        """Return whether going into a zone gives up the first blow, or the weight of numbers."""
+        actor, ground, fighters = self.actor, self.ground, _fighters(self.foes)
+        nearest = min([ground.distances[zone][band.zone] for band in fighters], default=UNLINKED)
+        if is_run and not nearest:
+            # They would be there as soon by walking next turn, unless that blocks a gap.
+            return actor.zone not in self._gaps()
+        room = ground.zones[zone].narrow * (not reach.flies(actor))
+        if actor.zone in self.held or not (room or (nearest == 1 and zone not in self.held)):
             return False
-        ours = self._fire(self.survey.allies(self.actor), nearest.profile)
-        return ours >= self._fire(self.foes, self.actor.profile)
+        gaps = self._gaps()
+        is_trickle = bool(room) or any(band.zone in gaps for band in fighters)
+        allies = self.survey.allies(actor)
+        if any(band.zone in self.held for band in allies):
+            return False
+        if room and _count(_fighters(allies)) <= room:
+            return False
+        if is_trickle and not gains_by_numbers(actor.profile):
+            return False
+        return self._are_coming(fighters) and self._can_afford_to_wait(long=is_trickle)
 
-    def best_zone(self, promise: Promise, *, may_leave: bool) -> tuple[int, float]:
+    def best_zone(self, promise: Promise, *, may_leave: bool) -> tuple[int, float, bool]:
+        """Return the best zone to attack from, its promise, and whether the attack is a shot."""
         actor, here = self.actor, self.actor.zone
         score, is_shot = promise(here)
-        is_shooter = _shoots(actor.profile)
-        if not may_leave or (here in self.held and not is_shooter and score):
-            return here, score
-        best = here, score * _STAYING * (self._safety(here) if is_shot else 1)
+        shoots = is_shooter(actor.profile)
+        if not may_leave or (here in self.held and not shoots and score):
+            return here, score, is_shot
+        best = here, score * _STAYING * (self._safety(here) if is_shot and shoots else 1), is_shot
         provokes = any(
             band.zone == here and "foe leaves" in band.profile.triggers for band in self.foes
         )
         for zone in self.ground.neighbours[here]:
-            if not (is_shooter or zone in self.held) or reach.obstacle(
-                self.tracker, actor, (zone,)
-            ):
+            if not (shoots or zone in self.held) or reach.obstacle(self.tracker, actor, (zone,)):
                 continue
             score, is_shot = promise(zone)
-            score *= self._safety(zone) if is_shot else _IN_A_MELEE if is_shooter else 1
+            score *= self._safety(zone) if is_shot else _IN_A_MELEE if shoots else 1
             if (score := score * (_PARTING_BLOWS if provokes else 1)) > best[1]:
-                best = zone, score
+                best = zone, score, is_shot
         return best
 
     def approach(self, *, may_run: bool) -> Cross | None:
-        """Make for the nearest foe, by the way round if a gap is full or barred."""
-        tracker, actor, ground = self.tracker, self.actor, self.ground
-        full = {place for place in self._gaps() if not reach.has_room(tracker, actor, place)}
-        goals, closed = self.held - full, full | self.held.intersection(self._gaps())
+        """Make for the nearest foe: by an open way if that is as short, and round a full gap."""
+        tracker, actor, ground, gaps = self.tracker, self.actor, self.ground, set(self._gaps())
+        full = {place for place in gaps if not reach.has_room(tracker, actor, place)}
+        goals = self.held - full
         direct = min(ground.distances[actor.zone][zone] for zone in self.held)
-        has_detour = (
-            full and ground.distances_from(goals, closed)[actor.zone] <= direct + _MOST_DETOUR
-        )
-        if has_detour and (
-            found := step_towards(
-                tracker, actor, self.turn, goals, may_run=may_run, avoiding=closed
-            )
-        ):
-            return found
+        for closed, detour in ((gaps, 0), (full and full | (gaps & self.held), _MOST_DETOUR)):
+            if closed and ground.distances_from(goals, closed)[actor.zone] <= direct + detour:
+                step = step_towards(
+                    tracker, actor, self.turn, goals, may_run=may_run, avoiding=closed
+                )
+                if step:
+                    return step
         return step_towards(tracker, actor, self.turn, self.held, may_run=may_run)
 
     def flanking_step(self, promise: Promise) -> Cross | None:
@@ -145,7 +148,7 @@ class _Field:
         actor, ground = self.actor, self.ground
         if actor.zone in self.held or promise(actor.zone)[0]:
             return None
-        behind = {band.zone for band in self.foes if _shoots(band.profile)}
+        behind = {band.zone for band in self.foes if is_shooter(band.profile)}
         goals = behind or self.held.difference(self._gaps())
         closed = self.held | {
             place for place in self._gaps() if self.held.intersection(ground.neighbours[place])
@@ -175,24 +178,55 @@ class _Field:
     def _safety(self, zone: int) -> float:
         """Return how much better than open ground a zone is to shoot from."""
         features, away = self.ground.zones[zone].features, self.ground.distances[zone]
-        nearest = min([away[band.zone] for band in self._fighters()], default=UNLINKED)
+        nearest = min([away[band.zone] for band in _fighters(self.foes)], default=UNLINKED)
         safety = _IN_A_MELEE if not nearest else 1 if nearest == 1 else _OUT_OF_A_CHARGE
         is_sheltered = features and (COVER in features or HIGH in features)
-        is_shot_at = is_sheltered and any(_shoots(band.profile) for band in self.foes)
+        is_shot_at = is_sheltered and any(is_shooter(band.profile) for band in self.foes)
         return safety * (_SHELTER if is_shot_at else 1)
 
     def _gaps(self) -> list[int]:
         zones = () if reach.flies(self.actor) else self.ground.zones
         return [place for place, zone in enumerate(zones) if zone.narrow]
 
-    def _fighters(self) -> list[Band]:
-        return [band for band in self.foes if not _shoots(band.profile)]
+    def _are_coming(self, fighters: list[Band]) -> bool:
+        """Return whether any has just come nearer, or has yet to show whether it will.
 
-    @staticmethod
-    def _count(bands: list[Band]) -> int:
-        return sum(len(band.entries) for band in bands)
+        Nobody waits for a foe who stands still, so two veterans never wait for each other long.
+        """
+        away, now = self.ground.distances[self.actor.zone], self.tracker.now
+        for band in fighters:
+            for _, _, foe in band.entries:
+                if foe.moved and foe.came_from is not None and away[foe.came_from] > away[foe.zone]:
+                    return True
+        if now.round > 1:
+            return False
+        later = {turn.number for turn in self.tracker.round.turns if turn.place > now.place}
+        return any(foe.number in later and not foe.orders.holds for foe in members(fighters))
 
-    @staticmethod
-    def _fire(bands: list[Band], target: Profile) -> float:
-        shooters = (band for band in bands if _shoots(band.profile))
-        return sum(harm_a_round(band.profile, target) * len(band.entries) for band in shooters)
+    def _can_afford_to_wait(self, *, long: bool) -> bool:
+        """Return whether the foes' shots matter little beside their blows and the side's shots."""
+        allies, own = self.survey.allies(self.actor), self.actor.profile
+        if not (suffered := self._fire(self.foes, allies)):
+            return True
+        fighters = _fighters(self.foes)
+        blows = sum(harm_a_round(band.profile, own) * len(band.entries) for band in fighters)
+        if long:  # The first foes who get through will stop its own shots.
+            return suffered <= _BEARABLE_AT_LENGTH * blows
+        return suffered - self._fire(allies, self.foes) <= _BEARABLE * blows
+
+    def _fire(self, shooters: list[Band], targets: list[Band]) -> float:
+        total, ground = 0.0, self.ground
+        for band in shooters if targets else ():
+            away = ground.distances[band.zone]
+            target = min(targets, key=lambda other: away[other.zone])
+            feet = max(away[target.zone], 1) * ground.width
+            total += firepower(band.profile, target.profile, feet) * len(band.entries)
+        return total
+
+
+def _fighters(bands: list[Band]) -> list[Band]:
+    return [band for band in bands if not is_shooter(band.profile)]
+
+
+def _count(bands: list[Band]) -> int:
+    return sum(len(band.entries) for band in bands)

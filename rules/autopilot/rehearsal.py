@@ -21,7 +21,7 @@ class Rehearsal:
     def __init__(
         self, fight: Fight, unrolled: Collection[int] = (), strength: Strength = "veteran"
     ) -> None:
-        self._model, self._strength = fight.copy(), strength
+        self._model, self.strength = fight.copy(), strength
         self._model.plugins = tuple(plugin for plugin in fight.plugins if plugin.is_rehearsed)
         tracker = self._model.tracker
         if not tracker.begun:
@@ -65,7 +65,7 @@ class Rehearsal:
 
     def play(self, dice: Dice) -> Ending:
         last_round = self._model.tracker.now.round - 1 + MAX_ROUNDS
-        return play_on(self.begin(dice), dice, self._strength, advise, last_round)
+        return play_on(self.begin(dice), dice, self.strength, advise, last_round)
 
 
 def _rolls_speed(who: Combatant) -> bool:

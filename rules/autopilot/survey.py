@@ -33,6 +33,7 @@ class Survey:
         self._bands: dict[tuple[str, int, Profile], Band] = {}
         self._listed: dict[Combatant, tuple[Band, Entry]] = {}
         self._foes: dict[str, list[Band]] = {}
+        self._allies: dict[str, list[Band]] = {}
         fight.stirred = dict.fromkeys(fight.tracker.combatants.values())
 
     def foes(self, actor: Combatant) -> list[Band]:
@@ -47,8 +48,12 @@ class Survey:
         return bands
 
     def allies(self, actor: Combatant) -> list[Band]:
-        self._catch_up()
-        return [band for band in self._bands.values() if band.team == actor.team]
+        if self.fight.stirred:
+            self._catch_up()
+        if (bands := self._allies.get(actor.team)) is None:
+            bands = [band for band in self._bands.values() if band.team == actor.team]
+            self._allies[actor.team] = bands
+        return bands
 
     def _catch_up(self) -> None:
         for who in self.fight.stirred:
@@ -60,13 +65,17 @@ class Survey:
                 self._list(who)
             if band and not band.entries:
                 del self._bands[band.team, band.zone, band.profile]
-                self._foes.clear()
+                self._forget_sides()
         self.fight.stirred.clear()
+
+    def _forget_sides(self) -> None:
+        self._foes.clear()
+        self._allies.clear()
 
     def _list(self, who: Combatant) -> None:
         if (band := self._bands.get(key := (who.team, who.zone, who.profile))) is None:
             band = self._bands[key] = Band(*key)
-            self._foes.clear()
+            self._forget_sides()
         first = who.profile.first_track
         entry = (who.tracks[first].current if first else MAX_NUMBER, who.number, who)
         insort(band.entries, entry)

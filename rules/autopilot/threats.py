@@ -9,13 +9,15 @@ from rules.combat.budget import Moves, Spent
 from rules.dice import parse
 from rules.rulebooks.compiled import Move, Profile, profile_of
 from rules.rulebooks.model import LOSES_TURN
-from rules.rulebooks.sheet import ROUNDS_A_MINUTE, Gives
+from rules.rulebooks.sheet import ROUNDS_A_MINUTE, Gives, Track
 
 FOR_GOOD = 100.0
 """The rounds of a condition that outlasts any fight."""
 _LIMITED_SHARE = 0.4
 """Of the rounds, in which an action with limited uses is taken to be at hand."""
 _USUALLY_CAUGHT = 2
+_AS_WELL = 0.85
+_MERE_HEALING = 0.2
 _LEAST = 0.3
 """The threat of someone who does no harm that can be seen, so that they are attacked in the end."""
 _UNSEEN: Known = frozenset()
@@ -59,6 +61,46 @@ def harm_a_round(actor: Profile, target: Profile, known: Known = None) -> float:
     )
 
 
+@lru_cache(maxsize=8192)
+def firepower(actor: Profile, target: Profile, feet: int) -> float:
+    """Return the mean harm a round of the best that someone can do from this far off."""
+    reaching = (
+        tuple(
+            move
+            for move in moves
+            if move.is_hostile and (move.reaches_anywhere or feet <= move.action.reach)
+        )
+        for moves in usable(actor, (), (), "")
+    )
+    return max((_steady_harm(moves, actor, target) for moves in reaching if moves), default=0)
+
+
+@lru_cache(maxsize=1024)
+def is_shooter(profile: Profile) -> bool:
+    """Return whether someone does about as well with shots as hand to hand."""
+    usual, best = profile.without_conditions, [0.0, 0.0]
+    for moves in usable(usual, (), (), ""):
+        if hostile := tuple(move for move in moves if move.is_hostile):
+            is_shot = all(move.is_shot for move in hostile)
+            best[is_shot] = max(best[is_shot], _LEAST + _steady_harm(hostile, usual, usual))
+    return best[True] > _AS_WELL * best[False]
+
+
+@lru_cache(maxsize=1024)
+def gains_by_numbers(profile: Profile) -> bool:
+    """Return False if only the highest of several attacks on one foe counts."""
+    return not any(move.kind.together for move in profile.build.moves)
+
+
+@lru_cache(maxsize=1024)
+def dies_when_down(profile: Profile) -> bool:
+    return profile.is_dead({**fresh_tracks(profile), profile.first_track or "": Track(0, 1)})
+
+
+def _steady_harm(moves: Moves, actor: Profile, target: Profile) -> float:
+    return _harm(moves, actor, target, _UNSEEN) * (_LIMITED_SHARE if moves[0].action.costs else 1)
+
+
 def _harm(moves: Moves, actor: Profile, target: Profile, known: Known) -> float:
     total = 0.0
     for move in (dart for each in moves for dart in each.darts):
@@ -66,9 +108,14 @@ def _harm(moves: Moves, actor: Profile, target: Profile, known: Known) -> float:
         caught = (
             min(move.action.most_targets or _USUALLY_CAUGHT, _USUALLY_CAUGHT) if move.is_area else 1
         )
-        total += caught * (prospect.harm if move.is_hostile else prospect.heal)
+        total += caught * (prospect.harm if move.is_hostile else prospect.heal * _raising(actor))
         total += prospect.lands * added_on_a_hit(move, actor, target, known)
     return total
+
+
+def _raising(healer: Profile) -> float:
+    """Healing counts for much more on a side whose fallen can be got up again."""
+    return _MERE_HEALING if dies_when_down(healer) else 1
 
 
 @lru_cache(maxsize=8192)

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from rules.autopilot import footwork
 from rules.autopilot.novice import open_to_attack, reserves_for, usable
 from rules.autopilot.prospects import ANYWHERE, Footing, Known
+from rules.autopilot.routes import step_towards
 from rules.autopilot.survey import Band, Entry, Survey, quarry
+from rules.autopilot.threats import is_shooter
 from rules.autopilot.weighing import (
     Assault,
     Balance,
@@ -29,6 +31,7 @@ from rules.rulebooks.model import CONCENTRATING
 _UNSEEN: Known = frozenset()
 _OVERLAP = 0.3
 """What is left of an attack's worth if only the highest of several counts."""
+_ON_THE_WAY, _STANDING_OFF = 0.7, 0.3
 _THRIFT = 0.4
 """What is left of a limited use's worth in a fight that is as good as won."""
 _KEPT_FOR_BETTER = 0.4
@@ -99,8 +102,10 @@ def choose(survey: Survey, actor: Combatant, turn: Turn, stance: Stance) -> Act 
         return None
     appraisal = _Appraisal(survey, actor, options, stance)
     if ground and not actor.orders.holds:
-        step = footwork.step(survey, actor, turn, stance.conduct, appraisal.promise_of)
-        if step:
+        step = appraisal.rescue(turn) or footwork.step(
+            survey, actor, turn, stance.conduct, appraisal.promise_of
+        )
+        if step and not appraisal.has_better_than_running(turn):
             return step
     if not (options and (pick := appraisal.best())):
         return None
@@ -129,6 +134,35 @@ class _Appraisal:
         """Return the best that could be done to a foe from a zone, and whether that is a shot."""
         score, pick = self._best_blow(zone)
         return score, bool(pick and pick.targets[0].zone != zone)
+
+    def rescue(self, turn: Turn) -> Cross | None:
+        """Return the link to a fallen ally whom a healer cannot reach from where it stands."""
+        actor, tracker = self._actor, self._fight.tracker
+        cures = [
+            move
+            for option in self._options
+            if (move := option.lead).heals and move.action.aim != "self" and not move.action.revives
+        ]
+        if not (cures and self._stance.support) or actor.orders.goes_to:
+            return None
+        fallen = [
+            each
+            for each in tracker.combatants.values()
+            if each.is_down and each.team == actor.team
+            if not (each.is_dead or each.profile.is_gone)
+        ]
+        if not fallen or any(reach.in_reach(tracker, actor, move, fallen) for move in cures):
+            return None
+        zones = {each.zone for each in fallen if reach.distance(tracker, actor, each) == 1}
+        return step_towards(tracker, actor, turn, zones, may_run=False)
+
+    def has_better_than_running(self, turn: Turn) -> bool:
+        """Return whether the next link would cost an action that could heal or bless."""
+        actor = self._actor
+        if self._is_plain or actor.orders.goes_to or reach.links_left(actor, turn)[0]:
+            return False
+        pick = self.best()
+        return bool(pick and not pick.option.lead.is_hostile)
 
     def best(self) -> _Pick | None:
         if self._is_plain:
@@ -182,10 +216,20 @@ class _Appraisal:
             )
             if moves := option.by_distance[links]:
                 assault = assault_of(moves, actor.profile, band.profile, footing, known)
-                found.append(
-                    (band, assault, self._appeal(option, band) if self._stance.conduct else 1)
-                )
+                weight = self._appeal(option, band) if self._stance.conduct else 1
+                if links and not option.lead.is_area:
+                    weight *= self._menace(band)
+                found.append((band, assault, weight))
         return found
+
+    def _menace(self, band: Band) -> float:
+        """Return the share of their threat that foes in another zone can bring to bear."""
+        if is_shooter(band.profile):
+            return 1
+        for ally in self._survey.allies(self._actor):
+            if ally.zone == band.zone:
+                return 1
+        return _ON_THE_WAY if band.entries[0][2].moved else _STANDING_OFF
 
     def _appeal(self, option: _Option, band: Band) -> float:
         crowd = sum(len(other.entries) for other in self.foes if other.zone == band.zone)

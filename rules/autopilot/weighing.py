@@ -17,7 +17,14 @@ from rules.autopilot.prospects import (
     sketch_of,
 )
 from rules.autopilot.survey import Band
-from rules.autopilot.threats import added_on_a_hit, effect_of, harm_a_round, rounds_of, threat
+from rules.autopilot.threats import (
+    added_on_a_hit,
+    dies_when_down,
+    effect_of,
+    harm_a_round,
+    rounds_of,
+    threat,
+)
 from rules.combat.budget import Moves
 from rules.combat.state import Combatant
 from rules.rulebooks.compiled import Move, Profile
@@ -178,7 +185,7 @@ def worth_of_help(move: Move, actor: Combatant, ally: Combatant, balance: Balanc
     points, worth = ally.points_in_force, 0.0
     if points and (prospect.heal or prospect.shelter):
         # Harm past 0 is wasted on someone who can be healed afterwards.
-        is_urgent = points.current <= balance.theirs and _dies_when_down(ally.profile)
+        is_urgent = points.current <= balance.theirs and dies_when_down(ally.profile)
         gained = min(prospect.heal, points.maximum - points.current)
         gained *= gained >= 0.7 * prospect.heal or points.current <= balance.theirs / 2
         worth += (gained + max(prospect.shelter - ally.temporary, 0)) * (1 if is_urgent else 0.6)
@@ -218,8 +225,3 @@ def _worth_of_cure(name: str, ally: Combatant, balance: Balance) -> float:
     return (
         -effect_of(Gives(name), ally.profile.without_conditions, balance.foe).dealt * balance.rate
     )
-
-
-@lru_cache(maxsize=1024)
-def _dies_when_down(profile: Profile) -> bool:
-    return profile.is_dead({**fresh_tracks(profile), profile.first_track or "": Track(0, 1)})

@@ -72,11 +72,18 @@ def _earlier(fight: Fight, moment: Moment) -> Iterator[None]:
         bearer = tracker.combatants[number]
         ending = [held for held in bearer.conditions if held in revived[number]]
         conditions.end(fight, bearer, ending, None)
+    if not fight.recording and _is_decided(tracker):  # That turn never came.
+        return
     conditions.end_with_turn(fight, owner, at_start=True)
     fire_unattended(fight, owner, "turn starts", done=done)
     if turns.loses_turn(fight, owner):
         turns.pass_over(fight, owner, turn)
         turns.advance(fight)
+
+
+def _is_decided(tracker: Tracker) -> bool:
+    now, everyone = tracker.now.round, tracker.combatants.values()
+    return len({each.team for each in everyone if each.is_standing or each.arrives > now}) < 2
 
 
 def _revive_lapsed(fight: Fight) -> dict[int, list[Condition]]:

@@ -107,6 +107,11 @@ def test_a_battle_that_lacks_a_sheet_is_refused_by_file(arguments, said, written
     assert (out, said in err) == ("", True)
 
 
-def test_only_novices_play_a_battle(capsys):
-    assert main(["simulate", FORD, "--strength", "champion"]) == 1
-    assert "played by novices" in capsys.readouterr().err
+def test_veterans_play_a_battle_unless_another_strength_is_asked_for(written, forecast):
+    ada = "# Ada\nHP 9\nTap: attack, always hits, damage 1\nHew: attack, always hits, damage 4"
+    battle = written(
+        "b.txt",
+        f"Rulebook: d20\nParty: Ada\nEnemies: Post\n{ada}\n# Post\nHP 8\nNod: heal, amount 0",
+    )
+    asked = ([], *(["--strength", each] for each in ("novice", "veteran", "champion")))
+    assert [forecast(battle, *each, fights=2)["mean_rounds"] for each in asked] == [2, 8, 2, 2]
