@@ -305,11 +305,7 @@ def _heading(event: Resolved, reader: _Reader) -> str:
         heading += f" → {_name(event.who)}"
     # A packed group adds the attacker's own skill.
     has_numbers = reader.is_gm or not actor.is_secret
-    trigger = move.action.trigger
-    notes = [
-        *event.remarks,
-        *["opportunity attack"] * bool(trigger and trigger.moment == "foe leaves"),
-    ]
+    notes = [*event.remarks]
     notes += [f"{part.value:+} {part.name}" if has_numbers else part.name for part in event.bonuses]
     notes += [f"{part.value:+} damage, {part.name}" for part in event.extras]
     notes += ["advantage" if event.edge > 0 else "disadvantage"] * bool(event.edge)

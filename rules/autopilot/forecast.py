@@ -25,7 +25,7 @@ from rules.refusal import Refusal
 from rules.sides import PARTY
 
 Question = Literal["chance", "numbers", "tactics"]
-_MOST_FIGHTS: dict[Question, int] = {"chance": 1500, "numbers": 300, "tactics": 300}
+MOST_FIGHTS: dict[Question, int] = {"chance": 1500, "numbers": 300, "tactics": 300}
 """In all, for each number, and for each tactic."""
 _TACTICS_TRIED = 6
 
@@ -110,7 +110,7 @@ class Forecast:
 
     def play(self, question: Question) -> bool:
         """Play one more fight for a question. Return False if it needs no more."""
-        most = _MOST_FIGHTS[question]
+        most = MOST_FIGHTS[question]
         if question == "chance" and self.tally.fights < most:
             self.tally.count(self._ending("", self.tally.fights))
             return True

@@ -37,7 +37,10 @@ class Cue(NamedTuple):
             return Act(actor, moves, [everyone[number] for number in self.targets], reserves)
         if self.kind is Cross:
             return Cross(actor, self.path)
-        return SetHidden(actor, hidden=False) if self.kind is SetHidden else EndUnseenTurn(actor)
+        if self.kind is EndUnseenTurn:
+            return EndUnseenTurn(actor)
+        alike = (each for each in fight.tracker.squad_of(actor) if each.kind == actor.kind)
+        return SetHidden(actor, hidden=False, in_company=sum(e.is_standing for e in alike) > 1)
 
 
 @dataclass(frozen=True, slots=True)

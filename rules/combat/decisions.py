@@ -210,6 +210,8 @@ class Leave:
 class SetHidden:
     who: Combatant
     hidden: bool
+    in_company: bool = False
+    """Whether another of their kind does the same, so that they take a number."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,8 +17,10 @@ def free_names(tracker: Tracker, kind: str, count: int, *, hidden: bool) -> list
     return [next(free) for _ in range(count)]
 
 
-def change_sight(tracker: Tracker, who: Combatant, *, hidden: bool, rename: bool) -> None:
+def change_sight(
+    tracker: Tracker, who: Combatant, *, hidden: bool, rename: bool, in_company: bool = False
+) -> None:
     """Give the first free name on the other side, as “Goblin 4” would tell of three more."""
     if rename:
-        [who.name] = free_names(tracker, who.kind, 1, hidden=hidden)
+        who.name = free_names(tracker, who.kind, 1 + in_company, hidden=hidden)[0]
     who.hidden = hidden

@@ -413,6 +413,9 @@ def _use_up(fight: Fight, bearer: Combatant, end: ConditionEnd) -> None:
 def _land_all(fight: Fight, results: list[Rolled], act: Act | None) -> None:
     plugins = fight.plugins + act.plugins if act else None
     if len(results) == 1:
+        trigger = results[0].move.action.trigger
+        if plugins is None and trigger and trigger.moment == "foe leaves":
+            plugins = fight.plugins  # A parting blow is a result of its own, and can be amended.
         _land_with_sequels(fight, results[0], act, plugins)
         return
     _number_reports(results)

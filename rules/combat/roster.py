@@ -182,7 +182,9 @@ def set_hidden(fight: Fight, decision: SetHidden) -> None:
         raise Refusal(f"{combatant.name} is {'already' if hidden else 'not'} hidden.")
     if fight.recording:
         _require_room(tracker, 1, combatant.owner_user_id, hidden=hidden)
-    change_sight(tracker, combatant, hidden=hidden, rename=fight.recording)
+    change_sight(
+        tracker, combatant, hidden=hidden, rename=fight.recording, in_company=decision.in_company
+    )
     if not hidden:  # One who was still to come has come early.
         from_round = combatant.arrives * (combatant.arrives <= tracker.now.round)
         combatant.orders = replace(combatant.orders, hidden=False, from_round=from_round)

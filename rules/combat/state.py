@@ -75,7 +75,7 @@ class Gathering:
 class Loan:
     """A player is away, and has said who plays their characters."""
 
-    owner_user_id: int
+    owner_user_id: int | None
     borrower_user_id: int | None = None
     """None for the autopilot."""
 
@@ -323,7 +323,7 @@ class Tracker:
     def player_of(self, owner_id: int | None) -> int | None:
         """Return who plays a user's characters: they, a borrower, or None for the autopilot."""
         for loan in self.loans:
-            if loan.owner_user_id == owner_id:
+            if owner_id and loan.owner_user_id == owner_id:
                 return loan.borrower_user_id
         return owner_id
 

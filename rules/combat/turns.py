@@ -241,10 +241,14 @@ def arrive(fight: Fight, who: Combatant) -> None:
     """Bring in someone whose round has come. They are seen, unless their order is to hide."""
     fight.refresh(who)
     if who.hidden and not who.orders.hidden:
-        naming.change_sight(fight.tracker, who, hidden=False, rename=fight.recording)
-        if fight.recording:
-            ground = fight.tracker.ground
-            fight.emit(Appeared(who, ground.zones[who.zone].name if ground else ""))
+        tracker, is_read = fight.tracker, fight.recording
+        in_company = is_read and any(
+            each is not who and (each.kind, each.orders) == (who.kind, who.orders)
+            for each in tracker.combatants.values()
+        )
+        naming.change_sight(tracker, who, hidden=False, rename=is_read, in_company=in_company)
+        if is_read:
+            fight.emit(Appeared(who, tracker.ground.zones[who.zone].name if tracker.ground else ""))
 
 
 def _is_inert(fight: Fight, combatant: Combatant) -> bool:

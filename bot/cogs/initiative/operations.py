@@ -1,5 +1,6 @@
 """What can be done to a tracker, by command or by button: who may, and what is said of it."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bot.cogs.initiative.rendering import toll
@@ -117,7 +118,9 @@ def set_hidden(edit: TrackerEdit, squad: list[Combatant], hidden: bool) -> None:
     edit.viewer.require_gm("hide or reveal a combatant")
     names = names_of(squad, str).replace(f" {HIDDEN_MARK}", "")
     edit.what = f"{'hiding' if hidden else 'revealing'} {names}"
-    events = [event for each in squad for event in edit.play(decisions.SetHidden(each, hidden))]
+    counts, events = Counter(each.kind for each in squad), []
+    for each in squad:
+        events += edit.play(decisions.SetHidden(each, hidden, counts[each.kind] > 1))
     if hidden:
         edit.tell(f"{bold(names, 200)} {'is' if len(squad) == 1 else 'are'} out of sight.")
     edit.report(events)

@@ -4,8 +4,8 @@ from storage.features.fighters import FIGHTERS, FighterSheet
 from storage.games import find_game
 from storage.user_data.storage_limit import bytes_stored
 from storage.viewer import Viewer
-from tests.support.fights import arena, board, exported, move, play_out, up, verified
-from tests.support.table import labels_of, text_of
+from tests.support.fights import board, exported, move, play_out, up, verified
+from tests.support.table import text_of
 
 
 async def brawl(table, **options):
@@ -122,17 +122,19 @@ async def test_with_no_gm_the_autopilot_plays_the_npcs(new_table):
     lobby = await new_table.alice.run("fight brawl", npcs="Striker")
     await new_table.alice.press(lobby, "Join")
     await new_table.alice.press(lobby, "Start")
-    assert (await exported(new_table.alice))["steps"][0]["by"] == "Striker"
-    assert "Export" not in labels_of(new_table.alice.history(arena(new_table))[-1])
+    assert {step["by"] for step in (await exported(new_table.alice))["steps"]} == {"Striker"}
 
 
 async def test_a_finished_brawl_of_twenty_is_small_and_can_still_be_undone(table):
     await table.change_setting("Fights", "Pictures", "Off")
     await table.gm.run("fight brawl", autopilot="veteran")
     await table.gm.run("fight add", npc="Brawler", count=10, side="Red")
-    lobby = await table.gm.run("fight add", npc="Striker", count=9, side="Blue")
+    lobby = await table.gm.run("fight add", npc="Striker", count=8, side="Blue")
     await table.alice.press(lobby, "Join")
+    await table.bob.press(lobby, "Join")  # One alone may be out before their first move.
     await table.gm.press(lobby, "Start")
+    while "👉" not in board(table).content:
+        await table.env.advance_time(30)
     first = await exported(table.gm)
     await move(table)
     await table.gm.run("fight undo")

@@ -1,0 +1,163 @@
+"""Play NPCs, the setting that presses it, and lending a character."""
+
+import pytest
+
+from rules.autopilot import script
+from rules.combat.orders import StandingOrders
+from storage.engine import workers
+from storage.features.trackers import TRACKERS
+from tests.bot.cogs.initiative.playing import (
+    all_that_a_player_can_learn,
+    amend,
+    details,
+    direct,
+    last,
+    save_npc,
+)
+from tests.support.table import labels_of, text_of
+from tests.support.trackers import acting, board, board_text, write_sheet
+
+SURE = "attack, always hits, damage"
+HERO = f"AC 10, HP 40, DEX 2\nFist: {SURE} 1"
+IMP = f"AC 10, HP 30, DEX 18\nJab: {SURE} 3"
+
+
+@pytest.fixture
+async def imps(d20):
+    """Two imps, who never miss, and then Alice's Ada."""
+    await write_sheet(d20.alice, "Ada", HERO)
+    await save_npc(d20, "Imp", IMP)
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="2 Imp")
+    await d20.gm.press(board(d20), "Next")
+    return d20
+
+
+async def automatic(table):
+    await table.change_setting("Initiative", "NPCs play themselves", "On")
+
+
+async def panel_of(person, name):
+    return await person.pick(await person.run("initiative details"), name)
+
+
+async def test_one_press_plays_every_npc_in_one_message_that_can_be_amended_and_undone(imps):
+    assert "Only the GM" in (await imps.alice.press(board(imps), "Play NPCs")).text
+    answer = await imps.gm.press(board(imps), "Play NPCs")
+    account = imps.spectator.history()[-2]
+    assert account.content.count("Jab → **Ada**") == 2
+    assert (acting(imps), answer.pings) == ("Ada", [imps.alice.id])
+    assert "Play NPCs" not in labels_of(board(imps))
+    await amend(imps.gm, account, "none")
+    assert "37/40" in board_text(imps)
+    await imps.gm.press(account, "Undo")
+    assert (acting(imps), "40/40" in board_text(imps)) == ("Imp 1", True)
+
+
+async def test_with_the_setting_npcs_play_after_a_players_turn_and_not_after_going_back(imps):
+    await imps.gm.press(board(imps), "Play NPCs")
+    await automatic(imps)
+    answer = await imps.alice.press(board(imps), "Fist")
+    assert (acting(imps), "28/40" in board_text(imps)) == ("Ada", True)
+    assert imps.gm.id not in answer.pings
+    await imps.alice.run("undo")
+    assert "28/40" in board_text(imps)
+    await imps.gm.press(board(imps), "Back")
+    assert acting(imps) == "Imp 2"
+
+
+async def test_the_gm_can_take_an_npc_back_and_hand_it_over_again(imps):
+    await imps.gm.press(await panel_of(imps.gm, "Imp 2"), "Play by hand")
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert (acting(imps), "Play NPCs" in labels_of(board(imps))) == ("Imp 2", False)
+    await imps.gm.press(await panel_of(imps.gm, "Imp 2"), "Autopilot")
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert (acting(imps), "34/40" in board_text(imps)) == ("Ada", True)
+
+
+async def test_it_stops_for_a_players_offer_and_goes_on_with_the_answer(d20):
+    await write_sheet(d20.alice, "Ada", f"{HERO}\nHas: Uncanny Dodge")
+    await save_npc(d20, "Imp", "AC 10, HP 30, DEX 18\nJab: attack, bonus 30, damage 4")
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="2 Imp")
+    await d20.gm.press(board(d20), "Next")
+    await d20.gm.press(board(d20), "Play NPCs")
+    offer = last(d20)
+    assert "**Ada** can use" in offer.content
+    assert "40/40" in board_text(d20)
+    await d20.restart()
+    await d20.alice.press(offer, "Uncanny Dodge")
+    assert (acting(d20), "34/40" in board_text(d20)) == ("Ada", True)
+
+
+async def test_with_no_player_to_act_it_pauses_at_each_rounds_end(imps):
+    await automatic(imps)
+    await imps.alice.run("initiative lend")
+    assert "Round 2: **Imp 1** is up" in board(imps).content
+    assert "34/40 HP · on autopilot" in board_text(imps)
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert "Round 3: **Imp 1** is up" in board(imps).content
+    assert imps.spectator.sees().count("Fist → **Imp") == 2
+    await imps.alice.press(await panel_of(imps.alice, "Ada"), "I am back")
+    assert (acting(imps), "on autopilot" in board_text(imps)) == ("Ada", False)
+
+
+async def test_it_stops_at_the_blow_that_decides_the_fight(imps):
+    await imps.gm.run("initiative damage", name="Ada", amount="38")
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert imps.spectator.sees().count("Jab →") == 1
+    assert "End fight" in labels_of(board(imps))
+
+
+async def test_a_friend_is_called_to_the_turn_and_may_play_until_the_owner_is_back(imps):
+    await imps.alice.run("initiative lend", friend=imps.bob)
+    assert (await imps.gm.press(board(imps), "Play NPCs")).pings == [imps.bob.id]
+    assert "Only Ada's player" in (await imps.spectator.press(board(imps), "Fist")).text
+    assert "Fist →" in (await imps.bob.press(board(imps), "Fist")).text
+    await imps.alice.run("initiative lend", to="nobody: I am back")
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert "Only Ada's player" in (await imps.bob.press(board(imps), "Fist")).text
+
+
+async def test_a_loan_goes_with_the_data_of_either_user(imps):
+    await imps.alice.run("initiative lend", friend=imps.bob)
+    asked = await imps.bob.press(await imps.bob.run("privacy"), "Erase")
+    await imps.bob.press(asked, "Erase")
+    assert "lent" not in await details(imps.gm)
+
+
+async def test_one_whom_the_gm_has_hidden_is_left_to_the_gm_even_under_the_setting(imps):
+    await save_npc(imps, "Shade", IMP.replace("DEX 18", "DEX 10"))
+    await imps.gm.run("initiative add", name="Shade", hidden=True)
+    await automatic(imps)
+    await imps.gm.press(board(imps), "Play NPCs")
+    await imps.alice.press(board(imps), "Fist")
+    assert "due to act before this turn: **Shade**" in text_of(direct(imps.gm))
+    assert "Shade" not in await all_that_a_player_can_learn(imps, imps.alice)
+
+
+async def test_a_change_while_it_thinks_makes_it_think_again(imps, monkeypatch):
+    run, thoughts = workers.AUTOPILOT.run, []
+
+    async def meddling(work, *arguments):
+        thoughts.append(work)
+        if len(thoughts) == 1:
+            async with imps.bot.database.write(imps.guild.id) as session:
+                piece = await TRACKERS.get(session, imps.channel.id)
+                piece.value.combatants[3].orders = StandingOrders(by_hand=True)
+                await TRACKERS.save(session, piece, piece.value)
+        return await run(work, *arguments)
+
+    monkeypatch.setattr(workers.AUTOPILOT, "run", meddling)
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert thoughts == [script.think] * 2
+    assert (acting(imps), "37/40" in board_text(imps)) == ("Imp 2", True)
+
+
+async def test_a_large_turn_is_summed_up_by_target(imps):
+    await save_npc(imps, "Gnat", f"AC 10, HP 1, DEX 16\nNip: {SURE} 1")
+    await imps.gm.run("initiative add", name="30 Gnat")
+    await imps.gm.press(board(imps), "Play NPCs")
+    told = imps.spectator.history()[-2].content
+    assert "🎯 **Ada**: 32 attacks by Imp 1, Imp 2 and 30 × Gnat" in told
+    assert "**36** damage · 4/40 HP" in told
