@@ -67,7 +67,7 @@ class Throw(NamedTuple):
             return self.dice
         if count < 0 or count != int(count):
             raise Refusal(f"A formula asks for {count} dice.")
-        pool = parse_formula(f"{count}{self.dice}")
+        pool = parse_formula(f"{int(count)}{self.dice}")
         assert isinstance(pool, Pool)
         return pool
 
