@@ -23,6 +23,8 @@ async def work_on(forecast: Forecast, question: Question, seconds: float | None 
     until, wants_more = perf_counter() + seconds, True
     while wants_more:
         batch = min(seconds, _BATCH_SECONDS)
-        forecast, wants_more = await workers.FORECASTS.run(play_for, forecast, question, batch)
+        forecast, wants_more = await workers.FORECASTS.run(
+            play_for, forecast, question, batch, perf_counter
+        )
         wants_more &= perf_counter() < until
     return forecast

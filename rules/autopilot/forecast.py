@@ -1,10 +1,9 @@
 """How a fight is likely to go for the party, and how other numbers or tactics would change that."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from math import sqrt
-from time import perf_counter
 from typing import Any, Literal, NamedTuple
 
 from rules.autopilot.playing import Umpire
@@ -149,10 +148,12 @@ class Forecast:
         )
 
 
-def play_for(forecast: Forecast, question: Question, seconds: float) -> tuple[Forecast, bool]:
+def play_for(
+    forecast: Forecast, question: Question, seconds: float, clock: Callable[[], float]
+) -> tuple[Forecast, bool]:
     """Play at least one fight. Return the forecast, and whether the question needs more."""
-    until = perf_counter() + seconds
-    while (wants_more := forecast.play(question)) and perf_counter() < until:
+    until = clock() + seconds
+    while (wants_more := forecast.play(question)) and clock() < until:
         pass
     return forecast, wants_more
 
