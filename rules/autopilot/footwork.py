@@ -7,6 +7,7 @@ from rules.autopilot.survey import Band, Survey, members
 from rules.autopilot.threats import firepower, gains_by_numbers, harm_a_round, is_shooter
 from rules.combat import reach
 from rules.combat.decisions import Cross
+from rules.combat.legal import reads_movement
 from rules.combat.plugins import Conduct
 from rules.combat.state import Combatant, Turn
 from rules.combat.zones import COVER, HIGH, UNLINKED, Ground
@@ -115,7 +116,8 @@ class _Field:
         shoots = is_shooter(actor.profile)
         if not may_leave or (here in self.held and not shoots and score):
             return here, score, is_shot
-        best = here, score * _STAYING * (self._safety(here) if is_shot and shoots else 1), is_shot
+        is_wary = shoots and (is_shot or not self._would_be_charged())
+        best = here, score * _STAYING * (self._safety(here) if is_wary else 1), is_shot
         provokes = any(
             band.zone == here and "foe leaves" in band.profile.triggers for band in self.foes
         )
@@ -188,6 +190,13 @@ class _Field:
         zones = () if reach.flies(self.actor) else self.ground.zones
         return [place for place, zone in enumerate(zones) if zone.narrow]
 
+    def _would_be_charged(self) -> bool:
+        """Return whether foes would follow someone out of a melee, and gain by the run."""
+        here = self.actor.zone
+        if _count([band for band in self.survey.allies(self.actor) if band.zone == here]) > 1:
+            return False
+        return any(band.zone == here and reads_movement(band.entries[0][2]) for band in self.foes)
+
     def _are_coming(self, fighters: list[Band]) -> bool:
         """Return whether any has just come nearer, or has yet to show whether it will.
 
@@ -220,7 +229,8 @@ class _Field:
             away = ground.distances[band.zone]
             target = min(targets, key=lambda other: away[other.zone])
             feet = max(away[target.zone], 1) * ground.width
-            total += firepower(band.profile, target.profile, feet) * len(band.entries)
+            usual = band.profile.without_conditions, target.profile.without_conditions
+            total += firepower(*usual, feet) * len(band.entries)
         return total
 
 

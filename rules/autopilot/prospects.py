@@ -4,21 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from rules.autopilot.reckoning import Reckoning, chances_of, shared
 from rules.dice.formulas import parse_formula
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import USUAL, Move, Profile, move_of
 from rules.rulebooks.linking import Attempt
 from rules.rulebooks.model import Outcome
-from rules.rulebooks.odds import TOGETHER, Chances, Solver, TooCostly
-from rules.rulebooks.rolling import Program, Roller, Tracks
+from rules.rulebooks.rolling import Roller, Tracks
 from rules.rulebooks.sheet import Gives, Track
-from rules.rulebooks.terms import Graph, Term, inside, limited_depth
+from rules.rulebooks.terms import Graph, Term, limited_depth
 
-_STEPS = 150_000
-_SAMPLES = 300
 _NO_DICE = RandomDice.seeded(0)
 
 Known = frozenset[str] | None
@@ -73,11 +71,10 @@ class Sketch:
             kind=move.kind,
             varying=True,
         )
-        self._tests = self._attempt.tests()
-        self._parts = [self._parts_of(outcome) for outcome in move.kind.outcomes]
-        terms = inside(*self._tests, *(term for parts in self._parts for term in parts))
-        self._variables = [term for term in terms if term.operation == "variable"]
-        self.reads_tracks = any(term.data.owner != "this" for term in self._variables)
+        tests = self._attempt.tests()
+        parts = [self._parts_of(outcome) for outcome in move.kind.outcomes]
+        self._reckoning = shared(Reckoning(self._attempt.graph, tests, parts))
+        self.reads_tracks = any(term.data.owner != "this" for term in self._reckoning.variables)
 
     def _parts_of(self, outcome: Outcome) -> list[Term]:
         """Return the healing, the shelter, whether it gives its condition, and then the harm."""
@@ -91,12 +88,14 @@ class Sketch:
 
     def prospect(self, own: Tracks, theirs: Tracks, footing: Footing, known: Known) -> Prospect:
         reader = Roller(_NO_DICE, own, theirs, _facts(footing))
-        return _prospect(self, tuple([reader.read(term.data) for term in self._variables]), known)
+        values = tuple([reader.read(term.data) for term in self._reckoning.variables])
+        return _prospect(self, values, None if self._target.defences.is_empty else known)
 
     def worked_out(self, values: tuple[int, ...], known: Known) -> Prospect:
         found, outcomes = Prospect(), self._move.kind.outcomes
         happens, takes = [0.0] * len(outcomes), 0.0
-        for (index, heal, shelter, is_given, *shares), chance in self._chances(values).items():
+        chances = chances_of(self._reckoning, values)
+        for (index, heal, shelter, is_given, *shares), chance in chances.items():
             harm = sum(self._taken(shares, known))
             found.harms[harm] += chance
             found.harm += chance * harm
@@ -118,35 +117,6 @@ class Sketch:
                 if is_known
                 else amount
             )
-
-    @limited_depth()
-    def _chances(self, values: tuple[int, ...]) -> Chances:
-        graph, variables = self._attempt.graph, dict(zip(self._variables, values, strict=True))
-        measures = [
-            graph.apply(TOGETHER, graph.number(0), graph.number(index), *parts)
-            for index, parts in enumerate(self._parts)
-        ]
-        try:
-            return Solver(self._tests, _STEPS, variables).over_outcomes(measures)
-        except TooCostly:
-            return self._sampled(variables)
-
-    def _sampled(self, variables: dict[Term, int]) -> Chances:
-        """Estimate the odds of an action that has too many dice for exact ones."""
-        chances: Chances = defaultdict(float)
-        program, dice = Program(), RandomDice.seeded(0)
-        read: dict[str, Any] = {"this": {}, "actor": {}, "target": {}}
-        for term, value in variables.items():
-            owner, name = term.data.owner, term.data.name
-            read[owner][name] = value if owner == "this" else Track(value, value)
-        for _ in range(_SAMPLES):
-            roller = Roller(dice, read["actor"], read["target"], read["this"])
-            passed = (n for n, test in enumerate(self._tests) if program.value(test, roller))
-            index = next(passed, len(self._tests))
-            chances[index, *(program.value(term, roller) for term in self._parts[index])] += (
-                1 / _SAMPLES
-            )
-        return chances
 
 
 @lru_cache(maxsize=4096)

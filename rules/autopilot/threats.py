@@ -44,7 +44,7 @@ def harm_a_round(actor: Profile, target: Profile, known: Known = None) -> float:
     ):
         return 0
     free, best = dict[Spent, float](), dict[Spent, float]()
-    for moves in usable(actor, (), (), ""):
+    for moves in _mainstays(actor, target):
         takes, harm = moves[0].budget, _harm(moves, actor, target, known)
         best[takes] = max(best.get(takes, 0), harm)
         free[takes] = max(free.get(takes, 0), 0 if moves[0].action.costs else harm)
@@ -59,6 +59,28 @@ def harm_a_round(actor: Profile, target: Profile, known: Known = None) -> float:
         for move in actor.triggers.get(moment, ())
         if move.action.trigger and move.action.trigger.aim in ("foe", "foes", "everyone")
     )
+
+
+def _mainstays(actor: Profile, target: Profile) -> list[Moves]:
+    """Return what is worth weighing under conditions: all but the sheet's lesser actions."""
+    lesser = _lesser(actor.without_conditions, target.without_conditions)
+    return [moves for moves in usable(actor, (), (), "") if moves not in lesser]
+
+
+@lru_cache(maxsize=2048)
+def _lesser(actor: Profile, target: Profile) -> frozenset[Moves]:
+    rivals: dict[tuple[Spent, bool], list[Moves]] = {}
+    for moves in usable(actor, (), (), ""):
+        rivals.setdefault((moves[0].budget, bool(moves[0].action.costs)), []).append(moves)
+    lesser = set[Moves]()
+    for among in rivals.values():
+        highest = {moves[0].rule if len(moves) == 1 else moves: moves for moves in among}.values()
+        best = {
+            max(highest, key=lambda moves: _harm(moves, actor, target, known))
+            for known in (None, _UNSEEN)
+        }
+        lesser.update(set(among) - best)
+    return frozenset(lesser)
 
 
 @lru_cache(maxsize=8192)

@@ -217,7 +217,7 @@ class _Appraisal:
             if moves := option.by_distance[links]:
                 assault = assault_of(moves, actor.profile, band.profile, footing, known)
                 weight = self._appeal(option, band) if self._stance.conduct else 1
-                if links and not option.lead.is_area:
+                if links and weight == 1 and not option.lead.is_area:
                     weight *= self._menace(band)
                 found.append((band, assault, weight))
         return found
@@ -235,7 +235,7 @@ class _Appraisal:
         crowd = sum(len(other.entries) for other in self.foes if other.zone == band.zone)
         match self._stance.conduct:
             case "volleys" if option.lead.is_shot:
-                return 10 * crowd
+                return 10 * crowd**2
             case "snatches":
                 return 1 / crowd**2
         return 1

@@ -203,7 +203,7 @@ def worth_of_condition(
     effect = effect_of(gives, bearer.profile, balance.foe)
     # The action that gives it is not there to gain from it.
     is_late = is_own and bearer.profile.book.main_action in move.budget
-    rounds = min(rounds_of(gives, 1), max(0.8 * balance.rounds, 1))
+    rounds = min(rounds_of(gives, 1), max(0.8 * balance.rounds, min(2 * balance.rounds, 1)))
     each_round = -effect.taken * balance.foes / balance.allies - effect.suffered
     worth = effect.dealt * balance.rate * max(rounds - is_late, 0) + each_round * rounds
     return worth * (_KEPT_UP if move.action.concentration else 1)

@@ -60,7 +60,8 @@ def test_a_seed_repeats_a_forecast_and_copies_are_numbered_by_the_line_up(foreca
 
 def test_a_forecast_in_words_has_a_row_for_each_side_and_combatant(written, capsys):
     battle = written(
-        "b.txt", f"Rulebook: d20\nParty: Ada\nEnemies: Post\n{HERO}\n# Post\nHP 8\nNod: heal"
+        "b.txt",
+        f"Rulebook: d20\nParty: Ada\nEnemies: Post\n{HERO}\n# Post\nHP 8\nNod: heal, amount 0",
     )
     assert main(["simulate", battle, "-n", "4"]) == 0
     assert [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()[1:]] == [
@@ -83,13 +84,15 @@ def test_other_files_give_sheets_and_stat_blocks_with_their_printed_hit_points(
 
 def test_a_sheet_in_another_file_is_read_by_the_rulebook_that_the_battle_names(written, forecast):
     battle = written("b.txt", "Rulebook: percentile\nParty: Ada\nEnemies: Post")
-    sheets = "# Ada\nWounds 9\nJab: attack, skill 100, damage 2\n# Post\nWounds 6\nNod: heal"
+    sheets = (
+        "# Ada\nWounds 9\nJab: attack, skill 100, damage 2\n# Post\nWounds 6\nNod: heal, amount 0"
+    )
     assert forecast(battle, written("sheets.txt", sheets))["mean_rounds"] == 3
 
 
 def test_a_rulebook_file_takes_the_place_of_a_shipped_one(written, forecast):
     hardy = shipped("d20").text.replace("\nHP = 1\n", "\nHP = 20\n")
-    battle = written("b.txt", f"Party: Ada\nEnemies: Post\n{HERO}\n# Post\nNod: heal")
+    battle = written("b.txt", f"Party: Ada\nEnemies: Post\n{HERO}\n# Post\nNod: heal, amount 0")
     assert forecast(battle, written("hardy.toml", hardy))["mean_rounds"] == 5
 
 

@@ -3,18 +3,21 @@
 import re
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from rules.autopilot.rehearsal import Rehearsal
-from rules.combat.battle_text import is_battle, read_battle
+from rules.combat.battle_text import is_battle, read_battle, write_battle
+from rules.combat.battles import battle_of, deploy
 from rules.combat.decisions import Join
-from rules.combat.orders import StandingOrders
+from rules.combat.orders import StandingOrders, read_orders
+from rules.combat.zones import LAYOUTS, read_ground
 from rules.fights.simulation import Simulation
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.sheet_text import read_sheets
-from tests.rules.combat.arena import CAIRN, D20
+from tests.rules.combat.arena import CAIRN, D20, Arena
 from tests.support.enumeration import enumerate_dice
 
 BATTLES = Path(__file__).parents[2] / "inputs" / "battles"
@@ -209,3 +212,67 @@ def test_hit_points_that_are_dice_are_rolled_for_each_fight():
 def test_only_the_party_are_players_characters():
     sheets = {"Twin": f"HP 4\nHit: {SURE} 1 + player"}
     assert played("Enemies: Twin\nParty: Twin", **sheets)[:2] == ("Party", 2)
+
+
+def random_battle(random):
+    zones = random.choice(["", *LAYOUTS.values()])
+    names = (
+        [each.name for each in read_ground(enumerate(zones.splitlines()), D20).zones]
+        if zones
+        else []
+    )
+    orders = ["holds", "flees at half", "hidden", "from round 3", "plays novice", "attacks Tam"]
+    orders += ["uses Dart", "by hand"]
+    lines = ["Rulebook: d20", f"Order: {random.choice(['speed', 'rolled', 'sides'])}"]
+    lines += [f"Zones:\n{zones}", "Wardens: Ysolde, Tam"]
+    for side in random.choices(["Enemies", "Marsh folk"], k=random.randint(1, 4)):
+        place = f" at {random.choice(names)}" if names and random.random() < 0.8 else ""
+        given = random.sample(orders, random.randint(0, 3))
+        given += [f"goes to {random.choice(names)}"] if names and "holds" not in given else []
+        lines.append("; ".join([f"{side}: {random.randint(1, 4)} Reed imp{place}", *given]))
+    return read_battle("\n".join([*lines, FORD[FORD.index("#") :]]))
+
+
+def on_a_tracker(prepared):
+    fight = Arena(prepared.book).fight
+    deploy(fight, prepared, RandomDice.seeded(1))
+    return fight
+
+
+def line_up_of(fight):
+    tracker = fight.tracker
+    everyone = [
+        (each.label, each.side, each.zone, each.orders, each.squad, each.profile)
+        for each in tracker.combatants.values()
+    ]
+    return tracker.mode, tracker.ground, everyone
+
+
+def test_any_battle_comes_back_the_same_from_its_text_and_from_a_tracker():
+    random = Random(1)
+    for _ in range(40):
+        prepared = random_battle(random)
+        fight = on_a_tracker(prepared)
+        for saved in (prepared, battle_of(fight, "Saved")):
+            text = write_battle(saved, rulebook="d20")
+            assert write_battle(read_battle(text), rulebook="d20") == text
+            assert line_up_of(on_a_tracker(read_battle(text))) == line_up_of(fight)
+
+
+def test_standing_orders_read_back_as_they_are_written():
+    text = (
+        "uses Claws; attacks Orm; goes to Cave; flees at half; hidden; from round 3; plays novice"
+    )
+    assert str(read_orders(text)) == text
+    with pytest.raises(Refusal, match="never moves"):
+        read_orders("holds, goes to Cave")
+
+
+def test_at_a_table_hidden_and_later_copies_take_their_numbers_when_they_appear():
+    line_up = "Us: Tam\nThem: Reed imp; from round 2\n2 Reed imp\n"
+    prepared = read_battle(f"Rulebook: d20\nOrder: speed\n{line_up}{FORD[FORD.index('#') :]}")
+    arena = Arena()
+    deploy(arena.fight, prepared, RandomDice.seeded(1))
+    arena.skip(4)
+    names = [each.name for each in arena.fight.everyone]
+    assert names == ["Tam", "Reed imp 3", "Reed imp 1", "Reed imp 2"]
