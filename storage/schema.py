@@ -5,12 +5,13 @@ from pkgutil import iter_modules
 
 from sqlmodel import SQLModel
 
-from storage import alarms, features, games
+from storage import alarms, features, games, memberships
 from storage.user_data import preferences
 
 TABLE_MODULES = (
     alarms,
     games,
+    memberships,
     preferences,
     *(import_module(f"storage.features.{it.name}") for it in iter_modules(features.__path__)),
 )

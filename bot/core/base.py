@@ -60,6 +60,8 @@ class Feature:
     menus: Sequence[discord.app_commands.ContextMenu] = ()
     on_channel_deleted: Callable[[Bot, int, int], Awaitable[None]] | None = None
     """Runs with the ids of the server and of a channel or thread that has been deleted."""
+    without_bot_user: Callable[[Interaction, int], Awaitable[None]] | None = None
+    """Runs with the server's id after any request from one that has only the commands."""
 
 
 class Bot(commands.Bot):

@@ -14,6 +14,7 @@ from bot.core.messages import Reply, as_reply
 from bot.core.text import clip, listed
 from bot.rate_limits import result_of, unless_held
 from rules.refusal import Refusal
+from storage.engine import workers
 
 # Discord's own names for them, by discord.py's.
 PERMISSION_NAMES = {
@@ -25,6 +26,8 @@ PERMISSION_NAMES = {
     "create_public_threads": "Create Public Threads",
     "send_messages_in_threads": "Send Messages in Threads",
 }
+PERMISSIONS = discord.Permissions(**dict.fromkeys(PERMISSION_NAMES, True))
+NO_BOT_USER = "This server has my commands but not my bot user"
 _EDIT_PATIENCE_SECONDS = 6
 """Outlasts a channel's usual limit, but not the throttle on editing old messages (error 30046)."""
 _THREAD_PATIENCE_SECONDS = 3
@@ -33,6 +36,11 @@ _MALFORMED = 50035
 
 class Unreachable(Refusal):
     """A channel that is gone, locked or closed to the bot. Trying again will not help."""
+
+
+def invite_link(bot: discord.Client) -> str:
+    assert bot.application_id is not None
+    return discord.utils.oauth_url(bot.application_id, permissions=PERMISSIONS)
 
 
 def missing_permissions(held: discord.Permissions, *needed: str) -> str:
@@ -170,7 +178,9 @@ def _held_in(bot: discord.Client, channel_id: int) -> discord.Permissions | None
 
 
 def _lacking(bot: discord.Client, channel_id: int) -> str:
-    channel = bot.get_channel(channel_id)
+    channel, guild_id = bot.get_channel(channel_id), workers.SERVER.get()
+    if channel is None and guild_id and not bot.get_guild(guild_id):
+        return f"{NO_BOT_USER}, so I cannot post in its channels."
     place, missing = "that channel", ""
     held = _held_in(bot, channel_id)
     if held and isinstance(channel, discord.abc.GuildChannel | discord.Thread):

@@ -51,6 +51,7 @@ async def answering(interaction: Interaction) -> AsyncIterator[None]:
                 timer.cancel()
             for deferral in deferrals:
                 await deferral
+        await _note_missing_bot_user(interaction)
 
 
 @dataclass
@@ -101,6 +102,16 @@ async def _after_answer(interaction: Interaction) -> None:
         if feature.after_answer:
             async with unattended("following up an answer"):
                 await feature.after_answer(interaction)
+
+
+async def _note_missing_bot_user(interaction: Interaction) -> None:
+    bot, guild_id = interaction.client, interaction.guild_id
+    if guild_id is None or bot.get_guild(guild_id):
+        return
+    for feature in bot.features:
+        if feature.without_bot_user:
+            async with unattended("noting a server without the bot user"):
+                await feature.without_bot_user(interaction, guild_id)
 
 
 async def _defer(interaction: Interaction) -> None:

@@ -7,12 +7,11 @@ import discord
 
 from bot.core import channels, colours
 from bot.core.base import Bot
-from bot.core.channels import PERMISSION_NAMES, missing_permissions
+from bot.core.channels import PERMISSION_NAMES, invite_link, missing_permissions
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.messages import Reply, Upload
 from bot.core.replies import embed_of
 from bot.hosting.checklist import Checklist
-from bot.hosting.connection import invite_link
 from bot.pictures.fights import draw_fight
 from bot.pictures.views import FighterView, Scoreboard
 from rules.refusal import Refusal

@@ -3,14 +3,16 @@
 import asyncio
 import logging
 import re
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
 
 import aiohttp
+import certifi
 import discord
 
-from bot.core.channels import PERMISSION_NAMES
+from bot.core.channels import invite_link
 from bot.core.client import Ringside
 from bot.hosting.logs import log_handling
 from bot.hosting.monitor import monitor
@@ -18,8 +20,6 @@ from bot.hosting.tuning import freeze_loaded_objects
 from rules.refusal import Refusal
 
 _log = logging.getLogger(__name__)
-
-_PERMISSIONS = discord.Permissions(**dict.fromkeys(PERMISSION_NAMES, True))
 
 _FIRST_RETRY_SECONDS, _RETRY_SECONDS = (0, 1, 5, 15), 60
 
@@ -57,10 +57,18 @@ async def serve(bot: Ringside) -> None:
         # First, so that a host hears of a bad database without waiting on Discord.
         await bot.database.open()
         with explaining_refusals():
-            await bot.login(token)
+            await log_in(bot, token)
             _show_invite_link(bot)
             freeze_loaded_objects()
             await _stay_connected(bot)
+
+
+async def log_in(bot: Ringside, token: str) -> None:
+    """Trust certifi's root certificates too, since Python from python.org has none on macOS."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    bot.http.connector = aiohttp.TCPConnector(limit=0, ssl=context)
+    await bot.login(token)
 
 
 async def _stay_connected(bot: Ringside) -> None:
@@ -86,11 +94,6 @@ def token_of(bot: Ringside) -> str:
     return token
 
 
-def invite_link(bot: discord.Client) -> str:
-    assert bot.application_id is not None
-    return discord.utils.oauth_url(bot.application_id, permissions=_PERMISSIONS)
-
-
 def _show_invite_link(bot: Ringside) -> None:
     link = invite_link(bot)
     if bot.config.ringside_log_format == "json":
@@ -113,6 +116,12 @@ def explaining_refusals() -> Iterator[None]:
         raise Refusal(f"Discord has asked this bot to slow down. Try again in {wait}.") from None
     except discord.DiscordServerError as fault:
         raise Refusal(f"Discord is having trouble ({fault.status}). Try again later.") from None
+    except aiohttp.ClientConnectorCertificateError as fault:
+        raise Refusal(
+            f"Discord's certificate cannot be verified ({fault.certificate_error}). Check this "
+            "machine's clock. Behind a proxy that inspects traffic, set SSL_CERT_FILE to the file "
+            "of its root certificate."
+        ) from None
     except (aiohttp.ClientConnectionError, TimeoutError) as fault:
         cause = str(fault) or "no answer"
         raise Refusal(f"Discord cannot be reached ({cause}). Check the network.") from None

@@ -63,6 +63,8 @@ def _moved(path: Path, folder: Path) -> Path:
 
 def _fill(target: Connection, path: Path) -> int:
     keep_writers_out(target)
+    # Merely starting the bot fills this, and the next start does so again.
+    target.exec_driver_sql("DELETE FROM membership")
     if any(target.execute(table.select().limit(1)).first() for table in tables_in(target)):
         raise Refusal(
             "The database in DATABASE_URL already holds games, so nothing was copied. "

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, and_, delete, exists, or_, union
+from sqlalchemy import ColumnElement, and_, delete, exists, or_
 from sqlmodel import col, select
 
 from storage.alarms import SUBJECTS, AlarmRow
@@ -12,7 +12,6 @@ from storage.documents.log_trimming import purge
 from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
 from storage.engine.database import Session
-from storage.engine.shards import Shards
 from storage.features.fights import FightRow
 from storage.games import GameRow
 from storage.schema import METADATA
@@ -58,12 +57,6 @@ async def delete_game(session: Session, game: Game) -> None:
 async def purge_server(session: Session, guild_id: int) -> None:
     for table in reversed(_SERVER_TABLES):
         await session.exec(delete(table).where(table.c.guild_id == guild_id))
-
-
-async def stored_servers(session: Session, shards: Shards) -> set[int]:
-    columns = (table.c.guild_id for table in _SERVER_TABLES)
-    query = union(*(select(column).where(shards.where(column)) for column in columns))
-    return set(await (await session.connection()).scalars(query))
 
 
 def _known_only_in(game: Game) -> ColumnElement[bool]:

@@ -31,10 +31,19 @@ STAYS_BEHIND = {
     "club_season": "a file could forge a winner",
     "club_result": "a file could forge a rating",
     "link_reader": "it belongs to a link",
+    "membership": "it is the server's, and not a game's",
     "prediction": "a pick is private until the fight ends",
     "preferences": "they are a user's, and not a game's",
 }
-OUTLIVES_A_GAME = {"character", "sheet", "club_member", "club_result", "club_season", "preferences"}
+OUTLIVES_A_GAME = {
+    "character",
+    "sheet",
+    "club_member",
+    "club_result",
+    "club_season",
+    "membership",
+    "preferences",
+}
 
 
 @pytest.fixture
@@ -101,7 +110,7 @@ async def test_a_campaign_moves_and_goes_on_and_then_both_servers_remove_the_bot
     now = await dump(table.bot.database)
     new = added(old, now)
     assert not any(added(now, old).values()), "the old game was touched"
-    assert {name for name, rows in new.items() if not rows} == set(STAYS_BEHIND)
+    assert {name for name, rows in new.items() if not rows} == set(STAYS_BEHIND) - {"membership"}
     old["piece"] = [it for it in old["piece"] if it["audience"] != "owner"]
     over = [it["id"] for it in old["fight"] if it["status"] == "over"]
     old["alarm"] = [

@@ -16,6 +16,11 @@ async def dump(database):
         }
 
 
+async def holds_no_play(database):
+    """Whether all that is stored is which servers the bot is in."""
+    return not any(rows for name, rows in (await dump(database)).items() if name != "membership")
+
+
 async def check_mentions(database):
     """The index lists every document in whose text a search of them all finds a user's id."""
     rows = await dump(database)

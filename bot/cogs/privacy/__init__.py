@@ -1,6 +1,6 @@
 """`/privacy`: a user's own data; and the deletion of what a server or channel left behind."""
 
-from bot.cogs.privacy import deleted_channels, departures
+from bot.cogs.privacy import deleted_channels, departures, missing_bot_user
 from bot.cogs.privacy.cog import PrivacyCommand
 from bot.core.base import Bot, Feature, Topic
 
@@ -17,7 +17,8 @@ FEATURE = Feature(
         "🔒",
         "See, download or erase what I keep about you",
         "I keep what you make and do in games, under your Discord id. I cannot read the chat. "
-        f"A server's data is deleted {departures.GRACE_DAYS} days after I am removed from it.",
+        f"A server's data is deleted {departures.GRACE_DAYS} days after I am removed from it, "
+        "unless it goes on using my commands.",
     ),
     alarms={
         departures.PURGE_ALARM: departures.on_alarm,
@@ -26,4 +27,5 @@ FEATURE = Feature(
     resume=_catch_up,
     on_channel_deleted=deleted_channels.review,
     on_membership=departures.review,
+    without_bot_user=missing_bot_user.note_play,
 )

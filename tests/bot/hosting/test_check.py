@@ -9,6 +9,10 @@ import pytest
 from simcord.backend.models import Overwrite
 
 from bot.cli import main
+from bot.config import Config
+from bot.core.channels import PERMISSIONS
+from bot.hosting.application_check import Inspector, check_application
+from bot.hosting.checklist import Checklist
 from tests.support.loopback import TOKEN, until
 
 IN_A_CHANNEL = ["Post", "Edit", "Picture", "First thread", "Second thread"]
@@ -40,7 +44,7 @@ def deny(table, **permissions):
 async def test_a_first_host_is_led_from_no_server_to_a_channel_that_passes(fake):
     backend = fake.world.backend
     output = await check(fake)
-    assert steps(output, "passed") == ["Token", "Settings", "Commands"]
+    assert steps(output, "passed") == ["Token", "Settings", "Install link", "Commands"]
     assert backend.find_command("fight", None)
     invite = re.search(r"FAILED +Invitation: .* (https:\S+)", output)[1]
 
@@ -50,7 +54,7 @@ async def test_a_first_host_is_led_from_no_server_to_a_channel_that_passes(fake)
         role.permissions = asked_for if role.managed else 0
     output = await check(fake, f"https://discord.com/channels/{table.guild.id}/{table.channel.id}")
 
-    assert steps(output, "passed")[4:] == ["Channel", "Permissions", *IN_A_CHANNEL, "Tidying up"]
+    assert steps(output, "passed")[5:] == ["Channel", "Permissions", *IN_A_CHANNEL, "Tidying up"]
     assert "Nothing failed" in output
     threads = [backend.channels[it.id] for it in table.channel.threads]
     assert [it.thread_metadata.archived for it in threads] == [True, True]
@@ -73,7 +77,7 @@ async def test_each_fault_is_named_with_its_mend_and_the_rest_is_still_tried(fak
     fake.spoil("DELETE", "/channels/*/messages/*", status=403)
     output = await check(fake, table.channel.id)
 
-    assert steps(output, "passed") == ["Token", "Invitation", "Channel", "Post"]
+    assert steps(output, "passed") == ["Token", "Install link", "Invitation", "Channel", "Post"]
     assert steps(output, "skipped") == ["Picture"]
     [left] = table.channel.history()
     for mend in (
@@ -120,3 +124,32 @@ def test_what_is_not_a_channel_is_refused_and_not_repeated(capsys):
     complaint = capsys.readouterr().err
     assert "Copy Link" in complaint
     assert TOKEN not in complaint
+
+
+def installing(*scopes, permissions=PERMISSIONS.value):
+    params = {"scopes": scopes, "permissions": str(permissions)}
+    return {"integration_types_config": {"0": {"oauth2_install_params": params}}}
+
+
+@pytest.mark.parametrize(
+    ("application", "fault"),
+    [
+        (installing("applications.commands"), "not the bot user"),
+        (installing("bot", permissions=PERMISSIONS.value - 2**15), "not ask for Attach Files"),
+        (installing("applications.commands", "bot"), None),
+        (installing("bot", permissions=8), None),
+        (
+            {"custom_install_url": "https://discord.com/oauth2/authorize?scope=identify"},
+            "custom URL",
+        ),
+    ],
+)
+async def test_the_install_link_must_bring_the_bot_user(fake, redirected, application, fault):
+    fake.table()
+    fake.world.application = application
+    lines = []
+    async with Inspector(Config(discord_token=TOKEN), []) as bot:
+        await check_application(bot, Checklist(lines.append))
+    failed = [line for line in lines if line.startswith("FAILED")]
+    assert steps("\n".join(failed), "FAILED") == (["Install link"] if fault else [])
+    assert all(fault in line for line in failed)

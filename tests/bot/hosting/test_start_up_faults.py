@@ -1,9 +1,15 @@
 """What a host is told when the bot cannot start."""
 
+import shutil
 import socket
+import ssl
+import subprocess
 
+import certifi
 import discord
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 
 from bot.app import create_bot
 from bot.config import Config
@@ -74,3 +80,31 @@ async def test_an_outage_is_not_blamed_on_the_token(database_url, fake):
 async def test_a_long_rate_limit_says_when_to_try_again(database_url, fake):
     fake.spoil("PUT", "/applications/*/commands", status=429, retry_after=900)
     assert "Try again in 900 seconds" in await complaint(database_url=database_url)
+
+
+@pytest.fixture
+def self_signed(tmp_path):
+    """A server's TLS context, whose certificate is in `root.pem`."""
+    if not shutil.which("openssl"):
+        pytest.skip("it takes openssl to make a certificate")
+    making = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem "
+        "-out root.pem -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(making.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "root.pem", tmp_path / "key.pem")
+    return context
+
+
+async def test_certifis_roots_are_trusted(database_url, self_signed, tmp_path, monkeypatch):
+    async def reject_token(_):
+        return web.json_response({}, status=401)
+
+    server = RawTestServer(reject_token)
+    await server.start_server(ssl=self_signed)
+    async with server:
+        monkeypatch.setattr(discord.http.Route, "BASE", f"https://127.0.0.1:{server.port}")
+        assert "certificate cannot be verified" in await complaint(database_url=database_url)
+        monkeypatch.setattr(certifi, "where", lambda: str(tmp_path / "root.pem"))
+        assert "rejected DISCORD_TOKEN" in await complaint(database_url=database_url)

@@ -14,7 +14,7 @@ from storage.viewer import Viewer
 from tests.bot.cogs.fighter.making import create
 from tests.support import fights
 from tests.support.campaigns import export_of, import_into
-from tests.support.dumps import dump
+from tests.support.dumps import dump, holds_no_play
 from tests.support.random_tables import saved
 
 DAY = 24 * 3600
@@ -78,7 +78,7 @@ async def test_a_deleted_channel_loses_its_link_and_later_its_game(table, seen):
     assert await column(table, "channel_link", "channel_id") == []
     assert await column(table, "game", "id") == [table.channel.id]
     await table.env.advance_time(30 * DAY + 1)
-    assert not any((await dump(table.bot.database)).values())
+    assert await holds_no_play(table.bot.database)
 
 
 def files_of(table):

@@ -7,7 +7,7 @@ from storage.features.fights import MoveRow
 from tests.bot.cogs.fighter.making import create
 from tests.support import fights
 from tests.support.campaigns import elsewhere
-from tests.support.dumps import dump
+from tests.support.dumps import dump, holds_no_play
 from tests.support.table import labels_of
 
 
@@ -22,7 +22,7 @@ async def test_a_stranger_has_nothing_and_looking_stores_nothing(new_table):
     assert "Nothing." in answer.text
     assert "(https://example.org/privacy)" in answer.text
     assert labels_of(answer.message) == []
-    assert not any((await dump(new_table.bot.database)).values())
+    assert await holds_no_play(new_table.bot.database)
 
 
 async def test_a_user_sees_every_server_and_may_erase_only_one(table):
