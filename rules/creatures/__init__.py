@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from importlib.resources import files
 
+from rules.character_files import refuse_link
 from rules.creatures import cairn, fifth_edition, fight_sheets, old_school, own_sheets, spreadsheet
 from rules.creatures.draft import Creature, Draft, check_count
 from rules.creatures.fifth_edition.entries import SECTION
@@ -43,6 +44,7 @@ def read_creatures(content: bytes, name: str = "", book: Rulebook | None = None)
     """`name` is for a creature that has none. A sheet that fits any rulebook is given `book`."""
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    refuse_link(content)
     warnings: list[str] = []
     if is_workbook(content):
         sheets = read_workbook(content)
