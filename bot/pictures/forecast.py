@@ -70,7 +70,7 @@ def draw_forecast(
 
 def histogram(rounds: Mapping[int, int]) -> list[RoundsBar]:
     """Share fights among a few even bars. One more takes any rare, very long fights."""
-    last = _quantile(rounds, _TAIL)
+    last = quantile(rounds, _TAIL)
     spans = (span for span in (3, 5, 10) if last <= span * _MOST_WIDE_BARS)
     span = 1 if last <= _MOST_BARS else next(spans, 20)
     edges = [1 + index * span for index in range(max(math.ceil(last / span), _FEWEST_BARS) + 1)]
@@ -104,7 +104,7 @@ def _error(margin: float) -> str:
     return f"±{points} point{'s' * (points != 1)}"
 
 
-def _quantile(rounds: Mapping[int, int], share: float) -> int:
+def quantile(rounds: Mapping[int, int], share: float) -> int:
     numbers, wanted = sorted(rounds), share * sum(rounds.values())
     so_far = accumulate(rounds[number] for number in numbers)
     return next(number for number, total in zip(numbers, so_far, strict=True) if total >= wanted)
@@ -112,7 +112,7 @@ def _quantile(rounds: Mapping[int, int], share: float) -> int:
 
 def _usual(rounds: Mapping[int, int]) -> tuple[int, int]:
     """Return the first and last rounds of the middle four fifths of the fights."""
-    return _quantile(rounds, 0.1), _quantile(rounds, 0.9)
+    return quantile(rounds, 0.1), quantile(rounds, 0.9)
 
 
 def _length(ended: Mapping[int, int], draws: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.core.text import bold, listed, plain
-from rules.combat.events import Appeared, FightEvent, Moved
+from rules.combat.events import Appeared, FightEvent, Moved, Resolved
 from rules.combat.state import Combatant
 
 _VERBS = {
@@ -34,15 +34,21 @@ class Company(FightEvent):
 
 
 def in_company(events: Sequence[FightEvent]) -> list[FightEvent]:
-    """Put companies in place of moves and arrivals. Of a run, only where it ends is told."""
+    """Put companies in place of moves and arrivals. Of a run, only where it ends is told.
+
+    A move is told early only to join one of the same kind, while that kind alone is acting.
+    """
     kept: list[FightEvent] = []
-    companies: dict[tuple[str, str, bool], Company] = {}
+    companies: dict[tuple[str, str, str, bool], Company] = {}
     for event, after in zip(events, [*events[1:], None], strict=False):
         if not isinstance(event, Moved | Appeared):
             kept.append(event)
+            if isinstance(event, Resolved) and event.cause == "action":
+                kind = event.actor.kind
+                companies = {key: each for key, each in companies.items() if each.who.kind == kind}
         elif not (isinstance(event, Moved) and isinstance(after, Moved) and after.who is event.who):
             how = event.how if isinstance(event, Moved) else "appears"
-            if (key := (how, event.zone, event.secret)) not in companies:
+            if (key := (event.who.kind, how, event.zone, event.secret)) not in companies:
                 companies[key] = Company(event.who, how, event.zone, [], secret=event.secret)
                 kept.append(companies[key])
             companies[key].members.append(event.who)
@@ -58,3 +64,16 @@ def names_of(some: Sequence[Combatant], style: Callable[[str], str]) -> str:
         for each in some
     )
     return listed([style(name) for name in dict.fromkeys(names)])
+
+
+def in_runs(events: Sequence[FightEvent]) -> list[list[FightEvent]]:
+    """Split events wherever another kind of combatant begins to move or act."""
+    runs, kind = list[list[FightEvent]](), None
+    for event in events:
+        is_act = isinstance(event, Resolved) and event.cause == "action"
+        doer = event.actor if isinstance(event, Resolved) else event.who
+        if not runs or ((is_act or isinstance(event, Moved | Appeared)) and doer.kind != kind):
+            runs.append([])
+            kind = doer.kind
+        runs[-1].append(event)
+    return runs

@@ -12,7 +12,7 @@ FORECAST: Action[[int, str, int, str]] = Action("battle.forecast")
 START_FOR_CARD: Action[[int, int]] = Action("battle.start_for_card")
 """The game, and an encounter that names a prepared battle."""
 
-SECONDS: dict[Question, float] = {"chance": 2.5, "numbers": 3, "tactics": 3}
+SECONDS: dict[Question, float] = {"chance": 2, "numbers": 4.5, "tactics": 2.5}
 """The time that each question gets, with its waits for the worker."""
 _BATCH_SECONDS = 0.4
 

@@ -129,19 +129,19 @@ def is_worth_counting(who: Combatant, track: str) -> bool:
     return not (held and held.maximum == 1 and refills.get(track) == "turn")
 
 
-def summary(events: Sequence[FightEvent], *, is_gm: bool) -> list[str]:
-    """Return a line for each target, for more attacks than a message has room for."""
+def summary(events: Sequence[FightEvent], *, is_gm: bool, naming: bool = False) -> list[str]:
+    """Return a line for each target, for more attacks than a message has room for.
+
+    With `naming`, each says who acted.
+    """
     reader = _Reader(is_gm, reads_workings=False)
     told = [event for event in in_company(events) if is_gm or not event.secret]
     by_target: dict[Combatant, list[FightEvent]] = {}
     for event in told:
         by_target.setdefault(event.who, []).append(event)
-    actors = {
-        each.actor.kind for each in told if isinstance(each, Resolved) and each.cause == "action"
-    }
     lines = [event.line for event in told if isinstance(event, Company)]
     for who, theirs in by_target.items():
-        if parts := _sum_of(who, theirs, reader, naming=len(actors) > 1):
+        if parts := _sum_of(who, theirs, reader, naming=naming):
             lines.append(f"🎯 {_name(who)}: {' · '.join(parts)}")
     apart = (happened.SaveRepeated, happened.TurnLost, happened.RuleFailed)
     return lines + [
@@ -155,17 +155,18 @@ def _sum_of(
     results = [each for each in theirs if isinstance(each, Resolved)]
     parts = []
     if made := [each for each in results if each.cause == "action"]:
-        outcomes = Counter(each.outcome for each in made if each.outcome)
+        outcomes = Counter(each.outcome for each in made if len(each.move.kind.outcomes) > 1)
         told = ", ".join(f"{count} × {plain(name)}" for name, count in outcomes.items())
         attacks = sum(each.move.is_attack for each in made)
         deeds = [counted(attacks, "attack")] * bool(attacks)
         deeds += dict.fromkeys(plain(each.move.name) for each in made if not each.move.is_attack)
-        by = f" by {names_of([each.actor for each in made], plain)}" * naming
+        others = [each.actor for each in made if each.actor is not who]
+        by = f" by {names_of(others, plain)}" if naming and others else ""
         parts.append(f"{listed(deeds)}{by}" + f" ({told})" * bool(told))
     parts += [
         f"{plain(each.move.name)}: {plain(each.outcome)}"
         for each in results
-        if each.cause == "trigger" and each.outcome and (who.owner_user_id or each.move.is_attack)
+        if each.cause == "trigger" and each.outcome and (who.is_player or each.move.is_attack)
     ]
     taken = sum(each.taken for each in theirs if isinstance(each, happened.Harmed))
     if taken and reader.sees(who):

@@ -46,7 +46,7 @@ class Forecast:
     def __init__(self, fight: Fight, unrolled: Collection[int], seed: int, kind: str = "") -> None:
         everyone = list(fight.tracker.combatants.values())
         _require_a_fight(fight, everyone)
-        sides = [each.side for each in sorted(everyone, key=lambda each: not each.owner_user_id)]
+        sides = [each.side for each in sorted(everyone, key=lambda each: not each.is_player)]
         self.side = PARTY if PARTY in sides else sides[0]
         self.heroes = {each.name: each.is_down for each in everyone if each.side == self.side}
         """Whether each is down already."""
@@ -84,6 +84,13 @@ class Forecast:
     def margin(self) -> float:
         return margin_of(self.tally.wins[self.side], self.tally.fights)
 
+    def against(self, count: int) -> tuple[float, float]:
+        """Return the party's chance against a number that has been tried, and its margin."""
+        if count == self.sizing.start and self.tally.fights:
+            return self.chance, self.margin
+        wins, fights = self.sizing.trials[count]
+        return wins / fights, margin_of(wins, fights)
+
     @property
     def lengths(self) -> dict[int, int]:
         """How many fights took each number of rounds, counting the present one as the first."""
@@ -111,7 +118,8 @@ class Forecast:
         """Play one more fight for a question. Return False if it needs no more."""
         most = MOST_FIGHTS[question]
         if question == "chance" and self.tally.fights < most:
-            self.tally.count(self._ending("", self.tally.fights))
+            self.tally.count(ending := self._ending("", self.tally.fights))
+            self.sizing.note(self.sizing.start, won=ending.winner == self.side)
             return True
         if question == "numbers" and self.kind:
             count = self.sizing.next_count()

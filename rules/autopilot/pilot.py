@@ -119,5 +119,5 @@ def _opening_acts(fight: Fight, actor: Combatant) -> Iterator[Act]:
     foes = legal.foes_of(fight, actor)
     for move in legal.between_turns(fight, actor) if foes else ():
         targets = triggers.targets_if_due(fight, actor, move, foes[0], NO_FACTS)
-        if targets and standing_answer(actor, move) != "never":
+        if targets and move.is_refereed and standing_answer(actor, move) != "never":
             yield Act(actor, (move,), targets)

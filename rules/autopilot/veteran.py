@@ -98,6 +98,8 @@ def choose(survey: Survey, actor: Combatant, turn: Turn, stance: Stance) -> Act 
     fight, ground = survey.fight, survey.fight.tracker.ground
     width = ground.width if ground else 0
     options = _options(actor.profile, turn.paid, turn.made, actor.orders.uses, width)
+    if turn.has_cast:  # The tracker leaves this rule to the table, so a veteran keeps it itself.
+        options = tuple(option for option in options if not option.moves[0].takes_a_slot)
     if not (options or ground):
         return None
     appraisal = _Appraisal(survey, actor, options, stance)
@@ -368,7 +370,7 @@ def _with_thrift(actor: Combatant, picks: list[_Pick], balance: Balance) -> list
             if (track := actor.tracks.get(name)) and track.current < 2 * balance.rounds
         )
         if all(pick.worth >= _KEPT_FOR_BETTER * dearest[name] for name in scarce):
-            is_saved = costs and balance.is_easy and actor.owner_user_id
+            is_saved = costs and balance.is_easy and actor.is_player
             share = _THRIFT if is_saved else 0.99**pick.option.lead.action.value if costs else 1
             kept.append(pick._replace(worth=pick.worth * share) if costs else pick)
     return kept

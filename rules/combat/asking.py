@@ -51,7 +51,9 @@ def choose(
     """
     wanted = [move for move in offers if standing_answer(owner, move) != "never"]
     if not fight.recording:
-        return next(iter(wanted), None)
+        return next(
+            (move for move in wanted if move.is_refereed or not is_between_turns(move)), None
+        )
     if not offers:
         return None
     # Rulings may have changed the fight since an answer, so it must not pass to someone else.

@@ -21,7 +21,7 @@ from rules.rulebooks.model import OrderOfPlay, Rulebook, nearest
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
-from rules.sides import PARTY, side_key, side_name
+from rules.sides import ENEMIES, PARTY, side_key, side_name
 from rules.typed_numbers import whole_number
 
 MAX_CHARACTERS = 500_000
@@ -65,6 +65,8 @@ def outline_of(text: str) -> Outline:
         raise Refusal(f"A battle file can have at most {MAX_CHARACTERS:,} characters.")
     outline, lines, heading, sides = Outline(), text.splitlines(), "", dict[str, str]()
     for number, typed in enumerate(lines, 1):
+        if typed.lstrip().startswith("#") and not outline.groups:
+            typed = _as_heading(typed, is_first=not (outline.settings or heading))
         if typed.lstrip().startswith("#"):
             outline.sheets = "\n" * (number - 1) + "\n".join(lines[number - 1 :])
             break
@@ -86,6 +88,12 @@ def outline_of(text: str) -> Outline:
                 raise Refusal("Name a side before its groups, as in “Enemies: 3 Goblin”.")
             outline.add(heading, (number, line))
     return outline
+
+
+def _as_heading(typed: str, *, is_first: bool) -> str:
+    """Read a Markdown title as the battle's name. No sheet can come before the first group."""
+    title = typed.strip("# \t")
+    return title if ":" in title else f"Battle: {title}" if is_first else f"{title}:"
 
 
 def read_battle(text: str, known: Sequence[Join] = (), book: Rulebook | None = None) -> Battle:
@@ -217,8 +225,9 @@ class _LineUp:
         heroes = (join for join in self._party if name_key(join.name) == name_key(name))
         hero, other = next(heroes, None), self._known.get(name_key(name))
         if (join := (hero or other) if side == PARTY else (other or hero)) is None:
+            where = "" if side in (PARTY, ENEMIES) else f", on the side called {side}"
             hint = nearest(name, self._names) or " Add it below, or bring its stat block."
-            raise Refusal(f"There is no sheet for “{name[:100]}”.{hint}")
+            raise Refusal(f"There is no sheet for “{name[:100]}”{where}.{hint}")
         with placed(name):
             for action in join.sheet.actions if join.sheet else ():
                 check_action(self._book, expanded(self._book, join.sheet or Sheet()), action)

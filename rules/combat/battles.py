@@ -8,6 +8,7 @@ from rules.combat.decisions import Join, Place, SetGround, SetHidden, SetMode
 from rules.combat.engine import decide
 from rules.combat.fight import Fight
 from rules.combat.orders import Squad, StandingOrders
+from rules.combat.reach import has_room
 from rules.combat.state import Combatant, Secrecy, Tracker
 from rules.combat.zones import Ground
 from rules.encounters.game_time import GameTime
@@ -66,18 +67,14 @@ def deploy(fight: Fight, battle: Battle, dice: Dice, secrecy: Secrecy = "shown")
 
 
 def staged(battle: Battle, table: Fight | None = None) -> Fight:
-    """Return a battle as a fight that nobody reads, on the clock and under the plans of `table`.
-
-    The side called Party are players' characters, whether or not anyone plays them yet.
-    """
+    """Return a battle as a fight that nobody reads, on the clock and under the plans of `table`."""
     tracker = Tracker(track=battle.book.first_track)
     if table and table.tracker.is_mode_picked:
         tracker.mode, tracker.dice = table.tracker.mode, table.tracker.dice
         tracker.is_mode_picked = True
     game_time, plugins = (table.game_time, table.plugins) if table else (GameTime(), ())
     fight = Fight(tracker, battle.book, game_time, plugins, recording=False)
-    groups = tuple(_as_players(group) if group.side == PARTY else group for group in battle.groups)
-    deploy(fight, replace(battle, groups=groups), RandomDice.seeded(0))
+    deploy(fight, battle, RandomDice.seeded(0))
     return fight
 
 
@@ -91,6 +88,15 @@ def battle_of(fight: Fight, name: str) -> Battle:
         joins = tuple(_join_of(fight, list(copies)) for _, copies in kinds)
         groups.append(BattleGroup(0, first.side, joins, _orders_of(first)))
     return Battle(name, fight.book, tracker.mode, tracker.ground, tuple(groups))
+
+
+def overfull(fight: Fight) -> list[str]:
+    """Return the narrow zones that hold more of a side than the rules would let in."""
+    tracker = fight.tracker
+    zones = tracker.ground.zones if tracker.ground else ()
+    standing = (each for each in tracker.combatants.values() if zones and each.is_standing)
+    places = {each.zone for each in standing if not has_room(tracker, each, each.zone)}
+    return [zones[place].name for place in sorted(places)]
 
 
 def with_any_party(battle: Battle) -> Battle:
@@ -114,7 +120,9 @@ def _muster(fight: Fight, group: BattleGroup, dice: Dice, secrecy: Secrecy) -> l
             members.append(present)
             continue
         join = replace(join, stats=replace(join.stats, side=group.side), squad=squad)
-        if not (join.owner_id or group.side == PARTY):
+        if group.side == PARTY:
+            join = replace(join, unclaimed=not (join.owner_id or join.character_id))
+        elif not join.owner_id:
             join = replace(join, secrecy=secrecy)
         joined = tracker.joined
         decide(fight, replace(join, hidden=fight.recording and _hides(orders, join)), dice)
@@ -124,17 +132,7 @@ def _muster(fight: Fight, group: BattleGroup, dice: Dice, secrecy: Secrecy) -> l
 
 def _hides(orders: StandingOrders, who: Join | Combatant) -> bool:
     """A player's character stays in view, as a player has to be told of their turn."""
-    return (orders.hidden or orders.from_round > 1) and not (who.lasting and who.character_id)
-
-
-def _as_players(group: BattleGroup) -> BattleGroup:
-    members = (
-        join
-        if join.character_id or join.owner_id
-        else replace(join, lasting=True, owner_id=group.line * 1000 + place)
-        for place, join in enumerate(group.members, 1)
-    )
-    return replace(group, members=tuple(members))
+    return (orders.hidden or orders.from_round > 1) and not who.owner_id
 
 
 def _group_key(who: Combatant) -> tuple[object, ...]:

@@ -80,6 +80,7 @@ def charge(
     if turn:
         paid, made, is_within = after_paying(actor.profile, turn.paid, turn.made, move)
         turn.attacks += move.is_attack
+        turn.has_cast |= move.takes_a_slot
         if is_within:
             turn.paid, turn.made = paid, made
             return ""

@@ -197,6 +197,7 @@ class Join:
     zone: int | None = None
     """With None, they go where their side is."""
     orders: StandingOrders = NO_ORDERS
+    unclaimed: bool = False
     squad: Squad | None = None
     """With None, they are a squad by themselves."""
 

@@ -58,7 +58,7 @@ class Situation:
             case "allies" | "fallen":
                 return side_strength(self.fight, actor.team)[name == "fallen"]
             case "players":
-                return sum(bool(ally.owner_user_id) for ally in side_of(self.fight, actor.team))
+                return sum(ally.is_player for ally in side_of(self.fight, actor.team))
             case "helpers":
                 allies = side_of(self.fight, actor.team) if actor.number else ()
                 near = (each for each in allies if not distance(tracker, each, self.other))

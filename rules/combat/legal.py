@@ -131,7 +131,7 @@ def hindrance(actor: Combatant) -> str:
     if actor.can_act:
         return ""
     if actor.is_down:
-        return "is dead" if actor.is_dead and actor.owner_user_id else "is down"
+        return "is dead" if actor.is_dead and actor.is_player else "is down"
     return "cannot act" if actor.is_standing else "has left the fight"
 
 

@@ -38,7 +38,7 @@ def laid_out(tracker: Tracker, number: int, dice: Dice) -> Round:
 
 def horde_of(tracker: Tracker, acting: Combatant) -> list[Combatant]:
     """Return whoever is up, and the standing copies of them whose turn is still to come."""
-    if acting.owner_user_id is not None:
+    if acting.is_player:
         return [acting]
     to_come = (
         tracker.combatants[turn.number]
@@ -65,7 +65,7 @@ def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
         (moment, combatant)
         for moment, combatant in (*tracker.turns(), *delayed)
         if moment < tracker.now and not combatant.hidden
-        if combatant.is_standing or combatant.owner_user_id or not tracker.track
+        if combatant.is_standing or combatant.is_player or not tracker.track
     ]
     if not behind:
         raise Refusal("There is no earlier turn to go back to.")

@@ -23,7 +23,7 @@ from rules.rulebooks.characters import gives_stat, has_stat, value_of
 from rules.rulebooks.library import expanded
 from rules.rulebooks.model import CONCENTRATING, Rulebook, nearest
 from rules.rulebooks.sheet import NEVER_REFILLED, Sheet, Track, look_up, stat_key
-from rules.sides import PARTY, side_key
+from rules.sides import side_key
 
 MAX_COMBATANTS = 150
 """In view, and as many again hidden, so that a full tracker gives no hidden one away."""
@@ -79,8 +79,7 @@ def player_in(
 
 def unclaimed(tracker: Tracker) -> list[Combatant]:
     """Return the heroes of a prepared battle whom nobody plays yet."""
-    party = (each for each in tracker.seen() if each.side == PARTY and not each.owner_user_id)
-    return [each for each in party if each.pattern.startswith("#") and each.name == each.kind]
+    return [each for each in tracker.seen() if each.unclaimed]
 
 
 def with_speed(book: Rulebook, sheet: Sheet, stats: Stats, dice: Dice) -> Stats:
@@ -115,7 +114,9 @@ def with_numbers(
 def give_sheet(fight: Fight, combatant: Combatant, sheet: Sheet, dice: Dice) -> None:
     """Bring a combatant up to date with a sheet that has been written or changed."""
     old, book = combatant.profile.build.written, fight.book
-    fight.dress(combatant, build := fight.build(sheet, is_player=combatant.lasting))
+    fight.dress(
+        combatant, build := fight.build(sheet, is_player=combatant.lasting or combatant.unclaimed)
+    )
     with suppress(Refusal):  # A sheet that the rulebook cannot read keeps its numbers.
         if combatant.points or build.has_points:
             fight.complete(combatant, dice)
@@ -256,7 +257,7 @@ def _newcomer(fight: Fight, decision: Join) -> Combatant:
     tracker, sheet, hp = fight.tracker, decision.sheet, decision.stats.hp
     newcomer = fight.character(decision.character_id) if decision.character_id else None
     if newcomer is None or not fight.has_rulebook:
-        if sheet and not decision.lasting:
+        if sheet and not (decision.lasting or decision.unclaimed):
             full = {
                 name: Track(track.maximum, track.maximum) for name, track in sheet.tracks.items()
             }
@@ -270,6 +271,9 @@ def _newcomer(fight: Fight, decision: Join) -> Combatant:
         )
         if sheet and not (decision.character_id or decision.lasting):
             newcomer.pattern = f"#{decision.name}"  # No saved creature has the sheet.
+        if decision.unclaimed:
+            newcomer.unclaimed = True
+            fight.dress(newcomer, fight.build(sheet, is_player=True))
     for waiting in (tracker.waiting, fight.outsiders):
         waiting[:] = [each for each in waiting if each is not newcomer]
     has_points = newcomer.profile.build.has_points or newcomer.points

@@ -63,7 +63,7 @@ def harm(fight: Fight, decision: Harm) -> None:
         if target.points is None:
             raise Refusal(f"{target.name} has no hit points. Give some with /initiative edit.")
         full = {name: Track(track.maximum, track.maximum) for name, track in target.tracks.items()}
-        if decision.healing and target.profile.is_dead(full) and target.owner_user_id:
+        if decision.healing and target.profile.is_dead(full) and target.is_player:
             raise Refusal(f"{target.name} is dead. To overrule that, first clear the condition.")
     amount, tags = read_harm(decision.amount, fight.book.tags)
     kind = _HEALING if decision.healing else _HARM

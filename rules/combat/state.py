@@ -123,6 +123,8 @@ class Combatant:
     """Whether they have crossed a link in their latest turn."""
     squad: Squad = Squad()  # noqa: RUF009
     orders: StandingOrders = NO_ORDERS
+    unclaimed: bool = False
+    """Whether this is a prepared battle's hero, whom no player has picked."""
     lasting: Derived[bool] = False
     """Whether this is a player's character, whose tracks and conditions are kept on their sheet."""
     profile: Derived[Profile] = _BLANK
@@ -135,6 +137,11 @@ class Combatant:
     @property
     def owner_id(self) -> int | None:
         return self.owner_user_id
+
+    @property
+    def is_player(self) -> bool:
+        """Whether the rules for a player's character apply."""
+        return self.unclaimed or self.owner_user_id is not None
 
     @property
     def arrives(self) -> int:
@@ -171,7 +178,7 @@ class Combatant:
 
     def is_copy_of(self, other: "Combatant") -> bool:
         is_alike = (self.kind, self.team) == (other.kind, other.team)
-        return is_alike and self.owner_user_id is None and other.owner_user_id is None
+        return is_alike and not (self.is_player or other.is_player)
 
     @property
     def looks(self) -> Looks:
@@ -219,6 +226,8 @@ class Turn:
     made: tuple[str, ...] = ()
     """The actions made so far of a routine that is under way."""
     attacks: int = 0
+    has_cast: bool = False
+    """Whether it has spent a spell slot."""
     crossed: int = 0
     """The links crossed for nothing."""
     ran: bool = False

@@ -96,7 +96,7 @@ def loses_turn(fight: Fight, combatant: Combatant) -> bool:
     """Return whether a turn passes by itself. A player who is down keeps theirs."""
     profile = combatant.profile
     is_out = not combatant.is_standing and fight.has_rulebook
-    if is_out and (combatant.owner_user_id is None or not combatant.is_down or combatant.is_dead):
+    if is_out and (not combatant.is_player or not combatant.is_down or combatant.is_dead):
         return True
     return profile.may_lose_turn and profile.loses_turn(combatant.tracks)
 
@@ -128,16 +128,12 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool =
         fight.tracker.unseen = ()
     if fight.watchers:
         _refill_as_turn_ends(fight, combatant)
-    if combatant.conditions and (combatant.is_standing or combatant.owner_user_id):
+    if combatant.conditions and (combatant.is_standing or combatant.is_player):
         for held in [held for held in combatant.conditions if held.save]:
             _repeat_save(fight, combatant, held)
     if fight.timed:
         conditions.end_with_turn(fight, combatant, at_start=False)
-    if (
-        fight.watchers
-        and (combatant.is_standing or combatant.owner_user_id)
-        and not combatant.is_dead
-    ):
+    if fight.watchers and (combatant.is_standing or combatant.is_player) and not combatant.is_dead:
         if not in_passing:
             fight.tracker.openings = ()
         veiled, fight.veiled = fight.veiled, fight.veiled or combatant.hidden
@@ -149,7 +145,7 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool =
 
 def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     """End a turn that nobody plays on the board."""
-    if combatant.is_standing or (combatant.owner_user_id and combatant.is_down):
+    if combatant.is_standing or (combatant.is_player and combatant.is_down):
         if loses_turn(fight, combatant):
             # Or Back, and Next after it, would give the turn back once its cause has ended.
             turn.skipped, turn.paid = True, budget.all_but_reactions(combatant, turn)
@@ -253,7 +249,7 @@ def arrive(fight: Fight, who: Combatant) -> None:
 
 def _is_inert(fight: Fight, combatant: Combatant) -> bool:
     """Return whether nothing can happen in a turn, as in most of a fallen horde's."""
-    is_active = combatant.is_standing or combatant.owner_user_id or combatant.profile.triggers
+    is_active = combatant.is_standing or combatant.is_player or combatant.profile.triggers
     return not (is_active or fight.timed) and fight.has_rulebook
 
 

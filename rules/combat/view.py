@@ -117,7 +117,7 @@ def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) 
         temporary=combatant.temporary if is_exact else 0,
         looks=combatant.looks if is_rough else "",
         shows_side=tracker.mode in SIDE_MODES,
-        dead=bool(secrets or combatant.owner_user_id) and combatant.is_dead,
+        dead=(secrets or combatant.is_player) and combatant.is_dead,
         recharging=_recharging(combatant) if secrets or not combatant.is_secret else (),
         card=DECK[turn.rolled - 1] if turn and tracker.mode == CARDS else "",
         gone=combatant.profile.is_gone,

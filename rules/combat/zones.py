@@ -120,8 +120,8 @@ def read_ground(lines: Iterable[tuple[int, str]], book: Rulebook) -> Ground:
                 chain = [_add_zone(zones, part.strip(), book) for part in _LINK.split(line)]
                 pairs = pairwise(chain)
                 links |= {(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}
-    if not zones:
-        raise Refusal("Name the zones, as in “Hall - Door (narrow 2) - Vault (cover)”.")
+    if not zones or (len(zones) == 1 and "-" in next(iter(zones))):
+        raise Refusal("Name the zones with spaced dashes, as in “Hall - Door (narrow 2) - Vault”.")
     return Ground(tuple(zones.values()), tuple(sorted(links)), width)
 
 

@@ -132,7 +132,7 @@ class Tactics(Plugin):
         self._known: dict[tuple[str, int], Tactic | None] = {}
 
     def tactic(self, fight: Fight, who: Combatant) -> Tactic | None:
-        if who.owner_user_id:
+        if who.is_player:
             return None
         if (key := (who.team, fight.tracker.joined)) not in self._known:
             played = {each.team for each in fight.tracker.combatants.values() if each.owner_id}

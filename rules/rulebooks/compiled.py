@@ -101,6 +101,12 @@ class Move:
         """Its name, told apart from the same spell's with another slot."""
         self.label += f" ({action.weapon})" * bool(action.weapon)
         self.is_shot = action.is_shot
+        self.takes_a_slot = bool(action.level and action.costs and not action.at_will)
+        is_label = action.gives and not book.condition_rule(
+            book.read_condition(action.gives.condition).name
+        )
+        self.is_refereed = bool(action.kind or action.clears or not is_label)
+        """False of one that only gives a label, and so leaves what it does to the GM."""
         is_left_behind = bool(action.carrier and action.budget == () and not action.reach)
         self.reaches_anywhere = (self.is_shot and not action.reach) or is_left_behind
         """True of a shot with no range, and of what a spell has left in some other place."""

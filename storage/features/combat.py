@@ -337,10 +337,10 @@ class StoredFight:
             each.conditions, each.temporary = (*running, *ending), sheet.temporary
         elif sheet and character:
             each.pattern = character.name
-        key = each.character_id, each.pattern
+        key = each.character_id, each.pattern, each.unclaimed
         if key not in builds:
             sheet = sheet or self.tracker.patterns.get(each.pattern)
-            builds[key] = fight.build(sheet, is_player=each.lasting)
+            builds[key] = fight.build(sheet, is_player=each.lasting or each.unclaimed)
         fight.dress(each, builds[key])
 
     def _kept_sheets(self) -> dict[int, Sheet]:

@@ -58,7 +58,7 @@ async def test_the_gm_presses_at_most_once_a_round_and_a_player_once_a_turn(new_
         pressed += filter(None, [await play_a_turn(table, players)])
     assert pressed == (list(range(1, 9)) if start == "Start" else [])
     story = table.spectator.sees()
-    assert "4 × Digger** and **Overseer 2** appear at Spoil heap!" in story
+    assert "**4 × Digger** appear at Spoil heap!" in story
     assert "is down" in story
     assert "out of reach" not in story
 

@@ -17,8 +17,8 @@ from bot.core.transactions import changing, reading
 from bot.pictures.zone_map import draw_map
 from bot.play.editing import PieceEdit, editing, log_change
 from bot.play.forecasts import FORECAST
-from rules.combat.battle_text import group_text, write_battle
-from rules.combat.battles import battle_of
+from rules.combat.battle_text import group_text, outline_of, write_battle
+from rules.combat.battles import battle_of, overfull
 from rules.combat.stats import MAX_NAME
 from rules.combat.view import view_of
 from rules.combat.zones import idle_features
@@ -77,6 +77,9 @@ async def card(
     lines += [f"With {count} × {plain(kind)} in all." for kind, count in prepared.counts.items()]
     if battle.ground and (idle := idle_features(battle.ground, battle.book)):
         lines.append(f"⚠️ Under these rules, {plain(listed(idle))} changes no roll.")
+    lines += [
+        f"⚠️ {plain(name)} starts with more than fit in it." for name in overfull(read.rehearsal)
+    ]
     embed = embed_of(f"🗺️ {prepared.name}", lines, colours.SECRET, pictures=uploads, limit=600)
     sections = {"Zones": str(battle.ground).splitlines()} if battle.ground else {}
     for group in battle.groups:
@@ -165,7 +168,8 @@ async def export(
     with suppress(Refusal):
         read = await read_for_game(interaction, prepared, game_id)
         joins = (join for group in read.battle.groups for join in group.members)
-        if prepared.counts or any(join.character_id for join in joins):
+        is_whole = outline_of(prepared.text).setting("rulebook")[1] and not prepared.counts
+        if not is_whole or any(join.character_id for join in joins):
             battle = battle_of(read.rehearsal, prepared.name) if prepared.counts else read.battle
             whole = write_battle(replace(battle, name=prepared.name), rulebook=battle.book.name)
             uploads.append(Upload("battle-with-sheets.txt", whole.encode()))

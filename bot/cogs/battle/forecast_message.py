@@ -10,10 +10,11 @@ from bot.core.controls import MENU_LIMIT, Row, button, menu, option
 from bot.core.messages import Reply, Upload
 from bot.core.replies import embed_of
 from bot.core.text import bold, clip, counted, fit_lines, listed, plain
-from bot.pictures.forecast import draw_forecast
+from bot.pictures.forecast import draw_forecast, quantile
 from bot.pictures.frame import percent
 from rules.autopilot.forecast import Forecast, Question
 from rules.autopilot.sizing import LEVELS
+from rules.fights.simulation import MAX_ROUNDS
 from rules.sides import ENEMIES, PARTY
 from storage.engine import workers
 
@@ -72,8 +73,8 @@ def _estimate(chance: float) -> str:
 
 
 def _headlines(forecast: Forecast, side: str) -> list[str]:
-    rounds = sorted(length for length, count in forecast.lengths.items() for _ in range(count))
-    low, middle, high = (rounds[len(rounds) * tenths // 10] for tenths in (1, 5, 9))
+    ended = {length: count for length, count in forecast.lengths.items() if length < MAX_ROUNDS}
+    low, middle, high = (quantile(ended or {MAX_ROUNDS: 1}, share) for share in (0.1, 0.5, 0.9))
     lines = [
         f"{plain(side)} wins **{_estimate(forecast.chance)}** of the time, give or take "
         f"{counted(max(round(100 * forecast.margin), 1), 'point')}.",
@@ -86,14 +87,17 @@ def _headlines(forecast: Forecast, side: str) -> list[str]:
 
 
 def _numbers(forecast: Forecast) -> list[str]:
-    sizes, curve = forecast.sizing.sizes(), forecast.sizing.curve()
+    def wins(count: int) -> str:
+        return f"the party wins {chance_text(*forecast.against(count))}"
+
+    sizes, counts = forecast.sizing.sizes(), [size.number for size in forecast.sizing.curve()]
     lines = [
-        f"{level.capitalize()}: **{size.number}** (the party wins {_estimate(size.chance)})"
-        for level, size in sizes.items()
+        f"{level.capitalize()}: **{count}** ({wins(count)})" for level, (count, _) in sizes.items()
     ]
-    if curve and (lacking := [level for level in LEVELS if level not in sizes]):
-        tried = ", ".join(f"{size.number} gives {_estimate(size.chance)}" for size in curve[:8])
-        lines.append(f"No number that I tried is {listed(lacking, 'or')}: {tried}.")
+    if len(counts) > 1 and (lacking := [level for level in LEVELS if level not in sizes]):
+        lines.append(f"No number that I tried is {listed(lacking, 'or')}.")
+        if not sizes:
+            lines += [f"Against {count}, {wins(count)}." for count in counts[:3]]
     return lines
 
 
@@ -102,7 +106,9 @@ def _tactics(forecast: Forecast) -> list[str]:
         return []
     now = forecast.tactic.name if forecast.tactic else "no tactic"
     chance = forecast.tally.share(forecast.tally.wins[forecast.foes])
-    lines = [f"{bold(each.tactic.name)} {chance_text(each)}" for each in ranking]
+    lines = [
+        f"{bold(each.tactic.name)} {chance_text(each.chance, each.margin)}" for each in ranking
+    ]
     return [*lines, f"As they are, with {now}: {chance:.0%}"]
 
 

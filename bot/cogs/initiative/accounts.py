@@ -12,6 +12,7 @@ from bot.core.controls import ROW_LENGTH, Control, Row, Style, button, in_rows
 from bot.core.messages import Reply
 from bot.core.settings import Setting, switch
 from bot.core.text import MESSAGE_LIMIT, fit_lines, listed, mention, subtext, width
+from bot.play.companies import in_runs
 from bot.play.editing import PieceEdit
 from bot.play.telling import summary, tell
 from rules.combat import legal
@@ -244,8 +245,12 @@ def words_for(edit: TrackerEdit, events: list[FightEvent], room: int, *, private
     if width("\n".join(lines)) > room:
         telling = tell(events, workings=False)
         lines = telling.whole if is_whole else telling.table
-    if width("\n".join(lines)) > room:
-        lines = summary(events, is_gm=is_whole)
+    is_mixed = len(runs := in_runs(events)) > 1
+    for parts in (runs, [events]):
+        if width("\n".join(lines)) > room:
+            lines = [
+                line for part in parts for line in summary(part, is_gm=is_whole, naming=is_mixed)
+            ]
     return fit_lines(lines, room)
 
 

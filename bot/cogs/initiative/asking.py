@@ -7,6 +7,7 @@ from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, in_rows, menu
 from bot.core.messages import Reply
 from bot.core.text import bold, clip, fit_lines, mention, plain
 from bot.play.telling import is_worth_counting, tell, track_name
+from rules.combat.decisions import Cross
 from rules.combat.events import FightEvent
 from rules.combat.questions import OfferedMove, Question, RollResult
 from rules.combat.state import Combatant, Tracker
@@ -41,6 +42,12 @@ def offer_message(stored: StoredFight, so_far: Sequence[FightEvent] = ()) -> Rep
     player_id = stored.tracker.player_of(question.owner.user_id)
     deciders = (player_id,) if player_id else stored.game.gm_ids[:10]
     lines = [fit_lines(earlier, _ROOM)] * bool(earlier)
+    if isinstance(leaving := stored.fight.postponed, Cross) and not question.result:
+        zones = stored.tracker.ground.zones if stored.tracker.ground else ()
+        goal = plain(zones[leaving.path[-1]].name)
+        lines += [f"⏸️ {bold(leaving.actor.name)} is making for {goal}."] * (
+            not leaving.actor.hidden
+        )
     if question.result:
         lines.append(f"⏸️ {_roll(question)} · {_result(question.result, has_numbers)}")
     lines.append(" ".join([f"❓ {bold(question.owner.name)} can use:", *map(mention, deciders)]))

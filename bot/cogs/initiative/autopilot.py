@@ -9,14 +9,16 @@ from bot.cogs.initiative.tracker_edit import AUTOPILOT_DUE, TrackerEdit, current
 from bot.core.base import Interaction
 from bot.core.messages import Reply
 from bot.core.replies import acknowledge, update
-from bot.core.text import plain
+from bot.core.text import plain, subtext
 from bot.core.transactions import reading
+from bot.play.companies import names_of
 from bot.play.editing import editing
 from rules.autopilot import script
 from rules.autopilot.script import Script
 from rules.combat.blows import RememberedDice
-from rules.combat.decisions import EndUnseenTurn
+from rules.combat.decisions import EndTurn, EndUnseenTurn
 from rules.combat.events import FightEvent
+from rules.combat.state import Combatant
 from rules.combat.view import view_of
 from rules.refusal import Refusal
 from storage.documents.log import note_roll
@@ -78,11 +80,14 @@ async def _play(
 async def _follow(edit: TrackerEdit, thought: Script) -> Reply:
     edit.what, edit.is_public, edit.calls_autopilot = "the autopilot's turns", True, False
     dice, edit.dice = edit.dice, RememberedDice(thought.faces, edit.dice)
-    events: list[FightEvent] = []
+    events, idle = list[FightEvent](), list[Combatant]()
     for cue in thought.cues:
         if cue.now != edit.tracker.now or edit.offer:
             raise _Overtaken
-        events += edit.play(step := cue.step_in(edit.fight), _RESUME)
+        step, turn, acting = cue.step_in(edit.fight), edit.tracker.turn, edit.tracker.acting
+        if isinstance(step, EndTurn) and turn and acting and acting.can_act:
+            idle += [acting] * (not (turn.paid or turn.crossed))
+        events += edit.play(step, _RESUME)
         if isinstance(step, EndUnseenTurn):
             edit.piloted.add(step.actor)
     edit.dice = dice
@@ -90,4 +95,5 @@ async def _follow(edit: TrackerEdit, thought: Script) -> Reply:
         edit.for_gm.append(f"⚠️ The autopilot stopped: {plain(thought.obstacle)}")
     note_roll(edit.session)  # Or a player could undo the NPCs' turns that followed theirs.
     events = [event for event in events if not edit.is_left_to_autopilot(event)]
-    return await keep(edit, Account(events, "the autopilot's turns", is_for_table=True))
+    remarks = [subtext(f"Waiting: {names_of(idle, plain)}.")] if idle else []
+    return await keep(edit, Account(events, edit.what, remarks=remarks, is_for_table=True))

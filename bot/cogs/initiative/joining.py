@@ -90,7 +90,8 @@ async def _claim(edit: TrackerEdit, hero: Combatant, character: Character) -> No
         sheet = replace(written, conditions=hero.conditions, temporary=hero.temporary)
         for name, track in hero.tracks.items():
             sheet = sheet if granted.get(name) == track else sheet.with_track(name, track)
-    hero.owner_user_id, hero.character_id = character.owner_id, character.id
+    hero.owner_user_id, hero.character_id, hero.unclaimed = character.owner_id, character.id, False
+    hero.kind = hero.name
     stored.put_sheet(character, sheet, edit.dice)
     await play_as(edit.session, edit.viewer, character)
     edit.what, edit.show = f"taking over {hero.name}", True

@@ -91,6 +91,8 @@ def _horde_text(group: list[CombatantView]) -> str:
     if first.standing == "acting":
         return f"{line_text(first)} · {count}"
     parts = [first.place] * bool(first.place) + [count] * (len(standing) < len(group))
+    if len(scores := sorted({line.score for line in standing}, reverse=True)) > 1:
+        parts.append(f"acting at {', '.join(map(str, scores[:8]))}{'…' * (len(scores) > 8)}")
     if points := [it.hp for it in standing if it.hp]:
         if len(points) <= 6:
             left = ", ".join(str(current) for current, _ in points)

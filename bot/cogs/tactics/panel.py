@@ -32,7 +32,7 @@ def panel(piece: Piece[Plan], news: str = "", ranking: Sequence[Ranked] = ()) ->
         lines.append("Say what the party is doing, and I will offer answers.")
     embed = embed_of(f"Tactics · {piece.name}", lines, colours.SECRET)
     for tactic in offers:
-        wins = f" · wins {chance_text(chances[tactic])}" if chances else ""
+        wins = f" · wins {chance_text(*chances[tactic][1:])}" if chances else ""
         embed.add_field(name=_marked(tactic) + wins, value=tactic.effect, inline=False)
     if any(it and it.house for it in (plan.tactic, *offers)):
         embed.set_footer(text="† Ringside's own tactic")
@@ -50,8 +50,8 @@ def panel(piece: Piece[Plan], news: str = "", ranking: Sequence[Ranked] = ()) ->
     )
 
 
-def chance_text(ranked: Ranked) -> str:
-    return f"{ranked.chance:.0%} ±{ranked.margin:.0%}"
+def chance_text(chance: float, margin: float) -> str:
+    return f"{chance:.0%} (give or take {round(100 * margin)})"
 
 
 def _marked(tactic: Tactic) -> str:

@@ -214,3 +214,26 @@ async def test_a_ranked_tactic_is_one_press_and_comes_with_the_reminder(game, th
     reminder = (await game.gm.run("initiative details")).message
     assert "the same plan again?" in reminder.content
     assert reminder.embeds[0].fields[0].name.startswith("Surround them † · wins ")
+
+
+async def test_a_hero_whom_nobody_plays_has_the_rules_of_a_players_character(game):
+    text = f"# Ambush\nOrder: speed\nParty: Tank, Ada\nEnemies: Rat\n# Tank\n{HERO}"
+    shown = await preview(game, text)
+    assert "🗺️ Ambush" in shown.text
+    await game.gm.press(shown, "Start")
+    await game.gm.run("initiative damage", name="Tank", amount="31")
+    assert "Dying" in board_text(game)
+    await game.bob.pick(await game.bob.press(board(game), "Join"), "Tank")
+    assert "0/30" in (await game.bob.run("character show")).text
+    assert "Dying" in board_text(game)
+
+
+async def test_the_preview_warns_of_a_narrow_zone_that_is_too_full(game):
+    shown = await preview(game, "Zones: Hall - Door (narrow 2)\nEnemies: 3 Rat at Door")
+    assert "Door starts with more than fit in it" in shown.text
+
+
+async def test_copies_who_act_at_different_times_say_so(game):
+    game.dice.load(16, 3)
+    await game.gm.run("initiative add", name="2 Rat")
+    assert "`16` Rat ×2 · acting at 16, 3" in board_text(game)

@@ -92,4 +92,6 @@ def test_battles_at_a_table_go_as_they_were_forecast():
     for half in (pairs[:20], pairs[20:]):
         error = sqrt(sum(max(chance * (1 - chance), 0.03) for chance, _ in half))
         assert abs(sum(won - chance for chance, won in half)) < 2.5 * error
-    assert sum(won for _, won in pairs[20:]) > 2 * sum(won for _, won in pairs[:20])
+    assert fmean(chance for chance, _ in pairs[20:]) > 0.4 + fmean(
+        chance for chance, _ in pairs[:20]
+    )

@@ -159,5 +159,45 @@ async def test_a_large_turn_is_summed_up_by_target(imps):
     await imps.gm.run("initiative add", name="30 Gnat")
     await imps.gm.press(board(imps), "Play NPCs")
     told = imps.spectator.history()[-2].content
-    assert "🎯 **Ada**: 32 attacks by Imp 1, Imp 2 and 30 × Gnat" in told
-    assert "**36** damage · 4/40 HP" in told
+    assert told.splitlines()[-2:] == [
+        "🎯 **Ada**: 2 attacks by Imp 1 and Imp 2 (2 × Hit) · **6** damage · 34/40 HP",
+        "🎯 **Ada**: 30 attacks by 30 × Gnat (30 × Hit) · **30** damage · 4/40 HP",
+    ]
+
+
+async def test_an_npc_who_does_nothing_is_said_to_wait(d20):
+    await write_sheet(d20.alice, "Ada", HERO)
+    await save_npc(d20, "Imp", IMP)
+    form = await d20.gm.run("battle import")
+    text = "Zones: Hall - Crypt\nParty: Ada\nEnemies: Imp at Crypt; holds"
+    await d20.gm.press(await d20.gm.fill(form, text=text), "Start")
+    await d20.gm.press(board(d20), "Next")
+    assert "Waiting: Imp." in (await d20.gm.press(board(d20), "Play NPCs")).text
+
+
+async def test_a_veteran_spends_one_slot_in_a_turn(d20):
+    await write_sheet(d20.alice, "Ada", HERO)
+    priest = "HP 30, DEX 18, WIS 18, Level 5, Slots1 4/4, Slots2 3/3"
+    await save_npc(d20, "Priest", f"{priest}\nHas: Guiding Bolt, Spiritual Weapon")
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="Priest", hide_hp=False)
+    await d20.gm.press(board(d20), "Next")
+    assert (await d20.gm.press(board(d20), "Play NPCs")).text.count("slots left") == 1
+
+
+async def test_it_takes_no_legendary_action_that_is_only_a_label(d20):
+    await write_sheet(d20.alice, "Ada", HERO)
+    between = "costs 1 Legendary, when another's turn ends"
+    wraith = (
+        f"HP 30, DEX 18, Legendary 3/3 per turn\nFlit: gives Flit for 1 round, {between}, at me"
+    )
+    await save_npc(d20, "Wraith", f"{wraith}\nLash: {SURE} 2, {between}")
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="Wraith")
+    await automatic(d20)
+    await d20.gm.press(board(d20), "Next")
+    await d20.alice.press(board(d20), "Fist")
+    assert ("Lash" in d20.spectator.sees(), "Wraith**: Flit" in d20.spectator.sees()) == (
+        True,
+        False,
+    )

@@ -92,6 +92,7 @@ async def test_a_players_opportunity_attack_is_offered_and_outlives_a_restart(ha
     await hall.alice.press(board(hall), "Next")
     await hall.gm.press(board(hall), "Go to Door")
     offer = last(hall)
+    assert "**Goon 1** is making for Door." in offer.content
     await hall.restart()
     hall.dice.load(18, 2)
     answer = await hall.alice.press(offer, "Opportunity attack (Knife)")
