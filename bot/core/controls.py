@@ -65,10 +65,19 @@ def menu(
     return ui.Select(
         placeholder=clip(prompt, 150),
         custom_id=custom_id,
-        options=list(options),
+        options=_chosen_at_most(options, most),
         min_values=fewest,
         max_values=min(most, len(options)),
     )
+
+
+def _chosen_at_most(
+    options: Sequence[discord.SelectOption], most: int
+) -> list[discord.SelectOption]:
+    """Discord refuses a menu that starts with more options chosen than it allows."""
+    for surplus in [choice for choice in options if choice.default][most:]:
+        surplus.default = False
+    return list(options)
 
 
 def menu_pages(options: list[discord.SelectOption]) -> list[list[discord.SelectOption]]:
@@ -113,7 +122,7 @@ def menu_field(
 ) -> Field:
     choices: ui.Select[Any] = ui.Select(
         custom_id=key,
-        options=list(options),
+        options=_chosen_at_most(options, most),
         required=required,
         min_values=int(required),
         max_values=min(most, len(options)),

@@ -9,6 +9,7 @@ from sqlalchemy import exc
 
 from bot.core.text import clip, plain
 from rules.refusal import Refusal
+from storage.engine.database import is_timeout
 
 _log = logging.getLogger(__name__)
 
@@ -42,7 +43,7 @@ def is_storage_trouble(fault: Exception) -> bool:
         return False
     state = str(getattr(getattr(fault, "orig", fault), "sqlstate", ""))
     outages = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, OSError)
-    return isinstance(fault, outages) or state.startswith(_SERVER_TROUBLE)
+    return isinstance(fault, outages) or state.startswith(_SERVER_TROUBLE) or is_timeout(fault)
 
 
 def is_discord_trouble(fault: Exception) -> bool:

@@ -66,4 +66,4 @@ async def _database_answers(bot: Ringside) -> bool:
             await next_due_at(session)
     except Exception:
         return False
-    return True
+    return not bot.database.is_stalled

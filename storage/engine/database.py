@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from typing import Any
 
+from cachetools import TTLCache
 from sqlalchemy import URL, BigInteger, Connection, Delete, Update, bindparam, event, func, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
@@ -19,11 +20,11 @@ from storage.engine import workers
 from storage.engine.migrate import migrate
 from storage.engine.statements import flushed
 from storage.engine.stored_text import WRITTEN, storable
+from storage.engine.writers import Change, WriterQueue, Writers
 
 _log = logging.getLogger(__name__)
 
 Session = AsyncSession
-Change = Callable[[Session], Awaitable[None]]
 
 EARLIEST_ALARM = "earliest_alarm"
 """The key in `Session.info` under which a transaction notes the first alarm that it set."""
@@ -35,9 +36,19 @@ _ASYNC_DRIVERS = {
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
-_POSTGRES_WRITERS = 7  # A prime, so that the servers of one shard do not all share a queue.
+_POSTGRES_WRITERS = 7
 _TAKE_TURN = select(func.pg_advisory_xact_lock(bindparam("guild_id", type_=BigInteger)))
 _WAIT_SECONDS = 10
+_POSTGRES_TIMEOUTS = {
+    "lock_timeout": "10s",
+    "statement_timeout": "60s",
+    # Frees the locks of a process that has frozen, or lost its network.
+    "idle_in_transaction_session_timeout": "120s",
+}
+_POSTGRES_TIMED_OUT = ("55P03", "57014", "25P03")
+_STALLED_SECONDS = 60
+_CHECKPOINT_WAIT_MILLISECONDS = 25
+_CHECKPOINT_RETRY_SECONDS = 2
 
 
 class Stale(Refusal):
@@ -45,28 +56,6 @@ class Stale(Refusal):
 
     def __init__(self, message: str = "") -> None:
         super().__init__(message or "That is out of date, so nothing changed. Use the newest one.")
-
-
-class _Queue:
-    """Writers who take turns."""
-
-    def __init__(self) -> None:
-        self._lock = asyncio.Lock()
-        self.waiting = 0
-        self.shared: dict[Change, int] = {}
-        """Changes that whichever of them comes first will commit, each with its server's id."""
-
-    @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        self.waiting += 1
-        try:
-            await self._lock.acquire()
-        finally:
-            self.waiting -= 1
-        try:
-            yield
-        finally:
-            self._lock.release()
 
 
 class Database:
@@ -92,7 +81,9 @@ class Database:
             self._writing_engine = self.engine.execution_options(isolation_level="READ COMMITTED")
             writers = _POSTGRES_WRITERS
         event.listen(self.engine.sync_engine, "before_cursor_execute", _storable, retval=True)
-        self._queues = [_Queue() for _ in range(writers)]
+        self._writers = Writers(writers)
+        self._stalled_guild_ids: TTLCache[int, bool] = TTLCache(1000, _STALLED_SECONDS)
+        self._emptying: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         """Create the tables, or bring them up to this release."""
@@ -100,29 +91,55 @@ class Database:
             await connection.run_sync(migrate)
             if self.engine.dialect.name == "sqlite":
                 await connection.run_sync(_give_back_freed_space)
+        await self.empty_write_ahead_log()  # The last process may have died waiting to.
 
     async def empty_write_ahead_log(self) -> None:
-        """After erasing: SQLite's log would keep the old pages, text and all, until reused."""
-        if self.engine.dialect.name == "sqlite":
-            async with self._queue_of(0).turn(), self.engine.connect() as connection:
-                await connection.run_sync(_outside_transaction, "PRAGMA wal_checkpoint(TRUNCATE)")
+        """After erasing: SQLite's log would keep the old pages, text and all, until reused.
+
+        No writer waits for a reader who is still using the log. It is tried again until it works.
+        """
+        if self.engine.dialect.name != "sqlite" or await self._emptied_log():
+            return
+        if self._emptying is None or self._emptying.done():
+            self._emptying = asyncio.create_task(self._empty_log_later())
+
+    async def _emptied_log(self) -> bool:
+        async with self._writers.turn(0), self.engine.connect() as connection:
+            return await connection.run_sync(_truncate_log)
+
+    async def _empty_log_later(self) -> None:
+        while True:
+            await asyncio.sleep(_CHECKPOINT_RETRY_SECONDS)
+            try:
+                if await self._emptied_log():
+                    return
+            except (sqlite3.Error, DBAPIError) as fault:
+                _log.warning("The write-ahead log cannot be emptied yet: %s", fault)
 
     @asynccontextmanager
     async def connect(self, *, writes: bool) -> AsyncIterator[AsyncConnection]:
-        """For work on the whole database. Trouble is refused, with advice for the host."""
+        """For work on the whole database, with no time limit. Trouble is refused, with advice."""
         try:
             connection = await (self._writing_engine if writes else self.engine).connect()
         except Exception as fault:  # Each driver has errors of its own, with no common base.
             await asyncio.sleep(0.1)  # aiosqlite's thread must report back before the loop closes.
             raise _unusable(self.url, fault) from None
+        on_server = self.engine.dialect.name == "postgresql"
         try:
+            if on_server:
+                await connection.run_sync(_set_timeouts_aside)
             yield connection
         except DBAPIError as fault:
             raise _unusable(self.url, fault) from None
         finally:
+            if on_server:
+                await connection.invalidate()  # Play must not get it from the pool.
             await connection.close()
 
     async def close(self) -> None:
+        if self._emptying:
+            self._emptying.cancel()
+            await asyncio.wait([self._emptying])
         await self.engine.dispose()
 
     @asynccontextmanager
@@ -140,51 +157,67 @@ class Database:
         They queue up in the process first, which is fairer and faster than letting them collide
         in the database. Never call Discord inside the block.
         """
-        async with self._queue_of(guild_id).turn(), self._transaction([guild_id]) as session:
+        async with self._writers.turn(guild_id), self._transaction(guild_id) as session:
             yield session
 
     async def write_with_others(self, guild_id: int, change: Change) -> None:
-        """Commit a small change, in one transaction with any others like it that are waiting.
+        """Commit a small change, in one transaction with any others like it in the same queue.
 
         If that transaction fails the change may be run again, so it must be safe to repeat.
         """
-        queue = self._queue_of(guild_id)
-        queue.shared[change] = guild_id
+        shared = (queue := self._writers.queue_of(guild_id)).shared
+        shared[change] = None
         try:
-            async with queue.turn():
-                if change in queue.shared:
-                    await self._commit_shared(queue)
+            async with self._writers.turn(guild_id):
+                if change in shared:
+                    await self._commit_shared(queue, guild_id)
         finally:
-            queue.shared.pop(change, None)
+            shared.pop(change, None)
 
     @property
     def writers_waiting(self) -> int:
-        return sum(queue.waiting for queue in self._queues)
+        return self._writers.waiting
 
-    def _queue_of(self, guild_id: int) -> _Queue:
-        return self._queues[guild_id % len(self._queues)]
+    @property
+    def is_stalled(self) -> bool:
+        """Whether a server's write has lately timed out, and none has worked for it since."""
+        return bool(self._stalled_guild_ids)
 
-    async def _commit_shared(self, queue: _Queue) -> None:
-        changes = dict(queue.shared)
-        async with self._transaction(changes.values()) as session:
+    async def _commit_shared(self, queue: WriterQueue, guild_id: int) -> None:
+        changes = list(queue.shared)
+        async with self._transaction(guild_id) as session:
             for change in changes:
                 await change(session)
         for change in changes:
             queue.shared.pop(change, None)
 
     @asynccontextmanager
-    async def _transaction(self, guild_ids: Iterable[int]) -> AsyncIterator[Session]:
-        async with Session(self._writing_engine, expire_on_commit=False) as session:
-            if self.engine.dialect.name == "postgresql":
-                for guild_id in sorted(set(guild_ids)):  # In one order, so as not to deadlock.
+    async def _transaction(self, guild_id: int) -> AsyncIterator[Session]:
+        try:
+            async with Session(self._writing_engine, expire_on_commit=False) as session:
+                if self.engine.dialect.name == "postgresql":
                     await session.exec(_TAKE_TURN, params={"guild_id": guild_id})
-            with workers.out_of_reach():
-                yield session
-                if BEFORE_COMMIT in session.info:
-                    await session.info[BEFORE_COMMIT](session)
-            await session.commit()
+                with workers.out_of_reach():
+                    yield session
+                    if BEFORE_COMMIT in session.info:
+                        await session.info[BEFORE_COMMIT](session)
+                await session.commit()
+        except Exception as fault:
+            if is_timeout(fault):
+                self._stalled_guild_ids[guild_id] = True
+            raise
+        self._stalled_guild_ids.pop(guild_id, None)
         if EARLIEST_ALARM in session.info:
             self.on_alarm(session.info[EARLIEST_ALARM])
+
+
+def is_timeout(fault: Exception) -> bool:
+    """Whether the database gave up on a lock, a statement or an idle transaction."""
+    cause = getattr(fault, "orig", fault)
+    return (
+        getattr(cause, "sqlstate", None) in _POSTGRES_TIMED_OUT
+        or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+    )
 
 
 async def changed_rows(session: Session, statement: Update | Delete) -> int:
@@ -226,7 +259,7 @@ def _server_engine(url: URL) -> AsyncEngine:
     # Handed over whole, since only the driver knows libpq's options, such as `sslmode`.
     address = url.set(drivername="postgresql").render_as_string(hide_password=False)
     try:
-        return create_async_engine(
+        engine = create_async_engine(
             URL.create(url.drivername),
             connect_args={"dsn": address, "timeout": _WAIT_SECONDS},
             isolation_level="REPEATABLE READ",
@@ -236,6 +269,19 @@ def _server_engine(url: URL) -> AsyncEngine:
         )
     except ModuleNotFoundError:
         raise Refusal('PostgreSQL needs its driver: pip install ".[postgres]"') from None
+    # The driver sends any that the address gives. Ours come after connecting, as a pooler needs.
+    ours = {name: limit for name, limit in _POSTGRES_TIMEOUTS.items() if name not in url.query}
+    event.listen(engine.sync_engine, "connect", lambda adapted, _: _set_timeouts(adapted, ours))
+    return engine
+
+
+def _set_timeouts(adapted: Any, limits: dict[str, str]) -> None:
+    if script := "; ".join(f"SET {name} = '{limit}'" for name, limit in limits.items()):
+        adapted.run_async(lambda driver: driver.execute(script))
+
+
+def _set_timeouts_aside(connection: Connection) -> None:
+    _set_timeouts(connection.connection.dbapi_connection, dict.fromkeys(_POSTGRES_TIMEOUTS, "0"))
 
 
 async def bytes_written(session: Session) -> int:
@@ -266,6 +312,16 @@ def _give_back_freed_space(connection: Connection) -> None:
             _outside_transaction(connection, "VACUUM")
         except sqlite3.OperationalError as fault:
             _log.warning("The database will not shrink until a later start: %s", fault)
+
+
+def _truncate_log(connection: Connection) -> bool:
+    """Return False if a reader is in the way for more than a moment."""
+    _outside_transaction(connection, f"PRAGMA busy_timeout={_CHECKPOINT_WAIT_MILLISECONDS}")
+    try:
+        [(busy, _, _)] = _outside_transaction(connection, "PRAGMA wal_checkpoint(TRUNCATE)")
+    finally:
+        _outside_transaction(connection, f"PRAGMA busy_timeout={_WAIT_SECONDS * 1000}")
+    return not busy
 
 
 def _outside_transaction(connection: Connection, statement: str) -> list[Any]:

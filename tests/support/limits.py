@@ -36,6 +36,16 @@ def check_requests(requests, typed=()):
         for embed in message.get("embeds") or ():
             _check_embed(embed, typed)
         check_suggestions(message.get("choices", ()))
+        assert not has_too_many_defaults(message), "a menu has more defaults than it allows"
+
+
+def has_too_many_defaults(component):
+    """Whether any menu in a message, a form or a part of one starts with too much chosen."""
+    defaults = sum(bool(choice.get("default")) for choice in component.get("options") or ())
+    parts = [*(component.get("components") or ()), component.get("component")]
+    return defaults > component.get("max_values", 1) or any(
+        map(has_too_many_defaults, filter(None, parts))
+    )
 
 
 def _check_embed(embed, typed):

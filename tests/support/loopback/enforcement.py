@@ -4,6 +4,8 @@ import discord
 from simcord.backend import serializers
 from simcord.backend.errors import BackendError
 
+from tests.support.limits import has_too_many_defaults
+
 _EDIT_PRESSED_MESSAGE = 7
 _NEW_MESSAGE = (4, 5)
 
@@ -11,6 +13,8 @@ _NEW_MESSAGE = (4, 5)
 def enforce(backend, method, path, body, files):
     """Raises what Discord would answer. A send to an archived thread reopens it."""
     body = body if isinstance(body, dict) else {}
+    if has_too_many_defaults(body.get("data") or body):
+        raise BackendError(400, 50035, "Invalid Form Body")
     channel = backend.channels.get(_channel_id(backend, path))
     if path.startswith("/interactions/"):
         editing, sending = body["type"] == _EDIT_PRESSED_MESSAGE, body["type"] in _NEW_MESSAGE
@@ -36,19 +40,21 @@ def enforce(backend, method, path, body, files):
 
 
 def manage_thread(backend, method, path, body):
-    """Deleting a thread takes Manage Threads, but its maker may archive it. None for other calls.
+    """Deleting a thread takes Manage Threads, but its maker may archive or rename it.
 
-    The simulated server asks for Manage Channels for both.
+    The simulated server asks for Manage Channels for all three. Gives None for other calls.
     """
     thread = backend.channels.get(_channel_id(backend, path))
     if not (thread and thread.is_thread and path == f"/channels/{thread.id}" and method != "GET"):
         return None
     bits = backend.compute_permissions(thread.guild_id, backend.bot_user.id, thread.id)
-    archiving_own = body == {"archived": True} and thread.owner_id == backend.bot_user.id
-    if not (archiving_own or discord.Permissions(bits).manage_threads):
+    editing_own = method == "PATCH" and thread.owner_id == backend.bot_user.id
+    if not (editing_own or discord.Permissions(bits).manage_threads):
         raise BackendError(403, 50013, "Missing Permissions")
     if method == "DELETE":
         backend.delete_channel(thread.id)
+    elif "name" in body:
+        backend.edit_channel(thread.id, {"name": body["name"]})
     else:
         backend.edit_channel(thread.id, {}, thread_metadata=body)
     return serializers.thread_payload(backend, thread)
