@@ -26,7 +26,7 @@ from rules.sides import PARTY
 Question = Literal["chance", "numbers", "tactics"]
 MOST_FIGHTS: dict[Question, int] = {"chance": 1500, "numbers": 300, "tactics": 300}
 """In all, for each number, and for each tactic."""
-_TACTICS_TRIED = 6
+_TACTICS_TRIED, _FEWEST_FIGHTS = 6, 10
 
 
 class Ranked(NamedTuple):
@@ -127,7 +127,9 @@ class Forecast:
                 self.sizing.note(count, won=self._ending(count, fights).winner == self.side)
                 return True
         if question == "tactics" and self._trials:
-            tactic, (wins, fights) = min(self._trials.items(), key=lambda trial: trial[1][1])
+            tactic, (wins, fights) = max(
+                self._trials.items(), key=lambda trial: _promise(*trial[1])
+            )
             if fights < most:
                 has_won = self._ending(tactic.key, fights).winner == self.foes
                 self._trials[tactic] = wins + has_won, fights + 1
@@ -164,6 +166,15 @@ def play_for(
     while (wants_more := forecast.play(question)) and clock() < until:
         pass
     return forecast, wants_more
+
+
+def _promise(wins: int, fights: int) -> float:
+    """Return the best that a tactic may yet prove, so that time goes to those that may be best."""
+    return (
+        3 - fights / _FEWEST_FIGHTS
+        if fights < _FEWEST_FIGHTS
+        else wins / fights + 1.5 / sqrt(fights)
+    )
 
 
 def margin_of(wins: int, fights: int) -> float:
