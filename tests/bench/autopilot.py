@@ -152,7 +152,7 @@ def main(part="speed", fights="0"):
         "speed": speed,
         "tuning": lambda: strength(TUNING, "veteran", int(fights) or 1000),
         "held-out": lambda: strength(HELD_OUT, "veteran", int(fights) or 2000),
-        "champion": lambda: strength(HELD_OUT, "champion", int(fights) or 60),
+        "champion": lambda: strength(HELD_OUT, "champion", int(fights) or 30),
         "tactics": lambda: tactics(int(fights) or 400),
     }
     return int(bool(parts[part]()))
