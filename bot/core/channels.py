@@ -111,6 +111,13 @@ async def start_thread(channel: discord.TextChannel, message_id: int, name: str)
     return thread.id if thread else message_id
 
 
+async def rename_thread(thread: discord.Thread, name: str) -> None:
+    """Discord allows few renamings in ten minutes, and a name is not worth waiting for."""
+    if thread.name != clip(name, 100):
+        with suppress(*DISCORD_FAULTS):
+            await unless_held(thread.edit(name=clip(name, 100)), _THREAD_PATIENCE_SECONDS)
+
+
 async def fetch(bot: discord.Client, channel_id: int, message_id: int) -> discord.Message:
     return await result_of(bot.get_partial_messageable(channel_id).fetch_message(message_id))
 

@@ -28,7 +28,7 @@ PACE = "Live if left out. Slow gives everyone days, with reminders, to play by p
 OWN = "One of yours, or a ready-made one"
 SPAR_STRENGTH = "How well the autopilot plays; novice until your first win, and then veteran"
 AUTOPILOT = "Let the autopilot play the NPCs, in place of the GM"
-_WHICH = "Which one; this thread's, or your latest, if left out"
+_WHICH = "Which one; this thread's newest, or your latest, if left out"
 _recent = suggesting(loading.labels)
 
 
@@ -68,7 +68,7 @@ class FightCommands(commands.GroupCog):
     @app_commands.describe(which=_WHICH)
     @app_commands.autocomplete(which=_recent)
     async def export(self, interaction: Interaction, which: str = "") -> None:
-        fight_id = await self.meant(interaction, which, unfinished_first=False)
+        fight_id = await self.meant(interaction, which, unfinished_first=False, begun=True)
         await exports.send_record(interaction, fight_id)
 
     @command("Call it off with no winner: at once for a GM, otherwise if the other side agrees")
@@ -170,8 +170,13 @@ class FightCommands(commands.GroupCog):
             )
 
     async def meant(
-        self, interaction: Interaction, which: str = "", *, unfinished_first: bool = True
+        self,
+        interaction: Interaction,
+        which: str = "",
+        *,
+        unfinished_first: bool = True,
+        begun: bool = False,
     ) -> int:
         return await loading.find_fight_id(
-            interaction, self.fight_type, which, unfinished_first=unfinished_first
+            interaction, self.fight_type, which, unfinished_first=unfinished_first, begun=begun
         )

@@ -24,6 +24,9 @@ from storage.features.fights import FightDetails, Mode
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
+DRAFT_MARK = ">"
+"""Starts a draft among the tokens of a `move_menu`."""
+
 
 @dataclass(frozen=True, slots=True)
 class Turn(Generic[State, Decision]):
@@ -52,7 +55,7 @@ class Turn(Generic[State, Decision]):
         return button(label, buttons.DRAFT.id(self.fight_id, self.revision, draft), style)
 
     def move_menu(self, prompt: str, options: Sequence[discord.SelectOption], key: str = "") -> Row:
-        """Each option's value is a token. `key` tells two menus of one board apart."""
+        """Each value is a token or a marked draft. `key` tells two menus of one board apart."""
         return [menu(prompt, buttons.MOVE_MENU.id(self.fight_id, self.revision, key), options)]
 
     def draft_menu(
@@ -164,8 +167,11 @@ class Matchmaker(Generic[State, Decision]):
         """A few plain words on what they bring, for a lobby's list."""
         return ""
 
-    def equipped(self, sheet: Json, kit: Mapping[str, str]) -> Json:
-        """The sheet with one choice from each of some kinds in `kit`."""
+    def equipped(self, sheet: Json, kit: Mapping[str, str], *, ready_made: bool = False) -> Json:
+        """The sheet with one choice from each of some kinds in `kit`.
+
+        A `ready_made` fighter, whose sheet nobody can edit, also gets the skill to use it.
+        """
         return sheet
 
     def shuffles_order(self, mode: Mode) -> bool:

@@ -142,9 +142,9 @@ class HostedFight:
         lines = self.system.tell(self.state, events, variety)
         self._log(Move(lines, written, draws=draws, by_user_id=user_id))
 
-    def note(self, text: str) -> None:
-        """Tell the table of something that the rules take no part in."""
-        self.pending.append(Move([Line(text, tone="referee")]))
+    def note(self, text: str, *, by_user_id: int | None = None) -> None:
+        """Tell the table of something outside the rules. Pass the id of a user whom it names."""
+        self.pending.append(Move([Line(text, tone="referee")], by_user_id=by_user_id))
 
     def call_off(self, reason: str) -> None:
         self.card.called_off = True

@@ -16,7 +16,7 @@ from storage.documents.log import add_entry, note_happenings
 from storage.engine.database import Session
 from storage.features.fights import (
     Fight,
-    fight_of_thread,
+    fights_in_thread,
     get_fight,
     moves_of,
     recent_fights,
@@ -131,15 +131,25 @@ async def labels(session: Session, viewer: Viewer) -> list[str]:
 
 
 async def find_fight_id(
-    interaction: Interaction, fight_type: AnyFightType, typed: str, *, unfinished_first: bool
+    interaction: Interaction,
+    fight_type: AnyFightType,
+    typed: str,
+    *,
+    unfinished_first: bool,
+    begun: bool = False,
 ) -> int:
-    """The id of the fight that a command names; or else the thread's, or the asker's latest."""
+    """The id of the fight that a command names; or else the thread's, or the asker's latest.
+
+    With `begun`, one that is still in its lobby comes last in a thread too.
+    """
     async with reading(interaction) as (session, viewer):
         number = typed.strip().lstrip("#").partition(" ")[0]
         if number.isdecimal() and len(number) < 10:
             return (await open_fight(session, viewer, int(number))).fight.id
-        if not typed and (fight := await fight_of_thread(session, here(interaction))):
-            return fight.id
+        if not typed and (
+            fights := await fights_in_thread(session, here(interaction), limit=_LISTED)
+        ):
+            return _meant_in_thread(fights, fight_type, viewer, begun=begun).id
         fights = await recent_fights(session, viewer.game.id, limit=_LISTED)
     if typed:
         return find_named(typed, fights, label, noun=f"recent {fight_type.command}").id
@@ -158,3 +168,20 @@ async def find_fight_id(
         )
 
     return min(fights, key=distance).id
+
+
+def _meant_in_thread(
+    newest_first: list[Fight], fight_type: AnyFightType, viewer: Viewer, *, begun: bool
+) -> Fight:
+    """A thread also holds its rematches, so this is the one that is on, or else the last."""
+
+    def distance(fight: Fight) -> tuple[bool, ...]:
+        over = fight.status == "over"
+        return (
+            fight.system != fight_type.system.name,
+            begun and fight.status == "lobby",
+            over,
+            not over and all(seat.user_id != viewer.user_id for seat in fight.card.seats),
+        )
+
+    return min(newest_first, key=distance)

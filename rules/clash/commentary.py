@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from rules.clash.arithmetic import dice_count, handful_text, handful_tiles, roll_off_text, roll_text
+from rules.clash.contest import margin_per_damage
 from rules.clash.decisions import (
     AddFighter,
     Answer,
     Concede,
     DropClaim,
+    GainMomentum,
     GmRuling,
     Lift,
     Overrule,
@@ -86,7 +88,7 @@ def tell(clash: Clash, events: Sequence[Event], variety: int) -> list[Line]:
             case Declared():
                 lines += _declared(event, variety)
             case Rolled():
-                lines += _rolled(event, variety)
+                lines += _rolled(clash, event, variety)
             case Won(side):
                 lines.append(_victory(clash, side))
             case Overrule() | Settle() | Lift() | AddFighter():
@@ -140,7 +142,7 @@ def _declared(event: Declared, variety: int) -> Iterator[Line]:
         yield Line(claim, tone="referee")
 
 
-def _rolled(event: Rolled, variety: int) -> Iterator[Line]:
+def _rolled(clash: Clash, event: Rolled, variety: int) -> Iterator[Line]:
     for rolled in event.attack.bonuses:
         if rolled.bonus.is_momentum:
             cry = f"{event.attacker} lets fly {dice_count(len(rolled.faces))}: +{rolled.total}!"
@@ -163,7 +165,18 @@ def _rolled(event: Rolled, variety: int) -> Iterator[Line]:
         sums += (
             f", but a speedy hero's lower die counts: {event.attack.low} beats {event.defence.low}"
         )
+    elif event.damage:
+        sums += f", so {_damage_sum(clash, event)}"
     yield Line(text, sums, tone)
+
+
+def _damage_sum(clash: Clash, event: Rolled) -> str:
+    if clash.house_rules.damage == "doubling":
+        step = f"each doubling of {event.defence.total}"
+    else:
+        deadly = clash.named(event.attacker).hero.deadly
+        step = f"each full {margin_per_damage(clash.house_rules, deadly)}"
+    return f"damage is 1 + {event.damage - 1} (1 for {step}) = {event.damage}"
 
 
 def _margin(margin: int) -> str:
@@ -210,7 +223,8 @@ def _aside(
     | Struggled
     | TurnLost
     | Concede
-    | SetStandingAnswer,
+    | SetStandingAnswer
+    | GainMomentum,
 ) -> Line:
     match event:
         case RoundBegan(number):
@@ -233,6 +247,9 @@ def _aside(
             return Line(f"{fighter} lets the moment pass.")
         case Concede(by):
             return Line(f"{by} concedes.", tone="decisive")
+        case GainMomentum(by, count):
+            change = f"{'gains' if count > 0 else 'loses'} {dice_count(abs(count))}"
+            return Line(f"{by} {change} of momentum from outside the clash.", tone="referee")
         case SetStandingAnswer(by, answer):
             way = f"with {answer_text(answer)}" if answer else "each move as it comes"
             return Line(f"From now on, {by} answers {way}.")

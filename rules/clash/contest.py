@@ -121,7 +121,11 @@ def damage_dealt(rules: HouseRules, deadly: bool, margin: int, defence: int) -> 
         return 0
     if rules.damage == "doubling":
         return ((defence + margin) // defence).bit_length()
-    return 1 + margin // (4 if deadly and rules.deadly_weapons else 5)
+    return 1 + margin // margin_per_damage(rules, deadly)
+
+
+def margin_per_damage(rules: HouseRules, deadly: bool) -> int:
+    return 4 if deadly and rules.deadly_weapons else 5
 
 
 def momentum_gained(rules: HouseRules, margin: int) -> int:

@@ -94,6 +94,15 @@ class SetStandingAnswer:
 
 
 @dataclass(frozen=True, slots=True)
+class GainMomentum:
+    """Dice that are earned outside the clash's own moves. A negative number corrects a slip."""
+
+    by: StrictStr
+    count: Annotated[int, Field(strict=True)]
+    move: Literal["momentum"] = "momentum"
+
+
+@dataclass(frozen=True, slots=True)
 class Overrule:
     """The GM names the trait that one side of the exchange rolls."""
 
@@ -129,4 +138,4 @@ class AddFighter:
 
 _DecidersOwn = Declare | Answer | DropClaim | Seize | FullDamage | BreakFree | LoseTurn
 GmRuling = Overrule | Settle | Lift | AddFighter
-Decision = _DecidersOwn | Concede | SetStandingAnswer | GmRuling
+Decision = _DecidersOwn | Concede | SetStandingAnswer | GainMomentum | GmRuling

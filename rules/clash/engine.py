@@ -12,6 +12,7 @@ from rules.clash.decisions import (
     Declare,
     DropClaim,
     FullDamage,
+    GainMomentum,
     GmRuling,
     Lift,
     LoseTurn,
@@ -107,11 +108,15 @@ def _take(clash: Clash, decision: Decision, dice: Dice) -> list[Event]:
     return [decision]
 
 
-def _adjust(clash: Clash, decision: DropClaim | SetStandingAnswer | GmRuling) -> None:
+def _adjust(
+    clash: Clash, decision: DropClaim | SetStandingAnswer | GainMomentum | GmRuling
+) -> None:
     """The decisions that leave the turn where it is."""
     match decision:
         case SetStandingAnswer(by, answer):
             clash.named(by).standing_answer = answer
+        case GainMomentum(by, count):
+            clash.named(by).momentum += count
         case Overrule("attacker", trait):
             declared = replace(clash.open_exchange.declared, trait=trait, knacks=0)
             clash.exchange = replace(clash.open_exchange, declared=declared)

@@ -3,7 +3,15 @@
 from dataclasses import dataclass
 
 from rules.clash.contest import RollOff, TraitRoll
-from rules.clash.decisions import Answer, Concede, Declare, DropClaim, GmRuling, SetStandingAnswer
+from rules.clash.decisions import (
+    Answer,
+    Concede,
+    Declare,
+    DropClaim,
+    GainMomentum,
+    GmRuling,
+    SetStandingAnswer,
+)
 from rules.clash.state import Advantage
 
 
@@ -85,5 +93,6 @@ Event = (
     | Concede
     | DropClaim
     | SetStandingAnswer
+    | GainMomentum
     | GmRuling
 )

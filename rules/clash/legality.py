@@ -13,6 +13,7 @@ from rules.clash.decisions import (
     Declare,
     DropClaim,
     FullDamage,
+    GainMomentum,
     Lift,
     LoseTurn,
     Overrule,
@@ -21,6 +22,7 @@ from rules.clash.decisions import (
     Settle,
 )
 from rules.clash.heroes import Hero
+from rules.clash.momentum import after_gain
 from rules.clash.state import Clash, Fighter, Phase
 from rules.fights.system import MAX_FIGHTERS
 from rules.names import MAX_NAME_LENGTH, name_key, unused_name
@@ -140,6 +142,10 @@ def check(clash: Clash, decision: Decision) -> None:
             _check_room(clash, entrant.name)
         case Concede(by):
             _active(clash, by)
+        case GainMomentum(by, count):
+            after_gain(by, _active(clash, by).momentum, count)
+            if clash.exchange and by == clash.attacker.name:
+                raise Refusal(f"{by} is in the middle of a move. Change their momentum after it.")
         case SetStandingAnswer(by, answer):
             check_effort(_active(clash, by), answer or Answer())
 

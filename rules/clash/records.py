@@ -12,6 +12,7 @@ from rules.clash.decisions import (
     Declare,
     DropClaim,
     FullDamage,
+    GainMomentum,
     GmRuling,
     SetStandingAnswer,
 )
@@ -27,7 +28,7 @@ from rules.saved_files import Json
 _DECISION: TypeAdapter[Decision] = TypeAdapter(Annotated[Decision, Field(discriminator="move")])
 _ANSWER_KEYS = {"against": "trait", "against_knacks": "knacks", "against_external": "external"}
 _EXCHANGE_MOVES = ("attack", "build")
-_STEP_MOVES = (*_EXCHANGE_MOVES, "break_free", "lose_turn", "concede", "lift", "gm_add")
+_STEP_MOVES = (*_EXCHANGE_MOVES, "break_free", "lose_turn", "concede", "momentum", "lift", "gm_add")
 
 
 class _Setup(BaseModel):
@@ -75,7 +76,7 @@ def read_decision(clash: Clash, written: Json) -> Decision:
     if clash.phase == "over":
         raise Refusal("The clash is over.")
     decision = _parse(written)
-    out_of_turn = isinstance(decision, Concede | SetStandingAnswer | GmRuling)
+    out_of_turn = isinstance(decision, Concede | SetStandingAnswer | GainMomentum | GmRuling)
     if not out_of_turn and (by := written.get("by")) != clash.decider.name:
         mover = f"not {by}'s" if isinstance(by, str) else "but “by” names nobody"
         raise Refusal(f"It is {clash.decider.name}'s turn, {mover}.")

@@ -87,6 +87,12 @@ WEAPONS: tuple[Weapon, ...] = (
     _weapon("hunting rifle", "rifle", "5d6", "rifle"),
 )
 
+
+def trained_with(sheet: Sheet, weapon: Weapon) -> Sheet:
+    """Return a ready-made fighter who is as good with this weapon as at their best technique."""
+    return sheet.with_score(weapon.skill, max(map(sheet.skill, TECHNIQUES)))
+
+
 ARMOR: dict[str, dict[Location, int]] = {
     "leather jacket": {"body": 2, "right_arm": 2, "left_arm": 2},
     "ballistic vest": {"body": 10},

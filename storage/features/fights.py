@@ -91,6 +91,8 @@ class FightDetails:
     """When the lobby lapses, or when a forfeit by whoever is up begins to be rated."""
     reminders: int = 0
     """How many have been sent about that deadline."""
+    previous_fight_id: int | None = None
+    """The bout whose Rematch or Harder opponent opened this one."""
 
     def public_seeds(self, status: Status) -> list[Seed]:
         """The seed in use stays secret until the fight is over."""
@@ -204,7 +206,14 @@ _MOVES_AFTER = Prepared(
 
 
 async def add_fight(
-    session: Session, game_id: int, system: str, channel_id: int, card: FightDetails, now: float
+    session: Session,
+    game_id: int,
+    system: str,
+    channel_id: int,
+    card: FightDetails,
+    now: float,
+    *,
+    origin_id: int | None = None,
 ) -> Fight:
     row = FightRow(
         game_id=game_id,
@@ -212,7 +221,7 @@ async def add_fight(
         status="lobby",
         revision=1,
         active_at=now,
-        origin_channel_id=channel_id,
+        origin_channel_id=origin_id or channel_id,
         channel_id=channel_id,
         shown_revision=1,
         unshown=False,
@@ -242,14 +251,21 @@ async def recent_fights(
     return [_fight(row) for row in rows]
 
 
-async def fight_of_thread(session: Session, thread_id: int) -> Fight | None:
-    """The fight for which this thread was made."""
-    rows = await session.exec(
-        select(FightRow).where(
-            FightRow.channel_id == thread_id, FightRow.origin_channel_id != thread_id
-        )
+async def fights_in_thread(session: Session, thread_id: int, *, limit: int) -> list[Fight]:
+    """The latest played in a thread that was made for a fight, newest first. Otherwise, none."""
+    if await thread_origin(session, thread_id) is None:
+        return []
+    here = select(FightRow).filter_by(channel_id=thread_id).where(FightRow.status != "cancelled")
+    rows = await session.exec(here.order_by(col(FightRow.id).desc()).limit(limit))
+    return [_fight(row) for row in rows]
+
+
+async def thread_origin(session: Session, thread_id: int) -> int | None:
+    """The channel from which a fight moved into this thread, if one did."""
+    origins = select(FightRow.origin_channel_id).where(
+        FightRow.channel_id == thread_id, FightRow.origin_channel_id != thread_id
     )
-    return next(map(_fight, rows), None)
+    return (await session.exec(origins.order_by(col(FightRow.id)).limit(1))).first()
 
 
 async def unshown_fights(

@@ -118,20 +118,37 @@ def holder_of(seat: Seat, dice: int = 0) -> Pool:
     return Pool(seat.name, seat.user_id, dice, seat.character_id)
 
 
+@dataclass(frozen=True, slots=True)
+class ClashHand:
+    """The dice that one fighter holds in a clash that is under way, which may be none."""
+
+    fight_id: int
+    pool: Pool
+    is_pooled: bool
+    """Whether those dice are also in the scene's pools."""
+    draws_on_pool: bool
+
+
+async def hands_in_clashes(session: Session, game: Game) -> list[ClashHand]:
+    """Those of the most recently active clash come first."""
+    scene, hands = await SCENES.value_in(session, game.id), []
+    for fight in await recent_fights(session, game.id, limit=200, unfinished=True):
+        card = fight.card
+        if fight.system == CLASH.name and card.state:
+            fighters = CLASH.load(card.state).fighters
+            held = {fighter.name: fighter.momentum for fighter in fighters if fighter.active}
+            for seat in (seat for seat in card.seats if seat.name in held):
+                pooled = card.mode in SCENE_MODES and bool(scene.carried_by(seat))
+                pool = holder_of(seat, held[seat.name])
+                hands.append(ClashHand(fight.id, pool, pooled, pooled and card.mode == "open"))
+    return hands
+
+
 async def dice_in_clashes(session: Session, game: Game) -> tuple[list[Pool], list[Pool]]:
     """What fighters hold in clashes that are under way: dice that are in the pools, and others."""
-    scene = await SCENES.value_in(session, game.id)
-    pooled: list[Pool] = []
-    others: list[Pool] = []
-    for fight in await recent_fights(session, game.id, limit=200, unfinished=True):
-        if fight.system == CLASH.name and fight.card.state:
-            held = {
-                it.name: it.momentum for it in CLASH.load(fight.card.state).fighters if it.active
-            }
-            for seat in (it for it in fight.card.seats if held.get(it.name)):
-                in_scene = fight.card.mode in SCENE_MODES and scene.carried_by(seat)
-                (pooled if in_scene else others).append(holder_of(seat, held[seat.name]))
-    return pooled, others
+    hands = [hand for hand in await hands_in_clashes(session, game) if hand.pool.dice]
+    pooled = [hand.pool for hand in hands if hand.is_pooled]
+    return pooled, [hand.pool for hand in hands if not hand.is_pooled]
 
 
 def free_dice(game: Game, pools: Pools, holder: Pool, in_clashes: Iterable[Pool]) -> int:

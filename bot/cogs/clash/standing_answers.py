@@ -9,6 +9,7 @@ from bot.core.text import bold, plain
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, read_fight
 from bot.fight_host.play.posting import carry_on
+from bot.fight_host.play.turns import decide_for
 from bot.play.editing import editing
 from rules.clash.commentary import answer_text
 from rules.clash.decisions import SetStandingAnswer
@@ -68,7 +69,7 @@ async def _set(interaction: Interaction, fight_id: int, place: int, standing: bo
         fighter, answer = _played(edit.hosted, edit.viewer, place), None
         if standing:
             answer = fullest_answer(fighter, list(fighter.hero.traits)[int(chosen(interaction)[0])])
-        edit.hosted.decide(SetStandingAnswer(fighter.name, answer), edit.viewer.user_id)
+        decide_for(edit, edit.hosted.seat(fighter.name), SetStandingAnswer(fighter.name, answer))
     await update(interaction, _current(fighter))
     await carry_on(interaction.client, edit.hosted, interaction)
 

@@ -8,7 +8,7 @@ from bot.cogs.fight.wounds import keep_wounds, take_back_wounds
 from bot.fight_host.fight_type import Build, Matchmaker
 from rules.mma.builds import FIGHT_CLUB, gap_warning
 from rules.mma.decisions import AddFighter, AnyDecision
-from rules.mma.ready_made import ARMOR, EVENLY_MATCHED, READY_MADE, ROOKIE, WEAPONS
+from rules.mma.ready_made import ARMOR, EVENLY_MATCHED, READY_MADE, ROOKIE, WEAPONS, trained_with
 from rules.mma.setup import Entrant
 from rules.mma.sheet import Sheet
 from rules.mma.state import Fight
@@ -86,12 +86,15 @@ class MmaMatchmaker(Matchmaker[Fight, AnyDecision]):
                 notes.append(f"⚠️ {warning}")
         return notes
 
-    def equipped(self, sheet: Json, kit: Mapping[str, str]) -> Json:
+    def equipped(self, sheet: Json, kit: Mapping[str, str], *, ready_made: bool = False) -> Json:
         sheet = dict(sheet)
         if WEAPON in kit:
             name = find_named(kit[WEAPON], self.kit[WEAPON], noun="weapon")
-            weapon = _WEAPONS[name.removesuffix(_STOWED)].model_dump(mode="json")
-            sheet |= {"stowed": [weapon]} if name.endswith(_STOWED) else {"weapon": weapon}
+            weapon = _WEAPONS[name.removesuffix(_STOWED)]
+            written = weapon.model_dump(mode="json")
+            sheet |= {"stowed": [written]} if name.endswith(_STOWED) else {"weapon": written}
+            if ready_made:
+                sheet["skills"] = trained_with(Sheet.model_validate(sheet), weapon).skills
         if ARMOUR in kit:
             sheet["armor"] = dict(ARMOR[find_named(kit[ARMOUR], ARMOR, noun="armour")])
         return sheet

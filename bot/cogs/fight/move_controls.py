@@ -2,8 +2,8 @@
 
 import zlib
 
-from bot.core.controls import MENU_LIMIT, Control, Row, Style, in_rows, option
-from bot.fight_host.fight_type import Turn
+from bot.core.controls import MENU_LIMIT, Control, Row, Style, in_rows, option, page_count
+from bot.fight_host.fight_type import DRAFT_MARK, Turn
 from rules.mma.commentary import label_of
 from rules.mma.contests import CONTESTED
 from rules.mma.decisions import AnyDecision, Decision
@@ -15,15 +15,16 @@ from rules.refusal import Refusal
 MmaTurn = Turn[Fight, AnyDecision]
 
 _HOLDS = ("lock", "choke")
+_ARMED = ("weapon", "shoot")
 _MOST_BUTTONS = 10
 _GRAPPLES: tuple[Move, ...] = ("clinch", "takedown", "improve", "lock", "choke", "pin", "keep")
 _QUIET: tuple[Move, ...] = ("defend", "release", "escape", "draw", "pick_up")
 
 
 def move_controls(turn: MmaTurn) -> list[Row]:
-    """A draft is the seat being aimed at and, after a dot, any hold that is being chosen."""
+    """A draft is the seat aimed at, any hold that is being chosen and the menu's page."""
     fight = turn.state
-    seat, _, hold = turn.draft.partition(".")
+    seat, hold, page, *_ = f"{turn.draft}..".split(".")
     legal = [decision for decision in legal_moves(fight) if decision.move != "tap"]
     targets = [it for it in fight.fighters if any(move.target == it.name for move in legal)]
     target = _aimed_at(targets, seat, turn.last_target)
@@ -35,12 +36,12 @@ def move_controls(turn: MmaTurn) -> list[Row]:
 
     plain = [it for it in offered if not it.force and it.move != "flee"]
     special = [*plain[_MOST_BUTTONS:], *(it for it in offered if it.move == "flee")]
-    special += [variant for it in plain for variant in variants(fight, it)]
+    weapons_first = sorted(plain, key=lambda decision: decision.move not in _ARMED)
+    special += [variant for decision in weapons_first for variant in variants(fight, decision)]
     rows = [_target_menu(turn, targets, target)] if len(targets) > 1 else []
     rows += in_rows(_move_button(turn, it, aim) for it in plain[:_MOST_BUTTONS])
     if special:
-        options = [option(_label(turn, it), token_of(fight, it)) for it in special]
-        rows.append(turn.move_menu("Called shots and other moves…", options[:MENU_LIMIT]))
+        rows.append(_special_menu(turn, special, aim, int(page or 0)))
     return rows
 
 
@@ -85,6 +86,18 @@ def _target_menu(turn: MmaTurn, targets: list[Fighter], target: Fighter | None) 
     return turn.draft_menu("Choose a target", options)
 
 
+def _special_menu(turn: MmaTurn, moves: list[Decision], aim: str, page: int) -> Row:
+    per_page = MENU_LIMIT - (len(moves) > MENU_LIMIT)
+    pages = page_count(len(moves), per_page)
+    shown = moves[page * per_page :][:per_page]
+    options = [option(_label(turn, move), token_of(turn.state, move)) for move in shown]
+    if pages > 1:
+        following = (page + 1) % pages
+        label = f"Other moves ({following + 1}/{pages})…"
+        options.append(option(label, f"{DRAFT_MARK}{aim}..{following}"))
+    return turn.move_menu("Called shots and other moves…", options)
+
+
 def _move_button(turn: MmaTurn, decision: Decision, aim: str) -> Control:
     style: Style = "primary"
     if decision.move in _GRAPPLES:
@@ -110,7 +123,7 @@ def _force_or_hold(turn: MmaTurn, ways: list[Decision], aim: str) -> Row:
 
 
 def _odds(turn: MmaTurn, decision: Decision) -> str:
-    return turn.odds(decision) if decision.move in CONTESTED else ""
+    return turn.odds(decision) if decision.move in CONTESTED or decision.move == "shoot" else ""
 
 
 def _label(turn: MmaTurn, decision: Decision) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from rules.mma.sheet import Sheet
 from rules.mma.state import Fight
+from rules.mma.tables import TECHNIQUES
 from rules.names import name_key
 from rules.refusal import Refusal
 from storage.characters import characters_for, ensure_character
@@ -59,20 +60,20 @@ def _hurt(seats: Sequence[Seat], fight: Fight) -> Iterator[tuple[Seat, Health, H
 
 
 async def _save_fighter(session: Session, player: Viewer, seat: Seat) -> int | None:
-    """Not for a player who passed over a living fighter of their own, or has no room."""
+    """Not for a player who passed over a living fighter, has one of this name, or has no room."""
     if seat.imported:  # A game's file may seat anyone.
         return None
     saved = await characters_for(session, player, sheet=FIGHTERS.kind, own=True)
     own = [await load_fighter(session, player.game.id, it) for it in saved if not it.is_npc]
     for fighter in own:
-        if name_key(fighter.character.name) == name_key(seat.name):
-            return None if fighter.career.dead else fighter.character.id
-    if any(not fighter.career.dead for fighter in own):
-        return None
+        if not fighter.career.dead or name_key(fighter.character.name) == name_key(seat.name):
+            return None
     try:
         character = await ensure_character(session, player, seat.name)
     except Refusal:
         return None
-    sheet = Sheet.model_validate(seat.sheet).changed(weapon=None, stowed=(), armor={})
+    armed = Sheet.model_validate(seat.sheet)
+    techniques = {name: score for name, score in armed.skills.items() if name in TECHNIQUES}
+    sheet = armed.changed(skills=techniques, weapon=None, stowed=(), armor={})
     await FIGHTERS.put(session, character.id, FighterSheet(sheet=sheet))
     return character.id

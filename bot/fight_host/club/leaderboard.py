@@ -26,7 +26,10 @@ async def show_leaderboard(
         club = Club(session, viewer.game.guild_id, system)
         season, leaders = await club.season(), await club.leaders(_SHOWN)
         if not leaders and season == 1 and not await club.best_pickers(1):
-            raise Refusal(f"Nobody here is rated yet. Finish a /{command} challenge.")
+            raise Refusal(
+                f"Nobody here is rated yet. A /{command} challenge counts only if both players "
+                "move, nothing is undone, no GM steps in and nobody is skipped early."
+            )
         lines = [_line(rank, member) for rank, member in enumerate(leaders, start=1)]
         own, holder = await club.member(user_id), await club.title_holder()
         if own is None or not own.is_rated:
@@ -39,7 +42,9 @@ async def show_leaderboard(
         else "👑 The title is vacant. The next rated win takes it."
     )
     heading = f"### {fight_type.emoji} Leaderboard · season {season}"
-    small_print = subtext("A challenge is rated once both have moved, unless it has an undo.")
+    small_print = subtext(
+        "A challenge is rated once both have moved, with no undo and no GM's help."
+    )
     row = [button("Picks", _picks.id(system)), button("Seasons", _seasons.id(system))]
     await announce(interaction, Reply("\n".join([heading, title, *lines, small_print]), rows=[row]))
 

@@ -79,6 +79,9 @@ async def _enter(interaction: Interaction, piece_id: int) -> None:
             raise Refusal(f"You have entered already. You can change {noun} before each match.")
         choice = await edit.picker.chosen_or_usual("")
         entrants.append(await edit.picker.player_seat(choice, interaction.user, entrants))
+        note = await edit.picker.stand_in_note(entrants[-1])
+    if note:
+        await whisper(interaction, note)
 
 
 @card.WITHDRAW.handled_by

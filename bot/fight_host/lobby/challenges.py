@@ -62,7 +62,11 @@ async def challenge(
             terms=terms, awaiting=opponent.id, pace=pace,
         )  # fmt: skip
         lobbies.require_playable(hosted)
-    await lobbies.post_lobby(interaction, hosted)
+        notes = [
+            "" if fighter else await mine.stand_in_note(first),
+            await theirs.stand_in_note(second),
+        ]
+    await lobbies.post_lobby(interaction, hosted, notes)
 
 
 async def spar(
@@ -166,7 +170,14 @@ async def _rematch(interaction: Interaction, fight_id: int) -> None:
         if players and viewer.user_id not in players:
             raise Refusal(f"Only those who fought can ask for a rematch. Try /{old.noun} spar.")
         hosted = await stage(
-            session, viewer, interaction, old.fight_type, seats, old.card.terms, old.card.pace
+            session,
+            viewer,
+            interaction,
+            old.fight_type,
+            seats,
+            old.card.terms,
+            old.card.pace,
+            previous_id=fight_id,
         )
     await present(interaction, hosted)
 
@@ -186,7 +197,9 @@ async def _harder(interaction: Interaction, fight_id: int) -> None:
         else:
             partner.autopilot = STRENGTHS[STRENGTHS.index(partner.autopilot or "novice") + 1]
         seats = [player, partner]
-        hosted = await stage(session, viewer, interaction, fight_type, seats, old.card.terms)
+        hosted = await stage(
+            session, viewer, interaction, fight_type, seats, old.card.terms, previous_id=fight_id
+        )
     await present(interaction, hosted)
 
 
@@ -198,6 +211,8 @@ async def stage(
     pair: Sequence[Seat],
     terms: Json | None = None,
     pace: Pace = "live",
+    *,
+    previous_id: int | None = None,
 ) -> HostedFight:
     """A bout between two known fighters. It begins at once unless another player must accept."""
     seats = [
@@ -211,11 +226,11 @@ async def stage(
     await refresh(session, viewer.game, fight_type, mode, seats)
     if mode != "challenge":
         picker = EntrantPicker(session, viewer, fight_type, mode)
-        return await _begin(interaction, picker, seats, terms)
+        return await _begin(interaction, picker, seats, terms, previous_id)
     other = next(user_id for user_id in players if user_id != viewer.user_id)
     return await lobbies.open_lobby(
         session, viewer, interaction, fight_type, "challenge", seats,
-        terms=terms, awaiting=other, pace=pace,
+        terms=terms, awaiting=other, pace=pace, previous_id=previous_id,
     )  # fmt: skip
 
 
@@ -228,12 +243,17 @@ async def present(interaction: Interaction, hosted: HostedFight) -> None:
 
 
 async def _begin(
-    interaction: Interaction, picker: EntrantPicker, seats: list[Seat], terms: Json | None = None
+    interaction: Interaction,
+    picker: EntrantPicker,
+    seats: list[Seat],
+    terms: Json | None = None,
+    previous_id: int | None = None,
 ) -> HostedFight:
     session, fight_type = picker.session, picker.fight_type
     hosted = await lobbies.open_lobby(
-        session, picker.viewer, interaction, fight_type, picker.mode, seats, terms=terms
-    )
+        session, picker.viewer, interaction, fight_type, picker.mode, seats,
+        terms=terms, previous_id=previous_id,
+    )  # fmt: skip
     hosted.begin(interaction.client.dice)
     await commit(interaction.client, session, hosted)
     return hosted

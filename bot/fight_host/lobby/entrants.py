@@ -7,6 +7,7 @@ import discord
 
 from bot.core.controls import MENU_LIMIT, option
 from bot.core.members import display_name
+from bot.core.text import clip, plain
 from bot.fight_host.fight_type import AnyFightType, Build
 from bot.play.characters import UNSAVED, ready_made, resolve
 from rules.fights.system import MAX_FIGHTERS
@@ -89,14 +90,29 @@ class EntrantPicker:
 
     async def usual(self) -> Character | None:
         """The newest of their own that can fight without special consent."""
-        own = [it for it in await self.choices() if it.id]
-        for choice in sorted(own, key=lambda it: -it.id):
-            try:
-                if not (await self.build(choice)).irregular:
-                    return choice
-            except Refusal:
-                continue
+        for choice in await self._own_newest_first():
+            if not await self._obstacle_to(choice):
+                return choice
         return None
+
+    async def stand_in_note(self, seat: Seat) -> str:
+        """Markdown on why their newest was passed over for this seat; "" if it was not."""
+        for newest in (await self._own_newest_first())[:1]:
+            if newest.id != seat.character_id and (obstacle := await self._obstacle_to(newest)):
+                stand_in = clip(seat.style or seat.name, 100)
+                return plain(f"⚠️ {clip(obstacle, 300)} In their place: {stand_in}.")
+        return ""
+
+    async def _own_newest_first(self) -> list[Character]:
+        saved = (choice for choice in await self.choices() if choice.id)
+        return sorted(saved, key=lambda choice: -choice.id)
+
+    async def _obstacle_to(self, choice: Character) -> str:
+        try:
+            irregular = (await self.build(choice)).irregular
+        except Refusal as refusal:
+            return str(refusal)
+        return irregular and f"{choice.name} is {irregular}"
 
     async def chosen_or_usual(self, typed: str) -> Character:
         if typed:

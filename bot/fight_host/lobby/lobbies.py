@@ -1,6 +1,9 @@
 """What every way of starting a fight shares: opening, posting, starting and cancelling it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import discord
 
 from bot.core.base import Bot, Interaction
 from bot.core.channels import post, retire, rewrite
@@ -22,7 +25,15 @@ from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode, Pace, add_fight, mark_shown, recent_fights
+from storage.features.fights import (
+    FightDetails,
+    Mode,
+    Pace,
+    add_fight,
+    mark_shown,
+    recent_fights,
+    thread_origin,
+)
 from storage.features.seats import Seat
 from storage.viewer import Viewer
 
@@ -71,9 +82,17 @@ async def open_lobby(
     terms: Json | None = None,
     awaiting: int | None = None,
     pace: Pace = "live",
+    previous_id: int | None = None,
 ) -> HostedFight:
     """`terms` are laid over the game's own, and their `house_rules` over its house rules."""
     unfinished = await recent_fights(session, viewer.game.id, limit=200, unfinished=True)
+    for fight in unfinished:
+        if previous_id and fight.card.previous_fight_id == previous_id:
+            raise Refusal(
+                f"The next {fight_type.command}, {fight.card.title}, is already "
+                f"{'on offer' if fight.status == 'lobby' else 'on'}. "
+                f"/{fight_type.command} board shows it."
+            )
     opened = sum(it.card.opener_user_id == viewer.user_id for it in unfinished)
     if opened >= MAX_UNFINISHED_PER_OPENER:
         raise Refusal(
@@ -83,11 +102,16 @@ async def open_lobby(
     usual, terms = fight_type.matchmaker.terms(viewer.game, mode), terms or {}
     terms = usual | terms | {"house_rules": usual["house_rules"] | terms.get("house_rules", {})}
     card = FightDetails(mode, title or billing(seats), viewer.user_id, list(seats), terms, awaiting)
-    card.interaction = str(interaction.id)
+    card.interaction, card.previous_fight_id = str(interaction.id), previous_id
     set_pace(card, pace)
     await fight_type.matchmaker.set_stage(session, viewer.game, card)
-    system = fight_type.system.name
-    fight = await add_fight(session, viewer.game.id, system, here(interaction), card, now())
+    system, place = fight_type.system.name, here(interaction)
+    # From another fight's thread, the result goes back to the channel as that fight's did.
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    origin_id = await thread_origin(session, place) if in_thread else None
+    fight = await add_fight(
+        session, viewer.game.id, system, place, card, now(), origin_id=origin_id
+    )
     hosted = HostedFight(fight, viewer.game)
     if mode in ("challenge", "open"):
         await set_reminder(session, hosted)
@@ -128,9 +152,13 @@ def require_host(hosted: HostedFight, viewer: Viewer, doing: str) -> None:
         raise Refusal(f"Only whoever opened this {hosted.noun}, or a GM, can {doing}.")
 
 
-async def post_lobby(interaction: Interaction, hosted: HostedFight) -> None:
-    """Post the card, in place of any earlier one."""
-    message_id = await announce(interaction, await lobby_card(interaction.client, hosted))
+async def post_lobby(
+    interaction: Interaction, hosted: HostedFight, notes: Sequence[str] = ()
+) -> None:
+    """Post the card, with any lines of Markdown above it, in place of any earlier one."""
+    card = await lobby_card(interaction.client, hosted)
+    card = replace(card, text="\n".join(filter(None, [card.text, *notes])))
+    message_id = await announce(interaction, card)
     await _replace_card(interaction.client, hosted, here(interaction), message_id)
 
 

@@ -8,7 +8,7 @@ import discord
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Bot, Interaction
 from bot.core.controls import Field, menu_field, option, text_field
-from bot.core.replies import show_form
+from bot.core.replies import show_form, whisper
 from bot.core.transactions import changing
 from bot.fight_host import buttons
 from bot.fight_host.fight_type import AnyFightType
@@ -119,7 +119,8 @@ async def seat_late_player(
         side = side_named(side or PARTY, seats)
         seat = await picker.player_seat(await picker.chosen_or_usual(""), player, seats, side)
         await _admit(edit.session, hosted, edit.viewer, [seat])
-    await _show_newcomers(interaction, hosted)
+        note = await picker.stand_in_note(seat)
+    await carry_on(interaction.client, hosted, interaction, [note] if note else [])
 
 
 @buttons.JOIN.handled_by
@@ -127,7 +128,10 @@ async def _join(interaction: Interaction, fight_id: int) -> None:
     async with editing(interaction, LobbyEdit(fight_id)) as edit:
         if own := edit.hosted.seat_of(edit.viewer.user_id):
             raise Refusal(f"You are in already, as {own.name}.")
-        await _seat_player(edit, await edit.picker.chosen_or_usual(""), PARTY)
+        seat = await _seat_player(edit, await edit.picker.chosen_or_usual(""), PARTY)
+        note = await edit.picker.stand_in_note(seat)
+    if note:
+        await whisper(interaction, note)
 
 
 @buttons.CHANGE_ENTRY.handled_by
@@ -135,7 +139,8 @@ async def _offer_entry(interaction: Interaction, fight_id: int) -> None:
     hosted, fighters = await lobbies.fighter_menu(interaction, fight_id)
     own, title = hosted.seat_of(interaction.user.id), f"Your {hosted.fight_type.fighter_noun}"
     side = text_field("Side", "side", own.side if own else PARTY, limit=40)
-    await show_form(interaction, title, _enter.id(fight_id), fighters, side, *_kit_fields(hosted))
+    kit = _kit_fields(hosted, own.kit if own else {})
+    await show_form(interaction, title, _enter.id(fight_id), fighters, side, *kit)
 
 
 @action("fight.enter")
@@ -159,7 +164,7 @@ async def _leave(interaction: Interaction, fight_id: int) -> None:
 async def _offer_npcs(interaction: Interaction, fight_id: int) -> None:
     hosted, npcs = await lobbies.fighter_menu(interaction, fight_id, npcs=True)
     count = text_field("How many", "count", "1", limit=2)
-    fields = [npcs, count, text_field("Side", "side", ENEMIES, limit=40), *_kit_fields(hosted)]
+    fields = [npcs, count, text_field("Side", "side", ENEMIES, limit=40), *_kit_fields(hosted, {})]
     await show_form(interaction, "Add NPCs", _add_npcs.id(fight_id), *fields)
 
 
@@ -261,12 +266,17 @@ async def _show_newcomers(interaction: Interaction, hosted: HostedFight) -> None
 
 def _equip(hosted: HostedFight, seat: Seat, kit: Mapping[str, str]) -> None:
     seat.kit = dict(kit)
-    seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, kit)
+    seat.sheet = hosted.fight_type.matchmaker.equipped(seat.sheet, kit, ready_made=bool(seat.style))
 
 
-def _kit_fields(hosted: HostedFight) -> list[Field]:
+def _kit_fields(hosted: HostedFight, held: Mapping[str, str]) -> list[Field]:
     return [
-        menu_field(kind, kind, [option(name, name) for name in names], required=False)
+        menu_field(
+            kind,
+            kind,
+            [option(name, name, chosen=held.get(kind) == name) for name in names],
+            required=False,
+        )
         for kind, names in hosted.fight_type.matchmaker.kit.items()
     ]
 

@@ -62,6 +62,7 @@ async def show_opening(interaction: Interaction, hosted: HostedFight, message_id
         # A mention is what adds someone to a thread.
         preface.append(subtext("Fighting: " + " ".join(map(mention, hosted.player_ids))))
     await carry_on(interaction.client, hosted, interaction, preface, hosted.player_ids)
+    await threads.take_over_thread(interaction, hosted)
 
 
 async def show_again(interaction: Interaction, fight_id: int) -> None:

@@ -5,7 +5,7 @@ from bot.core.base import Interaction
 from bot.core.controls import button
 from bot.core.messages import Reply
 from bot.core.replies import announce, update
-from bot.core.text import bold, listed, mention
+from bot.core.text import bold, listed, mention, plain
 from bot.core.transactions import reading
 from bot.fight_host.club.outcomes import organisers_of
 from bot.fight_host.club.scoring import is_rated
@@ -20,15 +20,13 @@ from storage.features.fights import StoredMove, last_personal_move, mark_undone,
 from storage.features.reruns import state_before
 
 UNDO, END = "undo", "end"
-_WISHES = {UNDO: "take back the last move", END: "call it off with no winner"}
 
 
 async def request(interaction: Interaction, fight_id: int, ruling: str) -> None:
     async with reading(interaction) as (session, viewer):
         hosted = await open_fight(session, viewer, fight_id)
         cancelling = ruling == END and hosted.fight.status == "lobby"
-        if not cancelling:
-            await _check_possible(session, hosted, ruling)
+        last = None if cancelling else await _check_possible(session, hosted, ruling)
         organisers = await organisers_of(session, hosted)
     if cancelling:
         await lobbies.cancel(interaction, fight_id)
@@ -49,7 +47,7 @@ async def request(interaction: Interaction, fight_id: int, ruling: str) -> None:
     ]
     asker = bold(hosted.card.seats[seat_number].name)
     others = listed([mention(user_id) for user_id in consenters], "or")
-    question = f"⚖️ {asker} asks to {_WISHES[ruling]}. {others}, do you allow it?"
+    question = f"⚖️ {asker} asks to {_wish(hosted, ruling, last)}. {others}, do you allow it?"
     if is_rated(hosted):
         over = hosted.fight.status == "over"
         cost = "Its result will be withdrawn, and it" if over else f"The {hosted.noun}"
@@ -64,15 +62,18 @@ async def _answer(
     async with reading(interaction) as (session, viewer):
         hosted = await open_fight(session, viewer, fight_id)
         organisers = await organisers_of(session, hosted)
+        unchanged = revision == hosted.fight.revision
+        last = await _check_possible(session, hosted, ruling) if unchanged else None
     asker = hosted.card.seats[seat]
     withdrawing = viewer.user_id == asker.user_id and not allowed
     consenters = _consenters(hosted, asker.user_id or 0, organisers)
     if not (withdrawing or hosted.is_referee(viewer) or viewer.user_id in consenters):
         raise Refusal("That is for the other side, or a GM, to answer.")
-    wish = f"{bold(asker.name)} asked to {_WISHES[ruling]}"
+    wanted = _wish(hosted, ruling, last) if unchanged or ruling == END else "take back a move"
+    wish = f"{bold(asker.name)} asked to {wanted}"
     if not allowed:
         await update(interaction, f"⚖️ {wish}, and {mention(viewer.user_id)} said no.")
-    elif revision != hosted.fight.revision:
+    elif not unchanged:
         await update(interaction, f"⚖️ {wish}, but the {hosted.noun} has moved on since.")
     else:
         who = f"{asker.name}, with {interaction.user.display_name}'s consent,"
@@ -113,6 +114,14 @@ async def _check_possible(session: Session, hosted: HostedFight, ruling: str) ->
     if last is None:
         raise Refusal("There is no move to undo yet.")
     return last
+
+
+def _wish(hosted: HostedFight, ruling: str, last: StoredMove | None) -> str:
+    """Markdown that completes "asks to …"."""
+    title = bold(hosted.card.title)
+    if ruling == END:
+        return f"call {title} off with no winner"
+    return f"take back {plain(_named(hosted, last))} in {title}" if last else f"resume {title}"
 
 
 def _named(hosted: HostedFight, entry: StoredMove) -> str:

@@ -11,6 +11,7 @@ from bot.core.channels import (
     fetch,
     missing_permissions,
     post,
+    rename_thread,
     retire,
     rewrite,
     start_thread,
@@ -23,6 +24,7 @@ from bot.core.transactions import here
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.views import story
+from storage.features.fights import fights_in_thread
 
 _THREAD_PERMISSIONS = (
     "view_channel",
@@ -46,6 +48,17 @@ async def open_thread(interaction: Interaction, hosted: HostedFight, message_id:
     except DISCORD_FAULTS:
         return subtext("Playing here, because Discord would not open a thread.")
     return ""
+
+
+async def take_over_thread(interaction: Interaction, hosted: HostedFight) -> None:
+    """Give the fight's name to an earlier fight's thread, unless another is still on there."""
+    bot, thread, fight = interaction.client, interaction.channel, hosted.fight
+    if not isinstance(thread, discord.Thread) or not bot.user or thread.owner_id != bot.user.id:
+        return
+    async with bot.database.read() as session:
+        fights = await fights_in_thread(session, thread.id, limit=25)
+    if fights and all(other.id == fight.id or other.status != "live" for other in fights):
+        await rename_thread(thread, hosted.card.title)
 
 
 def may_attach(bot: Bot, hosted: HostedFight, interaction: Interaction | None) -> bool:

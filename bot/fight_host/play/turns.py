@@ -11,6 +11,8 @@ from bot.core.messages import Reply
 from bot.core.replies import update, update_controls, whisper
 from bot.core.text import bold
 from bot.fight_host import buttons
+from bot.fight_host.club.scoring import is_rated
+from bot.fight_host.fight_type import DRAFT_MARK
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, read_fight
 from bot.fight_host.play.posting import carry_on, show_move
@@ -32,8 +34,20 @@ async def play_turn(interaction: Interaction, fight_id: int, revision: int, deci
         for seat in hosted.card.seats:
             if edit.viewer.is_gm and seat.user_id is None:
                 seat.active_at = now()
-        hosted.decide(decide(hosted), edit.viewer.user_id)
+        assert hosted.up is not None
+        decide_for(edit, hosted.up, decide(hosted))
     await show_move(interaction, hosted)
+
+
+def decide_for(edit: FightEdit, seat: Seat, decision: Any) -> None:
+    """Make a seat's decision. If a GM makes it for a player, say so, and leave a bout unrated."""
+    hosted, user_id = edit.hosted, edit.viewer.user_id
+    if seat.user_id not in (None, user_id):
+        news = f"{edit.interaction.user.display_name}, as GM, decides for {seat.name}."
+        unrated = f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
+        hosted.note(news + unrated, by_user_id=user_id)
+        hosted.card.irregular = True
+    hosted.decide(decision, user_id)
 
 
 async def step_in(interaction: Interaction, fight_id: int, doing: str, decide: Decide) -> None:
@@ -74,7 +88,11 @@ buttons.DRAFT.handled_by(redraft)
 async def _move_from_menu(
     interaction: Interaction, fight_id: int, revision: int, _key: str
 ) -> None:
-    await _move(interaction, fight_id, revision, chosen(interaction)[0])
+    value = chosen(interaction)[0]
+    if value.startswith(DRAFT_MARK):
+        await redraft(interaction, fight_id, revision, value.removeprefix(DRAFT_MARK))
+    else:
+        await _move(interaction, fight_id, revision, value)
 
 
 @buttons.DRAFT_MENU.handled_by
@@ -110,8 +128,7 @@ async def _give_up(interaction: Interaction, fight_id: int, seat_number: int) ->
         seat = hosted.card.seats[seat_number]
         if not hosted.plays(edit.viewer, seat):
             raise Refusal(f"Only {seat.name}'s player or a GM can give up for them.")
-        hosted.card.irregular |= seat.user_id != edit.viewer.user_id
-        hosted.decide(giving_up(hosted, seat), edit.viewer.user_id)
+        decide_for(edit, seat, giving_up(hosted, seat))
     await update(interaction, f"{bold(seat.name)} has given up.")
     await carry_on(interaction.client, hosted, interaction)
 

@@ -271,3 +271,21 @@ async def test_twenty_fighters_with_long_names_are_all_on_the_board(table):
     await press(table, "Coach")
     assert board(table).embeds[-1].description.count("▱ 0") == 20
     assert len(json.dumps(await exported(table.gm, "clash"))) > 20 * 2500
+
+
+async def test_a_hero_who_is_over_budget_is_not_replaced_in_silence(table):
+    await import_hero(table.alice, {"name": "Titan", "traits": dict.fromkeys("ABCDE", 12)})
+    lobby, cup = await table.gm.run("clash start"), await table.gm.run("clash tournament")
+    answers = [
+        await table.alice.press(lobby, "Join"),
+        await table.alice.press(cup, "Enter"),
+        await table.alice.run("clash challenge", opponent=table.bob),
+        await table.bob.run("clash challenge", opponent=table.alice),
+    ]
+    await table.alice.press(lobby, "Leave")
+    await table.bob.press(lobby, "Join")
+    await table.gm.press(await table.gm.run("clash add", npc="Temple Thug"), "Start")
+    answers.append(await table.gm.run("clash add", player=table.alice, at=arena(table)))
+    for answer in answers:
+        assert "Titan is over budget" in answer.text
+        assert "In their place: " in answer.text

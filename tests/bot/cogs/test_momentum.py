@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from rules.fights.records import replay
+from rules.systems import SYSTEMS
+from tests.bot.cogs.fighter.making import create
 from tests.support.clashes import (
     load_fight_dice,
     next_move,
@@ -10,7 +13,7 @@ from tests.support.clashes import (
     start_open_clash,
     write_heroes,
 )
-from tests.support.fights import board
+from tests.support.fights import arena, board, exported
 from tests.support.table import text_of
 
 
@@ -93,8 +96,9 @@ async def test_the_pool_follows_a_clash_move_by_move_and_through_an_undo(table, 
     assert await pools(table) == [("9", "Mei")]
 
     await table.alice.run("momentum gain", dice=1)
-    await table.gm.run("clash undo")
-    assert await pools(table) == [("3", "Mei")]
+    for left in ("9", "2"):
+        await table.gm.run("clash undo")
+        assert await pools(table) == [(left, "Mei")]
     assert "nothing to undo" in (await table.gm.run("momentum undo")).text
 
 
@@ -104,8 +108,38 @@ async def test_no_die_is_in_two_places(table, build):
     assert "are in a clash" in (await table.alice.run("momentum unleash")).text
     assert "momentum" not in (await start_open_clash(table)).messages[0].embeds[0].description
     await table.alice.run("momentum gain", dice=3)
+    assert "Unleash 3d6" in text_of(board(table))
+    await table.gm.run("clash end", at=arena(table))
     assert "UNLEASHES 3 dice" in (await table.alice.run("momentum unleash")).text
     assert await pools(table) == [("2", "Mei")]
+
+
+async def test_dice_gained_in_an_open_clash_reach_its_board_and_its_record(table, build):
+    await start_open_clash(table)
+    for dice, held in ((4, 4), (-1, 3)):
+        await table.alice.run("momentum gain", dice=dice)
+        assert f"Unleash {held}d6" in text_of(board(table))
+        assert await pools(table) == [(str(held), "Mei")]
+    await press(table, "Unleash")
+    assert "middle of a move" in (await table.alice.run("momentum gain", dice=9)).text
+    await table.gm.run("momentum gain", dice=2, player=table.bob)
+    summary = replay(await exported(table.gm, "clash"), SYSTEMS).summary
+    assert [summary["fighters"][name]["momentum"] for name in ("Mei", "Rock")] == [3, 2]
+
+
+async def test_dice_gained_in_a_challenge_are_said_to_wait(table, build):
+    await start_duel(table)
+    assert "waits in the pool" in (await table.alice.run("momentum gain", dice=4)).text
+    assert "Unleash" not in text_of(board(table))
+
+
+async def test_a_player_with_several_characters_gets_no_pool_of_their_own(table, build):
+    await create(table.alice, "Maxim")
+    await table.alice.run("momentum gain", dice=1)
+    assert await pools(table) == [("1", "Mei")]
+    for name in ("Biff", "Cal"):
+        await create(table.gm, name)
+    assert "Biff or Cal" in (await table.gm.run("momentum gain", dice=1)).text
 
 
 async def test_a_challenge_starts_with_none_and_loses_none(table, build):

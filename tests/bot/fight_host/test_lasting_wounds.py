@@ -92,6 +92,18 @@ async def test_a_hurt_player_with_no_fighter_is_given_one(table):
     assert (await exported(table.gm))["fighters"][1]["wounds"] == {"lethal": 4}
 
 
+async def test_a_ready_made_fighters_wounds_spare_a_saved_one_of_the_same_name(table):
+    await create(table.bob, "bob")
+    lobby = await table.gm.run("fight brawl", npcs="Brawler")
+    form = await table.bob.press(lobby, "Change fighter")
+    await table.bob.fill(form, fighter=["Wrestler"], side="Party")
+    await table.gm.press(lobby, "Start")
+    await set_damage(table, arena(table), "bob", lethal=4)
+    await table.gm.run("fight end")
+    assert "these wounds are not kept" in table.bob.sees()
+    assert await damage(table, "bob") == {}
+
+
 async def test_a_rematch_reads_the_sheet_again(table):
     await table.alice.run("fight spar", against="Brawler")
     await table.alice.press(await table.alice.run("fight concede"), "Yes")

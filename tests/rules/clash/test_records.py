@@ -10,6 +10,7 @@ from rules.clash.decisions import (
     AddFighter,
     Answer,
     Declare,
+    GainMomentum,
     Lift,
     Overrule,
     SetStandingAnswer,
@@ -31,6 +32,7 @@ def test_the_finisher_is_45_against_5_for_9_damage():
     sums = "\n".join(line.arithmetic for line in fight.story)
     assert "9d6 [6 5 4 4 3 6 2 5 1] = 36" in sums
     assert "= 45\nagainst Made Of Rocks d10 rolled 5 and 3, keeps 5: beaten by 40" in sums
+    assert "so damage is 1 + 8 (1 for each full 5) = 9" in sums
     assert fight.summary["fighters"]["Giant Rock Guy"]["damage"] == 9
 
 
@@ -45,6 +47,8 @@ def any_decision(clash, generator):
     ]
     if generator.random() < 0.3:
         unusual.append(CLASH.concession(clash, fighter.name))
+    if not (clash.exchange and fighter is clash.attacker):
+        unusual.append(GainMomentum(fighter.name, generator.randint(-fighter.momentum, 3)))
     if clash.phase in ("answer", "dispute"):
         unusual += [Overrule("attacker"), Overrule("defender")]
     if clash.phase != "seize" and len(clash.fighters) < 6:
