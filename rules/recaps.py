@@ -1,14 +1,22 @@
 """What a recap tells of, and how a run of small happenings folds into a few lines."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["time", "encounter", "fight", "fell", "clue", "cooked", "loot", "rest", "note"]
 
 _COUNTED: tuple[Kind, ...] = ("fell", "cooked", "loot", "rest")
 """These are gathered into one line, where the others have a line each."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayersName:
+    """A player whom a happening is about, and what its text calls them, if anything."""
+
+    user_id: int | None
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +27,36 @@ class Happening:
     amount: int = 1
     """How many of it; for time, how many rounds."""
     gm_only: bool = False
+    named: tuple[PlayersName, ...] = ()
+    instead: str | None = None
+    """If it is set, this is not told. It rewords the latest happening like it, or with "", takes
+    that back."""
+
+
+def about(user_id: int | None, name: str = "") -> tuple[PlayersName, ...]:
+    """Return the `named` of a happening about someone, who may be an NPC."""
+    return (PlayersName(user_id, name),) if user_id else ()
+
+
+class Corrections:
+    """Applies corrections to what they correct. It must be given the latest happenings first."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[tuple[Kind, str, bool], list[str]] = {}
+
+    def applied_to(self, happenings: Sequence[Happening]) -> list[Happening]:
+        """Return what still stands of one change's happenings, in their own order."""
+        standing = []
+        for happening in reversed(happenings):
+            kind, text, secret = happening.kind, happening.text, happening.gm_only
+            worded = text if happening.instead is None else happening.instead
+            waiting = self._waiting.get((kind, worded, secret))
+            final = waiting.pop() if waiting else worded
+            if happening.instead is not None:
+                self._waiting.setdefault((kind, text, secret), []).append(final)
+            elif final or not text:
+                standing.append(replace(happening, text=final))
+        return standing[::-1]
 
 
 @dataclass(frozen=True, slots=True)

@@ -150,10 +150,15 @@ async def sheet_kinds(session: Session, character: Character) -> list[str]:
     return sorted(await session.exec(kinds))
 
 
-async def delete_character(session: Session, character: Character) -> None:
-    """They are deleted with the commit, unless the change's entry can bring them back."""
+async def hide_character(session: Session, character: Character) -> None:
+    """Mark them as removed, which frees their name."""
     hidden = {"removed": True, "key": col(CharacterRow.key) + log.removed_key()}
     await session.exec(update(CharacterRow).filter_by(id=character.id).values(hidden))
+
+
+async def delete_character(session: Session, character: Character) -> None:
+    """They are deleted with the commit, unless the change's entry can bring them back."""
+    await hide_character(session, character)
     row = {"character_id": character.id, "kind": REMOVAL, "data": {"before": None, "after": None}}
     step = log.Step(ProgressHistoryRow, REMOVAL, row, {character.owner_id})
     step.otherwise = delete(CharacterRow).filter_by(id=character.id)

@@ -10,7 +10,7 @@ from bot.core import faults, members
 from bot.core.base import Interaction
 from bot.core.channels import post_direct
 from bot.core.messages import Reply
-from bot.core.replies import RefusalWithControls, acknowledge, whisper
+from bot.core.replies import Question, RefusalWithControls, acknowledge, announce, whisper
 from rules.refusal import Refusal
 from storage.engine import workers
 from storage.viewer import Game
@@ -80,6 +80,10 @@ async def unattended(task: str) -> AsyncIterator[Outcome]:
 
 async def _make_amends(interaction: Interaction, fault: Exception) -> None:
     bot = interaction.client
+    if isinstance(fault, Question):
+        async with unattended("asking before a change"):
+            await (announce if fault.public else whisper)(interaction, fault.reply)
+        return
     game: Game | None = interaction.extras.get(CHANGED_GAME)
     explanation = faults.explain(fault, saved=game is not None)
     if game and not isinstance(fault, Refusal):

@@ -12,7 +12,7 @@ import discord
 
 from bot.core import open_forms
 from bot.core.channels import Unreachable, post
-from bot.core.controls import Field, Row, as_modal, as_view
+from bot.core.controls import MOST_ROWS, ROW_LENGTH, Control, Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.messages import Reply, Upload, as_reply
 from bot.core.text import DESCRIPTION_LIMIT, clip, fit_lines, plain
@@ -20,6 +20,7 @@ from rules.refusal import Refusal
 
 _PLACEHOLDER = "private placeholder"
 _WHISPERED, _ANNOUNCED = "whispered", "announced"
+_OFFERED, _LEFT = "control on offer", "control left over"
 STANDS_FOR = "public message"
 """The key in `Interaction.extras` of a message to `update` in place of the pressed one."""
 _SIZEABLE_BYTES = 32_000
@@ -35,6 +36,39 @@ class RefusalWithControls(Refusal):
     def __init__(self, message: str, rows: Sequence[Row]) -> None:
         super().__init__(message)
         self.rows = rows
+
+
+class Question(Refusal):
+    """Stops a change that needs someone's say first. The error boundary asks it."""
+
+    def __init__(self, reply: Reply, *, public: bool = False) -> None:
+        super().__init__(reply.text)
+        self.reply, self.public = reply, public
+
+
+def offer_with_answer(interaction: discord.Interaction[Any], control: Control) -> None:
+    """Add a button to the next answer, whichever handler makes it, if that has room."""
+    interaction.extras[_OFFERED] = control
+
+
+async def whisper_what_is_offered(interaction: discord.Interaction[Any], text: str) -> None:
+    """Send the button apart, if no answer has carried it."""
+    if control := interaction.extras.pop(_OFFERED, None) or interaction.extras.pop(_LEFT, None):
+        await whisper(interaction, Reply(text, rows=[[control]]))
+
+
+def _with_offer(interaction: discord.Interaction[Any], reply: Reply | str) -> Reply:
+    reply, control = as_reply(reply), interaction.extras.pop(_OFFERED, None)
+    if control is None:
+        return reply
+    rows = [list(row) for row in reply.rows if row]
+    rows += [[]] * (len(rows) < MOST_ROWS)
+    for row in reversed(rows):
+        if len(row) < ROW_LENGTH and all(isinstance(each, discord.ui.Button) for each in row):
+            row.append(control)
+            return replace(reply, rows=rows)
+    interaction.extras[_LEFT] = control
+    return reply
 
 
 def embed_of(
@@ -60,7 +94,7 @@ def embed_of(
 
 async def whisper(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Send a new message that only this user can see."""
-    reply = as_reply(reply)
+    reply = _with_offer(interaction, reply)
     interaction.extras[_WHISPERED] = True
     await _make_time_for(interaction, reply)
     async with _turn_to_answer(interaction):
@@ -90,7 +124,7 @@ async def announce(interaction: discord.Interaction[Any], reply: Reply | str) ->
 
     After a private answer it goes to the channel, since a follow-up would be a reply to that.
     """
-    reply = as_reply(reply)
+    reply = _with_offer(interaction, reply)
     if interaction.channel_id and is_answered_privately(interaction):
         return await _post_apart(interaction, interaction.channel_id, reply)
     await _make_time_for(interaction, reply)
@@ -120,7 +154,7 @@ def announcing_interaction_id(bot: discord.Client, message: discord.Message) -> 
 
 async def update(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Replace the message whose control was used. It stays as public or private as it was."""
-    reply = as_reply(reply)
+    reply = _with_offer(interaction, reply)
     await _make_time_for(interaction, reply)
     await _edit_pressed(interaction, reply.for_editing())
 

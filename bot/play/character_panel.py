@@ -18,7 +18,7 @@ from rules.refusal import Refusal
 from storage.characters import Character, characters_for, open_character, require_control
 from storage.documents.log import announced_in
 from storage.documents.sheets import ProgressStore, Revised
-from storage.documents.undo import Undone
+from storage.documents.undo import Reversal
 from storage.engine.database import Session, Stale
 from storage.viewer import Viewer
 
@@ -190,7 +190,7 @@ async def take_back(interaction: Interaction, store: ProgressStore[T]) -> None:
 
 
 async def tell_undone(
-    interaction: Interaction, viewer: Viewer, undone: Undone, *, pressed: bool
+    interaction: Interaction, viewer: Viewer, undone: Reversal, *, pressed: bool
 ) -> None:
     if pressed:
         await update_controls(interaction, [])
@@ -201,7 +201,7 @@ def title_of(character: Character) -> str:
     return f"{character.name} (NPC)" if character.is_npc else character.name
 
 
-def _told(viewer: Viewer, undone: Undone) -> str:
+def _told(viewer: Viewer, undone: Reversal) -> str:
     names = [
         bold(it.name)
         for it in dict.fromkeys(undone.characters)

@@ -1,7 +1,7 @@
 """The one path for a change: check who is asking, load, apply the rule, log, commit, answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, Generic, TypeVar
 
@@ -9,6 +9,7 @@ from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.text import bold
 from bot.core.transactions import changing
+from bot.play.undoing import note_committed, require_consent
 from rules.randomness import Dice, RecordingDice
 from rules.recaps import Happening
 from rules.refusal import Refusal
@@ -20,9 +21,11 @@ from storage.documents.log import (
     note_happenings,
     note_roll,
 )
-from storage.documents.pieces import Piece, PieceStore, last_step_of
+from storage.documents.log_reading import logged_change
+from storage.documents.pieces import PIECE_STORES, Piece, PieceStore, last_step_of
+from storage.documents.redo import pieces_to_redo, redo_entry
 from storage.documents.sheets import ProgressStore
-from storage.documents.undo import Undone, pieces_changed_by, progress_entry_to_undo, undo_entry
+from storage.documents.undo import Reversal, pieces_changed_by, progress_entry_to_undo, undo_entry
 from storage.engine.database import Session
 from storage.viewer import Viewer
 
@@ -48,6 +51,8 @@ class Edit(ABC):
     """The players whom the happenings name, unless the change is to something of theirs."""
     what = ""
     """The log's words for the change, which complete "took back …". With none, it is unlogged."""
+    reversals: tuple[Reversal, ...] = ()
+    """The undos or redos of the change. Only its first edit has them."""
 
     async def include(self, other: E) -> E:
         """Open another document, to be committed with this one and logged in the same entry."""
@@ -63,6 +68,9 @@ class Edit(ABC):
 
     @abstractmethod
     async def save(self) -> None: ...
+
+    def note_telling(self) -> None:  # noqa: B027
+        """Runs once the change has its entry, to add to that what the table will be told."""
 
     async def answer(self) -> None:  # noqa: B027
         """Runs after the commit, for a kind of document whose every change is answered alike."""
@@ -107,29 +115,66 @@ async def editing(
             await note_happenings(
                 session, viewer.game.id, *each.happenings, naming=each.named_user_ids
             )
+        for each in edit.opened:
+            each.note_telling()
+    if edit.reversals:
+        note_committed(interaction, edit.reversals)
     await (answer(interaction, edit) if answer else edit.answer())
     for each in edit.opened:
         if each.follows:
             await each.show_apart()
 
 
-async def take_back(edit: Edit, entry_id: int) -> Undone:
-    """Undo an entry of the log, opening each piece that it changed as its own tool would."""
-    pieces = {it.piece.id: it for it in edit.opened if isinstance(it, PieceEdit)}
-    for piece_id, kind in (await pieces_changed_by(edit.session, entry_id)).items():
+async def take_back(edit: Edit, entry_id: int) -> Reversal:
+    """Undo an entry of the log, opening each piece that it changed as its own tool would.
+
+    Every undo comes through here, and so asks for consent, offers Redo and marks its messages.
+    """
+    require_consent(edit.viewer, await logged_change(edit.session, entry_id))
+    opened = await _open_pieces(edit, await pieces_changed_by(edit.session, entry_id))
+    for each in opened:
+        await each.before_undo()
+    return _take_in(edit, await undo_entry(edit.session, entry_id))
+
+
+async def make_again(edit: Edit, entry_id: int) -> Reversal:
+    """Redo an entry that has been undone."""
+    session, viewer = edit.session, edit.viewer
+    change = await logged_change(session, entry_id)
+    if change.details.as_gm or change.user_id not in (viewer.user_id, None):
+        viewer.require_referee("redo that")
+    kinds = await pieces_to_redo(session, entry_id)
+    present = {
+        piece_id: kind
+        for piece_id, kind in kinds.items()
+        if await PIECE_STORES[kind].with_id(session, piece_id)
+    }
+    await _open_pieces(edit, present)
+    redone = _take_in(edit, await redo_entry(session, viewer.game, entry_id))
+    for each in await _open_pieces(edit, kinds):
+        await each.after_redo(returned=each.piece.id not in present)
+    return redone
+
+
+async def _open_pieces(edit: Edit, kinds: Mapping[int, str]) -> list["PieceEdit[Any]"]:
+    """Return the edits of those pieces that are open already, or whose kind needs one."""
+    pieces = {each.piece.id: each for each in edit.opened if isinstance(each, PieceEdit)}
+    for piece_id, kind in kinds.items():
         if piece_id not in pieces and kind in _UNDO_EDITS:
             pieces[piece_id] = await edit.include(_UNDO_EDITS[kind](piece_id))
             pieces[piece_id].follows = True
-        if piece_id in pieces:
-            await pieces[piece_id].before_undo()
-    undone = await undo_entry(edit.session, entry_id)
-    for piece_id in pieces.keys() & undone.pieces.keys():
-        each = pieces[piece_id]
-        each.piece, each.value = undone.pieces[piece_id], undone.pieces[piece_id].value
-    return undone
+    return [pieces[piece_id] for piece_id in kinds if piece_id in pieces]
 
 
-async def take_back_progress(edit: Edit, store: ProgressStore[Any], entry_id: int = 0) -> Undone:
+def _take_in(edit: Edit, reversal: Reversal) -> Reversal:
+    for each in edit.opened:
+        if isinstance(each, PieceEdit) and (piece := reversal.pieces.get(each.piece.id)):
+            each.piece, each.value = piece, piece.value
+    edit.opened[0].reversals += (reversal,)
+    return reversal
+
+
+async def take_back_progress(edit: Edit, store: ProgressStore[Any], entry_id: int = 0) -> Reversal:
     """This entry, or else the latest change to such progress that the viewer may undo."""
     entry_id = await progress_entry_to_undo(edit.session, edit.viewer, store, entry_id)
     return await take_back(edit, entry_id)
@@ -217,6 +262,9 @@ class PieceEdit(Edit, Generic[T]):
 
     async def before_undo(self) -> None:
         """Runs before the piece's last step is reversed, by whichever command."""
+
+    async def after_redo(self, *, returned: bool) -> None:
+        """Runs once the piece has a change again. `returned` is whether it was off the table."""
 
     async def save(self) -> None:
         if self._removed:

@@ -25,6 +25,8 @@ class Supply:
     """What burning has done to it, while that is still to be posted."""
     news_message_id: int | None = None
     """Where that was last posted."""
+    used_at: int = 0
+    """The revision at which it was last used, restocked or ran low. Older Use buttons are dead."""
 
     @property
     def expected_uses(self) -> int:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypedDict, TypeVar, Unpack
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from rules.names import name_key, unused_name
 from rules.refusal import Refusal, refusing_invalid
 from rules.saved_files import Json
-from storage.documents.checks import Limits, require_within
+from storage.documents.checks import Limits, fault_in
+from storage.documents.merging import merged
 
 T = TypeVar("T")
 
@@ -44,13 +45,17 @@ class Hooks(TypedDict, Generic[T], total=False):
     sparse: bool
     """Whether to leave out what equals its default. Changing a default then needs an upgrade."""
     is_valid: Callable[[T], bool]
-    """Whether an imported value's parts agree with each other."""
+    """Whether a value's parts agree with each other."""
     on_import: Callable[[T], T]
     forget_user: Callable[[T, FormerUser], T]
     """Required of any kind that holds a user's id."""
     on_undo: Callable[[T, T], T | None]
     """Given the restored value and the undone one, keeps what an undo must not take back.
     It gives a new value, or changes the restored one in place."""
+    on_redo: Callable[[T, T], T | None]
+    """The same for a redo, which otherwise uses `on_undo`."""
+    on_merge: Callable[[T, T], None]
+    """Lets an undo pass over unseen changes. It tidies the merged value, given the later one."""
 
 
 class Format(Generic[T]):
@@ -87,6 +92,35 @@ class Format(Generic[T]):
         data = self._adapter.dump_python(value, mode="json", exclude_defaults=sparse)
         return {"version": self.version, "data": data}
 
+    def dump_checked(self, value: T, replacing: Callable[[], T | None] = lambda: None) -> Json:
+        """Dump a value to be saved, refusing one that an import of its game would refuse.
+
+        One that is `replacing` a value which was already at fault is let in, so it can be mended.
+        """
+        if fault := self._fault_in(value):
+            old = replacing()
+            if old is None or not self._fault_in(old):
+                raise Refusal(f"That is more than a game can keep ({fault}), so nothing changed.")
+        return self.dump(value)
+
+    def merge(self, base: Json, ours: Json, theirs: Json) -> Json | None:
+        """Return the stored form of both changes to `base`, unless they do not fit together."""
+        values = [self.load(stored) for stored in (base, ours, theirs)]
+        whole = (self._adapter.dump_python(value, mode="json") for value in values)
+        try:
+            value = self._adapter.validate_python(merged(*whole))
+        except ValidationError:
+            return None
+        self.hooks["on_merge"](value, values[-1])
+        return None if self._fault_in(value) else self.dump(value)
+
+    def _fault_in(self, value: T) -> str:
+        if fault := fault_in(self.hooks.get("limits", {}), value):
+            return fault
+        if "is_valid" in self.hooks and not self.hooks["is_valid"](value):
+            return f"its {type(value).__name__.lower()} does not hold together"
+        return ""
+
     def load(self, stored: Mapping[str, Any]) -> T:
         if stored["version"] > self.version:
             raise Refusal("That was saved by a newer Ringside. Ask the bot's host to update it.")
@@ -99,9 +133,8 @@ class Format(Generic[T]):
         """From a game's file, which anyone can edit."""
         with refusing_invalid():
             value = self.load(stored)
-        require_within(self.hooks.get("limits", {}), value)
-        if "is_valid" in self.hooks and not self.hooks["is_valid"](value):
-            raise Refusal(f"its {type(value).__name__.lower()} does not hold together")
+        if fault := self._fault_in(value):
+            raise Refusal(fault)
         return self.hooks["on_import"](value) if "on_import" in self.hooks else value
 
 

@@ -7,11 +7,12 @@ marked as removed for as long as a step can bring it back. `undo` reads the step
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
+from zlib import crc32
 
 from sqlalchemy import bindparam
 
@@ -30,7 +31,9 @@ from storage.viewer import SettingValue
 KEPT_ENTRIES = 1000
 """Older ones stay only for as long as they can be undone."""
 KEPT_NOTABLE_ENTRIES = 5000
+_MOST_LINES = 60
 _CHANGE, _CHANGES = "the change being logged", "changes to finish"
+LET_IN = "let in on a full server"
 _entries_added: Counter[int] = Counter()
 """By game, since this process began."""
 
@@ -54,7 +57,7 @@ class LogDetails:
     """Plain words that complete "took back …"."""
     rolled: bool = False
     named_user_ids: tuple[int, ...] = ()
-    """Whose names or characters the words may hold. Erasing one of them deletes the entry."""
+    """Whose names or characters the words may hold. Erasing one of them rewrites the entry."""
     happenings: tuple[Happening, ...] = ()
     setting: SettingStep | None = None
     """This step is kept here, since a setting is no row for it to belong to."""
@@ -62,6 +65,10 @@ class LogDetails:
     """Whether it never had a step to lose, as a note has not, and so can always be undone."""
     as_gm: bool = False
     """Whether its author was a GM, who may since have lost the right to see or undo it."""
+    unseen: bool = False
+    """Whether it changed the tracker in a way that the table could not see."""
+    told: tuple[int, ...] = ()
+    """The `line_key` of each line that told the table, for an undo to find and strike out."""
 
 
 LOG_DETAILS = Format("log.entry", LogDetails, limits={Happening: {"amount": (0, 2**40)}})
@@ -143,10 +150,14 @@ async def add_entry(
     public: bool,
     rolled: bool = False,
     naming: Iterable[int | None] = (),
-    happenings: Iterable[Happening] = (),
+    happenings: Sequence[Happening] = (),
     setting: SettingStep | None = None,
+    personal: bool = False,
 ) -> int:
-    """Gives the entry's id. A transaction that has an entry keeps its words, and adds to it."""
+    """Gives the entry's id. A transaction that has an entry keeps its words, and adds to it.
+
+    Not even a GM sees a `personal` entry.
+    """
     change = _change(session)
     if change.entry and change.entry.game_id != game_id:
         set_author(session, change.user_id, change.at, change.origin, as_gm=change.as_gm)
@@ -155,8 +166,9 @@ async def add_entry(
     old = (
         change.entry.details
         if change.entry
-        else LogDetails(what, change.rolled, setting=setting, as_gm=change.as_gm)
+        else LogDetails(what, change.rolled, setting=setting, as_gm=change.as_gm and not personal)
     )
+    naming = [*naming, *(named.user_id for each in happenings for named in each.named)]
     new = replace(_naming(old, naming), happenings=(*old.happenings, *happenings))
     if change.entry:
         change.entry.details = new
@@ -167,7 +179,7 @@ async def add_entry(
         "topic": topic,
         "user_id": change.user_id,
         "at": change.at,
-        "audience": "table" if public else "gm",
+        "audience": "owner" if personal else "table" if public else "gm",
         "undone": False,
         "channel_id": change.origin.channel_id,
     }
@@ -179,8 +191,33 @@ async def resume_entry(session: Session, entry_id: int) -> None:
     """For a change too large for one transaction: add to its entry, if that still stands."""
     row = await session.get(LogEntryRow, entry_id)
     if row and not row.undone:
+        let_in(session)
         details = LOG_DETAILS.load(row.data)
         _change(session).entry = _Entry(row.id, row.game_id, details, (details, row.source_id))
+
+
+def let_in(session: Session) -> None:
+    """A full server accepts the transaction, as it only finishes or reverses what was accepted."""
+    session.info[LET_IN] = True
+
+
+def line_key(line: str) -> int:
+    return crc32(line.strip().encode(errors="replace"))
+
+
+def note_telling(session: Session, lines: Iterable[str], *, unseen: bool) -> None:
+    """Add what the table is told to the change's entry, if it has one."""
+    if entry := _change(session).entry:
+        keys = (line_key(line) for text in lines for line in text.splitlines() if line.strip())
+        told = (*entry.details.told, *keys)[-_MOST_LINES:]
+        entry.details = replace(entry.details, told=told, unseen=unseen and not told)
+
+
+def spare_removed_pieces(session: Session) -> list[int]:
+    """Return the pieces that the change has removed so far, which its commit will not delete."""
+    steps = _change(session).steps
+    removed = [key for key, step in steps.items() if step.row.get("event") == "removed"]
+    return [steps.pop(key).row["piece_id"] for key in removed]
 
 
 def note_step(session: Session, subject: object, step: Step) -> Step:

@@ -1,11 +1,14 @@
 """Reading the game's log: its latest changes, and its evenings."""
 
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from sqlalchemy import exists, or_
 from sqlmodel import col, select
 
-from rules.recaps import Happening
+from rules.recaps import Corrections, Happening
+from rules.refusal import Refusal
 from storage.documents.log import LOG_DETAILS, LogDetails, Origin
 from storage.documents.log_rows import STEP_TABLES, LogEntryRow
 from storage.engine.database import Session
@@ -14,6 +17,7 @@ from storage.viewer import Viewer
 BREAK_SECONDS = 4 * 3600
 """Nothing notable for this long ends an evening."""
 _BATCH = 32
+_HAS_STEPS = or_(*(exists().where(col(steps.entry_id) == LogEntryRow.id) for steps in STEP_TABLES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,32 +45,49 @@ async def latest_changes(
     session: Session, viewer: Viewer, limit: int, *, only_id: int = 0
 ) -> list[LoggedChange]:
     """Those that still stand, newest first. A player gets their own, and a GM anyone's."""
-    has_steps = or_(*(exists().where(col(it.entry_id) == LogEntryRow.id) for it in STEP_TABLES))
-    query = select(LogEntryRow, has_steps).filter_by(game_id=viewer.game.id, undone=False)
-    query = query.where(col(LogEntryRow.user_id).is_not(None))
-    if not viewer.is_gm:
-        query = query.filter_by(user_id=viewer.user_id)
+    query = select(LogEntryRow, _HAS_STEPS).filter_by(game_id=viewer.game.id, undone=False)
+    is_own = col(LogEntryRow.user_id) == viewer.user_id
+    # An erased player's change has no author. One from before the log has no time either.
+    by_a_person = col(LogEntryRow.user_id).is_not(None) | (_HAS_STEPS & (col(LogEntryRow.at) > 0))
+    is_shared = by_a_person & (col(LogEntryRow.audience) != "owner")
+    query = query.where(is_own | is_shared if viewer.is_gm else is_own)
     if only_id:
         query = query.filter_by(id=only_id)
     rows = await session.exec(query.order_by(col(LogEntryRow.id).desc()).limit(limit))
-    changes = (
-        LoggedChange(
-            it.id,
-            it.topic,
-            it.user_id,
-            details := LOG_DETAILS.load(it.data),
-            steps or (details.stepless and it.topic != "fight"),  # It keeps its own moves.
-            Origin(it.channel_id, it.source_id),
-            it.at,
-            it.audience == "table",
-        )
-        for it, steps in rows
+    changes = (_change_of(entry, has_steps) for entry, has_steps in rows)
+    return [each for each in changes if viewer.is_gm or each.public or not each.details.as_gm]
+
+
+async def logged_change(session: Session, entry_id: int) -> LoggedChange:
+    """Return an entry, whoever may see it."""
+    found = (await session.exec(select(LogEntryRow, _HAS_STEPS).filter_by(id=entry_id))).first()
+    if found is None:
+        raise Refusal("That is too old to undo.")
+    return _change_of(*found)
+
+
+def _change_of(entry: LogEntryRow, has_steps: bool) -> LoggedChange:
+    details = LOG_DETAILS.load(entry.data)
+    return LoggedChange(
+        entry.id,
+        entry.topic,
+        entry.user_id,
+        details,
+        has_steps or (details.stepless and entry.topic != "fight"),  # It keeps its own moves.
+        Origin(entry.channel_id, entry.source_id),
+        entry.at,
+        entry.audience == "table",
     )
-    return [it for it in changes if viewer.is_gm or it.public or not it.details.as_gm]
 
 
 async def evening_before(session: Session, viewer: Viewer, before_id: int = 0) -> Evening | None:
-    """The latest that ends before this entry, or the latest of all.
+    """The latest that ends before this entry, or the latest of all."""
+    async with aclosing(evenings(session, viewer, before_id)) as latest_first:
+        return await anext(latest_first, None)
+
+
+async def evenings(session: Session, viewer: Viewer, before_id: int = 0) -> AsyncGenerator[Evening]:
+    """Yield those that end before this entry, or else all, the latest first.
 
     Entries with only secrets do not count for a player, so they hint at nothing.
     """
@@ -74,23 +95,22 @@ async def evening_before(session: Session, viewer: Viewer, before_id: int = 0) -
     notable = notable.filter_by(game_id=viewer.game.id, notable=True, undone=False)
     notable = notable.order_by(col(LogEntryRow.id).desc()).limit(_BATCH)
     found: list[tuple[int, float, list[Happening]]] = []
-    is_first = True
-    while is_first:
-        older = notable.where(LogEntryRow.id < before_id) if before_id else notable
-        rows = (await session.exec(older)).all()
+    corrections, older = Corrections(), notable
+    while rows := (await session.exec(older)).all():
         for id, at, data in rows:
-            told = [
-                it for it in LOG_DETAILS.load(data).happenings if viewer.is_gm or not it.gm_only
-            ]
-            if told and found and found[-1][1] - at > BREAK_SECONDS:
-                is_first = False
-                break
-            if told:
-                found.append((id, at, told))
-            before_id = id
-        if len(rows) < _BATCH:
-            break
-    if not found:
-        return None
-    happenings = [it for *_, told in reversed(found) for it in told]
+            standing = corrections.applied_to(LOG_DETAILS.load(data).happenings)
+            told = [each for each in standing if viewer.is_gm or not each.gm_only]
+            if not told or 0 < before_id <= id:
+                continue
+            if found and found[-1][1] - at > BREAK_SECONDS:
+                yield _evening(found, is_first=False)
+                found = []
+            found.append((id, at, told))
+        older = notable.where(LogEntryRow.id < rows[-1][0])
+    if found:
+        yield _evening(found, is_first=True)
+
+
+def _evening(found: list[tuple[int, float, list[Happening]]], *, is_first: bool) -> Evening:
+    happenings = [each for *_, told in reversed(found) for each in told]
     return Evening(found[-1][0], found[0][0], found[-1][1], happenings, is_first)

@@ -29,6 +29,7 @@ class LogEntryRow(SQLModel, table=True):
     user_id: int | None = columns.user_id(optional=True)
     at: float
     audience: str
+    """Either "table"; "gm", for the GMs and its author; or "owner", for its author alone."""
     undone: bool = False
     data: Json = columns.stored_json()
     notable: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
@@ -64,6 +65,19 @@ class ProgressHistoryRow(SQLModel, table=True):
     """That of some progress, the name of the format of an NPC's sheet, or `REMOVAL`."""
     data: Json = columns.stored_json()
     """The documents `before` and `after`, each null if there was none."""
+
+
+class RedoStepRow(SQLModel, table=True):
+    """What an undo did to one piece or character. A row with neither stands for the undo itself."""
+
+    __tablename__ = "redo_step"
+    __table_args__ = (columns.NEVER_REUSE_IDS,)
+
+    id: int = columns.serial_id()
+    entry_id: int = columns.belongs_to("log_entry")
+    piece_id: int | None = columns.belongs_to("piece", optional=True)
+    character_id: int | None = columns.belongs_to("character", optional=True)
+    data: Json = columns.stored_json()
 
 
 STEP_TABLES = (PieceHistoryRow, ProgressHistoryRow)

@@ -9,13 +9,15 @@ from typing import Any
 from sqlalchemy import Boolean, bindparam, column, exists, func, select, table, union
 from sqlalchemy.orm import Session
 
-from storage.documents.log_rows import REMOVAL, STEP_TABLES, LogEntryRow
+from storage.documents.log_rows import REMOVAL, STEP_TABLES, LogEntryRow, RedoStepRow
 from storage.engine.columns import table_of
 
 UNDO_DEPTH = 20
 """How many changes to one piece can be undone, and how many of a game's removals of pieces."""
 PROGRESS_UNDO_DEPTH = 50
 """And how many changes to one kind of progress or sheet, in a game."""
+REDO_DEPTH = 20
+"""How many of a game's undos can be redone."""
 
 
 def drop_steps(session: Session, entry_ids: Sequence[int | None]) -> None:
@@ -28,6 +30,10 @@ def drop_old_steps(session: Session, game_id: int) -> None:
     """Every undo begins with this, so the depths are exact though the log is seldom trimmed."""
     too_deep = session.execute(_TOO_DEEP, {"game": game_id})
     drop_steps(session, too_deep.scalars().all())
+
+
+def drop_old_redos(session: Session, game_id: int, kept: int = REDO_DEPTH) -> None:
+    session.execute(_DROP_REDOS, {"game": game_id, "kept": kept})
 
 
 def trim(session: Session, game_id: int, kept: int, kept_notable: int) -> None:
@@ -44,9 +50,10 @@ def purge(session: Session, game_id: int) -> None:
 
 
 def forget_removals(session: Session, game_id: int) -> None:
-    """Free their room, at the price of their undo."""
+    """Free the room of all but the latest removal and the latest undo, which stay reversible."""
     removals = session.execute(_REMOVALS, {"game": game_id})
-    drop_steps(session, removals.scalars().all())
+    drop_steps(session, sorted(removals.scalars())[:-1])
+    drop_old_redos(session, game_id, kept=1)
     purge(session, game_id)
 
 
@@ -59,6 +66,7 @@ def _deeper_than(depth: int, steps: Any, subject: Any, *chosen: Any) -> Any:
 # These are built once: building a statement costs more than running it.
 _LOG = table_of(LogEntryRow)
 _STEPS = _PIECE_STEPS, _PROGRESS_STEPS = [table_of(it) for it in STEP_TABLES]
+_REDO = table_of(RedoStepRow)
 # Named, since their modules write to the log and so cannot be imported.
 _PIECES = table("piece", column("id"), column("game_id"), column("removed", Boolean))
 _CHARACTERS = table("character", column("id"), column("guild_id"), column("removed", Boolean))
@@ -82,20 +90,27 @@ _REMOVALS: Any = union(
     select(_PIECE_STEPS.c.entry_id).where(_OF_PIECES, _REMOVES_PIECE),
     select(_PROGRESS_STEPS.c.entry_id).where(_OF_PROGRESS, _REMOVES_CHARACTER),
 )
+_UNDOS = select(_REDO.c.entry_id).filter_by(piece_id=None, character_id=None).join(_LOG)
+_OLD_UNDOS = _UNDOS.where(_LOG.c.game_id == _GAME).order_by(_REDO.c.id.desc())
+_DROP_REDOS = _REDO.delete().where(
+    _REDO.c.entry_id.in_(_OLD_UNDOS.offset(bindparam("kept")).correlate(None))
+)
 _OLDER = select(_LOG.c.id).filter_by(game_id=_GAME, notable=bindparam("told"))
 _TRIM = _LOG.delete().where(
     _LOG.c.id.in_(_OLDER.order_by(_LOG.c.id.desc()).offset(bindparam("kept"))),
-    *(~exists().where(it.c.entry_id == _LOG.c.id) for it in _STEPS),
+    *(~exists().where(it.c.entry_id == _LOG.c.id) for it in (*_STEPS, _REDO)),
 )
 _PURGES = [
     _PIECES.delete().where(
         _PIECES.c.game_id == _GAME,
         _PIECES.c.removed,
         ~exists().where(_PIECE_STEPS.c.piece_id == _PIECES.c.id, _REMOVES_PIECE),
+        ~exists().where(_REDO.c.piece_id == _PIECES.c.id),
     ),
     _CHARACTERS.delete().where(
         _CHARACTERS.c.guild_id.in_(select(_GAMES.c.guild_id).where(_GAMES.c.id == _GAME)),
         _CHARACTERS.c.removed,
         ~exists().where(_PROGRESS_STEPS.c.character_id == _CHARACTERS.c.id, _REMOVES_CHARACTER),
+        ~exists().where(_REDO.c.character_id == _CHARACTERS.c.id),
     ),
 ]

@@ -16,6 +16,7 @@ from sqlalchemy import (
     Row,
     UniqueConstraint,
     bindparam,
+    delete,
     false,
     insert,
     literal_column,
@@ -28,7 +29,7 @@ from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.documents import log, log_trimming
 from storage.documents.formats import Format, Hooks, Upgrade
-from storage.documents.log_rows import Event, PieceHistoryRow
+from storage.documents.log_rows import Event, PieceHistoryRow, RedoStepRow
 from storage.documents.mentions import PieceMentionRow, note_mentions
 from storage.documents.references import ids_in_text
 from storage.engine import columns
@@ -204,7 +205,7 @@ class PieceStore(Generic[T]):
             await self._drop_oldest_unnamed(session, game_id)
         else:
             await self._require_room(session, game_id, name)
-        stored, audience = json.dumps(self.format.dump(value)), audience or self._audience
+        stored, audience = json.dumps(self._to_store(value)), audience or self._audience
         row = {
             "game_id": game_id,
             "kind": self.format.name,
@@ -248,7 +249,7 @@ class PieceStore(Generic[T]):
         if len(known.keys() | by_key.keys()) > self.limit:
             raise Refusal(f"A game can keep at most {self.limit} of those. Delete some first.")
         rows = {
-            key: {"audience": audience, "data": self.format.dump(values[name])}
+            key: {"audience": audience, "data": self._to_store(values[name])}
             for key, name in by_key.items()
         }
         changed = []
@@ -275,7 +276,10 @@ class PieceStore(Generic[T]):
 
         `show` puts the piece in the outbox until `mark_shown`.
         """
-        saved = await self._write(session, piece, value, {"unshown": True} if show else {})
+        document = self._to_store(value, piece)
+        saved = await self._write(
+            session, piece, value, document, {"unshown": True} if show else {}
+        )
         if undo or saved.stored != piece.stored:
             step = self._note(session, piece)
             if step.row["data_before"] == "null":
@@ -301,23 +305,33 @@ class PieceStore(Generic[T]):
         await _REMOVE.change(session, piece=piece.id, freed=log.removed_key())
         await self._log(session, piece, step, undo)
 
-    async def reverse(self, session: Session, piece: Piece[T], step: PieceHistoryRow) -> Piece[T]:
-        await session.exec(_STEPS.delete().filter_by(id=step.id))
-        if step.event == "created":
-            await session.exec(_PIECES.delete().filter_by(id=piece.id))
-            return replace(piece, removed=True)
-        name = step.name_before or piece.name
-        audience = cast(Audience, step.audience_before or piece.audience)
+    async def hide(self, session: Session, piece: Piece[T]) -> Piece[T]:
+        """Mark it as removed, for an undo or a redo that keeps the way back."""
+        if not piece.removed:
+            await _REMOVE.change(session, piece=piece.id, freed=log.removed_key())
+        return replace(piece, removed=True)
+
+    async def restore(
+        self,
+        session: Session,
+        piece: Piece[T],
+        document: Json | None,
+        name: str | None,
+        audience: str | None,
+        carry_over: Callable[[T, T], T | None] | None,
+    ) -> Piece[T]:
+        """Put it on the table as it once was. What is not given stays as it is."""
+        name, audience = name or piece.name, cast(Audience, audience or piece.audience)
         changes: Json = {"audience": audience, "removed": False}
         if piece.removed and (await _KEY.first(session, piece=piece.id)).key:
             await self._require_room(session, piece.game_id, name)
             changes |= {"name": name, "key": name_key(name)}
         elif name != piece.name:
             changes |= await self._naming(session, piece, name)
-        restored = self.format.load(step.data_before) if step.data_before else piece.value
-        if on_undo := self.format.hooks.get("on_undo"):
-            restored = on_undo(restored, piece.value) or restored
-        piece = await self._write(session, piece, restored, changes)
+        restored = self.format.load(document) if document else piece.value
+        if carry_over:
+            restored = carry_over(restored, piece.value) or restored
+        piece = await self._write(session, piece, restored, self.format.dump(restored), changes)
         return replace(piece, name=name, audience=audience, removed=False)
 
     async def last_change(self, session: Session, piece: Piece[T]) -> str:
@@ -352,12 +366,21 @@ class PieceStore(Generic[T]):
         """Read the text, since a part that is kept as plain JSON may name a user too."""
         return ids_in_text(stored, "user") if "forget_user" in self.format.hooks else set()
 
-    async def _write(self, session: Session, piece: Piece[T], value: T, changes: Json) -> Piece[T]:
-        stored = json.dumps(self.format.dump(value))
+    async def _write(
+        self, session: Session, piece: Piece[T], value: T, document: Json, changes: Json
+    ) -> Piece[T]:
+        stored = json.dumps(document)
         revised = await _revise(session, piece, changes | {"data": stored})
         new_user_ids = self.user_ids_in(stored) - self.user_ids_in(piece.stored)
         await note_mentions(session, PieceMentionRow, piece.id, new_user_ids)
         return replace(revised, value=value, stored=stored)
+
+    def _to_store(self, value: T, old: Piece[T] | None = None) -> Json:
+        if not self.exported:
+            return self.format.dump(value)
+        return self.format.dump_checked(
+            value, lambda: self.format.load(json.loads(old.stored)) if old else None
+        )
 
     def _note(self, session: Session, before: Piece[T], event: Event = "changed") -> log.Step:
         row = {
@@ -420,7 +443,7 @@ class PieceStore(Generic[T]):
 
 PIECE_STORES: dict[str, PieceStore[Any]] = {}
 
-_PIECES, _STEPS = columns.table_of(PieceRow), columns.table_of(PieceHistoryRow)
+_PIECES = columns.table_of(PieceRow)
 _PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
 _ANY = (
     _PIECES.select()
@@ -470,8 +493,18 @@ async def last_step_of(session: Session, piece: Piece[T]) -> PieceHistoryRow:
 
 
 async def drop_history(session: Session, piece_id: int) -> None:
+    """No earlier change to the piece can be undone or redone after this."""
     entry_ids = await session.exec(select(PieceHistoryRow.entry_id).filter_by(piece_id=piece_id))
     await session.run_sync(log_trimming.drop_steps, entry_ids.all())
+    undone = select(RedoStepRow.entry_id).filter_by(piece_id=piece_id).correlate(None)
+    await session.exec(delete(RedoStepRow).where(col(RedoStepRow.entry_id).in_(undone)))
+
+
+async def live_messages_of(session: Session, piece_ids: Sequence[int]) -> dict[int, int]:
+    """Return the channel of each message that shows one of these pieces, by the message's id."""
+    live = select(PieceRow.message_id, PieceRow.channel_id).filter_by(removed=False)
+    rows = await session.exec(live.where(col(PieceRow.id).in_(piece_ids)))
+    return {message_id: channel_id for message_id, channel_id in rows if message_id and channel_id}
 
 
 async def settle_steps(session: Session, game_id: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar, Unpack
 
 from sqlalchemy import Table, bindparam, union
@@ -40,10 +41,19 @@ class SheetStore(Generic[T]):
     """One system's sheets: the builds that go with a character into any game."""
 
     def __init__(
-        self, kind: str, shape: type[T], upgrades: Sequence[Upgrade] = (), **hooks: Unpack[Hooks[T]]
+        self,
+        kind: str,
+        shape: type[T],
+        upgrades: Sequence[Upgrade] = (),
+        *,
+        is_build: bool = True,
+        **hooks: Unpack[Hooks[T]],
     ) -> None:
+        """An undo never changes a player's build, but may change a sheet that play has noted."""
         self.kind = kind
         self.format = Format(f"sheet.{kind}", shape, upgrades, **hooks)
+        if not is_build:
+            NOTED_IN_PLAY.add(self.format.name)
 
     async def get(self, session: Session, character_id: int) -> Revised[T] | None:
         row = await SHEET_ROWS.get(session, {"character_id": character_id, "kind": self.kind})
@@ -54,7 +64,7 @@ class SheetStore(Generic[T]):
     ) -> Revised[T]:
         """Store the sheet; if a `revision` is given, only if that is still the latest."""
         key = {"character_id": character_id, "kind": self.kind}
-        return Revised(value, await SHEET_ROWS.put(session, key, self.format.dump(value), revision))
+        return Revised(value, await SHEET_ROWS.put(session, key, self.format, value, revision))
 
     async def remove(self, session: Session, character: Character) -> None:
         """Delete the sheet, and the character too if nothing else is known about them."""
@@ -102,7 +112,8 @@ class ProgressStore(Generic[T]):
         changed = [it for it, old in stored.items() if old is None or old.value != values[it]]
         # A roll that changed nothing still gets a step, so that it is what an undo takes back.
         for character in changed or list(values)[:1]:
-            old, data = stored[character], self.format.dump(values[character])
+            old = stored[character]
+            data = self.format.dump_checked(values[character], partial(getattr, old, "value", None))
             key: Json = {"character_id": character.id, "game_id": game_id, "kind": self.kind}
             await PROGRESS_ROWS.write(session, key, data, old.revision if old else None)
             PROGRESS_ROWS.note(session, key, old and self.format.dump(old.value), data).kept = True
@@ -123,9 +134,7 @@ class ProgressStore(Generic[T]):
         revision: int | None = None,
     ) -> Revised[T]:
         key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
-        return Revised(
-            value, await PROGRESS_ROWS.put(session, key, self.format.dump(value), revision)
-        )
+        return Revised(value, await PROGRESS_ROWS.put(session, key, self.format, value, revision))
 
     async def remove(self, session: Session, game_id: int, character_id: int) -> None:
         key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
@@ -161,6 +170,8 @@ class ProgressStore(Generic[T]):
 
 
 PROGRESS_STORES: dict[str, ProgressStore[Any]] = {}
+NOTED_IN_PLAY: set[str] = set()
+"""The formats of the sheets that are no builds."""
 
 
 async def character_ids_in(session: Session, game_id: int) -> set[int]:
@@ -198,8 +209,11 @@ class Documents:
         """Its row, or None."""
         return await self._read.first(session, **_matching(key))
 
-    async def put(self, session: Session, key: Json, data: Json, revision: int | None) -> int:
+    async def put(
+        self, session: Session, key: Json, format: Format[T], value: T, revision: int | None
+    ) -> int:
         row = await self.get(session, key)
+        data = format.dump_checked(value, lambda: row and format.load(row.data))
         current = row.revision if row else None
         if revision is not None and revision != current:
             raise Stale

@@ -1,49 +1,64 @@
 """Taking back an entry of the game's log. Each undo command is a filter that picks the entry."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import delete, update
 from sqlmodel import col, select
 
 from rules.refusal import Refusal
-from storage.characters import Character, CharacterRow, restore_character
+from rules.saved_files import Json
+from storage.characters import Character, CharacterRow, hide_character, restore_character
 from storage.documents.formats import FORMATS
-from storage.documents.log import LOG_DETAILS, SettingStep
-from storage.documents.log_rows import REMOVAL, LogEntryRow, PieceHistoryRow, ProgressHistoryRow
-from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, last_step_of, settle_steps
+from storage.documents.log import LOG_DETAILS, let_in, spare_removed_pieces
+from storage.documents.log_reading import LoggedChange, logged_change
+from storage.documents.log_rows import (
+    REMOVAL,
+    LogEntryRow,
+    PieceHistoryRow,
+    ProgressHistoryRow,
+    RedoStepRow,
+)
+from storage.documents.log_trimming import drop_old_redos
+from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, settle_steps
+from storage.documents.reordering import Overtaken, move_last, require_passable, steps_of
 from storage.documents.sheets import (
+    NOTED_IN_PLAY,
     PROGRESS_ROWS,
     SHEET_ROWS,
+    Documents,
     ProgressStore,
     format_name_of_step,
     is_blank,
 )
 from storage.engine.database import Session
 from storage.games import SETTINGS, GameRow, find_game
-from storage.viewer import Game, Viewer
-
-
-class Overtaken(Refusal):
-    def __init__(self, by: str = "") -> None:
-        """`by` words the later change, which may be a secret."""
-        super().__init__(
-            "More has happened since then, and depends on it. "
-            "Undo that first, or correct it by hand."
-        )
-        self.by = by
+from storage.viewer import Game, SettingValue, Viewer
 
 
 @dataclass(frozen=True, slots=True)
-class Undone:
-    what: str
-    user_id: int | None
-    public: bool
-    rolled: bool
+class Reversal:
+    """What an undo or a redo did."""
+
+    change: LoggedChange
     characters: list[Character]
     """Whose progress was restored."""
     pieces: dict[int, Piece[Any]]
-    """By id, as they are now. One that the change had created is marked as removed."""
+    """By id, as they are now. One that has left the table is marked as removed."""
+    undo_id: int = 0
+    """What a redo asks for. It is 0 if this was one."""
+    emptied: list[tuple[Character, str]] = field(default_factory=list)
+    """Who lost a whole document, and its kind; or `REMOVAL`, if nothing is left of them."""
+
+    @property
+    def what(self) -> str:
+        return self.change.details.what
+
+    @property
+    def public(self) -> bool:
+        return self.change.public
 
 
 async def progress_entry_to_undo(
@@ -67,10 +82,6 @@ async def progress_entry_to_undo(
         details = LOG_DETAILS.load(entry.data)
         if details.as_gm and entry.audience != "table" and not viewer.is_gm:
             continue
-        if details.rolled:
-            viewer.require_referee("take back a roll")
-        if details.as_gm:
-            viewer.require_referee("take back what a GM did")
         return entry.id
     if entry_id:
         raise Refusal("That has been undone already, is too old, or is not yours to undo.")
@@ -85,95 +96,184 @@ async def pieces_changed_by(session: Session, entry_id: int) -> dict[int, str]:
     return dict(rows.all())
 
 
-async def undo_entry(session: Session, entry_id: int) -> Undone:
-    """Every step is reversed, the last first, or else none is. The bot calls `take_back`."""
+async def undo_entry(session: Session, entry_id: int) -> Reversal:
+    """Every step is reversed, the last first, or else none is. The bot calls `take_back`.
+
+    Pieces that the transaction has already removed come back with a redo too.
+    """
+    let_in(session)
+    withdrawn_ids = spare_removed_pieces(session)
     entry = await session.get_one(LogEntryRow, entry_id)
     await settle_steps(session, entry.game_id)
-    details, game = LOG_DETAILS.load(entry.data), await find_game(session, entry.game_id)
+    change, game = await logged_change(session, entry_id), await find_game(session, entry.game_id)
     assert game is not None
-    pieces = await _restore_pieces(session, game.id, entry.id)
-    characters = await _restore_characters(session, game, entry.id)
-    if details.setting:
-        await _restore_setting(session, game, details.setting)
-    if not (pieces or characters or details.stepless):
+    session.add(undo := RedoStepRow(entry_id=entry_id, data={}))
+    await session.flush()
+    pieces = await _restore_pieces(session, game.id, entry_id)
+    for piece_id in set(withdrawn_ids) - pieces.keys():
+        await _keep_withdrawn(session, entry_id, piece_id)
+    characters, emptied = await _restore_characters(session, game, change)
+    if setting := change.details.setting:
+        await swap_setting(session, game, setting.key, setting.after, setting.before)
+    if not (pieces or characters or change.details.stepless):
         raise Refusal("That is too old to undo.")
     entry.undone = True
-    public = entry.audience == "table"
-    return Undone(details.what, entry.user_id, public, details.rolled, characters, pieces)
+    await session.flush()
+    await session.run_sync(drop_old_redos, game.id)
+    return Reversal(change, characters, pieces, undo.id, emptied)
 
 
 async def _restore_pieces(session: Session, game_id: int, entry_id: int) -> dict[int, Piece[Any]]:
-    steps = select(PieceHistoryRow.piece_id, PieceRow.kind).join(PieceRow)
-    steps = steps.where(PieceHistoryRow.entry_id == entry_id)
-    restored, checks = {}, set()
-    for id, kind in (await session.exec(steps.order_by(col(PieceHistoryRow.id).desc()))).all():
-        piece = await PIECE_STORES[kind].even_if_removed(session, id)
+    own = select(PieceHistoryRow, PieceRow.kind).join(PieceRow)
+    own = own.where(PieceHistoryRow.entry_id == entry_id).order_by(col(PieceHistoryRow.id).desc())
+    restored = {}
+    for step, kind in (await session.exec(own)).all():
+        store = PIECE_STORES[kind]
+        piece = await store.even_if_removed(session, step.piece_id)
         assert piece is not None
-        step = await last_step_of(session, piece)
-        if step.entry_id != entry_id:
-            raise Overtaken(step.change)
+        others = [each for each in await steps_of(session, piece.id) if each.id != step.id]
+        if later := [each for each in others if each.id > step.id]:
+            await require_passable(session, store.format, entry_id, later)
+            move_last(store.format, step, later, json.loads(piece.stored))
         if piece.removed and step.event == "changed":
             raise Overtaken
-        restored[id] = await PIECE_STORES[kind].reverse(session, piece, step)
-        checks.add(PIECE_STORES[kind].check_undo)
-    for check in filter(None, checks):
-        await check(session, game_id)
+        kept = _as_it_stands(kind, piece) | {
+            "step": {name: getattr(step, name) for name in _PIECE_STEP},
+            "follows": others[-1].entry_id if others else 0,
+            "left_removed": step.event == "created",
+        }
+        session.add(RedoStepRow(entry_id=entry_id, piece_id=piece.id, data=kept))
+        if step.event == "created":
+            restored[piece.id] = await store.hide(session, piece)
+        else:
+            before = step.data_before, step.name_before, step.audience_before
+            carry_over = store.format.hooks.get("on_undo")
+            restored[piece.id] = await store.restore(session, piece, *before, carry_over)
+        await session.delete(step)
+        await session.flush()
+    await check_pieces(session, game_id, restored)
     return restored
 
 
-async def _restore_characters(session: Session, game: Game, entry_id: int) -> list[Character]:
+_PIECE_STEP = sorted(PieceHistoryRow.model_fields.keys() - {"id"})
+_PROGRESS_STEP = sorted(ProgressHistoryRow.model_fields.keys() - {"id", "game_id"})
+
+
+def _as_it_stands(kind: str, piece: Piece[Any]) -> Json:
+    label = {"name": piece.name, "audience": piece.audience, "removed": piece.removed}
+    return label | {"kind": kind, "document": json.loads(piece.stored)}
+
+
+async def _keep_withdrawn(session: Session, entry_id: int, piece_id: int) -> None:
+    kind = (await session.exec(select(PieceRow.kind).filter_by(id=piece_id))).one()
+    piece = await PIECE_STORES[kind].even_if_removed(session, piece_id)
+    assert piece is not None
+    steps = await steps_of(session, piece_id)
+    kept = _as_it_stands(kind, piece) | {"removed": False, "left_removed": True, "step": None}
+    kept["follows"] = steps[-1].entry_id if steps else 0
+    session.add(RedoStepRow(entry_id=entry_id, piece_id=piece_id, data=kept))
+
+
+async def check_pieces(session: Session, game_id: int, piece_ids: Iterable[int]) -> None:
+    """Refuse an undo or a redo that has left the game's pieces of these kinds unfit."""
+    kinds = await session.exec(select(PieceRow.kind).where(col(PieceRow.id).in_(piece_ids)))
+    for check in filter(None, {PIECE_STORES[kind].check_undo for kind in kinds}):
+        await check(session, game_id)
+
+
+async def _restore_characters(
+    session: Session, game: Game, change: LoggedChange
+) -> tuple[list[Character], list[tuple[Character, str]]]:
     steps = select(ProgressHistoryRow, CharacterRow).join(CharacterRow)
-    steps = steps.where(ProgressHistoryRow.entry_id == entry_id)
+    steps = steps.where(ProgressHistoryRow.entry_id == change.id)
     rows = (await session.exec(steps.order_by(col(ProgressHistoryRow.id).desc()))).all()
     returning = {step.character_id for step, _ in rows if step.kind == REMOVAL}
-    characters, emptied = [], set()
+    characters, emptied = [], []
     for step, row in rows:
         character = Character(row.id, row.name, row.owner_id)
         characters.append(character)
         if row.removed and character.id not in returning:
             raise Overtaken
         if step.kind != REMOVAL:
-            await _restore_document(session, character, step)
+            applied = await _restore_document(session, character, step, change)
             if not step.data["before"]:
-                emptied.add(character)
-        elif row.removed:
-            keeper = Viewer(row.owner_id, game) if row.owner_id else Viewer(0, game).as_gm()
-            await restore_character(session, keeper, character)
-    await session.exec(delete(ProgressHistoryRow).filter_by(entry_id=entry_id))
-    for character in emptied:
+                emptied.append((character, step.kind))
+        elif applied := row.removed:
+            await bring_back(session, game, character)
+        kept = {"step": {name: getattr(step, name) for name in _PROGRESS_STEP}, "applied": applied}
+        session.add(RedoStepRow(entry_id=change.id, character_id=character.id, data=kept))
+    await session.exec(delete(ProgressHistoryRow).filter_by(entry_id=change.id))
+    for character in dict.fromkeys(character for character, _ in emptied):
         others = select(ProgressHistoryRow.id).filter_by(character_id=character.id).limit(1)
         if await is_blank(session, character) and not (await session.exec(others)).first():
-            await session.exec(delete(CharacterRow).filter_by(id=character.id))
-    return list(dict.fromkeys(reversed(characters)))
+            await hide_character(session, character)
+            session.add(
+                RedoStepRow(entry_id=change.id, character_id=character.id, data={"step": None})
+            )
+            emptied.append((character, REMOVAL))
+    return list(dict.fromkeys(reversed(characters))), emptied
+
+
+async def bring_back(session: Session, game: Game, character: Character) -> None:
+    owner_id = character.owner_id
+    keeper = Viewer(owner_id, game) if owner_id else Viewer(0, game).as_gm()
+    await restore_character(session, keeper, character)
 
 
 async def _restore_document(
-    session: Session, character: Character, step: ProgressHistoryRow
-) -> None:
-    format, kind = FORMATS[format_name_of_step(step.kind)], step.kind
-    rows, key = PROGRESS_ROWS, {"character_id": character.id, "game_id": step.game_id, "kind": kind}
-    if kind.startswith(SHEET_ROWS.step_prefix):
-        if not character.is_npc:  # Only a game's file, which anyone can edit, has such a step.
+    session: Session, character: Character, step: ProgressHistoryRow, change: LoggedChange
+) -> bool:
+    """Return whether the document was restored, and not passed over."""
+    rows, key = _place_of(step)
+    before, after = step.data["before"], step.data["after"]
+    if rows is SHEET_ROWS and not character.is_npc:
+        if step.kind not in NOTED_IN_PLAY:  # Only a game's file, which anyone can edit, has this.
             raise Refusal("A player's build is theirs alone to change.")
-        rows = SHEET_ROWS
-        key = {"character_id": character.id, "kind": kind.removeprefix(rows.step_prefix)}
-    current, before, after = await rows.get(session, key), step.data["before"], step.data["after"]
-    if current is None and after:
-        return
-    if current and not (after and format.load(current.data) == format.load(after)):
+        is_imported = change.origin.channel_id is None
+        if is_imported or not _holds(step, await rows.get(session, key), after):
+            return False  # Another game may have changed it since.
+    if after and await rows.get(session, key) is None:
+        return False
+    await swap_document(session, step, after, before)
+    return True
+
+
+async def swap_document(
+    session: Session, step: ProgressHistoryRow, old: Json | None, new: Json | None
+) -> None:
+    """Replace the document that a step is about, which must still be `old`."""
+    rows, key = _place_of(step)
+    current = await rows.get(session, key)
+    if not _holds(step, current, old):
         raise Overtaken
-    if before:
-        await rows.write(session, key, before, current.revision if current else None)
+    if new:
+        await rows.write(session, key, new, current.revision if current else None)
     else:
         await rows.delete(session, key)
 
 
-async def _restore_setting(session: Session, game: Game, step: SettingStep) -> None:
+def _place_of(step: ProgressHistoryRow) -> tuple[Documents, Json]:
+    key = {"character_id": step.character_id}
+    if step.kind.startswith(SHEET_ROWS.step_prefix):
+        return SHEET_ROWS, key | {"kind": step.kind.removeprefix(SHEET_ROWS.step_prefix)}
+    return PROGRESS_ROWS, key | {"game_id": step.game_id, "kind": step.kind}
+
+
+def _holds(step: ProgressHistoryRow, row: Any, document: Json | None) -> bool:
+    if row is None or not document:
+        return row is None and not document
+    format = FORMATS[format_name_of_step(step.kind)]
+    return bool(format.load(row.data) == format.load(document))
+
+
+async def swap_setting(
+    session: Session, game: Game, key: str, old: SettingValue | None, new: SettingValue | None
+) -> None:
     settings = dict(game.settings)
-    if settings.pop(step.key, None) != step.after:
+    if settings.pop(key, None) != old:
         raise Overtaken
-    if step.before is not None:
-        settings[step.key] = step.before
+    if new is not None:
+        settings[key] = new
     await session.exec(
         update(GameRow).filter_by(id=game.id).values(settings=SETTINGS.dump(settings))
     )

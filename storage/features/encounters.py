@@ -71,4 +71,5 @@ ENCOUNTERS = PieceStore(
     audience="gm",
     outbox_alarm="encounter.notice",
     on_undo=_still_owed,
+    on_redo=lambda redone, undone: replace(redone, owed_to_gm=undone.owed_to_gm),
 )

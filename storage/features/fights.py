@@ -225,7 +225,7 @@ async def add_fight(
         channel_id=channel_id,
         shown_revision=1,
         unshown=False,
-        data=FIGHT_DETAILS.dump(card),
+        data=FIGHT_DETAILS.dump_checked(card),
     )
     row.id = await _ADD.add(session, **row.model_dump(exclude={"id"}))
     await note_mentions(session, FightMentionRow, row.id, _user_ids(card))
@@ -295,7 +295,7 @@ async def save_fight(session: Session, fight: Fight, moves: list[Move], now: flo
         "status": fight.status,
         "active_at": now,
         "unshown": fight.card.state is not None,
-        "data": FIGHT_DETAILS.dump(fight.card),
+        "data": FIGHT_DETAILS.dump_checked(fight.card),
     }
     if not await _REVISE.change(session, **changes):
         raise Stale
@@ -303,7 +303,7 @@ async def save_fight(session: Session, fight: Fight, moves: list[Move], now: flo
     await _index(session, fight, [move.by_user_id for move in moves])
     for move in moves:
         place = {"fight_id": fight.id, "revision": revision, "by_person": move.by_person}
-        await _LOG.add(session, **place, undone=False, data=MOVE.dump(move))
+        await _LOG.add(session, **place, undone=False, data=MOVE.dump_checked(move))
 
 
 async def amend_details(session: Session, fight: Fight) -> None:

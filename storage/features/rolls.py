@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from rules.names import name_key
 from rules.refusal import Refusal
+from storage.documents.log import add_entry, keep_steps
 from storage.documents.pieces import Label, PieceStore
 from storage.engine.database import Session
 from storage.viewer import Viewer
@@ -65,13 +66,15 @@ async def save_roll(session: Session, viewer: Viewer, notation: Notation) -> Non
         raise Refusal(
             f"You can save {MAX_SAVED_ROLLS} rolls in a game. Forget one with /roll dice:saved."
         )
-    await _store(session, viewer, sorted([*others, notation], key=lambda it: name_key(it.name)))
+    rolls = sorted([*others, notation], key=lambda it: name_key(it.name))
+    await _store(session, viewer, rolls, f"saving the roll {notation.name}")
 
 
 async def forget_roll(session: Session, viewer: Viewer, name: str) -> list[Notation]:
     """Gives the rolls that are left."""
-    left = _without(await saved_rolls(session, viewer), name)
-    await _store(session, viewer, left)
+    rolls = await saved_rolls(session, viewer)
+    if (left := _without(rolls, name)) != rolls:
+        await _store(session, viewer, left, f"forgetting the roll {name}")
     return left
 
 
@@ -79,7 +82,7 @@ def _without(rolls: list[Notation], name: str) -> list[Notation]:
     return [roll for roll in rolls if name_key(roll.name) != name_key(name)]
 
 
-async def _store(session: Session, viewer: Viewer, rolls: list[Notation]) -> None:
+async def _store(session: Session, viewer: Viewer, rolls: list[Notation], what: str) -> None:
     game_id, user_id = viewer.game.id, viewer.user_id
     if piece := await SAVED_ROLLS.get(session, game_id, str(user_id)):
         await SAVED_ROLLS.save(session, piece, rolls)
@@ -87,3 +90,6 @@ async def _store(session: Session, viewer: Viewer, rolls: list[Notation]) -> Non
         await SAVED_ROLLS.add(
             session, game_id, rolls, name=str(user_id), audience="owner", owner_id=user_id
         )
+    kind = SAVED_ROLLS.format.name
+    keep_steps(session, kind)
+    await add_entry(session, game_id, kind, what, public=False, naming=[user_id], personal=True)

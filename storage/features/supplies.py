@@ -19,7 +19,7 @@ SUPPLIES = PieceStore(
     outbox_alarm="supply.burnt",
     limits={Span: {"amount": (1, MAX_AMOUNT)}, Supply: {"burnt": (0, 2**49)}},
     is_valid=lambda it: it.full in LADDER and it.sides in (*LADDER, GONE),
-    on_import=lambda supply: replace(supply, news_message_id=None),
+    on_import=lambda supply: replace(supply, news_message_id=None, used_at=0),
     on_undo=lambda restored, _: replace(restored, news=""),
 )
 
@@ -42,6 +42,7 @@ async def burn_supplies(
         faces, left = burn(piece.value, time, rounds, dice)
         if dropped := left.sides != piece.value.sides:
             left = replace(left, news=f"Rolled {', '.join(map(str, faces[-20:]))}")
+            left = replace(left, used_at=piece.revision + 1)
         if left != piece.value:
             piece = await SUPPLIES.save(session, piece, left, undo=undo)
         if dropped:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import TypeVar
 
 from sqlalchemy import bindparam
 
 from rules.combat.order import carry_over
 from rules.combat.roster import MAX_COMBATANTS
-from rules.combat.state import Combatant, Round, Tracker
+from rules.combat.state import PLACE_OF, Combatant, Round, Tracker
 from rules.combat.stats import MAX_EDGES, MAX_ROLLS, Stats
 from rules.combat.whom import Whom
 from rules.combat.zones import MAX_FEATURES, MAX_ZONES, Ground, Zone
@@ -102,6 +103,22 @@ def _is_on_the_ground(tracker: Tracker) -> bool:
     return places <= set(range(len(ground.zones)))
 
 
+def _carry_over(restored: Tracker, undone: Tracker) -> None:
+    carry_over(restored, undone)
+    if restored.fight == undone.fight:  # A redo may bring back whoever had a later number.
+        restored.joined = max(restored.joined, undone.joined)
+
+
+def _tidy_merged(merged: Tracker, later: Tracker) -> None:
+    merged.combatants = dict(sorted(merged.combatants.items()))
+    merged.rounds.sort(key=attrgetter("number"))
+    for kept in merged.rounds:
+        present = (turn for turn in kept.turns if turn.number in merged.combatants)
+        kept.turns = sorted(present, key=PLACE_OF)
+    for pattern in {each.pattern for each in merged.combatants.values()} & later.patterns.keys():
+        merged.patterns.setdefault(pattern, later.patterns[pattern])
+
+
 _LIMITS: Limits = {
     **SHEET_LIMITS,
     Stats: {"edges": (0, MAX_EDGES), "rolls": (0, MAX_ROLLS)},
@@ -127,7 +144,8 @@ TRACKERS = PieceStore(
     sparse=True,
     is_valid=_is_valid,
     forget_user=_forget_user,
-    on_undo=carry_over,
+    on_undo=_carry_over,
+    on_merge=_tidy_merged,
     # A postponed decision names ids that are new in a new home. It has spent nothing.
     on_import=lambda tracker: replace(tracker, question=None),
 )
@@ -139,7 +157,7 @@ PARTIES = PieceStore(
     limits=_LIMITS,
     forget_user=lambda party, user: Party(tuple(_without(party.members, user))),
 )
-TRACKER_ENTRIES = SheetStore("tracker", Stats, limits=_LIMITS)
+TRACKER_ENTRIES = SheetStore("tracker", Stats, is_build=False, limits=_LIMITS)
 
 _PIECES = table_of(PieceRow)
 _MOVE_BOARD = Prepared(

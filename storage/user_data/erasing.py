@@ -6,20 +6,20 @@ Each step is a transaction of its own. Erasing again finishes whatever a crash c
 import json
 import logging
 from contextlib import suppress
+from typing import TypeVar
 
 from sqlalchemy import delete, update
-from sqlmodel import col, select
+from sqlmodel import col
 
 from rules.fights.system import Line
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
 from storage.documents.formats import FormerUser
-from storage.documents.log_rows import LogEntryRow
-from storage.documents.mentions import LogMentionRow
-from storage.documents.pieces import PIECE_STORES, PieceRow, drop_history
+from storage.documents.pieces import PIECE_STORES, PieceRow, PieceStore
+from storage.documents.reordering import steps_of
 from storage.engine import workers
-from storage.engine.bulk import as_text, update_documents
+from storage.engine.bulk import update_documents
 from storage.engine.database import Database, Session, Stale
 from storage.features.fights import (
     CARRY_ON_ALARM,
@@ -35,10 +35,12 @@ from storage.features.fights import (
 )
 from storage.features.predictions import PredictionRow
 from storage.features.reruns import fight_without
-from storage.games import GameRow
-from storage.user_data.finding import USER_COLUMNS, Traces, mentioning, owned_in_server
+from storage.user_data.erasing_log import erase_from_log, names_in
+from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
 
 _log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _TRIES = 5
 
@@ -52,6 +54,8 @@ class Erasure:
         self._user_id = user_id
         self._user = FormerUser(user_id, alias)
         self._now = now
+        self._names: set[str] = set()
+        """What the server's documents have called them and their characters."""
 
     async def carry_out(self, traces: Traces) -> None:
         for fight_id in traces.fight_ids:
@@ -60,35 +64,29 @@ class Erasure:
             async with self._database.write(self._guild_id) as session:
                 await self._piece(session, piece_id)
         async with self._database.write(self._guild_id) as session:
-            await self._log(session)
+            await erase_from_log(session, self._guild_id, self._user, self._names)
             for column in USER_COLUMNS:
                 theirs = owned_in_server(column, self._user_id, self._guild_id)
                 await session.exec(delete(column.table).where(theirs))
         await self._database.empty_write_ahead_log()
 
     async def _piece(self, session: Session, piece_id: int) -> None:
-        """Its undo history goes too, since that names them and would bring them back."""
+        """They leave its undo history too, so that no undo brings them back."""
         row = await session.get(PieceRow, piece_id)
         if row is None:
             return
         store = PIECE_STORES[row.kind]
-        piece = await store.with_id(session, piece_id)
+        piece = await store.even_if_removed(session, piece_id)
         if piece and self._user_id in store.user_ids_in(piece.stored):
-            forget = store.format.hooks["forget_user"]
-            await store.save(session, piece, forget(piece.value, self._user))
-        await drop_history(session, piece_id)
-        if row.removed:
-            await session.delete(row)
+            await store.save(session, piece, self._without_them(store, piece.value))
+        for step in await steps_of(session, piece_id):
+            if self._user_id in store.user_ids_in(json.dumps(step.data_before)):
+                before = store.format.load(step.data_before)
+                step.data_before = store.format.dump(self._without_them(store, before))
 
-    async def _log(self, session: Session) -> None:
-        """Entries that name them go. Others that they made stay, with no author."""
-        games = select(GameRow.id).filter_by(guild_id=self._guild_id)
-        in_server = col(LogEntryRow.game_id).in_(games)
-        naming = as_text(LogEntryRow.data).contains(str(self._user_id))
-        indexed = col(LogEntryRow.game_id).in_(mentioning(LogMentionRow, self._user_id))
-        await session.exec(delete(LogEntryRow).where(in_server, indexed, naming))
-        theirs = update(LogEntryRow).where(in_server).filter_by(user_id=self._user_id)
-        await session.exec(theirs.values(user_id=None))
+    def _without_them(self, store: PieceStore[T], value: T) -> T:
+        self._names |= names_in(value, self._user_id)
+        return store.format.hooks["forget_user"](value, self._user)
 
     async def _fight(self, fight_id: int) -> None:
         for _ in range(_TRIES):
@@ -102,6 +100,7 @@ class Erasure:
             log = await moves_of(session, fight_id)
         if fight is None:
             return
+        self._names |= names_in(fight.card.seats, self._user_id)
         if self._is_only_theirs(fight):
             await self._delete_fight(fight_id)
             return

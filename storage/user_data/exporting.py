@@ -93,7 +93,7 @@ def _plain(row: Row[Any]) -> Json:
 
 
 def _log_entry(player: Viewer, row: Row[Any]) -> Json:
-    if not player.may_see(row.audience):
+    if not player.may_see(row.audience, row.user_id):
         return _plain(row) | {"topic": None, "data": None}
     details = LOG_DETAILS.load(json.loads(row.data))
     public = tuple(it for it in details.happenings if not it.gm_only)

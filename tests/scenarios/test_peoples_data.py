@@ -34,6 +34,7 @@ STAYS_BEHIND = {
     "membership": "it is the server's, and not a game's",
     "prediction": "a pick is private until the fight ends",
     "preferences": "they are a user's, and not a game's",
+    "redo_step": "only a posted button can redo",
 }
 OUTLIVES_A_GAME = {
     "character",
@@ -111,7 +112,11 @@ async def test_a_campaign_moves_and_goes_on_and_then_both_servers_remove_the_bot
     new = added(old, now)
     assert not any(added(now, old).values()), "the old game was touched"
     assert {name for name, rows in new.items() if not rows} == set(STAYS_BEHIND) - {"membership"}
-    old["piece"] = [it for it in old["piece"] if it["audience"] != "owner"]
+    for name in ("piece", "log_entry"):
+        old[name] = [row for row in old[name] if row["audience"] != "owner"]
+    private = {row["id"] for row in now["piece"] if row["audience"] == "owner"}
+    old["piece_history"] = [row for row in old["piece_history"] if row["piece_id"] not in private]
+    old["piece"] = [row for row in old["piece"] if not row["removed"]]
     over = [it["id"] for it in old["fight"] if it["status"] == "over"]
     old["alarm"] = [
         it for it in old["alarm"] if "fight" not in it["kind"] or it["subject_id"] not in over

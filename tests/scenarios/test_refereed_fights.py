@@ -353,7 +353,9 @@ async def test_a_ray_gun_takes_a_maneuver_momentum_a_tactic_and_an_amendment(sho
     await gm.run("initiative undo")
     assert "10, 10 Wounds" in board_text(shootout)
     assert "🔥 2" in board_text(shootout)
-    assert "has been undone" in (await gm.press(amended.messages[0], "Amend")).text
+    [marked] = [each for each in gm.history() if each.id == amended.messages[0].id]
+    assert "Undone by" in marked.content
+    assert labels_of(marked) == []
     assert "Handheld phaser" in (await gm.run("recap")).text
 
 

@@ -1,23 +1,25 @@
-"""Any run of changes across the tools, undone in turn, restores what is stored exactly."""
+"""Any run of changes across the tools, undone or redone in turn, restores the game exactly."""
 
 import os
 from random import Random
 
 import pytest
 
+from storage.documents.log_trimming import REDO_DEPTH
 from storage.documents.mentions import MENTION_TABLES
 from storage.documents.pieces import PIECE_STORES
 from storage.features.trackers import TRACKERS
 from tests.support.dumps import dump
 from tests.support.table import labels_of
 from tests.support.trackers import write_sheet
+from tests.support.undoing import undo
 
 SEEDS = range(int(os.environ.get("UNDO_SEEDS", 3)))
 STEPS = 45
 
-THE_LOG = {"log_entry", "piece_history", "progress_history", *MENTION_TABLES}
+THE_LOG = {"log_entry", "piece_history", "progress_history", "redo_step", *MENTION_TABLES}
 # Each only rises, so that an old button stays dead.
-REVISIONS = {"revision", "started", "next_id"}
+REVISIONS = {"revision", "started", "next_id", "joined", "used_at"}
 MESSAGES = {"channel_id", "message_id", "news"}
 # The tracker copies this from the rulebook whenever it is opened.
 COPIED = {"track"}
@@ -205,6 +207,7 @@ async def stored(table):
     entries = [it["data"]["data"]["what"] for it in rows["log_entry"] if not it["undone"]]
     game = without({name: rows[name] for name in rows.keys() - THE_LOG}, IGNORED)
     game["piece"] = [it for it in game["piece"] if counts(it) and not it["removed"]]
+    game["character"] = [row for row in game["character"] if not row["removed"]]
     return {(name, n): row for name in game for n, row in enumerate(game[name])}, entries
 
 
@@ -244,6 +247,15 @@ async def test_any_run_of_changes_undone_in_turn_restores_the_game(table, seed):
         game, entries = after, logged
 
     assert len(earlier) > STEPS // 3
+    undone = []
     for before, what in reversed(earlier):
-        assert "Took back" in (await gm.run("undo")).text, what
+        undone.append((game, what, await undo(gm)))
+        game = (await stored(table))[0]
+        assert not differences(game, before), what
+    for after, what, receipt in reversed(undone[-REDO_DEPTH:]):
+        assert "Redid" in (await gm.press(receipt, "Redo")).text, what
+        await table.env.advance_time(1)
+        assert not differences((await stored(table))[0], after), what
+    for before, what in reversed(earlier[:REDO_DEPTH]):
+        await undo(gm)
         assert not differences((await stored(table))[0], before), what

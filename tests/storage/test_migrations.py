@@ -6,6 +6,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import create_engine, inspect
 
 from rules.refusal import Refusal
 from storage import migrations
@@ -122,3 +123,26 @@ async def test_two_that_start_at_once_take_turns_to_migrate(blank_url, blank):
     await asyncio.gather(blank.open(), other.open())
     await other.close()
     assert not any((await dump(blank)).values())
+
+
+def _sqlite_schema(connection):
+    """What Alembic's comparison leaves out: each table's key, and whether it reuses ids."""
+    inspector = inspect(connection)
+    made = connection.exec_driver_sql("SELECT name, sql FROM sqlite_master WHERE type = 'table'")
+    return {
+        name: ("AUTOINCREMENT" in sql, inspector.get_pk_constraint(name)["constrained_columns"])
+        for name, sql in made.all()
+        if name in METADATA.tables
+    }
+
+
+def test_a_migrated_schema_equals_the_declared_one():
+    with (
+        create_engine("sqlite://").begin() as migrated,
+        create_engine("sqlite://").begin() as declared,
+    ):
+        revisions.upgrade(migrated)
+        METADATA.create_all(declared)
+        assert _sqlite_schema(migrated) == _sqlite_schema(declared)
+        options = {"compare_type": True}
+        assert compare_metadata(MigrationContext.configure(migrated, opts=options), METADATA) == []

@@ -18,6 +18,8 @@ async def play_campaign(table):
     """It ends with a brawl, a clash, a challenge and a tournament unfinished."""
     await _prepare(table)
     await _use_the_table(table)
+    await table.gm.run("supply add", name="Chalk")
+    await table.gm.run("undo")
     await _fight(table)
 
 

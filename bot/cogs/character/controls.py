@@ -28,7 +28,7 @@ from bot.play.sheets import play_as, require_rulebook
 from bot.play.targets import Cast, cast_of
 from rules.combat.state import Combatant
 from rules.names import find_named
-from rules.recaps import Happening
+from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
 from rules.rulebooks.sheet import StandingAnswer
@@ -239,7 +239,9 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
         edit.what = f"changing {character.name}'s items"
         if not character.is_npc:
             edit.happenings = tuple(
-                Happening("loot", it.name, it.count) for it in gained if it.count > 0
+                Happening("loot", it.name, it.count, named=about(character.owner_id))
+                for it in gained
+                if it.count > 0
             )
     await answer(interaction, edit, character)
     if receiver and not character.is_npc:

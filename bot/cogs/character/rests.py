@@ -18,7 +18,7 @@ from bot.play.sheets import require_rulebook, rulebook_of
 from bot.play.telling import tell
 from rules.combat.decisions import TakeRest
 from rules.names import find_named, matching
-from rules.recaps import Happening
+from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from rules.rulebooks.model import Rest, Rulebook
 from storage.characters import Character
@@ -92,10 +92,11 @@ async def take_rest(
             lines += telling.whole if character.is_npc else telling.table
     edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
     who_rests = resting[0].name if character_id else "The party"
-    edit.happenings = (
-        Happening("rest", f"{who_rests} rested ({taken.name})", gm_only=not edit.is_public),
+    text, named = (
+        f"{who_rests} rested ({taken.name})",
+        about(resting[0].owner_id if character_id else None),
     )
-    edit.named_user_ids = (resting[0].owner_id,) if character_id else ()
+    edit.happenings = (Happening("rest", text, gm_only=not edit.is_public, named=named),)
     return fit_lines([f"🏕️ Rest: {plain(taken.name)}.", *lines], MESSAGE_LIMIT)
 
 

@@ -5,6 +5,7 @@ from bot.core.base import Interaction
 from bot.core.slash import Choices, choices
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import reading
+from bot.play.last_rolls import note_unlogged_roll
 from rules.clash.arithmetic import roll_off_text
 from rules.clash.contest import roll_off
 from rules.clash.decisions import Answer
@@ -29,6 +30,7 @@ async def face_obstacle(
     )
     check_sheet_allows(hero, effort)
     obstacle = clean_name(obstacle)
+    note_unlogged_roll(interaction)
     roll = roll_off(hero, effort, die, interaction.client.dice)
     result = (
         f"💥 {bold(hero.name)} overcomes" if roll.won else f"💨 {bold(hero.name)} is stopped by"

@@ -17,6 +17,7 @@ from bot.play.editing import PieceEdit, editing
 from rules.cooker.charts import Chart
 from rules.cooker.cooking import Step
 from rules.cooker.machine import Batch, Machine
+from storage.documents.log import announced_in
 from storage.features.cooker import MACHINES
 
 REPAIRED = "🔧 The cooker is repaired, and hums as if nothing had happened."
@@ -86,6 +87,8 @@ async def again(interaction: Interaction, number: int) -> None:
 async def retype(interaction: Interaction, number: int) -> None:
     async with editing(interaction, PieceEdit(MACHINES)) as edit:
         batch = await cooking.retype(edit, number)
+        if pressed := interaction.message:
+            announced_in(edit.session, pressed.id)
     await update(interaction, result_card(batch))
 
 

@@ -9,7 +9,7 @@ from rules.cooker.charts import Chart
 from rules.cooker.cooking import Cooking, Replacements, cook, roll_type_again
 from rules.cooker.machine import Batch, Machine
 from rules.randomness import Dice
-from rules.recaps import Happening
+from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
@@ -79,5 +79,5 @@ async def _run(
     what = f"{'rolling the type of' if instead_of else 'the cooking of'} {cooking.item}"
     edit.change(edit.value.after(batch, instead_of=instead_of), what)
     if not instead_of:
-        edit.happenings, edit.named_user_ids = (Happening("cooked", cooking.item),), (user_id,)
+        edit.happenings = (Happening("cooked", cooking.item, named=about(user_id)),)
     return batch

@@ -23,6 +23,7 @@ from bot.play.creature_import import begin_import
 from bot.play.editing import PieceEdit, editing, log_change, undo_with
 from bot.play.forecasts import FORECAST, START_FOR_CARD
 from bot.play.gm_messages import table_channel_id, tell_gms
+from bot.play.undoing import whisper_afterwards
 from rules.recaps import Happening
 from rules.refusal import Refusal
 from storage.documents.pieces import Piece
@@ -173,6 +174,10 @@ class EncounterEdit(PieceEdit[Encounter]):
     def __init__(self, piece_id: int) -> None:
         super().__init__(ENCOUNTERS, piece_id, gm_only="open that")
 
+    async def load(self) -> None:
+        await super().load()
+        self._as_loaded = replace(self.value)
+
     async def look_for_creatures(self) -> None:
         """Among those that have been saved since it came."""
         if not self.value.is_cast:
@@ -192,9 +197,19 @@ class EncounterEdit(PieceEdit[Encounter]):
         await super().save()
         await note_gm_present(self.session, self.viewer.game)
 
+    async def after_redo(self, *, returned: bool) -> None:
+        if self.value.revealed and (returned or not self._as_loaded.revealed):
+            self.value, self.show = replace(self.value, owed_to_table=True), True
+
     async def show_apart(self) -> None:
-        if not self.value.revealed:
-            await retire(self.interaction.client, self.piece.channel_id, self.piece.message_id)
+        """After an undo or a redo. The GM's old card lacks the buttons that an undo gives back."""
+        bot, old = self.interaction.client, self._as_loaded
+        if self.show:
+            await _tell_table(bot, self.viewer.game, self.piece)
+        elif not self.value.revealed:
+            await retire(bot, self.piece.channel_id, self.piece.message_id)
+        if (old.revealed and not self.value.revealed) or (old.brought and not self.value.brought):
+            whisper_afterwards(self.interaction, card(self.piece))
 
 
 undo_with(ENCOUNTERS, EncounterEdit)
@@ -218,6 +233,7 @@ async def _reveal(interaction: Interaction, game_id: int, piece_id: int) -> None
 async def _dismiss(interaction: Interaction, game_id: int, piece_id: int) -> None:
     async with editing(interaction, EncounterEdit(piece_id), game_id=game_id) as edit:
         edit.remove(f"dismissing {_called(edit.value)}")
+        edit.happenings = (Happening("encounter", edit.value.text, gm_only=True, instead=""),)
     await update(interaction, "Dismissed.")
 
 

@@ -25,7 +25,7 @@ from rules.tables.creatures import find_battle, find_creatures
 from storage.alarms import Alarm, cancel_alarm, set_alarm
 from storage.documents.log import logged_apart, note_happenings
 from storage.documents.pieces import Piece, last_step_of
-from storage.documents.undo import Overtaken
+from storage.documents.reordering import Overtaken
 from storage.engine.database import Session, Stale
 from storage.features.battles import BATTLES
 from storage.features.encounters import ENCOUNTERS, TIMERS, Encounter

@@ -22,7 +22,7 @@ from rules.kit import gear
 from rules.kit.attacks import MAX_SKILL, MAX_SOAK
 from rules.kit.gear import SUIT, Loadout
 from rules.names import find_named
-from rules.recaps import Happening
+from rules.recaps import Happening, about
 from storage.characters import Character
 from storage.documents.sheets import Revised
 from storage.engine.database import Session
@@ -90,7 +90,7 @@ async def give(edit: CharacterEdit[Loadout], typed: str) -> None:
     given = suited if name == SUIT else gear.give(edit.value, by_name[name])
     edit.change(given, "handing out gear", f"🎒 {edit.name} gets: {plain(name)}.")
     if not edit.character.is_npc:
-        edit.happenings = (Happening("loot", name),)
+        edit.happenings = (Happening("loot", name, named=about(edit.character.owner_id)),)
 
 
 def recharge(edit: CharacterEdit[Loadout], weapon: str = "", charges: int | None = None) -> None:

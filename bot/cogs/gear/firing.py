@@ -30,6 +30,7 @@ from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled, peek, tell_undone
 from bot.play.editing import PieceEdit, editing, take_back_progress
 from bot.play.fights import load_fight
+from bot.play.last_rolls import note_unlogged_roll
 from bot.play.percentile import figures_of
 from bot.play.telling import battery, eye_lines
 from rules.combat import legal
@@ -266,6 +267,7 @@ async def _test_eyes(interaction: Interaction, shot_id: int) -> None:
             raise Refusal("Those eyes have been tested already.")
         edit.change(replace(piece.value, eyes_untested=False))
         figures = figures_of(viewer.game)
+        note_unlogged_roll(interaction)
         tests = gear.eye_tests(interaction.client.dice, toughness, figures)
         changed = {each: gear.blinded(kept.value, tests) for each, kept in victims.items()}
         await LOADOUTS.record(session, viewer, "eye tests", changed, public=True, rolled=True)

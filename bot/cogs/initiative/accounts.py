@@ -231,6 +231,7 @@ async def keep(
     question, deciders = question_of(result, edit.viewer.game)
     ending = "\n".join(filter(None, [fit_lines(account.remarks, ROOM // 2), question]))
     text = words_for(edit, account.events, ROOM - width(ending), private=account.is_private)
+    edit.account = "" if account.is_private else text
     pings = [each for each in deciders if each != edit.viewer.user_id]
     rows = [own, *suit_rows(account.events), buttons]
     return Reply(f"{text}\n{ending}".strip(), rows=rows, pings=pings)

@@ -194,7 +194,8 @@ async def _show_in_channel(bot: Bot, edit: TrackerEdit, board: Reply) -> None:
     story = "\n".join([earlier or "", *edit.news])
     stays = earlier is not None and edit.after.revision == edit.before.revision
     place = piece.channel_id or 0, piece.message_id or 0
-    stays = stays and width(story) <= MESSAGE_LIMIT
+    # An undo marks the story so far, which is then no longer the text that is remembered.
+    stays = stays and width(story) <= MESSAGE_LIMIT and not edit.was_undone
     if stays and await rewrite(bot, *place, replace(board, text=story)):
         note_posted(bot, place[1], story)
         await _note_shown(bot, game, piece, *place, piece.message_id)

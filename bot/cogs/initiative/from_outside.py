@@ -18,6 +18,10 @@ class _FromOutside(TrackerEdit):
         await super().before_undo()
         self.news.append("↩️ A change was undone.")
 
+    async def after_redo(self, *, returned: bool) -> None:
+        await super().after_redo(returned=returned)
+        self.news.append("↪️ A change was redone.")
+
     async def show_apart(self) -> None:
         # With no board to carry it, the table would not hear of a death save.
         if not self.show and self.news and any(isinstance(each, Resolved) for each in self.events):

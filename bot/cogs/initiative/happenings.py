@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rules.combat.state import Tracker
-from rules.recaps import Happening, counted_name
+from rules.recaps import Happening, about, counted_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,8 @@ class Standing:
         )
 
 
-def happenings_since(before: Standing, tracker: Tracker) -> tuple[Happening, ...]:
+def happenings_since(before: Standing, tracker: Tracker, *, amended: bool) -> tuple[Happening, ...]:
+    """Someone who is up again because a result was `amended` never fell."""
     if tracker.fight != before.fight:
         ended = f"The fight ended in round {before.round}."
         return (Happening("fight", ended),) if before.begun else ()
@@ -40,10 +41,17 @@ def happenings_since(before: Standing, tracker: Tracker) -> tuple[Happening, ...
             sides.setdefault(it.side, Counter())[it.kind] += 1
         groups = [", ".join(counted_name(*it) for it in side.items()) for side in sides.values()]
         text = f"{', '.join(groups)} joined in." if before.begun else f"{' against '.join(groups)}."
-        found.append(Happening("fight", text))
+        named = tuple(name for each in newcomers for name in about(each.owner_id, each.kind))
+        found.append(Happening("fight", text, named=named))
     found += [
-        Happening("fell", it.kind, gm_only=it.hidden)
-        for it in tracker.combatants.values()
-        if it.is_down and it.number not in before.down
+        Happening(
+            "fell",
+            each.kind,
+            gm_only=each.hidden,
+            named=about(each.owner_id),
+            instead=None if each.is_down else "",
+        )
+        for each in tracker.combatants.values()
+        if each.is_down != (each.number in before.down) and (each.is_down or amended)
     ]
     return tuple(found)

@@ -232,7 +232,7 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
     who = first.label if len(newcomers) == 1 else f"{len(newcomers)} × {first.kind}"
     verb = "joins" if len(newcomers) == 1 else "join"
     late = ", from the next round" if edit.tracker.round.turn_of(first.number) is None else ""
-    edit.what = f"adding {who}"
+    edit.what = f"{edit.what}, {who}" if edit.what.startswith("adding ") else f"adding {who}"
     edit.tell(f"{bold(who)} {verb}{late if len(newcomers) == 1 else ''}.", secret=first.hidden)
     if first.hidden:
         edit.receipt[-1] += " 🔒 Hidden: the table has been told nothing."

@@ -18,7 +18,7 @@ from bot.play.gm_messages import table_channel_id
 from bot.play.targets import Cast
 from bot.play.telling import tell
 from rules.autopilot import pilot, script
-from rules.combat.decisions import Decision
+from rules.combat.decisions import Amend, Decision
 from rules.combat.engine import decide
 from rules.combat.events import FightEvent, Offered, TableCalled, UnseenTurn
 from rules.combat.fight import Fight
@@ -28,14 +28,21 @@ from rules.combat.view import View, view_of
 from rules.names import find_named, name_key
 from rules.refusal import Refusal
 from rules.tables.creatures import plurals
-from storage.documents.log import add_entry, announced_in, resume_entry
+from storage.documents.log import (
+    add_entry,
+    announced_in,
+    keep_steps,
+    note_roll,
+    note_telling,
+    resume_entry,
+)
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.character_sheets import RULEBOOKS
 from storage.features.combat import StoredFight
 from storage.features.postponed import Sequel, keep_postponed
-from storage.features.trackers import TRACKERS
+from storage.features.trackers import TRACKER_ENTRIES, TRACKERS
 from storage.user_data.preferences import wants_turn_pings
 from storage.viewer import Game, Viewer
 
@@ -67,6 +74,9 @@ class TrackerEdit(PieceEdit[Tracker]):
     """The question that this change has come to, which is posted last."""
     was_undone = False
     is_receipt_given = False
+    account = ""
+    """The public message that tells of an action, apart from the board."""
+    _is_amended = False
     calls_autopilot: bool | None = None
     """Whether it plays next, if it has a turn. With None, the setting decides as a turn passes."""
     is_step: bool
@@ -129,6 +139,9 @@ class TrackerEdit(PieceEdit[Tracker]):
     async def before_undo(self) -> None:
         self.was_undone = True
 
+    async def after_redo(self, *, returned: bool) -> None:
+        self.was_undone = True
+
     def play(self, decision: Decision, sequel: Sequel = _NOTHING_MORE) -> list[FightEvent]:
         """Hand the engine a decision. The caller tells its events.
 
@@ -143,6 +156,7 @@ class TrackerEdit(PieceEdit[Tracker]):
             self.receipt.append(asking.WAITING)
             return []
         self.events += events
+        self._is_amended |= isinstance(decision, Amend)
         return events
 
     def _with_answers(self, refusal: OfferWaiting) -> Refusal:
@@ -189,6 +203,7 @@ class TrackerEdit(PieceEdit[Tracker]):
             await resume_entry(self.session, latest[0].id)
         if pressed := self.interaction.message:
             announced_in(self.session, pressed.id)
+        note_roll(self.session)  # It settles dice that were rolled for the action.
         return await self.log()
 
     async def roll_tables(self) -> list[str]:
@@ -225,16 +240,25 @@ class TrackerEdit(PieceEdit[Tracker]):
         is_waiting = not (self.calls_autopilot and script.is_up(self.fight))
         if self.show and self.after.revision != self.before.revision and is_waiting:
             self.pings = await to_ping(self.session, game, self.after, self.viewer.user_id)
-        if what and (happenings := happenings_since(self._standing, tracker)):
+        if what and (
+            happenings := happenings_since(self._standing, tracker, amended=self._is_amended)
+        ):
             self.happenings = (*self.happenings, *happenings)
             self._name_players()
         self.value = self.stored.tracker_to_store(with_sheets=bool(what))
         if self.show or self.is_step or (what and self.stored.differs(self.value)):
             await super().save()
         if what:
+            keep_steps(self.session, TRACKER_ENTRIES.format.name)
             await self.stored.save_characters(
                 self.session, self.viewer, what, public=self.is_public
             )
+
+    def note_telling(self) -> None:
+        if self.what:
+            lines = [*self.news * self.show, self.account]
+            is_seen = self.show or self.is_public or not self.viewer.is_gm
+            note_telling(self.session, lines, unseen=not is_seen)
 
     def is_left_to_autopilot(self, event: FightEvent) -> bool:
         """Return whether this is a hidden turn that the autopilot has played, or is about to."""

@@ -132,9 +132,10 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
     @command("Take back the last change to the pools")
     async def undo(self, interaction: Interaction) -> None:
         async with editing(interaction, PieceEdit(POOLS)) as edit:
-            author, change = edit.value.changed_by_user_id, await edit.undo()
-            if not edit.viewer.controls(author):
+            is_theirs = edit.viewer.controls(edit.value.changed_by_user_id)
+            if not is_theirs and await POOLS.last_change(edit.session, edit.piece):
                 raise Refusal("Only the GM or whoever made the last change can undo it.")
+            change = await edit.undo()
         cards = [_card(edit.value)] if edit.value.pools else []
         await announce(interaction, Reply(f"↩️ Undone: {plain(change)}.", cards))
 

@@ -59,11 +59,7 @@ class MysteryEdit(PieceEdit[Mystery]):
         channel_id = await table_channel_id(session, self.interaction, viewer.game)
         self._posts = await note_posts(session, self._before, self.piece, channel_id)
         if self.what:
-            known = news_of(self._before.value)
-            found = (it for key, it in news_of(self.value).items() if key not in known)
-            self.happenings = tuple(
-                Happening("clue", it.text) for it in found if isinstance(it, FoundClue)
-            )
+            self.happenings = _clues_since(self._before.value, self.value)
 
     async def show_apart(self) -> None:
         await deliver(self.interaction.client, self.viewer.game, self._posts)
@@ -73,6 +69,19 @@ class MysteryEdit(PieceEdit[Mystery]):
             await show(self.interaction, self.piece, *self.then, receipt=self.receipt)
         finally:
             await self.show_apart()
+
+
+def _clues_since(before: Mystery, after: Mystery) -> tuple[Happening, ...]:
+    """Return the corrections to clues that were reworded or taken back, and then those found."""
+    old, new = (
+        {key: told.text for key, told in news_of(each).items() if isinstance(told, FoundClue)}
+        for each in (before, after)
+    )
+    changed = (key for key in old if new.get(key) != old[key])
+    return (
+        *(Happening("clue", old[key], instead=new.get(key, "")) for key in changed),
+        *(Happening("clue", new[key]) for key in new if key not in old),
+    )
 
 
 undo_with(MYSTERIES, MysteryEdit)

@@ -30,6 +30,7 @@ from bot.play.characters import npc_names, resolve, saved_npcs
 from bot.play.creature_import import FILE_OPTION, begin_import
 from bot.play.editing import editing, log_change
 from bot.play.gm_messages import table_channel_id
+from bot.play.last_rolls import note_unlogged_roll
 from bot.play.sheets import rulebook_of, sheet_of
 from rules.combat.stats import MAX_NAME, Stats
 from rules.dice import parse
@@ -144,8 +145,10 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
             book, sheet = await rulebook_of(session, viewer), await sheet_of(session, viewer, npc)
             channel_id = await table_channel_id(session, interaction, viewer.game)
         if book and sheet and not matching(roll, stats.rolls):
+            note_unlogged_roll(interaction)
             result = _rolled_from_sheet(book, sheet, roll, interaction.client.dice)
         else:
+            note_unlogged_roll(interaction)
             result = _rolled(npc, stats, roll, interaction.client.dice)
         await whisper(interaction, result)
         if public:

@@ -14,10 +14,10 @@ from bot.core.slash import command
 from bot.core.text import FIELD_LIMIT, fit_lines, mention, paginate
 from bot.core.transactions import changing, reading
 from bot.play.party import party_lines
-from rules.recaps import Happening
+from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from storage.documents.log import note_happenings
-from storage.documents.log_reading import Evening, evening_before
+from storage.documents.log_reading import Evening, evening_before, evenings
 from storage.engine import workers
 from storage.features.game_time import GAME_TIME
 
@@ -100,23 +100,20 @@ async def _add_note(interaction: Interaction) -> None:
     async with changing(interaction) as (session, viewer):
         if secret := filled(interaction, "readers") == "gm":
             viewer.require_gm("keep a secret note")
-        note = Happening("note", f"{interaction.user.display_name}: {text}", gm_only=secret)
-        await note_happenings(session, viewer.game.id, note, naming=[viewer.user_id])
+        text = f"{interaction.user.display_name}: {text}"
+        note = Happening("note", text, gm_only=secret, named=about(viewer.user_id))
+        await note_happenings(session, viewer.game.id, note)
     await update(interaction, await recap(interaction))
 
 
 @action("recap.download")
 async def _download(interaction: Interaction) -> None:
     async with heavy_work(interaction):
-        evenings: list[Evening] = []
         async with reading(interaction) as (session, viewer):
             time = await GAME_TIME.value_in(session, viewer.game.id)
-            while evening := await evening_before(
-                session, viewer, evenings[0].first_id if evenings else 0
-            ):
-                evenings.insert(0, evening)
+            latest_first = [evening async for evening in evenings(session, viewer)]
         text = await workers.WHOLE_GAMES.run(
-            lambda: campaign_file(evenings, time, secrets=viewer.is_gm)
+            lambda: campaign_file(latest_first[::-1], time, secrets=viewer.is_gm)
         )
         warning = " It holds the GM's secrets." if viewer.is_gm else ""
         content = text.encode(errors="replace")

@@ -8,6 +8,7 @@ from discord.ext import commands
 
 from bot.cogs.roll import saved
 from bot.cogs.roll.reports import roll_and_report
+from bot.cogs.roll.secrecy import secrecy_in
 from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.channels import link_to
@@ -18,6 +19,7 @@ from bot.core.replies import announce, whisper
 from bot.core.slash import command
 from bot.core.text import bold, mention, plain, subtext, width
 from bot.core.transactions import changing, here, reading
+from bot.play.last_rolls import note_unlogged_roll
 from rules.dice import parse_requests
 from rules.names import name_key
 from rules.refusal import Refusal
@@ -59,6 +61,7 @@ class RollCommand(commands.Cog):
                 rolls = await saved_rolls(session, viewer)
             await whisper(interaction, saved.panel(rolls))
             return
+        dice, visibility = await _as_asked(interaction, dice, visibility)
         notation = await saved.look_up(interaction, dice)
         if save_as is None:
             await _roll(interaction, notation, visibility)
@@ -72,10 +75,28 @@ class RollCommand(commands.Cog):
         await whisper(interaction, f"{news} Type {bold(notation.name)} in `/roll` to roll it here.")
 
 
+async def _as_asked(
+    interaction: Interaction, typed: str, visibility: Visibility
+) -> tuple[str, Visibility]:
+    """Return the dice and who sees them, going by any word such as "secret" that was typed."""
+    dice, secrecy = secrecy_in(typed)
+    if not secrecy:
+        return typed, visibility
+    async with reading(interaction) as (session, viewer):
+        rolls = await saved_rolls(session, viewer)
+    if any(name_key(roll.name) == name_key(typed) for roll in rolls):
+        return typed, visibility
+    if visibility != "public":
+        return dice, visibility
+    is_for_gm = secrecy == "gm" or (secrecy == "secret" and viewer.game.gm_ids)
+    return dice, "gm" if is_for_gm else "private"
+
+
 async def _roll(
     interaction: Interaction, notation: Notation, visibility: Visibility, *, saving: bool = False
 ) -> None:
     report = await _throw(interaction, notation)
+    note_unlogged_roll(interaction)
     roller = mention(interaction.user.id)
     if visibility == "public" and _fits_a_button(notation) and not saving:
         again = button("Roll Again", _again.id(notation.typed, notation.name))

@@ -13,6 +13,7 @@ from bot.core.slash import command
 from bot.core.text import bold, mention, plain, subtext
 from bot.play.characters import suggesting_characters
 from bot.play.editing import editing
+from bot.play.last_rolls import note_unlogged_roll
 from rules.handedness import HAND_NAMES, HANDS, Chart, TraitRoll, read_trait, roll_trait
 from rules.refusal import Refusal
 from storage.characters import Character
@@ -53,6 +54,7 @@ class HandednessCommand(commands.Cog):
     ) -> None:
         if fighter is None and player is None:
             values = read_trait(trait) if trait else HAND_NAMES
+            note_unlogged_roll(interaction)
             rolls = [roll_trait(interaction.client.dice, chart) for _ in range(count)]
             text = _told(f"🎲 {mention(interaction.user.id)}", rolls, chart, values)
             await (whisper if private else announce)(interaction, text)

@@ -10,6 +10,7 @@ from bot.core.messages import Reply
 from bot.core.replies import announce
 from bot.core.slash import command
 from bot.core.text import bold, counted, mention, subtext
+from bot.play.last_rolls import note_unlogged_roll
 from rules.dice.odds import percent
 from rules.names import clean_name
 from rules.step_dice import BASE_DIE, StepCheck
@@ -42,6 +43,7 @@ async def _again(interaction: Interaction, skill: int, bonus: int, penalty: int)
 
 
 async def _roll(interaction: Interaction, check: StepCheck, label: str = "") -> None:
+    note_unlogged_roll(interaction)
     face, succeeds = check.roll(interaction.client.dice)
     lines = [
         f"🎲 {mention(interaction.user.id)}" + (f" {bold(label)}" if label else ""),

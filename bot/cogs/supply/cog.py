@@ -7,7 +7,7 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cogs.undo import mark_undone
+from bot.cogs.undo import mark_whole, unmark_whole
 from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
@@ -136,20 +136,30 @@ class _SupplyEdit(PieceEdit[Supply]):
         if self.piece.owner_id and not self.viewer.controls(self.piece.owner_id):
             raise Refusal(f"{self.piece.name} is another player's supply.")
 
+    async def save(self) -> None:
+        self.value = replace(self.value, used_at=self.piece.revision + 1)
+        await super().save()
+
 
 class _SupplyUndo(PieceEdit[Supply]):
     """Marks the news that it ran low, which was no answer to the change that burnt it."""
 
     follows = True
     _news_id: int | None = None
+    _is_redone = False
 
     async def before_undo(self) -> None:
         self._news_id = self.value.news_message_id
 
+    async def after_redo(self, *, returned: bool) -> None:
+        self._is_redone = True
+
     async def show_apart(self) -> None:
-        if self._news_id != self.value.news_message_id:
-            news = Origin(self.piece.game_id, self._news_id)
-            await mark_undone(self.interaction.client, news, self.viewer.user_id)
+        game_id, standing_id = self.piece.game_id, self.value.news_message_id
+        if self._is_redone:
+            await unmark_whole(self.interaction.client, Origin(game_id, standing_id))
+        elif self._news_id != standing_id:
+            await mark_whole(self.interaction, Origin(game_id, self._news_id))
 
 
 undo_with(SUPPLIES, lambda piece_id: _SupplyUndo(SUPPLIES, piece_id))
@@ -190,15 +200,16 @@ async def post_burnt(bot: Bot, game: Game, piece: Piece[Supply]) -> None:
 
 @action("supply.use")
 async def _use(interaction: Interaction, supply_id: int, revision: int) -> None:
-    stale = "That supply has changed since, so nothing was rolled. Use /supply use."
-    news = await _used(interaction, _SupplyEdit(SUPPLIES, supply_id, revision, stale=stale))
+    news = await _used(interaction, _SupplyEdit(SUPPLIES, supply_id), revision)
     await update_controls(interaction, [])
     await announce(interaction, news)
 
 
-async def _used(interaction: Interaction, edit: _SupplyEdit) -> Reply:
+async def _used(interaction: Interaction, edit: _SupplyEdit, drawn_at: int | None = None) -> Reply:
     async with editing(interaction, edit):
         before = edit.value
+        if drawn_at is not None and drawn_at < before.used_at:
+            raise Stale("That supply has changed since, so nothing was rolled. Use /supply use.")
         face, after = supplies.use(before, edit.dice)
         edit.change(after, f"the roll of {face} for {name_of(edit.piece)}")
     if after.sides == GONE:

@@ -12,6 +12,7 @@ from bot.core.slash import download
 from bot.core.text import DESCRIPTION_LIMIT, clip, mention, plain, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import log_change
+from bot.play.last_rolls import note_unlogged_roll
 from rules.refusal import Refusal
 from rules.tables.drawing import Draw
 from rules.tables.readers import MAX_FILE_BYTES
@@ -29,6 +30,7 @@ async def roll(
     async with reading(interaction) as (session, viewer):
         table = await TABLES.open(session, viewer, table_id)
         reach = await LinkedTables.load(session, viewer, [table])
+    note_unlogged_roll(interaction)
     dice = interaction.client.dice
     draws = await workers.GENERAL.run(
         lambda: [reach.draw(table.name, dice, modifier) for _ in range(times)]

@@ -1,13 +1,15 @@
 """`/undo`: taking back the game's last change, whichever tool made it."""
 
-from bot.cogs.undo.announcements import mark_undone
+from bot.cogs.undo.announcements import mark_whole, unmark_whole
 from bot.cogs.undo.cog import UndoCommand, undo_change
+from bot.cogs.undo.redoing import follow_up
 from bot.core.base import Feature, Topic
 
-__all__ = ["FEATURE", "mark_undone", "undo_change"]
+__all__ = ["FEATURE", "mark_whole", "undo_change", "unmark_whole"]
 
 FEATURE = Feature(
     cogs=[UndoCommand],
+    after_answer=follow_up,
     topic=Topic(
         "An evening's play",
         "🎬",

@@ -4,20 +4,26 @@ from dataclasses import dataclass
 
 from discord.ext import commands
 
-from bot.cogs.undo.announcements import mark_undone
+from bot.cogs.undo.redoing import TOOK_BACK
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, button, menu, option
 from bot.core.messages import Reply
-from bot.core.replies import announce, update, whisper
+from bot.core.replies import Question, update, whisper
 from bot.core.slash import command
-from bot.core.text import clip, mention, plain
+from bot.core.text import bold, clip, listed, mention, plain
 from bot.core.transactions import here
 from bot.play.editing import BareEdit, editing, take_back
+from bot.play.last_rolls import forget_last_roll, has_rolled_since
+from bot.play.undoing import CONSENT, public_words, words
 from rules.refusal import Refusal, placed
 from storage.documents.log_reading import LoggedChange, latest_changes
-from storage.documents.undo import Overtaken, Undone
+from storage.documents.log_rows import REMOVAL
+from storage.documents.reordering import Overtaken
+from storage.documents.undo import Reversal
+from storage.features.character_sheets import SHEETS
 from storage.features.fights import recent_fights
+from storage.features.trackers import TRACKERS
 
 _IN_A_FIGHT = "A fight keeps its own moves: use `/fight undo` or `/clash undo` where it is played."
 _INSTEAD = {
@@ -36,22 +42,17 @@ _FIGHTS_CHECKED = 5
 class UndoCommand(commands.Cog):
     @command("Take back the last change, whichever tool made it")
     async def undo(self, interaction: Interaction) -> None:
-        outcome = await undo_change(interaction)
-        await (announce if outcome.asks_gm else whisper)(interaction, outcome.reply)
+        await whisper(interaction, (await undo_change(interaction)).reply)
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     reply: Reply
-    asks_gm: bool = False
-    """The reply is a question for the GM, to be put in public."""
     stuck: bool = False
     """The latest change cannot be undone, so the reply's list is the only way on."""
 
 
 class _UndoEdit(BareEdit):
-    undone: Undone | None = None
-
     async def load(self) -> None:
         self.latest = await latest_changes(self.session, self.viewer, MENU_LIMIT + 1)
 
@@ -78,26 +79,41 @@ class _UndoEdit(BareEdit):
         if last.can_be_undone:
             return ""
         instead = _INSTEAD.get(last.topic) or _INSTEAD.get(last.topic.split(".")[0], _TOO_OLD)
-        return f"The last change was {_words(last)}, which I cannot take back. {instead}"
+        return f"The last change was {words(last)}, which I cannot take back. {instead}"
 
-    async def take_back(self, change: LoggedChange) -> None:
-        with placed(f"I cannot take back {clip(change.details.what, 100)}"):
-            try:
-                self.undone = await take_back(self, change.id)
-            except Overtaken as refusal:
-                if refusal.by and self.viewer.is_gm:
+    async def take_back(self, change: LoggedChange) -> Reversal:
+        try:
+            undone = await take_back(self, change.id)
+        except Question:
+            raise
+        except Refusal as refusal:
+            with placed(f"I cannot take back {clip(change.details.what, 100)}"):
+                if isinstance(refusal, Overtaken) and refusal.by and self.viewer.is_gm:
                     later = clip(refusal.by.rstrip("."), 100)
                     raise Refusal(
                         f"a later change depends on it ({later}). Undo that first."
                     ) from None
                 raise
-        self._origin = change.origin
-        self.latest = [it for it in self.latest if it.id != change.id]
+        self.latest = [each for each in self.latest if each.id != change.id]
+        return undone
 
-    async def answer(self) -> None:
-        if self.undone:
-            live = {it.message_id for it in self.undone.pieces.values()}
-            await mark_undone(self.interaction.client, self._origin, self.viewer.user_id, live)
+    async def ask_if_surprising(self, undone: Reversal) -> None:
+        """Roll the undo back and ask first, if it has skipped a roll or deleted a character."""
+        change, warnings = undone.change, []
+        if await has_rolled_since(self.interaction.client, self.session, self.viewer, change):
+            warnings.append("A roll cannot be taken back.")
+        warnings.append(f"The last change was {words(change)}.")
+        lost = (who for who, kind in undone.emptied if kind in (REMOVAL, SHEETS.kind))
+        # One who has only joined the tracker is no more than the numbers that were typed.
+        if change.topic != TRACKERS.format.name and (deleted := list(dict.fromkeys(lost))):
+            names = clip(listed([bold(character.name) for character in deleted]), 1000)
+            warnings.append(f"Undoing that deletes {names}.")
+        if len(warnings) > 1:
+            row = [
+                button("Undo it", _confirm.id(change.id), "danger"),
+                button("Keep it", _keep.id()),
+            ]
+            raise Question(Reply(" ".join(warnings), rows=[row, *self.reply("").rows]))
 
     def reply(self, text: str) -> Reply:
         options = [option(_sentence(it), it.id) for it in self.latest if it.can_be_undone]
@@ -115,32 +131,18 @@ async def undo_change(
             viewer.require_gm("open the screen")
             # Also stops a double click from undoing twice.
             if edit.latest and edit.latest[0].id != screen_showed:
-                news = f"The latest change is now {_words(edit.latest[0])}."
+                news = f"The latest change is now {words(edit.latest[0])}."
                 return Outcome(Reply(f"{news} Press Undo again to take that back."))
         if not entry_id and (obstacle := await edit.obstacle()):
             return Outcome(edit.reply(obstacle), stuck=True)
         change = await edit.find(entry_id) if entry_id else edit.latest[0]
-        if (change.details.rolled or change.details.as_gm) and not viewer.may_referee:
-            return Outcome(_question(change, viewer.game.gm_ids), asks_gm=True)
-        await edit.take_back(change)
-    by = "" if change.user_id == viewer.user_id else f", by {mention(change.user_id or 0)}"
-    return Outcome(edit.reply(f"↩️ Took back {_words(change)}{by}."))
-
-
-def _question(change: LoggedChange, gm_ids: tuple[int, ...]) -> Reply:
-    ids = (change.id, change.user_id or 0)
-    row = [
-        button("Allow", _rule.id(*ids, True), "primary"),
-        button("Refuse", _rule.id(*ids, False)),
-    ]
-    wish = f"{mention(ids[1])} asks to take back {_public_words(change)}."
-    why = "Dice were rolled" if change.details.rolled else "They did that as a GM"
-    text = f"↩️ {wish} {why}, so it is up to you, {' '.join(map(mention, gm_ids))}."
-    return Reply(text, rows=[row], pings=gm_ids)
-
-
-def _public_words(change: LoggedChange) -> str:
-    return _words(change) if change.public else "a change of theirs"
+        undone = await edit.take_back(change)
+        if not entry_id and screen_showed is None:
+            await edit.ask_if_surprising(undone)
+    forget_last_roll(interaction.client, viewer)
+    is_anothers = change.user_id not in (viewer.user_id, None)
+    by = f", by {mention(change.user_id or 0)}" if is_anothers else ""
+    return Outcome(edit.reply(f"{TOOK_BACK} {words(change)}{by}."))
 
 
 def _sentence(change: LoggedChange) -> str:
@@ -148,23 +150,22 @@ def _sentence(change: LoggedChange) -> str:
     return what[:1].upper() + what[1:]
 
 
-def _words(change: LoggedChange) -> str:
-    what = clip(change.details.what, 300)
-    # Some tools word a change as a whole sentence.
-    return (
-        f"“{plain(what.rstrip('.'))}”"
-        if what[:1].isupper() or change.topic == "note"
-        else plain(what)
-    )
-
-
 @action("undo.pick")
 async def _pick(interaction: Interaction) -> None:
-    outcome = await undo_change(interaction, int(chosen(interaction)[0]))
-    await (announce if outcome.asks_gm else update)(interaction, outcome.reply)
+    await _confirm.handler(interaction, int(chosen(interaction)[0]))
 
 
-@action("undo.consent")
+@action("undo.confirm")
+async def _confirm(interaction: Interaction, entry_id: int) -> None:
+    await update(interaction, (await undo_change(interaction, entry_id)).reply)
+
+
+@action("undo.keep")
+async def _keep(interaction: Interaction) -> None:
+    await update(interaction, "Nothing was undone.")
+
+
+@CONSENT.handled_by
 async def _rule(interaction: Interaction, entry_id: int, asker_id: int, allowed: bool) -> None:
     asker, gm = mention(asker_id), mention(interaction.user.id)
     async with editing(interaction, _UndoEdit()) as edit:
@@ -172,5 +173,5 @@ async def _rule(interaction: Interaction, entry_id: int, asker_id: int, allowed:
         news = f"asked to take back a change, and {gm} said no"
         if allowed:
             await edit.take_back(change := await edit.find(entry_id))
-            news = f"took back {_public_words(change)}, with {gm}'s consent"
+            news = f"took back {public_words(change)}, with {gm}'s consent"
     await update(interaction, f"↩️ {asker} {news}.")

@@ -75,7 +75,9 @@ async def rows_of_game(session: Session, viewer: Viewer) -> GameRows:
     )
     piece_ids = {piece.id for piece in pieces}
     history = await rows_of(session, PieceHistoryRow, col(PieceHistoryRow.piece_id).in_(piece_ids))
-    log = await rows_of(session, LogEntryRow, LogEntryRow.game_id == game.id)
+    log = await rows_of(
+        session, LogEntryRow, LogEntryRow.game_id == game.id, LogEntryRow.audience != "owner"
+    )
     log = log[-layout.LogEntry.MOST :]
     steps = await rows_of(session, ProgressHistoryRow, ProgressHistoryRow.game_id == game.id)
     history, steps = _latest_within(history, steps, pieces, _ROOM // 4)

@@ -65,7 +65,9 @@ async def test_the_gm_takes_back_a_cooking(table):
     assert "of Bomb. The cooker is ready" in (await table.gm.run("cooker undo")).text
     await table.gm.run("cooker undo")
     await cooked(table, WILD_WEST, "Hat")
-    assert "undone" in (await table.alice.press(gold, "Cook again")).text
+    [marked] = [each for each in table.alice.history() if each.id == gold.message.id]
+    assert "Undone by" in marked.content
+    assert not marked.components
     assert "Axe" not in (await table.alice.run("cooker history")).text
 
 

@@ -63,7 +63,7 @@ async def test_a_battery_runs_down_hit_or_miss_and_bad_shots_cost_nothing(armed)
     assert "repeated already" in (await alice.press(first, "Fire again")).text
     assert "is empty" in (await alice.press(second, "Fire again")).text
 
-    assert "take back a roll" in (await alice.run("gear undo")).text
+    assert "Dice were rolled, so it is up to you" in (await alice.run("gear undo")).text
     await alice.press(await alice.run("gear show"), "Recharge")
     assert "recharges" in armed.spectator.sees()
     assert "10/10" in (await alice.run("gear show")).text

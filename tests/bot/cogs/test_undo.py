@@ -250,7 +250,7 @@ async def test_a_former_gm_gets_no_further_with_a_tools_own_undo(table):
     await note(gm, "The miller lies", readers=["gm"])
     await gm.run("game gm", member=table.bob, change="hand over")
     before = await dump(table.bot.database)
-    assert "Only the GM can take back" in (await gm.run("gear undo")).text
+    assert (await gm.run("gear undo")).pings == [table.bob.id]
     assert await dump(table.bot.database) == before
     assert "miller" not in str((await gm.run("undo")).message.components)
 

@@ -135,4 +135,4 @@ async def test_undo_after_apply_takes_back_the_whole_action(fight, unleashed, me
     assert await standing(fight) == {"Orc": "18/30", "slots": "2/3", "has momentum": False}
     undone = await fight.gm.press(applied.messages[0], "Undo")
     assert await standing(fight) == {"Orc": "30/30", "slots": "3/3", "has momentum": True}
-    assert labels_of(undone.messages[0]) == []
+    assert labels_of(undone.messages[0]) == ["Redo"]

@@ -1,5 +1,6 @@
 """Importing, deleting and filling the disk lose only what they say they will."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -7,9 +8,12 @@ from unittest.mock import patch
 import pytest
 
 from bot.config import Config
+from rules.refusal import Refusal
 from storage.characters import ensure_character, rename_character
+from storage.features.supplies import SUPPLIES
 from storage.games import find_game
 from storage.user_data.game_files import exporting
+from storage.user_data.storage_limit import bytes_stored
 from storage.viewer import Viewer
 from tests.bot.cogs.fighter.making import create
 from tests.support import fights
@@ -125,3 +129,30 @@ async def test_a_full_server_gives_up_what_was_kept_for_an_undo(table):
     kept = await column(table, "piece", "name")
     assert "H" in kept
     assert "A" not in kept
+
+
+async def test_a_full_server_finishes_a_bestiary_and_keeps_its_promise_of_an_undo(table):
+    gm, limit = table.gm, table.bot.storage_limit
+    await gm.run("game rulebook", name="d20")
+    text = "\n\n".join(f"# Rat {number}a\nAC 13, HP 9, DEX 12" for number in range(30))
+    preview = await gm.fill(await gm.run("npc import"), text=text)
+    async with table.bot.database.read() as session:
+        limit._megabytes = (await bytes_stored(session, table.guild.id) + 500) / 2**20
+    limit._room[table.guild.id] = -1
+    assert "nothing changed" not in (await gm.press(preview, "Save")).text
+    assert len(await column(table, "character", "name")) == 30
+    assert "has used its" in (await gm.run("mystery example")).text
+
+    await gm.press(await gm.run("npc delete", name="Rat 7a"), "Delete")
+    assert "Took back deleting Rat 7a" in (await gm.run("undo")).text
+
+
+async def test_what_an_import_would_refuse_is_not_saved(table):
+    await table.gm.run("supply add", name="Rope")
+    before = await dump(table.bot.database)
+    for fault in ({"burnt": 2**50}, {"sides": 7}):
+        async with table.bot.database.write(table.guild.id) as session:
+            rope = await SUPPLIES.get(session, table.channel.id, "Rope")
+            with pytest.raises(Refusal, match="more than a game can keep"):
+                await SUPPLIES.save(session, rope, replace(rope.value, **fault))
+    assert await dump(table.bot.database) == before

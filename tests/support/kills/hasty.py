@@ -14,6 +14,8 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.play import idle, posting
 from bot.play import outbox
 from rules.encounters import timers
+from storage.documents.log_reading import logged_change
+from storage.documents.undo import Reversal
 from storage.features.combat import StoredFight
 
 MINUTE_SECONDS = 2
@@ -57,8 +59,8 @@ def _burn_twice():
 
 
 def _only_claim_to_undo():
-    async def nothing(*_):
-        pass
+    async def nothing(edit, entry_id):
+        return Reversal(await logged_change(edit.session, entry_id), [], {})
 
     _swap(undoing, "take_back", nothing)
 

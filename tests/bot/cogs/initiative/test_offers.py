@@ -91,7 +91,9 @@ async def test_one_undo_takes_back_the_action_with_its_answer(asked):
 async def test_an_undo_while_it_waits_takes_back_only_the_waiting_action(asked):
     offer = last(asked)
     assert "Ogre's Club" in (await asked.gm.run("initiative undo")).text
-    assert "no longer open" in (await asked.alice.press(offer, "No")).text
+    [marked] = [each for each in asked.alice.history() if each.id == offer.id]
+    assert "Undone by" in marked.content
+    assert not marked.components
     assert acting(asked) == "Ogre"
 
 

@@ -141,3 +141,27 @@ async def test_a_saved_roll_works_inside_an_expression_and_says_when_it_is_repla
     assert mistyped.private
     assert "Did you mean longsword?" in mistyped.text
     assert "Did you mean" not in (await table.bob.run("roll", dice="Lonsword")).text
+
+
+@pytest.mark.parametrize(
+    ("dice", "where"),
+    [
+        ("1d20 secret", "for the GM"),
+        ("1d20+5 GM", "for the GM"),
+        ("private 1d20", "in private"),
+        ("1d20 (private) # Stealth", "in private"),
+        ("1d20 in secret adv", "for the GM"),
+        ("1d20 secret stealth check", "for the GM"),
+        ("1d20 # Stealth, secretly", "for the GM"),
+    ],
+)
+async def test_a_word_among_the_dice_makes_the_roll_a_secret(table, dice, where):
+    answer = await table.alice.run("roll", dice=dice)
+    assert answer.messages[0].flags.ephemeral
+    assert where in answer.messages[0].content
+    assert "d20" not in table.spectator.sees()
+
+
+async def test_a_label_may_speak_of_secrets(table):
+    for dice in ("1d20 # secret door", "1d20 find the secret door", "1d20 secretary"):
+        assert not (await table.alice.run("roll", dice=dice)).private

@@ -1,0 +1,52 @@
+"""The Redo button, and what follows the answer to any undo or redo."""
+
+from collections.abc import Sequence
+
+from bot.cogs.undo.announcements import mark_undone, unmark
+from bot.core.base import Interaction
+from bot.core.replies import announce, update, whisper, whisper_what_is_offered
+from bot.core.text import clip, mention
+from bot.play.editing import BareEdit, editing, make_again
+from bot.play.undoing import AFTERWORDS, REDO, REVERSALS, public_words, words
+from rules.refusal import Refusal, placed
+from storage.documents.pieces import live_messages_of
+from storage.documents.redo import entries_to_redo
+from storage.documents.undo import Reversal
+
+TOOK_BACK = "↩️ Took back"
+
+
+@REDO.handled_by
+async def _redo(interaction: Interaction, first_id: int, last_id: int, undoer_id: int) -> None:
+    async with editing(interaction, BareEdit()) as edit:
+        viewer = edit.viewer
+        if not viewer.controls(undoer_id):
+            raise Refusal("Only whoever undid that, or the GM, can redo it.")
+        entry_ids = await entries_to_redo(edit.session, viewer.game, first_id, last_id)
+        with placed("I cannot redo that"):
+            redone = [await make_again(edit, entry_id) for entry_id in entry_ids]
+    pressed, change = interaction.message, redone[0].change
+    if pressed and not pressed.flags.ephemeral:
+        await announce(interaction, f"↪️ {mention(viewer.user_id)} redid {public_words(change)}.")
+    else:
+        is_only_a_receipt = pressed and pressed.content.startswith(TOOK_BACK) and not pressed.embeds
+        news = clip(f"↪️ Redid {words(change)}.", 1000)
+        await (update if is_only_a_receipt else whisper)(interaction, news)
+
+
+async def follow_up(interaction: Interaction) -> None:
+    """See that Redo is on offer, and bring the channel's record into line."""
+    reversals: Sequence[Reversal] = interaction.extras.pop(REVERSALS, ())
+    if not reversals:
+        return
+    await whisper_what_is_offered(interaction, f"{TOOK_BACK} {words(reversals[-1].change)}.")
+    for reply in interaction.extras.pop(AFTERWORDS, ()):
+        await whisper(interaction, reply)
+    piece_ids = [piece_id for each in reversals for piece_id in each.pieces]
+    async with interaction.client.database.read() as session:
+        live = await live_messages_of(session, piece_ids)
+    for each in reversals:
+        if each.undo_id:
+            await mark_undone(interaction, each.change, live)
+        else:
+            await unmark(interaction, each.change, live)
