@@ -21,6 +21,27 @@ _NOT_TEXT = {
     b"\xd0\xcf\x11\xe0": "this is an old or locked Office file; save it as .xlsx, CSV or text",
     b"%PDF-": "this is a PDF; copy the text out of it and paste that",
     b"{\\rtf": "this is a rich text file; save it as plain text",
+    b"\x89PNG": "this is a PNG picture; give the text itself",
+    b"\xff\xd8\xff": "this is a JPEG picture; give the text itself",
+    b"GIF89a": "this is a GIF picture; give the text itself",
+    b"Rar!\x1a": "this is a RAR archive; unpack it, and give one of its files",
+    b"7z\xbc\xaf": "this is a 7z archive; unpack it, and give one of its files",
+    b"\x1f\x8b": "this is a gzip archive; unpack it, and give the file inside",
+    b"SQLite format 3\0": "this is a database; export from it as CSV or text",
+}
+# Each of these is a ZIP archive, known by the start of a part's name or by its `mimetype`.
+_ARCHIVES = {
+    "word/": "this is a Word document (.docx); paste its text, or save it as plain text",
+    "ppt/": "this is a PowerPoint presentation (.pptx); paste its text",
+    "xl/workbook.bin": "this is a binary Excel workbook (.xlsb); save it as .xlsx or CSV",
+    "Index/": "this is a Pages or Numbers file; export it as plain text, .xlsx or CSV",
+    "application/vnd.oasis.opendocument.text": (
+        "this is an OpenDocument text (.odt); paste its text, or save it as plain text"
+    ),
+    "application/vnd.oasis.opendocument.spreadsheet": (
+        "this is an OpenDocument spreadsheet (.ods); save it as .xlsx or CSV"
+    ),
+    "application/epub": "this is an EPUB book; paste its text",
 }
 
 
@@ -54,10 +75,10 @@ def read_workbook(content: bytes) -> list[Worksheet]:
 def _check_archive(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
+        if "xl/workbook.xml" not in archive.namelist():
+            raise Refusal(_advice_for(archive))
         if len(parts) > _MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
             raise Refusal(_TOO_LARGE)
-        if "xl/workbook.xml" not in archive.namelist():
-            raise Refusal("this is not an Excel workbook; save it as CSV, .xlsx or plain text")
         tags = cells = 0
         for part in parts:
             if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -68,6 +89,17 @@ def _check_archive(content: bytes) -> None:
             cells += xml.count(b"</c>")
         if tags > _MAX_TAGS or cells > MAX_CELLS:
             raise Refusal(_TOO_LARGE)
+
+
+def _advice_for(archive: zipfile.ZipFile) -> str:
+    signs = archive.namelist()
+    if "mimetype" in signs and archive.getinfo("mimetype").compress_type == zipfile.ZIP_STORED:
+        with archive.open("mimetype") as file:
+            signs.append(file.read(100).decode("latin-1"))
+    for start, advice in _ARCHIVES.items():
+        if any(sign.startswith(start) for sign in signs):
+            return advice
+    return "this is a ZIP archive; unpack it, and give one of its files"
 
 
 def _sheets(content: bytes) -> Iterator[Worksheet]:

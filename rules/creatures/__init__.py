@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from rules.character_files import refuse_link
-from rules.creatures import cairn, fifth_edition, fight_sheets, old_school, own_sheets, spreadsheet
+from rules.creatures import (
+    cairn,
+    exports,
+    fifth_edition,
+    fight_sheets,
+    old_school,
+    own_sheets,
+    spreadsheet,
+)
 from rules.creatures.draft import Creature, Draft, check_count
 from rules.creatures.fifth_edition.entries import SECTION
 from rules.creatures.page import Line, plain_lines
@@ -15,8 +23,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import MAX_LABEL
-from rules.saved_files import read_text
-from rules.tables.readers import cleaned
+from rules.saved_files import cleaned, read_text
 from rules.workbooks import is_workbook, read_workbook
 
 __all__ = ["MAX_FILE_BYTES", "Bestiary", "Creature", "read_creatures", "reread", "starters"]
@@ -26,7 +33,9 @@ _MAX_LINES = 400_000
 _LAYOUTS = (fifth_edition, old_school, cairn, fight_sheets)
 _NAME = re.compile(r"[^\W\d_a-z][^.:!?]{0,70}(?<![,;]):?")
 _PHRASE = re.compile(r" [a-z]{4,} .*\b[a-z]{4,}")
-"""Two long words in lower case make a description, where a heading has given the name."""
+"""Two long words in lower case make a description, where the line above has given the name."""
+_TITLE = re.compile(r"[A-Z][\w'-]*(?:,? (?:[A-Z(][\w')-]*|of|the)){0,5}")
+_SCALE = re.compile(r"(?i)warband scale")
 _GRADE = re.compile(
     r"(?i)lesser|intermediate|greater|minor|major|young|adult|old|small|medium|large|huge|normal"
 )
@@ -66,11 +75,10 @@ def _from_text(text: str, name: str, book: Rulebook | None, warnings: list[str])
     if text.count("\n") > _MAX_LINES:
         raise Refusal(f"there are more lines than the limit of {_MAX_LINES:,}; split the file")
     check_count((text.count("AC ") + text.count("Armor Class")) // 4)  # a flood is refused unread
-    if re.match(r'\s*(?:\[\s*)?\{\s*"', text):
-        raise Refusal(
-            "line 1: this is JSON, which is not read; paste the stat block as it is shown"
-        )
+    exported, text = exports.read(text, warnings)
     text = cleaned(text)
+    if exported:
+        return exported + _stat_blocks(plain_lines(text), name, [])
     if rows := spreadsheet.rows_in(text):
         return spreadsheet.read(rows, book, warnings)
     if own_sheets.recognises(text):
@@ -120,7 +128,9 @@ def _name_above(lines: list[Line], stats: int, floor: int) -> int:
     for index in range(stats - 1, max(floor, stats - 12) - 1, -1):
         line = lines[index]
         is_short = _NAME.fullmatch(line.text) and len(line.text.split()) <= 7
-        is_caption = index > floor and lines[index - 1].level and _PHRASE.search(line.text)
+        above = lines[index - 1] if index > floor else None
+        is_under_a_name = above and (above.level or _TITLE.fullmatch(above.text))
+        is_caption = is_under_a_name and (_PHRASE.search(line.text) or _SCALE.fullmatch(line.text))
         if line.level or (is_short and not (is_caption or fifth_edition.KIND.match(line.text))):
             return index
     return stats

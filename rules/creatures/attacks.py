@@ -12,10 +12,12 @@ _APART = re.compile(r"(?:[,;/]| or | and |\]| \+ (?=\d+ ))(?![^()]{0,80}\))")
 _OR = re.compile(r" or (?![^()]{0,80}\))")
 _VARYING = re.compile(r"\b(\d{1,2})(?: to | or |-)\d{1,2}(?= ?[x×] )")  # Of “2 or 4 ×”, the fewest.
 _NAMED = re.compile(
-    r"(?:(\d{1,2})\b ?[x×]? ?)?(.*?)(?: ?[x×] ?(\d{1,2}))?(?: ([-+]\d{1,2})(?: to hit)?)?"
+    r"(?:(\d{1,2})\b ?[x×]? ?)?(.*?)(?: ?[x×] ?(\d{1,2}))?"
+    r"(?: ([-+]\d{1,2})(?: to hit| melee| ranged| missile(?: fire)?)?)?"
 )
 # A label that is repeated in its value, and the first name in “1 × talons or beak (1d2)”.
 _LEFT_OUT = re.compile(r"(?i)^att?k?:? |(?<=× )[a-z]+ or (?=[a-z]+ \()")
+_BONUS_INSIDE = re.compile(r" ?\(([-+]\d{1,2})(?: to hit)?[,;] ")
 _FLAT = r"(?<=\()\d{1,3}(?=\)| ?hp| \+| or \d+ ?hp)|(?<=\()(?=(?:by )?weapon)"
 _NATURAL = re.compile(r"\d{1,2} ?[x×] (?:bite|claw|gore|horn|hoof|tail|fist|sting|beak|talon)s?")
 _HARMLESS = re.compile(
@@ -45,7 +47,7 @@ def read_attacks(
     Only attacks with damage are given. It is in `damages` if it is listed apart from them.
     With `riders`, poison and paralysis are old-school saves that follow a hit.
     """
-    text = _LEFT_OUT.sub("", text[:_LONGEST])
+    text = _BONUS_INSIDE.sub(r" \1 (", _LEFT_OUT.sub("", text[:_LONGEST]))
     text = re.sub(
         r"\b([1-9])(d\d+) per HD", lambda dice: f"{min(int(dice[1]) * hit_dice, 99)}{dice[2]}", text
     )
@@ -72,6 +74,12 @@ def read_attacks(
     return list(choices.values())
 
 
+def dice_in(text: str) -> list[str]:
+    """Return each amount in a line of attacks, as a sheet would have it."""
+    text = re.sub(r"\b[1-9]d\d+ per HD", "", _VARYING.sub(r"\1", text[:_LONGEST]))
+    return list(map(_dice, re.findall(_AMOUNT, text)))
+
+
 def as_named(attack: Action) -> Action:
     """Make a shot of an attack whose name says that it is one, such as a bow or a boulder."""
     is_shot = attack.kind == "attack" and _SHOT.search(attack.name)
@@ -90,6 +98,11 @@ def _with_damage(part: str) -> Action | None:
     )
     kind = re.match(rf" ({DAMAGE_TYPES})\b", part[amount.end() :].lower())
     damage = {"damage": _dice(amount[0]) + (kind[0] if kind else "")} if amount[0] else {}
+    if (
+        re.search(r"\((?:close/)?(?:near|far)\)|\d (?:ranged|missile)\b", part)
+        and "close/" not in part
+    ):
+        damage["ranged"] = "1"
     return replace(action, values=action.values | damage)
 
 

@@ -22,6 +22,7 @@ from rules.rulebooks.sheet import (
     stat_key,
 )
 
+TWO_HANDS = " (two hands)"
 # In a sheet's text, a line that starts with one of these is no action.
 _STARTS_ANOTHER_LINE = re.compile(
     r"(?i)(?:resists|immune|vulnerable|items|notes|conditions|temporary)\b"
@@ -97,7 +98,9 @@ def equipped(book: Rulebook, sheet: Sheet, repertoire: Repertoire, warnings: lis
 
 
 def plain_name(typed: str) -> str:
-    name = salvaged_name(re.sub(r"[^\w' -]|(?<!\w)-|-(?!\w)", " ", typed), MAX_LABEL - 15)
+    if typed.endswith(TWO_HANDS):
+        return plain_name(typed.removesuffix(TWO_HANDS)) + TWO_HANDS
+    name = salvaged_name(re.sub(r"(?!^\+\d )[^\w' -]|(?<!\w)-|-(?!\w)", " ", typed), MAX_LABEL - 15)
     name = f"Its {name}" if _STARTS_ANOTHER_LINE.match(name) else name
     return "Strike" if name.lower() in ("", "attack") else name[0].upper() + name[1:]
 

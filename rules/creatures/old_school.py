@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from rules.creatures.attacks import as_named, read_attacks
+from rules.creatures.attacks import as_named, dice_in, read_attacks
 from rules.creatures.draft import DICE, Creature, Draft
 from rules.creatures.old_school_saves import has_five_saves, saves_in
 from rules.creatures.page import Line
+from rules.names import shortened
 from rules.rulebooks.model import FLIES
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import Action, Trigger
@@ -16,14 +17,14 @@ _LABELS = {
     "HD": r"HD|Hit Dice",
     "HP": r"HP|Hit Points",
     "THAC0": r"THAC[0O]",
-    "bonus": r"AB|Attack Bonus",
+    "bonus": r"AB|BHB|Attack Bonus",
     "attacks": r"No\.? of Attacks|# ?Att?(?:acks)?|Atk|Att|Attacks?",
     "damage": r"Damage(?:/Attacks?)?|Dmg|Dam|D",
     "morale": r"ML|Morale",
-    "save": r"Saving Throws?|Save As|Saves?|SV",
+    "save": r"Saving Throws?|Save As|Saves?|SAVE?|SV|ST",
     "other": r"MV|Move(?:ment)?|AL|Alignment|XP|CL/XP|NA|TT|LV|Treasure(?: Type)?|Hoard Class|SA|SD"
     r"|(?:No\.?|Number) (?:Appearing|Enc\.?)|Special(?: Attacks| Defenses)?|Frequency|Size"
-    r"|% in Lair|Intelligence|Magic Resistance",
+    r"|% in Lair|Intelligence|Magic Resistance|Init|Act|SP|HDE/XP|Challenge Level(?:/XP)?",
 }
 _ANY = "|".join(f"(?P<{key}>{pattern})" for key, pattern in _LABELS.items())
 # In mid-line a label follows punctuation, or else is in capitals after a number or a bracket.
@@ -47,8 +48,22 @@ _UNUSUAL_SAVE = re.compile(
 )
 _PRINTED = re.compile(r"(?i)(?<=\()\d{1,4}(?=(?: ?(?:hp ?)?(?:[/,-]|to|or) ?\d{1,4})* ?hp\))")
 """Of several, the first goes with the fewest hit dice."""
+_UNDER_ONE_DIE = re.compile(r"(?i)1/[2-8]|[½¼]|1 ?- ?1\b|(?:1d[2-4]|\d(?:-\d)?) ?(?:hp|hit p)")
 _FOR_EACH_DIE = re.compile(r"(?i)\((\d{1,2}) ?hp (?:per|each|/) ?(?:HD|hit die|head)")
-_PLAIN_WORDS = {"weapon", "per", "each", "and", "hit", "att", "attack", "attacks", "damage"}
+_MODIFIERS = re.compile(r"\bS [-+]\d+,? D [-+]\d+,? C [-+]\d+")
+"""In Shadowdark's, D is no damage."""
+_PLAIN_WORDS = {
+    "weapon",
+    "per",
+    "each",
+    "and",
+    "hit",
+    "att",
+    "attack",
+    "attacks",
+    "damage",
+    "melee",
+}
 _LONGEST = 600
 _BLOCK = 25
 _FAR_IN = 40
@@ -97,7 +112,12 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
         draft.set_stat(FLIES, "1")
     prose = " ".join(line.text for line in rest[:_BLOCK])
     _read_attacks(draft, fields, hit_dice, has_usual_saves=not _UNUSUAL_SAVE.search(prose))
-    draft.reminders += _abilities_in([*stats, *rest][: 4 * _BLOCK])
+    abilities = _abilities_in([*stats, *rest][: 4 * _BLOCK])
+    draft.reminders += abilities
+    if with_dice := [
+        f"“{shortened(text, 80)}”" for text in abilities if re.search(rf"\b{DICE}", text)
+    ]:
+        draft.warnings.append(f"this is left to the GM: {' '.join(with_dice[:5])}")
     draft.keep(*(line.text for line in (*stats, *rest)))
     return draft.finished(shipped("old-school"))
 
@@ -123,6 +143,10 @@ def _read_attacks(
     words = set(re.findall(r"[a-z]{3,}", f"{listed} {damages}".lower())) - _PLAIN_WORDS
     if any(word.removesuffix("s") not in names for word in words):
         draft.reminders.append(f"Attacks. {'; '.join(filter(None, (listed, damages)))}")
+    dealt = " ".join(action.values.get("damage", "") for action in draft.repertoire.actions)
+    if unread := [dice for dice in dice_in(f"{listed} {damages}") if dice not in dealt]:
+        line = shortened("; ".join(filter(None, (listed, damages))), 120)
+        draft.warnings.append(f"of its attacks, {unread[0]} is left to the GM: “{line}”")
 
 
 def _as_breath(attack: Action) -> Action | None:
@@ -168,6 +192,7 @@ def _has_labels(line: Line) -> bool:
 def _fields(lines: list[Line]) -> dict[str, str]:
     fields: dict[str, str] = {}
     text = "".join(f"{'; ' if _LABEL.match(it.text) else ' '}{it.text[:_LONGEST]}" for it in lines)
+    text = _MODIFIERS.sub("", text)
     # In "Att 1 bite, damage reduced", unlike "Att 1; damage 1-6", the word is no label.
     labels = [
         it
@@ -231,6 +256,8 @@ def _read_bonus(draft: Draft, fields: dict[str, str], hit_dice: int, *, has_more
         draft.set_stat("attack", stated[1])
     elif needed := re.match(r"\d{1,2}\b", thac0):
         draft.set_stat("attack", str(19 - int(needed[0])))
+    elif _UNDER_ONE_DIE.match(hd):
+        draft.set_stat("attack", "0")
     elif hd and has_five_saves(fields.get("save", "")):
         rank = hit_dice + has_more  # The attack table of Old-School Essentials
         draft.set_stat("attack", str(max(0, min(rank - 1, 3 + rank // 2, 14))))

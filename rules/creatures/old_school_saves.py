@@ -6,12 +6,19 @@ SAVES = ("death_save", "wands_save", "paralysis_save", "breath_save", "spells_sa
 
 Row = tuple[int, ...]
 
-_FIVE = re.compile(r"D ?(\d{1,2}),? W ?(\d{1,2}),? P ?(\d{1,2}),? B ?(\d{1,2}),? S ?(\d{1,2})\b")
-_AS_A_CLASS = re.compile(
-    r"(?i)(?:as )?(?:an? )?(fighter|cleric|magic[- ]user|thief|dwarf|elf|halfling|mu|[fcmtdeh])"
-    r" ?:? ?(?:level )?(\d{1,2})\b"
+# Dolmenwood has Ray and Hold in the places of Wands and Paralysis.
+_FIVE = re.compile(
+    r"[,;/]? ?".join(
+        rf"{letter}[a-z]*:? ?(\d{{1,2}})" for letter in ("D", "[WR]", "[PH]", "B", "S")
+    )
 )
-_COMMONER = re.compile(r"(?i)(?:as )?(?:an? )?(?:normal (?:hu)?man|n[mh]\b)")
+_AS_A_CLASS = re.compile(
+    r"(?i)(?:as )?(?:an? )?(fighter|fighting[- ]man|cleric|magic[- ]user|thief|dwarf|elf|halfling|mu|[fcmtdeh])"
+    r" ?[:,-]? ?(?:level )?(\d{1,2})\b"
+)
+_COMMONER = re.compile(
+    r"(?i)(?:as )?(?:an? )?(?:normal (?:hu)?man|n[mh]\b|0[- ](?:level )?(?:hu)?man)"
+)
 # Each row starts with the lowest level that has it. In the Basic and Expert rules and in
 # Old-School Essentials, a monster saves as a fighter of its hit dice.
 _BASIC = {
@@ -43,7 +50,7 @@ _DWARF_BONUSES = (4, 4, 4, 3, 4)
 
 def saves_in(text: str, hit_dice: int, *, is_basic_fantasy: bool) -> dict[str, int]:
     """Return the stats for a creature's saving throws, or none if they cannot be told."""
-    if single := re.match(r"\d{1,2}(?=$|\+| \()", text):
+    if single := re.match(r"\d{1,2}(?=$|\+|[;.,]? \(|[;.,] [A-Za-z])", text):
         return {"saving_throw": int(single[0])}
     row: Row = ()
     tables = _BASIC_FANTASY if is_basic_fantasy else _BASIC

@@ -20,7 +20,7 @@ _SIGNS = re.compile(
 def recognises(text: str) -> bool:
     """Whether it has something that no published layout has, and little that one does."""
     unquoted = re.sub(r"(?im)^Notes:.*", "", text[:20_000])
-    is_published = re.search(r"(?i)Armou?r Class|\bHit:|THAC0|\d HP,|# ?AT\b", unquoted)
+    is_published = re.search(r"(?i)Armou?r Class|\bHit:|THAC0|\d ?HP,|# ?AT\b", unquoted)
     is_export = text.lstrip().startswith("#") and len(unquoted) < len(text[:20_000])
     return bool(_SIGNS.search(unquoted) or is_export) and not is_published
 

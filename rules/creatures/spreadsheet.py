@@ -20,6 +20,8 @@ _HEADER = re.compile(
 )
 _ATTACKS = re.compile(r"(?i)(?:attacks?|weapons?|actions?) ?\d?")
 _VALUE = re.compile(rf"(?i)({DICE}|[-+]?\d{{1,6}})(?:[.,]0+|%)?(?: ?\((.*)\))?")
+_THOUSANDS = re.compile(r"(?<=\d)[, '](?=\d{3}\b)")
+_ROUGHLY = re.compile(r"(?i)^(?:about |around |approx\.? ?|c\. ?|~ ?)")
 _SHORT = {"armor class": "AC", "armour class": "AC", "hit points": "HP", "hit dice": "HD"}
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _MAX_COLUMNS = 200
@@ -108,7 +110,7 @@ def _add_attacks(draft: Draft, cell: str, damage: str) -> None:
 
 
 def _read_cell(draft: Draft, label: str, cell: str, damage: str) -> None:
-    value = _VALUE.fullmatch(cell[:100])
+    value = _VALUE.fullmatch(_THOUSANDS.sub("", _ROUGHLY.sub("", cell[:100])))
     defence = defence_in(label)
     if _ATTACKS.fullmatch(label) and not re.fullmatch(r"[-+]?\d+", cell):
         _add_attacks(draft, cell, "" if re.search(DICE, cell) else damage)
@@ -120,6 +122,6 @@ def _read_cell(draft: Draft, label: str, cell: str, damage: str) -> None:
     elif value and draft.set_stat(label, value[1]):
         if label.upper() == "HP" and re.fullmatch(DICE, value[2] or ""):
             draft.hp_dice = value[2].replace(" ", "")
-        if not value[2]:
+        if not (value[2] or _ROUGHLY.match(cell)):
             return
     draft.keep(f"{label}: {cell}" if label else cell)

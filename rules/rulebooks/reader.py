@@ -64,6 +64,7 @@ from rules.rulebooks.toml_shapes import (
     table_with,
     typed_as,
 )
+from rules.saved_files import cleaned
 
 SHIPPED = ("2d6", "cairn", "d20", "old-school", "percentile")
 MAX_BYTES = 100_000
@@ -129,6 +130,7 @@ def read_rulebook(text: str) -> Rulebook:
         raise Refusal(
             f"A rulebook can be {too_big}, and its library {MAX_LIBRARY_BYTES // 1000} kB more."
         )
+    text = cleaned(text)
     try:
         data = tomllib.loads(text)
     except ValueError as fault:

@@ -11,7 +11,16 @@ from rules.rulebooks.model import FLIES
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import Action
 
-KIND = re.compile(r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b.*(?:,|aligned|alignment)")
+_TYPES = (
+    "aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosity"
+    "|ooze|plant|undead"
+)
+KIND = re.compile(
+    rf"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b(?:.*(?:,|aligned|alignment)| (?i:{_TYPES})\b(?! [A-Z]))"
+    r"|(?i:(?:usually |typically |often |any )?(?:(?:lawful|neutral|chaotic|good|evil) ?){1,2}$"
+    r"|unaligned$|any alignment$)"
+)
+"""A line of size, type or alignment, which comes between a name and its stats."""
 _ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _ABILITY = rf"(?:{'|'.join(_ABILITIES)})"
 _AC = re.compile(r"(?i)(?:Armou?r Class|AC):? ?(\d{1,3})\b(?! ?\[)")
@@ -22,6 +31,8 @@ _LABEL = re.compile(
     r"|(?:Damage |Condition )?(?:Resistances?|Immunit(?:y|ies)|Vulnerabilit(?:y|ies))|Languages"
     r"|Challenge|CR|Proficiency Bonus)\b(?!\.):? ?(.*)"
 )
+_HEAD = 30
+"""Within this many lines, a strange one does not end the labelled ones."""
 _FIRST_RISE = 5
 """The challenge at which proficiency and cantrips first grow."""
 _BONUS = re.compile(r"([A-Za-z][A-Za-z ]{1,30}?) ?([-+] ?\d{1,2})\b")
@@ -85,13 +96,31 @@ def _sorted(lines: list[Line]) -> tuple[list[str], str, list[Line]]:
             scores.append(text)
         elif _LABEL.fullmatch(text) and not ENTRY.match(text):
             labelled.append(text)
-        elif SECTION.fullmatch(text) or ENTRY.match(text) or not labelled:
+        elif SECTION.fullmatch(text):
             return labelled, " ".join(scores), lines[index:]
-        elif len(labelled[-1]) < 1000 and not re.match(r"Challenge|CR", labelled[-1]):
+        elif not ENTRY.match(text) and _goes_on(labelled, text):
             labelled[-1] += f" {text}"
+        elif index < _HEAD and any(map(_is_of_the_head, lines[index + 1 : index + 3])):
+            labelled.append(text)
         else:
             return labelled, " ".join(scores), lines[index:]
     return labelled, " ".join(scores), []
+
+
+def _goes_on(labelled: list[str], text: str) -> bool:
+    """Return whether a line is the wrapped end of the last labelled one."""
+    last = _LABEL.fullmatch(labelled[-1]) if labelled else None
+    if not last or len(last[0]) > 1000 or re.match(r"Challenge|CR", last[0]):
+        return False
+    return last[0].endswith((",", ";")) or not re.match(r"[A-Z][a-z]+(?: [A-Z]\w+)?(?::| \d)", text)
+
+
+def _is_of_the_head(line: Line) -> bool:
+    if _NUMBERS_ONLY.fullmatch(line.text):
+        return True
+    return bool(re.match("[A-Z]", line.text) and _LABEL.fullmatch(line.text)) and not (
+        ENTRY.match(line.text) or (line.text.endswith(".") and "ft" not in line.text)
+    )
 
 
 def _read_scores(draft: Draft, text: str) -> None:
@@ -101,7 +130,7 @@ def _read_scores(draft: Draft, text: str) -> None:
         rf"({_ABILITY}):? ?(\d{{1,2}})\b(?: ([-+]?\d+) ([-+]?\d+)\b)?", text.upper()
     )
     scores = re.findall(r"(?<![-+(\d])\d{1,2}\b", text)
-    if [name for name, *_ in beside] != list(_ABILITIES):
+    if sorted(name for name, *_ in beside) != sorted(_ABILITIES):
         if len(scores) != len(_ABILITIES):
             draft.warnings.append("its six ability scores were not found, so each counts as 10")
             draft.keep(text)
@@ -124,8 +153,9 @@ def _read_challenge(draft: Draft, labelled: str) -> None:
 
 
 def _read_labelled(draft: Draft, text: str) -> None:
-    found = _LABEL.fullmatch(text)
-    assert found
+    if not (found := _LABEL.fullmatch(text)):
+        draft.keep(text)
+        return
     label, value = found[1].lower(), found[2]
     defence = defence_in(label)
     if label == "speed" and re.search(r"(?i)\bfly \d", value):

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rules.creatures.draft import Draft
-from rules.creatures.equipping import UseLimit, plain_name
+from rules.creatures.equipping import TWO_HANDS, UseLimit, plain_name
 from rules.creatures.fifth_edition import legendary
 from rules.creatures.fifth_edition.charges import read_charge, read_riders
 from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage
@@ -16,11 +16,15 @@ from rules.creatures.fifth_edition.options import Option
 from rules.creatures.fifth_edition.provisos import needs_a_state
 from rules.creatures.fifth_edition.spells import read_spellcasting
 from rules.creatures.fifth_edition.traits import read_trait
+from rules.creatures.fifth_edition.unread import unread_figures
 from rules.creatures.page import Line
 from rules.names import name_key, unused_name
-from rules.rulebooks.sheet import MAX_ACTIONS, Action
+from rules.rulebooks.sheet import MAX_ACTIONS, MAX_ROUTINES, Action
 
 _HEADS = re.compile(r"\bhas (\w+) heads")
+_FOR_EACH_HEAD = re.compile(
+    r"makes as many ([\w ]{1,40}?)(?: attacks)? as it has heads|(bite)s once with each of its heads"
+)
 _ON_ITS_TURN = ("action", "bonus action", "reaction")
 _MOST_ENTRIES = 2 * MAX_ACTIONS
 """Of each sort. Any more stay in the notes."""
@@ -38,9 +42,7 @@ def read_actions(draft: Draft, lines: list[Line], known: tuple[Action, ...] = ()
     heads = next(filter(None, map(_HEADS.search, texts)), None)
     for multiattack in reader.multiattacks[:2]:
         if heads:
-            multiattack = re.sub(
-                r"as many ([\w ]{1,40}) as it has heads", rf"{heads[1]} \1", multiattack
-            )
+            multiattack = _FOR_EACH_HEAD.sub(rf"makes {heads[1]} \1\2 attacks", multiattack)
         read_multiattack(draft, multiattack, options)
     for entry, effect in reader.effects[:_MOST_ENTRIES]:
         _read_what_is_left(draft, entry, effect, options)
@@ -51,6 +53,19 @@ def read_actions(draft: Draft, lines: list[Line], known: tuple[Action, ...] = ()
     uses = next(filter(None, map(legendary.USES.search, texts)), None)
     count = "".join(uses.groups("")) if uses else ""
     legendary.read_legendary(draft, reader.legendary[:_MOST_ENTRIES], options, count)
+    _add_two_handed_routines(draft, reader.two_handed)
+    draft.warnings += unread_figures(draft, reader.entries[: 4 * _MOST_ENTRIES])
+
+
+def _add_two_handed_routines(draft: Draft, two_handed: dict[int, int]) -> None:
+    """A routine of one weapon alone leaves a hand free, and so can be made in both ways."""
+    routines = draft.repertoire.routines
+    others = [
+        (two_handed[routine[0]],) * len(routine)
+        for routine in routines
+        if len(set(routine)) == 1 and routine[0] in two_handed
+    ]
+    routines += others[: max(0, MAX_ROUTINES - len({tuple(sorted(each)) for each in routines}))]
 
 
 class _EntryReader:
@@ -67,6 +82,10 @@ class _EntryReader:
         self.effects: list[tuple[Entry, Effect]] = []
         self.others: list[Entry] = []
         self.legendary: list[Entry] = []
+        self.entries: list[Entry] = []
+        """All of them, with any paragraph that has no name."""
+        self.two_handed: dict[int, int] = {}
+        """For an attack's index, the index of the same attack in two hands."""
 
     def read(self, text: str) -> bool:
         """Return whether the notes can do without the paragraph."""
@@ -76,6 +95,7 @@ class _EntryReader:
         entry, is_whole = entry_in(text, self._section), False
         if entry and self._section == "trait" and self._starts_the_actions(entry):
             entry, self._section = entry._replace(section="action"), "action"
+        self.entries.append(entry or Entry("", "", text, self._section))
         if self._section in ("trait", *_ON_ITS_TURN, "legendary action"):
             is_whole = bool(entry and self._read_entry(entry))
         elif self._section != "regional effect":
@@ -120,6 +140,17 @@ class _EntryReader:
             return False
         index = self._draft.repertoire.add(replace(effect.action, budget=entry.budget), limit)
         self.effects.append((entry, effect))
+        if effect.in_two_hands and not limit:
+            values = effect.action.values | {"damage": effect.in_two_hands}
+            self.two_handed[index] = self._draft.repertoire.add(
+                replace(
+                    effect.action,
+                    name=entry.name + TWO_HANDS,
+                    values={name: text for name, text in values.items() if name != "ranged"},
+                    budget=entry.budget,
+                    reach=0,
+                )
+            )
         if entry.budget is None:
             option = Option(
                 entry.name,
@@ -160,7 +191,7 @@ def _read_what_is_left(draft: Draft, entry: Entry, effect: Effect, options: list
         hit = without_flavour(text.partition(effect.targeting)[2])
         has_variant = len(usual_damage(hit)) < len(hit) - 10 and not bloodied_damage(hit)
         is_unread = bool(rider) and not (action.gives or action.follow_up)
-        is_left = is_unread or (has_variant and not re.search("two hands|at range", hit))
+        is_left = is_unread or (has_variant and not (effect.in_two_hands or "at range" in hit))
         has_proviso = "advantage" in effect.targeting.lower() and "tilt" not in action.values
         is_left |= has_proviso
         text = text if has_proviso or needs_a_state(effect.targeting) else f"On a hit, {hit}"

@@ -19,7 +19,8 @@ _TRAIT = re.compile(
     r"with (?P<attack>[^.,]{1,60}?)(?: on the same turn| during the same turn)?, (?P<rest>.+)"
 )
 _RIDER = re.compile(
-    r"(?i)If [^.]{0,120}\b(?:moved|flew) (?:at least )?\d+\+? f\w+ straight toward[^.,]{0,60}, "
+    r"(?i)If [^.]{0,120}\b(?:move[ds]|flew|flies) (?:at least )?\d+\+? f\w+ straight toward"
+    r"(?:[^.,]{0,60}, |[^.,]{0,40} before the attack )"
     r"(?P<rest>[^.]+)\.?"
 )
 _WITH_ADVANTAGE = re.compile(r"(?i),? plus ([^.,]{1,60}) if the attack roll had advantage")

@@ -17,7 +17,8 @@ CONDITIONS = (
 )
 CONDITION = "|".join(CONDITIONS).replace("z", "[sz]")
 _GIVEN = re.compile(
-    r"(?i)(?<!n't )(?<!not )\b(?:be|is|are|becomes?|ha(?:s|ve) the|gains? the|knocked|falls?) "
+    r"(?i)(?<!n't )(?<!not )\b(?:be|being|is|are|becom(?:es?|ing)|ha(?:s|ve) the|gains? the"
+    r"|knocked|fall(?:s|ing)?) "
     rf"(?:also |magically )?(?P<names>(?:{CONDITION})(?:,? (?:and )?(?:{CONDITION})){{0,3}})\b"
     r"(?: conditions?)?"
 )

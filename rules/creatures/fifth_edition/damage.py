@@ -4,16 +4,27 @@ import re
 
 from rules.creatures.draft import DAMAGE_TYPES, DICE
 
+_SCORES = "strength|dexterity|constitution|intelligence|wisdom|charisma"
+_KIND = rf"(?:{DAMAGE_TYPES})(?: \([a-z ]{{1,30}}\))?"
+# Books leave out the type or the word “damage”, and have types of their own.
 _PART = (
-    rf"(?:\d{{1,4}} ?\(({DICE})\)|({DICE}|\d{{1,4}}))"
-    rf"(?: ({DAMAGE_TYPES})(?:,? (?:or )?(?:{DAMAGE_TYPES})){{0,5}})? damage"
+    rf"(?:\d{{1,4}} ?\( ?({DICE}) ?\)|\(?({DICE}|\d{{1,4}})\)?(?: \(\d[\d +]{{0,8}}\))?)"
+    rf"(?: (?:points? of|extra|additional|(?:non)?magical))?"
+    rf"(?: ?(?=({DAMAGE_TYPES})){_KIND}(?:,? (?:or |and )?{_KIND}){{0,5}}"
+    rf"(?: ?damage|(?= plus | and \d| if |[.,]|$))"
+    rf"|(?: (?!{_SCORES}|ongoing|more|less|or\b)[a-z]{{3,12}})? damage|(?<=\))(?= plus |\.?$))"
 )
 _LATER = r" (?:at the (?:start|end)|for (?:every|each))"
 DAMAGE = re.compile(
-    rf"(?i)\b{_PART}(?!{_LATER})(?:,? (?:plus|and|\+) {_PART}(?! if| when|{_LATER})){{0,3}}"
+    rf"(?i)(?<![\w(]){_PART}(?!{_LATER})"
+    rf"(?:,? (?:plus|and|\+) (?:an (?:extra|additional) )?{_PART}(?! if| when|{_LATER})){{0,3}}"
 )
 _VARIANT = re.compile(
-    rf"(?i)(?:, ?| ?— ?| )\(?or {_PART} (?:if|while|when|with|in) [^,.—)]{{1,100}}[—)]?"
+    rf"(?i)(?:, ?| ?— ?| )\(?or {_PART},? (?:if|while|when|with|in) [^,.—)]{{1,100}}[—)]?"
+)
+_IN_TWO_HANDS = re.compile(
+    rf"(?i)\bor (?P<damage>{_PART}(?:,? plus {_PART})?),? \(?(?:if|when|with|in)\b[^,.]{{0,30}}?"
+    r"\b(?:(?:two|both|2) hands|two-handed)"
 )
 _WHEN_BLOODIED = re.compile(
     rf"(?i){_PART}, or {_PART} if (?:the )?([\w' -]{{1,30}}?) "
@@ -28,6 +39,14 @@ def bloodied_damage(hit: str) -> tuple[str, str] | None:
     usual, other = ((found[at] or found[at + 1]).replace(" ", "").lower() for at in (1, 4))
     whose = "target." * (found[7].lower() == "target")
     return usual, f"pick(1 + (2 * {whose}HP <= {whose}HP_max), {usual}, {other})"
+
+
+def two_handed_damage(hit: str, usual: str) -> str:
+    """Return the `usual` formula as it is in two hands, or "" if the weapon is not used so."""
+    if not (found := _IN_TWO_HANDS.search(hit)):
+        return ""
+    parts = damage_formula(DAMAGE.match(found["damage"])).split(" + ")
+    return " + ".join([*parts, *usual.split(" + ")[len(parts) :]])
 
 
 def usual_damage(hit: str) -> str:

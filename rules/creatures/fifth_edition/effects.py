@@ -10,6 +10,7 @@ from rules.creatures.fifth_edition.damage import (
     DAMAGE,
     bloodied_damage,
     damage_formula,
+    two_handed_damage,
     usual_damage,
 )
 from rules.creatures.fifth_edition.entries import Entry, sentences
@@ -18,8 +19,11 @@ from rules.creatures.fifth_edition.saves import area_in, save_in
 from rules.rulebooks.sheet import Action, Gives
 
 ATTACK = re.compile(
-    r"(?i)(?P<reach>Melee or Ranged|Melee|Ranged)(?P<means> Weapon| Spell)? Attack(?: Roll)?[:.]? ?"
-    r"(?P<bonus>[-+] ?\d{1,2})\b.{0,300}?\bHit[:.] ?"
+    r"(?i)(?:(?P<reach>Melee or Ranged|Melee|Ranged)(?P<means>(?: \w+){0,3}?)[:.,]? ?"
+    r"|^(?:(?:Weapon |Spell )?Attack(?: Roll)?[:.]? )?(?=[-+] ?\d{1,2}(?: to hit)?, r))"
+    r"(?P<bonus>[-+] ?\d{1,2}|\d{1,2}(?= to hit))(?:\b|(?=to hit))"
+    r"(?:.{0,300}?(?:(?<!to )\bHit ?[:.]|(?-i:\bHit)(?= \d)) ?"
+    r"|(?: to hit)?[,.] r[^()]{0,80}?[.,:] (?=\d+ ?\(\d*d|\d+(?:d\d[-+\d ]*)? ?[a-z]+ damage))"
 )
 _PLAIN_ATTACK = re.compile(r"\d(?: to hit)?, reach 5 f\w+\.?(?:, one \w+\.)? Hit")
 _TILTS = {
@@ -55,19 +59,22 @@ class Effect(NamedTuple):
     """For an attack: "melee", "ranged" or "melee or ranged"."""
     is_plain: bool = False
     """Whether the action says all that the entry does."""
+    in_two_hands: str = ""
+    """An attack's damage when it is made so."""
 
 
 def effect_of(entry: Entry) -> Effect | None:
     if attack := ATTACK.search(entry.text):
         return _attack(entry, attack)
-    if re.search(r"\bto hit\b|Attack Roll:", entry.text):
+    if re.search(r"\d to hit\b|Attack Roll:", entry.text):
         return None
     return _save(entry) or _healing(entry) or _boon(entry)
 
 
 def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     written = entry.text[attack.end() :]
-    hit, reach = usual_damage(written), attack["reach"].lower()
+    hit, reach = usual_damage(written), (attack["reach"] or _reach_in(attack[0])).lower()
+    hit = re.sub(r"^(?:The \w+|It) takes (?=\d)", "", hit)
     damage = DAMAGE.match(hit)
     if not damage and re.match(r"\d", hit):
         return None
@@ -80,7 +87,7 @@ def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     feet = _RANGE.search(attack[0]) if "ranged" in reach else None
     if feet or reach == "ranged":
         values["ranged"] = str(int(reach == "ranged"))
-    tags = ["magical"] * ((attack["means"] or "").lower() == " spell")
+    tags = ["magical"] * bool(re.search("(?i)spell|magic", attack["means"] or ""))
     tags += [metal for metal in ("silvered", "adamantine") if metal in entry.name.lower()]
     action = Action(
         entry.name, "attack", values, tags=tuple(tags), reach=int(feet[1]) if feet else 0
@@ -89,7 +96,13 @@ def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     is_plain = bool(_PLAIN_ATTACK.search(attack[0]) and DAMAGE.fullmatch(written.rstrip(". ")))
     is_plain &= not entry.brackets and " or " not in written
     rules = without_flavour(hit)[damage.end() if damage else 0 :]
-    return Effect(_with_rider(action, rider), attack[0], rules, reach, is_plain)
+    in_two_hands = two_handed_damage(written, formula)
+    return Effect(_with_rider(action, rider), attack[0], rules, reach, is_plain, in_two_hands)
+
+
+def _reach_in(words: str) -> str:
+    sorts = {"reach": "melee", "range": "ranged"}
+    return " or ".join(sort for word, sort in sorts.items() if word in words) or "melee"
 
 
 def _with_rider(attack: Action, rider: str) -> Action:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rules.creatures.equipping import UseLimit
@@ -12,12 +13,29 @@ SECTION = re.compile(
     r"(?i)(traits|regional effects|(?:bonus |legendary |lair |mythic |villain )?(?:re)?actions?)"
     r"(?: \([^()]{1,60}\))?:?"
 )
-_WORD = r"(?:[A-Z0-9+][\w'/-]*|of|the|and|or|with|in|to|from|a|on)"
-_INSIDE_AN_ENTRY = r"(?:Hit|Trigger|Response|(?:\w+ ){0,2}(?:Failures?|Success|Miss|More)):"
-ENTRY = re.compile(
-    rf"(?!{_INSIDE_AN_ENTRY})(?P<name>[A-Z][\w'/-]*(?:,? {_WORD}){{0,5}})"
-    r"(?P<limit> \([^()]{1,80}\))?(?:\. |\.$|: (?=Melee|Ranged|The ))"
+_FIRST_WORD = r"(?:\+\d |\d{1,2}[.:] )?[A-ZÀ-Þ][\w'/-]*"
+_WORD = r"(?:[A-Z0-9+À-Þ&][\w'/-]*|of|the|and|or|with|in|into|to|from|an?|on|for|by|at|but|as|is|it|its|upon|through)"
+_NOT_A_NAME = (
+    r"(?:Hit|Trigger|Response|(?:\w+ ){0,2}(?:Failures?|Success|Miss|More)"
+    r"|Languages|Senses|Source|Gear|Treasure|Habitat|At Will):"
 )
+_OPENING = (
+    r"(?:The|Each|One|An?|When(?:ever)?|While|If|As|All|Any|It|This|Every(?:one)?|Until|On|At|For"
+    r"|Once|Creatures)\b"
+)
+_ROLL = r"(?:Melee|Ranged|[-+]\d+ to hit|\w+ Saving Throw:)"
+# A name that has small letters is told from a short sentence by what follows it.
+_IN_SMALL_LETTERS = (
+    rf"(?!{_OPENING}|DC\b){_FIRST_WORD}(?: [\w'/-]+){{1,4}}"
+    rf"(?= \((?:Recharge|Costs|\d/)|(?: \([^()]{{1,80}}\))?[.:] {_ROLL})"
+    rf"|(?!{_OPENING}|DC\b){_FIRST_WORD}(?: [a-z'-]+){{1,2}}(?=\. (?:The|Each|One) )"
+)
+ENTRY = re.compile(
+    rf"(?!{_NOT_A_NAME})(?P<name>{_FIRST_WORD}(?:,? {_WORD}){{0,7}}|{_IN_SMALL_LETTERS})"
+    rf"(?P<limit>(?: ?\([^()]{{1,120}}\)){{1,2}}| \((?:Costs|Recharge)[^().]{{1,30}})?"
+    rf"(?:[.!?]{{1,2}}(?: |$)|[.:] ?(?={_ROLL}|{_OPENING} )| (?=(?:Melee|Ranged) \w+ Attack:))"
+)
+_CHOICES = re.compile(r"(?<=following)[\w ]{0,30}[.:] ")
 _ENDING = re.compile(r"(?<=\w\w)(?:es|e|(?<!s)s)$")
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|of|a|and|or|its|uses?))$")
 _PASSIVE = re.compile(
@@ -64,7 +82,8 @@ class Entry(NamedTuple):
 def entry_in(paragraph: str, section: str) -> Entry | None:
     if not (found := ENTRY.match(paragraph)):
         return None
-    return Entry(found["name"], found["limit"] or "", paragraph[found.end() :][:_LONGEST], section)
+    name = re.sub(r"^\d+[.:] ", "", found["name"])
+    return Entry(name, found["limit"] or "", paragraph[found.end() :][:_LONGEST], section)
 
 
 def paragraphs(lines: list[Line]) -> list[str]:
@@ -79,7 +98,21 @@ def paragraphs(lines: list[Line]) -> list[str]:
             found[-1][-1] = (found[-1][-1][:-1] + line.text)[:MAX_NOTES]
             continue
         found[-1].append(line.text)
-    return [" ".join(paragraph) for paragraph in found]
+    return [part for paragraph in found for part in _choices_apart(" ".join(paragraph))]
+
+
+def _choices_apart(paragraph: str) -> list[str]:
+    """Split “… one of the following: Name. … Name. …”, where it has been run together."""
+    lead = _CHOICES.search(paragraph, 0, 300)
+    if not (lead and ENTRY.match(paragraph, lead.end())):
+        return [paragraph]
+    stops = re.compile(r"(?<=[a-z)]\. )(?=[A-Z])").finditer(paragraph, lead.end(), _LONGEST)
+    starts = [0, lead.end()]
+    for stop in stops:
+        named, last = ENTRY.match(paragraph, stop.start()), ENTRY.match(paragraph, starts[-1])
+        if named and last and last.end() < stop.start() and named.end() < len(paragraph):
+            starts.append(stop.start())
+    return [paragraph[start:end].strip() for start, end in pairwise([*starts, None])]
 
 
 def sentences(text: str) -> list[str]:

@@ -17,7 +17,8 @@ _MOST_SENTENCES = 6
 _COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 _NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9][0-9]?)\b"
 _VERB = (
-    r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|attacks(?= with| twice| once| \w+ times))\b"
+    r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|throws?|takes(?= \w+ \w+ attacks)"
+    r"|attacks?(?= with| twice| once| \w+ times))\b"
 )
 _STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{_NUMBER}|an?\b|once|twice))"
 _OR = re.compile(rf"[,;]? or {_STARTS_A_PART}")
@@ -34,13 +35,48 @@ _ALWAYS = re.compile(
 _SOMETIMES = re.compile(r"\b(?:if|when|while|unless|provided)\b")
 _SWAPS = (
     re.compile(r"\breplace (?P<old>.{1,80}?) with (?P<new>.+)"),
-    re.compile(r"\b(?:use|make) (?P<new>.{1,80}?) (?:in place|instead) of (?P<old>.+)"),
+    re.compile(r"\b(?:use|make|cast) (?P<new>.{1,80}?) (?:in place|instead) of (?P<old>.+)"),
+)
+# Other publishers' turns of phrase, each with the usual words for it.
+_REWORDINGS = tuple(
+    (re.compile(pattern), usual)
+    for pattern, usual in {
+        r"\b(?:other )?melee or ranged\b ?|\bup to |\btwo different targets (?=with)": "",
+        r"\battacks with (its(?: (?!and |or )\w+){1,3}) (twice|\w+ times)": r"attacks \2 with \1",
+        r"(?<!two )(?<!three )\b(attacks with [\w ,]{1,60}?,? and) "
+        r"(?!once|twice|\w+ times|uses|casts|can|then|makes)"
+        r"(?:with )?": r"\1 once with ",
+        r"(?<=attacks with )([\w ]{1,30}), (?=its )": r"\1, once with ",
+        rf"^((?:(?!\b(?:{_NUMBER}|makes?|uses?)\b).)*\battacks) with": r"\1 once with",
+        r"\battacks (once|twice|\w+(?= times))(?: times)?(?! times| with| using)": r"makes \1 attacks",
+        r"\b(?!attacks|its)(\w+)s (once|twice)(?=,| and| or|$)": r"attacks \2 with its \1",
+        r"\b(hurls|throws|shoots|fires) (\w+) (twice)": r"attacks \3 with \1 \2",
+        r"(?<=\w) then (?=uses|attacks|makes)(?<! and then )(?<! it then )(?<!she then )(?<! he then )": ", then ",
+        r"\bany combination of (\w+ attacks .+)": r"\1 in any combination",
+        r"\bmakes two (\w+) attacks,? (?:or )?two (\w+) attacks,? or one of each": (
+            r"makes two attacks with \1 or \2 in any combination"
+        ),
+        r"\b(?:and then|and|then) either ": "and ",
+        r"\bmakes two attacks,? one of which must be (.+)": r"makes \1 and one attack",
+        r"\bmakes an? ((?:\w+ ){1,2}attack) against (\w+) different": r"makes \2 \1 at",
+        rf"(?<=attacks) (?=(?:only )?one of which|{_NUMBER} (?:\w+ ){{1,2}}attacks or)": ", ",
+        rf"(?<=attacks), (?={_NUMBER} (?:\w+ ){{1,2}}attacks,? or (?:{_NUMBER}))": " or ",
+        r"^(?:in place|instead) of ([\w ]{1,40}?),? (?:it|he|she|they) can (use|make) (.+)": (
+            r"it can \2 \3 in place of \1"
+        ),
+        r"\bsubstitute (.{1,60}?) for ": r"use \1 in place of ",
+        r"^when [\w ]{1,40} uses multiattack,? ": "",
+        r" plus (?=one|two|an? )": " and ",
+    }.items()
 )
 _APART = re.compile(r"\b(?:can't|cannot)\b[^.]{0,80}\bsame (?:target|creature)|different target")
 _AIM_APART = "Multiattack. One of its attacks cannot go at a creature that it is grappling."
 _CHAIN = re.compile(
     r"[\w' -]{1,40} makes one ([^.]{1,60})\. If that attack hits, [\w' -]{1,40} can make "
     r"one ([^.]{1,60}) against the same target\."
+)
+_THEN_A_TOTAL = re.compile(
+    r",? (?:and then|and|then)(?<! it then)(?<!It then)(?<!he then) (?=makes \w+ attacks ?[:,(])"
 )
 _EACH_OF_WHICH = re.compile(r", (each|one|any) of which (?:it )?can (?:replace|be replaced) with")
 
@@ -53,7 +89,8 @@ def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
     """Give the draft the routines, with a warning and a reminder if they leave anything out."""
     if _read_chain(draft, text[:800], options):
         return
-    said = sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text[:800]))
+    text_apart = _THEN_A_TOTAL.sub(". It then ", text[:800])
+    said = sentences(_EACH_OF_WHICH.sub(r". It can replace \1 with", text_apart))
     reader = _read(said, options)
     if all(len(routine) < 2 for routine in reader.routines):
         # A gaze that works once is left out of a routine, unless there would then be none.
@@ -110,6 +147,8 @@ class _MultiattackReader:
     def read(self, sentence: str) -> None:
         sentence = re.sub(r"—| - |(?<=attacks)-|-(?=or )", ", ", _ALWAYS.sub(" ", sentence))
         sentence = " ".join(re.sub(r"\([^()]{0,40}\b(?:form|version)\)", "", sentence).split())
+        for pattern, usual in _REWORDINGS:
+            sentence = pattern.sub(usual, sentence)
         swap = next(filter(None, (pattern.search(sentence) for pattern in _SWAPS)), None)
         verb = re.search(rf"(?<!can't )\b{_VERB}", sentence)
         if _SOMETIMES.search(sentence if swap or not verb else sentence[: verb.start()]):
@@ -122,7 +161,7 @@ class _MultiattackReader:
             is_another = re.match(
                 r"(?:alternatively|or|otherwise|instead|in .{1,30} form)\b", sentence
             )
-            if self.routines and (goes_on or not is_another):
+            if self.routines and ((goes_on and " form" not in sentence) or not is_another):
                 self.routines = _joined([self.routines, choices])
             else:
                 self.routines = (self.routines + choices)[:_MOST]
@@ -153,8 +192,9 @@ class _MultiattackReader:
         if _SOMETIMES.search(words) or not (named or is_attack):
             self.is_partial = True
             return [()]
+        self.is_partial |= bool(re.search(r"\b(?:against|for) (?:each|every)\b", words))
         if is_attack and (
-            not counted or re.search(r"\dd\d|as many|\b(?:each|every) \w+ it", words)
+            not counted or re.search(r"\dd\d|as many|\b(?:each|every) (?:\w+ it|of its)", words)
         ):
             raise _NotUnderstoodError
         actions = [
@@ -165,6 +205,7 @@ class _MultiattackReader:
         self.is_partial |= len(actions) < max(1, len(named))
         if not actions:
             return [()]
+        self.is_partial |= len(named) > 1 and not re.search(r"\bor\b|combination", words)
         count = _count(counted[1]) if counted else 1
         ways = chain(
             [(action,) * count for action in actions] if "different" not in words else [],
@@ -180,7 +221,8 @@ class _MultiattackReader:
     def _any_attacks(self, words: str) -> list[Option]:
         """Return the attacks that “two melee attacks” or “three attacks” can be."""
         kind = re.search(
-            rf"{_NUMBER} (melee |ranged )?(?:weapon )?attacks?(?! with| using)\b", words
+            rf"(?:{_NUMBER}|once|twice|\ban?) (melee |ranged )?(?:weapon )?attacks?(?! with| using)\b",
+            words,
         )
         reach = (kind[1] or "").strip() if kind else ""
         attacks = [option for option in self._options if option.reach and reach in option.reach]

@@ -42,6 +42,10 @@ def options_named(words: str, options: list[Option]) -> list[Option]:
             fitting = [option for option in options if _is_part(word, option)]
             if len(fitting) == 1:
                 places.setdefault(fitting[0], text.index(word))
+    if not places:  # “With its canine heads” can be Canine Bite.
+        said = set(text.split()) - _FILLER
+        sharing = [each for each in options if each.reach and said.intersection(stems(each.name))]
+        return sharing if len(sharing) == 1 else []
     return sorted(places, key=places.__getitem__)
 
 

@@ -5,9 +5,13 @@ import re
 _OPENING = re.compile(
     r"(?i)\b(?:if|should|when(?:ever)?|while|unless|until|every \d|each time|at the (?:start|end))"
 )
-_END_OF_CLAUSE = re.compile(r", (?:and )?(?=(?:it|its|the|that|they|then|he|she)\b)")
+_END_OF_CLAUSE = re.compile(
+    r", (?:and )?(?=(?:it|its|the|that|they|then|he|she)\b)| (?=it (?:must|makes|takes|is [a-z]+ed))"
+)
 _TRAILING = re.compile(r"(?: \([^()]{0,40}\))?,? (?:only )?(if .+|instead of dealing)")
-_EXCEPTION = re.compile(r" (?:other than|(?:that |who )?(?:isn't|is not) an?) .+|non-\w+ ?")
+_EXCEPTION = re.compile(
+    r" (?:other than|(?:that |who )?(?:isn't|is not)(?: an?| undead)|is neither)(?: .+|$)|non-\w+ ?"
+)
 _USUAL = re.compile(
     r"(?:the )?(?:target|creature|it)(?: is|'s)?(?: an?)?(?: living)?"
     r"(?: (?:size )?(?:medium|large|huge|gargantuan) (?:size )?or smaller)?"

@@ -1,12 +1,11 @@
 """Reads random tables from a file or a paste. Each module beside this one knows one shape."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from rules.names import name_key, unused_name
 from rules.refusal import Refusal
-from rules.saved_files import read_text
+from rules.saved_files import cleaned, read_text
 from rules.tables.links import BRACKETS, link_key, link_to
 from rules.tables.model import Table
 from rules.tables.readers import (
@@ -33,7 +32,7 @@ from rules.tables.readers.markup import entry_text
 from rules.tables.readers.naming import distinct_names
 from rules.workbooks import is_workbook, read_workbook
 
-__all__ = ["MAX_FILE_BYTES", "Reading", "cleaned", "read_tables"]
+__all__ = ["MAX_FILE_BYTES", "Reading", "read_tables"]
 
 _WARNINGS_PER_TABLE = 20
 _MAX_ROWS_TO_OFFER = 1_000
@@ -62,13 +61,6 @@ def read_tables(content: bytes, filename: str = "") -> Reading:
     check_row_count(sum(len(draft.rows) for draft in drafts))
     check_table_count(len(drafts))
     return _finished(drafts, (stem if dot else filename).replace("_", " "))
-
-
-def cleaned(text: str) -> str:
-    """Without what copying adds: a code fence, a terminal's colours and unbreakable spaces."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", unicodedata.normalize("NFC", text)).replace("\xa0", " ")
-    fenced = re.fullmatch(r"(\s*)```\w* *(\n.*)```", text.rstrip(), re.DOTALL)
-    return fenced[1] + fenced[2] if fenced and "```" not in fenced[2] else text
 
 
 def _workbook_drafts(content: bytes) -> list[Draft]:

@@ -10,9 +10,15 @@ from markdown_it.token import Token
 from rules.tables.die import face_count
 from rules.tables.inline import as_inline_dice
 from rules.tables.links import link_to
-from rules.tables.readers import lists
+from rules.tables.readers import lists, web_page
 from rules.tables.readers.cells import die_in
-from rules.tables.readers.draft import MAX_ENTRY_LENGTH, Draft, check_markup_count, check_row_count
+from rules.tables.readers.draft import (
+    MAX_ENTRY_LENGTH,
+    Draft,
+    check_markup_count,
+    check_row_count,
+    check_table_count,
+)
 from rules.tables.readers.grid import Line, read_grid
 from rules.tables.readers.headings import take_sections
 from rules.tables.readers.markup import from_html
@@ -24,6 +30,8 @@ _BLOCKS = MarkdownIt("commonmark").enable("table").disable(["code", "html_block"
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL)
 _RULE = re.compile(r"^(?=[^\n|]*\|)(?=[^\n-]*-)[ \t>|:-]+$", re.MULTILINE)
+_HTML_TABLE = re.compile(r"(?im)^[ \t]{0,8}<table\b")
+_HTML_TABLE_END = re.compile(r"(?i)</table\s{0,8}>.*")
 _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 _WIKI_LINK = re.compile(r"\[\[[^\[\]\n]{1,200}\]\]")
 _ANCHOR = re.compile(r"\^([\w-]+)")
@@ -44,7 +52,8 @@ class _Tokens(list[Token]):
 
 
 def recognises(text: str) -> bool:
-    return has_pipe_table(text) or bool(_HEADING.search(text) or _FRONT_MATTER.match(text))
+    signs = _HEADING.search(text) or _FRONT_MATTER.match(text) or _HTML_TABLE.search(text)
+    return has_pipe_table(text) or bool(signs)
 
 
 def has_pipe_table(text: str) -> bool:
@@ -58,7 +67,9 @@ def read(text: str) -> list[Draft]:
     text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     # Obsidian does not end a cell at the pipe in [[Note|alias]].
     text = _WIKI_LINK.sub(lambda link: re.sub(r"(?<!\\)\|", r"\\|", link[0]), text)
+    text, html_tables = _without_html_tables(text)
     source = text.split("\n")
+    rules += len(html_tables)
     sections = take_sections(source, plain_text)
     outline = Outline()
     parsed = _Tokens()
@@ -66,7 +77,9 @@ def read(text: str) -> list[Draft]:
     tokens = iter(parsed)
     bullets: list[Draft] = []
     for token in tokens:
-        if token.type == "heading_open" and _line_of(token) - 1 in sections:
+        if token.type == "hr" and _line_of(token) in html_tables:
+            outline.add(html_tables[_line_of(token)])
+        elif token.type == "heading_open" and _line_of(token) - 1 in sections:
             outline.add([sections[_line_of(token) - 1]])
         elif token.type == "heading_open":
             outline.heading(int(token.tag[1]), plain_text(next(tokens).content))
@@ -86,6 +99,21 @@ def read(text: str) -> list[Draft]:
     for draft in bullets:
         draft.is_list = len(draft.rows) > 1 and not some_are_rolled
     return outline.drafts
+
+
+def _without_html_tables(text: str) -> tuple[str, dict[int, list[Draft]]]:
+    """Put a rule in the place of each HTML table, and return the tables by their first lines."""
+    tables, parts, done, line = {}, [], 0, 1
+    while opening := _HTML_TABLE.search(text, done):
+        closing = _HTML_TABLE_END.search(text, opening.end())
+        end = closing.end() if closing else len(text)
+        line += text.count("\n", done, opening.start())
+        tables[line] = web_page.read(text[opening.start() : end], line)
+        check_table_count(len(tables))
+        breaks = text.count("\n", opening.start(), end)
+        parts += [text[done : opening.start()], "___" + "\n" * breaks]
+        done, line = end, line + breaks
+    return "".join([*parts, text[done:]]), tables
 
 
 def _fit(drafts: list[Draft], die: str) -> bool:

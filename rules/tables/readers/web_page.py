@@ -14,10 +14,10 @@ def recognises(text: str) -> bool:
     return text.lstrip().startswith("<") and bool(re.search(r"<table\b", text, re.IGNORECASE))
 
 
-def read(text: str) -> list[Draft]:
+def read(text: str, first_line: int = 1) -> list[Draft]:
     check_markup_count(text)
     check_row_count(text.lower().count("<tr") - text.lower().count("<table"))
-    page = _Page()
+    page = _Page(first_line)
     page.feed(bare_tags(text, keep_unknown=False) + "</table>")
     return page.outline.drafts
 
@@ -25,8 +25,9 @@ def read(text: str) -> list[Draft]:
 class _Page(TextCollector):
     """A cell ends where the next begins, since HTML lets end tags go unwritten."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_line: int) -> None:
         super().__init__()
+        self._lines_above = first_line - 1
         self.outline = Outline()
         self._rows: list[tuple[int, list[str]]] = []
         self._in_cell = False
@@ -38,7 +39,7 @@ class _Page(TextCollector):
             self._end_table()
         elif tag == "tr":
             self._end_cell()
-            self._rows.append((self.getpos()[0], []))
+            self._rows.append((self._lines_above + self.getpos()[0], []))
         elif tag in ("td", "th") and self._rows:
             self._end_cell()
             self._in_cell = True
