@@ -7,7 +7,7 @@ from rules.combat.stats import group_of
 from rules.counts import COUNT, roll_count
 from rules.names import name_key
 from rules.randomness import Dice
-from rules.tables.creatures import plurals
+from rules.tables.creatures import near_names, plurals
 
 _COUNTED = re.compile(rf"(?P<count>{COUNT}) (?P<name>.+)", re.IGNORECASE | re.ASCII)
 _COUNTED_LAST = re.compile(
@@ -29,6 +29,21 @@ def read_group(
     if count is None:
         count, typed = _counted(typed, dice, spellings) or group_of(typed, dice, names)
     return count, spellings.get(name_key(typed), typed)
+
+
+def near_group(
+    count: int, typed: str, dice: Dice, known: Iterable[str]
+) -> tuple[int, tuple[str, ...]]:
+    """Return how many of which `known` creatures may be meant, where `read_group` found none."""
+    names = list(known)
+    if (found := _COUNTED.fullmatch(typed)) and (near := near_names(found["name"], names)):
+        return count * roll_count(found["count"].lower(), dice), near
+    return count, near_names(typed, names)
+
+
+def unquoted(typed: str) -> str:
+    """A name in quotation marks is meant as it is written."""
+    return found[1] if (found := re.fullmatch(r'["“„](.+)["”“]', typed)) else typed
 
 
 def _counted(typed: str, dice: Dice, spellings: dict[str, str]) -> tuple[int, str] | None:

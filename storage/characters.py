@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, false, or_, update
+from sqlalchemy import ColumnElement, UniqueConstraint, and_, delete, false, func, or_, update
 from sqlmodel import Field, SQLModel, col, select
 
 from rules.names import clean_name, name_key
@@ -112,10 +112,9 @@ async def ensure_character(
 ) -> Character:
     """The viewer's character, or the game's NPC, with exactly this name; made if it is new."""
     name = clean_name(typed)
-    siblings = await _siblings(session, viewer, npc=npc)
-    if existing := next((it for it in siblings if name_key(it.name) == name_key(name)), None):
+    if existing := await _sibling_called(session, viewer, name, npc=npc):
         return existing
-    _require_room(siblings, npc=npc)
+    await _require_room(session, viewer, npc=npc)
     row = CharacterRow(
         guild_id=viewer.game.guild_id,
         owner_id=None if npc else viewer.user_id,
@@ -134,9 +133,9 @@ async def rename_character(
 ) -> Character:
     require_author(viewer, character)
     name = clean_name(typed)
-    for other in await _siblings(session, viewer, npc=character.is_npc):
-        if other.id != character.id and name_key(other.name) == name_key(name):
-            raise Refusal(f"There is already a character called “{other.name}”.")
+    other = await _sibling_called(session, viewer, name, npc=character.is_npc)
+    if other and other.id != character.id:
+        raise Refusal(f"There is already a character called “{other.name}”.")
     await session.exec(
         update(CharacterRow)
         .where(col(CharacterRow.id) == character.id)
@@ -167,10 +166,9 @@ async def delete_character(session: Session, character: Character) -> None:
 
 async def restore_character(session: Session, viewer: Viewer, character: Character) -> None:
     """`viewer` is their player, or for an NPC a GM."""
-    siblings = await _siblings(session, viewer, npc=character.is_npc)
-    if any(name_key(it.name) == name_key(character.name) for it in siblings):
+    if await _sibling_called(session, viewer, character.name, npc=character.is_npc):
         raise Refusal(f"There is another character called “{character.name}” now.")
-    _require_room(siblings, npc=character.is_npc)
+    await _require_room(session, viewer, npc=character.is_npc)
     back = {"removed": False, "key": name_key(character.name)}
     await session.exec(update(CharacterRow).filter_by(id=character.id).values(back))
 
@@ -189,14 +187,29 @@ def require_control(viewer: Viewer, character: Character) -> None:
         raise Refusal(f"Only {character.name}'s player or the GM can do that.")
 
 
-def _require_room(siblings: list[Character], *, npc: bool) -> None:
+async def _require_room(session: Session, viewer: Viewer, *, npc: bool) -> None:
     limit = MAX_NPCS_PER_GAME if npc else MAX_PER_PLAYER
-    if len(siblings) >= limit:
+    count = select(func.count()).select_from(CharacterRow).where(_siblings(viewer, npc=npc))
+    if (await session.exec(count)).one() >= limit:
         keeper = "A game can keep" if npc else "You can keep"
         raise Refusal(f"{keeper} at most {limit} characters. Delete one first.")
 
 
-async def _siblings(session: Session, viewer: Viewer, *, npc: bool) -> list[Character]:
+async def _sibling_called(
+    session: Session, viewer: Viewer, name: str, *, npc: bool
+) -> Character | None:
+    query = select(CharacterRow.id, CharacterRow.name, CharacterRow.owner_id)
+    rows = await session.exec(
+        query.where(_siblings(viewer, npc=npc), CharacterRow.key == name_key(name))
+    )
+    return next((Character(*row) for row in rows), None)
+
+
+def _siblings(viewer: Viewer, *, npc: bool) -> ColumnElement[bool]:
+    """The game's NPCs, or else the viewer's own characters."""
+    is_kept = ~col(CharacterRow.removed)
     if npc:
         viewer.require_gm("keep NPCs")
-    return [it for it in await characters_for(session, viewer, own=True) if it.is_npc == npc]
+        return and_(is_kept, col(CharacterRow.game_id) == viewer.game.id)
+    in_guild = col(CharacterRow.guild_id) == viewer.game.guild_id
+    return and_(is_kept, in_guild, col(CharacterRow.owner_id) == viewer.user_id)

@@ -13,7 +13,8 @@ _FIVE = re.compile(
     )
 )
 _AS_A_CLASS = re.compile(
-    r"(?i)(?:as )?(?:an? )?(fighter|fighting[- ]man|cleric|magic[- ]user|thief|dwarf|elf|halfling|mu|[fcmtdeh])"
+    r"(?i)(?:as )?(?:an? )?(fighter|fighting[- ]man|cleric|magic[- ]user|thief|dwarf|elf"
+    r"|halfling|mu|[fcmtdeh])"
     r" ?[:,-]? ?(?:level )?(\d{1,2})\b"
 )
 _COMMONER = re.compile(

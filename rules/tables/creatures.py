@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
 
 from rules.counts import COUNT, roll_count
 from rules.names import name_key
@@ -31,6 +33,13 @@ _AFTER = re.compile(
     rf"|(?:[,:]| [-–—]|[;,] (?:number|no\.|#|qty|quantity|count)(?: appearing)?:) ?"
     rf"(?P<last>{COUNT})(?= ?(?:$|[;)]|[.,](?!\d))))"
 )
+_COUNTED_WORDS = re.compile(
+    rf"(?<![\w.,/])(?P<count>{COUNT})(?: ?[x×])?(?P<words>(?: (?!{_LINKING})[^\W\d][\w'-]*){{1,3}})"
+)
+_RUNS = ((0, 3), (0, 2), (1, 3), (0, 1), (1, 2), (2, 3))
+"""Which of up to three words can be a name, the longest first."""
+_MOST_NEAR = 8
+_LEAST_LIKENESS = 0.82
 _NEXT_WORD = re.compile(rf"[ -](?!{_LINKING})[^\W\d]+")
 # These make another creature of the one that they stand before.
 _OTHER_KIND = re.compile(
@@ -59,9 +68,7 @@ def find_creatures(
     spellings = {it: name for key, name in singulars.items() for it in plurals(key)} | singulars
     text = name_key(text.replace("\n", "; "))
     present = sorted((it for it in spellings if it in text), key=len, reverse=True)
-    if not present:
-        return {}, []
-    one_name = rf"(?<!\w)(?:{'|'.join(map(re.escape, present))})(?!\w)"
+    one_name = rf"(?<!\w)(?:{'|'.join(map(re.escape, present)) or '(?!)'})(?!\w)"
     found: Counter[str] = Counter()
     doubts, start = [], 0
     for mention in re.finditer(rf"{one_name}(?:[ -]{one_name}){{0,3}}", text):
@@ -79,7 +86,42 @@ def find_creatures(
         elif count:
             words = f"{kind[0] if kind else ''}{mention[0]}{rest}"
             doubts.append(Doubt(words, count, tuple(dict.fromkeys(reversed(named)))))
-    return dict(+found), doubts
+    unnamed = re.sub(one_name, "; ", text)
+    return dict(+found), doubts + _near_misses(unnamed, list(singulars.values()), dice)
+
+
+def near_names(words: str, names: Iterable[str]) -> tuple[str, ...]:
+    """Return the names that the words may mean: by a slip in spelling, or as “bear” may."""
+    key, keys = name_key(words), {name_key(name): name for name in names}
+    spellings = {form: name for each, name in keys.items() for form in (each, *plurals(each))}
+    kinds = [name for each, name in keys.items() if key in _kinds_of(each)]
+    close = get_close_matches(key, spellings, _MOST_NEAR, _LEAST_LIKENESS) if len(key) > 3 else []
+    # “Goblin 2” and “Hobgoblin” are no slips.
+    slips = [spellings[form] for form in close if not _adds_to(key, name_key(spellings[form]))]
+    return tuple(dict.fromkeys([*kinds, *slips]))[:_MOST_NEAR]
+
+
+def _adds_to(key: str, known: str) -> bool:
+    return bool(re.fullmatch(rf".{{2,}}{re.escape(known)}.*|{re.escape(known)}s?[ \d].*", key))
+
+
+def _kinds_of(key: str) -> list[str]:
+    """Return “bear” and its plurals for “brown bear”, “bear, cave” or “bear of the hills”."""
+    noun = re.split(r",| \(| of ", key)[0].rpartition(" ")[2]
+    return [noun, *plurals(noun)]
+
+
+def _near_misses(text: str, names: list[str], dice: Dice) -> list[Doubt]:
+    """Return the counted words that are nearly a saved creature's name."""
+    doubts = []
+    for group in islice(_COUNTED_WORDS.finditer(text), _MOST_NEAR):
+        words = group["words"].split()
+        runs = (" ".join(words[start:end]) for start, end in _RUNS if end <= len(words))
+        for run in runs:
+            if candidates := near_names(run, names):
+                doubts.append(Doubt(run, roll_count(group["count"], dice), candidates))
+                break
+    return [doubt for doubt in doubts if doubt.count]
 
 
 def find_battle(text: str, names: Iterable[str], creatures: Iterable[str]) -> str:

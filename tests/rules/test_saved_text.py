@@ -3,6 +3,7 @@ import codecs
 import pytest
 
 from rules.refusal import Refusal
+from rules.rulebooks.reader import read_rulebook, shipped
 from rules.saved_files import read_text
 
 SHORT_TEXTS = ["", "é", "Zürich", "3–5", "“Ça va?” £5 … ½", "naïve café\nœuf", "Åsa’s €2"]
@@ -25,3 +26,10 @@ def test_line_endings_become_newlines():
 def test_a_binary_file_is_refused():
     with pytest.raises(Refusal, match="not a text file"):
         read_text(b"PK\x03\x04\x14\x00\x06\x00")
+
+
+@pytest.mark.parametrize("form", ["```toml\n{}\n```\n", "\n```\n{}```", "~~~\n{}\n~~~", "{}"])
+def test_a_pasted_rulebook_reads_as_a_clean_one(form):
+    clean = shipped("2d6")
+    pasted = read_rulebook(form.format(clean.text.replace(" ", "\xa0")))
+    assert pasted.text.strip() == clean.text.strip()

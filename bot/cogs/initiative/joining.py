@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from discord import InteractionType
+
 from bot.cogs.initiative import board, board_message
 from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, button, menu, option, text_field
 from bot.core.messages import Reply
-from bot.core.replies import show_form, update, whisper
+from bot.core.replies import RefusalWithControls, show_form, update, whisper
 from bot.core.settings import Setting
 from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
@@ -21,10 +23,10 @@ from rules.combat import roster
 from rules.combat.decisions import Join
 from rules.combat.state import Combatant, Secrecy
 from rules.combat.stats import MAX_NAME, Stats, fraction_of
-from rules.groups import read_group
+from rules.groups import near_group, read_group, unquoted
 from rules.names import name_key
 from rules.refusal import Refusal
-from storage.characters import Character, characters_for, ensure_character
+from storage.characters import Character, characters_for, ensure_character, open_character
 from storage.documents.sheets import character_ids_in
 from storage.engine.database import Session
 from storage.features.character_sheets import SHEETS
@@ -163,11 +165,16 @@ async def add_combatants(
         edit.viewer.require_gm("hide things in the tracker")
     npcs = await saved_npcs(edit.session, edit.viewer)
     count, name = read_group(name, edit.dice, (npc.name for npc in npcs), count)
+    is_meant, name = name != unquoted(name), unquoted(name)
     character = next((npc for npc in npcs if npc.name == name), None)
     if character is None and count == 1 and not hidden:
         players = await players_characters(edit.session, edit.viewer)
         theirs = [each for each in players if owner_id in (None, each.owner_id)]
         character = match(edit.viewer, name, theirs)
+    is_made_up = is_meant or owner_id or typed.get("hp") or typed.get("speed") is not None
+    if character is None and not is_made_up:
+        is_plain = hide_hp is None and all(value is None for value in typed.values())
+        ask_if_misspelt(edit, count, name, npcs, hidden=hidden, offers=is_plain)
     is_npc = owner_id is None and (character is None or character.is_npc)
     usual = NPC_HIT_POINTS.of(edit.viewer.game) if is_npc and edit.viewer.is_gm else False
     stats = (await stats_of(edit.session, character)).changed(**typed)
@@ -176,6 +183,41 @@ async def add_combatants(
     join = Join(character.name[:MAX_NAME] if character else name, stats, None, count, owner_id)
     join = replace(join, hidden=hidden, secrecy=SECRECIES[usual if hide_hp is None else hide_hp])
     _welcome(edit, await _add(edit, join, typed, character))
+
+
+def ask_if_misspelt(
+    edit: TrackerEdit,
+    count: int,
+    name: str,
+    npcs: list[Character],
+    *,
+    hidden: bool,
+    offers: bool = True,
+) -> None:
+    """Refuse a name that is nearly a saved creature's. With `offers`, one pick then adds either."""
+    kinds = {name_key(each.kind) for each in edit.tracker.combatants.values()}
+    meant, near = near_group(count, name, edit.dice, (npc.name for npc in npcs))
+    if not near or name_key(name) in kinds:
+        return
+    question = f"No saved creature is called “{name}”. Did you mean {listed(list(near), 'or')}?"
+    if not offers or edit.interaction.type == InteractionType.modal_submit:
+        raise Refusal(f'{question} To add it as it is, put it in quotation marks: "{name}".')
+    ids = {npc.name: npc.id for npc in npcs}
+    options = [option(f"{meant} × {each}", f"{meant} {ids[each]}") for each in near]
+    options.append(option(f"{count} × {name}, with no stats", f'{count} "{name[:MAX_NAME]}"'))
+    raise RefusalWithControls(question, [[menu("Add…", _add_meant.id(hidden), options)]])
+
+
+@action("initiative.add_meant")
+async def _add_meant(interaction: Interaction, hidden: bool) -> None:
+    count, _, name = chosen(interaction)[0].partition(" ")
+    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        edit.viewer.require_gm("use saved creatures")
+        if name.isdecimal():
+            name = (await open_character(edit.session, edit.viewer, int(name))).name
+        await add_combatants(edit, name, int(count), hidden=hidden)
+    await update(interaction, board.receipt(edit))
+    await board.post_apart(interaction, edit)
 
 
 async def party_of(session: Session, viewer: Viewer) -> list[Member]:

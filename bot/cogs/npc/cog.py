@@ -12,6 +12,7 @@ from bot.cogs.initiative import (
     TrackerEdit,
     add_combatants,
     answer_in_private,
+    ask_if_misspelt,
     follow,
     stats_of,
     write_numbers,
@@ -118,8 +119,11 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
         self, interaction: Interaction, name: str, count: int | None = None, hidden: bool = False
     ) -> None:
         async with editing(interaction, TrackerEdit(opening=True), answer_in_private) as edit:
-            names = [it.name for it in await _npcs(edit.session, edit.viewer)]
+            npcs = await _npcs(edit.session, edit.viewer)
+            names = [each.name for each in npcs]
             count, name = read_group(name, edit.dice, names, count)
+            if not matching(name, names):
+                ask_if_misspelt(edit, count, name, npcs, hidden=hidden)
             npc = await _find(edit.session, edit.viewer, name)
             await add_combatants(edit, npc.name, count, hidden=hidden)
 

@@ -25,7 +25,7 @@ def block_of(data: Json) -> Block:
     base = text_of(data.get("monster") or data.get("creature") or data.get("extends"))[:100]
     block = Block(
         text_of(data.get("name")) or base,
-        f"{text_of(data.get('size')).title()} {text_of(data.get('type'))}, {text_of(data.get('alignment'))}",
+        f"{text_of(data.get('size')).title()} {text_of([data.get('type'), data.get('alignment')])}",
         number_in(data.get("ac")),
         number_in(data.get("hp")),
         text_of(data.get("hit_dice")),

@@ -16,7 +16,8 @@ _TYPES = (
     "|ooze|plant|undead"
 )
 KIND = re.compile(
-    rf"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b(?:.*(?:,|aligned|alignment)| (?i:{_TYPES})\b(?! [A-Z]))"
+    rf"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b(?:.*(?:,|aligned|alignment)| "
+    rf"(?i:{_TYPES})\b(?! [A-Z]))"
     r"|(?i:(?:usually |typically |often |any )?(?:(?:lawful|neutral|chaotic|good|evil) ?){1,2}$"
     r"|unaligned$|any alignment$)"
 )

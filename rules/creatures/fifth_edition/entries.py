@@ -14,7 +14,8 @@ SECTION = re.compile(
     r"(?: \([^()]{1,60}\))?:?"
 )
 _FIRST_WORD = r"(?:\+\d |\d{1,2}[.:] )?[A-ZÀ-Þ][\w'/-]*"
-_WORD = r"(?:[A-Z0-9+À-Þ&][\w'/-]*|of|the|and|or|with|in|into|to|from|an?|on|for|by|at|but|as|is|it|its|upon|through)"
+_LINKING = "of|the|and|or|with|in|into|to|from|an?|on|for|by|at|but|as|is|its?|upon|through"
+_WORD = rf"(?:[A-Z0-9+À-Þ&][\w'/-]*|{_LINKING})"
 _NOT_A_NAME = (
     r"(?:Hit|Trigger|Response|(?:\w+ ){0,2}(?:Failures?|Success|Miss|More)"
     r"|Languages|Senses|Source|Gear|Treasure|Habitat|At Will):"

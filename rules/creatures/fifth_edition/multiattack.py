@@ -7,6 +7,7 @@ from itertools import chain, combinations, combinations_with_replacement, islice
 from rules.creatures.draft import NUMBERS, Draft
 from rules.creatures.fifth_edition.entries import sentences
 from rules.creatures.fifth_edition.options import Option, as_follow_up, options_named
+from rules.creatures.fifth_edition.rewording import NUMBER, reworded
 from rules.rulebooks.sheet import MAX_ROUTINE_LENGTH
 
 Routine = tuple[int, ...]
@@ -15,18 +16,17 @@ _MOST = 30
 """How many routines are worked out, at each step."""
 _MOST_SENTENCES = 6
 _COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
-_NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9][0-9]?)\b"
 _VERB = (
     r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|throws?|takes(?= \w+ \w+ attacks)"
     r"|attacks?(?= with| twice| once| \w+ times))\b"
 )
-_STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{_NUMBER}|an?\b|once|twice))"
+_STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{NUMBER}|an?\b|once|twice))"
 _OR = re.compile(rf"[,;]? or {_STARTS_A_PART}")
 _AND = re.compile(rf"(?:,? and(?: then)?|, then|,) {_STARTS_A_PART}")
 _TOTAL = re.compile(
-    rf"(?:{_VERB} )?(?:either )?({_NUMBER})(?: \w+){{0,2}} attacks ?[:;,(] ?(?={_NUMBER}(?! of))"
+    rf"(?:{_VERB} )?(?:either )?({NUMBER})(?: \w+){{0,2}} attacks ?[:;,(] ?(?={NUMBER}(?! of))"
 )
-_COUNT = re.compile(rf"\b(once|twice|thrice|{_NUMBER}|an?(?= .+ attack))\b")
+_COUNT = re.compile(rf"\b(once|twice|thrice|{NUMBER}|an?(?= .+ attack))\b")
 _AT_MOST_ONE = re.compile(r",? (?:but )?(?:only|no more than) one of which (.+)")
 _ALWAYS = re.compile(
     r",? if (?:it can|available|able|it is available),?|when [\w ]{1,40} is available, "
@@ -36,38 +36,6 @@ _SOMETIMES = re.compile(r"\b(?:if|when|while|unless|provided)\b")
 _SWAPS = (
     re.compile(r"\breplace (?P<old>.{1,80}?) with (?P<new>.+)"),
     re.compile(r"\b(?:use|make|cast) (?P<new>.{1,80}?) (?:in place|instead) of (?P<old>.+)"),
-)
-# Other publishers' turns of phrase, each with the usual words for it.
-_REWORDINGS = tuple(
-    (re.compile(pattern), usual)
-    for pattern, usual in {
-        r"\b(?:other )?melee or ranged\b ?|\bup to |\btwo different targets (?=with)": "",
-        r"\battacks with (its(?: (?!and |or )\w+){1,3}) (twice|\w+ times)": r"attacks \2 with \1",
-        r"(?<!two )(?<!three )\b(attacks with [\w ,]{1,60}?,? and) "
-        r"(?!once|twice|\w+ times|uses|casts|can|then|makes)"
-        r"(?:with )?": r"\1 once with ",
-        r"(?<=attacks with )([\w ]{1,30}), (?=its )": r"\1, once with ",
-        rf"^((?:(?!\b(?:{_NUMBER}|makes?|uses?)\b).)*\battacks) with": r"\1 once with",
-        r"\battacks (once|twice|\w+(?= times))(?: times)?(?! times| with| using)": r"makes \1 attacks",
-        r"\b(?!attacks|its)(\w+)s (once|twice)(?=,| and| or|$)": r"attacks \2 with its \1",
-        r"\b(hurls|throws|shoots|fires) (\w+) (twice)": r"attacks \3 with \1 \2",
-        r"(?<=\w) then (?=uses|attacks|makes)(?<! and then )(?<! it then )(?<!she then )(?<! he then )": ", then ",
-        r"\bany combination of (\w+ attacks .+)": r"\1 in any combination",
-        r"\bmakes two (\w+) attacks,? (?:or )?two (\w+) attacks,? or one of each": (
-            r"makes two attacks with \1 or \2 in any combination"
-        ),
-        r"\b(?:and then|and|then) either ": "and ",
-        r"\bmakes two attacks,? one of which must be (.+)": r"makes \1 and one attack",
-        r"\bmakes an? ((?:\w+ ){1,2}attack) against (\w+) different": r"makes \2 \1 at",
-        rf"(?<=attacks) (?=(?:only )?one of which|{_NUMBER} (?:\w+ ){{1,2}}attacks or)": ", ",
-        rf"(?<=attacks), (?={_NUMBER} (?:\w+ ){{1,2}}attacks,? or (?:{_NUMBER}))": " or ",
-        r"^(?:in place|instead) of ([\w ]{1,40}?),? (?:it|he|she|they) can (use|make) (.+)": (
-            r"it can \2 \3 in place of \1"
-        ),
-        r"\bsubstitute (.{1,60}?) for ": r"use \1 in place of ",
-        r"^when [\w ]{1,40} uses multiattack,? ": "",
-        r" plus (?=one|two|an? )": " and ",
-    }.items()
 )
 _APART = re.compile(r"\b(?:can't|cannot)\b[^.]{0,80}\bsame (?:target|creature)|different target")
 _AIM_APART = "Multiattack. One of its attacks cannot go at a creature that it is grappling."
@@ -147,8 +115,7 @@ class _MultiattackReader:
     def read(self, sentence: str) -> None:
         sentence = re.sub(r"—| - |(?<=attacks)-|-(?=or )", ", ", _ALWAYS.sub(" ", sentence))
         sentence = " ".join(re.sub(r"\([^()]{0,40}\b(?:form|version)\)", "", sentence).split())
-        for pattern, usual in _REWORDINGS:
-            sentence = pattern.sub(usual, sentence)
+        sentence = reworded(sentence)
         swap = next(filter(None, (pattern.search(sentence) for pattern in _SWAPS)), None)
         verb = re.search(rf"(?<!can't )\b{_VERB}", sentence)
         if _SOMETIMES.search(sentence if swap or not verb else sentence[: verb.start()]):
@@ -221,7 +188,8 @@ class _MultiattackReader:
     def _any_attacks(self, words: str) -> list[Option]:
         """Return the attacks that “two melee attacks” or “three attacks” can be."""
         kind = re.search(
-            rf"(?:{_NUMBER}|once|twice|\ban?) (melee |ranged )?(?:weapon )?attacks?(?! with| using)\b",
+            rf"(?:{NUMBER}|once|twice|\ban?) (melee |ranged )?(?:weapon )?attacks?(?! with"
+            rf"| using)\b",
             words,
         )
         reach = (kind[1] or "").strip() if kind else ""

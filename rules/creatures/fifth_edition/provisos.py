@@ -6,7 +6,8 @@ _OPENING = re.compile(
     r"(?i)\b(?:if|should|when(?:ever)?|while|unless|until|every \d|each time|at the (?:start|end))"
 )
 _END_OF_CLAUSE = re.compile(
-    r", (?:and )?(?=(?:it|its|the|that|they|then|he|she)\b)| (?=it (?:must|makes|takes|is [a-z]+ed))"
+    r", (?:and )?(?=(?:it|its|the|that|they|then|he|she)\b)| (?=it (?:must|makes|takes"
+    r"|is [a-z]+ed))"
 )
 _TRAILING = re.compile(r"(?: \([^()]{0,40}\))?,? (?:only )?(if .+|instead of dealing)")
 _EXCEPTION = re.compile(

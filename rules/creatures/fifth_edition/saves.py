@@ -24,6 +24,7 @@ _FAILS = re.compile(r"(?i)\bfail(?:s|ed|ure)?\b(?![^,]{0,30} by \d)")
 _ON_FAILING = re.compile(
     r"(?i)^(?:if|when|should) [\w' ]{1,40} fails?(?: (?:the|this|its|their) sav(?:e|ing throw))?,? "
 )
+_ALSO_SAVES = re.compile(r"\b(?:must|and(?: then| it)? makes?) [\w ]{0,30}$")
 _LESSENS = re.compile(
     r"(?i)(?:a |on a |with a )?success|(?:a|any|each) \w+ that (?:succeeds|makes)"
 )
@@ -114,9 +115,10 @@ def _stated_first(before: str, lead: str, after: str, after_a_hit: bool) -> str:
     rest = re.split(r"\.(?: |$)", after)[0]
     if not DAMAGE.search(lead) and _LESSENS.match(lead) and not DAMAGE.search(rest):
         lead = "".join(sentences(before.removesuffix(lead))[-1:])
-    elif re.search(r"\b(?:must|and(?: then| it)? makes?) [\w ]{0,30}$", lead):
-        if after_a_hit or not _HALF.search(after) or DAMAGE.search(after):
-            return ""  # That damage is dealt whatever is rolled.
+    elif _ALSO_SAVES.search(lead) and (
+        after_a_hit or DAMAGE.search(after) or not _HALF.search(after)
+    ):
+        return ""  # That damage is dealt whatever is rolled.
     if not DAMAGE.search(lead):
         return ""
     return re.split(r"[,;] or (?:\w+ ){0,2}half|; ", lead)[0] + rest * ("fail" in rest)

@@ -38,7 +38,8 @@ _ANCHOR = re.compile(r"\^([\w-]+)")
 # How Iron Vault and Datasworn mark a link that is to be rolled on.
 _ORACLE_LINK = re.compile(
     r"\[[⏵▶►]\ufe0f? ?([^\[\]]{1,100})\]\([^()]{0,300}\)"
-    r"|\[([^\[\]]{1,100})\]\((?:datasworn:)?(?:oracle_rollable:|id:[^()]{0,50}/oracles/)[^()]{0,300}\)"
+    r"|\[([^\[\]]{1,100})\]\((?:datasworn:)?(?:oracle_rollable:|id:[^()]{0,50}/oracles/)[^"
+    r"()]{0,300}\)"
 )
 _CAPTION = re.compile(r"(\*\*|__)[^*_]{1,100}\1:?|Table ?[:-].{1,100}|[^.\n]{1,60}:")
 

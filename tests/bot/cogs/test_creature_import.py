@@ -99,3 +99,31 @@ async def test_a_stat_stands_in_a_roll_and_an_export_imports_again(table):
     file = await (await alice.run("character export")).message.attachments[0].read()
     await alice.press(await alice.run("character import", file=("a.txt", file)), "Save")
     assert await (await alice.run("character export")).message.attachments[0].read() == file
+
+
+async def with_goblin_and_bear(table):
+    text = "Goblin: 4 HP, 8 STR, spear (d6)\nBrown Bear: 6 HP, 14 STR, claws (d8)"
+    await table.gm.press(await pasted(table.gm, "npc import", text), "Save all")
+
+
+async def test_a_misspelt_name_asks_which_creature_was_meant(table):
+    await with_goblin_and_bear(table)
+    question = await table.gm.run("initiative add", name="3 Gobblins")
+    assert question.private
+    assert "Did you mean Goblin?" in question.text
+    await table.gm.pick(question, "3 × Goblin")
+    await table.gm.pick(await table.gm.run("npc add", name="A bear"), "1 × Brown Bear")
+    details = (await table.gm.run("initiative details")).text
+    assert all(words in details for words in ("Goblin 3", "4/4 HP", "Brown Bear", "6/6 HP"))
+    assert "Goblin 4" not in details
+    assert "Gobblin" not in board_text(table)
+
+
+async def test_a_near_name_can_still_be_added_as_it_is(table):
+    await with_goblin_and_bear(table)
+    question = await table.gm.run("initiative add", name="Bear")
+    await table.gm.pick(question, "1 × Bear, with no stats")
+    assert "quotation" in (await table.gm.run("initiative add", name="Goblim", side="Party")).text
+    for options in ({"name": '"Goblim"'}, {"name": "Gobelin", "hp": "3"}, {"name": "Hobgoblin"}):
+        assert "joins" in (await table.gm.run("initiative add", **options)).text
+    assert "Brown" not in board_text(table)

@@ -246,3 +246,19 @@ def test_a_number_column_gives_the_encounter_its_size():
 def test_a_number_column_may_come_first():
     (table,) = read("Number,Foe,Roll\n2d4,Wolves,1-3\n3,Rats,4", "a.csv").tables
     assert percents(table) == {"2d4 Wolves": 75, "3 Rats": 25}
+
+
+def test_an_html_table_inside_markdown():
+    (table,) = misread("html-inside-markdown.md").tables
+    assert table.name == "Dock news"
+    assert dict(odds(table)) == {"The herring are late": Fraction(4, 6), "A ship came in empty": Fraction(2, 6)}
+
+
+def test_words_that_are_nearly_a_saved_creature_are_a_doubt():
+    text, names = "A bear chases 3 hungry Gobblins to a barn", ["Goblin", "Brown Bear", "Boar"]
+    found, doubts = find_creatures(text, names, RandomDice.seeded(1))
+    assert found == {}
+    assert [(doubt.count, doubt.candidates) for doubt in doubts] == [
+        (1, ("Brown Bear",)),
+        (3, ("Goblin",)),
+    ]

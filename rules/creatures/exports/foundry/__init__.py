@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from rules.creatures.exports.block import Block
-from rules.creatures.exports.foundry_items import Actor, item_entry
+from rules.creatures.exports.foundry.activities import Actor
+from rules.creatures.exports.foundry.items import item_entry
 from rules.creatures.exports.values import ABILITIES, at, list_of, number_in, pairs_of, text_of
 from rules.saved_files import Json
 
@@ -171,7 +172,7 @@ def _spellcasting(actor: Actor) -> str:
         )
         lists.setdefault(heading, []).append(text_of(at(item, "name")))
     figure = actor.proficiency + actor.modifier("spellcasting")
-    lead = f"It casts the following spells (spell save DC {8 + figure}, {figure:+} to hit with spell attacks)."
+    lead = f"It casts the following spells (spell save DC {8 + figure}, {figure:+} to hit)."
     return " ".join(
         [lead, *(f"{heading}: {', '.join(names)}" for heading, names in lists.items())]
     ) * bool(lists)
