@@ -251,7 +251,10 @@ def test_a_number_column_may_come_first():
 def test_an_html_table_inside_markdown():
     (table,) = misread("html-inside-markdown.md").tables
     assert table.name == "Dock news"
-    assert dict(odds(table)) == {"The herring are late": Fraction(4, 6), "A ship came in empty": Fraction(2, 6)}
+    assert dict(odds(table)) == {
+        "The herring are late": Fraction(4, 6),
+        "A ship came in empty": Fraction(2, 6),
+    }
 
 
 def test_words_that_are_nearly_a_saved_creature_are_a_doubt():
