@@ -7,10 +7,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from bot.cli.files import add_file_arguments, for_each_file, read_file
+from rules.character_files import bonuses_of
 from rules.creatures import MAX_FILE_BYTES, Bestiary, Creature, read_creatures, starters
 from rules.creatures.fifth_edition.conditions import CONDITIONS
+from rules.dice.formulas import parse_formula
 from rules.rulebooks.action_text import describe_action
+from rules.rulebooks.characters import value_of_formula, worked_out
 from rules.rulebooks.library import expanded
+from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import SHIPPED, shipped
 from rules.rulebooks.sheet import Action, Sheet, damage_parts
 from rules.saved_files import Json
@@ -18,7 +22,9 @@ from rules.saved_files import Json
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_file_arguments(
-        parser, "stat blocks as text, Markdown, CSV or Excel; or a rulebook's name, for our own"
+        parser,
+        "stat blocks as text, Markdown, CSV or Excel; a character from D&D Beyond, Foundry or a "
+        "fillable PDF; or a rulebook's name, for our own",
     )
 
 
@@ -44,13 +50,27 @@ def _warnings(bestiary: Bestiary) -> list[str]:
 def _with_library(creature: Creature) -> Sheet:
     """Return its sheet with the actions and uses that `Has:` brings, and the same traits."""
     sheet = creature.sheet
-    if not sheet.traits:
+    if not (sheet.traits or creature.is_build):
         return sheet
-    whole = expanded(shipped(creature.rulebook), sheet)
+    whole = expanded(book := shipped(creature.rulebook), sheet)
     paid = {name for action in whole.actions for name in action.costs} | sheet.tracks.keys()
     tracks = {name: track for name, track in whole.tracks.items() if name in paid}
     refills = {name: when for name, when in whole.refills.items() if name in paid}
-    return replace(sheet, actions=whole.actions, tracks=tracks, refills=refills)
+    actions = whole.actions
+    if creature.is_build:  # Its player will want to compare the numbers with their site's.
+        actions = tuple(_with_numbers(book, action, whole) for action in actions)
+    return replace(sheet, actions=actions, tracks=tracks, refills=refills)
+
+
+def _with_numbers(book: Rulebook, action: Action, whole: Sheet) -> Action:
+    """Return the action as it is rolled, and a spell as it is with its lowest slot."""
+    sheet = replace(whole, conditions=tuple(map(book.read_condition, whole.traits)))
+    cast = replace(action, value=action.value or action.level or 0)
+    if "bonus" in action.values:
+        cast = replace(cast, values=action.values | {"bonus": f"{action.values['bonus']} + to_hit"})
+    counts = dict(action.counts)
+    times = value_of_formula(book, sheet, parse_formula(counts.pop("times", str(action.times))))
+    return replace(worked_out(book, cast, sheet), value=action.value, counts=counts, times=times)
 
 
 def _as_text(creature: Creature) -> str:
@@ -67,6 +87,8 @@ def _as_json(creature: Creature) -> Json:
     stats: Json = {name: _value(text) for name, text in sheet.stats.items()}
     for name, track in sheet.tracks.items():
         stats |= {name: track.current, f"{name}_max": track.maximum}
+    if creature.is_build:
+        stats = bonuses_of(creature.sheet) | stats
     optional: Json = {
         "hp_dice": creature.hp_dice,
         "resists": sheet.resists,

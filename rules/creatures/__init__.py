@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from importlib.resources import files
 
-from rules.character_files import refuse_link
+from rules.character_files import read_character
 from rules.creatures import (
     cairn,
     exports,
@@ -53,7 +53,9 @@ def read_creatures(content: bytes, name: str = "", book: Rulebook | None = None)
     """`name` is for a creature that has none. A sheet that fits any rulebook is given `book`."""
     if len(content) > MAX_FILE_BYTES:
         raise Refusal(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
-    refuse_link(content)
+    if built := read_character(content, name):
+        creature = Creature(built.sheet, built.rulebook, warnings=built.warnings, is_build=True)
+        return Bestiary([creature], [])
     warnings: list[str] = []
     if is_workbook(content):
         sheets = read_workbook(content)

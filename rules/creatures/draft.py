@@ -37,6 +37,8 @@ class Creature:
     warnings: tuple[str, ...] = ()
     fighter: FighterScores | None = None
     hero: Hero | None = None
+    is_build: bool = False
+    """Whether it is a character from another site, which updates a sheet that has been played."""
 
     @property
     def has_sheet(self) -> bool:

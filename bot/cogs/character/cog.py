@@ -17,7 +17,7 @@ from bot.core.text import bold
 from bot.core.transactions import reading
 from bot.play.character_panel import WHOSE, open_controlled
 from bot.play.characters import find_character, suggesting_characters
-from bot.play.creature_import import FILE_OPTION, begin_import
+from bot.play.creature_import import CHARACTER_FILE_OPTION, begin_import
 from bot.play.editing import editing, log_change
 from bot.play.sheets import played_character, require_rulebook, rulebook_of, sheet_of
 from rules.refusal import Refusal
@@ -79,7 +79,7 @@ class CharacterCommands(commands.GroupCog, name="character", description="Charac
         await editor.ask_edit.handler(interaction, (await _named(interaction, name)).id)
 
     @command("Bring in your sheet or a stat block; you see a preview first", name="import")
-    @app_commands.describe(file=FILE_OPTION)
+    @app_commands.describe(file=CHARACTER_FILE_OPTION)
     async def import_(
         self, interaction: Interaction, file: discord.Attachment | None = None
     ) -> None:

@@ -18,6 +18,9 @@ from storage.engine import workers
 from storage.features.creature_previews import CREATURE_PREVIEWS
 
 FILE_OPTION = "Stat blocks or sheets as text, Markdown, CSV or Excel; leave it out to paste"
+CHARACTER_FILE_OPTION = (
+    "D&D Beyond's or Foundry's JSON, a fillable PDF, or text; leave it out to paste"
+)
 
 
 async def begin_import(

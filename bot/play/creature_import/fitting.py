@@ -6,6 +6,7 @@ from rules.creatures import Creature, read_creatures
 from rules.names import name_key
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import check_action
+from rules.rulebooks.library import read_trait
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import read_rulebook, shipped
 from storage.features.creature_previews import CreaturePreview, pack
@@ -50,6 +51,8 @@ def read_for_game(
 
 def _misfit(creature: Creature, book: Rulebook) -> str:
     try:
+        for trait in creature.sheet.traits if creature.is_build else ():
+            read_trait(book, trait)
         for action in creature.sheet.actions if creature.rulebook != book.name else ():
             check_action(book, creature.sheet, action)
     except Refusal as refusal:

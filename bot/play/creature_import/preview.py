@@ -22,6 +22,8 @@ from storage.features.creature_previews import CREATURE_PREVIEWS, CreaturePrevie
 from storage.viewer import Viewer
 
 _WARNINGS_LENGTH = 1000
+_NOTE_LENGTH = 700
+_NOTES_LENGTH = 1700
 
 
 async def preview_reply(
@@ -38,11 +40,22 @@ async def preview_reply(
     if preview.rulebook and await rulebook_of(session, viewer) is None:
         how = "Saving picks it" if viewer.may_referee else "First ask the GM to pick it"
         lines.append(f"The {bold(preview.rulebook)} rulebook fits. {how} for this game.")
-    if preview.note_count:
+    creature = preview.creature(index)
+    if preview.note_count and not creature.is_build:
         lines.append(f"Kept as notes, for you to apply: {counted(preview.note_count, 'line')}.")
     if clashes := [name for name in preview.names if name_key(name) in taken]:
-        lines.append(f"Saving replaces {some_of([bold(it) for it in clashes], 3)}.")
-    embeds, uploads = [_embed(preview.creature(index), roll_hp)], []
+        names = some_of([bold(name) for name in clashes], 3)
+        if creature.is_build and not preview.npc:
+            lines.append(f"Saving updates {names}, and keeps wounds and things carried.")
+        else:
+            lines.append(f"Saving replaces {names}.")
+    embeds, uploads = [_embed(creature, roll_hp)], []
+    if creature.is_build:
+        notes = [plain(line) for line in creature.sheet.notes.splitlines()]
+        shown = [clip(line, _NOTE_LENGTH) for line in notes]
+        embeds.append(embed_of("Kept as notes", shown, colours.SECRET, limit=_NOTES_LENGTH))
+        if embeds[-1].description != "\n".join(notes):
+            uploads.append(Upload("notes.txt", creature.sheet.notes.encode()))
     if warnings := [f"⚠️ {plain(it)}" for it in preview.warnings[:100]]:
         embeds.append(embed_of("", fit_lines(warnings, _WARNINGS_LENGTH), colours.RESULT))
         if width("\n".join(warnings)) > _WARNINGS_LENGTH:
@@ -54,7 +67,7 @@ def _embed(creature: Creature, roll_hp: bool) -> discord.Embed:
     sheet = creature.with_rolled_hp() if roll_hp else creature.sheet
     understood = replace(creature, sheet=replace(sheet, notes="")).as_text().splitlines()
     embed = embed_of(sheet.name, map(plain, understood), colours.SECRET, limit=3000)
-    if sheet.notes:
+    if sheet.notes and not creature.is_build:
         embed.add_field(name="Notes", value=clip(plain(" · ".join(sheet.notes.splitlines())), 400))
     return embed.set_footer(text=f"Written for {clip(creature.rulebook, 60)}")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.base import Interaction
 from bot.core.transactions import changing
+from bot.play.creature_import.updating import sheet_to_save
 from bot.play.editing import log_change
 from bot.play.sheets import require_rulebook, rulebook_of, save_sheets
 from rules.creatures import Creature
@@ -48,9 +49,12 @@ async def save_creatures(
             entry_id = await log_change(
                 session, viewer, topic, f"importing {what}", public=not preview.npc
             )
-            sheets = [it.with_rolled_hp() if roll_hp else it.sheet for it in batch if it.has_sheet]
-            if sheets:
+            if written := [creature for creature in batch if creature.has_sheet]:
                 book, dice = await _rulebook(session, viewer, preview), interaction.client.dice
+                sheets = [
+                    await sheet_to_save(session, viewer, book, each, preview.npc, roll_hp)
+                    for each in written
+                ]
                 await save_sheets(session, viewer, book, sheets, dice, npc=preview.npc)
             for creature in batch:
                 if not creature.has_sheet:
