@@ -7,7 +7,7 @@ from rules.combat.asking import is_offer
 from rules.combat.budget import Moves
 from rules.combat.decisions import Act, AnswerOffer, Cross, Decision, Delay, EndTurn
 from rules.combat.fight import Fight
-from rules.combat.state import Combatant
+from rules.combat.state import Combatant, Turn
 from rules.combat.triggers import can_pay
 from rules.refusal import Refusal
 from rules.rulebooks.characters import checks_of
@@ -174,6 +174,20 @@ def has_condition(fight: Fight, bearer: Combatant, move: Move) -> bool:
     assert move.action.gives
     key = condition_key(fight.book.read_condition(move.action.gives.condition).name)
     return any(condition_key(held.name) == key for held in bearer.conditions)
+
+
+def has_more_to_do(fight: Fight, actor: Combatant, turn: Turn) -> bool:
+    """Return whether a turn has a useful action left, or a move for which it has made ready."""
+    if (
+        fight.tracker.ground
+        and reach.links_left(actor, turn)[0]
+        and any(
+            (held.giver, held.last_round, held.at_start) == (actor.number, fight.time, False)
+            for held in actor.conditions
+        )
+    ):
+        return True
+    return any(is_useful(fight, actor, moves[0]) for moves in payable(fight, actor))
 
 
 def is_useful(fight: Fight, actor: Combatant, move: Move) -> bool:

@@ -58,6 +58,9 @@ def set_ground(fight: Fight, decision: SetGround) -> None:
     old, tracker.ground = tracker.ground, new
     places = {name_key(zone.name): place for place, zone in enumerate(new.zones if new else ())}
     now_at = [places.get(name_key(zone.name)) for zone in old.zones] if old else [None]
+    if old and new and old.links == new.links and len(old.zones) == len(new.zones):
+        # Only names or features have changed.
+        now_at = [n if at is None and n not in now_at else at for n, at in enumerate(now_at)]
     placed, lost = list[Combatant](), list[Combatant]()
     for who in tracker.combatants.values():
         zone, came_from = now_at[who.zone], who.came_from

@@ -81,6 +81,12 @@ def is_barred(tracker: Tracker, who: Combatant, zone: int) -> bool:
     return bool(is_narrow and foes_in(tracker, who, zone))
 
 
+def _is_behind(tracker: Tracker, who: Combatant, zone: int) -> bool:
+    """For one who was put in a narrow zone: return whether a neighbour is on the foes' side."""
+    came_from = (foe.came_from for foe in foes_in(tracker, who, who.zone))
+    return zone in came_from or bool(foes_in(tracker, who, zone))
+
+
 def obstacle(tracker: Tracker, who: Combatant, path: Path) -> str:
     """Return why someone cannot take a path, whatever their turn has left, or "" if they can."""
     assert tracker.ground
@@ -88,7 +94,11 @@ def obstacle(tracker: Tracker, who: Combatant, path: Path) -> str:
     for zone in path:
         if zone not in ground.neighbours[here]:
             return f"No link leads from {ground.zones[here].name} to {ground.zones[zone].name}."
-        if before not in (None, zone) and is_barred(tracker, who, here):
+        if (
+            before != zone
+            and is_barred(tracker, who, here)
+            and (before is not None or _is_behind(tracker, who, zone))
+        ):
             return f"A foe bars the way through {ground.zones[here].name}."
         if not has_room(tracker, who, zone):
             return f"{ground.zones[zone].name} has no room for another of that side."

@@ -1,6 +1,7 @@
 """Playing through the order. A turn's start and its end each happen once, whatever Back does."""
 
 from bisect import bisect_right
+from dataclasses import replace
 
 from rules.combat import budget, conditions, gathering, legal, naming, order
 from rules.combat.blows import Blow
@@ -29,9 +30,7 @@ def end_turn(fight: Fight, decision: EndTurn) -> None:
     tracker = fight.tracker
     if turn := tracker.turn:
         acting = tracker.combatants[turn.number]
-        if decision.if_spent and any(
-            legal.is_useful(fight, acting, moves[0]) for moves in legal.payable(fight, acting)
-        ):
+        if decision.if_spent and legal.has_more_to_do(fight, acting, turn):
             return
         finish(fight, acting, turn)
     advance(fight, tracker.cursor + 1 if turn else None)
@@ -235,12 +234,18 @@ def _next_round(fight: Fight) -> None:
 
 def arrive(fight: Fight, who: Combatant) -> None:
     """Bring in someone whose round has come. They are seen, unless their order is to hide."""
+    tracker, is_read, orders = fight.tracker, fight.recording, who.orders
+    # They are here for good, and Back finds no turn of theirs from before they came.
+    who.orders = replace(orders, from_round=0)
+    for kept in tracker.rounds:
+        if kept.number < tracker.now.round:
+            kept.turns = [turn for turn in kept.turns if turn.number != who.number]
     fight.refresh(who)
-    if who.hidden and not who.orders.hidden:
-        tracker, is_read = fight.tracker, fight.recording
+    if who.hidden and not orders.hidden:
         in_company = is_read and any(
-            each is not who and (each.kind, each.orders) == (who.kind, who.orders)
+            (each.kind, each.orders) == (who.kind, orders)
             for each in tracker.combatants.values()
+            if each is not who
         )
         naming.change_sight(tracker, who, hidden=False, rename=is_read, in_company=in_company)
         if is_read:

@@ -87,7 +87,10 @@ class Armoury(Plugin):
         self, fight: Fight, who: Combatant, carried: Carried, *, climbing: bool = False
     ) -> Move:
         skill, tags = self.with_numbers(fight, who).skill or 0, ("shot", *[CLIMBING] * climbing)
-        return percentile_move(fight, carried.name, skill, carried.weapon.damage, *tags)
+        weapon = carried.weapon
+        return percentile_move(
+            fight, carried.name, skill, weapon.damage, *tags, feet=3 * weapon.extreme
+        )
 
     def put_in_hand(self, fight: Fight, who: Combatant, in_hand: Loadout, name: str) -> None:
         """Keep the charges that one of their weapons now has."""

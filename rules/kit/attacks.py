@@ -50,11 +50,13 @@ def percentile_kind() -> Kind:
     return shipped("percentile").kinds["attack"]
 
 
-def percentile_move(fight: Fight, name: str, skill: int, damage: str, *tags: str) -> Move:
+def percentile_move(
+    fight: Fight, name: str, skill: int, damage: str, *tags: str, feet: int = 0
+) -> Move:
     """With no `damage`, a hit has only its location."""
     values = {"skill": str(skill), "damage": harm_formula(damage) if damage else "0"}
     kind = percentile_kind() if damage else harmless_kind()
-    return move_of(fight.book, Action(name, "attack", values, tags=tags), kind)
+    return move_of(fight.book, Action(name, "attack", values, tags=tags, reach=feet), kind)
 
 
 @cache

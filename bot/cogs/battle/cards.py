@@ -66,7 +66,8 @@ async def preview(interaction: Interaction, text: str, name: str, usual_name: st
 async def card(
     interaction: Interaction, sort: str, piece_id: int, read: ReadBattle, news: str = ""
 ) -> Reply:
-    battle, prepared = read.battle, read.prepared
+    prepared = read.prepared
+    battle = battle_of(read.rehearsal, prepared.name) if prepared.counts else read.battle
     async with reading(interaction, read.game_id) as (session, viewer):
         game, clash = viewer.game, await BATTLES.get(session, viewer.game.id, prepared.name)
     ids, uploads = (game.id, sort, piece_id), []
@@ -74,7 +75,10 @@ async def card(
         picture = await workers.PICTURES.run(draw_map, view_of(read.rehearsal, secrets=True))
         uploads = [Upload("map.png", picture.png, picture.alt)]
     lines = [f"{plain(battle.book.name)} · {battle.mode or 'the usual order'}"]
-    lines += [f"With {count} × {plain(kind)} in all." for kind, count in prepared.counts.items()]
+    lines += [
+        f"The forecast's {count} × {plain(kind)} stand in for the file's number."
+        for kind, count in prepared.counts.items()
+    ]
     if battle.ground and (idle := idle_features(battle.ground, battle.book)):
         lines.append(f"⚠️ Under these rules, {plain(listed(idle))} changes no roll.")
     lines += [

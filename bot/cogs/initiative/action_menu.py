@@ -14,6 +14,7 @@ from rules.combat import reach
 from rules.combat.decisions import Act
 from rules.combat.odds import chance_to_land
 from rules.combat.state import Aim, Combatant, Tracker
+from rules.kit.armoury import Shot, yards_between
 from rules.kit.attacks import percentile_kind
 from rules.rulebooks.compiled import Move
 from storage.features.combat import StoredFight
@@ -153,11 +154,14 @@ def _hint(move: Move) -> str:
 
 
 def _chance(stored: StoredFight, act: Act, target: Combatant) -> str:
-    """Return the chance for a button, which everyone can read. A gun's is at short range."""
+    """Return a button's chance, which all can read. With no zones, a gun is at short range."""
     if not (ODDS.of(stored.game) and act.actor.is_open) or target.is_secret:
         return ""
     choices = Choices.on_board(stored.tracker)
     act.modifier, act.edge, act.moved = choices.modifier, choices.edge, choices.moved
+    if is_gun(stored, act.actor, act.moves[0]):
+        yards = yards_between(stored.tracker, act.actor, target)
+        act.plugins = (Shot(stored.armoury, act.moves[0].name, yards),)
     if (chance := chance_to_land(stored.fight, act, target)) is None:
         return ""
     if 1e-9 < chance < 1 - 1e-9:  # Only a certainty is shown as 0% or 100%.

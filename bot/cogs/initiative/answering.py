@@ -52,7 +52,7 @@ async def _answer(
         label = question.offers[index].label if is_taken else ""
         said = f"{bold(question.owner.name)} {f'uses {plain(label)}' if label else 'declines'}."
         notes = [_keep_answer(edit, question, index, standing)] if standing else []
-        edit.calls_autopilot = sequel.resumes or None
+        edit.is_autopilots, edit.calls_autopilot = sequel.resumes, sequel.resumes or None
         account = await _go_on(edit, AnswerOffer(label), sequel)
         account.remarks += [] if question.is_secret else notes
         told = await keep(edit, account)

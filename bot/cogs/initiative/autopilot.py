@@ -5,6 +5,7 @@ from contextlib import suppress
 from bot.cogs.initiative import board, operations
 from bot.cogs.initiative.accounts import Account, keep
 from bot.cogs.initiative.gm_controls import PLAY_NPCS
+from bot.cogs.initiative.results import waiting_results
 from bot.cogs.initiative.tracker_edit import AUTOPILOT_DUE, TrackerEdit, current_fight
 from bot.core.base import Interaction
 from bot.core.messages import Reply
@@ -16,7 +17,7 @@ from bot.play.editing import editing
 from rules.autopilot import script
 from rules.autopilot.script import Script
 from rules.combat.blows import RememberedDice
-from rules.combat.decisions import EndTurn, EndUnseenTurn
+from rules.combat.decisions import EndTurn
 from rules.combat.events import FightEvent
 from rules.combat.state import Combatant
 from rules.combat.view import view_of
@@ -25,6 +26,7 @@ from storage.documents.log import note_roll
 from storage.engine import workers
 from storage.engine.database import Stale
 from storage.features.postponed import Sequel
+from storage.features.trackers import TRACKERS
 
 _TRIES = 3
 _RESUME = Sequel(resumes=True)
@@ -44,11 +46,21 @@ async def _press(interaction: Interaction, game_id: int, revision: int) -> None:
 
 async def play_if_due(interaction: Interaction) -> None:
     """Play on after someone's change, under the setting or once an offer has its answer."""
-    if game_id := interaction.extras.pop(AUTOPILOT_DUE, None):
+    game_id = interaction.extras.pop(AUTOPILOT_DUE, None)
+    if game_id and not await _has_a_blow_waiting(interaction, game_id):
         edit, told = await _play(interaction, game_id, None)
         if told.text:
             await board.tell_table(interaction, edit, told)
         await board.follow(interaction, edit)
+
+
+async def _has_a_blow_waiting(interaction: Interaction, game_id: int) -> bool:
+    """Return whether a result in this fight waits for an answer, which may fell whoever is up."""
+    async with reading(interaction, game_id) as (session, viewer):
+        fight = (await TRACKERS.value_in(session, game_id)).fight
+        waiting = await waiting_results(session, viewer.as_gm())
+    targets = (held.target for piece in waiting for held in piece.value.held)
+    return any(target.number and target.fight == fight for target in targets)
 
 
 async def _play(
@@ -79,6 +91,7 @@ async def _play(
 
 async def _follow(edit: TrackerEdit, thought: Script) -> Reply:
     edit.what, edit.is_public, edit.calls_autopilot = "the autopilot's turns", True, False
+    edit.is_autopilots = True
     dice, edit.dice = edit.dice, RememberedDice(thought.faces, edit.dice)
     events, idle = list[FightEvent](), list[Combatant]()
     for cue in thought.cues:
@@ -88,8 +101,6 @@ async def _follow(edit: TrackerEdit, thought: Script) -> Reply:
         if isinstance(step, EndTurn) and turn and acting and acting.can_act:
             idle += [acting] * (not (turn.paid or turn.crossed))
         events += edit.play(step, _RESUME)
-        if isinstance(step, EndUnseenTurn):
-            edit.piloted.add(step.actor)
     edit.dice = dice
     if thought.obstacle:
         edit.for_gm.append(f"⚠️ The autopilot stopped: {plain(thought.obstacle)}")

@@ -8,7 +8,7 @@ import discord
 
 from bot.cogs.initiative import accounts, asking, board, operations
 from bot.cogs.initiative.forms import amount_fields, typed_amount
-from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.cogs.initiative.tracker_edit import AUTOMATIC, TrackerEdit
 from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, in_rows, menu_field, option, text_field
@@ -176,6 +176,7 @@ async def _settle(interaction: Interaction, result_id: int, revision: int, how: 
         if result.stage == "landed":
             piece, events = await _veto(edit, piece, entries)
         else:
+            edit.calls_autopilot = AUTOMATIC.of(edit.viewer.game)
             done = await _as_answered(edit, replace(result, log_entries=entries), how)
             events = await (_dismiss(edit, result) if how == "dismiss" else _apply(edit, done))
             piece = await ACTION_RESULTS.save(edit.session, piece, done, undo=edit.what)

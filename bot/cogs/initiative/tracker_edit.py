@@ -74,6 +74,8 @@ class TrackerEdit(PieceEdit[Tracker]):
     """The question that this change has come to, which is posted last."""
     was_undone = False
     is_receipt_given = False
+    is_autopilots = False
+    """Whether the autopilot makes the change, or waited for it."""
     account = ""
     """The public message that tells of an action, apart from the board."""
     _is_amended = False
@@ -95,8 +97,6 @@ class TrackerEdit(PieceEdit[Tracker]):
         """For whoever made the change."""
         self.for_gm: list[str] = []
         self.events: list[FightEvent] = []
-        self.piloted: set[Combatant] = set()
-        """The hidden NPCs whose turns the autopilot has played in this change."""
         self._sequel, self._tables_rolled = _NOTHING_MORE, 0
 
     @property
@@ -264,8 +264,8 @@ class TrackerEdit(PieceEdit[Tracker]):
         """Return whether this is a hidden turn that the autopilot has played, or is about to."""
         if not isinstance(event, UnseenTurn):
             return False
-        is_automatic = AUTOMATIC.of(self.viewer.game) and pilot.may_play(self.fight, event.who)
-        return is_automatic or event.who in self.piloted
+        is_playing = self.is_autopilots or AUTOMATIC.of(self.viewer.game)
+        return is_playing and pilot.may_play(self.fight, event.who)
 
     def _call_autopilot(self) -> None:
         if self.calls_autopilot is None:

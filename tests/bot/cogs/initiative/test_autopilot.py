@@ -201,3 +201,15 @@ async def test_it_takes_no_legendary_action_that_is_only_a_label(d20):
         True,
         False,
     )
+
+
+async def test_under_the_setting_it_waits_for_a_result_to_be_confirmed(imps):
+    await imps.gm.press(board(imps), "Play NPCs")
+    await automatic(imps)
+    await imps.change_setting("Initiative", "Confirm results", "On")
+    await imps.gm.run("initiative damage", name="Imp 1", amount="29")
+    held = (await imps.alice.press(board(imps), "Fist")).messages[0]
+    await imps.alice.press(board(imps), "Next")
+    assert "34/40" in board_text(imps)
+    await imps.gm.press(held, "Apply")
+    assert (acting(imps), "31/40" in board_text(imps)) == ("Ada", True)

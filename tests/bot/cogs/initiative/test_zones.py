@@ -155,3 +155,48 @@ async def test_a_ray_gun_takes_its_range_from_the_zones(table):
     await set_zones(table, "Ship - Sand - Dune")
     await table.gm.press(board(table), "Next")
     assert "range 20" in (await table.alice.press(board(table), "Laser")).text
+
+
+@pytest.mark.parametrize(
+    ("zones", "first"),
+    [("A - B", "50%"), ("A - B - C", "40%"), ("A - B - C - D - E - F - G", "Go")],
+)
+async def test_a_ray_guns_button_counts_its_range(table, zones, first):
+    await table.gm.run("game rulebook", name="percentile")
+    await write_sheet(table.alice, "Zed", "BS 50, Wounds 9, Initiative 50")
+    await table.alice.run("gear give", item="handheld")
+    await table.alice.run("initiative join")
+    await table.gm.run("initiative add", name="Bug", hp="20")
+    await set_zones(table, zones)
+    await table.gm.press(board(table), "Next")
+    assert first in labels_of(board(table))[0]
+
+
+@pytest.mark.parametrize(("action", "goal"), [("Disengage", "Door"), ("Dash", "Vault")])
+async def test_a_turn_waits_for_the_move_after_dash_or_disengage(hall, action, goal):
+    if action == "Disengage":
+        await instruct(hall, "Goon 1", zone=["Hall"], **{"for": ["one"]})
+    await hall.alice.press(board(hall), "More")
+    await hall.alice.pick(board(hall), action)
+    await hall.alice.press(board(hall), f"Go to {goal}")
+    assert f"**Ash** · {goal} · 20/20" in board_text(hall)
+    assert "Opportunity" not in hall.spectator.sees()
+
+
+async def test_one_who_is_put_in_a_gap_cannot_go_past_its_defender(hall):
+    await instruct(hall, "Goon 1", zone=["Door"], **{"for": ["one"]})
+    await instruct(hall, "Ash", zone=["Door"])
+    await set_zones(hall, HALL.replace("Vault", "Crypt"))
+    assert [each for each in labels_of(board(hall)) if "Go" in each] == ["Go to Hall"]
+
+
+async def test_back_across_a_waves_arrival_finds_the_turn_before_it(hall):
+    await hall.gm.run("initiative add", name="Sneak", hp="5", hidden=True)
+    await instruct(hall, "Sneak", orders="from round 2")
+    for _ in range(3):
+        await hall.gm.press(board(hall), "Next")
+    assert "**Sneak** appears at Vault!" in hall.spectator.sees()
+    await hall.gm.press(board(hall), "Back")
+    assert acting(hall) == "Goon 2"
+    await hall.gm.press(board(hall), "Next")
+    assert "Sneak" in options_of(board(hall), "Target")
