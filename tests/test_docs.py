@@ -95,7 +95,10 @@ def _blocks(name, language):
 def test_the_example_sheets_are_read_as_the_manual_says():
     texts = _blocks("players/characters.md", "text") + _blocks("players/sheets.md", "text")
     sheets = (read_sheets(text, shipped("d20"), "Ann")[0] for text in texts)
-    cleric, wren, odile, witch, lurker, hound, tamsin = sheets
+    cleric, wren, vex, profile, odile, witch, lurker, hound, tamsin = sheets
+    assert (vex.name, vex.traits) == ("Vex", ("Rapier", "Dagger", "Fire Bolt"))
+    assert [action.name for action in vex.actions] == ["Sunblade", "Dart gun"]
+    assert profile.stats["WS"] == "33"
     assert odile.answers == {"Shield": "never"}
     assert [action.level for action in witch.actions] == [0, 1, 2]
     assert tamsin.answers == {"Roll with It": "always", "Lucky Break": "ask"}

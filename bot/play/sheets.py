@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from discord import SelectOption
+
 from bot.core.actions import Action
 from bot.core.clock import now
 from bot.core.controls import Row, menu, option
@@ -14,6 +16,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.characters import made, stat_texts
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import SHIPPED, shipped
+from rules.rulebooks.ready_made import ready_characters
 from rules.rulebooks.sheet import Sheet
 from storage.characters import Character, characters_for, ensure_character
 from storage.engine.database import Session
@@ -36,6 +39,13 @@ async def rulebook_of(session: Session, viewer: Viewer) -> Rulebook | None:
 
 
 PICK_RULEBOOK: Action[[]] = Action("rulebook.pick")
+NEW_CHARACTER: Action[[bool]] = Action("character.new")
+"""Whether it is to be an NPC."""
+
+
+def ready_options(book: Rulebook | None) -> list[SelectOption]:
+    ready = ready_characters(book) if book else ()
+    return [option(each.title, each.title, each.summary) for each in ready]
 
 
 def rulebook_menu() -> Row:

@@ -41,6 +41,22 @@ class Act:
 
 
 @dataclass(frozen=True, slots=True)
+class AnswerCall:
+    """Make the check or saving throw that the GM has called for."""
+
+    actor: Combatant
+    moves: tuple[Move, ...]
+    modifier: int = 0
+    edge: int = 0
+    amount: str = ""
+    """Harm for failing that the move itself does not deal."""
+    halves: bool = False
+    hides_difficulty: bool = False
+    asks: bool = True
+    """Whether offers are made. If not, only a standing answer takes one."""
+
+
+@dataclass(frozen=True, slots=True)
 class Cross:
     """Whoever is up goes into each of these zones in turn."""
 
@@ -240,6 +256,7 @@ class EndFight:
 
 Decision = (
     Act
+    | AnswerCall
     | Cross
     | EndUnseenTurn
     | Place

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.combat import (
     amending,
+    calling,
     decisions,
     hordes,
     moving,
@@ -28,6 +29,7 @@ from rules.rulebooks.terms import limited_depth
 
 _RULES: dict[type, Callable[[Fight, Any], None]] = {
     decisions.Act: openings.act,
+    decisions.AnswerCall: calling.answer_call,
     decisions.Cross: openings.cross,
     decisions.EndUnseenTurn: openings.end_unseen_turn,
     decisions.Place: moving.place,
@@ -59,6 +61,7 @@ _RULES: dict[type, Callable[[Fight, Any], None]] = {
 
 _MAY_WAIT = (
     decisions.Act,
+    decisions.AnswerCall,
     decisions.Cross,
     decisions.EndTurn,
     decisions.HordeTurn,

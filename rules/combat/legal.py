@@ -10,7 +10,7 @@ from rules.combat.fight import Fight
 from rules.combat.state import Combatant, Turn
 from rules.combat.triggers import can_pay
 from rules.refusal import Refusal
-from rules.rulebooks.characters import checks_of
+from rules.rulebooks.checks import plain_rolls
 from rules.rulebooks.compiled import Move, move_of
 from rules.rulebooks.model import REACTION
 from rules.rulebooks.sheet import Action, condition_key
@@ -122,7 +122,8 @@ def reads_movement(actor: Combatant) -> bool:
 
 
 def checks_for(fight: Fight, actor: Combatant) -> Moves:
-    checks = checks_of(fight.book, actor.profile.build.written)
+    """Return the actor's plain checks and saving throws."""
+    checks = plain_rolls(fight.book, actor.profile.build.written)
     return tuple(move_of(fight.book, check) for check in checks)
 
 

@@ -12,6 +12,7 @@ from rules.combat.fight import Fight
 from rules.combat.plugins import Rolled, Swing
 from rules.combat.state import Combatant
 from rules.randomness import Dice
+from rules.rulebooks.checks import UNJUDGED, has_no_difficulty
 from rules.rulebooks.compiled import (
     USUAL,
     Amount,
@@ -203,8 +204,10 @@ def _report(
     if not fight.recording:
         return
     rolled.blow.name = rolled.move.name
+    is_left_to_gm = result.grade == "miss" and has_no_difficulty(rolled.move.action)
+    outcome = UNJUDGED if is_left_to_gm else result.outcome.name
     report = rolled.report = Resolved(
-        rolled.target, rolled.actor, rolled.move, cause, result.outcome.name, result.grade, detail
+        rolled.target, rolled.actor, rolled.move, cause, outcome, result.grade, detail
     )
     working = Working(rolled.matchup.program, rolled.roller)
     made = rolled.matchup.test_terms[:tests]

@@ -12,7 +12,7 @@ from rules.combat.fight import Fight
 from rules.combat.naming import change_sight, free_names
 from rules.combat.orders import NO_ORDERS, Squad, StandingOrders
 from rules.combat.resolving import deliver, land_gathered
-from rules.combat.state import HIDDEN_MARK, Combatant, SideRecord, Tracker
+from rules.combat.state import HIDDEN_MARK, Combatant, SideRecord, Spoils, Tracker
 from rules.combat.stats import MAX_NAME, MAX_NUMBER, Stats, fraction_of
 from rules.dice import parse
 from rules.dice.formulas import names_in
@@ -22,6 +22,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.characters import gives_stat, has_stat, value_of
 from rules.rulebooks.library import expanded
 from rules.rulebooks.model import CONCENTRATING, Rulebook, nearest
+from rules.rulebooks.rewards import worth_of
 from rules.rulebooks.sheet import NEVER_REFILLED, Sheet, Track, look_up, stat_key
 from rules.sides import side_key
 
@@ -167,6 +168,7 @@ def end_fight(fight: Fight, _: EndFight) -> None:
     if old.begun:
         land_gathered(fight)
         turns.fire_for_all(fight, "fight ends")
+    spoils = _spoils(fight) if old.begun and fight.has_rulebook else None
     for combatant in old.combatants.values():
         _step_out(fight, combatant, fight.clock)
     for combatant in old.combatants.values():
@@ -175,6 +177,22 @@ def end_fight(fight: Fight, _: EndFight) -> None:
     fight.tracker.revision, fight.tracker.edition = old.revision + 1, old.edition
     fight.tracker.waiting, fight.tracker.asked = old.waiting, old.asked
     fight.tracker.is_mode_picked, fight.tracker.loans = old.is_mode_picked, old.loans
+    fight.tracker.spoils = spoils
+
+
+def _spoils(fight: Fight) -> Spoils | None:
+    """A foe who has fled is as beaten as one who is down. The hidden count for nothing."""
+    seen = fight.tracker.seen()
+    heroes = [each for each in seen if each.lasting]
+    teams = {hero.team for hero in heroes}
+    beaten = (
+        each
+        for each in seen
+        if each.team not in teams and (each.is_down or each.profile.is_gone) and not each.lasting
+    )
+    experience = sum(worth_of(fight.book, each.profile.build.written) for each in beaten)
+    ids = tuple(hero.character_id for hero in heroes if hero.character_id)
+    return Spoils(experience, ids) if ids else None
 
 
 def set_hidden(fight: Fight, decision: SetHidden) -> None:

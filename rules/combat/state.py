@@ -251,6 +251,15 @@ class Round:
         return None
 
 
+@dataclass(frozen=True, slots=True)
+class Spoils:
+    """What a fight that has ended leaves for the GM to award."""
+
+    experience: int = 0
+    character_ids: tuple[int, ...] = ()
+    """The players' characters who took part."""
+
+
 @dataclass(slots=True)
 class Tracker:
     mode: OrderOfPlay = "speed"
@@ -291,6 +300,7 @@ class Tracker:
     noticed: tuple[str, ...] = ()
     """Each kind of combatant, with a type of harm or a condition that it was seen to withstand."""
     gathering: Gathering | None = None
+    spoils: Spoils | None = None
     sides: dict[str, SideRecord] = field(default_factory=dict)
     """Replaced and never changed, like the other fields that a `Bookmark` keeps."""
     cursor: Derived[int] = field(default=0, compare=False)

@@ -13,12 +13,14 @@ from rules.rulebooks.defences import MAGICAL
 from rules.rulebooks.linking import Attempt, Circumstances
 from rules.rulebooks.model import TURNING_KINDS, Rulebook, nearest
 from rules.rulebooks.sheet import (
+    ARMS_LENGTH,
     MAX_LABEL,
     MAX_NUMBER,
     MAX_ROUNDS,
     MAX_TIMES,
     NEVER_REFILLED,
     PARTLY_REFILLED,
+    RANGED,
     ROLL_MOMENTS,
     ROUNDS_A_MINUTE,
     Action,
@@ -103,7 +105,13 @@ _VALUED = re.compile(r"([^(]+) \((.+)\)")
 _TIMES = re.compile(r"(twice)|[x×] ?([0-9]+)", re.I)
 _COUNT = re.compile(r"([0-9]+|\(.+\)) (times|target|dart)s?", re.I)
 _USES = re.compile(r"(?:([0-9]+|once|\(.+\)) (?=per |uses?$)|(?=recharge ))(.+)", re.I)
-_RANGE = re.compile(r"range ([0-9]+)(?: ?/ ?[0-9]+)? ?(ft|feet|'|yards?|yd|m|metres|meters)?", re.I)
+_RANGE = re.compile(
+    r"range:? ([0-9]+)(?: ?/ ?[0-9]+)? ?(ft|feet|'|yards?|yd|m|metres|meters)?", re.I
+)
+_TO_HIT = re.compile(r"(?:to hit:? ?)?([-+][0-9]+)(?: to hit)?", re.I)
+_BARE_DICE = re.compile(r"([0-9]*d[0-9].*?)(?: damage| dmg)?", re.I)
+_BARE_RANGE = re.compile(r"[0-9]+ ?/ ?[0-9]+(?: ?ft)?|[0-9]+ ?(?:ft|feet)", re.I)
+_REACH = re.compile(r"reach:? ([0-9]{1,3}) ?(?:ft|feet|')?", re.I)
 _SPELL = re.compile(r"cantrip|(spell|slot) ([1-9])", re.I)
 _RECHARGE = re.compile(r"recharge ([1-6])(?: ?[-–] ?6)?")
 _BUDGET = re.compile(r"(?:([1-9]) )?(.+?)s?")
@@ -321,32 +329,28 @@ class ActionReader:
         """By track: a formula for how many, and when they come back."""
 
     def starts_action(self, line: str) -> bool:
-        return self._headed(line) is not None
+        return self.headed(line) is not None
 
     def read(self, line: str) -> Action | None:
         """Return the action on this line, or None if the line is something else."""
-        if headed := self._headed(line):
+        if headed := self.headed(line):
             return self.continued(*headed)
+        self.refuse_misspelt_kind(line)
+        return None
+
+    def refuse_misspelt_kind(self, line: str) -> None:
         head, *parts = split_commas(line) or [""]
         cut = None if "=" in head else _AFTER_A_NAME.search(head)
         kind = head[cut.end() :] if cut and parts else ""
         is_unknown = is_name(kind) and stat_key(kind) not in map(stat_key, self._book.stat_names)
         if is_unknown and (hint := nearest(kind, self._book.kinds)):
             raise Refusal(f"There is no kind of action called “{kind}”.{hint}")
-        return None
 
     def continued(self, action: Action, parts: list[str]) -> Action:
         """Return the action with more of its parts, which are its follow-up's once it has one."""
-        for part in (part.rstrip(".") for part in parts):
-            if follow_up := _FOLLOW_UP.fullmatch(part):
-                action = self._with_follow_up(action, follow_up[1])
-            elif latest := action.follow_up:
-                if longer := self._with_value(latest, part):
-                    action = replace(action, follow_up=longer)
-                else:  # A cost or a tag is the whole action's, wherever it is written.
-                    action = self._with_word(action, part, latest)
-            else:
-                action = self._with_value(action, part) or self._with_word(action, part, action)
+        for typed in parts:
+            for part in self._as_meant(action.follow_up or action, typed.rstrip(".")):
+                action = self._with_part(action, part)
         return action
 
     def overridden(self, action: Action, parts: list[str]) -> Action:
@@ -379,7 +383,29 @@ class ActionReader:
                 sheet = replace(sheet, refills={**sheet.refills, name: when})
         return sheet
 
-    def _headed(self, line: str) -> tuple[Action, list[str]] | None:
+    def _with_part(self, action: Action, part: str) -> Action:
+        if follow_up := _FOLLOW_UP.fullmatch(part):
+            return self._with_follow_up(action, follow_up[1])
+        if (latest := action.follow_up) is None:
+            return self._with_value(action, part) or self._with_word(action, part, action)
+        if longer := self._with_value(latest, part):
+            return replace(action, follow_up=longer)
+        return self._with_word(action, part, latest)  # A cost or a tag is the whole action's.
+
+    def _as_meant(self, action: Action, part: str) -> list[str]:
+        """Reword “+5 to hit”, “1d8 fire damage”, “80/320” and “reach 10 ft”."""
+        takes = self._book.kind_of(action).takes
+        if (to_hit := _TO_HIT.fullmatch(part)) and "bonus" in takes:
+            return [f"bonus {to_hit[1]}"]
+        amount = next((name for name in ("damage", "amount") if name in takes), "")
+        if amount and (dice := _BARE_DICE.fullmatch(part)):
+            return [f"{amount} {dice[1]}"]
+        if reach := _REACH.fullmatch(part):
+            is_long = int(reach[1]) > ARMS_LENGTH and RANGED in takes
+            return [f"range {reach[1]}", f"{RANGED} 0"] * is_long
+        return [f"range {part}" if _BARE_RANGE.fullmatch(part) else part]
+
+    def headed(self, line: str) -> tuple[Action, list[str]] | None:
         """Return the action that a line starts, and the parts that are still to be read."""
         head, *parts = split_commas(line) or [""]
         if "=" in head.partition(":")[0]:

@@ -1,4 +1,4 @@
-"""What a rulebook says of one character: their stats, their checks and their rests."""
+"""What a rulebook says of one character: their stats, their actions and their rests."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +9,7 @@ from rules.dice.tree import Number
 from rules.randomness import Dice, RandomDice, ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
-from rules.rulebooks.model import CHECK, Kind, Rest, Rulebook
+from rules.rulebooks.model import Kind, Rest, Rulebook
 from rules.rulebooks.sheet import (
     MAX_NUMBER,
     NEVER_REFILLED,
@@ -133,19 +133,6 @@ def _regained(book: Rulebook, sheet: Sheet, rest: Rest, track: str) -> int:
     if is_due or (rest.refills and stat_key(track) not in book.tracks):
         return MAX_NUMBER
     return int(partly[2]) if partly and stat_key(partly[3]) == this else 0
-
-
-def checks_of(book: Rulebook, sheet: Sheet) -> list[Action]:
-    """The rulebook's own checks, then one for each stat that only the sheet has."""
-    if (kind := book.kinds.get(CHECK)) is None or not kind.takes:
-        return []
-    known = {*map(stat_key, book.stat_names), *map(stat_key, book.checks)}
-    own = {name: name for name in sheet.stats if stat_key(name) not in known}
-    taken = next(iter(kind.takes.values())).name
-    return [
-        Action(f"{name.replace('_', ' ')} check", CHECK, {taken: formula}, budget=())
-        for name, formula in (book.checks | own).items()
-    ]
 
 
 @limited_depth()

@@ -21,6 +21,7 @@ from rules.randomness import Dice, RandomDice, RecordingDice, ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import MOST_OF_COUNT
 from rules.rulebooks.characters import NO_RULEBOOK, as_repeated, has_points, has_stat
+from rules.rulebooks.checks import is_plain_save
 from rules.rulebooks.defences import Defences
 from rules.rulebooks.library import entries_of, expanded
 from rules.rulebooks.linking import Attempt, Circumstances, Stats, roles_in
@@ -87,7 +88,8 @@ class Move:
             self.heals and trigger and (trigger.moment, trigger.aim) == ("goes down", "self")
         )
         """Whether it can keep its owner from going down at all."""
-        self.is_check = stat_key(kind.name) == CHECK
+        self.is_check = stat_key(kind.name) == CHECK or is_plain_save(action)
+        """Whether it is a check, or a saving throw that no action has forced."""
         self.is_attack = kind.is_attack
         self.is_area = action.area or bool(
             trigger and trigger.aim in ("foes", "allies", "everyone")

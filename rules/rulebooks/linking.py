@@ -106,8 +106,10 @@ class _Names:
                 circle = " → ".join([*self._open[self._open.index(key) :], key])
                 raise Refusal(f"{name} depends on itself ({circle}).")
             self._open.append(key)
-            self._terms[key] = link()
-            self._open.pop()
+            try:
+                self._terms[key] = link()
+            finally:
+                self._open.pop()
         return self._terms[key]
 
 

@@ -28,6 +28,10 @@ ConditionEnd = Literal["attacks", "is attacked", "saves", "harmed"]
 
 CHECK = "check"
 """The kind that a plain check uses, by filling in the first value that it takes."""
+SAVE = "save"
+"""The kind that a plain saving throw uses, in the same way."""
+DIFFICULTY = "DC"
+"""The value that a check or a save is made against, where its kind takes one."""
 LOSES_TURN = "loses_turn"
 """The stat that costs a character their turn while it is above 0."""
 
@@ -221,6 +225,15 @@ class Rest:
 
 
 @dataclass(frozen=True, slots=True)
+class Coin:
+    name: str
+    worth: int
+    other_names: tuple[str, ...] = ()
+    is_change: bool = True
+    """Whether change is given in it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Example:
     name: str
     action: Action
@@ -256,6 +269,8 @@ class Rulebook:
     """Each entry's name and text, by `name_key`."""
     common: tuple[str, ...] = ()
     """The entries that everyone has."""
+    coins: tuple[Coin, ...] = ()
+    """From the most valuable to the least."""
 
     @property
     def first_track(self) -> str:

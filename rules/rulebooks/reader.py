@@ -29,6 +29,7 @@ from rules.rulebooks.model import (
     GRADES,
     PLAYER,
     Change,
+    Coin,
     ConditionEnd,
     ConditionRule,
     Example,
@@ -71,12 +72,13 @@ MAX_BYTES = 100_000
 MAX_FORMULAS = 500
 MAX_EXAMPLES = 100
 MAX_ENTRIES = 1_000
+MAX_COINS = 20
 MAX_LIBRARY_BYTES = 200_000
 LIBRARIES = ("d20",)
 
 _TOP = (
     *("conditions", "rests", "checks", "examples", "turn", "tags", "triggers"),
-    *("dead", "order_of_play", "library", "borrows", "common"),
+    *("dead", "order_of_play", "library", "borrows", "common", "coins"),
 )
 _KIND = ("takes", "rolls", "rolls_apart", "attack", "roller", "together", "highest")
 _OUTCOME_FORMULAS = ("when", "harm", "heal", "temporary", "adds", "blocks")
@@ -219,6 +221,7 @@ class _Reader:
             ),
             library=lent.library | library,
             common=labels_in(data.get("common", []), "common"),
+            coins=_coins(data.get("coins", {})),
         )
         if not book.kinds:
             raise Refusal("actions: give at least one kind, such as [actions.attack].")
@@ -591,6 +594,21 @@ def _budget(value: Any) -> dict[str, int]:
     if not 1 <= len(budget) <= 10:
         raise Refusal("turn: name from 1 to 10 things that a turn holds, as in { action = 1 }.")
     return budget
+
+
+def _coins(value: Any) -> tuple[Coin, ...]:
+    coins = []
+    for name, item, here in entries_in(value, "coins", names=False):
+        table = table_with(item, here, ("worth",), ("also", "change"))
+        worth = _counts({"worth": table["worth"]}, here, (1, MAX_NUMBER))["worth"]
+        others = labels_in(table.get("also", []), f"{here}.also")
+        coins.append(Coin(name, worth, others, flag_in(table, "change", here, True)))
+    coins.sort(key=lambda coin: -coin.worth)
+    if coins and (len(coins) > MAX_COINS or coins[-1].worth != 1 or not coins[-1].is_change):
+        raise Refusal(
+            f"coins: give at most {MAX_COINS}. The least must be worth 1, and be given as change."
+        )
+    return tuple(coins)
 
 
 def _counts(value: Any, place: str, limits: tuple[int, int]) -> dict[str, int]:

@@ -1,14 +1,15 @@
 """Sheets as people type, paste and export them."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, get_args
 
 from rules.dice.formulas import is_name, names_in, parse_formula
 from rules.names import clean_name, name_key
-from rules.refusal import Refusal, placed
+from rules.refusal import Faults, Refusal, placed
 from rules.rulebooks.action_text import (
     ActionReader,
     check_action,
@@ -18,6 +19,7 @@ from rules.rulebooks.action_text import (
     split_commas,
     uses_track,
 )
+from rules.rulebooks.belongings import read_item
 from rules.rulebooks.library import expanded, read_trait
 from rules.rulebooks.linking import Stats
 from rules.rulebooks.model import Rulebook, nearest
@@ -31,20 +33,25 @@ from rules.rulebooks.sheet import (
     MAX_ROUTINES,
     MAX_STATS,
     MAX_TRAITS,
+    Action,
     Condition,
-    Item,
     Sheet,
     StandingAnswer,
     Track,
     look_up,
     stat_key,
 )
+from rules.rulebooks.sheet_habits import SheetHabits, is_label
+from rules.rulebooks.stat_habits import NumberedLine, stat_name, without_tables
 from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
 
 MAX_LINE = 4_000
 MAX_REMINDERS = 20
 MAX_REMINDER = 1_000
+
+_Noting = Callable[[], AbstractContextManager[None]]
+"""Keeps a fault of the line that is being read, so that the rest can be read too."""
 
 _WORDS = re.compile(r"[^\W\d](?:[^\W\d]|[ '’.-])*:?")
 _BULLET = re.compile(r"^[-*•–—] +")
@@ -54,21 +61,28 @@ _RESERVED = re.compile(
     re.I,
 )
 _STAT = re.compile(r"([^:=]+?) ?(?:[:=]|(?<= )[-–—] ) ?(.+)")
-_START_OF_VALUE = re.compile(r" (?=[-+−–({0-9]|d[0-9%]|df\b|\w+\()|(?<=\w)(?=\+)", re.I)
+_START_OF_VALUE = re.compile(
+    r" (?!\([^\W\d][\w ]*\) [-+]?[0-9]+$)(?=[-+−–({0-9]|d[0-9%]|df\b|\w+\()|(?<=\w)(?=\+)", re.I
+)
 _TRACK = re.compile(r"([0-9]+) ?/ ?([0-9]+)(?: ((?:per|recharge) .+|in all))?", re.I)
 _LISTING = re.compile(r"(routine|has|always|never|ask|reminder)(?: [0-9]+)? ?: ?(.+)", re.I)
+_NAMED = re.compile(r"(?:character )?name ?: ?([^,]+)", re.I)
 _TIMED = re.compile(r"(.+) for ([0-9]{1,6}) rounds?", re.I)
 _COUNTED = re.compile(r"([0-9]+) ?[x×]? (.+)")
 
 
 def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
-    """`name` is for a sheet that has no `# Name` line. A refusal gives the line at fault.
+    """`name` is for a sheet that has no `# Name` line. A refusal gives each line at fault.
 
     If the text starts with a bare name, so may any sheet after a blank line.
     """
     sections: list[tuple[str, list[tuple[int, str]]]] = []
     last, bare_names = 0, True
-    for number, line in _lines(text):
+    for number, line in without_tables(_lines(text)):
+        if line.startswith("##") and is_label(line.strip("#: ")):
+            line = f"{line.strip('#: ')}:"
+        elif not sections and (named := _NAMED.fullmatch(line)):
+            line = f"# {named[1]}"
         is_apart, last = not sections or number > last + 1, number
         with placed(f"Line {number}"):
             is_bare_name = bare_names and is_apart and _is_a_name(line, book)
@@ -83,7 +97,12 @@ def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
         sections[-1][1].append((number, line))
     if not sections and not name:
         raise Refusal("There is no sheet here. Start with a name, as in “# Mira”.")
-    return [_sheet(title, lines, book) for title, lines in sections] or [Sheet(name)]
+    sheets, faults = [], Faults()
+    for title, lines in sections:
+        with faults.noting():
+            sheets.append(_sheet(title, lines, book))
+    faults.refuse_if_any()
+    return sheets or [Sheet(name)]
 
 
 def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:
@@ -131,13 +150,6 @@ def describe_condition(condition: Condition) -> str:
     return condition.label + (f" for {rounds} round{'s' * (rounds > 1)}" if rounds else "")
 
 
-def read_item(typed: str) -> Item:
-    if found := _COUNTED.fullmatch(typed.strip()):
-        count = whole_number(found[1], "a count", (1, MAX_NUMBER))
-        return Item(clean_name(found[2], limit=MAX_LABEL), count)
-    return Item(clean_name(typed, limit=MAX_LABEL))
-
-
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, typed in enumerate(text.splitlines(), 1):
         line = _BULLET.sub("", " ".join(typed.replace("\ufeff", "").split()))
@@ -160,52 +172,88 @@ def _is_a_name(line: str, book: Rulebook) -> bool:
 
 
 @limited_depth()
-def _sheet(name: str, lines: list[tuple[int, str]], book: Rulebook) -> Sheet:
-    sheet = Sheet(name)
+def _sheet(name: str, typed: list[NumberedLine], book: Rulebook) -> Sheet:
+    text, sheet, faults = "\n".join(line for _, line in typed), Sheet(name), Faults()
+    reader = ActionReader(book, text)
+    lines = list(SheetHabits(book, text, partial(_is_own_form, reader)).reworded(typed))
     places: dict[str | int, int] = {}
     listings: list[tuple[int, re.Match[str]]] = []
-    reader = ActionReader(book, " ".join(line for _, line in lines))
     labels = {name_key(line.partition(":")[0]) for _, line in lines if ":" in line}
     continues = ""
     for number, line in lines:
-        with placed(f"Line {number}"):
-            if reserved := _RESERVED.fullmatch(line):
-                sheet = _with_reserved(sheet, reserved[1].lower(), reserved[2], book)
-            elif (listing := _LISTING.fullmatch(line)) and (
-                name_key(listing[2].split(",")[0]) in labels
-                or _lists_entries(listing, book)
-                or not (_is_balanced(line) and reader.starts_action(line))
-            ):
-                listings.append((number, listing))
-                action, line = None, ""
-            elif action := reader.read(line):
-                if any(name_key(other.name) == name_key(action.name) for other in sheet.actions):
-                    raise Refusal(f"There are two actions called {action.name}.")
-                sheet = replace(sheet, actions=(*sheet.actions, action))
+        reserved = _RESERVED.fullmatch(line)
+        listing = None if reserved else _LISTING.fullmatch(line)
+        if listing and (
+            name_key(listing[2].split(",")[0]) in labels
+            or _lists_entries(listing, book)
+            or not (_is_balanced(line) and reader.starts_action(line))
+        ):
+            listings.append((number, listing))
+            continues = ""
+            continue
+        noting = partial(faults.noting, number)
+        with noting():
+            if reserved:
+                continues = reserved[1].lower()
+                sheet = _with_reserved(sheet, continues, reserved[2], book)
+            elif headed := reader.headed(line):
+                sheet, continues = _with_action(sheet, headed[0]), "action"
+                sheet = _with_parts(sheet, reader, headed[1], noting)
             elif continues == "action":
-                action = reader.continued(sheet.actions[-1], split_commas(line))
-                sheet = replace(sheet, actions=(*sheet.actions[:-1], action))
+                sheet = _with_parts(sheet, reader, split_commas(line), noting)
             elif continues:
                 sheet = _with_reserved(sheet, continues, line, book)
             else:
-                sheet = _with_stats(sheet, line, book)
-            if len(sheet.stats) + len(sheet.tracks) > MAX_STATS or len(sheet.actions) > MAX_ACTIONS:
-                raise Refusal(f"A sheet holds at most {MAX_STATS} stats and {MAX_ACTIONS} actions.")
-        if reserved or action:
-            continues = reserved[1].lower() if reserved else "action"
+                reader.refuse_misspelt_kind(line)
+                for part in split_commas(line):
+                    with noting():
+                        sheet = with_stat(sheet, part, book)
+        if len(sheet.stats) + len(sheet.tracks) > MAX_STATS or len(sheet.actions) > MAX_ACTIONS:
+            raise Refusal(
+                f"Line {number}: A sheet holds at most {MAX_STATS} stats and {MAX_ACTIONS} actions."
+            )
         continues = continues if line.endswith(",") else ""
         for key in (*sheet.stats, *range(len(sheet.actions))):
             places.setdefault(key, number)
-    sheet = reader.with_uses(sheet)
+    with faults.noting():
+        sheet = reader.with_uses(sheet)
     for number, listing in sorted(listings, key=lambda pair: pair[1][1].lower() != "has"):
-        with placed(f"Line {number}"):
-            sheet = _with_listing(sheet, listing, book)
+        with faults.noting(number):
+            sheet = _with_listing(sheet, listing, book, partial(faults.noting, number))
         places = dict.fromkeys(sheet.stats, number) | places
-    _check_names(sheet, book, places)
+    _check_names(sheet, book, places, faults)
+    faults.refuse_if_any()
     return replace(sheet, notes=sheet.notes.strip())
 
 
-def _with_listing(sheet: Sheet, listing: re.Match[str], book: Rulebook) -> Sheet:
+def _is_own_form(reader: ActionReader, line: str) -> bool:
+    if _RESERVED.fullmatch(line) or _LISTING.fullmatch(line):
+        return True
+    with suppress(Refusal):
+        return reader.starts_action(line)
+    return False
+
+
+def _with_action(sheet: Sheet, action: Action) -> Sheet:
+    if any(name_key(other.name) == name_key(action.name) for other in sheet.actions):
+        raise Refusal(f"There are two actions called {action.name}.")
+    return replace(sheet, actions=(*sheet.actions, action))
+
+
+def _with_parts(sheet: Sheet, reader: ActionReader, parts: list[str], noting: _Noting) -> Sheet:
+    *others, latest = sheet.actions
+    for part in parts:
+        with noting():
+            latest = reader.continued(latest, [part])
+    return replace(sheet, actions=(*others, latest))
+
+
+def _with_listing(
+    sheet: Sheet,
+    listing: re.Match[str],
+    book: Rulebook,
+    noting: _Noting,
+) -> Sheet:
     """Read a `Routine`, `Has`, `Reminder` or answers' line. One that reads as a stat is one."""
     word, text = listing[1].lower(), listing[2]
     parts = [part.rstrip(".") for part in split_commas(text)] if _is_balanced(text) else [text]
@@ -217,7 +265,10 @@ def _with_listing(sheet: Sheet, listing: re.Match[str], book: Rulebook) -> Sheet
             raise Refusal(f"A sheet holds at most {MAX_REMINDERS} reminders.")
         return replace(sheet, reminders=(*sheet.reminders, clean_name(text, limit=MAX_REMINDER)))
     if word == "has":
-        traits = tuple(dict.fromkeys((*sheet.traits, *(read_trait(book, part) for part in parts))))
+        traits = sheet.traits
+        for part in parts:
+            with noting():
+                traits = tuple(dict.fromkeys((*traits, read_trait(book, part))))
         if len(traits) > MAX_TRAITS:
             raise Refusal(f"A sheet can have at most {MAX_TRAITS} things from the library.")
         whole = expanded(book, sheet := replace(sheet, traits=traits))
@@ -292,15 +343,17 @@ def _condition(typed: str, book: Rulebook) -> Condition:
     return replace(condition, rounds=rounds)
 
 
-def _check_names(sheet: Sheet, book: Rulebook, places: dict[str | int, int]) -> None:
+def _check_names(
+    sheet: Sheet, book: Rulebook, places: dict[str | int, int], faults: Faults
+) -> None:
     """`places` gives the line of each stat by its name, and of each action by its index."""
     whole = expanded(book, sheet)
     stats = Stats(Graph(), book, whole)
     for stat in sheet.stats:
-        with placed(f"Line {places[stat]}"):
+        with faults.noting(places[stat]):
             stats.stat(stat)
     for index, action in enumerate(sheet.actions):
-        with placed(f"Line {places[index]}"):
+        with faults.noting(places[index]):
             check_action(book, whole, action)
 
 
@@ -329,13 +382,14 @@ def _with_reserved(sheet: Sheet, field: str, text: str, book: Rulebook) -> Sheet
 
 def _with_stats(sheet: Sheet, line: str, book: Rulebook) -> Sheet:
     for part in split_commas(line):
-        sheet = _with_stat(sheet, part, book)
+        sheet = with_stat(sheet, part, book)
     return sheet
 
 
-def _with_stat(sheet: Sheet, part: str, book: Rulebook) -> Sheet:
+def with_stat(sheet: Sheet, part: str, book: Rulebook) -> Sheet:
+    """Read one stat or track, such as “AC 16”, which the sheet must not have yet."""
     typed, value = _split_stat(part, [*book.stat_names, *sheet.stats, *sheet.tracks])
-    name = typed.strip().replace(" ", "_")
+    name = stat_name(typed)
     if not is_name(name) or len(name) > MAX_LABEL:
         raise Refusal(f"“{typed[:MAX_LABEL]}” cannot name a stat. Use letters, digits and spaces.")
     if look_up(sheet.stats, name) is not None or sheet.track(name):

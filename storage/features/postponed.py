@@ -41,6 +41,8 @@ class Sequel:
     """That of the change which came to the offer."""
     resumes: bool = False
     """Whether the autopilot was playing, and goes on."""
+    call_piece_id: int | None = None
+    """The GM's call for a roll, which gathers the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,9 @@ class _Kept:
     aim: HordeAim = "together"
     amount: str = ""
     healing: bool = False
+    halves: bool = False
+    hides_difficulty: bool = False
+    asks: bool = True
     held: HeldBlow | None = None
     steps: tuple[WorkingStep, ...] = ()
 

@@ -166,6 +166,8 @@ async def referee(table):
     await bob.press(tracker(table), "Join")
     table.dice.load(15, 3)
     await bob.run("action", name="Mace", target="Wolf")
+    rolls = await gm.press(await gm.run("screen"), "Call for a roll")
+    await gm.fill(await gm.pick(rolls, "DEX save"), DC="12", harm="1d4 fire")
 
 
 async def investigate(table):

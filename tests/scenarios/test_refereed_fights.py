@@ -266,6 +266,9 @@ async def test_the_card_checks_hands_over_and_keeps_two_editors_apart(fight):
     to = form.form["components"][2]["component"]["options"][0]["value"]
     await alice.fill(form, lose="5 gold", to=[to])
     assert "5 gold" in (await fight.bob.run("character show")).text
+    assert "Play as" not in labels_of(card)
+    await alice.fill(await alice.run("character create"), name="Spare", sheet="HP 5")
+    card = await alice.run("character show", name="Mira")
     assert "You play" in (await alice.press(card, "Play as")).text
 
     first, second = await alice.run("character edit"), await gm.run("character edit", name="Mira")

@@ -1,6 +1,6 @@
 """`/character`: one card for a character in this game, and the game's rulebook."""
 
-from bot.cogs.character import controls, off_turn  # noqa: F401  They handle its controls.
+from bot.cogs.character import controls, off_turn, quick_changes  # noqa: F401  Its handlers.
 from bot.cogs.character.acting import ActionCommand
 from bot.cogs.character.card import card_of
 from bot.cogs.character.cog import CharacterCommands

@@ -1,6 +1,7 @@
 """`/action`: one of a character's actions, routines, checks or ray guns, on or off turn."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Literal
 
@@ -34,9 +35,10 @@ from rules.combat import legal
 from rules.combat.budget import Moves, can_afford
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant
-from rules.names import find_named, matching
+from rules.names import find_named, matching, name_key
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import Move
+from rules.rulebooks.stat_habits import usual_name
 from storage.engine.database import Session
 from storage.features.gear import FireOrder
 from storage.viewer import Viewer
@@ -95,6 +97,17 @@ async def act_by_name(
         and not moves[0].is_hostile
     )
     return await keep(edit, await perform(edit, actor, moves, targets, how, private=private))
+
+
+def _as_meant(fight: Fight, typed: str, known: Collection[str]) -> str:
+    """“DEX” alone is the check, and “Dexterity saving throw” is the DEX save."""
+    names = {name_key(name): name for name in known}
+    roll = re.fullmatch(r"(.+?)(?: (check)| (sav)(?:e|ing throw))?", name_key(typed))
+    if roll is None or name_key(typed) in names:
+        return typed
+    meant = f"{usual_name(fight.book, roll[1])} {'save' if roll[3] else 'check'}"
+    others = (name for name in matching(typed, known) if not name.endswith((" check", " save")))
+    return typed if any(others) else names.get(name_key(meant), typed)
 
 
 @suggesting_characters
@@ -156,6 +169,7 @@ class ActionCommand(commands.Cog):
             actor = await edit.cast.actor(by)
             if not (known := repertoire(edit.fight, actor)):
                 require_rulebook(edit.stored.book, edit.viewer)
+            name = _as_meant(edit.fight, name, known)
             singles = [each for each in known if len(known[each]) == 1]
             among = singles if matching(name, singles) else known
             noun, hint = f"action of {actor.name}'s", "See /character show."

@@ -7,12 +7,24 @@ from bot.cogs.character.acting import repertoire
 from bot.cogs.initiative import family_of, handle_of
 from bot.core import colours
 from bot.core.actions import Action as Control
-from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, button, menu, menu_pages, option
+from bot.core.controls import (
+    MENU_LIMIT,
+    MOST_ROWS,
+    ROW_LENGTH,
+    Row,
+    button,
+    in_rows,
+    menu,
+    menu_pages,
+    option,
+)
+from bot.core.controls import Control as Button
 from bot.core.messages import Reply
 from bot.core.replies import embed_of
 from bot.core.text import bold, clip, plain
 from bot.play.character_panel import title_of
-from bot.play.targets import cast_of
+from bot.play.sheets import played_character
+from bot.play.targets import Cast, cast_of
 from bot.play.telling import is_worth_counting, with_length
 from rules.combat.asking import is_offer, standing_answer
 from rules.combat.conditions import longest
@@ -20,11 +32,20 @@ from rules.combat.fight import Fight
 from rules.combat.state import Combatant
 from rules.kit.gear import Loadout, items_of
 from rules.rulebooks.action_text import describe_action
-from rules.rulebooks.characters import worked_out
+from rules.rulebooks.belongings import describe_item
+from rules.rulebooks.characters import stat_texts, worked_out
+from rules.rulebooks.checks import is_plain_save
 from rules.rulebooks.defences import is_understood
 from rules.rulebooks.library import entries_of
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import Action, Sheet, StandingAnswer, stat_key
+from rules.rulebooks.rewards import (
+    EXPERIENCE,
+    NEXT_LEVEL,
+    experience_of,
+    level_earned,
+    next_level_at,
+)
+from rules.rulebooks.sheet import Action, Sheet, StandingAnswer, look_up, stat_key
 from storage.characters import Character, sheet_kinds
 from storage.engine.database import Session
 from storage.features.fighters import CAREERS
@@ -34,6 +55,8 @@ from storage.viewer import Viewer
 USE: Control[[int, str]] = Control("character.use")
 PICK: Control[[int, str]] = Control("character.pick")
 EDIT: Control[[int]] = Control("character.edit")
+CHANGE: Control[[int]] = Control("character.change")
+MORE: Control[[int]] = Control("character.more")
 THINGS: Control[[int]] = Control("character.things")
 REST: Control[[int]] = Control("character.rest")
 PLAY: Control[[int]] = Control("character.play")
@@ -45,13 +68,18 @@ THE_REST = "more"
 OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
-async def card_of(session: Session, viewer: Viewer, character: Character, text: str = "") -> Reply:
+async def card_of(
+    session: Session, viewer: Viewer, character: Character, text: str = "", extra: Row = ()
+) -> Reply:
+    """`extra` buttons go before its own."""
     cast = await cast_of(session, viewer)
     stored, bodies = cast.stored, await cast.bodies_of(character)
     who, sheet = bodies[0], stored.sheet(character)
     gear = _gear(stored.armoury.in_hand(stored.fight, who))
     lines = [_state(stored.fight, body, viewer, named=len(bodies) > 1) for body in bodies[:10]]
     lines += _lines(sheet, stored.fight.book, who.tracks)
+    if not character.is_npc:
+        lines.insert(len(bodies[:10]), _experience(sheet, stored.fight.book))
     if gear:
         lines.append(f"🔫 {plain(', '.join(gear))}")
     if momentum := stored.momentum(who):
@@ -71,10 +99,11 @@ async def card_of(session: Session, viewer: Viewer, character: Character, text: 
     )
     if not viewer.controls(character.owner_id):
         return Reply(text, [embed])
-    kinds = set(await sheet_kinds(session, character)) | ({"gear"} if gear else set())
-    others = [button(it.title(), OPEN.id(character.id, it)) for it in OTHER_SHEETS if it in kinds]
-    rows = [*_action_rows(stored.fight, who, character), _own_row(viewer, who, character), others]
-    return Reply(text, [embed], rows)
+    rows = _action_rows(stored.fight, who, character)
+    buttons, room = [*extra, *await own_buttons(cast, who, character)], MOST_ROWS - len(rows)
+    if len(buttons) > room * ROW_LENGTH:
+        buttons[room * ROW_LENGTH - 1 :] = [button("More…", MORE.id(character.id))]
+    return Reply(text, [embed], [*rows, *in_rows(buttons)])
 
 
 def _state(fight: Fight, who: Combatant, viewer: Viewer, *, named: bool) -> str:
@@ -94,10 +123,19 @@ def _state(fight: Fight, who: Combatant, viewer: Viewer, *, named: bool) -> str:
     return " · ".join(parts)
 
 
+def _experience(sheet: Sheet, book: Rulebook) -> str:
+    if level := level_earned(book, sheet):
+        return f"⭐ Level {level} is earned. **Change** sets the new level and numbers."
+    lacking = next_level_at(book, sheet) - experience_of(book, sheet)
+    is_counted = lacking > 0 and look_up(sheet.stats, EXPERIENCE) is not None
+    return f"{lacking:,} XP to the next level" if is_counted else ""
+
+
 def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
-    shown = set(map(stat_key, tracks))
+    shown = set(map(stat_key, (*tracks, NEXT_LEVEL)))
+    sums = stat_texts(book, replace(sheet, conditions=()))
     stats = (
-        f"{name.replace('_', ' ')} {text}"
+        f"{name.replace('_', ' ')} {sums.get(name, text) if text[0].isalpha() else text}"
         for name, text in sheet.stats.items()
         if stat_key(name) not in shown
     )
@@ -112,7 +150,7 @@ def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
     lines += [_action_line(action, sheet, book) for action in sheet.actions]
     lines += [f"🔁 **Routine** {plain(', '.join(routine))}" for routine in sheet.routines]
     if sheet.items:
-        lines.append(f"🎒 {plain(', '.join(map(str, sheet.items)))}")
+        lines.append(f"🎒 {plain(', '.join(describe_item(book, item) for item in sheet.items))}")
     return lines
 
 
@@ -164,9 +202,10 @@ def offers_of(who: Combatant) -> dict[str, StandingAnswer]:
     return {move.name: standing_answer(who, move) for move in moves if is_offer(move)}
 
 
-def further_rows(fight: Fight, who: Combatant, character_id: int, *, checks: bool) -> list[Row]:
-    """Return menus of the actions, or the checks, that the card has no room for."""
-    names = _names(fight, who)[2 if checks else 1][MENU_LIMIT - 1 :]
+def further_rows(fight: Fight, who: Combatant, character_id: int, initial: str) -> list[Row]:
+    """Return what the menu whose prompt starts with this letter has no room for."""
+    menus = _names(fight, who)[1]
+    names = next(menus[prompt] for prompt in menus if prompt[0] == initial)[MENU_LIMIT - 1 :]
     pages = menu_pages([option(name, handle_of(name)) for name in names])
     return [
         [menu(f"From {listed[0].label}…", PICK.id(character_id, str(place)), listed)]
@@ -174,35 +213,48 @@ def further_rows(fight: Fight, who: Combatant, character_id: int, *, checks: boo
     ]
 
 
-def _own_row(viewer: Viewer, who: Combatant, character: Character) -> Row:
-    actions = {"Edit": EDIT, "Items": THINGS, "Rest": REST}
+async def own_buttons(cast: Cast, who: Combatant, character: Character) -> list[Button]:
+    """Return the buttons that are no action, with the most used first."""
+    actions = {"Edit": EDIT, "Change": CHANGE, "Items": THINGS, "Rest": REST}
     if offers_of(who):
         actions["Offers"] = OFFERS
-    if character.owner_id == viewer.user_id:
+    is_theirs = character.owner_id == cast.viewer.user_id
+    if is_theirs and await played_character(cast.session, cast.viewer) != character:
         actions["Play as"] = PLAY
-    return [button(label, it.id(character.id)) for label, it in actions.items()]
+    kinds = set(await sheet_kinds(cast.session, character))
+    kinds |= {"gear"} if _gear(cast.stored.armoury.in_hand(cast.stored.fight, who)) else set()
+    return [
+        *(button(label, control.id(character.id)) for label, control in actions.items()),
+        *(
+            button(kind.title(), OPEN.id(character.id, kind))
+            for kind in OTHER_SHEETS
+            if kind in kinds
+        ),
+    ]
 
 
-def _names(fight: Fight, who: Combatant) -> tuple[list[str], list[str], list[str]]:
-    """Return the actions that get a button, the others, and the checks. A spell comes once."""
+def _names(fight: Fight, who: Combatant) -> tuple[list[str], dict[str, list[str]]]:
+    """Return the actions that get a button, and what each menu lists. A spell comes once."""
     actions: dict[str, str] = {}
-    checks, common = [], [move.label for move in who.profile.build.common]
+    checks: list[str] = []
+    saves: list[str] = []
+    common = [move.label for move in who.profile.build.common]
     for name, moves in repertoire(fight, who).items():
-        if moves[0].is_check and not moves[0].action.aim:
+        if is_plain_save(moves[0].action):
+            saves.append(name)
+        elif moves[0].is_check and not moves[0].action.aim:
             checks.append(name)
         else:
             actions.setdefault(family_of(moves), name)
     names = list(actions.values())
     first = [name for name in names[:ROW_LENGTH] if name not in common]
-    return first, names[len(first) :], checks
+    return first, {"More actions…": names[len(first) :], "Check…": checks, "Save…": saves}
 
 
 def _action_rows(fight: Fight, who: Combatant, character: Character) -> list[Row]:
-    first, others, checks = _names(fight, who)
-    rows: list[Row] = [
-        [button(name, USE.id(character.id, handle_of(name)), "primary") for name in first]
-    ]
-    menus = {"More actions…": others, "Check…": checks}
+    first, menus = _names(fight, who)
+    buttons = [button(name, USE.id(character.id, handle_of(name)), "primary") for name in first]
+    rows: list[Row] = [buttons] if buttons else []
     for prompt, names in menus.items():
         options = [option(name, handle_of(name)) for name in names]
         if len(options) > MENU_LIMIT:

@@ -1,6 +1,5 @@
 """The card's controls: actions, checks, standing answers, items and other sheets."""
 
-from dataclasses import replace
 from typing import Any, cast, get_args
 
 from bot.cogs.character import card
@@ -17,7 +16,7 @@ from bot.cogs.initiative import (
 )
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.controls import MENU_LIMIT, menu, menu_field, menu_pages, option, text_field
+from bot.core.controls import MENU_LIMIT, in_rows, menu, menu_field, menu_pages, option, text_field
 from bot.core.messages import Reply
 from bot.core.replies import show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, listed, mention, plain
@@ -27,12 +26,11 @@ from bot.play.editing import editing
 from bot.play.sheets import play_as, require_rulebook
 from bot.play.targets import Cast, cast_of
 from rules.combat.state import Combatant
-from rules.names import find_named
 from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
+from rules.rulebooks.belongings import describe_item, gain, part_with, read_item
 from rules.rulebooks.sheet import StandingAnswer
-from rules.rulebooks.sheet_text import read_item
 from storage.characters import open_character
 from storage.features.character_sheets import SHEETS
 
@@ -87,7 +85,7 @@ async def _pick(interaction: Interaction, character_id: int, which: str) -> None
     async with reading(interaction) as (session, viewer):
         cast = await cast_of(session, viewer)
         actor, *_ = await _bodies(cast, character_id, "")
-    rows = card.further_rows(cast.stored.fight, actor, character_id, checks=which[0] == "C")
+    rows = card.further_rows(cast.stored.fight, actor, character_id, which[0])
     await whisper(interaction, Reply(f"More for {bold(actor.name)}:", rows=rows))
 
 
@@ -168,6 +166,16 @@ def _answers(actor: Combatant, character_id: int) -> Reply:
     return Reply(fit_lines([heading, *lines], MESSAGE_LIMIT), rows=rows)
 
 
+@card.MORE.handled_by
+async def _show_more(interaction: Interaction, character_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        character = await open_controlled(session, viewer, character_id)
+        cast = await cast_of(session, viewer)
+        who, *_ = await cast.bodies_of(character)
+        buttons = await card.own_buttons(cast, who, character)
+    await whisper(interaction, Reply(f"More for {bold(character.name)}:", rows=in_rows(buttons)))
+
+
 @card.PLAY.handled_by
 async def _play(interaction: Interaction, character_id: int) -> None:
     async with changing(interaction) as (session, viewer):
@@ -218,7 +226,7 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
         raise Refusal("Name something to gain, or to part with.")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         session, viewer, stored = edit.session, edit.viewer, edit.stored
-        require_rulebook(stored.book, viewer)
+        book = require_rulebook(stored.book, viewer)
         character, to = (
             await open_controlled(session, viewer, character_id),
             filled(interaction, "to"),
@@ -227,14 +235,12 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
         await stored.read(session, [character.id, receiver.id if receiver else None])
         sheet, told = stored.sheet(character), []
         for item in gained:
-            sheet = sheet.with_item(item.name, item.count)
+            sheet = gain(book, sheet, item)
         for item in lost:
-            name = find_named(item.name, (it.name for it in sheet.items), noun="carried item")
-            sheet = sheet.with_item(name, -item.count)
+            sheet, taken = part_with(book, sheet, item)
             if receiver:
-                theirs = stored.sheet(receiver).with_item(name, item.count)
-                stored.put_sheet(receiver, theirs, edit.dice)
-                told.append(plain(str(replace(item, name=name))))
+                stored.put_sheet(receiver, gain(book, stored.sheet(receiver), taken), edit.dice)
+                told.append(plain(describe_item(book, taken)))
         stored.put_sheet(character, sheet, edit.dice)
         edit.what = f"changing {character.name}'s items"
         if not character.is_npc:

@@ -4,20 +4,28 @@ from bot.cogs.character import card
 from bot.cogs.initiative import TrackerEdit, follow
 from bot.core.actions import action, filled
 from bot.core.base import Interaction
-from bot.core.controls import text_field
+from bot.core.controls import menu_field, text_field
 from bot.core.forms import handing_back
 from bot.core.members import display_name
 from bot.core.replies import show_form, update, whisper
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
-from bot.play.sheets import require_rulebook, rulebook_of, save_sheets, sheet_of
+from bot.play.sheets import (
+    NEW_CHARACTER,
+    ready_options,
+    require_rulebook,
+    rulebook_of,
+    save_sheets,
+    sheet_of,
+)
 from rules.combat.stats import MAX_NAME
 from rules.dice.tree import Number
 from rules.names import clean_name
 from rules.refusal import Refusal
 from rules.rulebooks.characters import made
 from rules.rulebooks.model import Rulebook
+from rules.rulebooks.ready_made import ready_sheet
 from rules.rulebooks.sheet import Action, Sheet
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
 from storage.characters import Character, ensure_character
@@ -28,13 +36,14 @@ _BOX = 4000
 _MOST_AT_ONCE = 25
 
 
-@action("character.new")
+@NEW_CHARACTER.handled_by
 async def ask_new(interaction: Interaction, npc: bool) -> None:
     async with reading(interaction) as (session, viewer):
         book = require_rulebook(await rulebook_of(session, viewer), viewer)
     if npc:
         viewer.require_gm("keep NPCs")
     hint = "Or paste a whole sheet below" if npc else "Your own, unless the sheet has one"
+    ready = [] if npc else ready_options(book)
     await show_form(
         interaction,
         "New NPC" if npc else "New character",
@@ -45,7 +54,13 @@ async def ask_new(interaction: Interaction, npc: bool) -> None:
             "sheet",
             _starter(book),
             limit=_BOX,
+            required=not ready,
             paragraph=True,
+        ),
+        *(
+            [menu_field("Or take a ready-made one", "ready", ready, required=False)]
+            if ready
+            else []
         ),
     )
 
@@ -85,7 +100,7 @@ async def _create(interaction: Interaction, npc: bool) -> None:
             book = require_rulebook(await rulebook_of(session, viewer), viewer)
             name = filled(interaction, "name") or ("" if npc else display_name(interaction.user))
             name = name and clean_name(name, limit=MAX_NAME)
-            sheets = read_sheets(filled(interaction, "sheet"), book, name)
+            sheets = _new_sheets(interaction, book, name)
             if len(sheets) > _MOST_AT_ONCE:
                 raise Refusal(f"Make at most {_MOST_AT_ONCE} characters at once.")
             for sheet in sheets:
@@ -101,6 +116,17 @@ async def _create(interaction: Interaction, npc: bool) -> None:
                 session, viewer, first, f"Saved, with {len(others)} more." if others else "Saved."
             )
         await whisper(interaction, reply)
+
+
+def _new_sheets(interaction: Interaction, book: Rulebook, name: str) -> list[Sheet]:
+    text, title = filled(interaction, "sheet"), filled(interaction, "ready")
+    if not (text or title):
+        raise Refusal("Write a sheet, or pick a ready-made character.")
+    if not title:
+        return read_sheets(text, book, name)
+    if text and text.split() != _starter(book).split():
+        raise Refusal("You have written a sheet and picked a ready-made one. Clear one of the two.")
+    return [ready_sheet(book, title, name, interaction.client.dice)]
 
 
 @card.EDIT.handled_by

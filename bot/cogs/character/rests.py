@@ -14,6 +14,7 @@ from bot.core.text import MESSAGE_LIMIT, fit_lines, plain
 from bot.core.transactions import here, reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
+from bot.play.party import require_party
 from bot.play.sheets import require_rulebook, rulebook_of
 from bot.play.telling import tell
 from rules.combat.decisions import TakeRest
@@ -22,7 +23,6 @@ from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from rules.rulebooks.model import Rest, Rulebook
 from storage.characters import Character
-from storage.features.character_sheets import SHEETS
 
 _AS_NEEDED = -1
 
@@ -104,6 +104,4 @@ async def _resting(edit: TrackerEdit, character_id: int) -> list[Character]:
     if character_id:
         return [await open_controlled(edit.session, edit.viewer, character_id)]
     edit.viewer.require_referee("rest the party")
-    if party := [it for it, _ in await SHEETS.in_game(edit.session, edit.viewer.as_table())]:
-        return party
-    raise Refusal("No player has a sheet in this game yet.")
+    return await require_party(edit.session, edit.viewer)

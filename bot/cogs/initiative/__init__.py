@@ -12,7 +12,9 @@ from bot.cogs.initiative.board import (
     post_unshown,
     publish,
     receipt,
+    tell_table,
 )
+from bot.cogs.initiative.board_message import AWARD
 from bot.cogs.initiative.choices import Choices, picked_targets
 from bot.cogs.initiative.cog import InitiativeCommands
 from bot.cogs.initiative.from_outside import run_down_conditions
@@ -48,6 +50,7 @@ __all__ = [
     "ACT_FOR",
     "ASK_SHOT",
     "AUTOMATIC",
+    "AWARD",
     "CRITICALS",
     "FEATURE",
     "NPC_HIT_POINTS",
@@ -83,6 +86,7 @@ __all__ = [
     "run_down_conditions",
     "start_tracker",
     "stats_of",
+    "tell_table",
     "whoever_is_up",
     "with_handle",
     "write_numbers",

@@ -1,5 +1,6 @@
 """Answering an offer, which lets the decision that came to it go on."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -14,7 +15,8 @@ from bot.core.replies import update
 from bot.core.text import bold, plain, subtext
 from bot.core.transactions import here
 from bot.play.editing import editing
-from rules.combat.decisions import Act, AnswerOffer, Cross, EndTurn, HordeTurn, LandHeld
+from bot.play.roll_calls import CallEdit
+from rules.combat.decisions import Act, AnswerCall, AnswerOffer, Cross, EndTurn, HordeTurn, LandHeld
 from rules.combat.events import Abandoned
 from rules.combat.questions import Question
 from rules.refusal import Refusal
@@ -83,6 +85,11 @@ async def _go_on(edit: TrackerEdit, answer: AnswerOffer, sequel: Sequel) -> Acco
             edit.rule(EndTurn(if_spent=True))
         elif isinstance(decision, LandHeld):
             account.events += await land_held(edit, sequel)
+        elif isinstance(decision, AnswerCall) and sequel.call_piece_id:
+            with suppress(Refusal):  # The roll stands even if the call is gone.
+                call = await edit.include(CallEdit(sequel.call_piece_id))
+                call.gather(decision.actor, account.events)
+                call.follows = True
     return account
 
 

@@ -24,6 +24,7 @@ BACK: Action[[int]] = Action("initiative.back")
 DELAY: Action[[int]] = Action("initiative.delay")
 CLEAR_FALLEN: Action[[]] = Action("initiative.clear_fallen")
 ASK_TO_END: Action[[]] = Action("initiative.ask_to_end")
+AWARD: Action[[]] = Action("initiative.award")
 JOIN, PARTY = "initiative.join", "initiative.party"
 HIT_POINTS, DETAILS = "initiative.hit_points", "initiative.details"
 
@@ -84,7 +85,8 @@ async def _board(
     call = turn_call(view, stored.game.gm_ids)[0] if calling else ""
     text = f"{fit_lines(news, NEWS_LIMIT)}\n{call}".strip() or _PLAIN_NEWS
     if view.ended:
-        return Reply(text)
+        award = [button("Experience and loot (GM)", AWARD.id())] if stored.tracker.spoils else []
+        return Reply(text, rows=[award] if award else ())
     seen = stored.tracker.seen() if stored.pools.pools else []
     momentum = {each.name: stored.momentum(each) for each in seen}
     uploads = await board_picture(bot, stored.game, view)

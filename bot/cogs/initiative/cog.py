@@ -19,9 +19,10 @@ from bot.core.base import Interaction
 from bot.core.replies import whisper
 from bot.core.slash import command, suggesting
 from bot.core.text import MESSAGE_LIMIT, bold, clip, listed
-from bot.core.transactions import changing
+from bot.core.transactions import changing, reading
 from bot.play.characters import npc_names, resolve
 from bot.play.editing import editing, log_change
+from bot.play.fights import load_fight
 from rules.combat.decisions import Revise
 from rules.combat.state import Tracker
 from rules.refusal import Refusal
@@ -94,6 +95,14 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
         side: str | None = None,
         last: bool | None = None,
     ) -> None:
+        if all(option is None for option in (name, speed, hp, roll, tiebreak, side, last)):
+            async with reading(interaction) as (session, viewer):
+                is_new = await joining.played_with_sheet(session, viewer) is None
+                stored = await load_fight(session, viewer.game) if is_new else None
+                ways = stored and await joining.ways_to_join(session, viewer, stored)
+            if ways:
+                await whisper(interaction, ways)
+                return
         async with editing(interaction, TrackerEdit(opening=True), answer_in_public) as edit:
             if name is None and (
                 played := await joining.played_with_sheet(edit.session, edit.viewer)
@@ -102,9 +111,10 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             if name is None:
                 saved = await joining.saved_entries(edit.session, edit.viewer)
                 name = saved[0].name if len(saved) == 1 else interaction.user.display_name
-            await joining.join(
+            character = await joining.join(
                 edit, name, speed=speed, hp=hp, roll=roll, tiebreak=tiebreak, side=side, last=last
             )
+        await joining.offer_sheet(interaction, edit, character)
 
     @command("Add combatants, saved or made up on the spot")
     @app_commands.describe(

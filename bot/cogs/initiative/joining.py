@@ -6,19 +6,20 @@ from typing import Any
 
 from discord import InteractionType
 
-from bot.cogs.initiative import board, board_message
+from bot.cogs.initiative import board, board_message, first_character
 from bot.cogs.initiative.tracker_edit import TrackerEdit, current_fight
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.controls import MENU_LIMIT, button, menu, option, text_field
+from bot.core.controls import menu, option, text_field
 from bot.core.messages import Reply
 from bot.core.replies import RefusalWithControls, show_form, update, whisper
 from bot.core.settings import Setting
 from bot.core.text import bold, listed, mention
 from bot.core.transactions import reading
+from bot.play.character_panel import open_controlled
 from bot.play.characters import match, saved_npcs
 from bot.play.editing import editing
-from bot.play.sheets import play_as, played_character, sheet_of
+from bot.play.sheets import play_as, played_character, require_rulebook, sheet_of
 from rules.combat import roster
 from rules.combat.decisions import Join
 from rules.combat.state import Combatant, Secrecy
@@ -26,10 +27,13 @@ from rules.combat.stats import MAX_NAME, Stats, fraction_of
 from rules.groups import near_group, read_group, unquoted
 from rules.names import name_key
 from rules.refusal import Refusal
+from rules.rulebooks.characters import made
+from rules.rulebooks.ready_made import ready_sheet
 from storage.characters import Character, characters_for, ensure_character, open_character
 from storage.documents.sheets import character_ids_in
 from storage.engine.database import Session
 from storage.features.character_sheets import SHEETS
+from storage.features.combat import StoredFight
 from storage.features.trackers import PARTIES, TRACKER_ENTRIES, Member, Party
 from storage.viewer import Viewer
 
@@ -63,7 +67,7 @@ async def stats_of(session: Session, character: Character | None) -> Stats:
     return stored.value if stored else Stats()
 
 
-async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
+async def join(edit: TrackerEdit, name: str, **typed: Any) -> Character:
     """A player's character joins, and their numbers are kept for the next time."""
     character = await ensure_character(edit.session, edit.viewer, name)
     if roster.player_in(edit.tracker, character.name, edit.viewer.user_id, character.id):
@@ -73,13 +77,14 @@ async def join(edit: TrackerEdit, name: str, **typed: Any) -> None:
     for hero in roster.unclaimed(edit.tracker):
         if name_key(hero.name) == name_key(character.name):
             await _claim(edit, hero, character)
-            return
+            return character
     stats = (await stats_of(edit.session, character)).changed(**typed)
     full = replace(stats, hp=stats.hp.partition("/")[2]) if fraction_of(stats.hp) else stats
     await TRACKER_ENTRIES.put(edit.session, character.id, full)
     await write_numbers(edit, character, stats, typed)
     await play_as(edit.session, edit.viewer, character)
     _welcome(edit, await _add(edit, Join(character.name, stats), typed, character))
+    return character
 
 
 async def _claim(edit: TrackerEdit, hero: Combatant, character: Character) -> None:
@@ -280,27 +285,47 @@ def _welcome(edit: TrackerEdit, newcomers: list[Combatant]) -> None:
         edit.receipt[-1] += " 🔒 Hidden: the table has been told nothing."
 
 
+async def ways_to_join(session: Session, viewer: Viewer, stored: StoredFight) -> Reply | None:
+    """Ready-made characters are for someone who has no sheet here, and no numbers saved."""
+    played = await played_character(session, viewer)
+    sheet = played and await sheet_of(session, viewer, played)
+    entries = [await stats_of(session, each) for each in await saved_entries(session, viewer)]
+    has_own = (sheet and not first_character.is_blank(sheet)) or any(stats.hp for stats in entries)
+    return first_character.ways_in(stored, with_ready=not has_own)
+
+
+async def offer_sheet(interaction: Interaction, edit: TrackerEdit, character: Character) -> None:
+    if offer := first_character.sheet_offer(edit.stored, character):
+        await whisper(interaction, offer)
+
+
 @action(board_message.JOIN)
-async def _open_form(interaction: Interaction, as_another: bool = False) -> None:
+async def _press_join(interaction: Interaction, as_another: bool = False) -> None:
     async with reading(interaction) as (session, viewer):
-        tracker = (await current_fight(session, viewer)).tracker
+        stored = await current_fight(session, viewer)
         played = await played_with_sheet(session, viewer)
-        absent = [
-            it
-            for it in await saved_entries(session, viewer)
-            if not roster.player_in(tracker, it.name, viewer.user_id, it.id)
-        ]
-        newest = max(absent, key=lambda it: it.id, default=None)
-        stats = await stats_of(session, newest)
-    if played and not roster.player_in(tracker, played.name, viewer.user_id, played.id):
+        ways = None if as_another else await ways_to_join(session, viewer, stored)
+    if played and not roster.player_in(stored.tracker, played.name, viewer.user_id, played.id):
         async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
             await join(edit, played.name)
-        return
-    if not as_another and (heroes := roster.unclaimed(tracker)[:MENU_LIMIT]):
-        picker = menu("Play…", _pick_hero.id(), [option(hero.name, hero.name) for hero in heroes])
-        rows = [[picker], [button("Someone else", _open_form.id(True))]]
-        await whisper(interaction, Reply("Nobody plays these heroes yet.", rows=rows))
-        return
+        await offer_sheet(interaction, edit, played)
+    elif ways:
+        await whisper(interaction, ways)
+    else:
+        await first_character.ASK_NUMBERS.handler(interaction)
+
+
+@first_character.ASK_NUMBERS.handled_by
+async def _open_form(interaction: Interaction) -> None:
+    async with reading(interaction) as (session, viewer):
+        tracker = (await current_fight(session, viewer)).tracker
+        absent = [
+            each
+            for each in await saved_entries(session, viewer)
+            if not roster.player_in(tracker, each.name, viewer.user_id, each.id)
+        ]
+        newest = max(absent, key=lambda each: each.id, default=None)
+        stats = await stats_of(session, newest)
     name = newest.name if newest else interaction.user.display_name
     rolled = tracker.mode.startswith("rolled")
     fields = [
@@ -321,7 +346,7 @@ async def _open_form(interaction: Interaction, as_another: bool = False) -> None
     await show_form(interaction, "Join the order", _submit_form.id(rolled), *fields)
 
 
-@action("initiative.pick_hero")
+@first_character.PICK_HERO.handled_by
 async def _pick_hero(interaction: Interaction) -> None:
     async with editing(interaction, TrackerEdit()) as edit:
         if (name := chosen(interaction)[0]) not in (e.name for e in roster.unclaimed(edit.tracker)):
@@ -331,16 +356,45 @@ async def _pick_hero(interaction: Interaction) -> None:
     await board.post_apart(interaction, edit)
 
 
+@first_character.PICK_READY.handled_by
+async def _pick_ready(interaction: Interaction, character_id: int) -> None:
+    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+        session, viewer, stored = edit.session, edit.viewer, edit.stored
+        book, title = require_rulebook(stored.book, viewer), chosen(interaction)[0]
+        if character_id:
+            character = await open_controlled(session, viewer, character_id)
+        else:
+            character = await played_with_sheet(session, viewer) or await ensure_character(
+                session, viewer, interaction.user.display_name
+            )
+        await stored.read(session, [character.id])
+        if not first_character.is_blank(old := stored.sheet(character)):
+            raise Refusal(
+                f"{character.name} already has a sheet here. /character create makes another."
+            )
+        sheet = made(book, ready_sheet(book, title, character.name, edit.dice), edit.dice)
+        stored.put_sheet(character, replace(sheet, conditions=old.conditions), edit.dice)
+        await play_as(session, viewer, character)
+        if character_id or stored.copies_of(character):
+            edit.what, edit.show = f"giving {character.name} a sheet", True
+            edit.tell(f"{bold(character.name)} now has a sheet.")
+        else:
+            _welcome(edit, await _add(edit, Join(character.name), {}, character))
+    await update(interaction, f"{board.receipt(edit)}\n`/character show` is your card.")
+    await board.post_apart(interaction, edit)
+
+
 @action("initiative.joined")
 async def _submit_form(interaction: Interaction, rolled: bool) -> None:
     async with editing(interaction, TrackerEdit(), board.answer_on_board) as edit:
-        await join(
+        character = await join(
             edit,
             filled(interaction, "name"),
             speed=filled(interaction, "speed") or (None if edit.stored.book else 0),
             hp=filled(interaction, "hp"),
             roll=filled(interaction, "roll") if rolled else None,
         )
+    await offer_sheet(interaction, edit, character)
 
 
 @action(board_message.PARTY)

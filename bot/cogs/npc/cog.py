@@ -38,7 +38,8 @@ from rules.dice import parse
 from rules.groups import read_group
 from rules.names import clean_name, find_named, matching
 from rules.randomness import Dice
-from rules.rulebooks.characters import checks_of, roll_values
+from rules.rulebooks.characters import roll_values
+from rules.rulebooks.checks import checks_of
 from rules.rulebooks.library import expanded
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import Sheet
@@ -215,9 +216,9 @@ async def _card(session: Session, viewer: Viewer, npc: Character, text: str = ""
         options = [option(name, name, dice) for name, dice in stats.rolls.items()]
         rows.insert(0, [menu("Roll…", _roll.id(npc.id), options)])
     if await sheet_of(session, viewer, npc):
-        card = await card_of(session, viewer, npc, text)
-        *acting, own, _ = card.rows
-        return replace(card, rows=[*acting[: 5 - len(rows)], *rows[:-1], [*own, *rows[-1]]])
+        card = await card_of(session, viewer, npc, text, rows[-1])
+        *others, last = card.rows
+        return replace(card, rows=[*others[: 5 - len(rows)], *rows[:-1], last])
     return Reply(text, [embed], rows)
 
 

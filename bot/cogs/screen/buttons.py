@@ -11,6 +11,7 @@ FIGHT = Action[[int, bool]]("screen.fight")
 """The fight's number, and whether to start it."""
 BRING_IN = Action[[]]("screen.bring_in")
 FORECAST = Action[[]]("screen.forecast")
+CALL = Action[[]]("screen.call")
 UNDO = Action[[int]]("screen.undo")
 """The log's latest entry when the screen was drawn."""
 SPRING = Action[[int]]("screen.spring")

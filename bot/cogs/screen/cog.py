@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from discord.ext import commands
 
 from bot.cogs.encounter import TimersEdit, countdown, span
+from bot.cogs.initiative import AWARD
 from bot.cogs.screen import buttons
 from bot.cogs.supply import supply_line
 from bot.core import colours
@@ -176,6 +177,7 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
             button("Undo", buttons.UNDO.id(table.last_change.id if table.last_change else 0)),
             button("Refresh", buttons.REFRESH.id()),
         ],
+        [button("Call for a roll…", buttons.CALL.id()), button("Experience and loot…", AWARD.id())],
         _encounter_menu(table),
         [menu("Set up…" if table.to_do else "More…", buttons.MORE.id(revision), tools)],
     ]

@@ -209,12 +209,12 @@ def test_a_sheet_reads_the_same_however_it_is_typed_and_survives_export():
 @pytest.mark.parametrize(
     "line",
     [
-        "Axe: attack, reach 5",
+        "Axe: attack, weight 5",
         "Axe: atack, bonus 1",
         "Axe: attack, bonus STRR",
         "just words",
         "Zap: attack, costs 1 Mana",
-        "AC 12 HP 7",
+        "AC 12 HP",
         "HP 9/4",
         "Axe: attack, damage d20 adv",
     ],

@@ -1,0 +1,66 @@
+"""The card's Change form: a number, or something from the library, without the whole text."""
+
+from bot.cogs.character import card
+from bot.cogs.character.editor import answer, is_up
+from bot.cogs.initiative import TrackerEdit, handle_of
+from bot.core.actions import action, filled, filled_all
+from bot.core.base import Interaction
+from bot.core.controls import MENU_LIMIT, menu_field, menu_pages, option, text_field
+from bot.core.replies import show_form
+from bot.core.text import clip, plain
+from bot.core.transactions import reading
+from bot.play.character_panel import open_controlled
+from bot.play.editing import editing
+from bot.play.sheets import require_rulebook, rulebook_of, sheet_of
+from rules.refusal import Refusal
+from rules.rulebooks.characters import has_points, made
+from rules.rulebooks.sheet import Sheet
+from rules.rulebooks.sheet_changes import changed, removable, spells_without_slots
+
+_MOST_MENUS = 3
+
+
+@card.CHANGE.handled_by
+async def _ask(interaction: Interaction, character_id: int) -> None:
+    async with reading(interaction) as (session, viewer):
+        book = require_rulebook(await rulebook_of(session, viewer), viewer)
+        character = await open_controlled(session, viewer, character_id)
+        sheet = await sheet_of(session, viewer, character) or Sheet()
+    hint = f"{book.first_track} 12, Level 2"
+    fields = [text_field("Numbers to change", "numbers", hint=hint, limit=300, required=False)]
+    if book.library:
+        label, hint = "Add from the library", "Weapons, spells or features. Part of a name will do"
+        fields.append(text_field(label, "add", hint=hint, limit=500, required=False))
+    pages = menu_pages([option(name, handle_of(name)) for name in removable(sheet)])
+    fields += [
+        menu_field("Take away", f"remove{place}", options, required=False, most=MENU_LIMIT)
+        for place, options in enumerate(pages[:_MOST_MENUS])
+    ]
+    await show_form(interaction, character.name, _change.id(character_id), *fields)
+
+
+@action("character.changed")
+async def _change(interaction: Interaction, character_id: int) -> None:
+    numbers, added = filled(interaction, "numbers"), filled(interaction, "add")
+    handles = [each for at in range(_MOST_MENUS) for each in filled_all(interaction, f"remove{at}")]
+    if not (numbers or added or handles):
+        raise Refusal("Give a number, as in “AC 17”, or something to add or take away.")
+    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+        book = require_rulebook(edit.stored.book, edit.viewer)
+        character = await open_controlled(edit.session, edit.viewer, character_id)
+        await edit.stored.read(edit.session, [character.id])
+        old = edit.stored.sheet(character)
+        removed = [name for name in removable(old) if handle_of(name) in handles]
+        sheet = changed(book, old, numbers, added, removed)
+        if has_points(book, sheet) and not character.is_npc:
+            sheet = made(book, sheet, edit.dice)
+        edit.stored.put_sheet(character, sheet, edit.dice)
+        edit.what, edit.show = f"editing {character.name}", is_up(edit, character)
+    gained = [trait for trait in sheet.traits if trait not in old.traits]
+    news = [f"Saved, with {', '.join(gained)}." if gained else "Saved."]
+    news += [
+        f"{name} needs a slot: change a number, as in “Slots{level} 2”."
+        for name, level in spells_without_slots(book, sheet).items()
+        if name in gained
+    ]
+    await answer(interaction, edit, character, clip(plain(" ".join(news)), 1500))

@@ -1,0 +1,137 @@
+"""Experience and levels, and sharing out a fight's rewards."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from rules.dice import parse
+from rules.names import matching, name_key
+from rules.randomness import Dice
+from rules.refusal import Refusal
+from rules.rulebooks.action_text import split_commas
+from rules.rulebooks.belongings import coin_called, gain, in_coins, read_item
+from rules.rulebooks.characters import has_stat, value_of
+from rules.rulebooks.model import Coin, Rulebook
+from rules.rulebooks.sheet import Item, Sheet, Track, look_up
+from rules.typed_numbers import whole_number
+
+EXPERIENCE, LEVEL, NEXT_LEVEL = "XP", "Level", "next_level"
+"""Stats. The last is the experience that earns the next level, or 0 if there is none."""
+MAX_EXPERIENCE = 9_999_999
+
+_AWARD = re.compile(r"(.*?)(?: ?xp)?( each)?", re.I)
+_ROLLED = re.compile(r"([0-9]*d[0-9]+(?: ?[-+*x×] ?[0-9]+)*) (.+)", re.I)
+_ADDRESSED = re.compile(r"(.+) (?:to|for) (.+)", re.I)
+
+
+@dataclass(slots=True)
+class Share:
+    experience: int = 0
+    items: list[Item] = field(default_factory=list)
+
+
+def experience_of(book: Rulebook, sheet: Sheet) -> int:
+    track = sheet.track(EXPERIENCE)
+    return track.current if track else _number(book, sheet, EXPERIENCE)
+
+
+def next_level_at(book: Rulebook, sheet: Sheet) -> int:
+    """Return the experience that earns a level. A sheet can say it as in `XP 300/900`."""
+    track = sheet.track(EXPERIENCE)
+    return _number(book, sheet, NEXT_LEVEL) or (track.maximum if track else 0)
+
+
+def level_earned(book: Rulebook, sheet: Sheet) -> int | None:
+    """Return the character's next level, if they have the experience for it."""
+    if 0 < next_level_at(book, sheet) <= experience_of(book, sheet):
+        return max(_number(book, sheet, LEVEL), 1) + 1
+    return None
+
+
+def worth_of(book: Rulebook, creature: Sheet) -> int:
+    """Return the experience for defeating a creature, which only its own sheet can give."""
+    return max(experience_of(book, creature), 0) if look_up(creature.stats, EXPERIENCE) else 0
+
+
+def with_share(book: Rulebook, sheet: Sheet, share: Share) -> Sheet:
+    for item in share.items:
+        sheet = gain(book, sheet, item)
+    if not share.experience:
+        return sheet
+    total = min(experience_of(book, sheet) + share.experience, MAX_EXPERIENCE)
+    if track := sheet.track(EXPERIENCE):
+        if total <= track.maximum:
+            return sheet.with_track(EXPERIENCE, Track(total, track.maximum))
+        if not _number(book, sheet, NEXT_LEVEL):  # A track cannot pass its maximum.
+            sheet = sheet.with_stat(NEXT_LEVEL, str(track.maximum))
+    return sheet.with_stat(EXPERIENCE, str(total))
+
+
+def shares(
+    book: Rulebook, names: Sequence[str], experience: str, loot: str, carrier: int, dice: Dice
+) -> list[Share]:
+    """Return a share for each name. What will not divide goes to the one at `carrier`.
+
+    `experience` is as in “900” or “300 each”, and `loot` as in “2d6 gold, idol to Mira”.
+    """
+    parts = [Share(_experience_each(experience, len(names))) for _ in names]
+    for typed in (part for line in loot.splitlines() for part in split_commas(line)):
+        thing, taker = _addressed(typed, names)
+        item = _read_loot(thing, dice)
+        if taker is not None:
+            parts[taker].items.append(item)
+            continue
+        each, left = _divided(book, item, len(names))
+        for share in parts:
+            share.items += each
+        parts[carrier].items += left
+    for share in parts:  # Like goes with like, as it will on the sheet.
+        share.items = list(with_share(book, Sheet(), Share(items=share.items)).items)
+    return parts
+
+
+def _number(book: Rulebook, sheet: Sheet, stat: str) -> int:
+    with suppress(Refusal):  # A sheet from another rulebook must not stop an award.
+        if has_stat(book, sheet, stat):
+            return value_of(book, sheet, stat)
+    return 0
+
+
+def _experience_each(typed: str, among: int) -> int:
+    found = _AWARD.fullmatch(" ".join(typed.replace(",", "").split()))
+    assert found
+    amount = whole_number(found[1] or 0, "the experience", (0, MAX_EXPERIENCE))
+    return amount if found[2] else amount // among
+
+
+def _addressed(typed: str, names: Sequence[str]) -> tuple[str, int | None]:
+    """Tell “idol to Mira” from “key to the crypt”. Any whole word of a name will do."""
+    if found := _ADDRESSED.fullmatch(typed):
+        wanted = name_key(found[2])
+        fitting = [
+            name for name in matching(wanted, names) if f" {wanted} " in f" {name_key(name)} "
+        ]
+        if len(fitting) > 1 and name_key(fitting[0]) != wanted:
+            raise Refusal(f"“{found[2]}” could be {' or '.join(fitting[:5])}. Give the whole name.")
+        if fitting:
+            return found[1], names.index(fitting[0])
+    return typed, None
+
+
+def _read_loot(typed: str, dice: Dice) -> Item:
+    if rolled := _ROLLED.fullmatch(typed):
+        count = parse(re.sub("[xX×]", "*", rolled[1])).roll(dice).total
+        typed = f"{max(int(count), 1)} {rolled[2]}"
+    return read_item(typed)
+
+
+def _divided(book: Rulebook, item: Item, among: int) -> tuple[list[Item], list[Item]]:
+    """Return what each one gets, and what is left over. Odd coins are changed for smaller ones."""
+    count, odd = divmod(item.count, among)
+    each = [replace(item, count=count)] * bool(count)
+    coin = coin_called(book, item.name)
+    if coin is None or odd * coin.worth < among:
+        return each, [replace(item, count=odd)] * bool(odd)
+    worth, left = divmod(odd * coin.worth, among)
+    return each + in_coins(book, worth, coin), in_coins(book, left, Coin("", left + 1))

@@ -1,0 +1,184 @@
+"""Stats as players copy them from paper, reworded as a sheet has them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from rules.dice.formulas import parse_formula
+from rules.refusal import Refusal
+from rules.rulebooks.model import Rulebook
+from rules.rulebooks.sheet import stat_key
+
+NumberedLine = tuple[int, str]
+
+_OTHER_NAMES = {
+    "STR": "strength",
+    "DEX": "dexterity",
+    "CON": "constitution",
+    "INT": "intelligence",
+    "WIS": "wisdom",
+    "CHA": "charisma",
+    "WIL": "willpower will",
+    "HP": "hit_points hit_protection max_hp",
+    "AC": "armor_class armour_class",
+    "Armor": "armour",
+    "Armour": "armor ap",
+    "Level": "lvl",
+    "XP": "experience experience_points exp",
+    "proficiency": "proficiency_bonus prof pb",
+    "spell_DC": "spell_save_dc save_dc",
+    "spell_attack": "spell_attack_bonus",
+    "attack": "attack_bonus",
+    "WS": "weapon_skill",
+    "BS": "ballistic_skill",
+    "Strength": "sb s",
+    "Toughness": "tb t",
+    "Wounds": "w",
+    "Initiative": "init i ag agi",
+    "Attacks": "a",
+}
+"""What else each stat is called. Where a sheet has two of these, the first is meant."""
+_TENS = ("s", "t")
+"""These are percentages in later editions of Warhammer, and their tens are what counts."""
+
+_CLASSES = (
+    "artificer|barbarian|bard|cleric|druid|fighter|magic-user|monk|paladin|ranger|rogue|sorcerer"
+    "|thief|warlock|wizard"
+)
+_LONGEST = 300
+_NAME = r"[^\W\d](?:[^\W\d]|[ '’.-]){0,60}?"
+_NUMBER = r"[-+−]?[0-9]+(?: ?/ ?[0-9]+)?"
+_ASIDE = r"(?: ?%| ?(?:ft|feet)\.?| ?\([^()]*\))?"
+_PAIR = re.compile(rf"({_NAME}) ?[:=]? ?({_NUMBER}){_ASIDE}(?: \| | |\.?$)")
+_LEVEL = re.compile(
+    rf"(?:level|lvl) ([0-9]+) ({_NAME})|((?:{_NAME} )?(?:{_CLASSES})) (?:level )?([0-9]+)", re.I
+)
+_NUMBER_FIRST = re.compile(rf"({_NUMBER}) ?({_NAME})")
+_SLOTS = re.compile(r"(slots[1-9]):? ([0-9]+)", re.I)
+_HIT_DICE = re.compile(r"hit di(?:c?e):? [0-9]*d([0-9]+)", re.I)
+_RULE = re.compile(r"[-|:+ ]+|(?:main|secondary|starter) profile:?", re.I)
+_CELL = re.compile(r"[-+−]?[0-9]+%?|[-–—]")
+
+
+def without_tables(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
+    """Join each row of names to the row of numbers under it, on the line of the numbers."""
+    held: NumberedLine | None = None
+    for number, line in lines:
+        if _RULE.fullmatch(line):
+            continue
+        if held and (stats := _joined(held[1], line)):
+            yield number, stats
+            held = None
+            continue
+        yield from filter(None, [held])
+        held = number, line
+    yield from filter(None, [held])
+
+
+def _joined(above: str, below: str) -> str:
+    names, cells = (
+        re.findall(r"[^\s|,]+", re.sub(r"\(.{0,4}\)", "", row)) for row in (above, below)
+    )
+    if len(names) < 3 or len(names) != len(cells) or not all(map(str.isalpha, names)):
+        return ""
+    if not all(map(_CELL.fullmatch, cells)):
+        return ""
+    pairs = zip(names, cells, strict=True)
+    return ", ".join(f"{name} {cell.rstrip('%')}" for name, cell in pairs if cell not in "-–—")
+
+
+def stat_name(typed: str) -> str:
+    """Return a name such as “Thieves' Tools” or “Lore (Law)” as a formula can use it."""
+    bare = re.sub(r"(?<=\w)['’.]", "", typed.strip())
+    return "_".join(re.sub(r"(?<=\w)-(?=\w)|\((?=\w+[\w ]*\)$)|(?<=\w)\)$", " ", bare).split())
+
+
+def usual_name(book: Rulebook, typed: str) -> str:
+    """Return the rulebook's name for a stat such as “Dexterity”, or else the name as it is."""
+    key = stat_key(typed)
+    if key in book.stats:
+        return typed
+    if (save := re.fullmatch(r"([^_]+)_sav(?:e|ing_throw)", key)) and (
+        stat_key(name := f"{usual_name(book, save[1])}_save") in book.stats
+    ):
+        return book.stats[stat_key(name)].name
+    known = (name for name in _OTHER_NAMES if stat_key(name) in book.stats)
+    return next((name for name in known if key in _OTHER_NAMES[name].split()), typed)
+
+
+class StatHabits:
+    """Rewords the stats of one sheet."""
+
+    def __init__(self, book: Rulebook, sheet_text: str) -> None:
+        self._book, self._text = book, sheet_text
+        self._read: dict[str, bool] = {}
+        without_saves = re.sub(r"(?im)^sav(?:es|ing throws) ?:.*", "", sheet_text)
+        self._given = {
+            stat_key(name)
+            for name in re.findall(r"\b([^\W\d]++)(?= ?[:=]? ?[-+]?[0-9])", without_saves)
+        }
+
+    def reworded(self, part: str) -> tuple[list[str], str]:
+        """Return the stats in a part of a line, and anything in it that is only a note."""
+        if "=" in part or len(part) > _LONGEST:
+            return [part], ""
+        if level := _LEVEL.fullmatch(part):
+            return [f"Level {level[1] or level[4]}"], level[2] or level[3]
+        if slots := _SLOTS.fullmatch(part):
+            return [f"{slots[1]} {slots[2]}/{slots[2]}"], ""
+        if (die := _HIT_DICE.fullmatch(part)) and "hit_die" in self._book.stats:
+            return [f"Hit_die {die[1]}"], ""
+        if (first := _NUMBER_FIRST.fullmatch(part)) and stat_key(
+            name := usual_name(self._book, first[2])
+        ) in (*self._book.stats, "xp"):
+            return [f"{name} {first[1]}"], ""
+        pairs = _pairs(part)
+        if not pairs or (len(pairs) > 1 and _is_formula(part.partition(" ")[2])):
+            return [part], ""
+        reworded = [self._stat(name, value) for name, value in pairs]
+        is_as_typed = len(pairs) == 1 and part.endswith(pairs[0][1])
+        if is_as_typed and reworded == pairs:
+            return [part], ""
+        return [" ".join(pair) for pair in reworded], ""
+
+    def gives(self, name: str) -> bool:
+        """Return whether the sheet has a number after this name."""
+        return stat_key(name.rpartition(" ")[2]) in self._given
+
+    def is_read(self, name: str) -> bool:
+        """Return whether a formula or a cost on the sheet uses a name."""
+        word = re.escape(name.replace(" ", "_"))
+        before = r"(?:[-+*/=<>] ?|\b(?:bonus|damage|amount|stat|skill|DC|costs [0-9]+) )"
+        if name not in self._read:
+            self._read[name] = bool(re.search(rf"{before}{word}\b(?! ?:? ?[0-9])", self._text))
+        return self._read[name]
+
+    def _stat(self, typed: str, value: str) -> tuple[str, str]:
+        """A name stays if the sheet uses it again, or also gives the stat in another way."""
+        name, key = usual_name(self._book, typed), stat_key(typed)
+        if name == typed:
+            return typed, value
+        others = [*_OTHER_NAMES.get(name, "").split(), key]
+        likelier = {stat_key(name), *others[: others.index(key)]}
+        if likelier & self._given or self.is_read(typed):
+            return typed, value
+        if key in _TENS and value.isdecimal() and len(value) < 4 and int(value) > 10:
+            value = str(int(value) // 10)
+        return name, value
+
+
+def _pairs(part: str) -> list[tuple[str, str]]:
+    """Read “STR 16 (+3) DEX 14”, or return nothing if the part is anything else."""
+    pairs, start = [], 0
+    while found := _PAIR.match(part, start):
+        pairs.append((found[1].strip(), found[2]))
+        start = found.end()
+    is_a_refill = any(name.lower() == "recharge" for name, _ in pairs[1:])
+    return pairs if start == len(part) and not is_a_refill else []
+
+
+def _is_formula(text: str) -> bool:
+    try:
+        parse_formula(text)
+    except Refusal:
+        return False
+    return True

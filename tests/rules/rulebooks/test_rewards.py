@@ -1,0 +1,98 @@
+"""Coins, items, experience and the sharing of loot."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.randomness import ScriptedDice
+from rules.refusal import Refusal
+from rules.rulebooks.belongings import coin_called, describe_item, gain, part_with, read_item
+from rules.rulebooks.reader import read_rulebook, shipped
+from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share
+from rules.rulebooks.sheet import Item, Sheet
+from rules.rulebooks.sheet_text import read_sheets
+
+D20 = shipped("d20")
+COINS = st.builds(Item, st.sampled_from(["pp", "gp", "ep", "sp", "cp"]), st.integers(1, 30))
+
+
+def sheet_of(text, book=D20):
+    return read_sheets(text, book, "Ash")[0]
+
+
+def worth(items):
+    return sum(item.count * coin_called(D20, item.name).worth for item in items)
+
+
+@pytest.mark.parametrize(
+    ("book", "held", "spent", "left"),
+    [
+        ("d20", "12 gold", "5gp", "7 gold"),
+        ("d20", "2 Gold Pieces, 3 cp", "5 silver", "1 Gold Pieces, 3 cp, 5 silver"),
+        ("d20", "1 gp, 25 sp", "2 gold coins", "15 sp"),
+        ("d20", "1 gp", "1 copper", "9 silver, 9 copper"),
+        ("old-school", "1 pp", "1 gp", "4 gold"),
+        ("percentile", "1 GC", "3 pennies", "19 shilling, 9 penny"),
+        ("d20", "3 torches, torch holder", "torch", "2 torches, torch holder"),
+    ],
+)
+def test_spending(book, held, spent, left):
+    sheet, _ = part_with(shipped(book), sheet_of(f"Items: {held}"), read_item(spent))
+    assert ", ".join(describe_item(shipped(book), item) for item in sheet.items) == left
+
+
+@pytest.mark.parametrize("book", ["d20", "2d6"])
+@pytest.mark.parametrize("spent", ["1 gold", "idol", "silver"])
+def test_an_item_is_taken_only_by_its_own_name(book, spent):
+    with pytest.raises(Refusal, match=r"has no coins|carries nothing called"):
+        part_with(shipped(book), sheet_of("Items: golden idol, silver ring"), read_item(spent))
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(COINS, max_size=5), COINS, st.integers(1, 7))
+def test_no_money_is_made_or_lost(purse, price, among):
+    sheet = Sheet()
+    for item in purse:
+        sheet = gain(D20, sheet, item)
+    if worth(purse) < worth([price]):
+        with pytest.raises(Refusal, match="cannot pay"):
+            part_with(D20, sheet, price)
+    else:
+        assert worth(part_with(D20, sheet, price)[0].items) == worth(purse) - worth([price])
+    parts = shares(D20, ["Ash"] * among, "", str(price), 0, ScriptedDice(()))
+    amounts = [worth(share.items) for share in parts]
+    assert sum(amounts) == worth([price])
+    assert max(amounts) - min(amounts) < among
+
+
+def test_loot_is_rolled_divided_and_addressed():
+    loot = "2d6 gems\nidol, map to the mine, 2 potions for bo"
+    ash, bo = shares(D20, ["Ash", "Bo Reed"], "1,001 XP", loot, 0, ScriptedDice([2, 3]))
+    assert (ash.experience, bo.experience) == (500, 500)
+    assert list(map(str, ash.items)) == ["3 gems", "idol", "map to the mine"]
+    assert list(map(str, bo.items)) == ["2 gems", "2 potions"]
+    assert shares(D20, ["Ash", "Bo"], "300 each", "", 0, ScriptedDice(()))[1].experience == 300
+
+
+@pytest.mark.parametrize(
+    ("book", "text", "award", "total", "level"),
+    [
+        ("d20", "Level 1", 299, 299, None),
+        ("d20", "HP 5", 300, 300, 2),
+        ("d20", "Level 5", 7500, 14000, 6),
+        ("d20", "Level 20", 9000, 364000, None),
+        ("old-school", "XP 1900/2000", 150, 2050, 2),
+        ("old-school", "Level 2, XP 2000, next level = thief_levels", 400, 2400, 3),
+        ("2d6", "Level 2, XP 8", 1, 9, 3),
+        ("cairn", "HP 3", 100, 100, None),
+    ],
+)
+def test_a_level_is_earned_by_the_games_own_table(book, text, award, total, level):
+    book = shipped(book)
+    sheet = with_share(book, sheet_of(text, book), Share(award))
+    assert (experience_of(book, sheet), level_earned(book, sheet)) == (total, level)
+
+
+def test_a_rulebooks_least_coin_must_be_worth_one():
+    with pytest.raises(Refusal, match="coins: "):
+        read_rulebook(shipped("cairn").text.replace("worth = 1,", "worth = 2,"))
