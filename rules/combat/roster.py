@@ -185,14 +185,13 @@ def _spoils(fight: Fight) -> Spoils | None:
     seen = fight.tracker.seen()
     heroes = [each for each in seen if each.lasting]
     teams = {hero.team for hero in heroes}
-    beaten = (
-        each
-        for each in seen
-        if each.team not in teams and (each.is_down or each.profile.is_gone) and not each.lasting
-    )
-    experience = sum(worth_of(fight.book, each.profile.build.written) for each in beaten)
+    foes = (each for each in seen if each.team not in teams)
+    beaten = [foe for foe in foes if foe.is_down or foe.profile.is_gone]
+    unsaved = (foe.profile.build.written for foe in beaten if not foe.character_id)
+    experience = sum(worth_of(fight.book, sheet) for sheet in unsaved)
+    saved = tuple(foe.character_id for foe in beaten if foe.character_id)
     ids = tuple(hero.character_id for hero in heroes if hero.character_id)
-    return Spoils(experience, ids) if ids else None
+    return Spoils(experience, ids, saved) if ids else None
 
 
 def set_hidden(fight: Fight, decision: SetHidden) -> None:

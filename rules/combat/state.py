@@ -256,8 +256,11 @@ class Spoils:
     """What a fight that has ended leaves for the GM to award."""
 
     experience: int = 0
+    """For the beaten foes who are no saved creatures, such as a prepared battle's own."""
     character_ids: tuple[int, ...] = ()
     """The players' characters who took part."""
+    beaten_character_ids: tuple[int, ...] = ()
+    """The saved creature of each other beaten foe. Its notes, which a fight lacks, may give XP."""
 
 
 @dataclass(slots=True)

@@ -20,6 +20,20 @@ EXPERIENCE, LEVEL, NEXT_LEVEL = "XP", "Level", "next_level"
 """Stats. The last is the experience that earns the next level, or 0 if there is none."""
 MAX_EXPERIENCE = 9_999_999
 
+_PRINTED = re.compile(r"\bXP:? ?(?:[0-9]{1,2}/)?([0-9]{1,7})\b|\(([0-9]{1,7}) XP\b")
+_CHALLENGE = re.compile(r"\b(?:Challenge(?: Rating)?|CR):? ([0-9]{1,2}(?:/[248])?)\b")
+_BY_CHALLENGE = dict(
+    zip(
+        ("1/8", "1/4", "1/2", *map(str, range(1, 31))),
+        (
+            *(25, 50, 100, 200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400),
+            *(10_000, 11_500, 13_000, 15_000, 18_000, 20_000, 22_000, 25_000, 33_000, 41_000),
+            *(50_000, 62_000, 75_000, 90_000, 105_000, 120_000, 135_000, 155_000),
+        ),
+        strict=True,
+    )
+)
+"""The table of the System Reference Document, for a stat block that prints only a challenge."""
 _AWARD = re.compile(r"(.*?)(?: ?xp)?( each)?", re.I)
 _ROLLED = re.compile(r"([0-9]*d[0-9]+(?: ?[-+*x×] ?[0-9]+)*) (.+)", re.I)
 _ADDRESSED = re.compile(r"(.+) (?:to|for) (.+)", re.I)
@@ -50,8 +64,14 @@ def level_earned(book: Rulebook, sheet: Sheet) -> int | None:
 
 
 def worth_of(book: Rulebook, creature: Sheet) -> int:
-    """Return the experience for defeating a creature, which only its own sheet can give."""
-    return max(experience_of(book, creature), 0) if look_up(creature.stats, EXPERIENCE) else 0
+    """Return the experience for a creature: its own `XP`, or what its stat block printed."""
+    if look_up(creature.stats, EXPERIENCE):
+        return max(experience_of(book, creature), 0)
+    notes = re.sub(r"(?<=[0-9]),(?=[0-9]{3})", "", creature.notes)
+    if printed := _PRINTED.search(notes):
+        return int(printed[1] or printed[2])
+    challenge = _CHALLENGE.search(notes)
+    return _BY_CHALLENGE.get(challenge[1], 0) if challenge and "proficiency" in book.stats else 0
 
 
 def with_share(book: Rulebook, sheet: Sheet, share: Share) -> Sheet:

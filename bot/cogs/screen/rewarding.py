@@ -12,11 +12,12 @@ from bot.play.editing import editing
 from bot.play.fights import load_fight
 from bot.play.party import party_field, picked_party, require_party
 from bot.play.sheets import require_rulebook
+from rules.combat.state import Spoils
 from rules.recaps import Happening, about
 from rules.refusal import Refusal, placed
 from rules.rulebooks.belongings import describe_item
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share
+from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share, worth_of
 from rules.rulebooks.sheet import Sheet
 from storage.characters import Character
 
@@ -28,21 +29,21 @@ async def _ask(interaction: Interaction) -> None:
     async with reading(interaction) as (session, viewer):
         viewer.require_gm(_DEED)
         stored = await load_fight(session, viewer.game)
-        require_rulebook(stored.book, viewer)
-        party = await require_party(session, viewer)
-    spoils = stored.tracker.spoils
+        book = require_rulebook(stored.book, viewer)
+        party, spoils = await require_party(session, viewer), stored.tracker.spoils or Spoils()
+        await stored.read(session, spoils.beaten_character_ids)
+    beaten = filter(None, map(stored.pattern, spoils.beaten_character_ids))
+    experience = spoils.experience + sum(worth_of(book, creature) for creature in beaten)
     carriers = [option(each.name, each.id) for each in party[:MENU_LIMIT]]
     await show_form(
         interaction,
         "Experience and loot",
         _award.id(),
-        party_field(
-            "For whom? Everyone, if left blank", party, spoils.character_ids if spoils else ()
-        ),
+        party_field("For whom? Everyone, if left blank", party, spoils.character_ids),
         text_field(
             "Experience to share",
             "experience",
-            str(spoils.experience or "") if spoils else "",
+            str(experience or ""),
             hint="900, or 300 each",
             limit=20,
             required=False,

@@ -4,7 +4,7 @@ import pytest
 
 from tests.bot.cogs.initiative.playing import all_that_a_player_can_learn, card, last, save_npc
 from tests.support.table import labels_of, text_of
-from tests.support.trackers import board, write_sheet
+from tests.support.trackers import acting, board, write_sheet
 
 MIRA = "Level 1, XP 200, AC 16, HP 30, DEX 14\nMace: attack, bonus 30, damage 50"
 TAM = "Level 7, HP 30, DEX 18, Thieves' Tools +7\nHas: Evasion"
@@ -109,6 +109,18 @@ async def test_an_offer_on_a_called_roll_is_gathered_once_it_is_answered(table):
     assert "DC 17" not in await all_that_a_player_can_learn(table, table.alice)
 
 
+@pytest.mark.usefixtures("party")
+async def test_a_call_in_a_fight_shows_on_the_board_and_takes_no_turn(table):
+    await table.gm.run("initiative start", mode="speed")
+    await table.gm.press(board(table), "Party")
+    await table.gm.press(board(table), "Next")
+    table.dice.load(1, 1)
+    await call(table, "CON save", DC="15", harm="4 poison", how=["now"])
+    assert board(table).embeds[0].description.count("26/30") == 2
+    assert acting(table) == "Tam"
+    assert "off turn" not in table.spectator.sees()
+
+
 @pytest.mark.parametrize(
     ("book", "sheet", "roll", "faces", "left"),
     [
@@ -130,7 +142,7 @@ async def test_a_game_with_no_dc_takes_a_modifier(table, book, sheet, roll, face
 
 @pytest.mark.usefixtures("party")
 async def test_a_fight_ends_with_one_form_for_experience_and_loot(table):
-    await save_npc(table, "Rat", "HP 1, AC 1, XP 125")
+    await save_npc(table, "Rat", "HP 1, AC 1\nNotes: Challenge 1/2 (125 XP)")
     await table.gm.run("initiative start", mode="speed")
     await table.gm.press(board(table), "Party")
     await table.gm.run("initiative add", name="3 Rat")

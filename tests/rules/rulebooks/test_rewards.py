@@ -8,7 +8,7 @@ from rules.randomness import ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.belongings import coin_called, describe_item, gain, part_with, read_item
 from rules.rulebooks.reader import read_rulebook, shipped
-from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share
+from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share, worth_of
 from rules.rulebooks.sheet import Item, Sheet
 from rules.rulebooks.sheet_text import read_sheets
 
@@ -91,6 +91,22 @@ def test_a_level_is_earned_by_the_games_own_table(book, text, award, total, leve
     book = shipped(book)
     sheet = with_share(book, sheet_of(text, book), Share(award))
     assert (experience_of(book, sheet), level_earned(book, sheet)) == (total, level)
+
+
+@pytest.mark.parametrize(
+    ("text", "experience"),
+    [
+        ("XP 70\nNotes: Challenge 1 (200 XP)", 70),
+        ("Notes: Challenge 5 (1,800 XP)", 1800),
+        ("Notes: CR 17 (XP 18,000, or 20,000 in lair; PB +6)", 18000),
+        ("Notes: Challenge 1/4", 50),
+        ("Notes: ML 8, XP 25, NA 1d6", 25),
+        ("Notes: CL/XP 3/60", 60),
+        ("Level 9", 0),
+    ],
+)
+def test_a_creature_is_worth_what_its_sheet_or_its_stat_block_says(text, experience):
+    assert worth_of(D20, sheet_of(text)) == experience
 
 
 def test_a_rulebooks_least_coin_must_be_worth_one():
