@@ -73,7 +73,8 @@ def _draw_row(
     name, points = first.kind, _standing(copies)
     if len(copies) == 1:
         name = first.label
-        points = "down" if first.down else "gone" if first.gone else health_of(first)
+        fallen = "dead" if first.dead else "down"
+        points = fallen if first.down else "gone" if first.gone else health_of(first)
     taken = canvas.text(x + width, y + 7, points, 10, palette.MUTED, align="right")
     is_up = any(line.standing == "acting" for line in copies)
     ink = palette.MUTED if first.down else palette.GOLD if is_up else palette.TEXT

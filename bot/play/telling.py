@@ -16,6 +16,7 @@ from rules.combat.state import Combatant
 from rules.kit.armoury import Discharged, EyesTested, SuitRuined
 from rules.kit.gear import EYES, Carried
 from rules.kit.percentile import Check
+from rules.rulebooks.model import REACTION
 from rules.rulebooks.sheet import ROUNDS_A_MINUTE, ROUNDS_AN_HOUR, Track
 from rules.rulebooks.working import WorkingStep
 
@@ -73,6 +74,8 @@ def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
         table, whole = _Reader(False, workings), _lines(paragraph, _Reader(True, workings))
         if not paragraph[0].secret:
             telling.table += _lines(paragraph, table)
+        else:
+            telling.table += _felt_lines(paragraph, table)
         telling.whole += whole
         if isinstance(paragraph[0], happened.Reminded):
             reminders += whole
@@ -90,6 +93,15 @@ def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
     telling.table += _notes(result for result in results if not result.secret)
     telling.whole += _notes(results)
     return telling
+
+
+def _felt_lines(paragraph: list[FightEvent], reader: _Reader) -> list[str]:
+    """Return what the table sees of a hidden combatant's doing."""
+    first, felt = paragraph[0], [event for event in paragraph if event.felt]
+    if first.felt:
+        return _lines(felt, reader)
+    parts = [part for event in felt for part in _parts(event, reader)]
+    return [" · ".join([f"❔ Something unseen → {_name(first.who)}", *parts])] if parts else []
 
 
 def _folded(lines: list[str]) -> list[str]:
@@ -135,7 +147,7 @@ def summary(events: Sequence[FightEvent], *, is_gm: bool, naming: bool = False) 
     With `naming`, each says who acted.
     """
     reader = _Reader(is_gm, reads_workings=False)
-    told = [event for event in in_company(events) if is_gm or not event.secret]
+    told = [event for event in in_company(events) if is_gm or event.felt or not event.secret]
     by_target: dict[Combatant, list[FightEvent]] = {}
     for event in told:
         by_target.setdefault(event.who, []).append(event)
@@ -272,7 +284,7 @@ def _result(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list
     is_foregone = (
         event.cause == "trigger" and len(kind.outcomes) == 1 and parts and not event.detail
     )
-    if kind.name and event.outcome and not is_foregone:
+    if kind.name and event.outcome and not (is_foregone or _is_foiled(event, landing)):
         detail = f" ({plain(event.detail)})" if event.detail else ""
         parts.insert(0, bold(event.outcome) + detail)
     start = _name(event.who) if event.place else heading
@@ -284,6 +296,13 @@ def _result(event: Resolved, landing: list[FightEvent], reader: _Reader) -> list
         return [*lines, " ".join([line, *(f"({each})" for each in bare)])]
     # A check's total may be all that there is to tell.
     return [*lines, line, *(bare if event.move.is_check else working)]
+
+
+def _is_foiled(event: Resolved, landing: list[FightEvent]) -> bool:
+    """Return whether a reaction has worked, where “Fails”, of its save, would read as if not."""
+    is_reaction = REACTION in event.move.budget and event.move.kind.roller == "target"
+    given = (each for each in landing if isinstance(each, happened.ConditionGiven))
+    return is_reaction and any(each.ends_with_this_turn for each in given)
 
 
 def _mark(event: Resolved) -> str:

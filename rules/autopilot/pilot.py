@@ -10,7 +10,7 @@ from rules.combat import legal, triggers
 from rules.combat.asking import standing_answer
 from rules.combat.decisions import Act, Cross, EndTurn, EndUnseenTurn, SetHidden
 from rules.combat.fight import Fight
-from rules.combat.openings import unseen_moment
+from rules.combat.order import latest_turn, owed_a_turn
 from rules.combat.state import Combatant, Turn
 from rules.fights.analyst import Strength
 from rules.rulebooks.rolling import NO_FACTS
@@ -51,6 +51,7 @@ class Pilot:
                 yield from self._between_turns()
             while tracker.unseen and (hidden := self._owed()):
                 yield from self._unseen_turn(hidden)
+                yield from self._between_turns()
             if (turn := tracker.turn) and (actor := tracker.combatants[turn.number]).can_act:
                 if fight.recording and not may_play(fight, actor):
                     return
@@ -60,6 +61,8 @@ class Pilot:
                     yield step
                     if not actor.can_act:
                         break
+                if tracker.turn is not turn:  # The end of an unseen turn has cost them theirs.
+                    continue
             yield _END_TURN
 
     def _choice(self, actor: Combatant, turn: Turn) -> Act | Cross | None:
@@ -80,7 +83,7 @@ class Pilot:
 
     def _owed(self) -> Combatant | None:
         fight = self._fight
-        waiting = filter(None, map(fight.tracker.combatants.get, fight.tracker.unseen))
+        waiting = owed_a_turn(fight.tracker)
         return next(
             (each for each in waiting if not fight.recording or may_play(fight, each)), None
         )
@@ -88,10 +91,11 @@ class Pilot:
     def _unseen_turn(self, actor: Combatant) -> Iterator[Step]:
         """An ambush is sprung by its first attack, which reveals the whole squad."""
         tracker = self._fight.tracker
-        number = unseen_moment(tracker, actor).round
+        number = latest_turn(tracker, actor).round
         turn = next(kept for kept in tracker.rounds if kept.number == number).turn_of(actor.number)
         for _ in _MOST_ACTS:
-            if not (turn and actor.can_act and (step := self._choice(actor, turn))):
+            is_open = actor.number in tracker.unseen
+            if not (turn and is_open and actor.can_act and (step := self._choice(actor, turn))):
                 break
             if (
                 actor.hidden

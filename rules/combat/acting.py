@@ -7,7 +7,7 @@ from typing import Literal
 
 from rules.combat import budget, gathering, legal, reach
 from rules.combat.decisions import Act
-from rules.combat.events import Overstepped, Reminded
+from rules.combat.events import Overstepped, Reminded, mark_felt
 from rules.combat.fight import Fight
 from rules.combat.resolving import land_gathered, use
 from rules.combat.state import Combatant
@@ -17,14 +17,12 @@ from rules.rulebooks.compiled import Move
 
 def act(fight: Fight, decision: Act) -> None:
     actor, moves, tracker = decision.actor, decision.moves, fight.tracker
-    targets = decision.targets or _usual_targets(fight, actor, moves)
-    if moves[0].action.aim == "self" and len(moves) == 1:
-        targets = [actor]
-    _check(fight, decision, targets)
+    targets = checked_targets(fight, decision)
     turn = tracker.turn
     turn = turn if turn and turn.number == actor.number else None
     if fight.recording:
         fight.veiled = decision.private or actor.hidden or all(each.hidden for each in targets)
+    earlier = len(fight.events)
     overstep, is_several = None, len(moves) > 1 or moves[0].action.darts > 1
     is_far = bool(tracker.ground) and not legal.is_in_reach(fight, actor, moves, targets)
     for move, aimed in (
@@ -36,7 +34,7 @@ def act(fight: Fight, decision: Act) -> None:
         if not move.is_dart:
             overstep = budget.charge(fight, actor, turn, move) or overstep
         if move.is_hostile and aimed[0].number and not aimed[0].hidden:
-            actor.foe = aimed[0].number
+            actor.foe, actor.is_hand_to_hand = aimed[0].number, move.is_melee
     if moves[0].action.trigger:
         overstep = _use_opening(fight, actor, moves[0])
     if is_far or overstep:
@@ -45,9 +43,21 @@ def act(fight: Fight, decision: Act) -> None:
         turn.made = ()  # It was chosen whole, so it does not grow into a longer one.
     if tracker.gathering and turn and not (turn.made or gathering.goes_on(fight, decision)):
         land_gathered(fight)
+    if actor.hidden:
+        mark_felt(fight.events[earlier:])
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
+
+
+def checked_targets(fight: Fight, decision: Act) -> Sequence[Combatant]:
+    """Return whom an act goes at, or refuse it."""
+    actor, moves = decision.actor, decision.moves
+    targets = decision.targets or _usual_targets(fight, actor, moves)
+    if moves[0].action.aim == "self" and len(moves) == 1:
+        targets = [actor]
+    _check(fight, decision, targets)
+    return targets
 
 
 def _use_opening(fight: Fight, actor: Combatant, move: Move) -> Literal["off turn"] | None:

@@ -258,15 +258,22 @@ def end_with_fight(fight: Fight, bearer: Combatant) -> None:
     end(fight, bearer, [held for held, rule in rules if rule and rule.ends_with_fight], "ran out")
 
 
-def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> list[tuple[int, Condition]]:
-    """End what lasts until this start or end of the owner's turn. Return it, with its bearers."""
+def end_with_turn(
+    fight: Fight, owner: Combatant, *, at_start: bool, in_view: bool = False
+) -> list[tuple[int, Condition]]:
+    """End what lasts until this start or end of the owner's turn. Return it, with its bearers.
+
+    With `in_view`, those who are hidden keep theirs.
+    """
     time, ended = fight.time, []
     for bearer in list(fight.timed):
+        if in_view and bearer.hidden:
+            continue
         ending = [
             held
             for held in bearer.conditions
             if held.last_round is not None and held.last_round <= time
-            if held.last_round < time
+            if (held.last_round < time and not _awaits_unseen_turn(fight, bearer, held))
             or (held.at_start == at_start and _counter(fight, bearer, held) == owner.number)
         ]
         end(fight, bearer, ending, "ran out")
@@ -277,7 +284,13 @@ def end_with_turn(fight: Fight, owner: Combatant, *, at_start: bool) -> list[tup
 def overdue(fight: Fight, bearer: Combatant) -> list[Condition]:
     """Return the conditions whose time has gone by without the turn that would have ended them."""
     lengths = ((held, rounds_left(fight, bearer, held)) for held in bearer.conditions)
-    return [held for held, left in lengths if left is not None and left <= 0]
+    over = (held for held, left in lengths if left is not None and left <= 0)
+    return [held for held in over if not _awaits_unseen_turn(fight, bearer, held)]
+
+
+def counted_by(fight: Fight, bearer: Combatant, held: Condition) -> Combatant:
+    """Return the combatant with whose turn a condition ends."""
+    return fight.tracker.combatants.get(_counter(fight, bearer, held), bearer)
 
 
 def use_up_minutes(fight: Fight, rounds: int) -> None:
@@ -367,6 +380,12 @@ def _is_between_turns(fight: Fight) -> bool:
     moment = trigger.moment if trigger else None
     is_opening = bool(fight.tracker.openings) and fight.tracker.turn is None
     return moment == "other turn ends" or (is_opening and moment != "round starts")
+
+
+def _awaits_unseen_turn(fight: Fight, bearer: Combatant, held: Condition) -> bool:
+    """Return whether a condition ends with a turn of the last round that is still open."""
+    is_just_over = held.last_round == fight.time - 1 and not held.at_start
+    return is_just_over and _counter(fight, bearer, held) in fight.tracker.unseen
 
 
 def _is_counter(fight: Fight, held: Condition) -> bool:

@@ -66,7 +66,7 @@ class Cross:
 
 @dataclass(frozen=True, slots=True)
 class EndUnseenTurn:
-    """A hidden NPC's turn, which has passed, has now been played."""
+    """A hidden NPC's turn, which has passed, has now been played, and so ends."""
 
     actor: Combatant
 

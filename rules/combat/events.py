@@ -1,5 +1,6 @@
 """What happens in a fight, as data. `bot/play/telling.py` puts it into words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -21,6 +22,8 @@ class FightEvent:
     """To whom it happened. Their secrecy says who may know its numbers."""
     secret: bool = field(default=False, kw_only=True)
     """Whether only the GM may know of it at all."""
+    felt: bool = field(default=False, kw_only=True)
+    """Whether the table sees it happen even so, though not who is behind it."""
 
 
 @dataclass(slots=True)
@@ -236,3 +239,14 @@ class Rested(FightEvent):
 @dataclass(slots=True)
 class RestMissed(FightEvent):
     """They are in no state to recover."""
+
+
+def mark_felt(events: Iterable[FightEvent]) -> None:
+    """Of all that a hidden combatant has caused, mark what befalls players' characters in view."""
+    for event in events:
+        if event.secret and event.who.is_player and not event.who.hidden:
+            is_own_rule = isinstance(event, Resolved) and event.actor is event.who
+            event.felt = is_own_rule or isinstance(event, _PLAIN_TO_SEE)
+
+
+_PLAIN_TO_SEE = (Harmed, Healed, TracksMoved, ConditionGiven, ConditionEnded, Fell, Rose)

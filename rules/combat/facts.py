@@ -82,6 +82,11 @@ class Situation:
                 return not (HIGH in features and COVER not in features and reach.flies(actor))
             case "apart":
                 return ground is None
+            case "near" if ground:
+                return actor.zone == other.zone
+            case "near":
+                pairs = (actor, other), (other, actor)
+                return any(one.is_hand_to_hand and one.foe == foe.number for one, foe in pairs)
             case "engaged":
                 foes = reach.foes_in(tracker, actor, actor.zone) if ground else ()
                 return sum(foe.can_act for foe in foes)

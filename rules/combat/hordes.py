@@ -45,13 +45,18 @@ def attack_of(fight: Fight, member: Combatant) -> Moves | None:
     return next(iter(plain or ([] if turn and turn.made + turn.paid else fitting)), None)
 
 
-def play_horde(fight: Fight, decision: HordeTurn) -> None:
-    tracker = fight.tracker
-    if (leader := tracker.acting) is None:
+def checked_leader(fight: Fight, decision: HordeTurn) -> Combatant:
+    """Return whoever is up, or refuse the horde's turn."""
+    if (leader := fight.tracker.acting) is None:
         raise Refusal("It is nobody's turn.")
-    foes, now = legal.foes_of(fight, leader), tracker.now
-    if decision.attack and not (decision.targets or foes):
+    if decision.attack and not (decision.targets or legal.foes_of(fight, leader)):
         raise Refusal("No foe is standing. Pick a target.")
+    return leader
+
+
+def play_horde(fight: Fight, decision: HordeTurn) -> None:
+    tracker, leader = fight.tracker, checked_leader(fight, decision)
+    foes, now = legal.foes_of(fight, leader), tracker.now
     scattering = _Scattering(foes, at_random=decision.aim == "random")
     plugins = () if decision.aim == "together" else (scattering,)
     for member in (members := order.horde_of(tracker, leader)):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from rules.combat import acting, conditions, moving, triggers, turns
-from rules.combat.decisions import Act, Cross, EndUnseenTurn
+from rules.combat import acting, conditions, hordes, legal, moving, order, reach, triggers, turns
+from rules.combat.decisions import Act, Cross, Delay, EndTurn, EndUnseenTurn, HordeTurn
 from rules.combat.fight import Fight
 from rules.combat.resolving import fire_unattended
 from rules.combat.state import Combatant, Moment, Tracker
@@ -14,35 +14,81 @@ from rules.rulebooks.sheet import Condition
 
 
 def act(fight: Fight, decision: Act) -> None:
-    tracker, number = fight.tracker, decision.actor.number
+    tracker, actor = fight.tracker, decision.actor
     is_between = tracker.openings and decision.moves[0].action.trigger
-    if is_between and number in tracker.openings:
+    if is_between and actor.number in tracker.openings:
         with _earlier(fight, Moment(tracker.now.round, tracker.now.place[:-1])):
             acting.act(fight, decision)
-    elif number in tracker.unseen:
-        with _earlier(fight, unseen_moment(tracker, decision.actor)):
+    elif actor.number in tracker.unseen:
+        with _earlier(fight, order.latest_turn(tracker, actor)):
+            acting.act(fight, decision)
+            if _is_played_out(fight, actor):
+                turns.finish_unseen(fight, actor)
+    elif tracker.unseen and actor is tracker.acting:
+        acting.checked_targets(fight, decision)
+        if _catch_up(fight):
             acting.act(fight, decision)
     else:
         acting.act(fight, decision)
 
 
 def cross(fight: Fight, decision: Cross) -> None:
-    if decision.actor.number in fight.tracker.unseen:
-        with _earlier(fight, unseen_moment(fight.tracker, decision.actor)):
+    tracker, actor = fight.tracker, decision.actor
+    if actor.number in tracker.unseen:
+        with _earlier(fight, order.latest_turn(tracker, actor)):
             moving.cross(fight, decision)
-    else:
+    elif not (tracker.unseen and actor is tracker.acting) or _catch_up(fight):
         moving.cross(fight, decision)
 
 
 def end_unseen_turn(fight: Fight, decision: EndUnseenTurn) -> None:
-    tracker = fight.tracker
-    tracker.unseen = tuple(each for each in tracker.unseen if each != decision.actor.number)
+    if decision.actor.number in fight.tracker.unseen:
+        with _earlier(fight, order.latest_turn(fight.tracker, decision.actor)):
+            turns.finish_unseen(fight, decision.actor)
 
 
-def unseen_moment(tracker: Tracker, who: Combatant) -> Moment:
-    """Return the place of someone's latest turn."""
-    theirs = (moment for moment, each in tracker.turns() if each is who and moment <= tracker.now)
-    return max(theirs, default=tracker.now)
+def end_turn(fight: Fight, decision: EndTurn) -> None:
+    if not fight.tracker.unseen or _catch_up(fight):
+        turns.end_turn(fight, decision)
+
+
+def delay(fight: Fight, decision: Delay) -> None:
+    if who := fight.tracker.acting:
+        order.delayed_place(fight.tracker, who, decision.after)
+    if _catch_up(fight):
+        turns.delay(fight, decision)
+
+
+def play_horde(fight: Fight, decision: HordeTurn) -> None:
+    hordes.checked_leader(fight, decision)
+    if _catch_up(fight):
+        hordes.play_horde(fight, decision)
+
+
+def _catch_up(fight: Fight) -> bool:
+    """End the unseen turns. Return False if that has cost whoever is up their own.
+
+    Their decision is checked first, so that one which is refused rolls no dice.
+    """
+    tracker, now, who = fight.tracker, fight.tracker.now, fight.tracker.acting
+    if who is None or turns.loses_turn(fight, who):
+        return True
+    could_act = who.can_act
+    for owed in order.owed_a_turn(tracker):
+        end_unseen_turn(fight, EndUnseenTurn(owed))
+        if tracker.now != now:
+            return False
+    return who.can_act or not could_act
+
+
+def _is_played_out(fight: Fight, who: Combatant) -> bool:
+    """The autopilot may yet move them. One who is the GM's to reveal is placed by hand."""
+    turn = fight.tracker.turn
+    if not (turn and turn.paid) or _is_decided(fight.tracker):
+        return False
+    walks = fight.tracker.ground and (who.orders.hidden or not who.hidden)
+    may_move = walks and sum(reach.links_left(who, turn))
+    return not (may_move or legal.has_more_to_do(fight, who, turn))
 
 
 @contextmanager
@@ -64,7 +110,7 @@ def _earlier(fight: Fight, moment: Moment) -> Iterator[None]:
         for move in owner.profile.triggers.get("turn starts", ())
         if triggers.targets_if_due(fight, owner, move, None, NO_FACTS)
     }
-    revived = _revive_lapsed(fight)
+    revived = _revive_lapsed(fight, moment)
     tracker.now, turn.started = moment, False
     yield
     tracker.now, turn.started, turn.paid, fight.veiled = now, True, (), False
@@ -86,11 +132,16 @@ def _is_decided(tracker: Tracker) -> bool:
     return len({each.team for each in everyone if each.is_standing or each.arrives > now}) < 2
 
 
-def _revive_lapsed(fight: Fight) -> dict[int, list[Condition]]:
+def _revive_lapsed(fight: Fight, moment: Moment) -> dict[int, list[Condition]]:
+    """Give back what has run out since a moment, so that the end of a turn will not end it anew."""
     revived: dict[int, list[Condition]] = {}
     for number, ended in fight.tracker.lapsed:
-        if bearer := fight.tracker.combatants.get(number):
-            revived.setdefault(number, []).append(held := replace(ended, last_round=fight.time))
+        if (bearer := fight.tracker.combatants.get(number)) is None:
+            continue
+        ended_in = order.latest_turn(fight.tracker, conditions.counted_by(fight, bearer, ended))
+        if (ended_in, not ended.at_start) > (moment, False):
+            held = replace(ended, last_round=fight.time, at_start=True)
+            revived.setdefault(number, []).append(held)
             with fight.journalled(bearer):
                 bearer.conditions += (held,)
                 conditions.settle(fight, bearer)

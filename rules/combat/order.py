@@ -72,9 +72,23 @@ def previous_turn(tracker: Tracker) -> tuple[Moment, Combatant]:
     return max(behind, key=lambda pair: pair[0])
 
 
+def latest_turn(tracker: Tracker, who: Combatant) -> Moment:
+    """Return the place of someone's latest turn."""
+    theirs = (moment for moment, each in tracker.turns() if each is who and moment <= tracker.now)
+    return max(theirs, default=tracker.now)
+
+
+def owed_a_turn(tracker: Tracker) -> list[Combatant]:
+    """Return those whose turns have passed unseen, and are still open."""
+    return list(filter(None, map(tracker.combatants.get, tracker.unseen)))
+
+
 def go_back(tracker: Tracker) -> None:
+    """An unseen turn that is now ahead will be come to again."""
     moment, combatant = previous_turn(tracker)
-    tracker.now, tracker.aim, tracker.openings, tracker.unseen = moment, None, (), ()
+    behind = (each for each in owed_a_turn(tracker) if latest_turn(tracker, each) < moment)
+    tracker.unseen = tuple(each.number for each in behind)
+    tracker.now, tracker.aim, tracker.openings = moment, None, ()
     tracker.revision += 1
     turn = tracker.round.turn_of(combatant.number)
     if turn and moment.place in turn.delayed_from:
@@ -83,8 +97,8 @@ def go_back(tracker: Tracker) -> None:
         _move(tracker.round, turn, moment.place)
 
 
-def put_off(tracker: Tracker, acting: Combatant, after: Combatant | None) -> None:
-    """Move the current turn to after another's, or as late as this round allows."""
+def delayed_place(tracker: Tracker, acting: Combatant, after: Combatant | None) -> Place:
+    """Return the place after another's turn, or the latest that this round allows."""
     waiting = {
         tracker.combatants[turn.number]: turn
         for turn in tracker.round.turns
@@ -96,11 +110,15 @@ def put_off(tracker: Tracker, acting: Combatant, after: Combatant | None) -> Non
             raise Refusal(f"{acting.name} has nobody left to wait for in this round.")
     elif after not in waiting:
         raise Refusal(f"{after.name} has no turn to come in this round. Pick someone who has.")
-    turn = tracker.turn
+    return _right_after(waiting[after].place, acting)
+
+
+def put_off(tracker: Tracker, acting: Combatant, after: Combatant | None) -> None:
+    place, turn = delayed_place(tracker, acting, after), tracker.turn
     assert turn
     turn.delayed_from += (turn.place,)
     turn.delayed, turn.skipped = True, False
-    _move(tracker.round, turn, _right_after(waiting[after].place, acting))
+    _move(tracker.round, turn, place)
 
 
 def step_in(tracker: Tracker, combatant: Combatant) -> None:

@@ -116,6 +116,8 @@ class Combatant:
     """The key in `Tracker.patterns` of the sheet that this is a copy of."""
     foe: int | None = None
     """The number of the combatant whom they last attacked."""
+    is_hand_to_hand: bool = False
+    """Whether that was with a melee attack."""
     zone: int = 0
     came_from: int | None = None
     """The zone from which they walked into this one."""
@@ -295,9 +297,9 @@ class Tracker:
     openings: tuple[int, ...] = ()
     """The number of an NPC, for each time that it may act between the last turn and this one."""
     lapsed: tuple[tuple[int, Condition], ...] = ()
-    """What this turn's start has ended, and on whom. An act in an opening still meets it."""
+    """What has run out since the last turn, and on whom. An earlier act still meets it."""
     unseen: tuple[int, ...] = ()
-    """The hidden NPCs whose turns have passed since the last one, and can still be played."""
+    """The hidden NPCs whose turns have passed since the last one, and end once they are played."""
     ground: Ground | None = None
     loans: tuple[Loan, ...] = ()
     noticed: tuple[str, ...] = ()
@@ -412,7 +414,7 @@ class Bookmark:
 _VALUES = {
     kind: attrgetter(*(each.name for each in fields(kind))) for kind in (Tracker, Turn, Combatant)
 }
-_STANCE = ("foe", "name", "hidden", "zone", "came_from", "moved", "orders")
+_STANCE = ("foe", "is_hand_to_hand", "name", "hidden", "zone", "came_from", "moved", "orders")
 """What a decision can change of a combatant, beside what the journal keeps."""
 _STANCE_OF = attrgetter(*_STANCE)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from rules.combat import budget, reach
+from rules.combat.events import mark_felt
 from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.plugins import Rolled
@@ -54,8 +55,11 @@ def under_way(fight: Fight, owner: Combatant, move: Move) -> Iterator[None]:
         raise Refusal(f"{move.name} keeps setting itself off. Give it a test that ends that.")
     fight.chain.append((owner, move))
     veiled, fight.veiled = fight.veiled, fight.veiled or owner.hidden
+    earlier = len(fight.events)
     try:
         yield
+        if owner.hidden:
+            mark_felt(fight.events[earlier:])
     finally:
         fight.chain.pop()
         fight.veiled = veiled

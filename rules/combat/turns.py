@@ -78,6 +78,8 @@ def advance(fight: Fight, index: int | None = None) -> None:
             turn.started = turn.ended = True
             passed += 1
             continue
+        if turn.number in tracker.unseen:  # Nobody in view has had a turn for a whole round.
+            finish_unseen(fight, combatant)
         tracker.now = Moment(current.number, turn.place)
         if tracker.gathering and combatant.is_standing and not gathering.admits(fight, combatant):
             land_gathered(fight)
@@ -107,7 +109,8 @@ def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
     tracker = fight.tracker
     if fight.timed or tracker.lapsed:
         ended = conditions.end_with_turn(fight, combatant, at_start=True)
-        tracker.lapsed = tuple(ended) if tracker.openings or tracker.unseen else ()
+        earlier = tracker.lapsed if tracker.unseen else ()
+        tracker.lapsed = (*earlier, *ended) if tracker.openings or tracker.unseen else ()
     if combatant.profile.build.sheet.refills and combatant.is_standing:
         _refill(fight, combatant)
     if combatant.profile.triggers:
@@ -120,11 +123,11 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool =
     """A turn that ends `in_passing` has left the GM no time to use the openings before it."""
     if turn.ended:
         return
+    if fight.tracker.unseen and not in_passing:
+        _finish_all_unseen(fight)
     if combatant.profile.triggers:
         fire_unattended(fight, combatant, "turn ends")
     turn.ended = True
-    if not in_passing:
-        fight.tracker.unseen = ()
     if fight.watchers:
         _refill_as_turn_ends(fight, combatant)
     if combatant.conditions and (combatant.is_standing or combatant.is_player):
@@ -142,8 +145,18 @@ def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool =
         fight.veiled = veiled
 
 
+def finish_unseen(fight: Fight, who: Combatant) -> None:
+    """End a turn that was left open, at its own place in the order."""
+    tracker, now, veiled = fight.tracker, fight.tracker.now, fight.veiled
+    tracker.unseen = tuple(number for number in tracker.unseen if number != who.number)
+    tracker.now, fight.veiled = order.latest_turn(tracker, who), False
+    if (turn := tracker.turn) and turn.number == who.number:
+        finish(fight, who, turn, in_passing=True)
+    tracker.now, fight.veiled = now, veiled
+
+
 def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
-    """End a turn that nobody plays on the board."""
+    """Pass a turn that nobody plays on the board. It ends, unless it can be played unseen."""
     if combatant.is_standing or (combatant.is_player and combatant.is_down):
         if loses_turn(fight, combatant):
             # Or Back, and Next after it, would give the turn back once its cause has ended.
@@ -151,10 +164,25 @@ def pass_over(fight: Fight, combatant: Combatant, turn: Turn) -> None:
             if not combatant.is_down:
                 fight.emit(TurnLost(combatant))
         else:
-            fight.emit(UnseenTurn(combatant))
-            if combatant.number not in fight.tracker.unseen:
-                fight.tracker.unseen += (combatant.number,)
+            _leave_open(fight, combatant, turn)
+            return
     finish(fight, combatant, turn, in_passing=True)
+
+
+def _finish_all_unseen(fight: Fight) -> None:
+    for owed in order.owed_a_turn(fight.tracker):
+        finish_unseen(fight, owed)
+    fight.tracker.unseen = ()
+
+
+def _leave_open(fight: Fight, combatant: Combatant, turn: Turn) -> None:
+    tracker = fight.tracker
+    fight.emit(UnseenTurn(combatant))
+    if combatant.number not in tracker.unseen:
+        tracker.unseen += (combatant.number,)
+    if fight.timed and not turn.ended:  # Those in view must not lose a turn for the wait.
+        ended = conditions.end_with_turn(fight, combatant, at_start=False, in_view=True)
+        tracker.lapsed += tuple(ended)
 
 
 def fire_for_all(fight: Fight, moment: TriggerMoment) -> None:

@@ -41,6 +41,7 @@ from rules.rulebooks.model import (
 from rules.rulebooks.reader import read_rulebook
 from rules.rulebooks.rolling import Closure, Program, Roller, Tracks
 from rules.rulebooks.sheet import (
+    ARMS_LENGTH,
     MAX_NUMBER,
     MAX_SLOT,
     ROLL_MOMENTS,
@@ -103,6 +104,9 @@ class Move:
         """Its name, told apart from the same spell's with another slot."""
         self.label += f" ({action.weapon})" * bool(action.weapon)
         self.is_shot = action.is_shot
+        is_from_afar = action.is_shot or (action.reach > ARMS_LENGTH and action.level is not None)
+        self.is_melee = kind.is_attack and not is_from_afar
+        """Whether it is an attack for which its user stands beside the target."""
         self.takes_a_slot = bool(action.level and action.costs and not action.at_will)
         is_label = action.gives and not book.condition_rule(
             book.read_condition(action.gives.condition).name

@@ -282,6 +282,7 @@ class Attempt:
         words = [kind.name, action.name, *action.tags]
         words += ["attack"] * kind.is_attack + ["area"] * action.area
         words += ["spell"] * (action.level is not None) + ["always_hits"] * action.always_hits
+        words += ["cantrip"] * (action.level == 0)
         for taken, value in kind.takes.items():
             parts = damage_parts(look_up(action.values, taken) or "")
             formulas = [parse_formula(part) for part, _ in parts if part] or [value.formula]

@@ -50,7 +50,7 @@ FACTS = (
     *("value", "slot", "giver", "foe", "moved", "initiative", "my_turn"),
     *("harm", "lost", "excess", "critical", "grade", "failed", "joined"),
     *("round", "attacks", "allies", "fallen", "helpers", "players"),
-    *("distance", "apart", "engaged", "climbed"),
+    *("distance", "apart", "near", "engaged", "climbed"),
 )
 """What may follow `this.`, beside the harm of one type and what describes an action."""
 _VALUED = re.compile(r"(.+) ([0-9]{1,3})")
@@ -356,7 +356,7 @@ class Rulebook:
         kinds = self.kinds.values()
         values = (key for kind in kinds for key in (*kind.takes, *kind.rolls))
         words = (*self.kinds, *values, *self.tags, *self.stat_names, "attack", "spell", "area")
-        return frozenset(map(stat_key, (*words, "always_hits")))
+        return frozenset(map(stat_key, (*words, "always_hits", "cantrip")))
 
 
 def is_fact(name: str) -> bool:

@@ -479,7 +479,9 @@ class _Reader:
         detail = None
         if "detail" in table:
             choice = table_with(table["detail"], here := f"{place}.detail", ("pick", "from"))
-            if not (words := labels_in(choice["from"], f"{here}.from")):
+            written = typed_as(choice["from"], list, f"{here}.from")
+            words = tuple("" if word == "" else label_in(word, f"{here}.from") for word in written)
+            if not any(words):
                 raise Refusal(f"{here}.from: give at least one word.")
             detail = self._formula(choice["pick"], f"{here}.pick", own, takes), words
         return Outcome(

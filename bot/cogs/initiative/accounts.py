@@ -147,7 +147,7 @@ async def carry_through(
             account.remarks.append(
                 subtext(f"This action has no use for the {word}, so it was left out.")
             )
-    if sequel.ends_turn and not account.held:
+    if sequel.ends_turn and not account.held and edit.tracker.acting is actor:
         edit.rule(EndTurn(if_spent=True))
     return account
 
@@ -232,6 +232,8 @@ async def keep(
     ending = "\n".join(filter(None, [fit_lines(account.remarks, ROOM // 2), question]))
     text = words_for(edit, account.events, ROOM - width(ending), private=account.is_private)
     edit.account = "" if account.is_private else text
+    if account.is_private and not edit.viewer.is_gm:  # They read it with the board.
+        text = ""
     pings = [each for each in deciders if each != edit.viewer.user_id]
     rows = [own, *suit_rows(account.events), buttons]
     return Reply(f"{text}\n{ending}".strip(), rows=rows, pings=pings)
@@ -241,6 +243,8 @@ def words_for(edit: TrackerEdit, events: list[FightEvent], room: int, *, private
     """Tell events in full, or without their workings, or else in brief. The GM gets the rest."""
     telling, is_whole = tell(events), private and edit.viewer.is_gm
     lines = telling.whole if is_whole else telling.table
+    if private:  # What the table sees of it goes with the board.
+        edit.news[:0] = telling.table
     if not is_whole:
         edit.for_gm += telling.for_gm
     if width("\n".join(lines)) > room:

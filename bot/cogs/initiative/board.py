@@ -264,10 +264,10 @@ async def _finish(interaction: Interaction, edit: TrackerEdit) -> None:
     has_receipt = edit.viewer.is_gm and edit.is_receipt_given
     told = set(receipt(edit).splitlines() if has_receipt else ())
     lines = [line for line in edit.for_gm if line not in told]
-    has_moved_on = edit.has_moved_on and not edit.offer
+    has_turn_ended = (edit.has_moved_on or edit.has_new_openings) and not edit.offer
     # What the autopilot is about to play needs no word to the GM.
     events = [each for each in edit.events if not edit.is_left_to_autopilot(each)]
-    between_turns = has_moved_on and not edit.calls_autopilot
+    between_turns = has_turn_ended and not edit.calls_autopilot
     more, rows = gm_controls(edit.fight, edit.viewer.game.id, events, between_turns=between_turns)
     texts = _in_messages(lines + more)
     for number, text in enumerate(texts, 1):

@@ -96,8 +96,6 @@ async def _retell(
     told = accounts.words_for(edit, events, MESSAGE_LIMIT // 2, private=is_private)
     told = told or asking.WAITING * bool(edit.offer)
     await _add_to_account(interaction, piece, edit.viewer.game, f"{heading}\n{told}", events)
-    if is_private:
-        edit.news[:0] = tell(events).table
     await board.follow(interaction, edit)
 
 

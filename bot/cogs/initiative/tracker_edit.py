@@ -113,6 +113,11 @@ class TrackerEdit(PieceEdit[Tracker]):
         return self.tracker.now != self._now and not self.was_undone
 
     @property
+    def has_new_openings(self) -> bool:
+        """Whether the end of an unseen turn has let an NPC act between turns."""
+        return len(self.tracker.openings) > self._openings and not self.was_undone
+
+    @property
     def cast(self) -> Cast:
         return Cast(self.session, self.viewer, self.stored, self.dice)
 
@@ -130,7 +135,7 @@ class TrackerEdit(PieceEdit[Tracker]):
             self.session, self.interaction, self.viewer.game
         )
         self.before, self._standing = view_of(self.fight), Standing.of(self.tracker)
-        self._now = self.tracker.now
+        self._now, self._openings = self.tracker.now, len(self.tracker.openings)
 
     async def reload(self) -> None:
         """Read the fight again, after something that it rests on has been stored."""

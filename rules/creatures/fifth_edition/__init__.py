@@ -22,6 +22,10 @@ KIND = re.compile(
     r"|unaligned$|any alignment$)"
 )
 """A line of size, type or alignment, which comes between a name and its stats."""
+_NO_HUMANOID = re.compile(
+    r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b[\w ]{0,30}? "
+    rf"(?i:(?!humanoid)(?:{_TYPES})s?)\b"
+)
 _ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _ABILITY = rf"(?:{'|'.join(_ABILITIES)})"
 _AC = re.compile(r"(?i)(?:Armou?r Class|AC):? ?(\d{1,3})\b(?! ?\[)")
@@ -78,6 +82,8 @@ def read_below_hit_points(
     for text in draft.notes[:3]:
         if KIND.match(text) and (sort := re.search(r"(?i)\b(?:undead|fiend)\b", text[:60])):
             draft.set_stat(sort[0].lower(), "1")
+        if _NO_HUMANOID.match(text):
+            draft.set_stat("humanoid", "0")
     if initiative := re.search(r"Initiative:? ([-+]\d{1,2})\b", " ".join([head, *labelled])):
         draft.set_stat("initiative", initiative[1])
     for text in labelled:

@@ -214,3 +214,8 @@ def test_a_name_of_only_emoji_is_spelled_out(name, drawn):
 def test_the_sides_give_no_hit_points_for_one_who_has_fled():
     hale, hurt = (draw_sides({"Enemies": [npc("Rat", gone=True, hp=(hp, 9))]}) for hp in (9, 1))
     assert hale == hurt
+
+
+def test_the_sides_tell_the_dead_from_the_dying():
+    dying, dead = (draw_sides({"Party": [hero("Ada", down=True, dead=n > 0)]}) for n in (0, 1))
+    assert dying != dead

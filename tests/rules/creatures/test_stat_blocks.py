@@ -29,7 +29,7 @@ def test_a_block_pasted_from_a_pdf():
     assert (lurker.sheet.name, lurker.rulebook, lurker.hp_dice) == ("Marsh Lurker", "d20", "3d8+6")
     assert understood(lurker) == [
         "AC 13, HP 19, STR 15, DEX 8, CON 14, INT 3, WIS 12",
-        "CHA 5, CON_save 4, Stealth 3",
+        "CHA 5, humanoid 0, CON_save 4, Stealth 3",
         "Resists: cold",
         "Hook: attack, bonus 4, damage 1d6+2 piercing + 1d4 poison",
         "Reek: CON save, DC 12, damage 2d6 poison, half, 2 targets, recharge 5",
@@ -60,7 +60,7 @@ def test_a_bestiary_of_three_layouts():
     stalker, boar, pike = sample("newer-layout.md")
     assert understood(stalker) == [
         "AC 14, HP 30, STR 16, STR_save 5, DEX 14, CON 14, INT 2",
-        "WIS 12, CHA 5, initiative 4",
+        "WIS 12, CHA 5, humanoid 0, initiative 4",
         "Resists: cold, piercing unless magical",
         "Immune: poison, poisoned",
         "Beak: attack, bonus 5, damage 1 piercing, gives Poisoned until the start of my next turn",

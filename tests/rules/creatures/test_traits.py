@@ -7,6 +7,7 @@ import pytest
 from bot.cli import main
 from rules.combat.decisions import Join
 from rules.combat.stats import Stats
+from rules.creatures import read_creatures
 from rules.rulebooks.sheet_text import write_sheet
 from tests.rules.combat.arena import HIT, MISS, Arena, labels, points
 from tests.rules.creatures.blocks import HEAD, attack, described, newt
@@ -284,3 +285,19 @@ def test_a_legendary_action_that_is_left_to_the_gm_still_counts_its_use():
     sheet = newt(attack("Nip"), legendary).sheet
     assert sheet.action("Skitter").costs == {"Legendary": 1}
     assert "moves up to half" in sheet.reminders[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "humanoid"),
+    [
+        ("Large giant, chaotic evil", "0"),
+        ("Huge Dragon (Chromatic), Lawful Evil", "0"),
+        ("Medium swarm of Tiny beasts, unaligned", "0"),
+        ("Small humanoid (dragon kin), lawful evil", None),
+        ("Medium or Small Humanoid, Neutral", None),
+    ],
+)
+def test_the_printed_type_says_whether_it_is_a_humanoid(kind, humanoid):
+    block = f"Newt\n{kind}\nArmor Class 12\nHit Points 9 (2d8)\nSpeed 30 ft."
+    (creature,) = read_creatures(f"{block}\n10 10 10 10 10 10".encode()).creatures
+    assert creature.sheet.stats.get("humanoid") == humanoid

@@ -2,10 +2,12 @@
 
 import pytest
 
+from rules.autopilot.prospects import prospect_of
 from rules.combat import legal
 from rules.combat.decisions import Act
 from rules.combat.engine import decide
 from rules.combat.events import Resolved
+from rules.combat.odds import chance_to_land
 from rules.refusal import Refusal
 from tests.rules.combat.arena import CRITICAL, HIT, MISS, Arena, labels, of_type, points
 
@@ -280,9 +282,60 @@ def test_spirit_guardians_strike_foes_as_their_turns_end():
     ally = duel.player("Ally")
     duel.cast("Spirit Guardians", at=duel.caster)
     duel.next()
+    duel.jab(MISS)
     duel.next(FAIL, 2, 2, 2, 2)
     duel.next()
     assert (duel.dealt, points(ally)) == (8, 30)
+
+
+@pytest.mark.parametrize(
+    ("spell", "again", "dice"),
+    [
+        ("Spirit Guardians", "Spirit Guardians again", 4),
+        ("Conjure Woodland Beings", "Woodland Beings again", 5),
+    ],
+)
+def test_without_zones_an_aura_leaves_an_archer_to_the_table(spell, again, dice):
+    duel = Duel(spell, 4, foe="Bow: attack, damage 1, range 80 ft")
+    duel.cast(spell, at=duel.caster)
+    duel.next()
+    duel.act(duel.foe, "Bow", duel.caster, dice=(MISS,))
+    duel.next()
+    assert duel.dealt == 0
+    duel.cast(again, FAIL, *[2] * dice)
+    assert duel.dealt == 2 * dice
+
+
+@pytest.mark.parametrize("spell", ["Hold Person", "Charm Person", "Dominate Person"])
+def test_a_spell_for_a_humanoid_does_nothing_to_a_troll(spell):
+    duel = Duel(spell, 5, foe="humanoid 0")
+    act = Act(duel.caster, duel.moves(duel.caster, spell), [duel.foe])
+    assert chance_to_land(duel.fight, act, duel.foe) == 0
+    assert prospect_of(act.moves[0], duel.caster.profile, duel.foe.profile).lands == 0
+    [result] = of_type(duel.cast(spell), Resolved)
+    assert (result.detail, labels(duel.foe)) == ("it cannot affect them", [])
+
+
+@pytest.mark.parametrize(("left", "uses"), [(500, 3), (4, 2)])
+def test_legendary_resistance_is_kept_unless_a_cantrip_would_bring_it_down(left, uses):
+    duel = Duel("Sacred Flame", foe="Has: Legendary Resistance")
+    duel.harm(duel.foe, 500 - left)
+    duel.cast("Sacred Flame", FAIL, 2, 2)
+    assert duel.foe.tracks["Legendary_Resistance_uses"].current == uses
+    assert duel.foe.is_standing
+
+
+@pytest.mark.parametrize(
+    ("spell", "faces", "detail"),
+    [
+        ("Burning Hands", (PASS,), "Evasion"),
+        ("Burning Hands", (FAIL, 2, 2, 2), "halved by Evasion"),
+        ("Grease", (FAIL,), ""),
+    ],
+)
+def test_evasion_is_named_where_it_spares_damage(spell, faces, detail):
+    duel = Duel(spell, foe="Has: Evasion")
+    assert of_type(duel.cast(spell, *faces), Resolved)[0].detail == detail
 
 
 def test_acid_arrow_burns_once_more():

@@ -187,3 +187,27 @@ async def test_typed_damage_waits_for_an_offer_too(table):
     assert "waits" in (await table.gm.run("initiative damage", name="Quill", amount="10")).text
     await table.alice.press(last(table), "Rally")
     assert "24/30 HP" in board_text(table)
+
+
+async def test_the_table_hears_that_something_unseen_has_dropped_a_hero(table):
+    await d20_fight(table, "HP 5, AC 10, DEX 18", hidden=True)
+    await table.gm.press(board(table), "Next")
+    table.dice.load(15, 6, 12)
+    await table.gm.run("action", name="Club", by="Ogre", target="Quill")
+    seen = table.spectator.sees()
+    for told in (
+        "Something unseen → **Quill** · **6** damage",
+        "**Quill** is down",
+        "Death save · **Succeeds**",
+    ):
+        assert seen.count(told) == 1
+    for word in ("Ogre", "Club"):
+        assert word not in seen
+
+
+async def test_a_counterspell_that_works_is_not_said_to_fail(table):
+    await d20_fight(table, "HP 5, Level 5, Slots3 1/1\nHas: Counterspell")
+    table.dice.load(1)
+    told = await table.alice.run("action", name="Counterspell", target="Ogre")
+    assert "Counterspell → **Ogre** · Spell countered" in told.text
+    assert "stops nothing by itself" in told.text
