@@ -41,10 +41,11 @@ class JsonNode:
 
     @property
     def text(self) -> str:
-        """Its text on one line and cut short, or its number as text."""
+        """Its text on one line and cut short, or its whole number as text."""
         if isinstance(self.raw, str):
             return salvaged_name(self.raw[:400], 200)
-        return str(self.raw) if type(self.raw) is int and abs(self.raw) < 10**15 else ""
+        is_whole = type(self.raw) in (int, float) and abs(self.raw) < 10**15 and not self.raw % 1
+        return str(int(self.raw)) if is_whole else ""
 
     @property
     def fraction(self) -> float | None:

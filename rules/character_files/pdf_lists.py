@@ -50,7 +50,7 @@ def names_in(text: str) -> list[str]:
         if heading := _LIST_HEADING.match(line):
             line = line[heading.end() :]
         parts = [part.strip(" )") for part in _SEPARATOR.split(_END_OF_NAME.split(line)[0])]
-        parts = [re.sub(r" ?[(\[].*| [-+]?[0-9]+(?:d[0-9]|/).*", "", part) for part in parts]
+        parts = [re.sub(r" ?[(\[].*| [-+x]?[0-9].*", "", part) for part in parts]
         if all(len(part.split()) <= _MOST_WORDS for part in parts):
             names += filter(letters, parts)
     return names[:_MOST_LINES]

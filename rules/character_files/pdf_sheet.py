@@ -38,6 +38,7 @@ _FIRST_SKILL_BOX = 23
 _FIRST_SLOTS = 19
 _CANTRIP_LINES = (1014, *range(1016, 1023))
 _ATTACK_ROWS = 3
+_MOST_FROM_MAGIC = 7
 _NUMBER = re.compile(r"([-+]?) ?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,6})")
 _DASHES = str.maketrans(dict.fromkeys("−–—", "-") | {"\r": "\n", "\u00a0": " "})
 
@@ -96,10 +97,12 @@ def read(fields: dict[str, str], name: str) -> Adventurer:
         coins={coin: form.number(coin) or 0 for coin in COINS},
         warnings=warnings,
     )
+    if "Features and Traits" not in form:
+        warnings.append("its form is not the official one, so check its spells, features and gear")
+    add_features(form.text("Features and Traits", "Feat+Traits"), who)
     _add_defences(form, who)
     _add_bonuses(form, who)
     _add_casting(form, who)
-    add_features(form.text("Features and Traits", "Feat+Traits"), who)
     rows = [
         (form.text(f"Wpn Name {row}" if row > 1 else "Wpn Name"), row)
         for row in range(1, _ATTACK_ROWS + 1)
@@ -162,7 +165,10 @@ def _classes(form: FilledForm, warnings: list[str]) -> list[ClassLevels]:
 
 def _add_defences(form: FilledForm, who: Adventurer) -> None:
     armor = form.number("AC")
-    who.armor_class = armor or 10 + who.modifier("DEX")
+    added = ["DEX"]
+    if _has(who, "unarmoreddefense"):
+        added.append("WIS" if who.level_in("monk") else "CON")
+    who.armor_class = armor or 10 + sum(map(who.modifier, added))
     if not armor:
         who.warnings.append(f"its AC is blank, so it is given {who.armor_class}")
     left = form.number("HPCurrent")
@@ -176,19 +182,45 @@ def _add_defences(form: FilledForm, who: Adventurer) -> None:
 
 
 def _add_bonuses(form: FilledForm, who: Adventurer) -> None:
-    """A bonus that is not written follows from the score, and from the box beside it."""
-
-    def bonus(field: str, ability: str, box: int) -> int:
-        is_ticked = bool(form.text(f"Check Box {box}"))
-        written = form.number(field)
-        return who.modifier(ability) + who.proficiency * is_ticked if written is None else written
-
-    for (ability, word), box in zip(ABILITIES.items(), _SAVE_BOXES, strict=True):
-        who.saves[ability] = bonus(f"ST {word}", ability, box)
-    for box, (skill, ability) in enumerate(SKILLS.items(), _FIRST_SKILL_BOX):
-        who.skills[skill] = bonus(skill.removesuffix(" Handling"), ability, box)
+    saves = [
+        (ability, f"ST {word}", ability, box)
+        for (ability, word), box in zip(ABILITIES.items(), _SAVE_BOXES, strict=True)
+    ]
+    skills = [
+        (skill, skill.removesuffix(" Handling"), ability, box)
+        for box, (skill, ability) in enumerate(SKILLS.items(), _FIRST_SKILL_BOX)
+    ]
+    who.saves, who.skills = (
+        _bonuses(form, who, "saves", saves),
+        _bonuses(form, who, "skills", skills),
+    )
     written = form.number("Initiative")
-    who.initiative = who.modifier("DEX") if written is None else written
+    who.initiative = who.modifier("DEX") + 5 * _has(who, "alert") if written is None else written
+
+
+def _bonuses(
+    form: FilledForm, who: Adventurer, noun: str, rows: list[tuple[str, str, str, int]]
+) -> dict[str, int]:
+    """Read rows of a name, a field, an ability and a box. A blank follows from the last two."""
+    usual, written, scores = {}, {}, 0
+    for name, field, ability, box in rows:
+        usual[name] = who.modifier(ability) + who.proficiency * bool(form.text(f"Check Box {box}"))
+        if (number := form.number(field)) is not None:
+            written[name] = number
+            scores += number == who.scores[ability] and not form.text(field).startswith("+")
+    if 2 * scores > len(written):
+        who.warnings.append(f"its {noun} hold scores, so their bonuses are worked out")
+        return usual
+    who.warnings += [
+        f"{name} {number:+}, among its {noun}, is far from the {usual[name]:+} that is expected"
+        for name, number in written.items()
+        if abs(number - usual[name]) > who.proficiency + _MOST_FROM_MAGIC
+    ]
+    return usual | written
+
+
+def _has(who: Adventurer, feature: str) -> bool:
+    return any(letters(talent.name) == feature for talent in who.talents)
 
 
 def _add_casting(form: FilledForm, who: Adventurer) -> None:

@@ -1,5 +1,6 @@
 """Turns a character from any site into a `d20` sheet."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -115,7 +116,7 @@ def _add_items(writer: SheetWriter, who: Adventurer) -> None:
     counts = Counter({name: who.coins.get(key, 0) for key, name in COINS.items()})
     spellings: dict[str, str] = {name: name for name in counts}
     for typed, count in who.items:
-        name = library_name(typed, "gear") or tidy(typed)
+        name = library_name(typed, "gear") or re.sub("^x ", "x-", tidy(typed))  # “2 x y” is 2 y.
         counts[spellings.setdefault(name_key(name), name)] += max(count, 0)
     for name, count in counts.items():
         if not name or count <= 0 or _take_gear(writer, name, count):

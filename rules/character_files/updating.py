@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from rules.character_files.naming import library_name
 from rules.character_files.writing import NOTE_LABELS
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_of
@@ -32,6 +33,7 @@ def updated(book: Rulebook, played: Sheet, built: Sheet) -> Sheet:
     if _carries_anything(book, played):
         kept = [name for name in built.traits if not _is_gear(book, name)]
         kept += [name for name in played.traits if _is_gear(book, name)]
+        kept += _carried_weapons(played, built)
         sheet = replace(sheet, traits=tuple(kept[:MAX_TRAITS]))
     else:
         sheet = replace(sheet, items=built.items)
@@ -48,6 +50,14 @@ def updated(book: Rulebook, played: Sheet, built: Sheet) -> Sheet:
 def _is_gear(book: Rulebook, trait: str) -> bool:
     refills = (when for entry in entries_of(book, (trait,)) for _, when in entry.tracks.values())
     return NEVER_REFILLED in refills
+
+
+def _carried_weapons(played: Sheet, built: Sheet) -> list[str]:
+    """Return the library's weapons that are among the items here, and that the file lacks."""
+    carried = {library_name(item.name, "weapon") for item in played.items}
+    named = (*built.traits, *(action.name for action in built.actions))
+    carried -= {"", *(library_name(name, "weapon") for name in named)}
+    return [trait for trait in played.traits if library_name(trait, "weapon") in carried]
 
 
 def _carries_anything(book: Rulebook, sheet: Sheet) -> bool:

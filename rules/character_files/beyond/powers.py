@@ -145,7 +145,12 @@ def _spell_roll(definition: JsonNode) -> MainRoll | None:
     damage = next(damages, JsonNode())
     takes = definition["activation.activationType"].number
     dice = dice_in(damage["die"])
-    if not (kind and dice and takes in _QUICK_ENOUGH) or definition["asPartOfWeaponAttack"]:
+    # A lasting spell on oneself or a friend grants its roll for later.
+    is_lasting = definition["duration.durationType"].text not in ("", "Instantaneous")
+    is_later = is_lasting and definition["range.origin"].text in ("Self", "Touch")
+    if not (kind and dice and takes in _QUICK_ENOUGH):
+        return None
+    if is_later or definition["asPartOfWeaponAttack"]:
         return None
     per_slot = ""
     if step := next(iter(damage["atHigherLevels.higherLevelDefinitions"]), None):

@@ -66,7 +66,7 @@ def _require_dnd5e(actor: JsonNode) -> None:
     game = actor["_stats.systemId"].text or actor["flags.exportSource.system"].text
     if not actor["system"]:
         raise Refusal("it is from Foundry 9 or earlier; export it from Foundry 10 or later")
-    if game not in ("", "dnd5e") or not actor["system.abilities.str.value"]:
+    if game not in ("", "dnd5e") or not actor["system.abilities.str"]:
         which = f"Foundry's {game} system" if game not in ("", "dnd5e") else "another game"
         raise Refusal(f"it is an actor for {which}, and only dnd5e's are read")
 

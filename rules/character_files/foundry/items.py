@@ -146,6 +146,8 @@ class ItemReader:
         takes = _activation(system, activity)
         if not (kind and formula and takes in _TAKES) or "temphp" in str(first.raw)[:500]:
             return None
+        if _is_follow_on(item, source):
+            return None
         # What it cannot work out leaves the item as a note, which needs no warning.
         known = len(self._who.warnings)
         amount = self._data.amount(formula, "", mod)
@@ -176,6 +178,16 @@ class ItemReader:
         if way.startswith("SPELL"):
             return None
         return save["dc"].number or self._data.number(save["dc.formula"].text, "a DC") or None
+
+
+def _is_follow_on(item: JsonNode, source: JsonNode) -> bool:
+    """Return whether a roll is one that a lasting spell grants, or that other uses pay for."""
+    system = item["system"]
+    if item["type"].text != "spell":
+        is_paid = source["consumption.targets"] or source["consume.target"]
+        return bool(is_paid) and not system["uses.max"]
+    is_lasting = system["duration.units"].text not in ("", "inst")
+    return is_lasting and system["range.units"].text in ("self", "touch")
 
 
 def _activity(system: JsonNode, *kinds: str) -> JsonNode:

@@ -169,10 +169,11 @@ TEXT = json.dumps(beyond_fighter(name="Éowyth"), ensure_ascii=False, indent=2)
         TEXT.encode("utf-16"),
         TEXT.replace("\n", "\r\n").encode("cp1252"),
         f"```json\n{TEXT}\n```\n".encode(),
+        json.dumps(json.loads(TEXT, parse_int=float)).encode(),
         json.dumps(json.loads(TEXT)["data"]).encode(),
         json.dumps({"character": json.loads(TEXT)["data"]}).encode(),
     ],
-    ids=["BOM", "UTF-16", "Windows", "fenced", "bare", "older wrapper"],
+    ids=["BOM", "UTF-16", "Windows", "fenced", "decimals", "bare", "older wrapper"],
 )
 def test_it_reads_however_it_was_saved(content):
     assert read(content) == read(TEXT.encode())

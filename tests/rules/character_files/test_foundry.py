@@ -103,3 +103,23 @@ def test_a_formula_that_is_not_understood_is_named():
 def test_another_kind_of_actor_is_refused(changes, cause):
     with pytest.raises(Refusal, match=cause):
         read(foundry_13_rogue() | changes)
+
+
+@pytest.mark.parametrize(("lasts", "is_played"), [("inst", True), ("hour", False)])
+def test_a_spell_outside_the_library_makes_its_roll_unless_it_only_grants_one(lasts, is_played):
+    part = {"number": 3, "denomination": 6, "types": ["cold"], "scaling": {"mode": "whole"}}
+    save = {
+        "type": "save",
+        "save": {"ability": ["con"]},
+        "damage": {"parts": [part], "onSave": "half"},
+    }
+    timing = {"activation": {"type": "action"}, "duration": {"units": lasts}}
+    spell = foundry_item(
+        "spell", "Rime", level=2, activities={"a": save}, range={"units": "touch"}, **timing
+    )
+    actor = foundry_13_rogue()
+    actor["items"].append(spell)
+    played = (
+        "Rime: CON save, DC spell_DC, damage (3 + this.slot - 2)d6 cold, half, magical, spell 2"
+    )
+    assert (played if is_played else "Notes: Spells left to you: Rime") in lines_of(actor)

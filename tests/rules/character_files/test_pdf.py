@@ -75,3 +75,22 @@ def test_each_guess_is_named():
 def test_a_pdf_that_cannot_be_read_says_why(content, cause):
     with pytest.raises(Refusal, match=cause):
         read(content)
+
+
+def test_scores_in_the_boxes_for_saves_are_not_taken_for_bonuses():
+    fields = {"ST Strength": "8", "ST Dexterity": "14", "ST Intelligence": "18", "Nature": "30"}
+    creature = read(pdf(WIZARD | fields))
+    assert {name: text for name, text in creature.sheet.stats.items() if "_save" in name} == {
+        "WIS_save": "4"
+    }
+    assert creature.warnings == (
+        "its saves hold scores, so their bonuses are worked out",
+        "Nature +30, among its skills, is far from the +4 that is expected",
+    )
+
+
+def test_a_blank_follows_from_the_features():
+    features = "Rage 2x +2\rUnarmored Defense\rAlert"
+    fields = {"ClassLevel": "Barbarian 1", "AC": "", "Features and Traits": features}
+    sheet = read(pdf(WIZARD | fields)).sheet
+    assert (sheet.stats["AC"], sheet.stats["initiative"], sheet.traits[0]) == ("14", "7", "Rage")
