@@ -19,7 +19,8 @@ _TOO_LARGE = (
     "this PDF holds far more than a character sheet does. Attach only the fillable sheet, or copy "
     "a stat block's text and paste it"
 )
-_DEEP = re.compile(rb"(?:\[\s*+|<<\s*+/\w++\s*+){100}")
+_DEEPEST = 100
+_OPENINGS = re.compile(rb"(?:\[\s*+|<<\s*+/\w++\s*+){8,}+")
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It logs each flaw that it gets past.
 
@@ -40,13 +41,10 @@ class _MeteredFile(io.BytesIO):
         return super().read(size)
 
 
-def is_pdf(content: bytes) -> bool:
-    return content.lstrip(b"\xef\xbb\xbf \t\r\n")[:5] == b"%PDF-"
-
-
 def read_fields(content: bytes) -> dict[str, str]:
     """Return every field's text by its name. A box that is ticked reads "Yes"."""
-    if _DEEP.search(content):  # pypdf would only drop what it cannot reach.
+    depths = (run[0].count(b"[") + run[0].count(b"<<") for run in _OPENINGS.finditer(content))
+    if any(depth > _DEEPEST for depth in depths):  # pypdf would only drop what it cannot reach.
         raise Refusal("this PDF is nested too deeply to be a character sheet")
     limits = dict.fromkeys(
         (

@@ -19,6 +19,7 @@ from rules.character_files.weapons import add_martial_arts, add_weapons
 from rules.character_files.writing import ALSO_CARRIED, BUILT_AS, SheetWriter
 from rules.names import name_key, salvaged_name
 from rules.refusal import Refusal
+from rules.rulebooks.characters import value_of
 from rules.rulebooks.library import entry_of
 from rules.rulebooks.sheet import MAX_ITEMS, MAX_LABEL, MAX_NUMBER, Sheet
 
@@ -84,11 +85,8 @@ def bonuses_of(sheet: Sheet) -> dict[str, int]:
     """Return every save, skill and spell number, with those that the sheet leaves unwritten."""
     names = ["proficiency", "initiative", *(f"{ability}_save" for ability in ABILITIES)]
     names += ["spell_attack", "spell_DC"] * ("spell_mod" in sheet.stats)
-    formulas = {name: name for name in names}
-    for skill, ability in SKILLS.items():
-        name = skill.replace(" ", "_")
-        formulas[name] = sheet.stats.get(name, f"{ability}_mod")
-    return {name: SheetWriter(sheet).value(formula) for name, formula in formulas.items()}
+    names += [skill.replace(" ", "_") for skill in SKILLS]
+    return {name: value_of(book(), sheet, name) for name in names}
 
 
 def _add_casting(writer: SheetWriter, who: Adventurer) -> None:

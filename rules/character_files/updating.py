@@ -1,14 +1,12 @@
 """Brings a sheet that has been played up to date with a newer file of the same character."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from rules.character_files.naming import library_name
 from rules.character_files.writing import NOTE_LABELS
-from rules.refusal import Refusal
-from rules.rulebooks.characters import value_of
 from rules.rulebooks.library import entries_of, expanded
 from rules.rulebooks.model import Rulebook
+from rules.rulebooks.rewards import EXPERIENCE, experience_of
 from rules.rulebooks.sheet import (
     MAX_NOTES,
     MAX_STATS,
@@ -37,9 +35,8 @@ def updated(book: Rulebook, played: Sheet, built: Sheet) -> Sheet:
         sheet = replace(sheet, traits=tuple(kept[:MAX_TRAITS]))
     else:
         sheet = replace(sheet, items=built.items)
-    with suppress(Refusal):
-        if _experience(book, played) > _experience(book, built):
-            sheet = sheet.with_stat("XP", str(_experience(book, played)))
+    if (earned := experience_of(book, played)) > experience_of(book, built):
+        sheet = sheet.with_stat(EXPERIENCE, str(earned))
     whole = expanded(book, sheet)
     offers = {action.name for action in (*whole.actions, *book.triggers)}
     offers |= {action.name for rule in book.conditions.values() for action in rule.triggers}
@@ -62,10 +59,6 @@ def _carried_weapons(played: Sheet, built: Sheet) -> list[str]:
 
 def _carries_anything(book: Rulebook, sheet: Sheet) -> bool:
     return bool(sheet.items) or any(_is_gear(book, trait) for trait in sheet.traits)
-
-
-def _experience(book: Rulebook, sheet: Sheet) -> int:
-    return value_of(book, sheet, "XP") if look_up(sheet.stats, "XP") else 0
 
 
 def _notes(played: Sheet, built: Sheet) -> str:

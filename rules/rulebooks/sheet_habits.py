@@ -37,7 +37,7 @@ _LABELS = {
 _MOST_MAGIC = 3
 """A larger number after a weapon is its whole bonus to hit."""
 
-_DICE = r"(?<!\w)[0-9]{0,4}d[0-9]{1,4}"
+_DICE = r"(?<!\w)[0-9]{0,4}d[0-9]{1,4}(?![0-9_])"
 _IS_A_VALUE = re.compile(
     rf"(?:[-+]?[0-9]+|{_DICE})(?: ?[-+/] ?[0-9]+)?(?: (?:per|in|recharge) .+)?"
 )

@@ -123,3 +123,9 @@ def test_a_spell_outside_the_library_makes_its_roll_unless_it_only_grants_one(la
         "Rime: CON save, DC spell_DC, damage (3 + this.slot - 2)d6 cold, half, magical, spell 2"
     )
     assert (played if is_played else "Notes: Spells left to you: Rime") in lines_of(actor)
+
+
+def test_a_feature_may_be_named_after_a_die():
+    actor = foundry_13_rogue()
+    actor["items"][-1]["name"] = "d20 luck"
+    assert str(read(actor).sheet.tracks["d20_luck_uses"]) == "2/3"
