@@ -9,8 +9,8 @@ from bot.core.client import Ringside, ShardedRingside
 from bot.play import outbox
 
 _FIRST_IN_HELP = (
-    "screen undo recap fight fighter clash hero momentum initiative battle npc encounter supply "
-    "table cooker roll gear tactics study mystery gunfighter game privacy"
+    "character screen undo recap fight fighter clash hero momentum initiative battle npc encounter "
+    "supply table cooker roll gear tactics study mystery gunfighter game privacy"
 )
 _COGS = dict.fromkeys([*_FIRST_IN_HELP.split(), *(it.name for it in iter_modules(cogs.__path__))])
 

@@ -28,7 +28,10 @@ AlarmHandler = Callable[["Bot", Alarm], Awaitable[None]]
 
 @dataclass(frozen=True)
 class Topic:
-    """A feature's page in `/help`, above the list of its commands."""
+    """A feature's page in `/help`, above the list of its commands.
+
+    Its how-tos are the sections of a `help.md` in the feature's package.
+    """
 
     title: str
     emoji: str
@@ -36,8 +39,6 @@ class Topic:
     """At most 100 characters."""
     guide: str
     """A few lines of Markdown on how to start."""
-    keywords: tuple[str, ...] = ()
-    """What people may ask `/help` for, in lower case, that this is the best page on."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from bot.cogs.help.cog import commands_of
+from bot.cogs.help.contents import commands_by_topic
 from tests.support.browser import scripted_table
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
@@ -20,11 +20,10 @@ terminal's commands.
 
 def reference(bot):
     lines = [_INTRODUCTION]
-    for feature in bot.features:
-        if commands := commands_of(bot, feature):
-            title = feature.topic.title if feature.topic else "Help"
-            lines += [f"## {title}", "", "| Command | Does | Options |", "|---|---|---|"]
-            lines += [*map(_command_row, commands), ""]
+    for topic, commands in commands_by_topic(bot).items():
+        title = topic.title if topic else "Help"
+        lines += [f"## {title}", "", "| Command | Does | Options |", "|---|---|---|"]
+        lines += [*map(_command_row, commands), ""]
     lines += ["## House rules", "", "A GM changes these in `/game settings`.", ""]
     lines += [
         "| Group | Setting | Meaning | Choices, with the default in bold |",

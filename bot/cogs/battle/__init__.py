@@ -16,7 +16,6 @@ FEATURE = Feature(
         "`/battle import` reads a battle's zones, groups and orders, and **Start** puts it on the "
         "tracker. **Forecast** plays it out many times in private, and says how many foes would "
         "make it easy, fair or deadly.",
-        keywords=("map", "zones", "autopilot", "forecast", "balance", "difficulty", "ambush"),
     ),
     after_answer=refine_if_due,
 )

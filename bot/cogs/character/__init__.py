@@ -18,6 +18,5 @@ FEATURE = Feature(
         "Sheets that last, with actions and checks as buttons",
         "The GM picks a `/game rulebook`. Then `/character create` makes your sheet, and "
         "`/character show` is its card. In a fight, press **Join** and act from the tracker.",
-        keywords=("attack", "loot", "inventory", "items", "gold", "sheet", "heal", "rest", "spell"),
     ),
 )

@@ -1,26 +1,26 @@
-"""The `/help` command. Its pages list the real command tree, so they cannot fall behind."""
+"""The `/help` command, which answers a question or opens a page."""
 
-import re
-from collections import defaultdict
+from functools import lru_cache
 
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.help.contents import Article, Contents
 from bot.core import colours
 from bot.core.actions import action, chosen
-from bot.core.base import Bot, Feature, Interaction, Topic
-from bot.core.controls import Row, menu, option
+from bot.core.base import Bot, Interaction
+from bot.core.controls import MENU_LIMIT, Row, menu, option
 from bot.core.messages import Reply
 from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import Choices, choices, command
-from rules.names import matching, name_key
-from rules.refusal import Refusal
+from bot.core.text import clip, plain
 
 _FRONT_PAGE = """\
 I referee: I know whose turn it is, offer the legal moves as buttons and show my sums.
 
 **To play**
-`/character` is your card: stats, attacks, health and loot
+`/character create` makes your character
+`/character show` is your card: stats, attacks, health and loot
 `/roll` rolls any dice, and `/odds` gives the chances
 `/fight spar` or `/clash spar` starts a fight against me, with no set-up
 `/undo` takes back your last change
@@ -32,81 +32,70 @@ I referee: I know whose turn it is, offer the legal moves as buttons and show my
 Open a fight's thread, and press **Catch me up**
 `/recap` tells what happened last time
 
-Everything else is in the menu below."""
+**Anything else**
+Ask in your own words, as in `/help topic:hand over an item`, or pick a page below."""
 _START = "Start here"
+_OTHER_ANSWERS = 8
+_LONGEST_QUESTION = 200
 
 
-async def _topic_titles(interaction: Interaction, typed: str) -> Choices:
-    return choices(typed, (topic.title for topic in _topics(interaction.client)))
+@lru_cache(maxsize=1)
+def contents_of(bot: Bot) -> Contents:
+    """Return the bot's help, which is indexed when it is first wanted."""
+    return Contents(bot)
+
+
+async def _suggest(interaction: Interaction, typed: str) -> Choices:
+    contents = contents_of(interaction.client)
+    found = [article.title for article in contents.search(typed[:_LONGEST_QUESTION])]
+    return choices("", found) or choices(typed, (topic.title for topic in contents.topics))
 
 
 class HelpCommand(commands.Cog):
-    @command("What Ringside does, and how to start")
-    @app_commands.describe(topic="A page or a command to read about")
-    @app_commands.autocomplete(topic=_topic_titles)
+    @command("Ask how to do anything, or see what Ringside does")
+    @app_commands.describe(topic="A question in your own words, a command or a page")
+    @app_commands.autocomplete(topic=_suggest)
     async def help(self, interaction: Interaction, topic: str = _START) -> None:
-        await whisper(interaction, _page(interaction.client, topic))
+        await whisper(interaction, _answer(contents_of(interaction.client), topic))
 
 
 @action("help.topic")
 async def _pick_topic(interaction: Interaction) -> None:
-    await update(interaction, _page(interaction.client, chosen(interaction)[0]))
+    await update(interaction, _answer(contents_of(interaction.client), chosen(interaction)[0]))
 
 
-def _page(bot: Bot, typed: str) -> Reply:
-    if typed == _START:
+_PICK_ANSWER = action("help.answer")(_pick_topic.handler)
+
+
+def _answer(contents: Contents, question: str) -> Reply:
+    found = [] if question == _START else contents.search(question[:_LONGEST_QUESTION])
+    if not found:
+        missed = f"I found nothing on “{plain(clip(question, 100))}”. Try other words, or a page."
         embed = embed_of("Ringside", _FRONT_PAGE, colours.PLAY)
-        return Reply(embeds=[embed], rows=_topic_menu(bot))
-    topic = _find_topic(bot, typed)
-    lines = [f"`/{it.qualified_name}` {it.description}" for it in _topics(bot)[topic]]
-    embed = embed_of(f"{topic.emoji} {topic.title}", [topic.guide, "", *lines], colours.PLAY)
-    return Reply(embeds=[embed], rows=_topic_menu(bot))
+        return Reply("" if question == _START else missed, [embed], [_topic_menu(contents)])
+    best, *others = found
+    lines, prompt, others = [best.text], "Other answers…", others[:_OTHER_ANSWERS]
+    if best.kind == "page" and best.topic:
+        listed = contents.commands[best.topic]
+        lines += ["", *(f"`/{each.qualified_name}` {each.description}" for each in listed)]
+        if how_tos := contents.how_tos(best.topic):
+            prompt, others = "How to…", how_tos
+    title = f"{best.topic.emoji} {best.title}" if best.topic else best.title
+    rows = [_article_menu(prompt, others), _topic_menu(contents)]
+    return Reply(embeds=[embed_of(title, lines, colours.PLAY)], rows=rows)
 
 
-def _find_topic(bot: Bot, typed: str) -> Topic:
-    """By a title or a command, or else by a keyword, or else by any word on the page."""
-    wanted = name_key(typed.lstrip("/"))
-    names = [
-        (name, topic)
-        for topic, listed in _topics(bot).items()
-        for name in (topic.title, *(it.qualified_name for it in listed))
+def _article_menu(prompt: str, articles: list[Article]) -> Row:
+    options = [
+        option(each.title, each.title, each.summary, emoji=each.topic.emoji if each.topic else None)
+        for each in articles[:MENU_LIMIT]
     ]
-    found = matching(typed.lstrip("/"), names, lambda pair: pair[0])
-    if not found or not any(name_key(name) == wanted for name, _ in found):
-        found = [(wanted, topic) for topic in _topics(bot) if wanted in topic.keywords] or found
-    if not found:
-        word = re.compile(rf"\b{re.escape(wanted)}")
-        found = [
-            (wanted, topic)
-            for topic, listed in _topics(bot).items()
-            if word.search(
-                name_key(" ".join([topic.summary, topic.guide, *(it.description for it in listed)]))
-            )
-        ]
-    if not found:
-        raise Refusal(f"There is no page on “{typed[:100]}”. /help alone lists the pages.")
-    return found[0][1]
+    return [menu(prompt, _PICK_ANSWER.id(), options)] if options else []
 
 
-def _topics(bot: Bot) -> dict[Topic, list[app_commands.Command[commands.Cog, ..., None]]]:
-    """Features may share a page."""
-    topics = defaultdict(list)
-    for feature in bot.features:
-        if feature.topic:
-            topics[feature.topic].extend(commands_of(bot, feature))
-    return topics
-
-
-def commands_of(bot: Bot, feature: Feature) -> list[app_commands.Command[commands.Cog, ..., None]]:
-    return [
-        it
-        for it in bot.tree.walk_commands()
-        if isinstance(it, app_commands.Command) and isinstance(it.binding, tuple(feature.cogs))
-    ]
-
-
-def _topic_menu(bot: Bot) -> list[Row]:
+def _topic_menu(contents: Contents) -> Row:
     options = [option(_START, _START, emoji="👋")] + [
-        option(topic.title, topic.title, topic.summary, emoji=topic.emoji) for topic in _topics(bot)
+        option(topic.title, topic.title, topic.summary, emoji=topic.emoji)
+        for topic in contents.topics
     ]
-    return [[menu("Read about…", _pick_topic.id(), options)]]
+    return [menu("Read about…", _pick_topic.id(), options)]

@@ -61,11 +61,11 @@ class HandednessCommand(commands.Cog):
         elif count > 1 or trait:
             raise Refusal("A fighter gets one roll, for their hand. Leave out count and trait.")
         else:
-            await _roll_for_fighter(interaction, fighter or "", player, chart, private)
+            await _roll_for_fighter(interaction, fighter, player, chart, private)
 
 
 async def _roll_for_fighter(
-    interaction: Interaction, typed: str, player: discord.Member | None, chart: Chart, private: bool
+    interaction: Interaction, typed: str | None, player: discord.Member | None, chart: Chart, private: bool
 ) -> None:
     async with editing(interaction, FighterEdit(typed, player)) as edit:
         if earlier := edit.value.hand:

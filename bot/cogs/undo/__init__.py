@@ -17,6 +17,5 @@ FEATURE = Feature(
         "The GM opens `/screen`, which leads through setting up and then passes time, springs "
         "encounters, starts fights and rests the party. `/undo` takes back a slip, and `/recap` "
         "tells anyone what happened last time.",
-        keywords=("time", "clock", "travel", "session", "history", "mistake", "notes", "watch"),
     ),
 )
