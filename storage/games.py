@@ -74,6 +74,17 @@ async def find_game(session: Session, channel_id: int) -> Game | None:
     return Game(game_id, guild_id, gm_ids, SETTINGS.load(settings))
 
 
+async def games_run_by(session: Session, guild_id: int, user_id: int) -> list[int]:
+    """Return the ids of a server's games that have this GM, the newest channel first."""
+    found = await session.exec(
+        select(GameRow.id)
+        .join(GameMasterRow, col(GameMasterRow.game_id) == GameRow.id)
+        .where(GameRow.guild_id == guild_id, GameMasterRow.user_id == user_id)
+        .order_by(col(GameRow.id).desc())
+    )
+    return list(found)
+
+
 async def create_game(session: Session, channel_id: int, guild_id: int) -> Game:
     session.add(GameRow(id=channel_id, guild_id=guild_id, settings=SETTINGS.dump({})))
     await session.flush()

@@ -32,8 +32,11 @@ class Viewer:
     def require_gm(self, doing: str) -> None:
         """`doing` completes "Only the GM can …"."""
         if not self.is_gm:
-            advice = "" if self.game.gm_ids else " This game has none yet: claim it with /game gm."
-            raise Refusal(f"Only the GM can {doing}.{advice}")
+            advice = (
+                " This game has none yet: claim it with /game gm. If you run a game in another "
+                "channel, type /screen here to link this one to it."
+            )
+            raise Refusal(f"Only the GM can {doing}.{'' if self.game.gm_ids else advice}")
 
     @property
     def may_referee(self) -> bool:

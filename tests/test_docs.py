@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 CHANGELOG = ROOT / "CHANGELOG.md"
 SOURCES = [path for layer in ("bot", "rules", "storage") for path in ROOT.glob(f"{layer}/**/*.py")]
+SOURCES += ROOT.glob("bot/cogs/*/help.md")
 
 
 async def test_the_command_reference_is_the_real_tree(new_table):

@@ -16,7 +16,7 @@ from bot.core.controls import button, page_of
 from bot.core.messages import Reply, Upload
 from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import download
-from bot.core.text import aside, bold, mention
+from bot.core.text import aside, bold, mention, some_of
 from bot.core.transactions import changing, reading
 from bot.play.characters import find_character, suggesting_characters
 from bot.play.editing import log_change
@@ -86,7 +86,14 @@ class SheetCommands(Generic[T]):
         if typed is None:
             if len(characters) == 1:
                 return characters[0]
-            if characters or viewer.is_gm:
+            if not characters and player_id not in (None, viewer.user_id):
+                raise Refusal(
+                    f"That member has no {self._noun}. They can make one with /{self._noun} create."
+                )
+            if characters:
+                names = some_of([each.name for each in characters], 5)
+                raise Refusal(f"Which {self._noun}? Name one of {names}.")
+            if viewer.is_gm and not player_id:
                 raise Refusal(f"Which {self._noun}? Give the name option.")
             raise Refusal(f"No {self._noun} to use yet. Make one with /{self._noun} create.")
         return await self._named(session, viewer, typed, characters)

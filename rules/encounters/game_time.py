@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
 from typing import Literal
 
+from rules.names import name_key
 from rules.refusal import Refusal
 
 Unit = Literal["round", "turn", "hour", "day"]
@@ -11,7 +14,30 @@ UNITS: tuple[Unit, ...] = ("round", "turn", "hour", "day")
 MAX_AMOUNT = 10_000
 MAX_LENGTH = 1000
 
-_SPAN = re.compile(r"(?:every\s+)?(?:([0-9]{1,5})\s*|an?\s+)?(round|turn|hour|hr|day)s?\.?")
+NUMBER_WORDS = {
+    word: number
+    for number, word in enumerate(
+        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1
+    )
+}
+_AMOUNTS: dict[str, int | Fraction] = {
+    "a": 1,
+    "an": 1,
+    "half a": Fraction(1, 2),
+    "half an": Fraction(1, 2),
+    **NUMBER_WORDS,
+}
+_SHORT_FORMS = {"m": "minute", "min": "minute", "h": "hour", "hr": "hour", "wk": "week"}
+_IN_CLOCK_UNITS: dict[str, tuple[Fraction, Unit]] = {
+    **{unit: (Fraction(1), unit) for unit in UNITS},
+    "minute": (Fraction(1, 60), "hour"),
+    "week": (Fraction(7), "day"),
+}
+_PART = re.compile(
+    r"(?:(?P<number>[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,7}(?:\.[0-9]{1,3})?) ?"
+    rf"|(?P<word>{'|'.join(_AMOUNTS)}) |\b)"
+    rf"(?P<unit>{'|'.join([*_IN_CLOCK_UNITS, *_SHORT_FORMS])})(?:(?<=[a-z]{{2}})s)?(?![a-z])"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,11 +109,38 @@ def clock_unit(unit: str) -> Unit | None:
     return next((it for it in UNITS if it == unit), None)
 
 
-def read_span(typed: str) -> Span:
-    found = _SPAN.fullmatch(typed.strip().lower())
-    if not found or not 1 <= int(found[1] or 1) <= MAX_AMOUNT:
-        raise Refusal(
-            f"“{typed[:40]}” will not do for a length of time: give 1 to {MAX_AMOUNT:,} rounds, "
-            "turns, hours or days, as in 3 hours."
+def unit_length(unit: str, time: GameTime) -> Span | None:
+    """Return how long a unit such as a week lasts, if that is a whole number of rounds."""
+    if unit not in _IN_CLOCK_UNITS or _rounds_in(unit, time).denominator != 1:
+        return None
+    return read_span(unit, time)
+
+
+def read_span(typed: str, time: GameTime | None = None) -> Span:
+    """Read "3 hours", "30 minutes" or "1 week and 2 days", rounding up to a whole round.
+
+    The result is in the smallest unit that was named, or the largest below it that fits evenly.
+    """
+    time, text = time or GameTime(), name_key(typed[:100]).removeprefix("every ")
+    exact, units = Fraction(0), []
+    for part in _PART.finditer(text):
+        unit = _SHORT_FORMS.get(part["unit"], part["unit"])
+        amount = (
+            part["number"].replace(",", "") if part["number"] else _AMOUNTS[part["word"] or "a"]
         )
-    return Span(int(found[1] or 1), clock_unit(found[2]) or "hour")
+        exact += Fraction(amount) * _rounds_in(unit, time)
+        units.append(UNITS.index(_IN_CLOCK_UNITS[unit][1]))
+    if exact and re.fullmatch(r"(?:[ ,.]|and)*", _PART.sub("", text)):
+        for fitting in reversed(UNITS[: min(units) + 1]):
+            count, left = divmod(ceil(exact), time.length(Span(1, fitting)))
+            if not left and count <= MAX_AMOUNT:
+                return Span(count, fitting)
+    raise Refusal(
+        f"“{typed[:40]}” will not do for a length of time: give rounds, turns, minutes, hours, "
+        f"days or weeks, as in 3 hours. The most is {MAX_AMOUNT:,} rounds, turns, hours or days."
+    )
+
+
+def _rounds_in(unit: str, time: GameTime) -> Fraction:
+    share, of = _IN_CLOCK_UNITS[unit]
+    return share * time.length(Span(1, of))

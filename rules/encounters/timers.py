@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.encounters.game_time import GameTime, Span, clock_unit
+from rules.encounters.game_time import GameTime, Span, unit_length
 from rules.encounters.waits import Wait, from_average, from_die, from_rule
 from rules.names import clean_name, find_named, name_key
 from rules.randomness import Dice
@@ -104,7 +104,14 @@ class Timers:
         return find_named(typed or "", self.all, lambda it: it.name, noun="timer")
 
     def start(
-        self, name: str, wait: Wait, clock: Clock, unit: str, dice: Dice, now: float
+        self,
+        name: str,
+        wait: Wait,
+        clock: Clock,
+        unit: str,
+        dice: Dice,
+        now: float,
+        time: GameTime | None = None,
     ) -> Timer:
         name = clean_name(name, limit=MAX_NAME)
         if any(name_key(it.name) == name_key(name) for it in self.all):
@@ -113,8 +120,8 @@ class Timers:
             raise Refusal(f"A game can have at most {MAX_TIMERS} timers. Stop one first.")
         self.started += 1
         timer = Timer(self.started, name, wait, clock, unit)
-        if clock == "game time" and (tied := clock_unit(unit)):
-            timer.unit_lasts = Span(1, tied)
+        if clock == "game time":
+            timer.unit_lasts = unit_length(unit, time or GameTime())
         timer.rewind(dice, now)
         self.all.append(timer)
         return timer

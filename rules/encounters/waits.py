@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from rules.encounters.game_time import NUMBER_WORDS
 from rules.names import name_key
 from rules.randomness import Dice, open_ended
 from rules.refusal import Refusal
@@ -14,17 +15,19 @@ MAX_EVERY = 1000
 _DICE = (4, 6, 8, 10, 12, *range(20, MAX_SIDES + 1, 10))
 
 _DIE = re.compile(r"(?:1?d)? ?([0-9]{1,9})!?")
+_DIE_OF_UNITS = re.compile(rf"(?P<die>{_DIE.pattern})(?: (?P<unit>[^\W\d]+))?")
+_NUMBER_WORDS = {"other": 2, **NUMBER_WORDS}
 _RULE = re.compile(
-    r"""(?:a\ )?
-    (?: (?P<chance>[0-9]{1,9}) [ -]? (?:in|/|:|out\ of) [ -]? (?:1?d)? (?P<sides>[0-9]{1,9})
-      | (?P<percent>[0-9]{1,9}) \ ?% )
+    rf"""(?:a\ )?
+    (?: (?:1[-–](?=[0-9]))? (?P<chance>[0-9]{{1,9}}) [ –-]? (?:in|/|:|out\ of|on(?:\ an?)?) [ –-]?
+        (?:1?d)? (?P<sides>[0-9]{{1,9}})
+      | (?P<percent>[0-9]{{1,9}}) \ ?% )
     (?:\ chance)? [,;]?
-    (?: \ ?(?:every|each|per|an?)\b (?:\ (?P<every>[0-9]{1,9}|other|two|three|four|six)\b)?
+    (?: \ ?(?:every|each|per|an?)\b (?:\ (?P<every>[0-9]{{1,9}}|{"|".join(_NUMBER_WORDS)})\b)?
         (?:\ (?P<unit>[^\W\d]+(?:\ [^\W\d]+)?))? )?
     \.?""",
     re.VERBOSE,
 )
-_NUMBER_WORDS = {"other": 2, "two": 2, "three": 3, "four": 4, "six": 6}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,13 @@ def from_die(typed: str) -> Wait:
             f"Give one die, from d2 to d{MAX_SIDES}, such as d8. It is rolled open-ended."
         )
     return Wait(int(die[1]))
+
+
+def from_die_or_rule(typed: str) -> tuple[Wait, str]:
+    """Read "d8", "d8 hours" or a rule, and return the wait with any unit that was named."""
+    if found := _DIE_OF_UNITS.fullmatch(name_key(typed)):
+        return from_die(found["die"]), found["unit"] or ""
+    return from_rule(typed)
 
 
 def from_average(average: float) -> Wait:

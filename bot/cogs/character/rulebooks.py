@@ -9,11 +9,12 @@ from bot.core import colours
 from bot.core.actions import chosen
 from bot.core.base import Interaction
 from bot.core.messages import Reply, Upload
-from bot.core.replies import announce, embed_of, whisper
+from bot.core.replies import announce, embed_of, update, whisper
 from bot.core.slash import download
 from bot.core.text import bold, listed, plain
 from bot.core.transactions import reading
 from bot.play.editing import editing, log_change
+from bot.play.gm_screen import back_to_screen
 from bot.play.sheets import PICK_RULEBOOK, rulebook_menu, rulebook_of
 from rules.combat.odds import example_odds
 from rules.combat.roster import give_sheet
@@ -99,5 +100,7 @@ async def _adopt(interaction: Interaction, book: Rulebook, examples: list[str]) 
         "Players can make their characters with `/character create`."
     )
     embeds = [embed_of("Its examples", examples, colours.TABLE)] if examples else []
+    if edit.viewer.is_gm and interaction.message and interaction.message.flags.ephemeral:
+        await update(interaction, Reply(f"You picked {bold(book.name)}.", rows=[back_to_screen()]))
     await announce(interaction, Reply(text, embeds))
     await follow(interaction, edit)

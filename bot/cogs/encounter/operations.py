@@ -5,7 +5,7 @@ from bot.core.clock import now
 from bot.core.text import bold, counted, listed, plain
 from bot.play.gm_messages import table_channel_id
 from rules.encounters import timers as rules
-from rules.encounters.game_time import Span, clock_unit
+from rules.encounters.game_time import Span, clock_unit, unit_length
 from rules.encounters.timers import Clock, Timer, plural, unit_named
 from rules.encounters.waits import Wait
 from rules.names import find_named, matching
@@ -22,7 +22,7 @@ async def start_timer(
     edit: TimersEdit, name: str, pace: tuple[Wait, str], clock: Clock, table: str | None
 ) -> Timer:
     session, viewer = edit.session, edit.viewer
-    timer = edit.timers.start(name, pace[0], clock, pace[1], edit.dice, now())
+    timer = edit.timers.start(name, pace[0], clock, pace[1], edit.dice, now(), edit.time)
     timer.table = (await TABLES.find(session, viewer, table)).name if table else ""
     channel_id = await table_channel_id(session, edit.interaction, viewer.game)
     await TIMERS.mark_shown(session, edit.piece, channel_id, None)
@@ -82,7 +82,8 @@ def _length_of(edit: TimersEdit, typed: str | None) -> tuple[str, Span] | None:
     if known := clock_unit(unit):
         return unit, Span(1, known)
     tied = (it.unit_lasts for it in timers.running("game time") if it.unit == unit)
-    return next(((unit, lasts) for lasts in tied if lasts), None)
+    usual = None if unit in timers.units else unit_length(unit, edit.time)
+    return next(((unit, lasts) for lasts in (*tied, usual) if lasts), None)
 
 
 def tie(edit: TimersEdit, timer: Timer, lasts: Span) -> None:

@@ -214,7 +214,9 @@ async def _ask_tie(interaction: Interaction, revision: int, number: int, unit: s
 @action("encounter.tie_given")
 async def _tie(interaction: Interaction, revision: int, number: int) -> None:
     async with _pressing(interaction, revision, number) as edit:
-        operations.tie(edit, edit.timers.numbered(number), read_span(filled(interaction, "lasts")))
+        operations.tie(
+            edit, edit.timers.numbered(number), read_span(filled(interaction, "lasts"), edit.time)
+        )
 
 
 @action("encounter.undo")

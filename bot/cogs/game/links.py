@@ -84,9 +84,11 @@ async def unlink(
     return f"{channel.mention} is a game of its own again."
 
 
-async def link_and_ask(interaction: Interaction, channel: Channel, *, gm_only: bool) -> Reply:
+async def link_and_ask(
+    interaction: Interaction, channel: Channel, *, gm_only: bool, game_id: int | None = None
+) -> Reply:
     """Link it, and word the answer, which asks about any other readers of a channel for secrets."""
-    async with changing(interaction) as (session, viewer):
+    async with changing(interaction, game_id) as (session, viewer):
         news = await link(session, viewer, interaction.user, channel, gm_only=gm_only)
         must_ask = gm_only and await _unapproved_readers(session, viewer, channel)
     return await _ask_about_readers(interaction, viewer, channel, news) if must_ask else Reply(news)

@@ -30,6 +30,11 @@ from storage.features.character_sheets import SHEETS
 from storage.features.gear import LOADOUTS
 from storage.viewer import Viewer
 
+_OTHER_THINGS = (
+    "Pick one from the list. To read a grimoire, use /study start. For any other item, "
+    "press Items on /character show."
+)
+
 
 class _GearPanel(CharacterPanel[Loadout]):
     async def card(
@@ -84,7 +89,8 @@ def _buttons(character: Character, loadout: Loadout) -> list[Control]:
 
 
 async def give(edit: CharacterEdit[Loadout], typed: str) -> None:
-    name = find_named(typed, await weapons.item_names(edit.session, edit.viewer), noun="item")
+    names = await weapons.item_names(edit.session, edit.viewer)
+    name = find_named(typed, names, noun="ray gun or suit", hint=_OTHER_THINGS)
     by_name = {it.name: it for it in await weapons.weapons_for(edit.session, edit.viewer)}
     suited = replace(edit.value, suit="intact")
     given = suited if name == SUIT else gear.give(edit.value, by_name[name])

@@ -40,7 +40,12 @@ def happenings_since(before: Standing, tracker: Tracker, *, amended: bool) -> tu
         for it in newcomers:
             sides.setdefault(it.side, Counter())[it.kind] += 1
         groups = [", ".join(counted_name(*it) for it in side.items()) for side in sides.values()]
-        text = f"{', '.join(groups)} joined in." if before.begun else f"{' against '.join(groups)}."
+        if before.begun:
+            text = f"{', '.join(groups)} joined in."
+        elif len(groups) == 1:
+            text = f"A fight began, with {groups[0]}."
+        else:
+            text = f"{' against '.join(groups)}."
         named = tuple(name for each in newcomers for name in about(each.owner_id, each.kind))
         found.append(Happening("fight", text, named=named))
     found += [

@@ -65,7 +65,11 @@ class HandednessCommand(commands.Cog):
 
 
 async def _roll_for_fighter(
-    interaction: Interaction, typed: str | None, player: discord.Member | None, chart: Chart, private: bool
+    interaction: Interaction,
+    typed: str | None,
+    player: discord.Member | None,
+    chart: Chart,
+    private: bool,
 ) -> None:
     async with editing(interaction, FighterEdit(typed, player)) as edit:
         if earlier := edit.value.hand:

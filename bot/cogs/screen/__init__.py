@@ -2,7 +2,7 @@
 
 from bot.cogs import undo
 from bot.cogs.screen import calling, playing, rewarding, setting_up  # noqa: F401  Its handlers.
-from bot.cogs.screen.cog import ScreenCommand
+from bot.cogs.screen.cog import ScreenCommand, keep_fresh
 from bot.core.base import Feature
 from bot.play.outbox import delivery
 from bot.play.roll_calls import show_call

@@ -3,6 +3,8 @@
 from bot.core.actions import Action
 
 CLAIM = Action[[]]("screen.claim")
+LINK_HERE = Action[[int]]("screen.link_here")
+"""The game that this channel is to join."""
 WAIT = Action[[int, int, str]]("screen.wait")
 """The timers' revision, an amount and its unit."""
 ASK_TIME = Action[[int]]("screen.time")
@@ -16,4 +18,3 @@ UNDO = Action[[int]]("screen.undo")
 """The log's latest entry when the screen was drawn."""
 SPRING = Action[[int]]("screen.spring")
 MORE = Action[[int]]("screen.more")
-REFRESH = Action[[]]("screen.refresh")

@@ -1,16 +1,23 @@
 """The `/screen` command, and what the screen shows."""
 
+from collections.abc import MutableMapping
 from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
 
+import discord
+from cachetools import TTLCache
 from discord.ext import commands
 
 from bot.cogs.encounter import TimersEdit, countdown, span
 from bot.cogs.initiative import AWARD
 from bot.cogs.screen import buttons
+from bot.cogs.screen.claiming import welcome
 from bot.cogs.supply import supply_line
 from bot.core import colours
 from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Control, Row, button, menu, option
+from bot.core.error_handler import CHANGED_GAME
 from bot.core.messages import Reply
 from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import command
@@ -18,6 +25,7 @@ from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, fit_lines, listed,
 from bot.core.transactions import reading
 from bot.play.characters import saved_npcs
 from bot.play.fights import load_fight
+from bot.play.gm_screen import DRAW_SCREEN
 from bot.play.party import party_lines
 from rules.combat.state import Tracker
 from rules.encounters.game_time import GameTime
@@ -30,7 +38,7 @@ from storage.features.game_time import GAME_TIME
 from storage.features.random_tables import TABLES
 from storage.features.supplies import supplies_of
 from storage.games import links_of
-from storage.viewer import Viewer
+from storage.viewer import Game, Viewer
 
 TOOLS = {
     "rulebook": ("📖", "Pick a rulebook"),
@@ -45,13 +53,16 @@ TOOLS = {
     "recap": ("📰", "Read the recap"),
 }
 _SECTION_LENGTH = 700
-_WELCOME = (
-    "This game has no GM yet. Claim it, and this screen will lead you through setting it up. "
-    "Only GMs can see the screen."
-)
+_MOST_OPEN = 500
+_TOKEN_SECONDS = 14 * 60
 
 
 class ScreenCommand(commands.Cog):
+    @cached_property
+    def open_screens(self) -> MutableMapping[tuple[int, int], "_OpenScreen"]:
+        """The latest screen of each GM, by the ids of the game and the GM."""
+        return TTLCache(_MOST_OPEN, _TOKEN_SECONDS)
+
     @command("GM: run the evening from one private panel")
     async def screen(self, interaction: Interaction) -> None:
         await whisper(interaction, await screen(interaction))
@@ -81,17 +92,59 @@ class _Table:
         return not self.tracker.ended
 
 
+@dataclass(slots=True)
+class _OpenScreen:
+    """A private message can be edited only through the request that it answers."""
+
+    interaction: Interaction
+    table: _Table
+    news: str
+    timers: TimersEdit | None
+
+
 async def screen(
     interaction: Interaction, news: str = "", timers: TimersEdit | None = None
 ) -> Reply:
+    """Draw the screen as this request's first answer, which `keep_fresh` may then edit."""
     async with reading(interaction) as (session, viewer):
         if not viewer.game.gm_ids:
-            claim = button("Claim the game", buttons.CLAIM.id(), "primary")
-            return Reply(
-                embeds=[embed_of("🎬 GM's screen", _WELCOME, colours.SECRET)], rows=[[claim]]
-            )
+            return await welcome(interaction, session, viewer)
         viewer.require_gm("open the screen")
         table = await _load(session, viewer)
+    if interaction.message is None or interaction.message.flags.ephemeral:
+        shown = _OpenScreen(interaction, table, news, timers)
+        _open_screens(interaction)[viewer.game.id, viewer.user_id] = shown
+    return _draw(table, news, timers)
+
+
+async def keep_fresh(interaction: Interaction) -> None:
+    """Redraw a GM's latest screen when they have changed the game from somewhere else."""
+    game: Game | None = interaction.extras.get(CHANGED_GAME)
+    if game is None:
+        return
+    screens, key = _open_screens(interaction), (game.id, interaction.user.id)
+    shown = screens.get(key)
+    if shown is None or shown.interaction is interaction or shown.interaction.is_expired():
+        return
+    async with reading(interaction, game.id) as (session, viewer):
+        if not viewer.is_gm:
+            return
+        table = await _load(session, viewer)
+    if table == shown.table or screens.get(key) is not shown:
+        return
+    shown.table = table
+    try:
+        reply = _draw(table, shown.news, shown.timers)
+        await shown.interaction.edit_original_response(**reply.for_editing())
+    except discord.NotFound:  # The GM has dismissed it.
+        screens.pop(key, None)
+
+
+def _open_screens(interaction: Interaction) -> MutableMapping[tuple[int, int], _OpenScreen]:
+    return cast(ScreenCommand, interaction.client.cogs[ScreenCommand.__cog_name__]).open_screens
+
+
+def _draw(table: _Table, news: str, timers: TimersEdit | None) -> Reply:
     sections = {
         "Still to set up": [" ".join(TOOLS[key]) for key in table.to_do],
         "Not yet revealed": [plain(clip(it.value.text, 80)) for it in reversed(table.waiting)],
@@ -110,7 +163,7 @@ async def screen(
     return Reply(clip(text, MESSAGE_LIMIT), [embed], _controls(table, timers))
 
 
-@buttons.REFRESH.handled_by
+@DRAW_SCREEN.handled_by
 async def _refresh(interaction: Interaction) -> None:
     await update(interaction, await screen(interaction))
 
@@ -175,7 +228,7 @@ def _controls(table: _Table, edit: TimersEdit | None) -> list[Row]:
             button("Bring in…", buttons.BRING_IN.id()),
             button("Forecast", buttons.FORECAST.id()),
             button("Undo", buttons.UNDO.id(table.last_change.id if table.last_change else 0)),
-            button("Refresh", buttons.REFRESH.id()),
+            button("Refresh", DRAW_SCREEN.id()),
         ],
         [button("Call for a roll…", buttons.CALL.id()), button("Experience and loot…", AWARD.id())],
         _encounter_menu(table),

@@ -58,14 +58,17 @@ async def _wait(interaction: Interaction, revision: int, amount: int, unit: str)
 
 @buttons.ASK_TIME.handled_by
 async def _ask_time(interaction: Interaction, revision: int) -> None:
-    field = text_field("How long? It stops at an encounter", "span", hint="3 hours", limit=20)
+    field = text_field(
+        "How long? It stops at an encounter", "span", hint="30 minutes, 3 hours or 1 week", limit=40
+    )
     await show_form(interaction, "Let time pass", _wait_for.id(revision), field)
 
 
 @action("screen.time_given")
 async def _wait_for(interaction: Interaction, revision: int) -> None:
-    span = read_span(filled(interaction, "span"))
-    await _wait.handler(interaction, revision, span.amount, span.unit)
+    async with changing_timers(interaction, revision) as edit:
+        span = read_span(filled(interaction, "span"), edit.time)
+        tick(edit, span.amount, span.unit)
 
 
 @buttons.ASK_REST.handled_by
@@ -75,7 +78,7 @@ async def _ask_rest(interaction: Interaction, revision: int) -> None:
     rests = book.rests[:MENU_LIMIT] if book else ()
     label, usual = "How long? An encounter breaks it off", "" if rests else str(_NIGHT)
     hint = "Blank: as long as the rest takes"
-    fields = [text_field(label, "span", usual, hint=hint, limit=20, required=not rests)]
+    fields = [text_field(label, "span", usual, hint=hint, limit=40, required=not rests)]
     if len(rests) > 1:
         kinds = [
             option(each.name, each.name, str(each.length), chosen=each is rests[0])
@@ -96,7 +99,7 @@ async def _rest(interaction: Interaction, revision: int) -> None:
         taken = next((each for each in rests if each.name == kind), next(iter(rests), None))
         if taken and tracker.tracker.begun:
             raise Refusal("Nobody can rest in a fight. End it first.")
-        spans = [read_span(typed)] if typed else []
+        spans = [read_span(typed, timers.time)] if typed else []
         span = max(
             [*spans, taken.length] if taken else spans, key=timers.time.length, default=_NIGHT
         )

@@ -10,6 +10,7 @@ from bot.cogs.character import choose_rulebook
 from bot.cogs.encounter import start_timer, timers_panel
 from bot.cogs.recap import recap
 from bot.cogs.screen import buttons
+from bot.cogs.screen.claiming import linkable_channel
 from bot.cogs.screen.cog import screen
 from bot.cogs.screen.playing import changing_timers
 from bot.cogs.supply import add_supply
@@ -23,9 +24,11 @@ from bot.core.transactions import changing, reading
 from bot.play.channel_readers import is_open_to_all
 from bot.play.creature_import import begin_import
 from bot.play.editing import PieceEdit, editing
+from bot.play.gm_screen import DRAW_SCREEN
 from rules.encounters.game_time import MAX_LENGTH, GameTime
 from rules.encounters.supplies import LADDER
-from rules.encounters.timers import MAX_NAME, pace
+from rules.encounters.timers import MAX_NAME, unit_named
+from rules.encounters.waits import from_die_or_rule
 from rules.refusal import Refusal
 from rules.typed_numbers import whole_number
 from storage.documents.pieces import Label
@@ -50,6 +53,16 @@ async def _claim(interaction: Interaction) -> None:
         news = await game.change_gms(session, viewer, interaction.user, "add", moderator=False)
     await update(interaction, await screen(interaction))
     await announce(interaction, news)
+
+
+@buttons.LINK_HERE.handled_by
+async def _link_here(interaction: Interaction, game_id: int) -> None:
+    if (channel := linkable_channel(interaction)) is None:
+        raise Refusal("I cannot see this channel. Add me to it, under Edit Channel, Permissions.")
+    gm_only = isinstance(channel, discord.TextChannel) and not is_open_to_all(channel)
+    answer = await game.link_and_ask(interaction, channel, gm_only=gm_only, game_id=game_id)
+    await update(interaction, await screen(interaction))
+    await whisper(interaction, answer)
 
 
 @buttons.MORE.handled_by
@@ -92,15 +105,14 @@ async def _ask_for_timer(interaction: Interaction, revision: int, tables: list[L
 
 @action("screen.timer_given")
 async def _set_timer(interaction: Interaction, revision: int) -> None:
-    typed = filled(interaction, "pace").strip()
-    die, rule = (None, typed) if " " in typed else (typed, None)
+    wait, unit = from_die_or_rule(filled(interaction, "pace"))
     async with changing_timers(interaction, revision) as edit:
         table_id = filled(interaction, "table")
         table = (
             (await TABLES.open(edit.session, edit.viewer, int(table_id))).name if table_id else None
         )
-        wait = pace("game time", die, None, rule, None)
-        await start_timer(edit, filled(interaction, "name"), wait, "game time", table)
+        pace = (wait, unit_named(unit or "turn"))
+        await start_timer(edit, filled(interaction, "name"), pace, "game time", table)
 
 
 async def _ask_for_supply(interaction: Interaction) -> None:
@@ -154,7 +166,7 @@ def _private_channels(interaction: Interaction) -> Reply:
         "here once you have made it and added me to it, under Edit Channel, Permissions."
     )
     picker = [menu("Link…", _link.id(), options[:MENU_LIMIT])] if options else []
-    return Reply(text, rows=[picker, [button("Back", buttons.REFRESH.id())]])
+    return Reply(text, rows=[picker, [button("Back", DRAW_SCREEN.id())]])
 
 
 @action("screen.link")

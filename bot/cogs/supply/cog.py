@@ -27,6 +27,7 @@ from rules.refusal import Refusal
 from storage.documents.log import Origin
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
+from storage.features.game_time import GAME_TIME
 from storage.features.supplies import SUPPLIES, name_of, supplies_of
 from storage.viewer import Game, Viewer
 
@@ -79,7 +80,8 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
     ) -> None:
         async with editing(interaction, _SupplyEdit(SUPPLIES, name)) as edit:
             sides = int(die[1:]) if die else edit.value.full
-            every = read_span(burns) if burns else edit.value.burns_every
+            time = await GAME_TIME.value_in(edit.session, edit.viewer.game.id)
+            every = read_span(burns, time) if burns else edit.value.burns_every
             refilled = replace(edit.value, sides=sides, full=max(sides, edit.value.full))
             edit.change(
                 replace(refilled, burns_every=every, burnt=0), f"restocking {name_of(edit.piece)}"
@@ -168,8 +170,10 @@ undo_with(SUPPLIES, lambda piece_id: _SupplyUndo(SUPPLIES, piece_id))
 async def add_supply(
     interaction: Interaction, name: str, sides: int, burns: str | None, *, personal: bool = False
 ) -> None:
-    name, every = clean_name(name, limit=_MAX_NAME), read_span(burns) if burns else None
+    name = clean_name(name, limit=_MAX_NAME)
     async with changing(interaction) as (session, viewer):
+        time = await GAME_TIME.value_in(session, viewer.game.id)
+        every = read_span(burns, time) if burns else None
         owner_id = viewer.user_id if personal else None
         pieces = await SUPPLIES.in_game(session, viewer.game.id)
         namesakes = (it for it in pieces if name_key(name_of(it)) == name_key(name))

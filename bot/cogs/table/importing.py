@@ -22,6 +22,7 @@ from bot.core.replies import embed_of, show_form, update, whisper
 from bot.core.text import bold, counted, fit_lines, plain, some_of, width
 from bot.core.transactions import changing, reading
 from bot.play.editing import PieceEdit, editing, log_change
+from bot.play.gm_screen import back_to_screen
 from rules.names import clean_name, name_key, unused_name
 from rules.refusal import Refusal
 from rules.tables.readers import read_tables
@@ -216,7 +217,8 @@ async def save(interaction: Interaction, pending_id: int, shared: bool, replacin
         await PREVIEWS.remove(session, piece)
     audience = "shared with the players" if shared else "hidden from the players"
     names = some_of([bold(table.name) for table in tables], 3)
-    await update(interaction, f"Saved {names}, {audience}. Try `/table roll`.")
+    news = f"Saved {names}, {audience}. Roll from the screen, or with `/table roll`."
+    await update(interaction, Reply(news, rows=[back_to_screen()]))
 
 
 def _renamed(tables: list[PackedTable], taken: list[str]) -> list[PackedTable]:

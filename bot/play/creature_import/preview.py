@@ -13,6 +13,7 @@ from bot.core.replies import embed_of, update
 from bot.core.text import bold, clip, counted, fit_lines, plain, some_of, width
 from bot.core.transactions import changing, reading
 from bot.play.creature_import.saving import save_creatures, taken_keys
+from bot.play.gm_screen import back_to_screen
 from bot.play.sheets import rulebook_of
 from rules.creatures import Creature
 from rules.names import name_key
@@ -135,8 +136,12 @@ async def _save(interaction: Interaction, preview_id: int, index: int, roll_hp: 
         command = "fighter show"
     elif first.hero:
         command = "hero show"
+    elif preview.npc:
+        news += " **Bring in…** on the screen adds creatures to a fight, as does `/npc add`."
+        await update(interaction, Reply(news, rows=[back_to_screen()]))
+        return
     else:
-        command = "npc add" if preview.npc else "character show"
+        command = "character show"
     await update(interaction, f"{news} Try `/{command}`.")
 
 

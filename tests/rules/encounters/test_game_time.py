@@ -48,8 +48,45 @@ def test_new_lengths_keep_the_reading():
 
 
 @pytest.mark.parametrize(
-    "typed", ["", "3", "0 turns", "1.5 hours", "2 hours 3 turns", "99999 days"]
+    "typed",
+    [
+        "",
+        "3",
+        "0 turns",
+        "-1 hours",
+        "2 hours 3",
+        "99999 days",
+        "3 months",
+        "soon",
+        "9" * 5000 + "h",
+    ],
 )
 def test_a_length_that_is_not_understood_is_refused(typed):
     with pytest.raises(Refusal, match="length of time"):
         read_span(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "span"),
+    [
+        ("30 minutes", "3 turns"),
+        ("45 mins", "45 rounds"),
+        ("120 Minutes", "2 hours"),
+        ("half an hour", "3 turns"),
+        ("1.5 hours", "9 turns"),
+        ("1h30m", "9 turns"),
+        ("2 hours and 3 turns", "15 turns"),
+        ("24 hrs", "24 hours"),
+        ("1,000 rounds", "1,000 rounds"),
+        ("every turn", "1 turn"),
+        ("a week", "7 days"),
+        ("two weeks, 1 day", "15 days"),
+    ],
+)
+def test_a_length_is_read_as_people_say_it(typed, span):
+    assert str(read_span(typed)) == span
+
+
+def test_minutes_follow_the_games_own_hour():
+    assert read_span("5 minutes", GameTime(rounds_a_turn=100)) == Span(50, "round")
+    assert read_span("1 minute", GameTime(rounds_a_turn=2)) == Span(1, "round")
