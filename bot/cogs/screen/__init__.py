@@ -12,4 +12,5 @@ FEATURE = Feature(
     cogs=[ScreenCommand],
     topic=undo.FEATURE.topic,
     alarms=delivery(ROLL_CALLS, show_call, "`/screen` shows how the party stands."),
+    after_answer=keep_fresh,
 )
