@@ -101,6 +101,7 @@ async def _adopt(interaction: Interaction, book: Rulebook, examples: list[str]) 
     )
     embeds = [embed_of("Its examples", examples, colours.TABLE)] if examples else []
     if edit.viewer.is_gm and interaction.message and interaction.message.flags.ephemeral:
-        await update(interaction, Reply(f"You picked {bold(book.name)}.", rows=[back_to_screen()]))
+        receipt = f"Your game plays by {bold(book.name)}."
+        await update(interaction, Reply(receipt, rows=[back_to_screen()]))
     await announce(interaction, Reply(text, embeds))
     await follow(interaction, edit)
