@@ -8,7 +8,7 @@ from rules.creatures.draft import DAMAGE_TYPES, DICE
 from rules.rulebooks.sheet import Action, Gives
 
 _AMOUNT = rf"(?:(?<![a-z]){DICE}(?: ?[x×] ?[1-9]0+\b)?|\d{{1,2}}-\d{{1,3}}\b)"
-_APART = re.compile(r"(?:[,;/]| or | and |\]| \+ (?=\d+ ))(?![^()]{0,80}\))")
+_APART = re.compile(r"(?:[,;/]| or | and |\]| \+ (?=\d+ (?!or |and )))(?![^()]{0,80}\))")
 _OR = re.compile(r" or (?![^()]{0,80}\))")
 _VARYING = re.compile(r"\b(\d{1,2})(?: to | or |-)\d{1,2}(?= ?[x×] )")  # Of “2 or 4 ×”, the fewest.
 _NAMED = re.compile(
@@ -121,7 +121,12 @@ def _paired(attacks: list[_Listed], damages: str) -> list[_Listed]:
         for choice, attack, _ in attacks
         for _ in range(min(attack.times, 20))
     ]
-    pieces = [piece for piece in _APART.split(damages) if re.match(rf" ?\d|.*{_AMOUNT}", piece)]
+    parts = _APART.split(damages)
+    pieces = [piece for piece in parts if re.match(rf" ?\d|.*{_AMOUNT}", piece)]
+    if "/" in damages and len(pieces) < len(parts) == len(attacks):
+        # In “4 limbs/1 mouth” beside “Grab/3d6”, the limbs do no damage.
+        attacks = [attack for attack, part in zip(attacks, parts, strict=True) if part in pieces]
+        blows = attacks
     if not pieces and "weapon" in damages.lower():
         pieces = [""]
     in_order = blows if len(pieces) == len(blows) else attacks

@@ -36,6 +36,8 @@ def stats_at(lines: list[Line], index: int, floor: int) -> range | None:
     hp = _HP.search(text)
     if not hp or hp.start() > 70 or (len(_STAT.findall(text)) < 2 and not _WEAPON.search(text)):
         return None
+    if re.search(r"\b(?:AC|DC) \d", text):  # It is another game's prose about an object.
+        return None
     wraps = text.endswith((",", " or")) and index + 1 < len(lines)
     return range(index, index + 1 + wraps)
 

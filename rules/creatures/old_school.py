@@ -31,7 +31,8 @@ _ANY = "|".join(f"(?P<{key}>{pattern})" for key, pattern in _LABELS.items())
 _LABEL = re.compile(
     rf"(?:^|(?<=[,;:(.] )|(?<=[,;:(])|(?<=[\d)\]'] )(?=[A-Z#]))(?i:{_ANY})(?::| |$) ?"
 )
-_AC = re.compile(r"(?i)\b(?:AC|Armou?r Class)\b:? ?-?\d")
+_ARMOR = r"-?\d|-+(?=;|,|$)|—|(?i:n/a|no hit roll|(?:can )?always (?:be )?hit)"
+_AC = re.compile(rf"(?i)\b(?:AC|Armou?r Class)\b:? ?(?:{_ARMOR})")
 _SPECIAL = re.compile(r"(?i:\bSpecial(?: Attacks| Defenses)?:|(?-i:\bS[AD]\b:?)) ([^;]+)")
 _NAMED_ABILITY = re.compile(r"[A-Z][\w' ;/-]{1,40}: ")
 _RULE_WORDS = (
@@ -88,7 +89,7 @@ def stats_at(lines: list[Line], index: int, floor: int) -> range | None:
         stop += 1
     fields = _fields(lines[start:stop])
     has_life = re.match(r"[\d½]", fields.get("HD", "")) or {"HP", "attacks"} <= fields.keys()
-    return range(start, stop) if has_life and re.match(r"-?\d", fields.get("AC", "")) else None
+    return range(start, stop) if has_life and re.match(_ARMOR, fields.get("AC", "")) else None
 
 
 def name_in(text: str) -> str:
@@ -208,12 +209,15 @@ def _fields(lines: list[Line]) -> dict[str, str]:
 def _read_armor(draft: Draft, fields: dict[str, str], text: str) -> bool:
     """Return whether it is given only as a number that counts upwards, as in Basic Fantasy."""
     found = re.match(r"(-?\d{1,3})(?: ?[\[/] ?(-?\d{1,3}))?", fields["AC"])
-    assert found
+    is_basic_fantasy = "No. of Attacks" in text and "Save As" in text
+    if not found:
+        draft.set_stat("AC", "0")
+        draft.warnings.append("it has no armour class, so its AC is 0")
+        return is_basic_fantasy
     first, second = int(found[1]), int(found[2] or 0)
     if found[2] and ("[" in found[0] or first + second in (19, 20)):
         draft.set_stat("AC", str(max(first, second) if first > 9 or second > 10 else second))
         return False
-    is_basic_fantasy = "No. of Attacks" in text and "Save As" in text
     is_old = "THAC0" in fields or bool(re.search(r"(?i)# ?AT", text))
     downwards = first < 10 + is_old and not is_basic_fantasy and (is_old or "HD" in fields)
     draft.set_stat("AC", str(19 - first if downwards else first))

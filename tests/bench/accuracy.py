@@ -1,16 +1,19 @@
 """How many attacks, damaging saves and routines are read rightly.
 
-`python -m tests.bench.accuracy [-v] FILE…` takes fifth edition bestiaries in Markdown. It works
+`python -m tests.bench.accuracy [-v] FILE…` takes fifth edition bestiaries in Markdown, and
+old-school ones as `.txt` with a creature on each line. It works
 out what each entry should give with plain patterns that share nothing with the readers. What
 differs is *warned of* if one of the creature's warnings names the entry, and is otherwise *silent*.
 """
 
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from rules.creatures import read_creatures
+from rules.creatures import Creature, read_creatures
+from rules.refusal import Refusal
+from rules.rulebooks.sheet import Sheet
 from tests.bench.readers import blocks_in, letters
 
 DICE = r"\d+d\d+(?: ?[-+] ?\d+(?![\dd]))?"
@@ -18,7 +21,7 @@ BONUS = re.compile(r"(?i)([-+] ?\d+) to hit(?! with spell)|Attack(?: Roll)?: ?([
 DAMAGE = re.compile(rf"({DICE})\)?(?: [a-z]+,?){{0,4}} damage", re.I)
 ADDED = re.compile(rf"(?i)damage,? (?:plus|and|\+) \d+ \(({DICE})\) \w+ damage(?=\.|, and|$)")
 ABILITY = r"(str|dex|con|int|wis|cha)[a-z]*"
-SAVE = re.compile(rf"(?i)DC (\d+) {ABILITY} sav|{ABILITY} sav[a-z ]+[:(] ?DC (\d+)")
+SAVE = re.compile(rf"(?i)DC (\d+) {ABILITY} (?:sav|(?=half))|{ABILITY} sav[a-z ]+[:(] ?DC (\d+)")
 HALF = re.compile(
     r"(?i)\bhalf\b(?! its| their| of its| cover| speed)|halved (?:by|on)|halv(?:es|ing)"
 )
@@ -125,19 +128,49 @@ def verdicts(block, sheet):
             yield "damaging saves", name, text, save_is_right(expected, among)
 
 
+def old_school_verdicts(line, sheet):
+    """Judge a line such as “Newt: HD 1; AC 7; Atk 2 claws (1d4); Save 17”."""
+    fields = dict(re.findall(r"[;:] (Atk|Damage|Save) ([^;]+)", line))
+    listed, save = fields.get("Atk", ""), fields.get("Save", "")
+    firsts = re.findall(rf"\(({DICE})", listed) + re.findall(
+        rf"(?:^|/|or )({DICE})", fields.get("Damage", "")
+    )
+    for dice in dict.fromkeys(firsts):
+        yield "attacks", dice, line, any(has_dice(action, dice) for action in sheet.actions)
+    together = re.split(r",|/| and ", re.sub(r"\(.*?\)", "", listed).split(" or ")[0])
+    counts = (re.search(r"^ ?(\d+) |x ?(\d)", part) for part in together)
+    count = sum(int(found[1] or found[2]) if found else 1 for found in counts)
+    if count > 1:
+        yield "routines", "attacks", line, count in map(len, sheet.routines)
+    if single := re.match(r"\d+", save):
+        yield "old-school saves", "saving", line, sheet.stats.get("saving_throw") == single[0]
+    elif fighter := re.fullmatch(r"Fighter: ?(\d+)|Normal Man", save):
+        needed = max(2, 14 - 2 * ((int(fighter[1] or 0) + 2) // 3))  # The Basic and Expert table
+        yield "old-school saves", "saving", line, sheet.stats.get("death_save") == str(needed)
+
+
+def read_or_blank(block):
+    try:
+        return read_creatures(block.encode()).creatures[0]
+    except Refusal:
+        return Creature(Sheet("Refused"), "")
+
+
 def main(arguments):
-    totals = {sort: Counter() for sort in ("attacks", "damaging saves", "routines")}
+    totals = defaultdict(Counter)
     for path in (Path(argument) for argument in arguments if argument != "-v"):
-        for block in blocks_in(path):
-            creature = read_creatures(block.encode()).creatures[0]
-            for sort, name, text, is_right in verdicts(block, creature.sheet):
+        is_old = path.suffix == ".txt"
+        judge = old_school_verdicts if is_old else verdicts
+        for block in path.read_text("utf-8").splitlines() if is_old else blocks_in(path):
+            creature = read_or_blank(block)
+            for sort, name, text, is_right in judge(block, creature.sheet):
                 is_warned = any(letters(name) in letters(each) for each in creature.warnings)
                 verdict = "right" if is_right else "warned of" if is_warned else "silent"
                 totals[sort][verdict] += 1
                 if "-v" in arguments and not is_right:
                     print(f"{sort}, {verdict}: {creature.sheet.name}: {name}. {text}")
                     lines = creature.as_text().partition("\nNotes:")[0].splitlines()
-                    start = "Routine" if sort == "routines" else name
+                    start = "" if is_old else "Routine" if sort == "routines" else name
                     print("   ", *(line for line in lines if line.startswith(start)))
     totals["all"] = sum(totals.values(), Counter())
     for sort, counts in totals.items():

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from rules.creatures.draft import Creature, check_count
+from rules.creatures.draft import MAX_CREATURES, Creature, check_count
 from rules.creatures.exports import fantasy_statblocks, five_e_tools, foundry, improved_initiative
 from rules.creatures.exports.block import Block
 from rules.refusal import Refusal
@@ -32,7 +33,8 @@ def read(text: str, warnings: list[str]) -> tuple[list[Creature], str]:
         documents, rest = [read_json(bare)], ""
     else:
         documents, rest = _yaml_in(text.replace("\xa0", " "))
-    found = [block for document in documents for block in _blocks_in(document, _DEEPEST)]
+    blocks = (block for document in documents for block in _blocks_in(document, _DEEPEST))
+    found = list(islice(blocks, MAX_CREATURES + 1))
     check_count(len(found))
     faults = [
         f"{block.name or 'A creature'} is left out: {block.fault}" for block in found if block.fault

@@ -123,7 +123,7 @@ class _EntryReader:
         is_an_action = entry.section != "trait" or ATTACK.search(entry.text)
         if effect := effect_of(entry) if is_an_action else None:
             return self._add(entry, effect)
-        if re.search(r"\bto hit,|Attack Roll:", entry.text):
+        if re.search(r"\bto hit,|Attack(?: Roll)?: ?[-+]?\d", entry.text):
             self._draft.warnings.append(f"{entry.name} was not understood, and is in its notes")
         self.options.append(Option(entry.name))
         if entry.limit:

@@ -23,7 +23,7 @@ ATTACK = re.compile(
     r"|^(?:(?:Weapon |Spell )?Attack(?: Roll)?[:.]? )?(?=[-+] ?\d{1,2}(?: to hit)?, r))"
     r"(?P<bonus>[-+] ?\d{1,2}|\d{1,2}(?= to hit))(?:\b|(?=to hit))"
     r"(?:.{0,300}?(?:(?<!to )\bHit ?[:.]|(?-i:\bHit)(?= \d)) ?"
-    r"|(?: to hit)?[,.] r[^()]{0,80}?[.,:] (?=\d+ ?\(\d*d|\d+(?:d\d[-+\d ]*)? ?[a-z]+ damage))"
+    r"|(?: to hit)?[,. ][^()]{0,80}?[.,:t] (?=\d+ ?\(\d*d|\d+(?:d\d[-+\d ]*)? ?[a-z]+ damage))"
 )
 _PLAIN_ATTACK = re.compile(r"\d(?: to hit)?, reach 5 f\w+\.?(?:, one \w+\.)? Hit")
 _TILTS = {

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules.creatures.equipping import UseLimit
+from rules.creatures.fifth_edition.shorthand import written_out
 from rules.creatures.page import Line
 from rules.rulebooks.sheet import MAX_NOTES
 
@@ -84,7 +85,9 @@ def entry_in(paragraph: str, section: str) -> Entry | None:
     if not (found := ENTRY.match(paragraph)):
         return None
     name = re.sub(r"^\d+[.:] ", "", found["name"])
-    return Entry(name, found["limit"] or "", paragraph[found.end() :][:_LONGEST], section)
+    return Entry(
+        name, found["limit"] or "", written_out(paragraph[found.end() :][:_LONGEST]), section
+    )
 
 
 def paragraphs(lines: list[Line]) -> list[str]:
@@ -92,7 +95,10 @@ def paragraphs(lines: list[Line]) -> list[str]:
     found: list[list[str]] = []
     for line in lines:
         last = found[-1][-1][-100:] if found else ""
-        is_new = ENTRY.match(line.text) and not _UNFINISHED.search(last)
+        named = ENTRY.match(line.text)
+        is_new = named and (
+            not _UNFINISHED.search(last) or re.match(_ROLL, line.text[named.end() :])
+        )
         if not last or is_new or SECTION.fullmatch(line.text) or SECTION.fullmatch(last):
             found.append([])
         elif re.search(r"[a-z]-$", last) and line.text[0].islower():

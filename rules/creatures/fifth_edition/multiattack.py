@@ -24,7 +24,9 @@ _STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{NUMBER}|an?
 _OR = re.compile(rf"[,;]? or {_STARTS_A_PART}")
 _AND = re.compile(rf"(?:,? and(?: then)?|, then|,) {_STARTS_A_PART}")
 _TOTAL = re.compile(
-    rf"(?:{_VERB} )?(?:either )?({NUMBER})(?: \w+){{0,2}} attacks ?[:;,(] ?(?={NUMBER}(?! of))"
+    rf"(?:{_VERB} )?(?:either )?({NUMBER})"
+    rf"(?:(?: \w+){{0,2}} attacks ?[:;(]|(?: melee| ranged| weapon){{0,2}} attacks,"
+    rf"|(?: \w+){{1,2}} attacks,(?= {NUMBER} with)) ?(?={NUMBER}(?! of))"
 )
 _COUNT = re.compile(rf"\b(once|twice|thrice|{NUMBER}|an?(?= .+ attack))\b")
 _AT_MOST_ONE = re.compile(r",? (?:but )?(?:only|no more than) one of which (.+)")
@@ -83,11 +85,14 @@ def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
 
 def _read(said: list[str], options: list[Option]) -> "_MultiattackReader":
     reader = _MultiattackReader(options)
-    try:
-        for sentence in said[:_MOST_SENTENCES]:
+    for sentence in said[:_MOST_SENTENCES]:
+        try:
             reader.read(sentence.lower())
-    except _NotUnderstoodError:
-        reader.routines = []
+        except _NotUnderstoodError:
+            reader.is_partial = True
+            if all(len(routine) < 2 for routine in reader.routines):
+                reader.routines = []
+            break
     return reader
 
 
@@ -120,6 +125,12 @@ class _MultiattackReader:
         verb = re.search(rf"(?<!can't )\b{_VERB}", sentence)
         if _SOMETIMES.search(sentence if swap or not verb else sentence[: verb.start()]):
             self.is_partial = True
+        elif (
+            verb
+            and re.search(r"\b(?:target|creature) $", sentence[: verb.start()])
+            and self.routines
+        ):
+            self.is_partial = True  # It is about someone else.
         elif swap:
             self._swap(swap["old"], swap["new"])
         elif verb:

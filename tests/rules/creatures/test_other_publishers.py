@@ -157,3 +157,43 @@ def test_old_school_dice_that_reach_no_attack_are_named():
     line = b"Eel: AC 6 [13], HD 2, Att 1 x bite (1d6, then 2d4 shock each round), Save 14"
     (creature,) = read_creatures(line).creatures
     assert "2d4 is left to the GM" in creature.warnings[0]
+
+
+def test_prose_about_an_object_starts_no_creature():
+    prose = "Each shell is an object with AC 15, 20 hp, and a spike (2d6)."
+    assert list(described(newt(attack("Bite"), above=prose).sheet)) == ["Bite"]
+
+
+def test_a_list_of_attacks_is_no_total():
+    words = "Multiattack. It makes two claw attacks, one bite attack, and one tail attack."
+    sheet = newt(words, *map(attack, ("Claw", "Bite", "Tail"))).sheet
+    assert sheet.routines == (("Claw", "Claw", "Bite", "Tail"),)
+
+
+def test_an_abridged_block():
+    sheet = newt(
+        "Multiattack. One Bite one Tail and two Claws.",
+        "Bite. Melee Weapon Attack: +4 to hit, 5 ft., one target, 3 (1d6) piercing + 2 (1d4) acid "
+        "and poisoned 1 min (DC 11 Con negates).",
+        *map(attack, ("Claw", "Tail")),
+        "Gust. Each creature in a 30' cone: 7 (2d6) cold (DC 12 Dex half).",
+    ).sheet
+    assert sheet.routines == (("Bite", "Tail", "Claw", "Claw"),)
+    assert described(sheet)["Gust"].startswith("DEX save, DC 12, damage 2d6 cold, half, 3 targets")
+    assert described(sheet)["Bite"] == (
+        "attack, bonus 4, damage 1d6 piercing + 1d4 acid; "
+        "on a hit: CON save, DC 11, damage 0, no half, gives Poisoned for 10 rounds"
+    )
+
+
+@pytest.mark.parametrize(
+    ("attacks", "actions"),
+    [
+        ("4 limbs/1 mouth; Damage Grab/3d6", {"Mouth": "attack, damage 3d6"}),
+        ("1 club; Damage 1d8 + 3", {"Club": "attack, damage 1d8+3"}),
+    ],
+)
+def test_old_school_damage_goes_to_its_own_attack(attacks, actions):
+    line = f"Slime: AC --; HD 2; Atk {attacks}; Save F1"
+    (creature,) = read_creatures(line.encode()).creatures
+    assert (creature.sheet.stats["AC"], described(creature.sheet)) == ("0", actions)

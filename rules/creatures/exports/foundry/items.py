@@ -14,13 +14,16 @@ _SECTIONS = {
     "mythic": "Mythic Actions",
     "lair": "Lair Actions",
 }
+_MOST_ACTIVITIES = 20
 _PERIODS = {"day": "Day", "lr": "Day", "dawn": "Day", "sr": "Short Rest", "turn": "Turn"}
 
 
 def item_entry(actor: Actor, item: object, warnings: list[str]) -> tuple[str, str, str] | None:
     """Return the section, name and text of a weapon or a feature."""
     system, is_weapon = at(item, "system") or at(item, "data"), at(item, "type") == "weapon"
-    listed = pairs_of(at(system, "activities")) or {"": system}
+    listed = dict(list(pairs_of(at(system, "activities")).items())[:_MOST_ACTIVITIES]) or {
+        "": system
+    }
     activities = {key: Activity(actor, system, own, is_weapon) for key, own in listed.items()}
     first = next(iter(activities.values()))
     attacks = at(item, "type") != "spell" and any(

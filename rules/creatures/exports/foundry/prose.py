@@ -8,6 +8,7 @@ from rules.creatures.exports.values import at, number_in, text_of
 
 _SECRET = re.compile(r'<section[^<>]{0,200}class="secret"[^<>]{0,200}>(.*?)(?:</section>|$)', re.S)
 _ENRICHER = re.compile(r"\[\[/?(\w*) ?([^\[\]]{0,200})\]\](?:\{([^{}]{0,100})\})?")
+_MOST_ENRICHERS = 60
 _LINK = re.compile(r"(?:@|&amp;|&)(\w{1,20})\[([^\[\]]{0,200})\](?:\{([^{}]{0,100})\})?")
 _WRITTEN_ATTACK = re.compile(
     rf"(?s)([-+] ?\d{{1,2}})( to hit.{{0,300}}?Hit:.{{0,40}}?\()({DICE})\)"
@@ -34,7 +35,7 @@ class Prose:
                 lambda found: f"{attack.bonus:+}{found[2]}{dice})", old, 1
             )
             self.is_stale = written.replace(" ", "") != old.replace(" ", "")
-        text = _LINK.sub(_linked, _ENRICHER.sub(self._enriched, written))
+        text = _LINK.sub(_linked, _ENRICHER.sub(self._enriched, written, _MOST_ENRICHERS))
         text = re.sub(r"(?<=:)(?=<)", " ", text)
         has_save = re.search(r"DC ?(?:<\w+>)?\d", text)
         if attack and not re.search(r"to hit|Attack Roll", text):
