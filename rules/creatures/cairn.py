@@ -74,8 +74,13 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
     if not is_understood or others.strip(" ,.;"):
         draft.keep(whole)
     draft.keep(*(line.text for line in rest))
-    draft.reminders += abilities_in(draft.notes)
+    draft.leave_to_the_gm(abilities_in([text for text in draft.notes if not _is_read(text)]))
     return draft.finished(shipped("cairn"))
+
+
+def _is_read(text: str) -> bool:
+    listed = _ATTACKS.fullmatch(text)
+    return bool(listed and not re.sub(r"[, .]|\bor\b", "", _DIE_FIRST.sub("", listed[1])))
 
 
 def abilities_in(notes: list[str]) -> list[str]:

@@ -9,7 +9,7 @@ from rules.creatures.equipping import Repertoire, UseLimit, equipped
 from rules.creatures.reminders import as_reminders
 from rules.dice.formulas import is_name, parse_formula
 from rules.mma.sheet import Sheet as FighterScores
-from rules.names import salvaged_name
+from rules.names import salvaged_name, shortened
 from rules.refusal import Refusal
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import MAX_LABEL, MAX_NOTES, MAX_STATS, Sheet, look_up, stat_key
@@ -77,6 +77,13 @@ class Draft:
     def keep(self, *texts: str) -> None:
         """What is not understood, or only in part, stays with the creature as its notes."""
         self.notes += filter(None, (salvaged_name(text, MAX_NOTES) for text in texts))
+
+    def leave_to_the_gm(self, abilities: list[str]) -> None:
+        """Make reminders of them, and name those that have dice in a warning."""
+        self.reminders += abilities
+        quoted = [f"“{shortened(text, 80)}”" for text in abilities if re.search(rf"\b{DICE}", text)]
+        if quoted:
+            self.warnings.append(f"this is left to the GM: {' '.join(quoted[:5])}")
 
     def set_stat(self, name: str, formula: str) -> bool:
         """False if that cannot be a stat."""

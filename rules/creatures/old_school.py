@@ -113,12 +113,7 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
         draft.set_stat(FLIES, "1")
     prose = " ".join(line.text for line in rest[:_BLOCK])
     _read_attacks(draft, fields, hit_dice, has_usual_saves=not _UNUSUAL_SAVE.search(prose))
-    abilities = _abilities_in([*stats, *rest][: 4 * _BLOCK])
-    draft.reminders += abilities
-    if with_dice := [
-        f"“{shortened(text, 80)}”" for text in abilities if re.search(rf"\b{DICE}", text)
-    ]:
-        draft.warnings.append(f"this is left to the GM: {' '.join(with_dice[:5])}")
+    draft.leave_to_the_gm(_abilities_in([*stats, *rest][: 4 * _BLOCK]))
     draft.keep(*(line.text for line in (*stats, *rest)))
     return draft.finished(shipped("old-school"))
 

@@ -12,6 +12,7 @@ from rules.saved_files import MAX_YAML_CHARACTERS, Json, cleaned, read_json, rea
 
 _FORMATS = (foundry, improved_initiative, five_e_tools, fantasy_statblocks)
 _JSON = re.compile(r'\s*+(?:\[\s*+)*+\{\s*+["}]|\s*+(?:\[\s*+){3}|\s*+\[\s*+\]\s*+$')
+_COMMENTS = re.compile(r"\A(?:\s*+//.*\n)++")
 _FENCED = re.compile(
     r"(?m)^([> \t]{0,12})(?:```|~~~)statblock *\n((?:(?![> \t]{0,12}(?:```|~~~)).*\n?)*+).*"
 )
@@ -22,14 +23,14 @@ _YAML_KEYS = tuple(
 _DEEPEST = 3
 """How far inside lists and objects a creature is looked for."""
 _UNKNOWN = (
-    "line 1: this JSON has no creature in a form that is read (Foundry's dnd5e actors, 5etools, "
+    "line 1: this JSON or YAML has no creature in a form that is read (Foundry's dnd5e actors, 5etools, "
     "Improved Initiative or Fantasy Statblocks); paste the stat block as it is shown"
 )
 
 
 def read(text: str, warnings: list[str]) -> tuple[list[Creature], str]:
     """Return the creatures that are in JSON or YAML, and the text without them."""
-    if _JSON.match(bare := cleaned(text)):
+    if _JSON.match(bare := _COMMENTS.sub(lambda found: "\n" * found[0].count("\n"), cleaned(text))):
         documents, rest = [read_json(bare)], ""
     else:
         documents, rest = _yaml_in(text.replace("\xa0", " "))

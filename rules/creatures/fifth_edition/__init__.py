@@ -137,7 +137,11 @@ def _read_scores(draft: Draft, text: str) -> None:
         rf"({_ABILITY}):? ?(\d{{1,2}})\b(?: ([-+]?\d+) ([-+]?\d+)\b)?", text.upper()
     )
     scores = re.findall(r"(?<![-+(\d])\d{1,2}\b", text)
-    if sorted(name for name, *_ in beside) != sorted(_ABILITIES):
+    named = {name for name, *_ in beside}
+    if len(named) == len(beside) == len(scores) > 1 and len(named) < len(_ABILITIES):
+        missing = ", ".join(name for name in _ABILITIES if name not in named)
+        draft.warnings.append(f"it has no score for {missing}, so that counts as 10")
+    elif not len(named) == len(beside) == len(_ABILITIES):
         if len(scores) != len(_ABILITIES):
             draft.warnings.append("its six ability scores were not found, so each counts as 10")
             draft.keep(text)

@@ -17,7 +17,7 @@ _MOST = 30
 _MOST_SENTENCES = 6
 _COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 _VERB = (
-    r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|throws?|takes(?= \w+ \w+ attacks)"
+    r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|throws?|hurls?(?= \w+ \w)|takes(?= \w+ \w+ attacks)"
     r"|attacks?(?= with| twice| once| \w+ times))\b"
 )
 _STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{NUMBER}|an?\b|once|twice))"
@@ -26,7 +26,7 @@ _AND = re.compile(rf"(?:,? and(?: then)?|, then|,) {_STARTS_A_PART}")
 _TOTAL = re.compile(
     rf"(?:{_VERB} )?(?:either )?({NUMBER})"
     rf"(?:(?: \w+){{0,2}} attacks ?[:;(]|(?: melee| ranged| weapon){{0,2}} attacks,"
-    rf"|(?: \w+){{1,2}} attacks,(?= {NUMBER} with)) ?(?={NUMBER}(?! of))"
+    rf"|(?: \w+){{1,2}} attacks,(?= {NUMBER} with)) ?(?={NUMBER}(?! of)|once|twice)"
 )
 _COUNT = re.compile(rf"\b(once|twice|thrice|{NUMBER}|an?(?= .+ attack))\b")
 _AT_MOST_ONE = re.compile(r",? (?:but )?(?:only|no more than) one of which (.+)")

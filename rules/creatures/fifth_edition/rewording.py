@@ -9,9 +9,12 @@ _REWORDINGS = tuple(
     (re.compile(pattern), usual)
     for pattern, usual in {
         rf"^(?:either )?(?={NUMBER}(?! of))": "it makes ",
-        rf"^(?!it |the |an? |uses |makes |if |when )(?=[\w' -]{{1,40}}[,;]? then {NUMBER})": "it uses ",
+        rf"^(?!it |the |an? |uses |makes |if |when )(?=[\w' -]{{1,40}}[,;]? then {NUMBER})": (
+            "it uses "
+        ),
         rf"\bthen (?={NUMBER})": "then makes ",
-        rf"(\b{NUMBER} (?!of|or|and|with)[a-z]+(?: attack)?) (?=(?:one|two|three|[1-9]) (?!of|attack|different))": r"\1, ",
+        rf"(\b{NUMBER} (?!of|or|and|with)[a-z]+(?: attack)?) "
+        r"(?=(?:one|two|three|[1-9]) (?!of|attack|different))": r"\1, ",
         r"\b(?:other )?melee or ranged\b ?|\bup to |\btwo different targets (?=with)": "",
         r"\battacks with (its(?: (?!and |or )\w+){1,3}) (twice|\w+ times)": r"attacks \2 with \1",
         r"(?<!two )(?<!three )\b(attacks with [\w ,]{1,60}?,? and) "

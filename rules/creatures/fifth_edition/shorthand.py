@@ -4,6 +4,7 @@ import re
 
 from rules.creatures.draft import DAMAGE_TYPES
 
+_TYPE = f"(?:{DAMAGE_TYPES})"
 _SPELT_OUT = tuple(
     (re.compile(pattern), words)
     for pattern, words in {
@@ -11,35 +12,39 @@ _SPELT_OUT = tuple(
         r"(?<=\d)'(?=[ ,.]|$)": " feet",
         r"(?<!for)(?<![\d+-]) (\d{1,2}) min\b": r" for \1 minute",
         r"(?<=\d) min\b": " minute",
-        rf"(?<=\d\)) ({DAMAGE_TYPES})(?= \+| \(|,? (?:and|on|at|if)\b(?! (?:{DAMAGE_TYPES})))"
+        rf"(?<=\d\)) ({_TYPE})(?= \+| \(|,? (?:and|on|at|if)\b(?! {_TYPE}))"
         r"(?! \([a-z ]+\) (?:or|damage))": r" \1 damage",
-        rf"(?<=\d\)) ((?:(?:{DAMAGE_TYPES}) ){{1,6}}or (?:{DAMAGE_TYPES}))(?= \(|\.)": r" \1 damage",
+        rf"(?<=\d\)) ((?:{_TYPE} ){{1,6}}or {_TYPE})(?= \(|\.)": r" \1 damage",
         r"\buntil (start|end) of": r"until the \1 of",
     }.items()
 )
 _SAVE_IN_BRACKETS = re.compile(
-    r"(?P<effect>(?<=: )[^:.]{1,300}?|(?<= and )[^:.()]{1,100}?|(?<= \+ )[^:.+]{1,100}?) ?"
-    r"\((?P<save>DC \d{1,2} (?:Str|Dex|Con|Int|Wis|Cha)) (?:save )?(?:for )?"
-    r"(?P<outcome>half|negates|not)\b[^()]{0,100}\)"
+    r" ?\((DC \d{1,2} (?:Str|Dex|Con|Int|Wis|Cha)) (?:save )?(?:for )?"
+    r"(half|negates|not)\b[^()]{0,200}\)"
 )
 
 
 def written_out(text: str) -> str:
     for pattern, words in _SPELT_OUT:
         text = pattern.sub(words, text)
-    return _SAVE_IN_BRACKETS.sub(_as_a_save, text, 2) if "(DC " in text else text
+    if not (save := _SAVE_IN_BRACKETS.search(text)):
+        return text
+    before, is_halved = text[: save.start()], save[2] == "half"
+    if not (joint := _joint(before, is_halved=is_halved)):
+        return text
+    lead, _, effect = before.rpartition(joint)
+    verb = "takes " if effect[:1].isdigit() else "is " * bool(re.match(r"\w+ed\b|prone", effect))
+    half = ". On a success, it takes half damage" * is_halved
+    lead += ": it" if joint == ": " else ", and the target"
+    return (
+        f"{lead} makes a {save[1]} save. On a failure, it {verb}{effect}{half}{text[save.end() :]}"
+    )
 
 
-def _as_a_save(found: re.Match[str]) -> str:
-    effect = found["effect"]
-    if "to hit" in effect:
-        attack, joint, effect = re.split(r"( \+ | and |$)", effect, maxsplit=1)
-        if not effect:
-            return found[0]
-        rest = _SAVE_IN_BRACKETS.sub(
-            _as_a_save, f"{joint}{effect}{found[0][len(found['effect']) :]}"
-        )
-        return attack + rest
-    verb = "takes " if effect[0].isdigit() else "is " * bool(re.match(r"\w+ed\b|prone", effect))
-    half = " On a success, it takes half damage" * (found["outcome"] == "half")
-    return f"it makes a {found['save']} save. On a failure, it {verb}{effect}.{half}".rstrip(".")
+def _joint(before: str, *, is_halved: bool) -> str:
+    """Return what stands between the words for whom a save is for and those for what it does."""
+    sentence = re.split(r"\. (?=[A-Z])", before)[-1]
+    if "to hit" not in sentence:
+        return ": " * (": " in sentence)
+    joints = (" + ",) if is_halved else (" and ", " + ")
+    return next((joint for joint in joints if joint in sentence), "")

@@ -121,6 +121,7 @@ def test_other_words_for_a_save_for_half(words):
         ("attacks with its bite and twice with its claws", ("Bite", "Claw", "Claw")),
         ("attacks with its bite and its claws", ("Bite", "Claw")),
         ("bites once and attacks twice with its claws", ("Bite", "Claw", "Claw")),
+        ("attacks three times: twice with its claws and once with its bite", ("Claw", "Claw", "Bite")),
         ("attacks twice", ("Bite", "Bite")),
         ("makes two attacks, one of which must be a claw attack", ("Claw", "Bite")),
         (
@@ -162,6 +163,12 @@ def test_old_school_dice_that_reach_no_attack_are_named():
 def test_prose_about_an_object_starts_no_creature():
     prose = "Each shell is an object with AC 15, 20 hp, and a spike (2d6)."
     assert list(described(newt(attack("Bite"), above=prose).sheet)) == ["Bite"]
+
+
+def test_a_choice_of_routines_can_have_another_verb():
+    words = "Multiattack. It attacks twice with its club or hurls three darts."
+    sheet = newt(words, attack("Club"), attack("Dart")).sheet
+    assert sheet.routines == (("Club", "Club"), ("Dart", "Dart", "Dart"))
 
 
 def test_a_list_of_attacks_is_no_total():
