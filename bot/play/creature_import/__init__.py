@@ -17,7 +17,9 @@ from rules.rulebooks.reader import SHIPPED
 from storage.engine import workers
 from storage.features.creature_previews import CREATURE_PREVIEWS
 
-FILE_OPTION = "Stat blocks or sheets as text, Markdown, CSV or Excel; leave it out to paste"
+FILE_OPTION = (
+    "Stat blocks or sheets as text, Markdown, CSV, Excel, JSON or YAML; leave it out to paste"
+)
 CHARACTER_FILE_OPTION = (
     "D&D Beyond's or Foundry's JSON, a fillable PDF, or text; leave it out to paste"
 )

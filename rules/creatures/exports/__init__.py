@@ -23,8 +23,8 @@ _YAML_KEYS = tuple(
 _DEEPEST = 3
 """How far inside lists and objects a creature is looked for."""
 _UNKNOWN = (
-    "line 1: this JSON or YAML has no creature in a form that is read (Foundry's dnd5e actors, 5etools, "
-    "Improved Initiative or Fantasy Statblocks); paste the stat block as it is shown"
+    "line 1: this JSON or YAML has no creature in a form that is read (Foundry's dnd5e actors, "
+    "5etools, Improved Initiative or Fantasy Statblocks); paste the stat block as it is shown"
 )
 
 

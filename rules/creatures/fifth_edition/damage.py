@@ -8,7 +8,7 @@ _SCORES = "strength|dexterity|constitution|intelligence|wisdom|charisma"
 _KIND = rf"(?:{DAMAGE_TYPES})(?: \([a-z ]{{1,30}}\))?"
 # Books leave out the type or the word “damage”, and have types of their own.
 _PART = (
-    rf"(?:\d{{1,4}} ?\( ?({DICE}) ?\)|\(?({DICE}|\d{{1,4}})\)?(?: \(\d[\d +]{{0,8}}\))?)"
+    rf"(?:\d{{1,4}} ?\( ?({DICE}) ?\)|\(?({DICE}|\d{{1,4}}(?![\d)]))\)?(?: \(\d[\d +]{{0,8}}\))?)"
     rf"(?: (?:points? of|extra|additional|(?:non)?magical))?"
     rf"(?: ?(?=({DAMAGE_TYPES})){_KIND}(?:,? (?:or |and )?{_KIND}){{0,5}}"
     rf"(?: ?damage|(?= plus | and \d| if |[.,]|$))"

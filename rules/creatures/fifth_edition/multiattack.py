@@ -17,7 +17,8 @@ _MOST = 30
 _MOST_SENTENCES = 6
 _COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 _VERB = (
-    r"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|throws?|hurls?(?= \w+ \w)|takes(?= \w+ \w+ attacks)"
+    rf"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|(?:throw|hurl)s?(?= {NUMBER})"
+    r"|takes(?= \w+ \w+ attacks)"
     r"|attacks?(?= with| twice| once| \w+ times))\b"
 )
 _STARTS_A_PART = rf"(?=(?:(?:it|he|she|they) )?(?:then )?{_VERB}|(?:{NUMBER}|an?\b|once|twice))"

@@ -121,7 +121,10 @@ def test_other_words_for_a_save_for_half(words):
         ("attacks with its bite and twice with its claws", ("Bite", "Claw", "Claw")),
         ("attacks with its bite and its claws", ("Bite", "Claw")),
         ("bites once and attacks twice with its claws", ("Bite", "Claw", "Claw")),
-        ("attacks three times: twice with its claws and once with its bite", ("Claw", "Claw", "Bite")),
+        (
+            "attacks three times: twice with its claws and once with its bite",
+            ("Claw", "Claw", "Bite"),
+        ),
         ("attacks twice", ("Bite", "Bite")),
         ("makes two attacks, one of which must be a claw attack", ("Claw", "Bite")),
         (
@@ -169,6 +172,16 @@ def test_a_choice_of_routines_can_have_another_verb():
     words = "Multiattack. It attacks twice with its club or hurls three darts."
     sheet = newt(words, attack("Club"), attack("Dart")).sheet
     assert sheet.routines == (("Club", "Club"), ("Dart", "Dart", "Dart"))
+
+
+def test_an_escape_dc_is_no_damage():
+    words = "Grab. Dexterity Saving Throw: DC 12. Failure: It is grappled (escape DC 13)."
+    assert "damage 0," in described(newt(words).sheet)["Grab"]
+
+
+def test_an_attacks_name_can_start_with_a_verb():
+    words = "Multiattack. It makes two attacks, using Fork or Hurl Mud in any combination."
+    assert ("Fork", "Hurl Mud") in newt(words, attack("Fork"), attack("Hurl Mud")).sheet.routines
 
 
 def test_a_list_of_attacks_is_no_total():

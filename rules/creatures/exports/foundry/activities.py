@@ -187,5 +187,8 @@ class Activity:
         if at(part, "custom.enabled") in (True, "true"):
             return text_of(at(part, "custom.formula")), kind
         count, sides = number_in(at(part, "number")), number_in(at(part, "denomination"))
-        terms = [f"{count or 1}d{sides}" * bool(sides), text_of(at(part, "bonus"))]
+        terms = [
+            f"{count or 1}d{sides}" if sides else text_of(count or None),
+            text_of(at(part, "bonus")),
+        ]
         return " + ".join(filter(None, terms)), kind
