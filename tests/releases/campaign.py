@@ -31,6 +31,7 @@ async def play(table):
     await investigate(table)
     await run_the_evening(table)
     await referee(table)
+    await prepare_a_battle(table)
     return records
 
 
@@ -168,6 +169,22 @@ async def referee(table):
     await bob.run("action", name="Mace", target="Wolf")
     rolls = await gm.press(await gm.run("screen"), "Call for a roll")
     await gm.fill(await gm.pick(rolls, "DEX save"), DC="12", harm="1d4 fire")
+
+
+async def prepare_a_battle(table):
+    gm, text = (
+        table.gm,
+        "Zones: Hall - Door (narrow 2) - Den (cover)\nEnemies: 2 Wolf at Den; holds",
+    )
+    for name in ("The den", "Unsaved"):
+        preview = await gm.fill(await gm.run("battle import"), text=text, name=name)
+        if name == "The den":
+            await gm.press(preview, "Save")
+    panel = (await gm.run("initiative details")).messages[0]
+    await gm.fill(await gm.press(panel, "Zones"), layout=["Hill"])
+    await table.bob.run("initiative lend", friend=table.alice)
+    await gm.run("supply add", name="Chalk")
+    await gm.run("undo")
 
 
 async def investigate(table):

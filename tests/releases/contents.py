@@ -25,6 +25,10 @@ def documents_in(rows):
     for table in METADATA.sorted_tables:
         for column in (it for it in table.columns if isinstance(it.type, JSON)):
             for row in rows[table.name]:
+                if table.name == "redo_step":
+                    kept = row[column.name]
+                    yield from [(kept["kind"], kept["document"])] if "document" in kept else []
+                    continue
                 named_by = pieces[row["piece_id"]] if table.name == "piece_history" else row
                 name, stored = _FORMAT_NAMES[table.name].format_map(named_by), row[column.name]
                 if table.name == "progress_history":
