@@ -16,11 +16,9 @@ from rules.rulebooks.model import REACTION
 
 def choose(survey: Survey, actor: Combatant, turn: Turn) -> Act | Cross | None:
     """Return what a novice does next in its turn, if anything."""
-    options, ground = (
-        preferences(actor.profile, turn.paid, actor.orders.uses),
-        survey.fight.tracker.ground,
-    )
-    if ground and not (turn.paid or turn.crossed) and (step := _step(survey, actor, turn, options)):
+    options = preferences(actor.profile, turn.paid, actor.orders.uses)
+    may_step = not turn.paid and survey.fight.tracker.ground and not turn.crossed
+    if may_step and (step := _step(survey, actor, turn, options)):
         return step
     for moves in options:
         move = moves[0]
@@ -75,17 +73,20 @@ def open_to_attack(survey: Survey, actor: Combatant) -> list[Band]:
 
 def reserves_for(fight: Fight, moves: Moves, foes: list[Band]) -> list[Combatant]:
     """Return whom a routine moves on to, and among whom a volley falls."""
-    if fight.plugins or any(move.is_area for move in moves):
-        return members(foes)
-    return members(foes, len(moves) * moves[0].action.darts)
+    return members(foes, None if fight.plugins else _most_targets(moves))
+
+
+@lru_cache(maxsize=1024)
+def _most_targets(moves: Moves) -> int | None:
+    return None if any(move.is_area for move in moves) else len(moves) * moves[0].action.darts
 
 
 def _attack(survey: Survey, actor: Combatant, moves: Moves) -> Act | None:
     fight, ground = survey.fight, survey.fight.tracker.ground
-    near = foes = open_to_attack(survey, actor) if ground else survey.foes(actor)
     if ground:
-        within = (_within(ground, actor, foes, move) for move in moves if move.is_hostile)
-        near = next(filter(None, within), [])
+        near = _within(ground, actor, foes := open_to_attack(survey, actor), moves)
+    else:
+        near = foes = survey.foes(actor)
     if not near:
         return None
     wanted = quarry(actor, near) if actor.orders.attacks else None
@@ -103,9 +104,15 @@ def _attack(survey: Survey, actor: Combatant, moves: Moves) -> Act | None:
     )
 
 
-def _within(ground: Ground, actor: Combatant, foes: list[Band], move: Move) -> list[Band]:
-    away, most = ground.distances[actor.zone], reach.links_reached(ground, move)
-    return [band for band in foes if away[band.zone] <= most]
+def _within(ground: Ground, actor: Combatant, foes: list[Band], moves: Moves) -> list[Band]:
+    """Return the foes in reach of the first hostile action that reaches any."""
+    away = ground.distances[actor.zone]
+    for move in moves:
+        if move.is_hostile:
+            most = reach.links_reached(ground, move)
+            if near := [band for band in foes if away[band.zone] <= most]:
+                return near
+    return []
 
 
 def _helped(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]:

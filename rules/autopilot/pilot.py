@@ -16,6 +16,7 @@ from rules.fights.analyst import Strength
 from rules.rulebooks.rolling import NO_FACTS
 
 Step = Act | Cross | EndTurn | EndUnseenTurn | SetHidden
+Chooser = Callable[[Survey, Combatant, Turn], Act | Cross | None]
 Adviser = Callable[[Fight, Combatant], Stance | None]
 """Gives a champion its stance for a round. With None, it plays as a novice does."""
 
@@ -45,7 +46,7 @@ class Pilot:
 
     def steps(self) -> Iterator[Step]:
         """Yield decisions up to a turn that is someone else's. Each is played before the next."""
-        fight, tracker = self._fight, self._fight.tracker
+        fight, tracker, survey = self._fight, self._fight.tracker, self._survey
         while True:
             if tracker.openings:
                 yield from self._between_turns()
@@ -55,31 +56,34 @@ class Pilot:
             if (turn := tracker.turn) and (actor := tracker.combatants[turn.number]).can_act:
                 if fight.recording and not may_play(fight, actor):
                     return
+                now, choose = tracker.now, self._chooser(actor)
                 for _ in _MOST_ACTS:
-                    if (step := self._choice(actor, turn)) is None:
+                    if (step := choose(survey, actor, turn)) is None:
                         break
                     yield step
                     if not actor.can_act:
                         break
-                if tracker.turn is not turn:  # The end of an unseen turn has cost them theirs.
+                if tracker.now != now:  # The end of an unseen turn has cost them theirs.
                     continue
             yield _END_TURN
 
-    def _choice(self, actor: Combatant, turn: Turn) -> Act | Cross | None:
-        fight, strength = self._fight, actor.orders.strength or self._strength
-        if strength == "novice":
-            return novice.choose(self._survey, actor, turn)
+    def _chooser(self, actor: Combatant) -> Chooser:
+        is_novice = (actor.orders.strength or self._strength) == "novice"
+        return novice.choose if is_novice else self._choose_in_stance
+
+    def _choose_in_stance(self, survey: Survey, actor: Combatant, turn: Turn) -> Act | Cross | None:
+        fight = self._fight
         stance: Stance | None = _USUAL
-        if strength == "champion":
+        if (actor.orders.strength or self._strength) == "champion":
             if (key := (actor.team, fight.tracker.now.round)) not in self._stances:
                 self._stances[key] = self._adviser(fight, actor)
             stance = self._stances[key]
         if stance is None:
-            return novice.choose(self._survey, actor, turn)
+            return novice.choose(survey, actor, turn)
         for plugin in fight.plugins:
             if conduct := plugin.conduct(fight, actor):
                 stance = Stance(conduct, stance.support)
-        return veteran.choose(self._survey, actor, turn, stance)
+        return veteran.choose(survey, actor, turn, stance)
 
     def _owed(self) -> Combatant | None:
         fight = self._fight
@@ -93,9 +97,10 @@ class Pilot:
         tracker = self._fight.tracker
         number = latest_turn(tracker, actor).round
         turn = next(kept for kept in tracker.rounds if kept.number == number).turn_of(actor.number)
+        choose = self._chooser(actor)
         for _ in _MOST_ACTS:
-            is_open = actor.number in tracker.unseen
-            if not (turn and is_open and actor.can_act and (step := self._choice(actor, turn))):
+            is_open = actor.number in tracker.unseen and actor.can_act
+            if not (turn and is_open and (step := choose(self._survey, actor, turn))):
                 break
             if (
                 actor.hidden

@@ -19,9 +19,10 @@ class Umpire:
         """Two foes who were both in the fight, so that nobody else need be looked at."""
 
     def is_over(self) -> bool:
-        witnesses, now = self._witnesses, self._tracker.now.round
+        witnesses = self._witnesses
         if len(witnesses) == 2 and witnesses[0].is_standing and witnesses[1].is_standing:
             return False
+        now = self._tracker.now.round
         witnesses.clear()
         for each in reversed(self._tracker.combatants.values()):
             if each.is_standing or each.arrives > now:
@@ -42,7 +43,8 @@ def play_on(
     fight: Fight, dice: Dice, strength: Strength, adviser: Adviser, last_round: int
 ) -> Ending:
     """It is a draw if it goes past `last_round`."""
-    tracker, umpire, fallen = fight.tracker, Umpire(fight.tracker), set[str]()
+    tracker, umpire = fight.tracker, Umpire(fight.tracker)
+    fallen: set[str] = set()
     number = tracker.now.round
     for step in () if umpire.is_over() else Pilot(fight, strength, adviser).steps():
         if events := decide(fight, step, dice):

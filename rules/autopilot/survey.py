@@ -41,24 +41,26 @@ class Survey:
         if self.fight.stirred:
             self._catch_up()
         if (bands := self._foes.get(actor.team)) is None:
-            bands = [band for band in self._bands.values() if band.team != actor.team]
-            self._foes[actor.team] = bands
+            bands = self._foes[actor.team] = self._of_side(actor.team, is_theirs=False)
         if actor.profile.spares_giver:
-            return _only(bands, [foe for foe in members(bands) if not is_spared(actor, foe)])
+            return _unspared(actor, bands)
         return bands
 
     def allies(self, actor: Combatant) -> list[Band]:
         if self.fight.stirred:
             self._catch_up()
         if (bands := self._allies.get(actor.team)) is None:
-            bands = [band for band in self._bands.values() if band.team == actor.team]
-            self._allies[actor.team] = bands
+            bands = self._allies[actor.team] = self._of_side(actor.team, is_theirs=True)
         return bands
+
+    def _of_side(self, team: str, *, is_theirs: bool) -> list[Band]:
+        return [band for band in self._bands.values() if (band.team == team) == is_theirs]
 
     def _catch_up(self) -> None:
         for who in self.fight.stirred:
-            band, entry = self._listed.pop(who, (None, None))
-            if band and entry:
+            band = None
+            if who in self._listed:
+                band, entry = self._listed.pop(who)
                 del band.entries[bisect_left(band.entries, entry)]
                 band.points -= entry[0]
             if who.is_standing and who.number and not who.hidden:
@@ -95,6 +97,10 @@ def quarry(actor: Combatant, bands: list[Band]) -> list[Band]:
     key = name_key(actor.orders.attacks)
     wanted = [foe for foe in members(bands) if key in (name_key(foe.name), name_key(foe.kind))]
     return _only(bands, wanted)
+
+
+def _unspared(actor: Combatant, bands: list[Band]) -> list[Band]:
+    return _only(bands, [foe for foe in members(bands) if not is_spared(actor, foe)])
 
 
 def _only(bands: list[Band], wanted: list[Combatant]) -> list[Band]:

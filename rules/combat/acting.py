@@ -22,21 +22,22 @@ def act(fight: Fight, decision: Act) -> None:
     turn = turn if turn and turn.number == actor.number else None
     if fight.recording:
         fight.veiled = decision.private or actor.hidden or all(each.hidden for each in targets)
-    earlier = len(fight.events)
-    overstep, is_several = None, len(moves) > 1 or moves[0].action.darts > 1
-    is_far = bool(tracker.ground) and not legal.is_in_reach(fight, actor, moves, targets)
+    first, earlier, overstep = moves[0], len(fight.events), None
+    is_far = tracker.ground is not None and not legal.is_in_reach(fight, actor, moves, targets)
     for move, aimed in (
-        _aimed(fight, decision, targets, is_far) if is_several else [(moves[0], targets)]
+        _aimed(fight, decision, targets, is_far)
+        if len(moves) > 1 or first.action.darts > 1
+        else ((first, targets),)
     ):
         if (fight.plugins or decision.plugins) and len(aimed) == 1:
             aimed = [_redirected(fight, decision, move, aimed[0])]
         use(fight, decision, move, aimed)
         if not move.is_dart:
             overstep = budget.charge(fight, actor, turn, move) or overstep
-        if move.is_hostile and aimed[0].number and not aimed[0].hidden:
-            actor.foe, actor.is_hand_to_hand = aimed[0].number, move.is_melee
-    if moves[0].action.trigger:
-        overstep = _use_opening(fight, actor, moves[0])
+        if move.is_hostile and (foe := aimed[0]).number and not foe.hidden:
+            actor.foe, actor.is_hand_to_hand = foe.number, move.is_melee
+    if first.action.trigger:
+        overstep = _use_opening(fight, actor, first)
     if is_far or overstep:
         fight.emit(Overstepped(actor, overstep or "out of reach"))
     if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
@@ -48,16 +49,6 @@ def act(fight: Fight, decision: Act) -> None:
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
-
-
-def checked_targets(fight: Fight, decision: Act) -> Sequence[Combatant]:
-    """Return whom an act goes at, or refuse it."""
-    actor, moves = decision.actor, decision.moves
-    targets = decision.targets or _usual_targets(fight, actor, moves)
-    if moves[0].action.aim == "self" and len(moves) == 1:
-        targets = [actor]
-    _check(fight, decision, targets)
-    return targets
 
 
 def _use_opening(fight: Fight, actor: Combatant, move: Move) -> Literal["off turn"] | None:
@@ -79,8 +70,12 @@ def _leading(moves: tuple[Move, ...]) -> Move:
     return next((move for move in moves if move.is_hostile), moves[0])
 
 
-def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
+def checked_targets(fight: Fight, decision: Act) -> Sequence[Combatant]:
+    """Return whom an act goes at, or refuse it."""
     actor, move = decision.actor, decision.moves[0]
+    targets = decision.targets or _usual_targets(fight, actor, decision.moves)
+    if move.action.aim == "self" and len(decision.moves) == 1:
+        targets = [actor]
     if not actor.can_act and (move.budget or not move.is_check):
         raise Refusal(f"{actor.name} {legal.hindrance(actor)}.")
     if not targets:
@@ -98,6 +93,7 @@ def _check(fight: Fight, decision: Act, targets: Sequence[Combatant]) -> None:
         budget.require_costs(actor, move)
     for plugin in fight.plugins + decision.plugins:
         plugin.check(fight, actor, move, len(targets))
+    return targets
 
 
 def _check_targets(actor: Combatant, move: Move, targets: Sequence[Combatant]) -> None:
@@ -143,16 +139,20 @@ def _aimed(
         left = [target for target in targets if target.is_standing or target not in stood]
         most = move.action.most_targets or 1
         if picked[0].number and (not left or (most > 1 and len(picked) == 1)):
-            foes = legal.foes_of(fight, actor) if decision.reserves is None else decision.reserves
-            foes = [foe for foe in foes if foe.is_standing and foe not in left]
-            left += reach.in_reach(tracker, actor, move, foes) if tracker.ground else foes
-            left = reach.caught(move, left)[:most]
+            left = reach.caught(move, left + _other_foes(fight, decision, move, left))[:most]
         if left:
             area = move.action.area
             yield (
                 move,
                 left[: move.action.most_targets or None] if area else [left[index % len(left)]],
             )
+
+
+def _other_foes(fight: Fight, decision: Act, move: Move, left: list[Combatant]) -> list[Combatant]:
+    actor, tracker = decision.actor, fight.tracker
+    foes = legal.foes_of(fight, actor) if decision.reserves is None else decision.reserves
+    foes = [foe for foe in foes if foe.is_standing and foe not in left]
+    return reach.in_reach(tracker, actor, move, foes) if tracker.ground else foes
 
 
 @lru_cache(maxsize=1024)

@@ -18,7 +18,7 @@ from rules.rulebooks.characters import NO_RULEBOOK
 from rules.rulebooks.compiled import Build, Move, build_of, profile_of
 from rules.rulebooks.model import IN_A_ZONE, Rulebook
 from rules.rulebooks.reader import read_rulebook
-from rules.rulebooks.sheet import Sheet, Track, look_up
+from rules.rulebooks.sheet import Sheet, Track, TriggerMoment, look_up
 from rules.sides import side_key
 
 if TYPE_CHECKING:
@@ -66,6 +66,8 @@ class Fight:
         """Those who have a trigger for the end of another's turn, or uses that it brings back."""
         self.mourners: dict[Combatant, None] = {}
         """Those who have a trigger for an ally's going down, or for morale."""
+        self.moments: set[TriggerMoment] = set()
+        """Every moment for which anyone has had a trigger."""
         self.stirred: dict[Combatant, None] = {}
         """Those whose points, conditions or place have changed since the autopilot last looked."""
         self.chain: list[tuple[Combatant, Move]] = []
@@ -110,7 +112,7 @@ class Fight:
         """Return the fight as it stands, to be played on with nobody reading."""
         book = self.book if self.has_rulebook else None
         new = Fight(self.tracker.copy(), book, self.game_time, self.plugins, recording=False)
-        new.clock, copies = self.clock, new.tracker.combatants
+        new.clock, new.moments, copies = self.clock, set(self.moments), new.tracker.combatants
         new.afflicted, new.timed, new.watchers, new.mourners = (
             {copies[each.number]: None for each in index if each.number in copies}
             for index in (self.afflicted, self.timed, self.watchers, self.mourners)
@@ -159,6 +161,7 @@ class Fight:
         combatant.profile, combatant.is_down = profile, profile.is_down(combatant.tracks)
         is_gone = profile.is_gone or combatant.orders.from_round > self.tracker.now.round
         combatant.is_standing = not (combatant.is_down or is_gone)
+        self.moments.update(profile.triggers)
         for index, belongs in (
             (self.afflicted, held),
             (self.timed, is_timed),
@@ -167,7 +170,7 @@ class Fight:
         ):
             if belongs:
                 index[combatant] = None
-            else:
+            elif index:
                 index.pop(combatant, None)
 
     def restore(self, combatant: Combatant, vitals: Vitals) -> None:

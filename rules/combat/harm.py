@@ -40,7 +40,7 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
     elif blow.harm:
         taken = sum(harm_by_type(target, blow).values())
         _notice_defences(fight, target, blow)
-        if all(profile.defences.exposure(name, blow.tags).immune for _, name in blow.harm):
+        if changes and _is_immune(target, blow):
             changes = ()
     before = (dict(tracks), target.temporary) if fight.recording else None
     through = taken
@@ -58,6 +58,11 @@ def land(fight: Fight, target: Combatant, blow: Blow) -> tuple[int, int]:
         _report(fight, target, blow, taken, *before)
     _settle(fight, target, blow, taken)
     return taken, excess
+
+
+def _is_immune(target: Combatant, blow: Blow) -> bool:
+    exposure = target.profile.defences.exposure
+    return all(exposure(name, blow.tags).immune for _, name in blow.harm)
 
 
 def _notice_defences(fight: Fight, target: Combatant, blow: Blow) -> None:

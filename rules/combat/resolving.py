@@ -23,7 +23,7 @@ from rules.combat.harm import harm_by_type, land
 from rules.combat.judging import Judgement
 from rules.combat.plugins import Plugin, Rolled, Swing
 from rules.combat.questions import OfferedMove
-from rules.combat.rolling import SharedThrows, roll, roll_unread, what_actor_gains
+from rules.combat.rolling import SharedThrows, plain_faces, roll, roll_unread, what_actor_gains
 from rules.combat.state import Combatant, SideRecord
 from rules.randomness import Dice
 from rules.refusal import Refusal
@@ -46,17 +46,17 @@ def swing_for(fight: Fight, act: Act, move: Move, target: Combatant) -> Swing:
 
 def use(fight: Fight, act: Act, move: Move, targets: Sequence[Combatant]) -> None:
     """Make one of an act's actions. Every target's result is rolled before any lands."""
-    actor, results = act.actor, []
+    actor = act.actor
     if (
-        not (fight.recording or fight.plugins or move.has_price or len(targets) > 1)
-        and not (act.plugins or act.modifier or act.edge or act.moved)
-        and actor.profile.is_plain
-        and targets[0].profile.is_plain
+        not (fight.recording or fight.plugins or len(targets) > 1)
+        and not (act.plugins or act.modifier or act.edge or act.moved or act.waits)
+        and (faces := plain_faces(move, actor.profile, targets[0].profile))
     ):
-        if (unread := roll_unread(fight, actor, move, targets[0])) and not unread.is_miss:
-            _land_all(fight, [unread], act)
+        blow = roll_unread(faces, actor, move, targets[0], fight.dice)
+        if blow and (blow.harm or blow.does_more_than_harm):
+            play_out(fight, actor, targets[0], blow)
         return
-    plugins, facts = fight.plugins + act.plugins, NO_FACTS
+    plugins, facts, results = fight.plugins + act.plugins, NO_FACTS, []
     shared: SharedThrows | None = {} if len(targets) > 1 else None
     if move.has_price:
         _begin(fight, actor, move)

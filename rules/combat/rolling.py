@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from rules.combat import conditions
@@ -17,8 +18,10 @@ from rules.rulebooks.compiled import (
     USUAL,
     Amount,
     Consequence,
+    Face,
     Matchup,
     Move,
+    Profile,
     matchup_of,
     repeated_save,
 )
@@ -58,7 +61,10 @@ def roll(
     index = matchup.index_of(grade) if grade else matchup.settle(roller)
     result = matchup.consequences.get(index) or matchup.compile(index)
     roller.dice = later_dice or dice
-    rolled = _with_blow(fight, actor, move, target, matchup, result, roller)
+    blow = _harmful_blow(move, target, matchup, result, roller)
+    rolled = Rolled(actor, move, target, blow, result.outcome, matchup, roller, result.is_nothing)
+    if not result.only_harms or move.does_more:
+        _roll_the_rest(fight, result, rolled)
     if fight.recording or result.detail:
         _report(fight, rolled, result, cause, 0 if grade else index + 1, swing)
     if shared is not None:
@@ -66,44 +72,42 @@ def roll(
     return rolled
 
 
-def roll_unread(fight: Fight, actor: Combatant, move: Move, target: Combatant) -> Rolled | None:
+@lru_cache(maxsize=1024)
+def plain_faces(move: Move, actor: Profile, target: Profile) -> tuple[Face, ...]:
+    """Return what each face does, if one die decides an action that can only harm. Else nothing."""
+    if move.has_price or move.does_more or move.sure_grade or move.kind.together:
+        return ()
+    if not (actor.is_plain and target.is_plain):
+        return ()
+    matchup = matchup_of(move, actor, target, USUAL)
+    return () if matchup.reads_facts else matchup.harm_by_face()
+
+
+def roll_unread(
+    faces: tuple[Face, ...], actor: Combatant, move: Move, target: Combatant, dice: Dice
+) -> Blow | None:
     """Roll a plain action as `roll` does, but faster, as nobody reads it. None is a bare miss."""
-    matchup = matchup_of(move, actor.profile, target.profile, USUAL)
-    if move.sure_grade or move.does_more or matchup.reads_facts or not (faces := matchup.by_face):
-        return roll(fight, actor, move, target, fight.dice)
-    index, learnt = faces[fight.dice.roll(len(faces)) - 1]
-    result = matchup.consequences.get(index) or matchup.compile(index)
-    if result.is_nothing and not result.detail:
+    matchup, result, learnt = faces[dice.roll(len(faces)) - 1]
+    if result.is_nothing:
         return None
-    roller = Roller(fight.dice, actor.tracks, target.tracks)
+    roller = Roller(dice, actor.tracks, target.tracks)
     roller.known |= learnt
-    rolled = _with_blow(fight, actor, move, target, matchup, result, roller)
-    if result.detail:
-        _report(fight, rolled, result, "action", 0, None)
-    return rolled
+    return _harmful_blow(move, target, matchup, result, roller)
 
 
-def _with_blow(
-    fight: Fight,
-    actor: Combatant,
-    move: Move,
-    target: Combatant,
-    matchup: Matchup,
-    result: Consequence,
-    roller: Roller,
-) -> Rolled:
-    """Roll what follows from an outcome."""
+def _harmful_blow(
+    move: Move, target: Combatant, matchup: Matchup, result: Consequence, roller: Roller
+) -> Blow:
+    """Roll an outcome's harm."""
     blow = Blow((), result.grade, matchup.tags)
     for share in result.shares:
         blow.harm += ((int(share.roll(roller)), share.name),)
     if result.grade != "miss":
         blow.is_attack, blow.follow_up = move.is_attack, move.action.follow_up
-    if (words := target.profile.harm_words) and blow.harm:
-        blow.described = tuple((word, matchup.described(word, roller)) for word in words)
-    rolled = Rolled(actor, move, target, blow, result.outcome, matchup, roller, result.is_nothing)
-    if not result.only_harms or move.does_more:
-        _roll_the_rest(fight, result, rolled)
-    return rolled
+    if target.profile.harm_words and blow.harm:
+        for word in target.profile.harm_words:
+            blow.described += ((word, matchup.described(word, roller)),)
+    return blow
 
 
 def what_actor_gains(

@@ -6,8 +6,9 @@ so nobody gains or loses a turn; and no place depends on a hidden combatant, so 
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
+from functools import partial
 from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
@@ -35,6 +36,7 @@ Derived = Annotated[T, Field(exclude=True), GetPydanticSchema(lambda _, schema: 
 SIDE_MODES = ("sides", "sides each round", "party first")
 CARDS: OrderOfPlay = "cards each round"
 ROLLED_MODES = ("rolled", "rolled each round")
+_CHANCE_MODES = frozenset((CARDS, *ROLLED_MODES))
 HIDDEN_MARK = "(hidden)"
 PLACE_OF = attrgetter("place")
 
@@ -47,6 +49,8 @@ class Moment(NamedTuple):
     """Empty before the first turn."""
 
 
+moment_of: Callable[[tuple[int, Place]], Moment] = partial(tuple.__new__, Moment)
+"""Makes one in half the time that its class takes, for the sake of each turn."""
 _OUTSET = Moment(1, ())
 
 
@@ -322,10 +326,11 @@ class Tracker:
     @property
     def turn(self) -> Turn | None:
         """The turn that the tracker points at, unless its owner has left."""
-        number, place = self.now
-        turns = self.rounds[number - self.rounds[0].number].turns
+        # Play is mostly in the latest round, and no two turns have one object as their place.
+        turns, place = self.rounds[-1].turns, self.now.place
         if self.cursor < len(turns) and (turn := turns[self.cursor]).place is place:
             return turn
+        turns = self.round.turns
         index = self.cursor = bisect_left(turns, place, key=PLACE_OF)
         return turns[index] if index < len(turns) and turns[index].place == place else None
 
@@ -380,10 +385,12 @@ class Tracker:
 
     def score(self, combatant: Combatant, rolled: int) -> int:
         stats = combatant.stats
-        base = rolled if self.mode == CARDS else stats.speed
-        if self.mode in ROLLED_MODES:
-            bonus = stats.speed if stats.bonus is None else stats.bonus
-            base = rolled if stats.roll else rolled + bonus
+        if self.mode not in _CHANCE_MODES:
+            base = stats.speed
+        elif self.mode == CARDS or stats.roll:
+            base = rolled
+        else:
+            base = rolled + (stats.speed if stats.bonus is None else stats.bonus)
         return base + sum(stats.edges.values()) if stats.edges else base
 
 

@@ -18,7 +18,7 @@ from rules.combat.events import (
 )
 from rules.combat.fight import Fight
 from rules.combat.resolving import deliver, fire_unattended, judged, land_gathered
-from rules.combat.state import PLACE_OF, Combatant, Moment, Tracker, Turn
+from rules.combat.state import PLACE_OF, Combatant, Moment, Tracker, Turn, moment_of
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
 from rules.rulebooks.sheet import Condition, TriggerMoment, look_up, stat_key
@@ -28,12 +28,14 @@ _MOST_SAVES_AT_ONCE = 100
 
 def end_turn(fight: Fight, decision: EndTurn) -> None:
     tracker = fight.tracker
-    if turn := tracker.turn:
-        acting = tracker.combatants[turn.number]
-        if decision.if_spent and legal.has_more_to_do(fight, acting, turn):
-            return
-        finish(fight, acting, turn)
-    advance(fight, tracker.cursor + 1 if turn else None)
+    if (turn := tracker.turn) is None:
+        advance(fight)
+        return
+    acting, index = tracker.combatants[turn.number], tracker.cursor
+    if decision.if_spent and legal.has_more_to_do(fight, acting, turn):
+        return
+    finish(fight, acting, turn)
+    advance(fight, None if acting.hidden else index + 1)
 
 
 def delay(fight: Fight, decision: Delay) -> None:
@@ -53,34 +55,35 @@ def fill_vacancy(fight: Fight) -> None:
 def advance(fight: Fight, index: int | None = None) -> None:
     """Go on to the next combatant who is in view and has a turn. Others' turns pass on the way.
 
-    `index` is that of the next turn in this round, if the caller knows it.
+    `index` is that of the next turn in this round, if someone in view has just had theirs.
     """
     tracker = fight.tracker
     combatants = tracker.combatants
-    _require_someone_in_view(tracker)
-    if not tracker.now.place:
-        _begin(fight)
+    if index is None:
+        _require_someone_in_view(tracker)
+        if not tracker.begun:
+            _begin(fight)
+        index = bisect_right(tracker.round.turns, tracker.now.place, key=PLACE_OF)
     tracker.aim, passed = None, 0
     tracker.revision += 1
     current = tracker.round
-    if index is None:
-        index = bisect_right(current.turns, tracker.now.place, key=PLACE_OF)
     while True:
         if index == len(current.turns):
             _next_round(fight)
             current, index = tracker.round, 0
             continue
-        turn, tracker.cursor, index = current.turns[index], index, index + 1
+        turn = current.turns[index]
+        index += 1
         if turn.skipped:
             continue
         combatant = combatants[turn.number]
-        if 0 < passed < len(combatants) and _is_inert(fight, combatant):
+        if passed and passed < len(combatants) and _is_inert(fight, combatant):
             turn.started = turn.ended = True
             passed += 1
             continue
         if turn.number in tracker.unseen:  # Nobody in view has had a turn for a whole round.
             finish_unseen(fight, combatant)
-        tracker.now = Moment(current.number, turn.place)
+        tracker.now, tracker.cursor = moment_of((current.number, turn.place)), index - 1
         if tracker.gathering and combatant.is_standing and not gathering.admits(fight, combatant):
             land_gathered(fight)
         start(fight, combatant, turn)
@@ -186,9 +189,8 @@ def _leave_open(fight: Fight, combatant: Combatant, turn: Turn) -> None:
 
 
 def fire_for_all(fight: Fight, moment: TriggerMoment) -> None:
-    for combatant in fight.tracker.combatants.values():
-        if moment in combatant.profile.triggers:
-            fire_unattended(fight, combatant, moment)
+    for combatant in fight.tracker.combatants.values() if moment in fight.moments else ():
+        fire_unattended(fight, combatant, moment)
 
 
 def pass_time(fight: Fight, decision: PassTime) -> None:
@@ -287,10 +289,11 @@ def _is_inert(fight: Fight, combatant: Combatant) -> bool:
 
 
 def _nobody_can_act(fight: Fight) -> bool:
-    for combatant in fight.tracker.combatants.values():
-        if not (combatant.hidden or loses_turn(fight, combatant)):
+    everyone = fight.tracker.combatants.values()
+    for combatant in everyone:  # The fallen, who may be many, are asked only if they must be.
+        if combatant.is_standing and not (combatant.hidden or loses_turn(fight, combatant)):
             return False
-    return True
+    return all(combatant.hidden or loses_turn(fight, combatant) for combatant in everyone)
 
 
 def _remind(fight: Fight, combatant: Combatant) -> None:

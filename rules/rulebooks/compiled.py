@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import Any
 
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
@@ -468,7 +468,8 @@ def profile_of(
     return Profile(build, track_names, held)
 
 
-class Amount(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Amount:
     name: str
     """A track's, or a type of damage."""
     term: Term
@@ -528,23 +529,25 @@ class Matchup:
             index += 1
         return index
 
-    @cached_property
-    def by_face(self) -> list[tuple[int, dict[Hashable, Any]]]:
-        """What `settle` returns and learns for each face, if one die alone decides. Else empty."""
-        table: list[tuple[int, dict[Hashable, Any]]] = []
+    def harm_by_face(self) -> tuple["Face", ...]:
+        """Return what comes of each face, if one die alone decides and only harm can follow."""
+        table: list[Face] = []
         sides: list[int] = []
         while not (self.tested_variables or len(table) >= _MOST_FACES):
             dice = RecordingDice(ScriptedDice([len(table) + 1]))
             try:
                 index = self.settle(roller := Roller(dice, {}, {}))
+                result = self.consequences.get(index) or self.compile(index)
             except Refusal:  # It wants a second die, or it fails.
                 break
             if not (sides := sides or dice.sides) or dice.sides != sides:
                 break
-            table.append((index, roller.known))
+            if result.detail or not result.only_harms:
+                break
+            table.append((self, result, roller.known))
             if len(table) == sides[0]:
-                return table
-        return []
+                return tuple(table)
+        return ()
 
     def index_of(self, grade: Grade) -> int:
         """Return the last outcome of this grade, for a result that is not rolled."""
@@ -614,6 +617,10 @@ class Matchup:
             is_nothing=outcome.grade == "miss" and not (harm or does_more),
         )
         return self.consequences[index]
+
+
+Face = tuple[Matchup, Consequence, dict[Hashable, Any]]
+"""What one face of the deciding die leads to, with all that the tests worked out on the way."""
 
 
 @lru_cache(maxsize=1024)

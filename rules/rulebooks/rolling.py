@@ -30,8 +30,8 @@ _UNCHECKED: dict[Any, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "=": operator.eq,
     "!=": operator.ne,
-    "min": min,
-    "max": max,
+    "min": lambda left, right: right if right < left else left,  # Quicker than the built-ins.
+    "max": lambda left, right: right if right > left else left,
 }
 
 
