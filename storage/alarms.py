@@ -23,6 +23,7 @@ SUBJECTS: dict[str, Subject] = {
     "fight.carry_on": "fight",
     "fight.idle": "fight",
     "game.purge": "game",
+    "initiative.offer": "piece",
     "initiative.show": "piece",
     "mystery.post": "piece",
     "server.purge": "server",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.core import faults, members
 from bot.core.base import Interaction
-from bot.core.channels import post_direct
+from bot.core.channels import Unreachable, post_direct
 from bot.core.messages import Reply
 from bot.core.replies import Question, RefusalWithControls, acknowledge, announce, whisper
 from rules.refusal import Refusal
@@ -19,6 +19,7 @@ _log = logging.getLogger(__name__)
 
 CHANGED_GAME = "changed game"
 """The key in `Interaction.extras` of the game to which the request has committed a change."""
+SAVED_UNPOSTED = "Your change is saved, so do not repeat it."
 
 
 async def handle(interaction: Interaction, handler: Callable[[], Awaitable[None]]) -> None:
@@ -86,6 +87,8 @@ async def _make_amends(interaction: Interaction, fault: Exception) -> None:
         return
     game: Game | None = interaction.extras.get(CHANGED_GAME)
     explanation = faults.explain(fault, saved=game is not None)
+    if game and isinstance(fault, Unreachable):
+        explanation += f" {SAVED_UNPOSTED}"
     if game and not isinstance(fault, Refusal):
         async with unattended("arranging to show a change"):
             await bot.show_later(game)

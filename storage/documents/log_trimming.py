@@ -6,7 +6,7 @@ Pass any of these to `session.run_sync`.
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Boolean, bindparam, column, exists, func, select, table, union
+from sqlalchemy import Boolean, bindparam, case, column, exists, func, select, table, union
 from sqlalchemy.orm import Session
 
 from storage.documents.log_rows import REMOVAL, STEP_TABLES, LogEntryRow, RedoStepRow
@@ -14,8 +14,11 @@ from storage.engine.columns import table_of
 
 UNDO_DEPTH = 20
 """How many changes to one piece can be undone, and how many of a game's removals of pieces."""
+DEPTH_WITH_UNSEEN = 60
+"""Until there are this many, changes that the table has not seen do not count. A player whose old
+change could no longer be undone would learn that there had been one."""
 PROGRESS_UNDO_DEPTH = 50
-"""And how many changes to one kind of progress or sheet, in a game."""
+"""And how many changes to one kind of progress or sheet, for a game's players and for its NPCs."""
 REDO_DEPTH = 20
 """How many of a game's undos can be redone."""
 
@@ -63,13 +66,26 @@ def _deeper_than(depth: int, steps: Any, subject: Any, *chosen: Any) -> Any:
     return select(ranked.c.entry_id).where(ranked.c.place > depth)
 
 
+def _behind_seen_changes() -> Any:
+    """Select the entries that changed a piece which the table has seen change too often since."""
+    is_seen = case((_LOG.c.data["data", "unseen"].as_boolean(), 0), else_=1)
+    so_far = func.sum(is_seen).over(
+        partition_by=_PIECE_STEPS.c.piece_id, order_by=_PIECE_STEPS.c.entry_id.desc()
+    )
+    steps = select(_PIECE_STEPS.c.entry_id, (so_far - is_seen).label("since")).join(_LOG)
+    counted = steps.where(_OF_PIECES).subquery()
+    return select(counted.c.entry_id).where(counted.c.since >= UNDO_DEPTH)
+
+
 # These are built once: building a statement costs more than running it.
 _LOG = table_of(LogEntryRow)
 _STEPS = _PIECE_STEPS, _PROGRESS_STEPS = [table_of(it) for it in STEP_TABLES]
 _REDO = table_of(RedoStepRow)
 # Named, since their modules write to the log and so cannot be imported.
 _PIECES = table("piece", column("id"), column("game_id"), column("removed", Boolean))
-_CHARACTERS = table("character", column("id"), column("guild_id"), column("removed", Boolean))
+_CHARACTERS = table(
+    "character", column("id"), column("guild_id"), column("owner_id"), column("removed", Boolean)
+)
 _GAMES = table("game", column("id"), column("guild_id"))
 
 _GAME = bindparam("game", type_=_LOG.c.game_id.type)
@@ -82,9 +98,16 @@ _DROP_STEPS = [
     it.delete().where(it.c.entry_id.in_(bindparam("entries", expanding=True))) for it in _STEPS
 ]
 _TOO_DEEP: Any = union(
-    _deeper_than(UNDO_DEPTH, _PIECE_STEPS, _PIECE_STEPS.c.piece_id, _OF_PIECES),
+    _behind_seen_changes(),
+    _deeper_than(DEPTH_WITH_UNSEEN, _PIECE_STEPS, _PIECE_STEPS.c.piece_id, _OF_PIECES),
     _deeper_than(UNDO_DEPTH, _PIECE_STEPS, None, _OF_PIECES, _REMOVES_PIECE),
-    _deeper_than(PROGRESS_UNDO_DEPTH, _PROGRESS_STEPS, _PROGRESS_STEPS.c.kind, _OF_PROGRESS),
+    _deeper_than(
+        PROGRESS_UNDO_DEPTH,
+        _PROGRESS_STEPS,
+        (_PROGRESS_STEPS.c.kind, _CHARACTERS.c.owner_id.is_(None)),
+        _OF_PROGRESS,
+        _CHARACTERS.c.id == _PROGRESS_STEPS.c.character_id,
+    ),
 )
 _REMOVALS: Any = union(
     select(_PIECE_STEPS.c.entry_id).where(_OF_PIECES, _REMOVES_PIECE),

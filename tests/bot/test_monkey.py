@@ -2,24 +2,32 @@
 
 import logging
 import time
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
 import discord
 import pytest
 
+from bot.cogs.character import card
 from bot.cogs.initiative import action_menu
 from bot.core.error_handler import answering
 from bot.core.messages import Reply, Upload
 from bot.core.replies import announce, whisper
 from bot.play import telling
 from rules.combat.state import Combatant
+from rules.refusal import Refusal
+from storage.features.supplies import SUPPLIES
 from storage.viewer import Viewer
 from tests.support.browser import scripted_table
 from tests.support.monkey import Monkey
+from tests.support.monkey.flaws import FLAWS
 from tests.support.monkey.inputs import LINK
 from tests.support.monkey.openings import OPENINGS
 from tests.support.monkey.secrets import PLANTS
+from tests.support.monkey.twins import play_twins
+from tests.support.trackers import write_sheet
 
 
 async def test_the_monkey_finds_nothing_wrong(table):
@@ -129,6 +137,7 @@ async def test_every_kind_of_secret_is_seen_to_leak_if_anyone_may_see_it(table, 
             await table.bob.run("table export")
             await table.bob.run("mystery export")
             await table.bob.run("recap")
+            await table.bob.run("battle list")
     leaked = {it.detail.removeprefix("a secret ").partition(" in ")[0] for it in watch.faults}
     assert leaked == set(PLANTS) - {"roll"}
 
@@ -163,3 +172,70 @@ async def test_an_ambush_is_seen_to_leak_in_its_arithmetic_or_its_odds(
     with monkey.watch.watching():
         await monkey.stage_an_ambush()
     assert [it.kind for it in monkey.faults] == ["leak"] * bool(careless)
+
+
+async def test_twin_games_look_the_same_to_their_players():
+    faults, interactions = await play_twins(seed=1, rounds=12)
+    assert not faults, "\n\n".join(map(str, faults))
+    assert interactions > 50
+
+
+async def test_twin_games_differ_if_an_undo_gives_a_secret_away():
+    with FLAWS["telltale-undo"]():
+        faults, _ = await play_twins(seed=1, rounds=12)
+    assert [fault.kind for fault in faults] == ["twins"]
+
+
+async def save_a_bestiary(monkey, table):
+    text = "\n\n".join(f"# Rat {number}a\nAC 13, HP 9" for number in range(12))
+    await monkey.play_moves([("gm", "/npc import", {"form": {"text": text}}), ("gm", "Save", {})])
+
+
+async def join_and_think_again(monkey, table):
+    await monkey.play_moves([("alice", "/initiative join", {"name": "Bea", "speed": 99})])
+    await monkey.undo_and_redo(table.gm)
+
+
+async def wound_and_think_again(monkey, table):
+    await table.alice.run("initiative join", name="Ada")
+    await monkey.play_moves([("gm", "/initiative damage", {"name": "Ada", "amount": "2"})])
+    await monkey.undo_and_redo(table.gm)
+    await monkey.look_at_a_card()
+
+
+async def overburn_a_supply(monkey, table):
+    await table.gm.run("supply add", name="Rope")
+    with suppress(Refusal):
+        async with table.bot.database.write(table.guild.id) as session:
+            rope = await SUPPLIES.get(session, table.channel.id, "Rope")
+            await SUPPLIES.save(session, rope, replace(rope.value, burnt=2**50))
+    await monkey.check_the_export()
+
+
+@pytest.mark.parametrize(
+    ("flaw", "scene", "kind"),
+    [
+        ("half-saved", save_a_bestiary, "refusal"),
+        ("mistyped-join", join_and_think_again, "undo"),
+        ("lost-character", wound_and_think_again, "undo"),
+        ("unshown-undo", wound_and_think_again, "board"),
+        ("unchecked-saves", overburn_a_supply, "export"),
+    ],
+)
+async def test_a_wrong_result_is_seen_when_its_fault_is_put_back(table, flaw, scene, kind):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Ada", "HP 9")
+    monkey = Monkey(table, seed=1)
+    with FLAWS[flaw](), monkey.playing():
+        await scene(monkey, table)
+    assert {fault.kind for fault in monkey.faults} == {kind}
+
+
+async def test_a_card_that_disagrees_with_the_store_is_seen(table, monkeypatch):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Ada", "HP 7/9")
+    monkeypatch.setattr(card, "_state", lambda *_, **__: "**HP** 9/9")
+    monkey = Monkey(table, seed=1)
+    with monkey.playing():
+        await monkey.look_at_a_card()
+    assert [fault.kind for fault in monkey.faults] == ["board"]

@@ -9,4 +9,5 @@ async def test_no_kill_loses_or_repeats_anything(tmp_path):
     assert report.faults == []
     assert report.counts["kills"] == 4
     played = ("moves", "tracker changes", "timer firings", "actions", "turns passed", "reminders")
+    played += ("battles",)
     assert [it for it in played if not report.counts[it]] == []

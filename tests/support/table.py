@@ -16,8 +16,11 @@ class LoadedDice:
     """Seeded dice that show given faces first: `table.dice.load(6, 4)`."""
 
     def __init__(self, seed=1):
-        self._fair = RandomDice(Random(seed))
+        self.reseed(seed)
         self._loaded = []
+
+    def reseed(self, seed):
+        self._fair = RandomDice(Random(seed))
 
     def load(self, *faces):
         self._loaded += faces

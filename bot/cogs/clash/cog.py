@@ -10,6 +10,7 @@ from bot.cogs.clash import obstacles
 from bot.cogs.clash.fight_type import CLASHES
 from bot.cogs.clash.scenes import read_scenery, scene_card
 from bot.cogs.hero import every_hero
+from bot.cogs.initiative import PoolsEdit
 from bot.cogs.momentum import end_scene
 from bot.core.base import Interaction
 from bot.core.messages import Reply
@@ -139,7 +140,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
     async def scene(self, interaction: Interaction, end: bool = False, scenery: str = "") -> None:
         news, pieces = "", read_scenery(scenery) if scenery else None
         if end:
-            async with editing(interaction, PieceEdit(POOLS)) as pools:
+            async with editing(interaction, PoolsEdit()) as pools:
                 news = await end_scene(pools)
         if scenery:
             async with editing(interaction, PieceEdit(SCENES)) as edit:

@@ -3,6 +3,7 @@
 from bot.cogs.initiative import answering  # noqa: F401  It handles the offers' controls.
 from bot.cogs.initiative.accounts import CONFIRM, CRITICALS, SPARE_SUIT, Account, keep, perform
 from bot.cogs.initiative.action_menu import ASK_SHOT, is_gun
+from bot.cogs.initiative.asking import UNPUT
 from bot.cogs.initiative.autopilot import play_if_due
 from bot.cogs.initiative.board import (
     answer_in_private,
@@ -11,13 +12,14 @@ from bot.cogs.initiative.board import (
     post_apart,
     post_unshown,
     publish,
+    put_unput_offer,
     receipt,
     tell_table,
 )
 from bot.cogs.initiative.board_message import AWARD
 from bot.cogs.initiative.choices import Choices, picked_targets
 from bot.cogs.initiative.cog import InitiativeCommands
-from bot.cogs.initiative.from_outside import run_down_conditions
+from bot.cogs.initiative.from_outside import PoolsEdit, run_down_conditions
 from bot.cogs.initiative.gm_controls import ACT_FOR, PICK_FOR
 from bot.cogs.initiative.joining import (
     NPC_HIT_POINTS,
@@ -60,6 +62,7 @@ __all__ = [
     "STAT_OPTIONS",
     "Account",
     "Choices",
+    "PoolsEdit",
     "TrackerEdit",
     "add_combatants",
     "answer_in_private",
@@ -107,5 +110,6 @@ FEATURE = Feature(
     ),
     settings=[NPC_HIT_POINTS, CONFIRM, AUTOMATIC],
     after_answer=play_if_due,
-    alarms=delivery(TRACKERS, post_unshown, "`/initiative show` in that game posts it."),
+    alarms=delivery(TRACKERS, post_unshown, "`/initiative show` in that game posts it.")
+    | {UNPUT: put_unput_offer},
 )

@@ -19,6 +19,9 @@ TAKE: Action[[int, int, int]] = Action("offer.take")
 """The game, the question's serial number, and the offer's index or `DECLINE`."""
 SETTLE: Action[[int, int]] = Action("offer.settle")
 
+UNPUT = "initiative.offer"
+"""The alarm that puts an offer, if a crash or a fault came between its commit and its message."""
+SECONDS_TO_PUT = 10
 DECLINE = -1
 WAITING = "⏳ That waits for an answer to an offer."
 _MOST_OFFERS = 4 * ROW_LENGTH - 1

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import discord
 
-from bot.cogs.initiative.asking import WAITING
+from bot.cogs.initiative.asking import WAITING, offer_message
 from bot.cogs.initiative.board_message import NEWS_LIMIT, board_after, controls, stored_board
 from bot.cogs.initiative.board_tokens import (
     announce_board,
@@ -26,11 +27,14 @@ from bot.core.messages import Reply
 from bot.core.replies import announce, is_answered_privately, update, update_controls, whisper
 from bot.core.text import MESSAGE_LIMIT, clip, fit_lines, mention, paginate, width
 from bot.core.transactions import here
+from bot.play.fights import load_fight
 from bot.play.gm_messages import tell_gms
 from rules.combat.state import Tracker
+from storage.alarms import Alarm, clear_alarm
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
-from storage.features.trackers import note_board
+from storage.features.trackers import TRACKERS, note_board
+from storage.games import find_game
 from storage.viewer import Game
 
 _MOST_GM_MESSAGES = 8
@@ -208,14 +212,30 @@ async def restore_if_deleted(bot: Bot, game: Game, piece: Piece[Tracker]) -> Non
     async with unattended("restoring a deleted tracker"):
         channel_id, message_id = piece.channel_id, piece.message_id
         if channel_id and message_id and await is_deleted(bot, channel_id, message_id):
-            board = await stored_board(bot, game, [], pinging=False)
-            await _post(bot, game, piece, board, game.id)
+            await post_afresh(bot, game, piece)
+
+
+async def post_afresh(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
+    await _post(bot, game, piece, await stored_board(bot, game, [], pinging=False), game.id)
 
 
 async def post_unshown(bot: Bot, game: Game, piece: Piece[Tracker]) -> None:
     news = ["🏁 Initiative is over."] if piece.value.ended else []
     board = await stored_board(bot, game, news)
     await _post(bot, game, piece, board, game.id, nonce=f"tracker{piece.id}.{piece.revision}")
+
+
+async def put_unput_offer(bot: Bot, alarm: Alarm) -> None:
+    async with bot.database.read() as session:
+        piece = await TRACKERS.with_id(session, alarm.subject_id)
+        game = await find_game(session, piece.game_id) if piece else None
+        if not (piece and game and (question := piece.value.question)):
+            return
+        reply = offer_message(await load_fight(session, game))
+    if question.is_secret:
+        await tell_gms(bot, game, replace(reply, text=f"In <#{game.id}>:\n{reply.text}", pings=()))
+    else:
+        await post_or_fall_back(bot, piece.channel_id, game.id, reply)
 
 
 async def _post(
@@ -261,6 +281,10 @@ async def _finish(interaction: Interaction, edit: TrackerEdit) -> None:
     """Put any offer to whoever can answer it, and tell the GM what only they may know."""
     if edit.offer and (question := edit.tracker.question):
         await _put_offer(interaction, edit, edit.offer, is_secret=question.is_secret)
+    if alarm := edit.offer_alarm:
+        await interaction.client.database.write_with_others(
+            alarm.guild_id, partial(clear_alarm, claimed=alarm)
+        )
     has_receipt = edit.viewer.is_gm and edit.is_receipt_given
     told = set(receipt(edit).splitlines() if has_receipt else ())
     lines = [line for line in edit.for_gm if line not in told]

@@ -35,7 +35,8 @@ _PLAIN_NEWS = "⏱️ The order of play:"
 def controls(view: View, stored: StoredFight) -> list[Row]:
     waiting = view.acting is None
     offered, together = offer(stored)
-    can_pilot = script.is_up(stored.fight) and not stored.tracker.question
+    # Also while an offer waits, as its answer may leave the board as it is.
+    can_pilot = script.is_up(stored.fight)
     is_decided = len({line.side for line in view.lines if line.is_standing}) < 2
     has_fallen = any(line.down and line.owner_id is None for line in view.lines)
     has_losses = not all(line.is_standing for line in view.lines)
@@ -58,6 +59,11 @@ def controls(view: View, stored: StoredFight) -> list[Row]:
     ]
     # What has no room on a crowded board is under Details too.
     return [*offered, turn[:ROW_LENGTH], (turn[ROW_LENGTH:] + table)[:ROW_LENGTH]]
+
+
+def momentum_on_board(stored: StoredFight) -> dict[str, int]:
+    seen = stored.tracker.seen() if stored.pools.pools else []
+    return {each.name: dice for each in seen if (dice := stored.momentum(each))}
 
 
 async def stored_board(bot: Bot, game: Game, news: list[str], *, pinging: bool = True) -> Reply:
@@ -87,7 +93,6 @@ async def _board(
     if view.ended:
         award = [button("Experience and loot (GM)", AWARD.id())] if stored.tracker.spoils else []
         return Reply(text, rows=[award] if award else ())
-    seen = stored.tracker.seen() if stored.pools.pools else []
-    momentum = {each.name: stored.momentum(each) for each in seen}
+    momentum = momentum_on_board(stored)
     uploads = await board_picture(bot, stored.game, view)
     return Reply(text, [board_embed(view, momentum)], controls(view, stored), uploads, pings)

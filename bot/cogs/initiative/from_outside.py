@@ -1,13 +1,16 @@
-"""What other tools do to the fight: an undo, and time that passes outside its rounds."""
+"""What other tools do to the fight: an undo, momentum, and time that passes outside its rounds."""
 
-from bot.cogs.initiative.board import post_apart, tell_table
+from bot.cogs.initiative.board import post_afresh, post_apart, tell_table
+from bot.cogs.initiative.board_message import momentum_on_board
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.messages import Reply
 from bot.core.text import MESSAGE_LIMIT, fit_lines
-from bot.play.editing import Edit, undo_with
+from bot.play.editing import Edit, PieceEdit, undo_with
+from bot.play.fights import load_fight
 from rules.combat.decisions import PassTime
 from rules.combat.events import Resolved
 from storage.features.character_sheets import SHEETS
+from storage.features.momentum import POOLS, Pools
 from storage.features.trackers import TRACKERS
 
 
@@ -29,7 +32,30 @@ class _FromOutside(TrackerEdit):
         await post_apart(self.interaction, self)
 
 
+class PoolsEdit(PieceEdit[Pools]):
+    """A change to the momentum pools, which the board follows if it shows one of them."""
+
+    follows = True
+
+    def __init__(self) -> None:
+        super().__init__(POOLS)
+
+    async def load(self) -> None:
+        await super().load()
+        self._on_board = momentum_on_board(await load_fight(self.session, self.viewer.game))
+
+    async def show_apart(self) -> None:
+        if any(isinstance(each, TrackerEdit) and each.show for each in self.opened):
+            return
+        bot, game = self.interaction.client, self.viewer.game
+        async with bot.database.read() as session:
+            stored = await load_fight(session, game)
+        if stored.piece and momentum_on_board(stored) != self._on_board:
+            await post_afresh(bot, game, stored.piece)
+
+
 undo_with(TRACKERS, lambda _: _FromOutside(opening=True))
+undo_with(POOLS, lambda _: PoolsEdit())
 
 
 async def run_down_conditions(edit: Edit, rounds: int) -> list[str]:

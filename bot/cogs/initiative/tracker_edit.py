@@ -7,6 +7,7 @@ from bot.cogs.initiative import asking
 from bot.cogs.initiative.happenings import Standing, happenings_since
 from bot.cogs.initiative.naming import handle_of
 from bot.cogs.initiative.rendering import turn_call
+from bot.core.clock import now
 from bot.core.messages import Reply
 from bot.core.replies import RefusalWithControls
 from bot.core.settings import switch
@@ -28,6 +29,7 @@ from rules.combat.view import View, view_of
 from rules.names import find_named, name_key
 from rules.refusal import Refusal
 from rules.tables.creatures import plurals
+from storage.alarms import Alarm, set_alarm
 from storage.documents.log import (
     add_entry,
     announced_in,
@@ -72,6 +74,7 @@ class TrackerEdit(PieceEdit[Tracker]):
     """Whom the new board calls to their turn."""
     offer: Reply | None = None
     """The question that this change has come to, which is posted last."""
+    offer_alarm: Alarm | None = None
     was_undone = False
     is_receipt_given = False
     is_autopilots = False
@@ -226,6 +229,9 @@ class TrackerEdit(PieceEdit[Tracker]):
             await self.reload()
         if self.offer:
             keep_postponed(self.fight, replace(self._sequel, log_entry=await self.log()))
+            due_at, guild_id = now() + asking.SECONDS_TO_PUT, self.viewer.game.guild_id
+            self.offer_alarm = Alarm(asking.UNPUT, self.piece.id, guild_id, due_at)
+            await set_alarm(self.session, self.offer_alarm)
         if self.events:
             self.news += await self.roll_tables()
         if (rulebook := self.stored.rulebook).is_news and self.viewer.is_gm:

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.cogs.initiative import PoolsEdit
 from bot.cogs.momentum.holders import find_pool, holders_for, may_change
 from bot.cogs.momentum.rendering import gauge
 from bot.cogs.momentum.scene import end_scene
@@ -66,7 +67,7 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
     ) -> None:
         if not dice:
             raise Refusal("Gaining 0 dice would change nothing.")
-        async with editing(interaction, PieceEdit(POOLS)) as edit:
+        async with editing(interaction, PoolsEdit()) as edit:
             pool = await find_pool(edit, character, player or interaction.user, create=True)
             if len(edit.value.pools) >= MAX_POOLS and not edit.value.stored(edit.viewer.game, pool):
                 raise Refusal(
@@ -101,7 +102,7 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
     @app_commands.describe(character="Whose pool; your own if left out")
     @app_commands.autocomplete(character=_pool_names)
     async def unleash(self, interaction: Interaction, character: str = "") -> None:
-        async with editing(interaction, PieceEdit(POOLS)) as edit:
+        async with editing(interaction, PoolsEdit()) as edit:
             pool = await find_pool(edit, character, interaction.user)
             held, _ = await dice_in_clashes(edit.session, edit.viewer.game)
             free = free_dice(edit.viewer.game, edit.value, pool, held)
@@ -120,7 +121,7 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
 
     @command("End the scene: unspent momentum is lost")
     async def end(self, interaction: Interaction) -> None:
-        async with editing(interaction, PieceEdit(POOLS)) as edit:
+        async with editing(interaction, PoolsEdit()) as edit:
             had_pools, news = edit.value.pools, await end_scene(edit)
             if (
                 not had_pools
@@ -131,7 +132,7 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
 
     @command("Take back the last change to the pools")
     async def undo(self, interaction: Interaction) -> None:
-        async with editing(interaction, PieceEdit(POOLS)) as edit:
+        async with editing(interaction, PoolsEdit()) as edit:
             is_theirs = edit.viewer.controls(edit.value.changed_by_user_id)
             if not is_theirs and await POOLS.last_change(edit.session, edit.piece):
                 raise Refusal("Only the GM or whoever made the last change can undo it.")

@@ -19,6 +19,7 @@ from bot.play.undoing import CONSENT, public_words, words
 from rules.refusal import Refusal, placed
 from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.log_rows import REMOVAL
+from storage.documents.pieces import settle_steps
 from storage.documents.reordering import Overtaken
 from storage.documents.undo import Reversal
 from storage.features.character_sheets import SHEETS
@@ -54,6 +55,7 @@ class Outcome:
 
 class _UndoEdit(BareEdit):
     async def load(self) -> None:
+        await settle_steps(self.session, self.viewer.game.id)  # Or it would list what is too old.
         self.latest = await latest_changes(self.session, self.viewer, MENU_LIMIT + 1)
 
     async def find(self, entry_id: int) -> LoggedChange:

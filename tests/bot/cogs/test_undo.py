@@ -1,13 +1,14 @@
 import pytest
 
 from storage.documents import log
-from storage.documents.log_trimming import UNDO_DEPTH
+from storage.documents.log_trimming import PROGRESS_UNDO_DEPTH, UNDO_DEPTH
 from tests.bot.cogs.test_recap import note
 from tests.support import fights, trackers
 from tests.support.campaigns import export_of, import_into
 from tests.support.dumps import dump
 from tests.support.random_tables import saved
 from tests.support.table import labels_of
+from tests.support.undoing import undo
 
 
 async def test_it_takes_back_any_tools_change_and_marks_the_announcement(table):
@@ -289,3 +290,23 @@ async def test_a_deleted_npc_does_not_block_a_tools_own_undo(table):
     await table.gm.run("gear give", item="suit", character="Orc")
     await delete(table.gm, "npc", name="Orc")
     assert "took back handing out gear (**Zara**)" in (await table.gm.run("gear undo")).text
+
+
+async def test_secret_changes_do_not_shorten_a_players_reach(table):
+    await table.gm.run("game rulebook", name="d20")
+    await table.alice.run("initiative join", name="Ada", hp="9")
+    await table.alice.run("initiative damage", name="Ada", amount="2")
+    await table.gm.run("initiative add", name="Wraith", hp="900", hidden=True)
+    for _ in range(UNDO_DEPTH):
+        await table.gm.run("initiative damage", name="Wraith", amount="1")
+    for number in range(PROGRESS_UNDO_DEPTH):
+        await table.gm.run("npc save", name=f"Rat {number}a", hp="4")
+    await undo(table.alice)
+    assert "Ada · 9/9" in (await table.gm.run("initiative details")).text
+
+
+async def test_the_list_offers_nothing_that_is_too_old_to_undo(table):
+    await table.alice.run("initiative join", name="Ada", hp="90")
+    for _ in range(UNDO_DEPTH):
+        await table.alice.run("initiative damage", name="Ada", amount="1")
+    assert "Adding Ada" not in (await table.alice.run("undo")).text

@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from sqlmodel import select
@@ -11,6 +11,7 @@ from sqlmodel import select
 import bot.cogs.clash
 import bot.cogs.fight  # noqa: F401 (a stored fight is read through its system's package)
 from bot.cogs.encounter.timers import DUE
+from bot.cogs.initiative.asking import DECLINE
 from bot.fight_host import loading
 from bot.fight_host.views import story
 from rules.encounters.supplies import GONE
@@ -28,7 +29,14 @@ from storage.features.trackers import TRACKERS
 from storage.games import find_game
 from storage.viewer import Viewer
 from tests.support.kills import crowd
-from tests.support.kills.crowd import COMBATANTS, HIT_POINTS, TIMER_TURNS, TORCH_TURNS
+from tests.support.kills.crowd import (
+    BATTLE_ROUNDS,
+    COMBATANTS,
+    HIT_POINTS,
+    RAIDERS,
+    TIMER_TURNS,
+    TORCH_TURNS,
+)
 from tests.support.kills.hasty import MINUTE_SECONDS
 
 _HASH = re.compile("[0-9a-f]{64}")
@@ -327,6 +335,91 @@ class Battle:
 
 
 @dataclass
+class Defence:
+    party: crowd.Defenders
+    tracker: object
+    sheet: object
+    battles: int
+
+    def __str__(self):
+        return "the prepared battle"
+
+    @classmethod
+    async def read(cls, session, party):
+        game = await find_game(session, party.table.channel.id)
+        [(_, sheet)] = await SHEETS.in_game(session, Viewer(party.table.alice.id, game))
+        starts = await Deeds.read(session, party, "start", "starting the battle")
+        tracker = await TRACKERS.value_in(session, game.id)
+        return cls(party, tracker, sheet.value, len(starts.standing))
+
+    @property
+    def blows(self):
+        """Return how many the raiders have had the turns for. Wren is first in each round."""
+        tracker, each_battle = self.tracker, BATTLE_ROUNDS * RAIDERS
+        if tracker.ended:
+            return self.battles * each_battle
+        turns = [turn.number for turn in tracker.round.turns]
+        place = turns.index(tracker.acting.number) if tracker.acting else 0
+        this_round = place - 1 + bool(tracker.turn.paid) if place else 0
+        rounds = tracker.now.round - 1 if tracker.begun else 0
+        return (self.battles - 1) * each_battle + rounds * RAIDERS + this_round
+
+    @property
+    def counts(self):
+        return Counter({"battles": self.battles, "offers to the autopilot's blows": self.blows})
+
+    def _answers(self):
+        """Return the answers that were pressed, by the offer's serial number."""
+        answers = defaultdict(set)
+        for button in self.party.pressed.values():
+            if button.custom_id.startswith("offer.take"):
+                answers[button.numbers[1]].add(not button.custom_id.endswith(f":{DECLINE}"))
+        return answers
+
+    def _newest_offer(self):
+        shown = (button.numbers[1] for button in self.party.buttons("offer.take"))
+        return max([0, *shown, *self._answers()])
+
+    def _newest_board(self):
+        pressed = self.party.pressed.values()
+        boards = [each for each in pressed if each.custom_id.startswith("initiative.next")]
+        return max(
+            (each.numbers[0] for each in boards + self.party.buttons("initiative.next")), default=0
+        )
+
+    def unshown(self):
+        tracker = self.tracker
+        owed = {
+            "an offer": tracker.question and self._newest_offer() < tracker.question.serial,
+            "the battle's board": not tracker.ended
+            and self._newest_board() < tracker.revision
+            and self._newest_offer() <= tracker.asked,
+        }
+        return [name for name, is_owed in owed.items() if is_owed]
+
+    def gone_on(self):
+        return self._newest_offer() > self.tracker.asked
+
+    def faults(self, earlier):
+        tracker, answers = self.tracker, self._answers()
+        if self.gone_on() or self._newest_board() > tracker.revision:
+            yield "an offer or a turn of the battle was shown, and is lost"
+        if self.blows < earlier.blows:
+            yield f"the raiders had struck {earlier.blows} blows, and now {self.blows}"
+        hurt, blocked = (HIT_POINTS - self.sheet.track(name).current for name in ("HP", "Luck"))
+        if hurt + blocked != self.blows:
+            yield f"of the raiders' {self.blows} blows, {hurt} hurt and {blocked} were blocked"
+        if tracker.question:
+            answers.pop(tracker.question.serial, None)
+        if len(answers) != self.blows:
+            yield f"{len(answers)} offers were answered, for {self.blows} blows"
+        least = sum(given == {True} for given in answers.values())
+        most = sum(True in given for given in answers.values())
+        if not least <= blocked <= most:
+            yield f"{blocked} blows were blocked, and she asked for {least} to {most}"
+
+
+@dataclass
 class Journey:
     party: crowd.Travellers
     time: object
@@ -390,5 +483,6 @@ _STOCKS = {
     crowd.Correspondents: SlowFights,
     crowd.Delvers: Delve,
     crowd.Heroes: Battle,
+    crowd.Defenders: Defence,
     crowd.Travellers: Journey,
 }

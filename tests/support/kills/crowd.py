@@ -21,6 +21,19 @@ from tests.support.trackers import write_sheet
 HIT_POINTS = 9000
 COMBATANTS = ("Ant", "Bee", "Cat")
 TIMER_TURNS, TORCH_TURNS = 3, 5
+BATTLE_ROUNDS, RAIDERS = 2, 2
+_WREN = f"""HP {HIT_POINTS}, DEX 18, Luck {HIT_POINTS}/{HIT_POINTS}
+Brace: blocks, amount 1, when I am about to be hit, optional, costs 1 Luck
+Ask: Brace"""
+_FORD = f"""Battle: The ford
+Order: speed
+Zones: Ford (narrow 2) - Reeds
+Party: Wren at Ford
+Enemies: {RAIDERS} Raider at Reeds; uses Spear
+
+# Raider
+HP 9, DEX 3
+Spear: attack, always hits, damage 1"""
 _UNDOS = 0.2
 _DOUBLE_CLICKS = 0.25
 
@@ -258,6 +271,63 @@ class Heroes(Party):
         landed = await self._count_press("blow", person, blows[0], "**1** damage")
         if landed and self._random.random() < _UNDOS:
             await self._count("undo", "undo", "Took back")
+
+
+class Defenders(Party):
+    """Wren holds a ford against two raiders who play themselves, in a prepared battle with zones.
+
+    Each of their blows brings her an offer to block it. After two rounds the GM starts it afresh.
+    """
+
+    patience = 1
+
+    def __init__(self, fake, random):
+        super().__init__(fake, random)
+        self._settled_serial = 0
+        self._ended_revision = None
+
+    async def set_up(self):
+        await super().set_up()
+        gm, alice = self.table.gm, self.table.alice
+        await self._insist("game rulebook", "d20", name="d20")
+        await _insist_on(partial(write_sheet, alice, "Wren", _WREN), "Wren")
+
+        async def start():
+            preview = await gm.run("battle import", file=("ford.txt", _FORD.encode()))
+            return await gm.press(preview, "Start, with NPCs playing themselves")
+
+        await _insist_on(start, "A battle begins|no NPCs")
+
+    def newest_board(self):
+        boards = self.buttons("initiative.next")
+        return max(boards, key=lambda board: (board.numbers, board.message.id), default=None)
+
+    async def _act(self):
+        offers = [
+            each for each in self.buttons("offer.take") if each.numbers[1] > self._settled_serial
+        ]
+        board = self.newest_board()
+        if offers:
+            await self._answer(offers)
+        elif not board or board.numbers[0] == self._ended_revision:
+            await self._type("battle start", name="The ford")
+        elif waiting := [
+            each for each in self.buttons("initiative.play_npcs") if each.message is board.message
+        ]:
+            # A kill between her change and the autopilot's leaves the board waiting like this.
+            if self._random.random() < 0.5:
+                await self._press(self.table.gm, waiting[0])
+        elif f"Round {BATTLE_ROUNDS + 1}" not in board.message.embeds[0]["title"]:
+            await self._press(self.table.gm, board)
+        elif re.search("is over|no initiative tracker", await self._type("initiative end")):
+            self._ended_revision = board.numbers[0]
+
+    async def _answer(self, offers):
+        serial = max(each.numbers[1] for each in offers)
+        button = self._random.choice([each for each in offers if each.numbers[1] == serial])
+        results = await self._press(self.table.alice, button)
+        if any(each.response and "no longer open" in each.response.content for each in results):
+            self._settled_serial = serial
 
 
 class Travellers(Party):

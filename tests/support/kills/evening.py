@@ -1,4 +1,4 @@
-"""One database, eight parties, and a bot that is killed again and again."""
+"""One database, nine parties, and a bot that is killed again and again."""
 
 import asyncio
 import time
@@ -8,7 +8,14 @@ from dataclasses import dataclass, field
 from random import Random
 
 from tests.support.kills.audit import take_stock
-from tests.support.kills.crowd import Correspondents, Delvers, Fighters, Heroes, Travellers
+from tests.support.kills.crowd import (
+    Correspondents,
+    Defenders,
+    Delvers,
+    Fighters,
+    Heroes,
+    Travellers,
+)
 from tests.support.loopback import FakeDiscord, until
 
 _OPENINGS = ("fight challenge", "fight spar", "clash spar", "fight exhibition")
@@ -33,7 +40,7 @@ class Evening:
         self._random = Random(seed)
         self._parties = [Fighters(fake, Random(f"{seed} {it}"), it) for it in _OPENINGS]
         self._parties.append(Correspondents(fake, Random(f"{seed} slow"), "fight challenge"))
-        for kind in (Delvers, Heroes, Travellers):
+        for kind in (Delvers, Heroes, Defenders, Travellers):
             self._parties.append(kind(fake, Random(f"{seed} {kind.__name__}")))
         self._stock = []
         self.report = report

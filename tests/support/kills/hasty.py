@@ -7,7 +7,7 @@ from unittest.mock import patch
 from bot import app
 from bot.cli import run
 from bot.cogs.encounter import timers as timer_edits
-from bot.cogs.initiative import operations
+from bot.cogs.initiative import asking, operations, tracker_edit
 from bot.cogs.undo import cog as undoing
 from bot.fight_host import pace, settings
 from bot.fight_host.hosted import HostedFight
@@ -75,6 +75,13 @@ def _remind_twice():
     _swap(idle, "_offer", twice)
 
 
+def _forget_unput_offers():
+    async def nothing(*_):
+        pass
+
+    _swap(tracker_edit, "set_alarm", nothing)
+
+
 FLAWS = {
     "old-buttons": _accept_old_buttons,
     "no-resume": _forget_what_is_unshown,
@@ -83,6 +90,7 @@ FLAWS = {
     "double-burn": _burn_twice,
     "false-undo": _only_claim_to_undo,
     "double-reminders": _remind_twice,
+    "lost-offers": _forget_unput_offers,
 }
 """Bugs to plant, to see that the audit finds them."""
 
@@ -96,6 +104,7 @@ def alter_bot(flaw, *, processes):
     _swap(settings, "ODDS", replace(settings.ODDS, default=False))
     _swap(timers, "_MINUTE", MINUTE_SECONDS)
     _swap(posting, "EXHIBITION_PACE_SECONDS", MINUTE_SECONDS)
+    _swap(asking, "SECONDS_TO_PUT", MINUTE_SECONDS)
     _swap(pace, "SLOW_MOVE", _SLOW_MOVE_SECONDS)
     _swap(app, "Ringside", partial(app.Ringside, guild_ready_timeout=_READY_SECONDS))
     if not processes:

@@ -31,15 +31,53 @@ _NAMES = ["Ana", "Dan", "Daniel", "Wolf", "Goon", "2 Goon", "Road", "Rope", "The
 _DICE = ["d6", "2d6+1", "1d20+5", "4d6kh3", "3", "d8", "12"]
 _SMALL = ["1", "2", "3", "5", "10"]
 _TABLE = "d4 Road\n1-2. 2d4 Wolf\n3. 2 Goon\n4. A pedlar"
+BATTLE = """Battle: The ford
+Zones:
+Camp (cover) - Ford (narrow 2) - Reeds
+Ford - Bluff (high)
+Party: Wren at Ford; holds
+Enemies: 3 Raider at Reeds; flees at half
+Chief at Bluff; from round 2; attacks Wren
+Lookout at Camp; hidden
+
+# Wren
+AC 12, HP 40, Wounds 40
+Sabre: attack, damage 1d8+3
+
+# Raider
+AC 10, HP 2d8, Wounds 6
+Spear: attack, damage 1d4
+
+# Chief
+AC 12, HP 20, Wounds 20
+Axe: attack, damage 1d6
+
+# Lookout
+AC 10, HP 5, Wounds 5
+Sling: attack, ranged 1, damage 1d4"""
+_ZONES = [
+    "Camp (cover) - Ford (narrow 1) - Reeds",
+    "Ford - Bluff (high)\nFord - Camp\n20 ft across",
+    "Camp (prone, narrow 2)",
+    " - ".join(f"Room {number} " + "*" * 20 for number in range(12)),
+]
+_ORDERS = [
+    *("holds", "attacks Wren", "uses Spear", "goes to Camp", "flees at half", "by hand"),
+    *("from round 2", "plays novice", "plays champion; holds"),
+]
 # What free text is for, by the name of its option or field. Examples in its hint are tried too.
 _SENSIBLE = {
     r"dice|damage|attack$|hp|roll$|healing|^die$": _DICE,
     r"amount|speed|rounds|hours|count|chance|points|range|skill$|score": [*_SMALL, "60"],
     r"^text$": [
         _TABLE,
+        BATTLE,
         "Newt: AC 7, HD 1, #AT 1, D 1-4",
         "\n".join(f"Thing {number}" for number in range(120)),
     ],
+    r"^zones$": _ZONES,
+    r"^orders$": _ORDERS,
+    r"^groups$": ["2 Raider", "3 Wolf\nGoon"],
     r"aim_table|learning_points": ["1, 2, 4", "-18, -11, -9"],
     r"rolls": ["Bite: 1d20+4; Damage: 2d4"],
 }
@@ -68,7 +106,9 @@ class Inputs:
         self._kinds = [_BLANKS, _MARKUP, mentions, _SCRIPTS, _CONTROLS, _SYNTAX, _NUMERALS]
         self._kinds += [_BAD_DICE, [GUESS]]
         self._names_made = 0
-        self._files = defaultdict(list, table=[("road.txt", _TABLE.encode())])
+        self._files = defaultdict(
+            list, table=[("road.txt", _TABLE.encode())], battle=[("ford.txt", BATTLE.encode())]
+        )
 
     def awkward_text(self, shortest=1, longest=None):
         choice, longest = self._random.choice, longest or _LONGEST_TEXT

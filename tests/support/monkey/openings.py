@@ -9,6 +9,7 @@ to be tried; give it one if the long run reports that some of its controls were 
 import json
 
 from tests.support.heroes import LARGEST
+from tests.support.monkey.inputs import BATTLE
 from tests.support.monkey.secrets import foe_with
 from tests.support.mysteries import picture
 
@@ -375,6 +376,77 @@ def _rout(name):
     yield _press(_GM, "Overrule")
 
 
+def _npcs_play_themselves(choice):
+    yield _run(_GM, "game settings")
+    yield _press(_GM, "settings.group", pick="Initiative")
+    yield _press(_GM, "settings.pick", pick="NPCs play themselves")
+    yield _press(_GM, choice)
+
+
+def _zones_and_orders(name):
+    yield from _casters_and_wyrm(name, hidden=False)
+    yield _run(_GM, "initiative details")
+    yield _press(_GM, "Zones", zones=f"Camp (cover) - {name()[:20]} - Ford (narrow 1)", layout=[])
+    yield _press(_GM, "initiative.pick:")
+    yield _press(_GM, "Place, orders", orders="goes to Camp")
+    yield from (_press(_GM, label) for label in ("Play by hand", "Autopilot", "Forecast"))
+    yield _press(_ALICE, "initiative.pick_action", pick="Run to")
+    yield _run(_BOB, "initiative details")
+    yield from (_press(_BOB, label) for label in ("initiative.pick:", "initiative.lend"))
+    yield from (_press(_GM, "Play NPCs") for _ in range(2))
+    yield _run(_BOB, "initiative lend", to="nobody: I am back")
+
+
+def _offers_to_the_autopilots_blows(name):
+    """It stops with the autopilot waiting for an answer."""
+    yield from _casters_and_wyrm(name, hidden=False)
+    yield from _npcs_play_themselves("On")
+    yield _run(_BOB, "initiative lend", friend=_ALICE)
+    for _ in range(2):
+        yield from (_run(_GM, "initiative next") for _ in range(2))
+        yield from (_press(_ALICE, label) for label in ("offer.take", "No"))
+
+
+def _prepared_battle(name, rulebook="d20", start="Start, with"):
+    yield from _new_fight(rulebook)
+    text = BATTLE.replace("The ford", battle := name()[:40]).replace("Wren", hero := name()[:4])
+    yield _run(_GM, "battle import", form={"text": text, "name": battle})
+    yield from (_press(_GM, label) for label in ("Save", "Forecast", "battle.vary"))
+    yield from (_press(_GM, label) for label in ("battle.tactic", "battle.number", start))
+    yield _press(_BOB, "Join")
+    yield _press(_BOB, "initiative.pick_hero", pick=hero)
+    yield _run(_GM, "battle save", name=name()[:40])
+    for _ in range(3):
+        yield _run(_GM, "initiative next")
+        yield from (_press(_GM, label) for label in ("Play NPCs", "initiative.move"))
+
+
+def _battle_by_hand(name):
+    yield from _npcs_play_themselves("Off")
+    yield from _prepared_battle(name, "percentile", "battle.start")
+    yield _run(_GM, "initiative details")
+    yield from (_press(_GM, label) for label in ("Forecast", "battle.number"))
+
+
+def _battle_on_a_card(name):
+    yield from _new_fight("old-school")
+    yield _sheet(_ALICE, name()[:30], "AC 12, HP 20\nAxe: attack, damage 1d8")
+    yield _sheet(_GM, "Raider", "AC 10, HP 4\nSpear: attack, damage 1d4")
+    yield _run(_GM, "screen")
+    yield _press(_GM, "Forecast", groups="2 Raider")
+    yield _run(_GM, "battle import", file=("ford.txt", BATTLE.encode()))
+    yield _press(_GM, "battle.import.save")
+    for entry, labels in (("3 Raider", ["battle.number"]), ("The ford", ["Start the battle"])):
+        file = ("road.txt", f"- {entry}\n- {entry}".encode())
+        yield _run(_GM, "table import", file=file, name=(table := name()[:30]))
+        yield _press(_GM, "Save")
+        yield _run(_GM, "encounter start", name=table, table=table)
+        yield _run(_GM, "encounter trigger", name=table)
+        yield from (_press(_GM, label) for label in ("Forecast", *labels))
+    yield _run(_GM, "battle list")
+    yield _press(_GM, "battle.open")
+
+
 def _new_fight(rulebook):
     yield _run(_GM, "initiative end")
     yield _run(_GM, "game rulebook", name=rulebook)
@@ -472,6 +544,10 @@ OPENINGS = [
     *(_clash, _dispute, _advantage, _momentum),
     *(_crowded_tracker, _refereed_fight, _encounter, _screen, _bestiary, _evenings),
     *(_spells_and_offers, _few_spells, _hidden_caster, _rout),
+    *(_zones_and_orders, _offers_to_the_autopilots_blows),
+    *(_prepared_battle, _battle_by_hand, _battle_on_a_card),
     *(_long_lists, _full_rosters, _book_of_tables, _rolls, _shooting, _studies, _gunfight),
     *(_mystery, _fresh_start),
 ]
+IN_THE_OPEN = [_refereed_fight, _spells_and_offers, _few_spells, _offers_to_the_autopilots_blows]
+"""Those in which the GM touches no secret, whatever secrets the game has."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict, deque
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -14,6 +15,8 @@ from simcord.backend.access import message_accessible
 from simcord.components import walk_components
 
 from bot.core.actions import _ACTIONS
+from bot.play import forecasts
+from storage.features.character_sheets import SHEETS
 from tests.support.monkey.inputs import Inputs
 from tests.support.monkey.openings import OPENINGS, ambush, claiming, linking
 from tests.support.monkey.secrets import PLANTS, marks_in
@@ -23,6 +26,7 @@ from tests.support.permissions import let_in
 
 _EVENING = 500
 _AWKWARD = 0.3
+_SECOND_THOUGHTS = 0.15
 _WAITS = [20, 90, 600, 1000, 4000, 90_000]
 _TEXT_INPUT = 4
 _BY_STYLE = {
@@ -111,17 +115,17 @@ class Monkey:
             self._wait: 2,
             self._plant_secrets: 1.5,
             self._restart: 1,
+            self.check_the_export: 1,
+            self.look_at_a_card: 3,
         }
-        self._listen()
-        # A simulation of 2,000 fights would take as long as the rest of a short run.
-        hurrying = patch("bot.fight_host.club.simulation._MOST_SECONDS", 0.2)
-        with self.watch.watching(), self._venue.enforcing(), hurrying:
+        with self.playing():
             await self._plant_secrets()
             evening_began = 0
             while self.watch.interactions < interactions:
                 if self.watch.interactions - evening_began > _EVENING:
                     evening_began = self.watch.interactions
                     on_evening()
+                    await self.check_the_export()
                     await self._begin_a_game()
                 await self._pick(deeds)()
             # However short the run, no command is left out.
@@ -131,6 +135,60 @@ class Monkey:
             for name in self._menus:
                 if not self.tried[name]:
                     await self._use_a_context_menu(name)
+            await self.check_the_export()
+
+    @contextmanager
+    def playing(self):
+        """Simulations and forecasts are cut short, or they would take up most of a run."""
+        self._listen()
+        with (
+            self.watch.watching(),
+            self._venue.enforcing(),
+            patch("bot.fight_host.club.simulation._MOST_SECONDS", 0.2),
+            patch.object(forecasts, "SECONDS", dict.fromkeys(forecasts.SECONDS, 0)),
+        ):
+            yield
+
+    # What gives the checks on results something to compare
+
+    async def check_the_export(self):
+        await self.watch.check_export(self._table.channel.id)
+
+    async def look_at_a_card(self):
+        state, table = await self.watch.results.ledger.state(), self._table
+        people = {person.id: person for person in self._people}
+        cast = [
+            state["character"][row["character_id"],]
+            for row in state["progress"].values()
+            if (row["game_id"], row["kind"]) == (table.channel.id, SHEETS.kind)
+        ]
+        if cast := [row for row in cast if row["owner_id"] in people and not row["removed"]]:
+            row = self._random.choice(cast[-3:])
+            step, _ = await self._run(
+                "/character show", people[row["owner_id"]], table.channel, {"name": row["name"]}
+            )
+            for spec in (control.spec for control in self._controls_in(step)):
+                if spec["custom_id"] == f"character.edit:{row['id']}":
+                    await self.watch.check_card(step.sent[-1], table.channel.id, row["id"])
+
+    async def undo_and_redo(self, person):
+        """Return the last step."""
+        step, _ = await self._run("/undo", person, self._table.channel, {})
+        for label, who in (("undo.confirm", person), ("Allow", self._table.gm), ("Redo", person)):
+            if found := self._labelled(label, self._controls_in(step), who):
+                step, _ = await self._press(found, who)
+        return step
+
+    async def _have_second_thoughts(self, step):
+        """Now and then, redo an undo or undo a change. Return any controls that this brings."""
+        if not step.person:
+            return []
+        redo = self._labelled("undo.redo", self._controls_in(step), step.person)
+        if redo and self._chance(0.5):
+            return self._controls_in((await self._press(redo, step.person))[0])
+        if self.watch.results.was_logged and self._chance(_SECOND_THOUGHTS):
+            return self._controls_in(await self.undo_and_redo(step.person))
+        return []
 
     # What happens around the table
 
@@ -141,7 +199,7 @@ class Monkey:
         await self._venue.open_channel()
         if self._chance(0.1):
             return
-        await self._play_moves(claiming())
+        await self.play_moves(claiming())
         if self._chance(0.5):
             async with self.watch.step("linking a private channel", table.gm):
                 self._venue.prep = await table.link_gm_channel()
@@ -158,14 +216,14 @@ class Monkey:
             await venue.open_private_channel()
         await let_in(self._table, venue.prep, self.watch.bystander)
         if is_new:
-            await self._play_moves(linking(venue.prep, agreeing=self._chance(0.5)))
+            await self.play_moves(linking(venue.prep, agreeing=self._chance(0.5)))
 
     async def stage_an_ambush(self):
         """Its secret lasts for the scene, in which the GM gives nothing away."""
         table, secrets = self._table, self.watch.secrets
         if table.gm.id in await self.watch.gms_of(table.channel.id):
             mark = secrets.mark("stat block", table.channel.id, table.gm.id)
-            await self._play_moves(ambush(mark, self._random.choice(["d20", "percentile"])))
+            await self.play_moves(ambush(mark, self._random.choice(["d20", "percentile"])))
             secrets.kept.pop(mark, None)
 
     async def _plant_secrets(self):
@@ -215,11 +273,11 @@ class Monkey:
         await self.open_with(opening)
 
     async def open_with(self, opening):
-        step, result, offered, family = await self._play_moves(opening(self._inputs.name))
+        step, result, offered, family = await self.play_moves(opening(self._inputs.name))
         await self._follow(step, result, self._random.choice([5, 15, 50]), offered)
         await self._use_a_feature(family)
 
-    async def _play_moves(self, moves):
+    async def play_moves(self, moves):
         table, offered, family = self._table, [], ""
         for who, deed, options in moves:
             if who is None:
@@ -370,7 +428,11 @@ class Monkey:
                 self._old_forms.append((step.person, result))
             elif result.modal:
                 step, result = await self._send_form(step.person, result)
-            offered = [*self._controls_in(step), *offered[:25]]
+            offered = [
+                *await self._have_second_thoughts(step),
+                *self._controls_in(step),
+                *offered[:25],
+            ]
             offered = [it for it in offered if self._is_there(it) and self._is_current(it)]
             if not offered:
                 return
@@ -498,7 +560,7 @@ class Monkey:
         self._handling = None
         async with self.watch.step(deed, person, options, pressed) as step:
             result = await acting()
-        step.outcome = self._handling.outcome if self._handling else "done"
+            step.outcome = self._handling.outcome if self._handling else "done"
         if step.outcome == "refused":
             self.refusals[deed] = str(self._handling.fault)
         self._count(deed, step.outcome)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from itertools import cycle
 
+from tests.support.table import labels_of
+
 # Every mark starts with this, so a look-up that ignored the viewer would find one by it.
 GUESS = "Umbr"
 
@@ -32,6 +34,10 @@ _DISCLOSURES = {
     "/cooker replace": {"table"},
     "mystery.draft.accept": {"table"},
     "mystery.draft.reworded": {"table"},
+    "/battle start": {"battle"},
+    "battle.start": {"battle", "creature"},
+    "battle.start_for_card": {"battle"},
+    "initiative.reveal_squad": {"combatant", "creature"},
     "roll.reveal": {"roll"},
     "/mystery reveal": {"clue"},
     "mystery.pick_to_reveal": {"clue"},
@@ -145,6 +151,13 @@ async def _note(gm, mark):
     await gm.fill(await gm.press(await gm.run("recap"), "Add a note"), note=mark, readers=["gm"])
 
 
+async def _battle(gm, mark):
+    text = f"Party: Wren\nEnemies: {mark}\n# Wren\nHP 9, Wounds 9\n# {mark}\nHP 9, Wounds 9"
+    preview = await gm.run("battle import", file=("plan.txt", text.encode()), name=f"{mark} raid")
+    if "Save" in labels_of(preview):
+        await gm.press(preview, "Save")
+
+
 PLANTS = {
     "timer": _timer,
     "combatant": _combatant,
@@ -155,4 +168,5 @@ PLANTS = {
     "solution": _solution,
     "clue": _clue,
     "note": _note,
+    "battle": _battle,
 }

@@ -19,6 +19,8 @@ from storage.features.fights import FightRow
 from storage.games import find_game
 from tests.support.limits import check_files, check_requests
 from tests.support.monkey.inputs import LINK, SUBTEXT
+from tests.support.monkey.results import Results
+from tests.support.monkey.round_trip import changes_in_moving
 from tests.support.monkey.secrets import Secrets, marks_behind_odds, marks_in, marks_of_creatures_in
 from tests.support.monkey.venue import SYSTEM_MESSAGES
 
@@ -68,6 +70,7 @@ class Watch(logging.Handler):
         role = table.guild.create_role("crowd", mentionable=True)
         self.mentions = [f"<@{self.bystander.id}>", role.mention, "@everyone", "@here"]
         self.secrets = Secrets()
+        self.results = Results(table)
         self.opened_ids = set()
         """The private channels in which a GM has agreed that the bystander may read secrets."""
         self.faults = []
@@ -86,7 +89,7 @@ class Watch(logging.Handler):
         stop_observing = self._table.env._register_dispatch_observer(self._interactions.append)
         logging.getLogger().addHandler(self)
         try:
-            with patch.multiple(backend, **taps):
+            with patch.multiple(backend, **taps), self.results.ledger.listening():
                 yield
         finally:
             logging.getLogger().removeHandler(self)
@@ -100,6 +103,7 @@ class Watch(logging.Handler):
         first_request, first_error = len(env.http_requests), env.error_cursor
         known = self._marks_on.get(step.pressed.id, set()) if step.pressed else set()
         known = known | marks_in("\n".join(_strings(step.options)))
+        await self.results.begin()
         began = time.thread_time()
         yield step
 
@@ -116,6 +120,17 @@ class Watch(logging.Handler):
             self._check_answer(interaction)
         await self._check_marks(known)
         await self._check_seeds()
+        for kind, detail in await self.results.faults(step):
+            self._fault(kind, detail)
+
+    async def check_card(self, card, game_id, character_id):
+        for detail in await self.results.faults_of_card(card, game_id, character_id):
+            self._fault("board", detail)
+
+    async def check_export(self, game_id):
+        self.results.checked["exports"] += 1
+        if changes := await changes_in_moving(self._table.bot.database, game_id):
+            self._fault("export", "\n    ".join(changes[:6]))
 
     def emit(self, record):
         self._fault("error", logging.Formatter().format(record))

@@ -213,3 +213,23 @@ async def test_under_the_setting_it_waits_for_a_result_to_be_confirmed(imps):
     assert "34/40" in board_text(imps)
     await imps.gm.press(held, "Apply")
     assert (acting(imps), "31/40" in board_text(imps)) == ("Ada", True)
+
+
+async def test_an_offer_that_was_saved_but_not_posted_is_put_after_a_restart(d20):
+    brace = "Brace: blocks, amount 3, when I am about to be hit, optional\nAsk: Brace"
+    await write_sheet(d20.alice, "Ada", f"{HERO}\n{brace}")
+    await save_npc(d20, "Imp", IMP)
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="2 Imp")
+    await d20.gm.press(board(d20), "Next")
+    d20.env.inject_error("POST", "/webhooks/*", status=403)
+    await d20.gm.press(board(d20), "Play NPCs")
+    assert "can use" not in d20.alice.sees()
+
+    await d20.restart()
+    await d20.env.advance_time(60)
+    [offer] = [message for message in d20.alice.history() if "Brace" in labels_of(message)]
+    assert "Play NPCs" in labels_of(board(d20))
+    await d20.alice.press(offer, "Brace")
+    await d20.env.advance_time(60)
+    assert d20.alice.sees().count("can use") == 1  # The second imp's, which is put only once.

@@ -234,3 +234,18 @@ async def test_hit_points_read_as_they_are_printed_and_an_edit_says_what_changed
     assert "hit points 12/20 → 7/15" in edited.text
     assert "speed 15 → 3" in edited.text
     assert "from 0 to 4" in (await fight.alice.run("initiative edit", name="Ana", hp="9/4")).text
+
+
+async def test_a_change_that_may_not_be_posted_is_said_to_be_saved(table):
+    table.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    answer = await table.gm.run("initiative add", name="Wolf")
+    assert "Your change is saved, so do not repeat it." in answer.text
+    assert "Wolf" in (await table.gm.run("initiative details")).text
+
+
+async def test_the_board_follows_momentum_that_is_gained_or_taken_back(table):
+    await table.alice.run("initiative join", name="Ada")
+    await table.alice.run("momentum gain", dice=3, character="Ada")
+    assert "🔥 3" in board_text(table)
+    await table.gm.run("undo")
+    assert "🔥" not in board_text(table)
