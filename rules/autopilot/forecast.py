@@ -110,7 +110,7 @@ class Forecast:
         tried = (
             Ranked(tactic, wins / fights, margin_of(wins, fights))
             for tactic, (wins, fights) in self._trials.items()
-            if fights
+            if fights >= _FEWEST_FIGHTS
         )
         return sorted(tried, key=lambda each: -each.chance)
 

@@ -138,7 +138,9 @@ def _aimed(
             continue
         left = [target for target in targets if target.is_standing or target not in stood]
         most = move.action.most_targets or 1
-        if picked[0].number and (not left or (most > 1 and len(picked) == 1)):
+        # A spell's darts are all aimed before any lands, so none goes at a foe whom nobody picked.
+        may_move_on = decision.reserves is not None or not move.is_dart
+        if picked[0].number and may_move_on and (not left or (most > 1 and len(picked) == 1)):
             left = reach.caught(move, left + _other_foes(fight, decision, move, left))[:most]
         if left:
             area = move.action.area

@@ -237,7 +237,7 @@ def _end_idle_concentration(fight: Fight, target: Combatant, was: Vitals) -> Non
 def _tell_difference(fight: Fight, target: Combatant, was: Vitals, was_down: bool) -> None:
     first = target.profile.first_track
     moved = {
-        name: track
+        name: target.tracks_in_force[name]
         for name, track in target.tracks.items()
         if name == first or track != was.tracks.get(name)
     }

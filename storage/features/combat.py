@@ -179,6 +179,8 @@ class StoredFight:
         conditions = sheet.conditions
         if not character.is_npc:
             conditions = _rewritten(old.conditions, conditions, fight.clock, keeps_timed)
+            if all(held in conditions for held in old.conditions):
+                sheet = _with_surplus(sheet, old)
         sheet = self._sheets[character.id] = replace(sheet, name="", conditions=conditions)
         for each in fight.everyone:
             if each.character_id != character.id or not fight.has_rulebook:
@@ -383,6 +385,15 @@ def _with_tracks_of(who: Combatant, sheet: Sheet) -> Sheet:
         elif name in sheet.tracks:
             others = {key: kept for key, kept in sheet.tracks.items() if key != name}
             sheet = replace(sheet, tracks=others)
+    return sheet
+
+
+def _with_surplus(sheet: Sheet, old: Sheet) -> Sheet:
+    """A condition can hold a track above its maximum, which a written sheet shows as full."""
+    for name, was in old.tracks.items():
+        new, surplus = sheet.track(name), was.current - was.maximum
+        if new and surplus > 0 and new.current == new.maximum:
+            sheet = sheet.with_track(name, Track(new.current + surplus, new.maximum))
     return sheet
 
 

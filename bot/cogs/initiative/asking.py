@@ -51,6 +51,8 @@ def offer_message(stored: StoredFight, so_far: Sequence[FightEvent] = ()) -> Rep
         lines += [f"⏸️ {bold(leaving.actor.name)} is making for {goal}."] * (
             not leaving.actor.hidden
         )
+    if not (lines or question.result) and any(event.secret for event in so_far):
+        lines += [f"⏸️ Something unseen → {bold(question.owner.name)}"] * (not question.is_secret)
     if question.result:
         lines.append(f"⏸️ {_roll(question)} · {_result(question.result, has_numbers)}")
     lines.append(" ".join([f"❓ {bold(question.owner.name)} can use:", *map(mention, deciders)]))
@@ -104,6 +106,8 @@ def _offer(
         return told
     if (now := question.result) and now.outcome == offer.result.outcome and not has_numbers:
         return f"{told} {'adds to' if offer.result.harm > now.harm else 'lowers'} the damage"
+    if now and now.harm and now.outcome == offer.result.outcome and not offer.result.harm:
+        return f"{told} {'stops' if offer.is_certain else 'may stop'} the damage"
     verb = "makes it" if offer.is_certain else "at best makes it"
     return f"{told} {verb} {_result(offer.result, has_numbers)}"
 

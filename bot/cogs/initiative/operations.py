@@ -71,7 +71,9 @@ def next_turn(edit: TrackerEdit) -> None:
     rolled = tracker.now.round == 1 or tracker.mode == "sides each round"
     rolled &= tracker.mode != "party first"
     if tracker.round.sides and rolled and tracker.now.round != edit.before.round and tracker.acting:
-        edit.tell(f"🎲 The roll puts {bold(tracker.acting.side)} first.")
+        turns = (tracker.combatants[turn.number] for turn in tracker.round.turns)
+        first = next(each for each in turns if not each.hidden)
+        edit.tell(f"🎲 The roll puts {bold(first.side)} first.")
 
 
 def back(edit: TrackerEdit) -> None:
@@ -170,6 +172,8 @@ def lend(edit: TrackerEdit, borrower_id: int | None) -> None:
     else:
         borrower = mention(borrower_id) if borrower_id else "The autopilot"
         edit.tell(f"{borrower} plays for {mention(user_id)} in fights, until they are back.")
+        if tracker.question and tracker.question.owner.user_id == user_id:
+            edit.tell("The offer that is open still needs your answer, or the GM's.", secret=True)
 
 
 def set_secrecy(edit: TrackerEdit, combatant: Combatant, secrecy: Secrecy) -> None:

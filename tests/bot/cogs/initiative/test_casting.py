@@ -4,7 +4,7 @@ import pytest
 
 from rules.rulebooks.library import entry_of
 from rules.rulebooks.reader import shipped
-from tests.bot.cogs.initiative.playing import MIRA, card, d20_fight, options_of
+from tests.bot.cogs.initiative.playing import MIRA, amend, card, d20_fight, options_of
 from tests.support.table import controls_of, labels_of
 from tests.support.trackers import acting, board, board_text, write_sheet
 
@@ -214,3 +214,27 @@ async def test_an_npcs_spells_reach_only_the_gm_until_one_is_cast(table):
     assert acting(table) == "Quill"
     assert "Magic Missile" in table.alice.sees()
     assert "Burning Hands" not in table.alice.sees()
+
+
+async def test_darts_never_go_at_a_foe_whom_the_caster_did_not_pick(table):
+    await d20_fight(table, "HP 30, DEX 20, Level 1, Slots1 2/2\nHas: Magic Missile")
+    await table.gm.run("initiative add", name="Imp", hp="1")
+    told = (await table.alice.run("action", name="Magic Missile", target="Imp")).messages[0].content
+    assert "**Imp** is down" in told
+    assert "Ogre" not in told
+
+
+async def test_points_from_aid_outlast_an_edit_and_show_in_an_amendment(table):
+    await d20_fight(table, "AC 10, HP 20, DEX 20, Level 3, Slots2 2/2\nHas: Aid")
+    await table.alice.run("action", name="Aid", target="Quill")
+    form = await table.alice.run("character edit")
+    [written] = (
+        field["component"]["value"]
+        for field in form.form["components"]
+        if field["component"]["custom_id"] == "sheet"
+    )
+    await table.alice.fill(form, sheet=written.replace("AC 10", "AC 11"))
+    assert "25/25" in board_text(table)
+    table.dice.load(15, 9)
+    account = (await table.gm.run("action", name="Club", by="Ogre", target="Quill")).messages[0]
+    assert "23/25 HP" in (await amend(table.gm, account, "2")).messages[0].content
