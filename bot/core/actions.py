@@ -11,6 +11,8 @@ from typing import Any, Concatenate, Generic, ParamSpec
 from urllib.parse import unquote
 
 from bot.core.base import Interaction
+from bot.core.double_taps import is_second_tap
+from bot.core.replies import acknowledge
 from rules.refusal import Refusal
 
 Arguments = ParamSpec("Arguments")
@@ -23,13 +25,14 @@ class Action(Generic[Arguments]):
     """A named handler whose arguments, after the interaction, are each an int, a bool or text.
 
     `@action` declares and handles one at once. Declare it apart, and use `handled_by`, when
-    the module that draws a control is one that its handler imports.
+    the module that draws a control is one that its handler imports. One that `plays` a
+    turn ignores the second tap of a double tap.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, plays: bool = False) -> None:
         if name in _ACTIONS:
             raise ValueError(f"two actions are called {name}")
-        self.name = name
+        self.name, self.plays = name, plays
         _ACTIONS[name] = self
 
     def handled_by(
@@ -74,11 +77,20 @@ def action(
     return Action(name).handled_by
 
 
+def plays_a_turn(custom_id: str) -> bool:
+    found = _ACTIONS.get(custom_id.partition(":")[0])
+    return bool(found and found.plays)
+
+
 async def dispatch(interaction: Interaction) -> None:
     name, *parts = _payload(interaction)["custom_id"].split(":")
     if name not in _ACTIONS:
         raise Refusal("I do not know that control. Run its command again for a fresh one.")
     found = _ACTIONS[name]
+    if found.plays and is_second_tap(interaction):
+        # In silence, as a refusal would push the first tap's result off a phone's screen.
+        await acknowledge(interaction)
+        return
     await found.handler(interaction, **found.decode(parts))
 
 

@@ -3,7 +3,7 @@
 from bot.core.actions import Action
 
 # On the board; the second argument is the revision, and the third a presenter's own text.
-MOVE: Action[[int, int, str]] = Action("fight.move")
+MOVE: Action[[int, int, str]] = Action("fight.move", plays=True)
 MOVE_MENU: Action[[int, int, str]] = Action("fight.move_menu")
 DRAFT: Action[[int, int, str]] = Action("fight.draft")
 DRAFT_MENU: Action[[int, int, str]] = Action("fight.draft_menu")
@@ -13,8 +13,8 @@ COACH: Action[[int]] = Action("fight.coach")
 CATCH_UP: Action[[int]] = Action("fight.catch_up")
 MORE: Action[[int]] = Action("fight.more")
 EXPORT: Action[[int]] = Action("fight.export")
-REMATCH: Action[[int]] = Action("fight.rematch")
-HARDER: Action[[int]] = Action("fight.harder")
+REMATCH: Action[[int]] = Action("fight.rematch", plays=True)
+HARDER: Action[[int]] = Action("fight.harder", plays=True)
 
 # In a lobby. Accept carries the revision, so that nobody agrees to terms unseen.
 ACCEPT: Action[[int, int]] = Action("fight.accept")

@@ -9,6 +9,7 @@ from discord import ComponentType
 
 from bot.core.client import Ringside
 from bot.core.text import MESSAGE_LIMIT
+from bot.core.traffic import Handling
 from bot.practice import command_line
 from bot.practice.option_values import Files, value_of
 from bot.practice.world import Place, Seat, World, actor_in
@@ -36,12 +37,19 @@ class Form:
 
 class Play:
     def __init__(self, world: World, bot: Ringside) -> None:
-        self.world = world
+        self.world, self.bot = world, bot
         self.commands = command_line.commands_of(bot.tree)
         self.invocations: dict[int, Invocation] = {}
         """The command that each message answers, which Discord shows above it."""
         self.dismissed: set[int] = set()
+        self.done: dict[int, set[str]] = {}
+        """The commands and actions that have worked in each channel, by name."""
         self._forms: dict[str, Form] = {}
+        bot.traffic.watchers.append(self._note_done)
+
+    def _note_done(self, handling: Handling) -> None:
+        if handling.outcome == "done":
+            self.done.setdefault(handling.interaction.channel_id or 0, set()).add(handling.name)
 
     async def send(
         self, seat: Seat, place: Place, text: str, files: Files
@@ -75,22 +83,33 @@ class Play:
         return _answered(result)
 
     async def use(
+        self,
+        seat: Seat,
+        place: Place,
+        message_id: str,
+        custom_id: str,
+        picked: Sequence[str],
+        ticks: Mapping[str, Sequence[str]] | None = None,
+    ) -> simcord.InteractionResult:
+        """Press a button or pick from a menu, after sending the `ticks` in its message's others."""
+        async with self.world.acting(place):
+            for menu_id, ticked in (ticks or {}).items():
+                await self._use(seat, place, message_id, menu_id, ticked)
+                self.world.note_changes(place)
+            return await self._use(seat, place, message_id, custom_id, picked)
+
+    async def _use(
         self, seat: Seat, place: Place, message_id: str, custom_id: str, picked: Sequence[str]
     ) -> simcord.InteractionResult:
-        """Presses a button, or picks from a menu."""
-        actor = actor_in(place, seat)
-        async with self.world.acting(place):
-            message = self.world.message(seat, place, message_id)
-            controls = [it for row in rows_of(message) for it in row]
-            control = next((it for it in controls if it.get("custom_id") == custom_id), None)
-            if control is None or control.get("disabled"):
-                raise Refusal("That message changed just before your press, so nothing happened.")
-            if control["type"] == ComponentType.button.value:
-                result = await actor.click(message, custom_id=custom_id)
-            else:
-                values = self._picked(control, picked, "That menu")
-                result = await actor.select(message, values, custom_id=custom_id)
-        return _answered(result)
+        actor, message = actor_in(place, seat), self.world.message(seat, place, message_id)
+        named = (each for each in controls_of(message) if each.get("custom_id") == custom_id)
+        control = next(named, None)
+        if control is None or control.get("disabled"):
+            raise Refusal("That message changed just before your press, so nothing happened.")
+        if control["type"] == ComponentType.button.value:
+            return _answered(await actor.click(message, custom_id=custom_id))
+        values = self._picked(control, picked, "That menu")
+        return _answered(await actor.select(message, values, custom_id=custom_id))
 
     def dismiss(self, seat: Seat, place: Place, message_id: str) -> None:
         message = self.world.message(seat, place, message_id)
@@ -145,6 +164,10 @@ class Play:
 
 def rows_of(message: Any) -> list[list[Component]]:
     return [[dict(it.to_dict()) for it in row.children] for row in message.components]
+
+
+def controls_of(message: Any) -> list[Component]:
+    return [control for row in rows_of(message) for control in row]
 
 
 def fields_of(form: Component) -> list[tuple[Component, Component]]:

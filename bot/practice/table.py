@@ -10,12 +10,11 @@ import simcord
 
 from bot.app import create_bot
 from bot.config import Config
-from bot.core.client import Ringside
+from bot.practice.games import set_up_games
 from bot.practice.pacing import BackgroundAlarms
 from bot.practice.page.server import serving
 from bot.practice.play import Play
 from bot.practice.world import World
-from storage.games import create_game, find_game, set_gms
 
 _LONGEST_ANSWER_SECONDS = 120
 
@@ -49,26 +48,19 @@ async def practice_table(
         stack.callback(closed.set)
         stack.push_async_callback(bot.database.close)
         await bot.database.open()
-        await _claim_game(bot, world)
         await env.start()
         stack.push_async_callback(env.shutdown)
         stack.push_async_callback(bot.alarm_clock.stop)
         assert stand_in.user
         await stand_in.user.edit(username="Ringside")
-        world.add_gm_channel()
+        world.add_rooms()
+        await set_up_games(bot, world)
         await world.catch_up()
         await env.restart_bot(bot)
 
         stack.push_async_callback(_stop, asyncio.create_task(world.keep_pace()))
         play = Play(world, bot)
         yield PracticeTable(await stack.enter_async_context(serving(play, port)), play, closed)
-
-
-async def _claim_game(bot: Ringside, world: World) -> None:
-    async with bot.database.write(world.guild.id) as session:
-        if await find_game(session, world.table.id) is None:
-            game = await create_game(session, world.table.id, world.guild.id)
-            await set_gms(session, game, [world.seats["GM"].id])
 
 
 async def _stop(task: asyncio.Task[None]) -> None:

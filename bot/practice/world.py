@@ -17,6 +17,8 @@ Seat = simcord.MemberActor
 Kind = Literal["channel", "private", "direct", "thread"]
 
 SEATS = ("Alice", "Bob", "GM", "Spectator")
+ROOMS = ("crawl", "the-pass")
+"""The channels of the activities that have a game to themselves."""
 _TICK_SECONDS = 0.2
 _CHANNEL_PATH = re.compile(r"/channels/(\d+)")
 
@@ -35,6 +37,14 @@ class Place:
         return self.channel.name or "Direct messages"
 
 
+@dataclass(frozen=True)
+class Room:
+    """A game's channel, and its GM's private one."""
+
+    table: Place
+    notes: Place
+
+
 class World:
     """Everything is made before the clock moves, so that a kept database finds the same ids."""
 
@@ -49,20 +59,44 @@ class World:
         self._acting_in: Place | None = None
         self._calls_noted = 0
         self._histories: dict[int, dict[int, list[discord.Message]]] = {}
+        self._cleared_before: dict[int, int] = {}
 
-    def add_gm_channel(self) -> None:
-        """Needs a client to be connected, since the bot is let in by name."""
+    def add_rooms(self) -> None:
+        """Needs a client to be connected, since the bot is let into private channels by name."""
+        self.gm_notes = self._private_channel("gm-notes")
+        self.rooms = {
+            name: Room(
+                Place(self.guild.create_text_channel(name), "channel"),
+                self._private_channel(f"{name}-notes"),
+            )
+            for name in ROOMS
+        }
+        self.main_room = Room(self.table, self.gm_notes)
+        self.open_rooms = {self.table.id}
+        """The ids of the games whose channels are listed."""
+
+    def clear(self, room: Room) -> None:
+        """Put a room's messages and threads out of sight, and list it."""
+        self.open_rooms.add(room.table.id)
+        for place in (room.table, room.notes):
+            self._cleared_before[place.id] = discord.utils.time_snowflake(self.env.now())
+            self.note_changes(place)
+
+    def _is_cleared(self, place: Place, snowflake: int) -> bool:
+        return snowflake < self._cleared_before.get(place.id, 0)
+
+    def _private_channel(self, name: str) -> Place:
         assert self.guild.me
         allowed = discord.PermissionOverwrite(view_channel=True)
         channel = self.guild.create_text_channel(
-            "gm-notes",
+            name,
             overwrites={
                 self.guild.default_role: discord.PermissionOverwrite(view_channel=False),
                 self.seats["GM"]: allowed,
                 self.guild.me: allowed,
             },
         )
-        self.gm_notes = Place(channel, "private")
+        return Place(channel, "private")
 
     def seat(self, name: str) -> Seat:
         if name not in self.seats:
@@ -71,8 +105,19 @@ class World:
 
     def places(self, seat: Seat) -> list[Place]:
         """Where this seat may go, with the newest thread first."""
-        channels = [self.table, self.gm_notes] if seat is self.seats["GM"] else [self.table]
-        threads = [Place(it, "thread") for place in channels for it in place.channel.threads]
+        channels = [
+            place
+            for room in (self.main_room, *self.rooms.values())
+            if room.table.id in self.open_rooms
+            for place in (room.table, room.notes)
+            if place.kind != "private" or seat is self.seats["GM"]
+        ]
+        threads = [
+            Place(thread, "thread")
+            for place in channels
+            for thread in place.channel.threads
+            if not self._is_cleared(place, thread.id)
+        ]
         threads.sort(key=lambda it: -it.id)
         return [*channels, Place(seat.user.dm_channel, "direct"), *threads]
 
@@ -83,7 +128,8 @@ class World:
         """Kept until the place changes, so that finished fights cost nothing to list."""
         views = self._histories.setdefault(place.id, {})
         if seat.id not in views:
-            views[seat.id] = place.channel.history(viewer=actor_in(place, seat))
+            messages = place.channel.history(viewer=actor_in(place, seat))
+            views[seat.id] = [each for each in messages if not self._is_cleared(place, each.id)]
         return views[seat.id]
 
     def message(self, seat: Seat, place: Place, message_id: str) -> discord.Message:

@@ -7,7 +7,7 @@ import pytest
 from rules.rulebooks.reader import SHIPPED, shipped
 from tests.bot.cogs.initiative.playing import amend, options_of
 from tests.support.table import labels_of, text_of
-from tests.support.trackers import acting, board, board_text, write_sheet
+from tests.support.trackers import acting, board, board_text, story, write_sheet
 
 MIRA = """AC 16, HP 20/24, DEX 18, WIS 16, Stealth +4, Slots 3/3
 Mace: attack, bonus +4, damage 1d6+2 bludgeoning
@@ -210,7 +210,7 @@ async def test_six_heroes_fight_sixteen_foes_in_a_few_presses(table):
     presses.append(await gm.pick(board(table), "All attack: spread"))
     presses += [await gm.press(board(table), label) for label in ("All 14 attack", "All 2 attack")]
     assert len(presses) == 10
-    assert len(re.findall(r"\*\*(?:Hit|Miss)\*\*", table.spectator.sees())) == 22
+    assert len(re.findall(r"\*\*(?:Hit|Miss)\*\*", story(table))) == 22
     assert "**Mutant 2**: Club → **Hero 1**" in table.spectator.sees()
     assert "Round 2: **Hero 0** is up" in board_text(table)
 

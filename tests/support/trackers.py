@@ -18,6 +18,11 @@ def board_text(table):
     return text_of(board(table))
 
 
+def story(table):
+    """The messages' own text, without the board, which repeats the latest result."""
+    return "\n".join(message.content for message in table.spectator.history())
+
+
 def acting(table):
     return re.search(r"▶️ `.*?` ~*\*\*(.*?)\*\*", board(table).embeds[0].description)[1]
 

@@ -63,7 +63,9 @@ async def told(forecast: Forecast, subject: Subject, next_question: Question | N
                 name=clip(plain(title), 200), value=fit_lines(lines, _FIELD), inline=False
             )
     played = f"Played {counted(forecast.tally.fights, 'time')} by the autopilot, on both sides."
-    embed.set_footer(text=f"{played} {_STILL_TO_DO.get(next_question or '', '')}".strip())
+    # A phone shows the end of the message, where the headline is out of sight.
+    wins = f"{clip(side, 60)} wins {_estimate(forecast.chance)}."
+    embed.set_footer(text=f"{wins} {played} {_STILL_TO_DO.get(next_question or '', '')}".strip())
     return Reply("", [embed], [] if next_question else _controls(forecast, subject), uploads)
 
 

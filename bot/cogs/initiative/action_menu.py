@@ -20,12 +20,12 @@ from rules.rulebooks.compiled import Move
 from storage.features.combat import StoredFight
 
 # Their handlers post boards, so they are in modules that import this one.
-ACT: Action[[int, str]] = Action("initiative.act")
+ACT: Action[[int, str]] = Action("initiative.act", plays=True)
 ASK_SHOT: Action[[int, str]] = Action("initiative.ask_shot")
 PICK_SPELL: Action[[int, str]] = Action("initiative.pick_spell")
 TURN_PAGE: Action[[int, str]] = Action("initiative.action_page")
 SHOW_SPELLS: Action[[int, str]] = Action("initiative.spells")
-MOVE: Action[[int, str]] = Action("initiative.move")
+MOVE: Action[[int, str]] = Action("initiative.move", plays=True)
 PICK_ACTION: Action[[int]] = Action("initiative.pick_action")
 DEEDS = {
     "": ACT,

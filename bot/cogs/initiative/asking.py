@@ -15,7 +15,7 @@ from storage.features.combat import StoredFight
 from storage.viewer import Viewer
 
 # Their handlers post boards, so they are in a module that imports this one.
-TAKE: Action[[int, int, int]] = Action("offer.take")
+TAKE: Action[[int, int, int]] = Action("offer.take", plays=True)
 """The game, the question's serial number, and the offer's index or `DECLINE`."""
 SETTLE: Action[[int, int]] = Action("offer.settle")
 

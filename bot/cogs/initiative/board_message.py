@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from bot.cogs.initiative.gm_controls import PLAY_NPCS
+from bot.cogs.initiative.latest import latest_embed, latest_lines
 from bot.cogs.initiative.offers import offer
 from bot.cogs.initiative.rendering import board_embed, turn_call
 from bot.cogs.initiative.spectators import CATCH_UP, board_picture
@@ -19,9 +20,9 @@ from storage.features.combat import StoredFight
 from storage.viewer import Game
 
 # Their handlers post boards, so they are in modules that import this one.
-NEXT: Action[[int]] = Action("initiative.next")
-BACK: Action[[int]] = Action("initiative.back")
-DELAY: Action[[int]] = Action("initiative.delay")
+NEXT: Action[[int]] = Action("initiative.next", plays=True)
+BACK: Action[[int]] = Action("initiative.back", plays=True)
+DELAY: Action[[int]] = Action("initiative.delay", plays=True)
 CLEAR_FALLEN: Action[[]] = Action("initiative.clear_fallen")
 ASK_TO_END: Action[[]] = Action("initiative.ask_to_end")
 AWARD: Action[[]] = Action("initiative.award")
@@ -71,12 +72,15 @@ async def stored_board(bot: Bot, game: Game, news: list[str], *, pinging: bool =
         stored = await load_fight(session, game)
         view = view_of(stored.fight)
         pings = await to_ping(session, game, view) if pinging else []
-    return await _board(bot, stored, view, news, pings, calling=True)
+    return await _board(bot, stored, view, news, pings, [], calling=True)
 
 
 async def board_after(bot: Bot, edit: TrackerEdit, *, calling: bool = False) -> Reply:
     calling = calling or edit.after.revision != edit.before.revision or not edit.news
-    return await _board(bot, edit.stored, edit.after, edit.news, edit.pings, calling=calling)
+    latest = latest_lines(edit)
+    return await _board(
+        bot, edit.stored, edit.after, edit.news, edit.pings, latest, calling=calling
+    )
 
 
 async def _board(
@@ -85,6 +89,7 @@ async def _board(
     view: View,
     news: list[str],
     pings: Collection[int],
+    latest: list[str],
     *,
     calling: bool,
 ) -> Reply:
@@ -95,4 +100,9 @@ async def _board(
         return Reply(text, rows=[award] if award else ())
     momentum = momentum_on_board(stored)
     uploads = await board_picture(bot, stored.game, view)
-    return Reply(text, [board_embed(view, momentum)], controls(view, stored), uploads, pings)
+    embed = board_embed(view, momentum)
+    for upload in uploads:
+        embed.set_image(url=upload.url)  # Or Discord would put it above the order.
+    # A phone shows the end of the newest message, so the result goes next to the buttons.
+    ending = [latest_embed(latest, view)] if latest or (view.refereed and view.acting) else []
+    return Reply(text, [embed, *ending], controls(view, stored), uploads, pings)

@@ -17,11 +17,11 @@ from rules.combat.state import Combatant
 from rules.rulebooks.model import FLED, REACTION
 
 # Their handlers are in modules that import this one.
-ACT_FOR: Action[[int, str, str]] = Action("initiative.act_for")
+ACT_FOR: Action[[int, str, str]] = Action("initiative.act_for", plays=True)
 """The game, and the handles of a combatant and of an action."""
 PICK_FOR: Action[[int, str, int]] = Action("initiative.pick_for")
 """The game, a combatant's handle, and the menu's place in its message."""
-PLAY_NPCS: Action[[int, int]] = Action("initiative.play_npcs")
+PLAY_NPCS: Action[[int, int]] = Action("initiative.play_npcs", plays=True)
 """The game, and the tracker's revision."""
 RALLY: Action[[int, str]] = Action("initiative.rally")
 """The game, and the handle of a kind of creature."""

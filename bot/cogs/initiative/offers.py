@@ -19,7 +19,7 @@ from storage.features.combat import StoredFight
 # Their handlers post boards, so they are in modules that import this one.
 AIM: Action[[int]] = Action("initiative.aim")
 CHOOSE: Action[[int]] = Action("initiative.choose")
-ALL_ACT: Action[[int, bool]] = Action("initiative.all")
+ALL_ACT: Action[[int, bool]] = Action("initiative.all", plays=True)
 
 _FRIENDS_SHOWN = 10
 

@@ -8,16 +8,19 @@ from urllib.parse import quote
 
 import simcord
 from aiohttp import web
+from pydantic import TypeAdapter, ValidationError
 
-from bot.practice.activities import ACTIVITIES, begin
+from bot.practice.activities import ACTIVITIES, Activity, begin
 from bot.practice.page import views
 from bot.practice.play import Form, Play
 from bot.practice.suggestions import Offer, suggest
+from bot.practice.tips import Tip, tip_for
 from bot.practice.world import Place, Seat
 from rules.refusal import Refusal
 from storage.engine.workers import GENERAL
 
 PLAY = web.AppKey("play", Play)
+_TICKS = TypeAdapter(dict[str, list[str]])
 routes = web.RouteTableDef()
 
 
@@ -32,7 +35,8 @@ async def _view(request: web.Request) -> web.Response:
     play, seat = request.app[PLAY], _seat(request)
     asked = request.query.get("place")
     place = (play.world.place(seat, asked) or play.world.table) if asked else None
-    return web.json_response(await views.view(play, seat, place))
+    tip = await _tip(request, seat, place) if place else None
+    return web.json_response(await views.view(play, seat, place, tip))
 
 
 @routes.get("/file")
@@ -75,8 +79,8 @@ async def _use(request: web.Request) -> web.Response:
     play, seat, place = _where(request)
     fields = await _fields(request)
     message, control = _text(fields, "message"), _text(fields, "control")
-    using = play.use(seat, place, message, control, fields.get("value", ()))
-    return await _outcome(play, seat, place, using)
+    using = play.use(seat, place, message, control, fields.get("value", ()), _ticks(fields))
+    return await _outcome(play, seat, place, using, await _tip(request, seat, place))
 
 
 @routes.post("/submit")
@@ -96,16 +100,38 @@ async def _dismiss(request: web.Request) -> web.Response:
 @routes.post("/begin")
 async def _begin(request: web.Request) -> web.Response:
     play, key = request.app[PLAY], _text(await _fields(request), "activity")
-    activity = next((it for it in ACTIVITIES if it.key == key), None)
-    if activity is None:
+    if (activity := _activity(key)) is None:
         raise Refusal("There is no such thing to do. Reload the page.")
-    return await _outcome(
-        play, play.world.seat(activity.seat), play.world.table, begin(play, activity)
-    )
+    seat, place = play.world.seat(activity.seat), activity.room_in(play.world).table
+    if activity.room:
+        await begin(play, activity)
+        return web.json_response({"place": str(place.id)})
+    return await _outcome(play, seat, place, begin(play, activity))
+
+
+def _activity(key: str | None) -> Activity | None:
+    return next((activity for activity in ACTIVITIES if activity.key == key), None)
+
+
+async def _tip(request: web.Request, seat: Seat, place: Place) -> Tip | None:
+    activity = _activity(request.query.get("activity"))
+    return await tip_for(request.app[PLAY], seat, place, activity.tips) if activity else None
+
+
+def _ticks(fields: dict[str, list[Any]]) -> dict[str, list[str]]:
+    """Return what is ticked and not yet sent, by its menu's id."""
+    try:
+        return _TICKS.validate_json(_text(fields, "ticks") or "{}")
+    except ValidationError:
+        raise Refusal("Those ticks could not be read. Reload the page.") from None
 
 
 async def _outcome(
-    play: Play, seat: Seat, place: Place, action: Awaitable[simcord.InteractionResult | None]
+    play: Play,
+    seat: Seat,
+    place: Place,
+    action: Awaitable[simcord.InteractionResult | None],
+    tip: Tip | None = None,
 ) -> web.Response:
     """Where the seat should be after this action, and any form that it opened."""
     earlier = {it.id for it in play.world.places(seat)}
@@ -115,7 +141,8 @@ async def _outcome(
     if result and (layout := result.modal):
         key = secrets.token_hex(8)
         play.keep_form(key, Form(seat, place, result, layout))
-        outcome["form"] = {"key": key, "html": await views.form(play.world, seat, layout)}
+        html = await views.form(play.world, seat, layout, tip.fills if tip else {})
+        outcome["form"] = {"key": key, "html": html}
     return web.json_response(outcome)
 
 

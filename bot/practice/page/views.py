@@ -1,6 +1,6 @@
 """What a seat sees, as pieces of HTML that the page puts in place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from mako.lookup import TemplateLookup  # type: ignore[import-untyped]
 from bot.practice.activities import ACTIVITIES
 from bot.practice.page.markdown import Names, to_html
 from bot.practice.play import PEOPLE_MENUS, Component, Play
+from bot.practice.tips import Tip
 from bot.practice.world import SEATS, Place, Seat, World
 from storage.engine.workers import GENERAL
 
@@ -56,17 +57,16 @@ class Files:
 
 
 async def page() -> str:
-    markdown = partial(to_html, names=_NOBODY)
-    render = partial(_render, "page", activities=ACTIVITIES, seats=SEATS, markdown=markdown)
-    return await GENERAL.run(render)
+    return await GENERAL.run(partial(_render, "page", activities=ACTIVITIES, seats=SEATS))
 
 
-async def form(world: World, seat: Seat, layout: Component) -> str:
+async def form(world: World, seat: Seat, layout: Component, fills: Mapping[str, str]) -> str:
+    """`fills` are texts for the fields that the bot has left blank."""
     markdown = partial(to_html, names=_names(world, seat))
-    return await GENERAL.run(partial(_render, "form", form=layout, markdown=markdown))
+    return await GENERAL.run(partial(_render, "form", form=layout, fills=fills, markdown=markdown))
 
 
-async def view(play: Play, seat: Seat, place: Place | None) -> dict[str, Any]:
+async def view(play: Play, seat: Seat, place: Place | None, tip: Tip | None) -> dict[str, Any]:
     """With no place, only the list of places."""
     world = play.world
     places = world.places(seat)
@@ -81,6 +81,7 @@ async def view(play: Play, seat: Seat, place: Place | None) -> dict[str, Any]:
     return {
         "place": place and {"id": str(place.id), "name": place.name, "kind": place.kind},
         "newest": newest,
+        "tip": await GENERAL.run(_tip_pieces, tip),
         **await GENERAL.run(_pieces, play, seat, _names(world, seat), places, threads, messages),
     }
 
@@ -89,6 +90,11 @@ def options_of(menu: Component) -> list[Component]:
     if menu["type"] in PEOPLE_MENUS:
         return [{"label": name, "value": name} for name in SEATS]
     return list(menu.get("options", ()))
+
+
+def _tip_pieces(tip: Tip | None) -> list[tuple[str, str]]:
+    markdown = partial(to_html, names=_NOBODY)
+    return [("tip", _render("tip", tip=tip, markdown=markdown))] if tip else []
 
 
 def _shown(play: Play, seat: Seat, place: Place) -> list[discord.Message]:

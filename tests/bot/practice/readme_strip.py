@@ -1,52 +1,56 @@
 """Draws the README's strip of pictures: `python -m tests.bot.practice.readme_strip`."""
 
 import asyncio
-import re
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
+from bot.core import double_taps
 from bot.practice.table import practice_table
+from tests.bot.practice.following import PICTURES_LOADED, follow_tip
 from tests.bot.practice.visitor import chromium, visiting
+from tests.support.table import LoadedDice
 
 STRIP = Path(__file__).parents[3] / "docs/images/practice-table.webp"
-_SCREEN, _SCALE, _GAP = {"width": 390, "height": 780}, 1.5, 24
-_LOADED = "() => [...document.images].every((it) => it.complete)"
+_SCREEN, _SCALE, _GAP = {"width": 412, "height": 915}, 1.5, 24
 
 
 async def photograph(visitor):
-    await visitor.page.wait_for_function(_LOADED)
+    await visitor.page.wait_for_function(PICTURES_LOADED)
     return Image.open(BytesIO(await visitor.page.screenshot()))
 
 
 async def play(visitor):
-    yield await photograph(visitor)
-
-    await visitor.begin("Spar")
-    await visitor.press(visitor.last.locator(".row > button").first)
-    # A typical board: not a finished bout, or one against someone too dazed to defend.
-    while await visitor.last.get_by_role("button", name=re.compile("Rematch|100%")).count():
-        await visitor.go_home()
-        await visitor.begin("Spar")
-        await visitor.press(visitor.last.locator(".row > button").first)
+    await visitor.begin("Hold the pass")
+    for _ in range(3):
+        await follow_tip(visitor)
+    await visitor.press(visitor.pane.get_by_role("button", name="Hide this tip"))
     yield await photograph(visitor)
 
     await visitor.go_home()
     await visitor.begin("Run a dungeon crawl")
-    await visitor.press(visitor.button("Tick 1 turn"))
+    for _ in range(2):
+        await follow_tip(visitor)
+    yield await photograph(visitor)
+
+    await visitor.go_home()
+    await visitor.begin("Spar")
+    await visitor.press(visitor.last.locator(".row > button").first)
     yield await photograph(visitor)
 
 
 async def main():
+    double_taps.DOUBLE_TAP_SECONDS = 0
     with TemporaryDirectory() as folder:
         async with (
             practice_table(f"sqlite:///{folder}/strip.db") as table,
             chromium() as browser,
             visiting(browser, table.url, _SCREEN, device_scale_factor=_SCALE) as visitor,
         ):
-            return [it async for it in play(visitor)]
+            table.play.bot.dice = LoadedDice(1)
+            return [picture async for picture in play(visitor)]
 
 
 def strip_of(pictures):

@@ -1,4 +1,4 @@
-"""Each thing on the first screen, played to its end on a phone and on a wide screen."""
+"""Each thing on the first screen, played to its end, all but one of them at 360 px."""
 
 import re
 
@@ -7,20 +7,22 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from bot.fight_host.play import posting
+from bot.play import forecasts
 from storage.games import change_setting, find_game
+from tests.bot.practice.following import PICTURES_LOADED, follow_tip
 from tests.bot.practice.visitor import PHONE, WIDE, visiting
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-@pytest_asyncio.fixture(params=[PHONE, WIDE], ids=["phone", "wide"], loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="module")
 async def visitor(request, practice, browser):
     world = practice.play.world
     async with world.env.bot.database.write(world.guild.id) as session:
         await change_setting(
             session, await find_game(session, world.table.id), "mma.round_limit", 3
         )
-    async with visiting(browser, practice.url, request.param) as visitor:
+    async with visiting(browser, practice.url, getattr(request, "param", PHONE)) as visitor:
         yield visitor
 
 
@@ -46,7 +48,9 @@ async def test_sparring_clashing_and_watching(visitor, monkeypatch):
         while not await is_over(visitor):
             await make_a_move(visitor)
         await expect(visitor.button("Rematch")).to_be_in_viewport()
-        await visitor.go_home()
+        await expect(visitor.pane.locator(".tip")).to_contain_text("It is over")
+        await visitor.page.go_back()
+        await expect(visitor.pane).to_have_attribute("data-at", "start")
 
     await visitor.begin("Watch an exhibition")
     await expect(visitor.messages).to_contain_text("Spectator used /fight exhibition")
@@ -54,6 +58,7 @@ async def test_sparring_clashing_and_watching(visitor, monkeypatch):
     await expect(visitor.last.get_by_role("img")).not_to_have_js_property("naturalWidth", 0)
 
 
+@pytest.mark.parametrize("visitor", [WIDE], indirect=True)
 async def test_a_challenge_is_watched_in_its_thread(visitor, practice, browser):
     async with visiting(browser, practice.url, visitor.page.viewport_size) as spectator:
         await spectator.sit("Spectator")
@@ -65,9 +70,7 @@ async def test_a_challenge_is_watched_in_its_thread(visitor, practice, browser):
 
         while not await is_over(visitor):
             up = re.search(r"(Alice|Bob), your move", await visitor.last.inner_text())[1]
-            if visitor.touch:
-                await visitor.sit(up)
-            await make_a_move(visitor.neighbour if up == "Alice" and not visitor.touch else visitor)
+            await make_a_move(visitor.neighbour if up == "Alice" else visitor)
             newest = max(it.id for it in practice.play.world.table.channel.threads[0].history())
             await expect(visitor.last).to_have_attribute("data-id", str(newest))
 
@@ -75,31 +78,56 @@ async def test_a_challenge_is_watched_in_its_thread(visitor, practice, browser):
         await expect(spectator.box).to_have_value("Go on, Bo")
 
 
-async def test_the_dungeon_crawl_keeps_its_timers_secret(visitor):
-    player = visitor if visitor.touch else visitor.neighbour
+async def play_by_the_tips(visitor, results):
+    """Follow them to the end. After a tip that has a key of `results`, its value is in view."""
+    unseen = set(results)
+    while tip := await follow_tip(visitor):
+        for words in (words for words in results if words in tip):
+            unseen.discard(words)
+            lines = visitor.messages.locator("p, .title").filter(
+                has_text=re.compile(results[words])
+            )
+            await visitor.page.wait_for_function(PICTURES_LOADED)
+            await expect(lines.last).to_be_in_viewport(ratio=0.95)
+    assert not unseen
 
-    async def players_see():
-        await player.sit("Alice")
-        await expect(player.channel("gm-notes")).to_have_count(0)
-        text = await player.pane.inner_text()
-        await visitor.sit("GM")
-        return text
 
+async def test_hold_the_pass_is_played_to_its_end_and_starts_afresh(visitor):
+    await visitor.begin("Hold the pass")
+    await expect(visitor.last.get_by_role("img", name="Map")).to_be_in_viewport()
+    results = {
+        "Next: begin": "Wren to play",
+        "Sling": "Wren: Sling → ",
+        "Sabre": "Wren: Sabre → ",
+        "to confirm": "Initiative is over",
+        "remembered": "Warlord",
+    }
+    await play_by_the_tips(visitor, results)
+
+    await visitor.go_home()
+    await visitor.begin("Hold the pass")
+    await expect(visitor.last).to_contain_text("Wren · Pass · 34/34 HP")
+    await expect(visitor.messages).not_to_contain_text("Sabre")
+
+
+async def test_the_crawl_is_played_to_its_end(visitor, monkeypatch):
+    monkeypatch.setattr(forecasts, "SECONDS", dict.fromkeys(forecasts.SECONDS, 0))
     await visitor.begin("Run a dungeon crawl")
-    await visitor.press(visitor.button("Tick 1 turn"))
-    creature = re.search("Skeleton|Wol|Ghoul", await visitor.last.inner_text())[0]
-    assert not re.search(f"{creature}|Wandering", await players_see())
-    await visitor.press(visitor.button("Add to tracker"))
-    await expect(player.messages).to_contain_text(re.compile(f"{creature}\\w* 2"))
+    results = {
+        "+1 turn": "Crypt Hounds follow|Barrow Corpses climb",
+        "Forecast": r"The party wins \S+%\. Played",
+        "Reveal": "The table has been told",
+        "Add to tracker": r"\d × .* join",
+        "Party": "The party joins",
+        "any hero": "(Mira|Borin): .* → ",
+        "Play NPCs": "(Bite|Slam) → |(Mira|Borin) (missed|takes|down)",
+        "to confirm": "Initiative is over",
+        "Experience and loot": r"Mira: \d+ XP.*silver ring",
+        "Rest…": "Mira: ",
+        "what happened": "The party rested",
+    }
+    await play_by_the_tips(visitor, results)
 
-    await visitor.open("gm-notes")
-    await visitor.open("table")
-    while "Round 2" not in await visitor.messages.inner_text():
-        await visitor.press(visitor.button(re.compile("^Next")))
-    await expect(visitor.channel("gm-notes").get_by_label("unread")).to_be_visible()
-    assert "roof" not in await players_see()
-    await visitor.open("gm-notes")
-    await visitor.press(visitor.button("Reveal", exact=True))
-    await visitor.open("table")
-    await player.sit("Alice")
-    await expect(player.last).to_contain_text("The roof cracks")
+    await visitor.sit("Alice")
+    await expect(visitor.messages).to_contain_text("The rewards")
+    await expect(visitor.pane).not_to_contain_text(re.compile("Wandering|Forecast|crawl-notes"))

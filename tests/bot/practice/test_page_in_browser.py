@@ -97,6 +97,7 @@ async def test_a_gm_on_a_phone_uses_files_forms_and_direct_messages(practice, br
         await gm.press(form.get_by_role("button", name="Submit"))
         await expect(gm.last).to_contain_text("Kraken")
 
+        await gm.send("/game unlink gm-notes")
         await gm.send("/encounter start Ambush clock:fight rounds rule:1 in 1")
         await gm.send("/initiative add name:Wolf hidden:True speed:3")
         await gm.send("/initiative add name:Guard speed:5")
@@ -146,3 +147,41 @@ async def test_it_says_when_the_table_has_stopped_and_keeps_the_line(database_ur
         await visitor.send("/roll 1d6")
         await expect(visitor.refusal).to_contain_text("cannot be reached")
         await expect(visitor.box).to_have_value("/roll 1d6")
+
+
+async def test_the_view_stays_with_what_is_being_used(practice, browser):
+    async def is_undisturbed(target):
+        count = await visitor.messages.locator("article").count()
+        await practice.play.send(world.seat("Bob"), place, "Line\n" * 40, {})
+        await expect(visitor.messages.locator("article")).to_have_count(count + 1)
+        await expect(target).to_be_in_viewport(ratio=0.95)
+
+    world = practice.play.world
+    async with visiting(browser, practice.url, PHONE) as visitor:
+        await visitor.begin("Spar")
+        place = world.places(world.seat("Alice"))[-1]
+        await visitor.press(visitor.button("Coach"))
+        await is_undisturbed(visitor.messages.get_by_text("Alice's options"))
+
+        await visitor.go_home()
+        await visitor.begin("Hold the pass")
+        place = world.rooms["the-pass"].table
+        await visitor.press(visitor.button("Next: begin"))
+        await visitor.press(visitor.last.get_by_text("Advantage and more"))
+        tick = visitor.messages.get_by_label("+4", exact=True)
+        await tick.check()
+        await is_undisturbed(visitor.messages.locator("details[open]"))
+        await visitor.press(visitor.button("Sling"))  # With no press of Done.
+        await expect(visitor.messages).to_contain_text(re.compile(r"Sling → Raider.*\+ ?4", re.S))
+
+        await visitor.sit("GM")
+        await visitor.open("table")
+        await visitor.send("/mystery example")
+        await visitor.press(visitor.button("Begin"))
+        await expect(visitor.messages.locator(".private .rows")).to_be_in_viewport(ratio=0.95)
+
+        await visitor.box.fill("/roll the butler did it")
+        await visitor.sit("Alice")
+        await expect(visitor.box).to_have_value("")
+        await visitor.sit("GM")
+        await expect(visitor.box).to_have_value("/roll the butler did it")

@@ -6,11 +6,13 @@ import pytest
 
 from bot import app
 from bot.cli import main, practice
+from bot.practice.activities import ACTIVITIES, begin
 from bot.practice.table import practice_table
 from rules.refusal import Refusal
 from storage.games import find_game
 from tests.support.chimes import chimes_in, set_chime
 from tests.support.loopback import Process, free_port, until
+from tests.support.table import labels_of, text_of
 
 
 async def run(table, seat, line):
@@ -30,12 +32,38 @@ async def test_a_kept_game_is_found_again_whatever_the_host_has_set(database_url
     async with practice_table(database_url) as table:
         assert await gms_at(table) == {"GM"}
         await run(table, "GM", "/game gm member:@Alice")
-        await run(table, "GM", "/game link gm-notes")
+        await begin(table.play, activity("pass"))
     await table.wait_closed()
 
     async with practice_table(database_url) as table:
         assert await gms_at(table) == {"Alice", "GM"}
         assert "is not linked" not in (await run(table, "GM", "/game unlink gm-notes")).content
+        world = table.play.world
+        assert "the-pass" in [place.name for place in world.places(world.seat("Alice"))]
+
+
+def activity(key):
+    return next(each for each in ACTIVITIES if each.key == key)
+
+
+async def test_an_activity_starts_afresh_and_leaves_the_main_game_alone(database_url):
+    async with practice_table(database_url) as table:
+        play, world = table.play, table.play.world
+        gm, crawl = world.seat("GM"), world.rooms["crawl"].table
+        await run(table, "GM", "/supply add Torches die:d8")
+        screens = []
+        for _ in range(2):
+            await begin(play, activity("dungeon"))
+            [screen] = world.history(gm, crawl)
+            screens.append(screen.embeds[0].to_dict())
+            await play.run(gm, crawl, "/initiative party", {})
+            await play.run(gm, crawl, "/initiative damage name:Mira amount:3", {})
+            await play.run(gm, crawl, "/encounter tick", {})
+            await begin(play, activity("challenge"))
+            assert "Accept" in labels_of(world.history(world.seat("Bob"), world.table)[-1])
+        assert screens[0] == screens[1]
+        assert [field["name"] for field in screens[0]["fields"]] == ["Timers", "Party"]
+        assert "Torches" in text_of(await run(table, "GM", "/screen"))
 
 
 async def test_alarms_ring_by_the_real_clock_and_hold_up_no_press(database_url, monkeypatch):
@@ -45,7 +73,7 @@ async def test_alarms_ring_by_the_real_clock_and_hold_up_no_press(database_url, 
         env, channel = world.env, world.table.channel
         await run(table, "GM", "/encounter start Storm clock:real minutes rule:1 in 1")
         await run(table, "Alice", "/help")
-        assert not world.seat("GM").user.dm_channel.history()
+        assert not world.gm_notes.channel.history()
 
         changed, due_at = world.changed, time.time() + 0.3
         await set_chime(env.bot.database, channel, due_at)

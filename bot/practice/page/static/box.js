@@ -11,6 +11,7 @@ export class Box {
   #answered = 0;
   #offered = Promise.resolve();
   #fileItem = null;
+  #seat = "";
 
   constructor(root, pane) {
     this.pane = pane;
@@ -19,7 +20,7 @@ export class Box {
     this.attach = root.querySelector(".attach");
     this.chooser = root.querySelector("[type=file]");
     this.suggestions = new Suggestions(root, this.input, (item) => this.#pick(item));
-    this.input.value = pane.state.draft;
+    this.changeSeat(pane.state.seat);
     this.input.oninput = () => this.#edited();
     this.input.onclick = () => this.#suggest();
     this.input.onblur = () => handsOff().then(() => document.activeElement !== this.input && this.#close());
@@ -36,6 +37,16 @@ export class Box {
 
   get #head() {
     return this.input.value.slice(0, this.input.selectionStart);
+  }
+
+  /** Each seat has its own unsent text, which may be a GM's secret. */
+  changeSeat(seat) {
+    if (seat === this.#seat) return;
+    this.#seat = seat;
+    this.input.value = this.pane.state.drafts[seat] ?? "";
+    this.attach.hidden = true;
+    this.refuse("");
+    this.#close();
   }
 
   refuse(reason) {
@@ -93,7 +104,7 @@ export class Box {
   }
 
   #edited() {
-    this.pane.state.draft = this.input.value;
+    this.pane.state.drafts[this.#seat] = this.input.value;
     this.refuse("");
     this.suggestions.highlight(-1);
     this.#suggest();
@@ -127,7 +138,8 @@ export class Box {
     const line = this.input.value;
     if (!line.trim()) return;
     const files = [...this.#files].filter(([name]) => line.includes(name));
-    this.#lastSent.set(this.pane.state.seat, line);
+    const seat = this.#seat;
+    this.#lastSent.set(seat, line);
     this.write("");
     // A phone's keyboard would cover the answer.
     if (matchMedia("(pointer: coarse)").matches) this.input.blur();
@@ -135,6 +147,7 @@ export class Box {
     try {
       await this.pane.act("send", fields);
     } catch (refusal) {
+      if (seat !== this.#seat) return;
       // Whatever was typed meanwhile stays, and the up arrow can still bring the line back.
       if (!this.input.value) this.write(line);
       this.refuse(refusal.message);

@@ -12,6 +12,8 @@ export function closeMenu(menu) {
 export class Feed {
   #following = true;
   #top = 0;
+  /** The message that the person is using, which newer ones must not push off the screen. */
+  #heldId = null;
 
   constructor(root) {
     this.scroller = root.querySelector(".scroller");
@@ -20,10 +22,10 @@ export class Feed {
     this.newer.onclick = () => this.follow();
     this.scroller.onscroll = () => this.#noteScroll();
     // Pictures arrive after their messages, and a phone's keyboard takes half the screen.
-    const sizes = new ResizeObserver(() => this.#following && this.follow());
+    const sizes = new ResizeObserver(() => this.#keepUp());
     sizes.observe(this.list);
     sizes.observe(this.scroller);
-    this.list.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
+    this.list.addEventListener("toggle", () => this.#keepUp(), true);
     this.list.addEventListener("keydown", ({ key, target }) => {
       const menu = target.closest("details[open]");
       if (key === "Escape" && menu) closeMenu(menu);
@@ -34,20 +36,69 @@ export class Feed {
     return BigInt(this.list.lastElementChild?.dataset.id ?? 0);
   }
 
+  get openMenu() {
+    return this.list.querySelector("details[open]");
+  }
+
+  get #isAtEnd() {
+    const { scrollTop, scrollHeight, clientHeight } = this.scroller;
+    return scrollHeight - scrollTop - clientHeight < 24;
+  }
+
   show(messages) {
     this.#noteScroll();
     const [before, focused] = [this.newest, document.activeElement];
     const hadFocus = this.list.contains(focused);
+    const menu = this.openMenu;
     patch(this.list, messages);
+    if (menu && !menu.isConnected) this.#reopen(menu);
     if (hadFocus && !focused.isConnected) this.focusOn(focused.closest(".message").dataset.id, focused);
-    if (this.#following) this.follow();
-    else if (this.newest > before) this.newer.hidden = false;
+    this.#keepUp();
+    if (this.newest > before && !this.#isAtEnd) this.newer.hidden = false;
   }
 
   follow() {
-    this.#following = this.newer.hidden = true;
-    this.scroller.scrollTop = this.scroller.scrollHeight;
-    this.#top = this.scroller.scrollTop;
+    this.#hold(null);
+  }
+
+  /** Shows what came of a person's own action. `before` was the newest message until then. */
+  showOutcome(before, pressedId) {
+    const added = [...this.list.children].filter((message) => BigInt(message.dataset.id) > before);
+    const pressed = this.#message(pressedId);
+    const answer = added.findLast((message) => message.matches(".private"));
+    const isBoardNext = added.some((message) => message.querySelector("[data-board]"));
+    const card = pressed?.matches(".private") && pressed.querySelector(CONTROLS) ? pressed : null;
+    if (added.length || card) this.#hold(isBoardNext ? null : (answer ?? card));
+  }
+
+  #hold(message) {
+    this.#heldId = message?.dataset.id;
+    this.#following = true;
+    this.#keepUp();
+  }
+
+  /** Scrolls to the end, or as far towards it as leaves an open menu or a held message in view. */
+  #keepUp() {
+    const { scroller, openMenu } = this;
+    if (openMenu) openMenu.scrollIntoView({ block: "nearest" });
+    else if (this.#following) {
+      const held = this.#message(this.#heldId);
+      // Of one that is too tall, the end is kept if it has buttons, and otherwise the start.
+      const excess = held?.querySelector(CONTROLS) ? Math.max(0, held.offsetHeight - scroller.clientHeight) : 0;
+      scroller.scrollTop = held ? held.offsetTop - this.list.offsetTop + excess : scroller.scrollHeight;
+      this.newer.hidden = this.#isAtEnd || held === this.list.lastElementChild;
+    }
+    this.#top = scroller.scrollTop;
+  }
+
+  /** A message that is redrawn under someone's hand keeps its open menu and their ticks. */
+  #reopen(old) {
+    const menus = this.#message(old.closest(".message").dataset.id)?.querySelectorAll("details") ?? [];
+    const menu = [...menus].find(({ dataset }) => dataset.menu === old.dataset.menu);
+    if (!menu) return;
+    const ticked = [...old.querySelectorAll(":checked")].map(({ value }) => value);
+    for (const box of menu.querySelectorAll("input")) box.checked = ticked.includes(box.value);
+    menu.open = true;
   }
 
   jumpTo(id) {
@@ -70,11 +121,12 @@ export class Feed {
     return [...this.list.children].find((it) => it.dataset.id === id);
   }
 
-  /** Only scrolling up stops the following: the end also moves away when something loads. */
+  /** Only the person's own scrolling changes what is followed: the end also moves as things load. */
   #noteScroll() {
-    const { scrollTop, scrollHeight, clientHeight } = this.scroller;
-    if (scrollHeight - scrollTop - clientHeight < 24) this.#following = this.newer.hidden = true;
-    else if (scrollTop < this.#top) this.#following = false;
-    this.#top = scrollTop;
+    const moved = this.scroller.scrollTop - this.#top;
+    if (this.#isAtEnd) this.#following = this.newer.hidden = true;
+    else if (moved < 0 || (moved > 0 && this.#heldId)) this.#following = false;
+    if (moved > 0 && this.#isAtEnd) this.#heldId = null;
+    this.#top = this.scroller.scrollTop;
   }
 }

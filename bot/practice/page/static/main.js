@@ -6,7 +6,7 @@ import { ask, watch } from "./server.js";
 
 const wide = matchMedia("(min-width: 900px)");
 const [split, start, lost] = ["#split", "#start", "#lost"].map((it) => document.querySelector(it));
-const [first, second] = memory.panes.map((state) => new Pane(state, { onActivity: begin, onMoved: bringAlong }));
+const [first, second] = memory.panes.map((state) => new Pane(state, { onActivity: begin, onMoved: bringAlong, onDrawn: notePlace }));
 document.querySelector("main").append(first.root, second.root);
 
 function refresh() {
@@ -20,13 +20,32 @@ function bringAlong(from, to) {
   for (const pane of [first, second]) if (!pane.root.hidden && pane.state.place === from) pane.go({ place: to });
 }
 
+/** Gives each channel that is opened an entry in the history, so that the browser's Back stays here. */
+function notePlace() {
+  const { place } = first.state;
+  if (!history.state) history.replaceState({ place: "" }, "");
+  if (history.state.place === place) return;
+  history[isReturning ? "replaceState" : "pushState"]({ place }, "");
+}
+
+let isReturning = false;
+addEventListener("popstate", async ({ state }) => {
+  document.querySelector("dialog").close();
+  first.state.place = state?.place ?? "";
+  memory.split &&= Boolean(first.state.place);
+  // This seat may not be able to go there, and is then shown the table in its place.
+  isReturning = true;
+  await refresh();
+  isReturning = false;
+});
+
 async function begin(card) {
   if (card.parentElement.querySelector("[aria-busy=true]")) return;
   const { activity, as: seat, beside } = card.dataset;
   card.ariaBusy = true;
   try {
     const { place } = await ask("begin", {}, [["activity", activity]]);
-    Object.assign(first.state, { seat, place, tip: { key: activity, seat, place } });
+    Object.assign(first.state, { seat, place, tip: { key: activity, place } });
     if (beside) Object.assign(second.state, { seat: beside, place });
     memory.split = Boolean(beside);
     await refresh();

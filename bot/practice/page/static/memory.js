@@ -1,11 +1,11 @@
 // What outlasts a reload. Each tab has its own, so two tabs can be two people.
 
-const KEY = "ringside";
+const KEY = "ringside-2";
 
 export const memory = {
   panes: [
-    { seat: "Alice", place: "", draft: "", tip: null },
-    { seat: "GM", place: "table", draft: "", tip: null },
+    { seat: "Alice", place: "", drafts: {}, tip: null },
+    { seat: "GM", place: "table", drafts: {}, tip: null },
   ],
   split: false,
   seen: {},

@@ -7,6 +7,10 @@ import { memory } from "./memory.js";
 import { handsOff, patch } from "./patch.js";
 import { ask } from "./server.js";
 
+function hasNewTicks(menu) {
+  return [...menu.querySelectorAll("input")].some((box) => box.checked !== box.defaultChecked);
+}
+
 export class Pane {
   #asked = 0;
   #drawn = Promise.resolve();
@@ -14,15 +18,16 @@ export class Pane {
   #acting = 0;
 
   /** `state.place` is empty on the first screen. */
-  constructor(state, { onActivity, onMoved }) {
+  constructor(state, { onActivity, onMoved, onDrawn }) {
     this.state = state;
     this.onMoved = onMoved;
+    this.onDrawn = onDrawn;
     this.root = document.querySelector("#pane").content.firstElementChild.cloneNode(true);
     this.nav = this.root.querySelector(".places");
     this.tip = this.root.querySelector(".tip");
     this.feed = new Feed(this.root);
     this.box = new Box(this.root.querySelector(".box"), this);
-    this.tip.querySelector("button").onclick = () => this.go({ tip: null });
+    this.tip.querySelector(".quiet").onclick = () => this.go({ tip: null });
     this.root.onclick = (event) => {
       const target = event.target.closest("button, a");
       const data = target?.dataset ?? {};
@@ -30,6 +35,7 @@ export class Pane {
       if (data.seat) this.go({ seat: data.seat });
       else if (data.go) this.go({ place: data.go }).then(() => this.feed.jumpTo(data.to));
       else if (data.type) this.box.write(data.type);
+      else if (data.run) this.#run(target);
       else if (data.activity) onActivity(target);
       else if (data.control || "dismiss" in data) this.#use(target);
     };
@@ -39,8 +45,13 @@ export class Pane {
     return { seat: this.state.seat, place: this.state.place };
   }
 
+  /** The activity whose tips are shown here, if any. */
+  get #guide() {
+    const { tip, place } = this.state;
+    return tip?.place === place ? tip.key : "";
+  }
+
   go(changes) {
-    if (changes.seat) this.box.refuse("");
     Object.assign(this.state, changes);
     return this.refresh();
   }
@@ -51,7 +62,7 @@ export class Pane {
     this.#drawn = this.#drawn.then(async () => {
       if (turn !== this.#asked) return;
       const where = this.where;
-      const view = await ask("view", where).catch(() => null);
+      const view = await ask("view", { ...where, activity: this.#guide }).catch(() => null);
       await handsOff();
       if (view && where.seat === this.state.seat && where.place === this.state.place) this.#draw(view);
     });
@@ -59,17 +70,20 @@ export class Pane {
   }
 
   /** Does something as this seat and follows where it leads. Throws the reason if it is refused. */
-  async act(path, fields, { query = {}, accepted = () => {} } = {}) {
+  async act(path, fields, { query = {}, pressedId, accepted = () => {} } = {}) {
     const [where, newest] = [this.where, this.feed.newest];
     this.box.refuse("");
     this.root.ariaBusy = Boolean(++this.#acting);
     try {
-      const { place, form } = await ask(path, { ...where, ...query }, fields);
+      const { place, form } = await ask(path, { ...where, activity: this.#guide, ...query }, fields);
       accepted();
       const stayed = where.seat === this.state.seat && where.place === this.state.place;
-      if (stayed && place && place !== where.place) this.onMoved(where.place, place);
-      await this.go(stayed && place ? { place, tip: null } : {});
-      if (stayed && this.feed.newest > newest) this.feed.follow();
+      if (stayed && place && place !== where.place) {
+        if (this.#guide) this.state.tip.place = place;
+        this.onMoved(where.place, place);
+      }
+      await this.go(stayed && place ? { place } : {});
+      if (stayed && this.state.place === (where.place || place)) this.feed.showOutcome(newest, pressedId);
       if (form) {
         const query = { ...where, form: form.key };
         openForm(form.html, where.seat, (fields, accepted) => this.act("submit", fields, { query, accepted }));
@@ -79,18 +93,30 @@ export class Pane {
     }
   }
 
+  async #run(button) {
+    if (button.ariaBusy === "true") return;
+    button.ariaBusy = true;
+    await this.act("send", [["line", button.dataset.run]]).catch((refusal) => this.box.refuse(refusal.message));
+    button.ariaBusy = false;
+  }
+
   async #use(button) {
     if (button.ariaBusy === "true") return;
     const [message, menu] = [button.closest(".message").dataset, button.closest("details")];
     const picked = button.value ? [button] : [...(menu?.querySelectorAll(":checked") ?? [])];
     const fields = [["message", message.id], ["control", button.dataset.control], ...picked.map((it) => ["value", it.value])];
     const newest = this.feed.newest;
+    // Ticks count without Done, as they do in Discord when its menu is left.
+    const unsent = [...button.closest(".message").querySelectorAll("details")].filter((other) => other !== menu && hasNewTicks(other));
+    const ticks = unsent.map((other) => [other.dataset.menu, [...other.querySelectorAll(":checked")].map(({ value }) => value)]);
+    fields.push(["ticks", JSON.stringify(Object.fromEntries(ticks))]);
     button.ariaBusy = true;
     try {
       await this.act(button.dataset.control ? "use" : "dismiss", fields, {
         // The message above a thread is shown in it, but belongs to its channel.
         query: { place: message.in },
-        accepted: () => menu && closeMenu(menu),
+        pressedId: message.id,
+        accepted: () => this.feed.openMenu && closeMenu(this.feed.openMenu),
       });
       const focus = document.activeElement;
       const stillHere = focus === document.body || this.feed.scroller.contains(focus);
@@ -101,7 +127,7 @@ export class Pane {
     button.ariaBusy = false;
   }
 
-  #draw({ place, places, newest, messages }) {
+  #draw({ place, places, newest, messages, tip }) {
     const { state, root } = this;
     state.place = place?.id ?? "";
     root.ariaLabel = `${state.seat}'s seat`;
@@ -110,8 +136,10 @@ export class Pane {
     const name = { thread: "this thread", direct: "DMs" }[place?.kind] ?? `#${place?.name ?? "table"}`;
     this.box.input.placeholder = `${state.seat} in ${name}: type /`;
 
-    this.tip.hidden = state.tip?.seat !== state.seat || state.tip.place !== state.place;
-    for (const it of this.tip.querySelectorAll("[data-tip]")) it.hidden = it.dataset.tip !== state.tip?.key;
+    this.box.changeSeat(state.seat);
+
+    this.tip.hidden = !tip.length;
+    patch(this.tip.firstElementChild, tip);
 
     patch(this.nav, places);
     const seen = (memory.seen[state.seat] ??= {});
@@ -127,6 +155,7 @@ export class Pane {
     if (this.#showing !== (this.#showing = `${state.seat} ${state.place}`)) {
       this.feed.follow();
       this.nav.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      this.onDrawn();
     }
   }
 }

@@ -15,7 +15,7 @@ from tests.bot.cogs.initiative.playing import (
     save_npc,
 )
 from tests.support.table import labels_of, text_of
-from tests.support.trackers import acting, board, board_text, write_sheet
+from tests.support.trackers import acting, board, board_text, story, write_sheet
 
 SURE = "attack, always hits, damage"
 HERO = f"AC 10, HP 40, DEX 2\nFist: {SURE} 1"
@@ -97,7 +97,7 @@ async def test_with_no_player_to_act_it_pauses_at_each_rounds_end(imps):
     assert "34/40 HP · on autopilot" in board_text(imps)
     await imps.gm.press(board(imps), "Play NPCs")
     assert "Round 3: **Imp 1** is up" in board(imps).content
-    assert imps.spectator.sees().count("Fist → **Imp") == 2
+    assert story(imps).count("Fist → **Imp") == 2
     await imps.alice.press(await panel_of(imps.alice, "Ada"), "I am back")
     assert (acting(imps), "on autopilot" in board_text(imps)) == ("Ada", False)
 
@@ -105,7 +105,7 @@ async def test_with_no_player_to_act_it_pauses_at_each_rounds_end(imps):
 async def test_it_stops_at_the_blow_that_decides_the_fight(imps):
     await imps.gm.run("initiative damage", name="Ada", amount="38")
     await imps.gm.press(board(imps), "Play NPCs")
-    assert imps.spectator.sees().count("Jab →") == 1
+    assert story(imps).count("Jab →") == 1
     assert "End fight" in labels_of(board(imps))
 
 
