@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.practice.games import start_afresh
 from bot.practice.play import Form, Play, controls_of
-from bot.practice.tips import Tip, after, offering
+from bot.practice.tips import Scene, Tip, after, offering
 from bot.practice.world import Room, World
 from rules.refusal import Refusal
 
@@ -54,6 +54,10 @@ def _hero(seat: str, name: str, ready_made: str) -> ScriptLine:
     return ScriptLine(seat, "/character create", form={"name": name, "ready": ready_made})
 
 
+def _is_recapped(scene: Scene) -> bool:
+    return scene.has_fought and "/recap" in scene.done
+
+
 _BOUT_OVER = Tip("It is over. **Things to do** has more to try.", offering("fight.export"))
 _WON_OR_LOST = Tip("Only one side stands. Press **End fight**.", offering("initiative.ask_to_end"))
 _CONFIRM_END = Tip("Press **End fight** again, to confirm it.", offering("initiative.end"))
@@ -69,8 +73,12 @@ _PASS_TIPS = (
     _OFFER,
     _WON_OR_LOST,
     _CONFIRM_END,
-    Tip("That is the battle. Read how it will be remembered.", after("initiative.end"), "/recap"),
-    Tip("That is all. Start it again from **Things to do**.", after("/recap")),
+    Tip(
+        "That is the battle. Read how it will be remembered.",
+        lambda scene: scene.has_fought,
+        "/recap",
+    ),
+    Tip("That is all. Start it again from **Things to do**.", _is_recapped),
 )
 _CRAWL_TIPS = (
     Tip("Only you see this screen. Press **+1 turn** as the party explores."),
@@ -95,7 +103,7 @@ _CRAWL_TIPS = (
     _CONFIRM_END,
     Tip(
         "Press **Experience and loot**, and submit the form.",
-        after("initiative.end"),
+        lambda scene: scene.has_fought,
         fills={"loot": "6d10 gold, a silver ring to Mira"},
     ),
     Tip(
@@ -109,7 +117,7 @@ _CRAWL_TIPS = (
         lambda scene: "/encounter stop" in scene.done and scene.newest_offers("screen.rest"),
     ),
     Tip("Last, read what happened tonight.", after("screen.rest_given"), "/recap"),
-    Tip("That is an evening. Take Alice's seat to see her side of it.", after("/recap")),
+    Tip("That is an evening. Take Alice's seat to see her side of it.", _is_recapped),
 )
 
 ACTIVITIES = (

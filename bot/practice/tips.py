@@ -26,6 +26,11 @@ class Scene:
         return bool(self.tracker and self.tracker.begun)
 
     @property
+    def has_fought(self) -> bool:
+        began = not self.done.isdisjoint(("initiative.next", "/initiative next"))
+        return began and not self.is_fighting
+
+    @property
     def has_acted(self) -> bool:
         """Whether whoever is up has spent some of their turn, or cannot act."""
         turn, acting = (self.tracker.turn, self.tracker.acting) if self.tracker else (None, None)

@@ -22,7 +22,8 @@ async def photograph(visitor):
     return Image.open(BytesIO(await visitor.page.screenshot()))
 
 
-async def play(visitor):
+async def play(visitor, bot):
+    bot.dice = LoadedDice(1)
     await visitor.begin("Hold the pass")
     for _ in range(3):
         await follow_tip(visitor)
@@ -36,6 +37,7 @@ async def play(visitor):
     yield await photograph(visitor)
 
     await visitor.go_home()
+    bot.dice = LoadedDice(1)
     await visitor.begin("Spar")
     await visitor.press(visitor.last.locator(".row > button").first)
     yield await photograph(visitor)
@@ -49,8 +51,7 @@ async def main():
             chromium() as browser,
             visiting(browser, table.url, _SCREEN, device_scale_factor=_SCALE) as visitor,
         ):
-            table.play.bot.dice = LoadedDice(1)
-            return [picture async for picture in play(visitor)]
+            return [picture async for picture in play(visitor, table.play.bot)]
 
 
 def strip_of(pictures):

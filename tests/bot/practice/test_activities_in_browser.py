@@ -94,7 +94,9 @@ async def play_by_the_tips(visitor, results):
 
 async def test_hold_the_pass_is_played_to_its_end_and_starts_afresh(visitor):
     await visitor.begin("Hold the pass")
-    await expect(visitor.last.get_by_role("img", name="Map")).to_be_in_viewport()
+    picture = visitor.last.get_by_role("img", name="Map")
+    await expect(picture).to_be_in_viewport()
+    assert (await picture.bounding_box())["width"] > 300  # However tall it is.
     results = {
         "Next: begin": "Wren to play",
         "Sling": "Wren: Sling → ",

@@ -92,5 +92,6 @@ async def test_every_activity_can_be_begun_twice(practice):
     for activity in ACTIVITIES * 2:
         before = set(play.invocations)
         await begin(play, activity)
-        seen = world.history(world.seat(activity.seat), world.table)
-        assert any(each.line.startswith(activity.shows) for each in play.invocations.values())
+        lines = [play.invocations[each].line for each in set(play.invocations) - before]
+        assert any(line.startswith(activity.shows) for line in lines)
+        assert world.history(world.seat(activity.seat), activity.room_in(world).table)

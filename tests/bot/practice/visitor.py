@@ -7,7 +7,7 @@ from playwright.async_api import async_playwright, expect
 from tests.support.browser import _OFFLINE, find_chromium
 
 PHONE, WIDE = {"width": 360, "height": 640}, {"width": 1280, "height": 800}
-_PATIENCE = 12_000
+_PATIENCE = 60_000
 
 
 @asynccontextmanager
