@@ -36,6 +36,8 @@ class Config(BaseSettings):
     database_url: str = Field("sqlite+aiosqlite:///ringside.db", repr=False)
     ringside_defer_after: float = Field(2.0, ge=0, lt=3)
     """Seconds after which unanswered work is acknowledged, inside Discord's 3. 0 never does."""
+    ringside_double_tap_seconds: float = Field(0.7, ge=0, le=3)
+    """A turn's button ignores a press this soon after its message, or the user's last turn."""
     ringside_log_format: Annotated[Literal["text", "json"], _AnyCase] = "text"
     ringside_log_level: Annotated[Literal["debug", "info", "warning", "error"], _AnyCase] = "info"
     ringside_monitor_host: str = "127.0.0.1"

@@ -9,7 +9,6 @@ import discord
 
 from bot.core.base import Interaction
 
-DOUBLE_TAP_SECONDS = 0.7
 _LAST_PRESSES: WeakKeyDictionary[discord.Client, dict[int, float]] = WeakKeyDictionary()
 """When each user played a turn, for as long as that matters."""
 
@@ -20,15 +19,16 @@ def is_second_tap(interaction: Interaction) -> bool:
     The times are Discord's own, so a slow connection to the bot changes nothing.
     """
     pressed_at, user_id = interaction.created_at.timestamp(), interaction.user.id
+    too_soon = interaction.client.config.ringside_double_tap_seconds
     recent = {
         presser: moment
         for presser, moment in _LAST_PRESSES.get(interaction.client, {}).items()
-        if pressed_at - moment < DOUBLE_TAP_SECONDS
+        if pressed_at - moment < too_soon
     }
     moments = [interaction.message.created_at.timestamp()] if interaction.message else []
     moments += [recent[user_id]] if user_id in recent else []
     # No time at all has passed when one press is handled again, after a member is looked up.
-    if any(0 < pressed_at - moment < DOUBLE_TAP_SECONDS for moment in moments):
+    if any(0 < pressed_at - moment < too_soon for moment in moments):
         return True
     _LAST_PRESSES[interaction.client] = recent | {user_id: pressed_at}
     return False

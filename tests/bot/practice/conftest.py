@@ -4,7 +4,6 @@ import os
 import pytest
 import pytest_asyncio
 
-from bot.core import double_taps
 from bot.practice.table import practice_table
 from tests.bot.practice.visitor import chromium
 from tests.support.browser import find_chromium
@@ -12,11 +11,11 @@ from tests.support.table import LoadedDice
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def practice(database_url, caplog, monkeypatch):
+async def practice(database_url, caplog):
     """The practice table, served. Any error in the log fails the test."""
-    monkeypatch.setattr(double_taps, "DOUBLE_TAP_SECONDS", 0)  # Tests press faster than people.
     async with practice_table(database_url) as table:
         table.play.bot.dice = LoadedDice(1)
+        table.play.bot.config.ringside_double_tap_seconds = 0  # Tests press faster than people.
         yield table
     assert [it for it in caplog.get_records("call") if it.levelno >= logging.ERROR] == []
 

@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
-from bot.core import double_taps
 from bot.practice.table import practice_table
 from tests.bot.practice.following import PICTURES_LOADED, follow_tip
 from tests.bot.practice.visitor import chromium, visiting
@@ -23,6 +22,7 @@ async def photograph(visitor):
 
 
 async def play(visitor, bot):
+    bot.config.ringside_double_tap_seconds = 0
     bot.dice = LoadedDice(1)
     await visitor.begin("Hold the pass")
     for _ in range(3):
@@ -44,7 +44,6 @@ async def play(visitor, bot):
 
 
 async def main():
-    double_taps.DOUBLE_TAP_SECONDS = 0
     with TemporaryDirectory() as folder:
         async with (
             practice_table(f"sqlite:///{folder}/strip.db") as table,

@@ -46,7 +46,7 @@ async def test_by_keyboard_alone(practice, browser, monkeypatch):
         topic = (await visitor.page.locator(".option:focus").inner_text()).split()[1]
         await keys.press("Enter")
         await expect(visitor.last.locator(".title")).to_contain_text(topic)
-        await expect(visitor.last.locator("summary")).to_be_focused()
+        await expect(visitor.last.locator("summary").last).to_be_focused()
 
         await keys.type("/roll 4d6kh3\n")
         await expect(visitor.last).to_contain_text("Alice used /roll 4d6kh3")

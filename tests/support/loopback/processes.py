@@ -48,7 +48,9 @@ class Process:
         """
         inherited = {k: v for k, v in os.environ.items() if k.lower() not in Config.model_fields}
         given = {name: str(value) for name, value in settings.items() if value is not None}
-        environment = inherited | {"PYTHONPATH": str(_PROJECT)} | given
+        # Its clock really runs, and a script presses faster than anyone could mean to.
+        usual = {"PYTHONPATH": str(_PROJECT), "RINGSIDE_DOUBLE_TAP_SECONDS": "0"}
+        environment = inherited | usual | given
         command = [module, *map(str, arguments)]
         if forked:
             return cls(await Fork.start(command, folder, environment))

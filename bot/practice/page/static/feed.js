@@ -112,7 +112,8 @@ export class Feed {
   /** Keeps a keyboard's place: on the successor of `old` in that message, or the newest controls. */
   focusOn(id, old) {
     const controls = [...(this.#message(id)?.querySelectorAll(CONTROLS) ?? [])];
-    const same = controls.find((it) => it.textContent === old?.textContent);
+    const nameOf = (control) => control?.closest("details")?.firstElementChild.title ?? control?.textContent;
+    const same = controls.find((control) => nameOf(control) === nameOf(old));
     const target = same ?? controls[0] ?? this.list.lastElementChild?.querySelector(CONTROLS);
     (target ?? this.scroller).focus({ preventScroll: true });
   }
