@@ -153,21 +153,22 @@ def test_the_example_battle_gives_the_report_in_the_manual(tmp_path, monkeypatch
 
 
 @pytest.fixture
-def with_the_example_feature(tmp_path, monkeypatch):
+def with_the_example_features(tmp_path, monkeypatch):
     """The files of "Adding a feature", laid beside the real packages."""
     page = (ROOT / "docs/developers/architecture.md").read_text("utf-8")
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
-        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(code, "utf-8")
     for package in (cogs, features):
         extra = str(tmp_path / package.__name__.replace(".", "/"))
         monkeypatch.setattr(package, "__path__", [*package.__path__, extra])
-    monkeypatch.setattr(app, "FEATURES", (*app.FEATURES, "bot.cogs.luck"))
+    monkeypatch.setattr(app, "FEATURES", (*app.FEATURES, "bot.cogs.luck", "bot.cogs.boon"))
     yield
     del FORMATS["luck"], PIECE_STORES["luck"], actions._ACTIONS["luck.spend"]
+    del FORMATS["boon"], PIECE_STORES["boon"]
 
 
-async def test_the_example_feature_works_as_the_manual_says(with_the_example_feature, table):
+async def test_the_example_features_work_as_the_manual_says(with_the_example_features, table):
     first = await table.alice.run("luck spend")
     assert "Luck: 1" in (await table.bob.press(first, "Spend")).text
     assert "out of date" in (await table.bob.press(first, "Spend")).text
@@ -177,3 +178,14 @@ async def test_the_example_feature_works_as_the_manual_says(with_the_example_fea
     other = await elsewhere(table)
     await import_into(other, await export_of(table))
     assert "Luck: 2" in (await other.gm.run("luck undo")).text
+
+    gm, alice, bob = table.gm, table.alice, table.bob
+    assert "Only the GM" in (await bob.run("boon grant", name="Safe passage", holder=bob)).text
+    for name in ("Safe passage", "Second sight", "Fair wind"):
+        await gm.run("boon grant", name=name, holder=alice)
+    assert "granting Fair wind" in (await gm.run("undo")).text
+    assert "is spent" not in (await alice.run("boon spend", name="Fair wind")).text
+    assert "not yours" in (await bob.run("boon spend", name="safe")).text
+    assert "**Safe passage** is spent" in (await alice.run("boon spend", name="safe")).text
+    await alice.press(await alice.press(await alice.run("privacy"), "Erase"), "Erase everywhere")
+    assert "not yours" in (await alice.run("boon spend", name="Second sight")).text
