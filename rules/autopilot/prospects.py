@@ -1,7 +1,6 @@
 """What an action can be expected to do, from the exact odds of all that it rolls."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -59,9 +58,9 @@ class Sketch:
 
     @limited_depth()
     def __init__(self, move: Move, actor: Profile, target: Profile) -> None:
-        self._move, self._target = move, target
-        self._tags = (*move.action.tags, *actor.tags) if move.is_attack else move.action.tags
-        self._attempt = Attempt(
+        self._move = move
+        tags = (*move.action.tags, *actor.tags) if move.is_attack else move.action.tags
+        attempt = Attempt(
             Graph(),
             actor.book,
             move.action,
@@ -71,32 +70,41 @@ class Sketch:
             kind=move.kind,
             varying=True,
         )
-        tests = self._attempt.tests()
-        parts = [self._parts_of(outcome) for outcome in move.kind.outcomes]
-        self._reckoning = shared(Reckoning(self._attempt.graph, tests, parts))
+        exposures = {name: target.defences.exposure(name, tags) for name in attempt.types or [""]}
+        self._exposures = exposures if any(map(any, exposures.values())) else {}
+        """How each type of its harm is taken. It is empty if no defence meets any of them."""
+        tests = attempt.tests()
+        parts = [self._parts_of(attempt, outcome) for outcome in move.kind.outcomes]
+        self._reckoning = shared(Reckoning(attempt.graph, tests, parts))
         self.reads_tracks = any(term.data.owner != "this" for term in self._reckoning.variables)
 
-    def _parts_of(self, outcome: Outcome) -> list[Term]:
+    def _parts_of(self, attempt: Attempt, outcome: Outcome) -> list[Term]:
         """Return the healing, the shelter, whether it gives its condition, and then the harm."""
-        attempt, gives = self._attempt, self._move.action.gives
-        takes = attempt.graph.number(outcome.grade != "miss")
+        gives, takes = self._move.action.gives, attempt.graph.number(outcome.grade != "miss")
         if gives and gives.test and outcome.grade != "miss":
             takes = attempt.formula(parse_formula(gives.test), written=True)
         harm = attempt.harm(outcome)
-        shares = [harm] if self._target.defences.is_empty else [t for t, _ in attempt.shares(harm)]
+        shares = [share for share, _ in attempt.shares(harm)] if self._exposures else [harm]
         return [attempt.amount(outcome.heal), attempt.amount(outcome.temporary), takes, *shares]
 
     def prospect(self, own: Tracks, theirs: Tracks, footing: Footing, known: Known) -> Prospect:
         reader = Roller(_NO_DICE, own, theirs, _facts(footing))
         values = tuple([reader.read(term.data) for term in self._reckoning.variables])
-        return _prospect(self, values, None if self._target.defences.is_empty else known)
+        return _prospect(self, values, known if self._exposures else None)
 
     def worked_out(self, values: tuple[int, ...], known: Known) -> Prospect:
         found, outcomes = Prospect(), self._move.kind.outcomes
         happens, takes = [0.0] * len(outcomes), 0.0
         chances = chances_of(self._reckoning, values)
+        met = [
+            (place, exposure)
+            for place, (name, exposure) in enumerate(self._exposures.items())
+            if any(exposure) and (known is None or name in known)
+        ]
         for (index, heal, shelter, is_given, *shares), chance in chances.items():
-            harm = sum(self._taken(shares, known))
+            for place, exposure in met:
+                shares[place] = exposure.taken(shares[place])
+            harm = sum(shares)
             found.harms[harm] += chance
             found.harm += chance * harm
             found.heal += chance * heal
@@ -108,15 +116,6 @@ class Sketch:
             found.conditions += [(Gives(name), chance) for name in outcome.conditions]
         found.conditions += [(gives, takes)] if (gives := self._move.action.gives) else []
         return found
-
-    def _taken(self, shares: list[int], known: Known) -> Iterator[int]:
-        for amount, name in zip(shares, self._attempt.types or [""], strict=False):
-            is_known = known is None or name in known
-            yield (
-                self._target.defences.exposure(name, self._tags).taken(amount)
-                if is_known
-                else amount
-            )
 
 
 @lru_cache(maxsize=4096)

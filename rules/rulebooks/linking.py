@@ -1,7 +1,7 @@
 """Fills in the names of a rulebook's formulas from sheets, giving terms."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Literal, NamedTuple
 
 from rules.dice.formulas import Call, Formula, Name, names_in, parse_formula
@@ -113,6 +113,18 @@ class _Names:
         return self._terms[key]
 
 
+@lru_cache(maxsize=1024)
+def _track_variables(
+    role: Literal["actor", "target"], names: tuple[str, ...]
+) -> Mapping[str, Variable]:
+    """Return each track and its maximum, by the key that a formula knows it by."""
+    variables: dict[str, Variable] = {}
+    for name in names:
+        variables.setdefault(stat_key(name), Variable(role, name))
+        variables.setdefault(f"{stat_key(name)}_max", Variable(role, name, is_maximum=True))
+    return variables
+
+
 class Stats:
     """One character's stats, with their conditions counted."""
 
@@ -122,12 +134,11 @@ class Stats:
         book: Rulebook,
         sheet: Sheet,
         role: Literal["actor", "target"] = "actor",
-        tracks: Mapping[str, Term] | None = None,
         *,
         varying: bool = False,
         attempt: "Attempt | None" = None,
     ) -> None:
-        """`tracks` stand in for the sheet's own. With `varying`, all are read when it is rolled.
+        """With `varying`, tracks are read when it is rolled, and not from the sheet.
 
         Conditions can read the `attempt` that is being made, and find 0 outside one.
         """
@@ -135,12 +146,7 @@ class Stats:
         self.graph, self.book, self.sheet = graph, book, sheet
         self._role: Role = role
         self._own = {stat_key(name): text for name, text in sheet.stats.items()}
-        self._tracks = dict(tracks or {})
-        for name, track in sheet.tracks.items():
-            for end, number in (("", track.current), ("_max", track.maximum)):
-                variable = Variable(role, name, is_maximum=bool(end))
-                term = graph.variable(variable) if varying else graph.number(number)
-                self._tracks.setdefault(stat_key(name) + end, term)
+        self._tracks, self._varying = _track_variables(role, tuple(sheet.tracks)), varying
         self._rules = book.rules_on(sheet)
         self._stats, self._bases = _Names(), _Names()
 
@@ -193,8 +199,11 @@ class Stats:
 
     def _base(self, name: str) -> Term:
         key = stat_key(name)
-        if key in self._tracks:
-            return self._tracks[key]
+        if variable := self._tracks.get(key):
+            if self._varying:
+                return self.graph.variable(variable)
+            held = self.sheet.tracks[variable.name]
+            return self.graph.number(held.maximum if variable.is_maximum else held.current)
         track = key if key in self.book.tracks else key.removesuffix("_max")
         if track in self.book.tracks:
             return self._unmade(track, is_maximum=key != track)

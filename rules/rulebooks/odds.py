@@ -139,9 +139,11 @@ class Solver:
         self._spend(prod(map(len, spreads)) * 1.5)
         chances: Chances = defaultdict(float)
         every = zip(product(*spreads), product(*(it.values() for it in spreads)), strict=True)
+        has_failures = any(isinstance(value, str) for spread in spreads for value in spread)
+        combined = _tried if has_failures else _applied
         for values, shares in every:
             if (chance := prod(shares)) > _NEGLIGIBLE:
-                chances[_tried(term.data, values)] += chance
+                chances[combined(term.data, values)] += chance
         return chances
 
     def _thrown(self, term: Term, count: Any) -> Chances:
@@ -205,6 +207,10 @@ def _tried(sign: Any, values: Iterable[Any]) -> Any:
     for value in values:
         if isinstance(value, str):
             return value
+    return _applied(sign, values)
+
+
+def _applied(sign: Any, values: Iterable[Any]) -> Any:
     if sign == TOGETHER:
         return tuple(values)[1:]
     try:
