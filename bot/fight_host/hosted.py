@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
+from bot.core.clock import now
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
 from bot.fight_host.settings import ODDS
 from rules.fights.provable import Draw, ProvableDice, Seed
@@ -140,7 +141,10 @@ class HostedFight:
             decider.last_target = self.system.target_of(decision) or decider.last_target
         variety = self.fight.id + self.fight.revision + len(self.pending)
         lines = self.system.tell(self.state, events, variety)
-        self._log(Move(lines, written, draws=draws, by_user_id=user_id))
+        move = Move(lines, written, draws=draws, by_user_id=user_id)
+        if user_id:
+            move.at, move.interaction = now(), self.card.interaction
+        self._log(move)
 
     def note(self, text: str, *, by_user_id: int | None = None) -> None:
         """Tell the table of something outside the rules. Pass the id of a user whom it names."""

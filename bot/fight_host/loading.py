@@ -98,14 +98,18 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
 
 
 async def _log(session: Session, hosted: HostedFight) -> None:
-    what = (
-        f"{'the end of' if hosted.fight.status == 'over' else 'the start of'} {hosted.card.title}"
-    )
+    opening = "resumption" if hosted.stored_status == "over" else "start"
+    what = f"the {'end' if hosted.fight.status == 'over' else opening} of {hosted.card.title}"
     if hosted.fight.status == "over" and hosted.winner:
         what += f", won by {hosted.winner}"
     await add_entry(session, hosted.game.id, "fight", what, public=True, naming=hosted.player_ids)
     if hosted.fight.status == "over":
         await note_happenings(session, hosted.game.id, Happening("fight", _told_in_recap(hosted)))
+
+
+def recap_withdrawal(hosted: HostedFight) -> Happening:
+    """Return the correction that takes a finished fight's result out of the recap."""
+    return Happening("fight", _told_in_recap(hosted), instead="")
 
 
 def _told_in_recap(hosted: HostedFight) -> str:

@@ -53,6 +53,8 @@ class Edit(ABC):
     """The log's words for the change, which complete "took back …". With none, it is unlogged."""
     reversals: tuple[Reversal, ...] = ()
     """The undos or redos of the change. Only its first edit has them."""
+    asker_id: int | None = None
+    """The player whose undo this is, if the GM only consents to it."""
 
     async def include(self, other: E) -> E:
         """Open another document, to be committed with this one and logged in the same entry."""
@@ -118,7 +120,7 @@ async def editing(
         for each in edit.opened:
             each.note_telling()
     if edit.reversals:
-        note_committed(interaction, edit.reversals)
+        note_committed(interaction, edit.reversals, edit.asker_id)
     await (answer(interaction, edit) if answer else edit.answer())
     for each in edit.opened:
         if each.follows:
@@ -137,11 +139,11 @@ async def take_back(edit: Edit, entry_id: int) -> Reversal:
     return _take_in(edit, await undo_entry(edit.session, entry_id))
 
 
-async def make_again(edit: Edit, entry_id: int) -> Reversal:
-    """Redo an entry that has been undone."""
+async def make_again(edit: Edit, entry_id: int, *, consented: bool = False) -> Reversal:
+    """Redo an entry that has been undone. The GM's consent to an undo covers its redo."""
     session, viewer = edit.session, edit.viewer
     change = await logged_change(session, entry_id)
-    if change.details.as_gm or change.user_id not in (viewer.user_id, None):
+    if not consented and (change.details.as_gm or change.user_id not in (viewer.user_id, None)):
         viewer.require_referee("redo that")
     kinds = await pieces_to_redo(session, entry_id)
     present = {

@@ -14,7 +14,7 @@ from storage.viewer import Viewer
 
 # Their handlers are in `bot.cogs.undo`.
 CONSENT: Action[[int, int, bool]] = Action("undo.consent")
-REDO: Action[[int, int, int]] = Action("undo.redo")
+REDO: Action[[int, int, int, bool]] = Action("undo.redo")
 
 REVERSALS = "reversals"
 """The key in `Interaction.extras` of the undos or redos that the request has committed."""
@@ -44,11 +44,13 @@ def require_consent(viewer: Viewer, change: LoggedChange) -> None:
     raise Question(Reply(text, rows=[row], pings=gm_ids), public=True)
 
 
-def note_committed(interaction: Interaction, reversals: Sequence[Reversal]) -> None:
+def note_committed(
+    interaction: Interaction, reversals: Sequence[Reversal], asker_id: int | None
+) -> None:
     """The answer gets a Redo button, and `bot.cogs.undo` then marks the channel's messages."""
     interaction.extras[REVERSALS] = reversals
     if undo_ids := [each.undo_id for each in reversals if each.undo_id]:
-        redo = REDO.id(undo_ids[0], undo_ids[-1], interaction.user.id)
+        redo = REDO.id(undo_ids[0], undo_ids[-1], asker_id or interaction.user.id, bool(asker_id))
         offer_with_answer(interaction, button("Redo", redo))
 
 

@@ -69,6 +69,8 @@ class LogDetails:
     """Whether it changed the tracker in a way that the table could not see."""
     told: tuple[int, ...] = ()
     """The `line_key` of each line that told the table, for an undo to find and strike out."""
+    appended: bool = False
+    """Whether those lines were added to another change's account, which outlasts its undo."""
 
 
 LOG_DETAILS = Format("log.entry", LogDetails, limits={Happening: {"amount": (0, 2**40)}})
@@ -241,6 +243,13 @@ def announced_in(session: Session, message_id: int) -> None:
     """For a change whose account takes the place of the message that was pressed."""
     change = _change(session)
     change.origin = replace(change.origin, source_id=message_id)
+
+
+def appended_to(session: Session, message_id: int) -> None:
+    """For a change that has its entry, and is told at the end of another change's account."""
+    announced_in(session, message_id)
+    if entry := _change(session).entry:
+        entry.details = replace(entry.details, appended=True)
 
 
 def note_roll(session: Session) -> None:

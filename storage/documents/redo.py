@@ -64,12 +64,13 @@ async def redo_entry(session: Session, game: Game, entry_id: int) -> Reversal:
         if step.piece_id
     }
     await check_pieces(session, game.id, pieces)
-    characters = await _redo_characters(session, game, [s for s in steps if s.character_id])
+    of_characters = [step for step in steps if step.character_id]
+    characters, refilled = await _redo_characters(session, game, of_characters)
     if setting := LOG_DETAILS.load(entry.data).setting:
         await swap_setting(session, game, setting.key, setting.before, setting.after)
     await session.exec(delete(RedoStepRow).filter_by(entry_id=entry_id))
     entry.undone = False
-    return Reversal(await logged_change(session, entry_id), characters, pieces)
+    return Reversal(await logged_change(session, entry_id), characters, pieces, emptied=refilled)
 
 
 async def _redo_piece(session: Session, piece_id: int, kept: RedoStepRow) -> Piece[Any]:
@@ -95,14 +96,15 @@ async def _redo_piece(session: Session, piece_id: int, kept: RedoStepRow) -> Pie
 
 async def _redo_characters(
     session: Session, game: Game, kept: Sequence[RedoStepRow]
-) -> list[Character]:
-    characters = []
+) -> tuple[list[Character], list[tuple[Character, str]]]:
+    characters, refilled = [], []
     for each in kept:
         row = await session.get_one(CharacterRow, each.character_id, populate_existing=True)
         character = Character(row.id, row.name, row.owner_id)
         characters.append(character)
         if each.data["step"] is None:
             await bring_back(session, game, character)
+            refilled.append((character, REMOVAL))
             continue
         step = ProgressHistoryRow(**each.data["step"], game_id=game.id)
         if row.removed and each.data["applied"]:
@@ -111,6 +113,8 @@ async def _redo_characters(
             await hide_character(session, character)
         elif each.data["applied"]:
             await swap_document(session, step, step.data["before"], step.data["after"])
+            if not step.data["before"]:
+                refilled.append((character, step.kind))
         session.add(step)
         await session.flush()
-    return list(dict.fromkeys(characters))
+    return list(dict.fromkeys(characters)), refilled

@@ -50,7 +50,9 @@ class Reversal:
     undo_id: int = 0
     """What a redo asks for. It is 0 if this was one."""
     emptied: list[tuple[Character, str]] = field(default_factory=list)
-    """Who lost a whole document, and its kind; or `REMOVAL`, if nothing is left of them."""
+    """Who lost a whole document, and its kind; or `REMOVAL`, if nothing is left of them.
+
+    For a redo, these are the ones that came back."""
 
     @property
     def what(self) -> str:

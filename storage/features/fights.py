@@ -14,11 +14,13 @@ from storage.documents.formats import Format, FormerUser
 from storage.documents.mentions import FightMentionRow, note_mentions
 from storage.documents.references import ids_of
 from storage.engine import columns
+from storage.engine.bulk import as_text
 from storage.engine.database import Session, Stale, changed_rows
 from storage.engine.shards import ALL_SHARDS, Shards
 from storage.engine.statements import Prepared
 from storage.features.seats import Seat, imported_seats, renamer, seats_without
 from storage.games import GameRow
+from storage.viewer import Viewer
 
 Status = Literal["lobby", "live", "over", "cancelled"]
 Mode = Literal["challenge", "spar", "open", "exhibition"]
@@ -27,6 +29,7 @@ Pace = Literal["live", "slow"]
 
 CARRY_ON_ALARM = "fight.carry_on"
 """Posts what is unshown of a fight, and lets the autopilot move."""
+_FIGHTS_SEARCHED = 25
 
 
 class FightRow(SQLModel, table=True):
@@ -133,6 +136,10 @@ class Move:
     draws: list[Draw] = field(default_factory=list)
     by_user_id: int | None = None
     """Who decided, or whose ruling a note tells of by name. None for the autopilot."""
+    at: float = 0
+    """When a person decided. It places the move among the changes in the game's log."""
+    interaction: str = "0"
+    """The id of the one that made it, which settles a tie."""
 
     @property
     def by_person(self) -> bool:
@@ -156,7 +163,10 @@ def _forget_user(card: FightDetails, user: FormerUser) -> FightDetails:
     aliases = user.aliases((seat.name, seat.user_id) for seat in card.seats)
     seats, title = seats_without(card.seats, user), renamer(card.seats, aliases)(card.title)
     if aliases and card.mode != "open":
-        title = " vs ".join(seat.name[:48] for seat in seats)
+        # The names keep their order, which is the one that the game's log knows the bout by.
+        pairs = zip(card.seats, seats, strict=True)
+        in_order = sorted(pairs, key=lambda pair: not card.title.startswith(pair[0].name[:48]))
+        title = " vs ".join(seat.name[:48] for _, seat in in_order)
     return replace(
         card,
         title=title,
@@ -341,6 +351,29 @@ async def last_personal_move(session: Session, fight_id: int) -> StoredMove | No
         .limit(1)
     )
     return next((StoredMove(row.id, row.undone, MOVE.load(row.data)) for row in rows), None)
+
+
+async def fight_moved_since(
+    session: Session, viewer: Viewer, channel_id: int, at: float, source_id: int
+) -> Fight | None:
+    """Return the fight of the latest move that a person has made since then, if it still stands.
+
+    For a player, only their own moves count, and those in the fight's thread where they are.
+    """
+    recent = select(FightRow.id).filter_by(game_id=viewer.game.id).where(FightRow.active_at >= at)
+    recent = recent.order_by(col(FightRow.active_at).desc()).limit(_FIGHTS_SEARCHED)
+    moves = select(MoveRow).filter_by(by_person=True, undone=False).join(FightRow)
+    moves = moves.where(col(MoveRow.fight_id).in_(recent.correlate(None)))
+    if not viewer.is_gm:
+        is_here = col(FightRow.channel_id) == channel_id
+        in_thread = is_here & (col(FightRow.origin_channel_id) != channel_id)
+        moves = moves.where(in_thread | as_text(MoveRow.data).contains(str(viewer.user_id)))
+    row = (await session.exec(moves.order_by(col(MoveRow.id).desc()).limit(1))).first()
+    if row is None:
+        return None
+    move = MOVE.load(row.data)
+    is_later = (move.at, move.interaction.zfill(20)) > (at, str(source_id).zfill(20))
+    return await get_fight(session, row.fight_id) if is_later else None
 
 
 async def mark_undone(session: Session, fight_id: int, first_move_id: int) -> None:

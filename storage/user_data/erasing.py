@@ -9,17 +9,19 @@ from contextlib import suppress
 from typing import TypeVar
 
 from sqlalchemy import delete, update
-from sqlmodel import col
+from sqlmodel import col, select
 
 from rules.fights.system import Line
 from rules.refusal import Refusal
+from rules.saved_files import Json
 from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS, Alarm, AlarmRow, set_alarm
 from storage.documents.formats import FormerUser
+from storage.documents.log_rows import RedoStepRow
 from storage.documents.pieces import PIECE_STORES, PieceRow, PieceStore
 from storage.documents.reordering import steps_of
 from storage.engine import workers
-from storage.engine.bulk import update_documents
+from storage.engine.bulk import as_text, update_documents
 from storage.engine.database import Database, Session, Stale
 from storage.features.fights import (
     CARRY_ON_ALARM,
@@ -35,6 +37,7 @@ from storage.features.fights import (
 )
 from storage.features.predictions import PredictionRow
 from storage.features.reruns import fight_without
+from storage.games import GameRow
 from storage.user_data.erasing_log import erase_from_log, names_in
 from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
 
@@ -64,6 +67,7 @@ class Erasure:
             async with self._database.write(self._guild_id) as session:
                 await self._piece(session, piece_id)
         async with self._database.write(self._guild_id) as session:
+            await self._redos(session)
             await erase_from_log(session, self._guild_id, self._user, self._names)
             for column in USER_COLUMNS:
                 theirs = owned_in_server(column, self._user_id, self._guild_id)
@@ -80,9 +84,28 @@ class Erasure:
         if piece and self._user_id in store.user_ids_in(piece.stored):
             await store.save(session, piece, self._without_them(store, piece.value))
         for step in await steps_of(session, piece_id):
-            if self._user_id in store.user_ids_in(json.dumps(step.data_before)):
-                before = store.format.load(step.data_before)
-                step.data_before = store.format.dump(self._without_them(store, before))
+            step.data_before = self._document_without_them(store, step.data_before)
+
+    async def _redos(self, session: Session) -> None:
+        """They leave the copies that are kept for a redo, so that none brings them back."""
+        kept = select(RedoStepRow).join(PieceRow).join(GameRow)
+        kept = kept.where(
+            GameRow.guild_id == self._guild_id,
+            as_text(RedoStepRow.data).contains(str(self._user_id)),
+        )
+        for redo in (await session.exec(kept)).all():
+            store, step = PIECE_STORES[redo.data["kind"]], redo.data["step"]
+            document = self._document_without_them(store, redo.data["document"])
+            if step and step["data_before"]:
+                before = self._document_without_them(store, step["data_before"])
+                step = step | {"data_before": before}
+            redo.data = redo.data | {"document": document, "step": step}
+        await session.flush()
+
+    def _document_without_them(self, store: PieceStore[T], document: Json) -> Json:
+        if self._user_id not in store.user_ids_in(json.dumps(document)):
+            return document
+        return store.format.dump(self._without_them(store, store.format.load(document)))
 
     def _without_them(self, store: PieceStore[T], value: T) -> T:
         self._names |= names_in(value, self._user_id)

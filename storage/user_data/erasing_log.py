@@ -47,22 +47,22 @@ async def erase_from_log(
     # Their steps go with these, so that what is left of each entry can be seen.
     await session.exec(delete(CharacterRow).filter_by(guild_id=guild_id, owner_id=user.user_id))
     their_pieces = select(PieceRow.id).filter_by(owner_id=user.user_id)
-    their_steps = delete(PieceHistoryRow).where(
-        col(PieceHistoryRow.piece_id).in_(their_pieces.where(col(PieceRow.game_id).in_(games)))
-    )
-    await session.exec(their_steps)
-    # What is kept for a redo is a copy of documents as they were.
-    undone = select(LogEntryRow.id).filter_by(undone=True).where(in_server)
-    await session.exec(delete(RedoStepRow).where(col(RedoStepRow.entry_id).in_(undone)))
+    their_pieces = their_pieces.where(col(PieceRow.game_id).in_(games))
+    for steps in (PieceHistoryRow, RedoStepRow):
+        await session.exec(delete(steps).where(col(steps.piece_id).in_(their_pieces)))
+    their_undone = delete(LogEntryRow).filter_by(undone=True, user_id=user.user_id)
+    await session.exec(their_undone.where(in_server))
 
     has_steps = or_(*(exists().where(col(each.entry_id) == LogEntryRow.id) for each in STEP_TABLES))
-    naming = select(LogEntryRow, has_steps).where(
+    is_a_step = col(RedoStepRow.piece_id).is_not(None) | col(RedoStepRow.character_id).is_not(None)
+    has_redo = exists().where(col(RedoStepRow.entry_id) == LogEntryRow.id, is_a_step)
+    naming = select(LogEntryRow, has_steps | has_redo).where(
         in_server,
         col(LogEntryRow.game_id).in_(mentioning(LogMentionRow, user.user_id)),
         as_text(LogEntryRow.data).contains(str(user.user_id)),
     )
-    for entry, can_be_undone in (await session.exec(naming)).all():
-        await _erase_from(session, entry, user, names, can_be_undone=can_be_undone)
+    for entry, is_reversible in (await session.exec(naming)).all():
+        await _erase_from(session, entry, user, names, is_reversible=is_reversible)
     await session.flush()
     theirs = update(LogEntryRow).where(in_server).filter_by(user_id=user.user_id)
     await session.exec(theirs.values(user_id=None))
@@ -74,7 +74,7 @@ async def _erase_from(
     user: FormerUser,
     names: Collection[str],
     *,
-    can_be_undone: bool,
+    is_reversible: bool,
 ) -> None:
     details, is_author = LOG_DETAILS.load(entry.data), entry.user_id == user.user_id
     others = tuple(each for each in details.named_user_ids if each != user.user_id)
@@ -83,15 +83,19 @@ async def _erase_from(
         for happening in details.happenings
         if not _is_theirs(happening, user, names, by_default=is_author or not others)
     )
-    if entry.undone or not (happenings or can_be_undone):
+    if not (is_reversible or (happenings and not entry.undone)):
         await session.delete(entry)
         return
     # Without its steps, nothing says which names an old entry's words may hold.
-    what = _aliased(details.what, names, user) if can_be_undone and not is_author else _UNTOLD
+    what = _aliased(details.what, names, user) if is_reversible and not is_author else _UNTOLD
     details = replace(details, what=what, named_user_ids=others, happenings=happenings)
     entry.data, entry.notable = LOG_DETAILS.dump(details), bool(happenings)
     for step in await session.exec(select(PieceHistoryRow).filter_by(entry_id=entry.id)):
         step.change = _UNTOLD if is_author else _aliased(step.change, names, user)
+    for redo in await session.exec(select(RedoStepRow).filter_by(entry_id=entry.id)):
+        if redo.piece_id and (kept := redo.data["step"]):
+            reworded = kept | {"change": _aliased(kept["change"], names, user)}
+            redo.data = redo.data | {"step": reworded}
 
 
 def _is_theirs(

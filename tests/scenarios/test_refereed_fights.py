@@ -354,6 +354,8 @@ async def test_a_ray_gun_takes_a_maneuver_momentum_a_tactic_and_an_amendment(sho
     amended = await gm.fill(await gm.press(account, "Amend"), who=["0"], amount="half")
     assert "10, 6 Wounds" in board_text(shootout)
     await gm.run("initiative undo")
+    assert "10, 2 Wounds" in board_text(shootout)
+    await gm.run("initiative undo")
     assert "10, 10 Wounds" in board_text(shootout)
     assert "🔥 2" in board_text(shootout)
     [marked] = [each for each in gm.history() if each.id == amended.messages[0].id]

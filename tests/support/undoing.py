@@ -1,4 +1,4 @@
-"""Using `/undo` as someone who means it."""
+"""Using `/undo`, and erasing, as someone who means it."""
 
 from tests.support.table import labels_of
 
@@ -10,3 +10,7 @@ async def undo(person):
         answer = await person.press(answer.messages[0], "Undo it")
     assert "Took back" in answer.text, answer.text
     return next(message for message in answer.messages if "Redo" in labels_of(message))
+
+
+async def erase(person, label="Erase everywhere"):
+    return await person.press(await person.press(await person.run("privacy"), "Erase"), label)

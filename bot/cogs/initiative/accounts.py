@@ -181,7 +181,8 @@ def _name_change(edit: TrackerEdit, act: Act, account: Account) -> None:
         is_unseen = bool(act.targets) and all(target.hidden for target in act.targets)
         is_private = act.private or actor.hidden or is_unseen
     others = [each.name for each in reached if each is not actor and each.name][:5]
-    edit.what = f"{actor.name}'s {account.name}" if actor.name else account.name
+    owned = account.name.removeprefix("an ").removeprefix("a ")
+    edit.what = f"{actor.name}'s {owned}" if actor.name else account.name
     edit.what += f" on {listed(others)}" if others else ""
     edit.is_public = not is_private
     edit.named_user_ids += tuple(each.owner_id for each in (actor, *reached))

@@ -31,6 +31,7 @@ from rules.refusal import Refusal
 from rules.rulebooks.sheet import MAX_NUMBER
 from rules.rulebooks.working import WorkingStep
 from rules.typed_numbers import whole_number
+from storage.documents.log import appended_to
 from storage.documents.log_reading import latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session, Stale
@@ -83,19 +84,26 @@ async def _log_with_action(edit: TrackerEdit, result: ActionResult) -> tuple[int
     return tuple(dict.fromkeys((*result.log_entries, await edit.log_with(result.log_entries))))
 
 
+def _addition(edit: TrackerEdit, events: list[FightEvent], heading: str) -> str:
+    """Return the lines to add to an account. The table hears of what is answered in private."""
+    told = accounts.words_for(edit, events, MESSAGE_LIMIT // 2, private=_is_private(edit))
+    return f"{heading}\n{told or asking.WAITING * bool(edit.offer)}"
+
+
+def _is_private(edit: TrackerEdit) -> bool:
+    pressed = edit.interaction.message
+    return bool(pressed and pressed.flags.ephemeral)
+
+
 async def _retell(
     interaction: Interaction,
     edit: TrackerEdit,
     piece: Piece[ActionResult],
     events: list[FightEvent],
-    heading: str = "",
+    told: str,
 ) -> None:
-    """Add to the account that was pressed. The table hears of what is answered in private."""
-    pressed = interaction.message
-    is_private = bool(pressed and pressed.flags.ephemeral)
-    told = accounts.words_for(edit, events, MESSAGE_LIMIT // 2, private=is_private)
-    told = told or asking.WAITING * bool(edit.offer)
-    await _add_to_account(interaction, piece, edit.viewer.game, f"{heading}\n{told}", events)
+    """Add to the account that was pressed."""
+    await _add_to_account(interaction, piece, edit.viewer.game, told, events)
     await board.follow(interaction, edit)
 
 
@@ -167,7 +175,9 @@ async def _settle(interaction: Interaction, result_id: int, revision: int, how: 
             edit.viewer.require_referee("confirm a result")
         elif result.waits and not _may_decide(edit.viewer, result):
             raise Refusal("Only the defender or the GM can choose.")
-        if revision != piece.revision or result.stage == "answered":
+        # An undone amendment raises the revision, and leaves the veto as good as it was.
+        is_late_veto = how == "veto" and result.stage == "landed"
+        if (revision != piece.revision and not is_late_veto) or result.stage == "answered":
             raise Stale(_ANSWERED)
         edit.what, heading = f"the result of {result.name}", _HEADINGS.get(how, "")
         entries = await _log_with_action(edit, result)
@@ -184,7 +194,7 @@ async def _settle(interaction: Interaction, result_id: int, revision: int, how: 
                 landed = replace(result, stage="landed", journal=journal, held=held)
                 landed = replace(landed, log_entries=entries, spending=None)
                 piece = await add_result(edit.session, piece.game_id, landed)
-    await _retell(interaction, edit, piece, events, heading)
+    await _retell(interaction, edit, piece, events, _addition(edit, events, heading))
 
 
 action("maneuver.answer")(_answer.handler)
@@ -333,10 +343,14 @@ async def _amend(interaction: Interaction, result_id: int, revision: int) -> Non
         if not (changes := {index: instead for index in targets if str(index) in picked}):
             raise Refusal("Pick whose result to amend.")
         edit.what = f"amending {piece.value.name}"
-        entries = await _log_with_action(edit, piece.value)
-        changed = replace(piece.value, log_entries=entries)
+        # Its entry is its own, so that `/undo` takes back no more than the amendment.
+        changed = replace(piece.value, log_entries=(*piece.value.log_entries, await edit.log()))
         piece, events = await _amended(edit, piece, changed, changes)
-    await _retell(interaction, edit, piece, events, f"-# {mention(edit.viewer.user_id)} amends it.")
+        told = _addition(edit, events, f"-# {mention(edit.viewer.user_id)} amends it.")
+        edit.account = "" if _is_private(edit) else told
+        if interaction.message:
+            appended_to(edit.session, interaction.message.id)
+    await _retell(interaction, edit, piece, events, told)
 
 
 def _instead(typed: str) -> Literal["none", "half", "double"] | int:

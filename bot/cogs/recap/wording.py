@@ -35,13 +35,17 @@ def campaign_file(evenings: list[Evening], time: GameTime, *, secrets: bool) -> 
     return "\n\n".join(parts) + "\n"
 
 
+def _counted_item(name: str, count: int) -> str:
+    """Word loot as a sheet does: "100 gp"."""
+    return name if count == 1 else f"{count:,} {name}"
+
+
 def _line(summary: Summary, time: GameTime) -> str:
     if summary.kind == "time":
         items = [str(it) for it in time.split(summary.items.total()) if it.amount]
     else:
-        items = [
-            counted_name(" ".join(text.split()), count) for text, count in summary.items.items()
-        ]
+        counted = _counted_item if summary.kind == "loot" else counted_name
+        items = [counted(" ".join(text.split()), count) for text, count in summary.items.items()]
     text = plain(clip(listed(items), _LONGEST_LINE))
     lock = "🔒 " if summary.gm_only else ""
     return f"{lock}{_OPENINGS[summary.kind]}{text}"

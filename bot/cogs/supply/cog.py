@@ -12,7 +12,7 @@ from bot.core import colours
 from bot.core.actions import action
 from bot.core.base import Bot, Interaction
 from bot.core.channels import post
-from bot.core.controls import button
+from bot.core.controls import Row, button
 from bot.core.messages import Reply
 from bot.core.replies import announce, embed_of, update_controls, whisper
 from bot.core.slash import command, suggesting
@@ -112,16 +112,18 @@ class SupplyCommands(commands.GroupCog, name="supply", description="Supply dice"
     @app_commands.describe(name="The supply; the one last changed if left out")
     @app_commands.autocomplete(name=_names)
     async def undo(self, interaction: Interaction, name: str | None = None) -> None:
-        async with editing(
-            interaction, _SupplyUndo(SUPPLIES, name, gm_only="undo a supply roll")
-        ) as edit:
+        async with editing(interaction, _SupplyUndo(SUPPLIES, name)) as edit:
+            edit.require_use()
             # The entry's own words may be a secret, if the supply burnt while an NPC studied.
             what = await SUPPLIES.last_change(edit.session, edit.piece)
             await edit.undo()
-        await announce(interaction, _news(edit.piece, f"↩️ The GM undid {plain(what)}."))
+        who = "The GM" if edit.viewer.is_gm else mention(interaction.user.id)
+        await announce(interaction, _news(edit.piece, f"↩️ {who} undid {plain(what)}."))
 
 
-class _SupplyEdit(PieceEdit[Supply]):
+class _NamedSupply(PieceEdit[Supply]):
+    """Finds a supply by the name that the viewer knows it by."""
+
     async def find_piece(self) -> Piece[Supply]:
         if not isinstance(self._which, str):
             return await super().find_piece()
@@ -133,17 +135,22 @@ class _SupplyEdit(PieceEdit[Supply]):
             hint="Add one with /supply add.",
         )
 
-    async def load(self) -> None:
-        await super().load()
+    def require_use(self) -> None:
         if self.piece.owner_id and not self.viewer.controls(self.piece.owner_id):
             raise Refusal(f"{self.piece.name} is another player's supply.")
+
+
+class _SupplyEdit(_NamedSupply):
+    async def load(self) -> None:
+        await super().load()
+        self.require_use()
 
     async def save(self) -> None:
         self.value = replace(self.value, used_at=self.piece.revision + 1)
         await super().save()
 
 
-class _SupplyUndo(PieceEdit[Supply]):
+class _SupplyUndo(_NamedSupply):
     """Marks the news that it ran low, which was no answer to the change that burnt it."""
 
     follows = True
@@ -159,7 +166,10 @@ class _SupplyUndo(PieceEdit[Supply]):
     async def show_apart(self) -> None:
         game_id, standing_id = self.piece.game_id, self.value.news_message_id
         if self._is_redone:
-            await unmark_whole(self.interaction.client, Origin(game_id, standing_id))
+            changes = (each.change for each in self.opened[0].reversals)
+            own = [change.origin for change in changes if change.topic == SUPPLIES.format.name]
+            for origin in own or [Origin(game_id, standing_id)]:
+                await unmark_whole(self.interaction.client, origin, _use_rows(self.piece))
         elif self._news_id != standing_id:
             await mark_whole(self.interaction, Origin(game_id, self._news_id))
 
@@ -233,6 +243,9 @@ def supply_line(piece: Piece[Supply]) -> str:
 
 
 def _news(piece: Piece[Supply], event: str) -> Reply:
+    return Reply(f"{event}\n{supply_line(piece)}", rows=_use_rows(piece))
+
+
+def _use_rows(piece: Piece[Supply]) -> list[Row]:
     use = button("Use", _use.id(piece.id, piece.revision), "primary")
-    usable = piece.value.sides != GONE
-    return Reply(f"{event}\n{supply_line(piece)}", rows=[[use]] if usable else [])
+    return [[use]] if piece.value.sides != GONE else []

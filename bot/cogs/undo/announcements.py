@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 import discord
 
 from bot.core.base import Bot, Interaction
+from bot.core.controls import Row, as_view
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.replies import announcing_interaction_id
 from bot.core.text import MESSAGE_LIMIT, clip, mention, subtext, width
@@ -31,15 +32,16 @@ async def mark_undone(
     Those keep their controls.
     """
     mark, marked = f"{_MARK} {mention(interaction.user.id)}", set(live)
-    wanted = Counter(change.details.told)
+    wanted, appended = Counter(change.details.told), change.details.appended
     for message in await _latest_messages(interaction, change, live):
         is_account = message.id == change.origin.source_id
         text = _striking(message.content, wanted, mark)
-        if text != message.content and not is_account:
-            is_live = message.id in live or _is_redrawn(interaction, message)
-            await _rewrite(message, text, keeping_controls=is_live)
+        if text != message.content and (appended or not is_account):
+            is_live = is_account or message.id in live or _is_redrawn(interaction, message)
+            await _rewrite(message, text, None if is_live else ())
             marked.add(message.id)
-    await mark_whole(interaction, change.origin, marked)
+    if not appended:
+        await mark_whole(interaction, change.origin, marked)
 
 
 async def mark_whole(
@@ -50,21 +52,22 @@ async def mark_whole(
         is_spared = message.id in sparing_ids or _is_redrawn(interaction, message)
         if not (is_spared or message.content.startswith(_MARK)):
             text = f"{_MARK} {mention(interaction.user.id)}\n{message.content}"
-            await _rewrite(message, text, keeping_controls=False)
+            await _rewrite(message, text, ())
 
 
 async def unmark(interaction: Interaction, change: LoggedChange, live: Mapping[int, int]) -> None:
     wanted = Counter(change.details.told)
     for message in reversed(await _latest_messages(interaction, change, live)):
         if (text := _unstriking(message.content, wanted)) != message.content:
-            await _rewrite(message, text, keeping_controls=True)
+            await _rewrite(message, text)
     await unmark_whole(interaction.client, change.origin)
 
 
-async def unmark_whole(bot: Bot, origin: Origin) -> None:
+async def unmark_whole(bot: Bot, origin: Origin, rows: Sequence[Row] = ()) -> None:
+    """`rows` take the place of the controls that a marked message lost."""
     for message in await _announcements(bot, origin):
         if message.content.startswith(_MARK):
-            await _rewrite(message, message.content.partition("\n")[2], keeping_controls=True)
+            await _rewrite(message, message.content.partition("\n")[2], rows or None)
 
 
 def _is_redrawn(interaction: Interaction, message: discord.Message) -> bool:
@@ -116,6 +119,8 @@ async def _latest_messages(
             async for message in channel.history(limit=_MESSAGES_SEARCHED_FOR_LINES):
                 if message.author == bot.user and not message.flags.ephemeral:
                     found.append(message)
+    if change.details.appended and all(each.id != change.origin.source_id for each in found):
+        found += await _announcements(bot, change.origin)
     return found
 
 
@@ -134,8 +139,9 @@ async def _announcements(bot: Bot, origin: Origin) -> list[discord.Message]:
     return found
 
 
-async def _rewrite(message: discord.Message, text: str, *, keeping_controls: bool) -> None:
-    view = discord.utils.MISSING if keeping_controls else None
+async def _rewrite(message: discord.Message, text: str, rows: Sequence[Row] | None = None) -> None:
+    """With None for `rows`, the message keeps its controls."""
+    view = discord.utils.MISSING if rows is None else as_view(rows) if rows else None
     silent, text = discord.AllowedMentions.none(), clip(text, MESSAGE_LIMIT)
     with suppress(*DISCORD_FAULTS):
         await unless_held(message.edit(content=text, view=view, allowed_mentions=silent))

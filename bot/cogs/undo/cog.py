@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from discord.ext import commands
 
+from bot.cogs.undo.deletions import characters_made, names_of
 from bot.cogs.undo.redoing import TOOK_BACK
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
@@ -11,20 +12,17 @@ from bot.core.controls import MENU_LIMIT, button, menu, option
 from bot.core.messages import Reply
 from bot.core.replies import Question, update, whisper
 from bot.core.slash import command
-from bot.core.text import bold, clip, listed, mention, plain
+from bot.core.text import clip, mention, plain
 from bot.core.transactions import here
 from bot.play.editing import BareEdit, editing, take_back
 from bot.play.last_rolls import forget_last_roll, has_rolled_since
 from bot.play.undoing import CONSENT, public_words, words
 from rules.refusal import Refusal, placed
 from storage.documents.log_reading import LoggedChange, latest_changes
-from storage.documents.log_rows import REMOVAL
 from storage.documents.pieces import settle_steps
 from storage.documents.reordering import Overtaken
 from storage.documents.undo import Reversal
-from storage.features.character_sheets import SHEETS
-from storage.features.fights import recent_fights
-from storage.features.trackers import TRACKERS
+from storage.features.fights import fight_moved_since
 
 _IN_A_FIGHT = "A fight keeps its own moves: use `/fight undo` or `/clash undo` where it is played."
 _INSTEAD = {
@@ -37,7 +35,6 @@ _INSTEAD = {
 }
 """Why a change cannot be undone, and what to do, by its topic or the first part of that."""
 _TOO_OLD = "It is no longer kept, so correct it by hand."
-_FIGHTS_CHECKED = 5
 
 
 class UndoCommand(commands.Cog):
@@ -68,14 +65,9 @@ class _UndoEdit(BareEdit):
     async def obstacle(self) -> str:
         """Why the latest change cannot be taken back, if it cannot."""
         viewer, last = self.viewer, next(iter(self.latest), None)
-        for it in await recent_fights(
-            self.session, viewer.game.id, limit=_FIGHTS_CHECKED, unfinished=True
-        ):
-            in_it = it.channel_id == here(self.interaction) or (
-                viewer.is_gm and it.card.mode == "open"
-            )
-            if in_it and it.status == "live" and it.active_at > (last.at if last else 0):
-                return f"The last change was in {plain(it.card.title)}. {_IN_A_FIGHT}"
+        since = (last.at, last.origin.source_id or 0) if last else (0, 0)
+        if fight := await fight_moved_since(self.session, viewer, here(self.interaction), *since):
+            return f"The last change was in {plain(fight.card.title)}. {_IN_A_FIGHT}"
         if last is None:
             raise Refusal(f"There is nothing {'' if viewer.is_gm else 'of yours '}to undo.")
         if last.can_be_undone:
@@ -105,11 +97,8 @@ class _UndoEdit(BareEdit):
         if await has_rolled_since(self.interaction.client, self.session, self.viewer, change):
             warnings.append("A roll cannot be taken back.")
         warnings.append(f"The last change was {words(change)}.")
-        lost = (who for who, kind in undone.emptied if kind in (REMOVAL, SHEETS.kind))
-        # One who has only joined the tracker is no more than the numbers that were typed.
-        if change.topic != TRACKERS.format.name and (deleted := list(dict.fromkeys(lost))):
-            names = clip(listed([bold(character.name) for character in deleted]), 1000)
-            warnings.append(f"Undoing that deletes {names}.")
+        if deleted := characters_made(undone):
+            warnings.append(f"Undoing that deletes {names_of(deleted)}.")
         if len(warnings) > 1:
             row = [
                 button("Undo it", _confirm.id(change.id), "danger"),
@@ -174,6 +163,7 @@ async def _rule(interaction: Interaction, entry_id: int, asker_id: int, allowed:
         edit.viewer.require_gm("answer that")
         news = f"asked to take back a change, and {gm} said no"
         if allowed:
+            edit.asker_id = asker_id
             await edit.take_back(change := await edit.find(entry_id))
             news = f"took back {public_words(change)}, with {gm}'s consent"
     await update(interaction, f"↩️ {asker} {news}.")

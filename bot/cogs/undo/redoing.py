@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cogs.undo.announcements import mark_undone, unmark
+from bot.cogs.undo.deletions import tell_of_others_characters
 from bot.core.base import Interaction
 from bot.core.replies import announce, update, whisper, whisper_what_is_offered
 from bot.core.text import clip, mention
@@ -17,14 +18,16 @@ TOOK_BACK = "↩️ Took back"
 
 
 @REDO.handled_by
-async def _redo(interaction: Interaction, first_id: int, last_id: int, undoer_id: int) -> None:
+async def _redo(
+    interaction: Interaction, first_id: int, last_id: int, undoer_id: int, consented: bool = False
+) -> None:
     async with editing(interaction, BareEdit()) as edit:
         viewer = edit.viewer
         if not viewer.controls(undoer_id):
             raise Refusal("Only whoever undid that, or the GM, can redo it.")
         entry_ids = await entries_to_redo(edit.session, viewer.game, first_id, last_id)
         with placed("I cannot redo that"):
-            redone = [await make_again(edit, entry_id) for entry_id in entry_ids]
+            redone = [await make_again(edit, each, consented=consented) for each in entry_ids]
     pressed, change = interaction.message, redone[0].change
     if pressed and not pressed.flags.ephemeral:
         await announce(interaction, f"↪️ {mention(viewer.user_id)} redid {public_words(change)}.")
@@ -50,3 +53,4 @@ async def follow_up(interaction: Interaction) -> None:
             await mark_undone(interaction, each.change, live)
         else:
             await unmark(interaction, each.change, live)
+        await tell_of_others_characters(interaction, each)

@@ -10,7 +10,7 @@ from bot.core.transactions import reading
 from bot.fight_host.club.outcomes import organisers_of
 from bot.fight_host.club.scoring import is_rated
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import FightEdit, open_fight
+from bot.fight_host.loading import FightEdit, open_fight, recap_withdrawal
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import carry_on
 from bot.play.editing import editing
@@ -90,6 +90,8 @@ async def _rule(
         hosted.require_current(revision)
         last = await _check_possible(edit.session, hosted, ruling)
         unrated = f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
+        if hosted.fight.status == "over":
+            edit.happenings = (recap_withdrawal(hosted),)
         if ruling == END:
             hosted.call_off(f"{who} calls the {hosted.noun} off.")
         elif last is None:

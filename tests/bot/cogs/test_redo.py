@@ -5,7 +5,7 @@ import pytest
 from tests.support import trackers
 from tests.support.campaigns import export_of, import_into
 from tests.support.table import labels_of
-from tests.support.undoing import undo
+from tests.support.undoing import erase, undo
 
 SHEET = "AC 13, HP 9, DEX 12\nBite: attack, bonus +4, damage 1d4"
 
@@ -188,3 +188,70 @@ async def test_a_defender_needs_consent_to_undo_a_maneuvers_damage(table):
     assert [each.id for each in table.spectator.history() if "Undone by" in each.content] == [
         asked.message.id
     ]
+
+
+async def test_a_player_redoes_what_the_gm_let_them_undo(table):
+    await table.gm.run("supply add", name="Rope", die="d8")
+    table.dice.load(1)
+    await table.bob.run("supply use", name="Rope")
+    question = await table.alice.run("supply undo")
+    assert question.pings == [table.gm.id]
+    allowed = await table.gm.press(question, "Allow")
+    assert "**d8**" in (await table.bob.run("supply list")).text
+    assert "Only whoever" in (await table.bob.press(allowed, "Redo")).text
+    await table.alice.press(allowed, "Redo")
+    assert "**d6**" in (await table.bob.run("supply list")).text
+
+
+@pytest.mark.parametrize("burnt", [True, False])
+async def test_a_redo_gives_a_supplys_news_its_button_back(table, burnt):
+    gm = table.gm
+    await gm.run("supply add", name="Torches", die="d20", burns="1 turn")
+    table.dice.load(1, 7)
+    if burnt:
+        await gm.press(await gm.run("screen"), "+1 turn")
+        await table.env.advance_time(5)
+    else:
+        await gm.run("supply use", name="Torches")
+    await gm.press(await gm.run("undo"), "Redo")
+    [news] = [each for each in table.spectator.history() if "runs low" in each.content]
+    assert "**7** on the d12" in (await table.alice.press(news, "Use")).text
+
+
+async def test_the_channel_hears_when_the_gm_deletes_and_restores_a_players_character(table):
+    await with_zara(table)
+    receipt = await table.gm.press(await table.gm.run("undo"), "Undo it")
+    assert "deletes **Zara**" in table.spectator.history()[-1].content
+    await table.gm.press(receipt, "Redo")
+    assert "brings back **Zara**" in table.spectator.history()[-1].content
+
+
+async def test_an_erasure_leaves_the_others_their_redos_and_none_brings_her_back(table):
+    gm, bob = table.gm, table.bob
+    await with_zara(table)
+    await gm.run("initiative start")
+    await gm.run("initiative party")
+    await gm.run("initiative add", name="Ogre", hp="9")
+    await trackers.write_sheet(bob, "Osric", SHEET)
+    deleted = await bob.press(await bob.run("undo"), "Undo it")
+    removed = await gm.run("undo")
+    await erase(table.alice)
+
+    await bob.press(deleted, "Redo")
+    assert await bob.suggestions("character show", "name") == ["Osric"]
+    await gm.press(removed, "Redo")
+    details = (await gm.run("initiative details")).text
+    assert "Ogre" in details
+    assert "Former player" in details
+    assert "Zara" not in details
+
+
+async def test_the_logs_words_for_a_plain_attack_and_the_recaps_for_coins(table):
+    await with_zara(table)
+    await table.alice.run(
+        "maneuver", maneuver="Trip", attack="1d20", to_hit=5, damage="1d8", defender=table.bob
+    )
+    assert "Zara's attack" in (await table.gm.run("undo")).text
+    form = await table.gm.press(await table.gm.run("screen"), "Experience")
+    await table.gm.fill(form, loot="100 gp")
+    assert "Gained: 100 gp" in (await table.alice.run("recap")).text

@@ -24,7 +24,8 @@ async def test_the_gm_undoes_the_last_roll(table):
     assert "another player's" in (await table.bob.run("supply use", name="Arrows")).text
     table.dice.load(1)
     await table.alice.run("supply use", name="Arrows")
-    assert "Only the GM" in (await table.alice.run("supply undo")).text
+    assert "another player's" in (await table.bob.run("supply undo")).text
+    assert (await table.alice.run("supply undo")).pings == [table.gm.id]
     assert "**Arrows** · **d4**" in (await table.gm.run("supply undo")).text
 
     assert "Only the GM" in (await table.alice.run("supply remove", name="Oil")).text

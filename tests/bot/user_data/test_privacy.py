@@ -9,10 +9,7 @@ from tests.support import fights
 from tests.support.campaigns import elsewhere
 from tests.support.dumps import dump, holds_no_play
 from tests.support.table import labels_of
-
-
-async def erase(person, label="Erase everywhere"):
-    return await person.press(await person.press(await person.run("privacy"), "Erase"), label)
+from tests.support.undoing import erase
 
 
 async def test_a_stranger_has_nothing_and_looking_stores_nothing(new_table):

@@ -92,6 +92,8 @@ async def test_undo_after_amend_takes_back_the_blow_its_cost_and_the_turn(fight,
         await fight.gm.press(amended.messages[0], "Undo")
     else:
         await fight.gm.run("initiative undo")
+        assert "20/30 HP" in await details(fight.gm)
+        await fight.gm.run("initiative undo")
     assert "30/30 HP" in await details(fight.gm)
     assert "**Slots** 3/3" in await card(fight.alice)
     assert acting(fight) == "Mira"

@@ -1,0 +1,90 @@
+"""Undo and the recap where fights come in: moves, results and amendments."""
+
+import pytest
+
+from tests.support import fights, trackers
+from tests.support.table import labels_of, text_of
+from tests.support.undoing import erase
+
+
+def shown(table, answer):
+    return next(each for each in table.spectator.history() if each.id == answer.messages[0].id)
+
+
+async def results_in_recap(player):
+    return [line for line in (await player.run("recap")).text.splitlines() if "won by" in line]
+
+
+@pytest.mark.parametrize("erased", [False, True])
+async def test_the_recap_drops_a_result_that_was_taken_back(table, erased):
+    await fights.start_bout(table)
+    thread = fights.arena(table)
+    await fights.concede(table.alice, at=thread)
+    if erased:
+        await erase(table.bob)
+    assert len(await results_in_recap(table.alice)) == 1
+    await table.gm.run("fight undo", at=thread)
+    assert await results_in_recap(table.alice) == []
+    await fights.concede(table.alice, at=thread)
+    assert len(await results_in_recap(table.alice)) == 1
+
+
+async def test_undo_stops_at_a_move_for_the_gm_and_its_maker_until_it_is_taken_back(table):
+    await fights.start_bout(table)
+    mover = fights.up(table)
+    other = table.bob if mover is table.alice else table.alice
+    await mover.run("supply add", name="Rope")
+    await other.run("supply add", name="Oil")
+    await fights.move(table)
+    for player in (mover, table.gm):
+        assert "`/fight undo`" in (await player.run("undo")).text
+    assert "`/fight undo`" in (await other.run("undo", at=fights.arena(table))).text
+    assert "Took back adding Oil" in (await other.run("undo")).text
+    await table.gm.run("fight undo", at=fights.arena(table))
+    assert "Took back adding Rope" in (await mover.run("undo")).text
+
+
+async def test_undo_stops_at_momentum_that_went_into_a_clash(table):
+    await table.alice.run("hero create", name="Sun", start_from="Iron Ox")
+    lobby = await table.gm.run("clash start", npcs="Temple Thug")
+    await table.alice.press(lobby, "Join")
+    await table.gm.press(shown(table, lobby), "Start")
+    await table.gm.run("supply add", name="Rope")
+    await table.gm.run("momentum gain", dice=4, player=table.alice)
+    assert "`/clash undo`" in (await table.gm.run("undo")).text
+    await table.gm.run("supply add", name="Oil")
+    assert "Took back adding Oil" in (await table.gm.run("undo")).text
+
+
+@pytest.mark.parametrize("who", ["gm", "bob"])
+async def test_undo_takes_back_an_amendment_and_leaves_its_action(table, who):
+    gm, bob, amender = table.gm, table.bob, getattr(table, who)
+
+    async def hit_points():
+        return (await bob.run("character show")).text.split("**HP** ")[1].split("/")[0]
+
+    await gm.run("game rulebook", name="d20")
+    await trackers.write_sheet(bob, "Osric", "AC 12, HP 24")
+    await trackers.write_sheet(gm, "Goblin", "HP 7\nSpear: attack, bonus 9, damage 1d6+1", npc=True)
+    await gm.run("initiative start")
+    await gm.run("initiative party")
+    await gm.run("npc add", name="Goblin")
+    table.dice.load(15, 6)
+    attack = await gm.run("action", name="Spear", by="Goblin", target="Osric")
+    account = text_of(shown(table, attack))
+    form = await amender.press(attack.messages[0], "Amend")
+    await amender.fill(form, who=["0"], amount="double")
+    amended = shown(table, attack).content
+    assert await hit_points() == "10"
+
+    receipt = await amender.run("undo")
+    assert await hit_points() == "17"
+    message = shown(table, attack)
+    assert message.content.split("\n")[0] == account.split("\n")[0]
+    assert "~~✏️ Amended" in message.content
+    assert labels_of(message) == ["Amend", "Undo (GM)"]
+
+    await amender.press(receipt, "Redo")
+    assert (await hit_points(), shown(table, attack).content) == ("10", amended)
+    await gm.press(shown(table, attack), "Undo")
+    assert await hit_points() == "24"
