@@ -48,7 +48,8 @@ class Results:
         self._table, self._messages = table, table.env.backend.messages
         self.ledger = Ledger(table)
         self._before = self._before_last_change = None
-        self._unreachable_ids = set()
+        self._stale_boards = set()
+        """Those that have been reported, or that are excused."""
         self.checked = Counter()
         self.was_logged = False
         """Whether the latest step made a change that has an entry in the log."""
@@ -64,18 +65,19 @@ class Results:
         found = {"refusal": [], "undo": [], "board": []}
         # The bot may lack a permission in the channel, and must then say that the change is saved.
         is_unposted = any(SAVED_UNPOSTED in message.content for message in step.sent)
-        if is_unposted:
-            self._unreachable_ids |= _games_in(changed)
-        elif step.outcome == "refused":
+        # An erasure leaves alone what has been posted.
+        may_be_stale = is_unposted or step.deed == "privacy.erase"
+        if step.outcome == "refused" and not is_unposted:
             self.checked["refusals"] += 1
             found["refusal"] += changes_to_play(before, after)
         if changed:
             found["undo"] += self._unrestored(before, after)
             async with self._table.bot.database.read() as session:
-                for game_id in _games_in(changed) - self._unreachable_ids:
+                for game_id in _games_in(changed):
                     found["board"] += await self._faults_of_tracker(session, game_id)
                 for row in (new for name, _, new in changed if name == "fight" and new):
                     found["board"] += await self._faults_of_bout(session, row["id"])
+        found["board"] *= not may_be_stale
         return [(kind, "\n    ".join(lines[:6])) for kind, lines in found.items() if lines]
 
     def _unrestored(self, before, after):
@@ -98,7 +100,7 @@ class Results:
         if not (stored and stored.piece) or stored.tracker.ended:
             return []
         board = self._messages.get(stored.piece.channel_id, {}).get(stored.piece.message_id)
-        if not (board and board.embeds):
+        if not (board and board.embeds) or (board.id, str(board.embeds)) in self._stale_boards:
             return []
         self.checked["boards"] += 1
         momentum = {each.name: stored.momentum(each) for each in stored.tracker.seen()}
@@ -110,6 +112,8 @@ class Results:
                 (due, {stored.tracker.revision}),
             )
         )
+        if shown != due:
+            self._stale_boards.add((board.id, str(board.embeds)))
         return [f"shown → stored: {each}" for each in differences(shown, due)]
 
     async def _faults_of_bout(self, session, fight_id):
