@@ -111,6 +111,7 @@ SCENES = PieceStore(
         it, cast=tuple(carried for carried in it.cast if carried.user_id != user.user_id)
     ),
     on_undo=lambda restored, undone: restored.joined_by(undone.cast),
+    on_redo=lambda ended, _: ended,  # Its ending is the only change that is logged.
 )
 
 

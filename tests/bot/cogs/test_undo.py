@@ -2,6 +2,7 @@ import pytest
 
 from storage.documents import log
 from storage.documents.log_trimming import PROGRESS_UNDO_DEPTH, UNDO_DEPTH
+from storage.features.momentum import SCENES, Carried, Scene
 from tests.bot.cogs.test_recap import note
 from tests.support import fights, trackers
 from tests.support.campaigns import export_of, import_into
@@ -310,3 +311,13 @@ async def test_the_list_offers_nothing_that_is_too_old_to_undo(table):
     for _ in range(UNDO_DEPTH):
         await table.alice.run("initiative damage", name="Ada", amount="1")
     assert "Adding Ada" not in (await table.alice.run("undo")).text
+
+
+async def test_a_scene_that_is_ended_again_forgets_its_cast(table):
+    game_id = table.channel.id
+    async with table.bot.database.write(table.guild.id) as session:
+        await SCENES.put(session, game_id, Scene((Carried("Ana", table.alice.id, 2),)))
+    await table.gm.run("momentum end")
+    await table.gm.press(await undo(table.gm), "Redo")
+    async with table.bot.database.read() as session:
+        assert await SCENES.value_in(session, game_id) == Scene()

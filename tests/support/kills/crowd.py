@@ -279,12 +279,13 @@ class Defenders(Party):
     Each of their blows brings her an offer to block it. After two rounds the GM starts it afresh.
     """
 
-    patience = 1
+    patience = 0.3
 
     def __init__(self, fake, random):
         super().__init__(fake, random)
         self._settled_serial = 0
-        self._ended_revision = None
+        self._last_revision, self._is_over = -1, True
+        """Of the latest battle that has had its rounds. A kill can leave older boards about."""
 
     async def set_up(self):
         await super().set_up()
@@ -309,8 +310,8 @@ class Defenders(Party):
         board = self.newest_board()
         if offers:
             await self._answer(offers)
-        elif not board or board.numbers[0] == self._ended_revision:
-            await self._type("battle start", name="The ford")
+        elif not board or board.numbers[0] <= self._last_revision:
+            await self._start_afresh()
         elif waiting := [
             each for each in self.buttons("initiative.play_npcs") if each.message is board.message
         ]:
@@ -319,8 +320,15 @@ class Defenders(Party):
                 await self._press(self.table.gm, waiting[0])
         elif f"Round {BATTLE_ROUNDS + 1}" not in board.message.embeds[0]["title"]:
             await self._press(self.table.gm, board)
-        elif re.search("is over|no initiative tracker", await self._type("initiative end")):
-            self._ended_revision = board.numbers[0]
+        else:
+            self._last_revision, self._is_over = board.numbers[0], False
+
+    async def _start_afresh(self):
+        if not self._is_over:
+            answer = await self._type("initiative end")
+            self._is_over = bool(re.search("is over|no initiative tracker", answer))
+        if self._is_over:
+            await self._type("battle start", name="The ford")
 
     async def _answer(self, offers):
         serial = max(each.numbers[1] for each in offers)
