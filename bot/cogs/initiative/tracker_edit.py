@@ -38,7 +38,7 @@ from storage.documents.log import (
     note_telling,
     resume_entry,
 )
-from storage.documents.log_reading import latest_changes
+from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.character_sheets import RULEBOOKS
@@ -54,6 +54,7 @@ _CORRECTED = (
     "one, which referees more. `/game rulebook` gives you its file."
 )
 _NOTHING_MORE = Sequel()
+_SECRETS_PASSED = 20
 AUTOMATIC = switch(
     "initiative.autopilot",
     "Initiative",
@@ -205,8 +206,13 @@ class TrackerEdit(PieceEdit[Tracker]):
         )
 
     async def log_with(self, entry_ids: Collection[int]) -> int:
-        """Log the change as part of one of these if nothing has come between, for one undo."""
-        latest = await latest_changes(self.session, self.viewer.as_gm(), 1)
+        """Log the change as part of one of these if nothing has come between, for one undo.
+
+        For a player, a GM's secret does not come between, or their `/undo` would give it away.
+        """
+        latest = await latest_changes(self.session, self.viewer.as_gm(), _SECRETS_PASSED)
+        if not self.viewer.is_gm:
+            latest = [each for each in latest if each.id in entry_ids or not _is_untold(each)]
         if latest and latest[0].id in entry_ids:
             await resume_entry(self.session, latest[0].id)
         if pressed := self.interaction.message:
@@ -309,6 +315,10 @@ class TrackerEdit(PieceEdit[Tracker]):
             player = "" if combatant.owner_user_id is None else f"{combatant.name}'s player or "
             raise Refusal(f"Only {player}the GM can do that for {combatant.name}.")
         return combatant
+
+
+def _is_untold(change: LoggedChange) -> bool:
+    return change.details.as_gm and not (change.public or change.details.told)
 
 
 def named(typed: str, among: list[Combatant], noun: str = "combatant") -> Combatant:

@@ -393,6 +393,7 @@ def _zones_and_orders(name):
     yield _press(_ALICE, "initiative.pick_action", pick="Run to")
     yield _run(_BOB, "initiative details")
     yield from (_press(_BOB, label) for label in ("initiative.pick:", "initiative.lend"))
+    yield _run(_GM, "initiative next")
     yield from (_press(_GM, "Play NPCs") for _ in range(2))
     yield _run(_BOB, "initiative lend", to="nobody: I am back")
 
@@ -409,10 +410,13 @@ def _offers_to_the_autopilots_blows(name):
 
 def _prepared_battle(name, rulebook="d20", start="Start, with"):
     yield from _new_fight(rulebook)
-    text = BATTLE.replace("The ford", battle := name()[:40]).replace("Wren", hero := name()[:4])
+    text = BATTLE.replace("The ford", battle := name()[:40]).replace(
+        "Wren", hero := name().partition(" ")[0]
+    )
     yield _run(_GM, "battle import", form={"text": text, "name": battle})
     yield from (_press(_GM, label) for label in ("Save", "Forecast", "battle.vary"))
     yield from (_press(_GM, label) for label in ("battle.tactic", "battle.number", start))
+    yield _press(_GM, "battle.start")
     yield _press(_BOB, "Join")
     yield _press(_BOB, "initiative.pick_hero", pick=hero)
     yield _run(_GM, "battle save", name=name()[:40])

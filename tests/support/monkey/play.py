@@ -275,6 +275,7 @@ class Monkey:
     async def open_with(self, opening):
         step, result, offered, family = await self.play_moves(opening(self._inputs.name))
         await self._follow(step, result, self._random.choice([5, 15, 50]), offered)
+        await self.look_at_a_card()
         await self._use_a_feature(family)
 
     async def play_moves(self, moves):

@@ -28,7 +28,7 @@ _OUTLIVES_AN_UNDO = re.compile(
             r"piece encounter\.timers: data\.(revision|started):",
             r"piece mystery: data\.next_id:",
             # No undo touches whom a player plays as, the last mystery, or what Again repeats.
-            r"piece (character\.players|mystery\.recent|gear\.shot):",
+            r"piece (character\.players|mystery\.recent|gear\.shot|tactics\.attack):",
             # What has been posted is not posted again.
             r"piece encounter\S*: data\.owed_to_",
             r"piece supply: data\.news",

@@ -59,9 +59,9 @@ class Twin(Monkey):
         await self.play_moves(self._random.choice(IN_THE_OPEN)(self._inputs.name))
 
     async def _type_something(self):
-        name = self._pick_from(
-            list(self.commands), lambda name: 1 + 9 * bool(_NEAR_SECRETS.match(name))
-        )
+        # A bout's provable dice depend on Discord's ids, which the two games do not share.
+        names = [name for name in self.commands if not name.startswith(("/fight ", "/clash "))]
+        name = self._pick_from(names, lambda name: 1 + 9 * bool(_NEAR_SECRETS.match(name)))
         await self._try_command(name, self._someone())
 
     async def _be_the_gm(self):

@@ -233,3 +233,21 @@ async def test_an_offer_that_was_saved_but_not_posted_is_put_after_a_restart(d20
     await d20.alice.press(offer, "Brace")
     await d20.env.advance_time(60)
     assert d20.alice.sees().count("can use") == 1  # The second imp's, which is put only once.
+
+
+async def test_a_secret_change_does_not_part_an_offer_from_its_answer(d20):
+    brace = "Brace: blocks, amount 1, when I am about to be hit, optional\nAsk: Brace"
+    await write_sheet(d20.alice, "Ada", f"{HERO}\n{brace}")
+    await save_npc(d20, "Imp", IMP)
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="Imp")
+    await d20.gm.press(board(d20), "Next")
+    await d20.gm.press(board(d20), "Jab")
+    await d20.gm.run("initiative add", name="Wraith", hidden=True)
+    [offer] = [message for message in d20.alice.history() if "Brace" in labels_of(message)]
+    account = (await d20.alice.press(offer, "Brace")).messages[0]
+    assert "answer to an offer" not in (await d20.alice.run("undo")).text
+
+    await d20.gm.press(account, "Undo")
+    shown = (await d20.gm.run("initiative details")).text
+    assert ("40/40" in shown, "Wraith" in shown) == (True, True)
