@@ -13,7 +13,7 @@ from rules.fights.system import Line, Standing
 from rules.randomness import Dice, RecordingDice, shuffled
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage.features.fights import Fight, Move
+from storage.features.fights import Fight, Move, TakenBack
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
@@ -155,9 +155,11 @@ class HostedFight:
         self.fight.status = "over"
         self.note(reason)
 
-    def rewind(self, state: Json | None, news: str, entropy: Dice) -> None:
-        """Go back to an earlier state; with None, only take back the calling off."""
-        lines = [Line(news, tone="referee")]
+    def rewind(
+        self, state: Json | None, news: str, entropy: Dice, places: tuple[int, ...] = ()
+    ) -> None:
+        """Go back to the state before these `places` in the log, or only undo the calling off."""
+        lines, taken_back = [Line(news, tone="referee")], TakenBack(places, self.card.irregular)
         if self.fight.status == "over":
             # The old seed has been revealed, so anyone could work out its dice.
             lines.append(self._commit_to_new_seed(entropy))
@@ -165,7 +167,12 @@ class HostedFight:
         self.card.irregular = True
         if state is not None:
             self.state = self.system.load(state)
-        self._log(Move(lines))
+        self._log(Move(lines, taken_back=taken_back))
+
+    def restore(self, state: Json, news: str, by_user_id: int) -> None:
+        """Go on again to the state that an undo left behind."""
+        self.state = self.system.load(state)
+        self._log(Move([Line(news, tone="referee")], by_user_id=by_user_id))
 
     def _log(self, move: Move) -> None:
         self.card.state = self.system.save(self.state)

@@ -125,6 +125,15 @@ class Fight:
     """When it had last changed, as it was loaded."""
 
 
+@dataclass(frozen=True, slots=True)
+class TakenBack:
+    """What an undo took back, for its redo."""
+
+    places: tuple[int, ...]
+    """Those entries' places in the fight's log. There are none if it resumed a fight called off."""
+    was_irregular: bool
+
+
 @dataclass(slots=True)
 class Move:
     """An entry in a fight's log: its opening, a decision, or only a note such as an undo."""
@@ -140,6 +149,8 @@ class Move:
     """When a person decided. It places the move among the changes in the game's log."""
     interaction: str = "0"
     """The id of the one that made it, which settles a tie."""
+    taken_back: TakenBack | None = None
+    """Only the note of an undo has it."""
 
     @property
     def by_person(self) -> bool:
@@ -382,6 +393,10 @@ async def mark_undone(session: Session, fight_id: int, first_move_id: int) -> No
         .where(col(MoveRow.fight_id) == fight_id, col(MoveRow.id) >= first_move_id)
         .values(undone=True)
     )
+
+
+async def mark_standing(session: Session, move_ids: list[int]) -> None:
+    await session.exec(update(MoveRow).where(col(MoveRow.id).in_(move_ids)).values(undone=False))
 
 
 async def _index(session: Session, fight: Fight, movers: list[int | None]) -> None:

@@ -4,7 +4,7 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import button
 from bot.core.messages import Reply
-from bot.core.replies import announce, update
+from bot.core.replies import announce, update, whisper
 from bot.core.text import bold, listed, mention, plain
 from bot.core.transactions import reading
 from bot.fight_host.club.outcomes import organisers_of
@@ -13,6 +13,7 @@ from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, open_fight, recap_withdrawal
 from bot.fight_host.lobby import lobbies
 from bot.fight_host.play.posting import carry_on
+from bot.fight_host.play.redoing import redo_rows
 from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.engine.database import Session
@@ -37,8 +38,14 @@ async def request(interaction: Interaction, fight_id: int, ruling: str) -> None:
         [] if hosted.is_referee(viewer) else _consenters(hosted, viewer.user_id, organisers)
     )
     if not consenters:
-        hosted = await _rule(interaction, fight_id, revision, ruling, interaction.user.display_name)
+        who = interaction.user.display_name
+        hosted, place = await _rule(interaction, fight_id, revision, ruling, who)
         await carry_on(interaction.client, hosted, interaction)
+        if ruling == UNDO:
+            receipt = f"↩️ You chose to {_wish(hosted, ruling, last)}."
+            await whisper(
+                interaction, Reply(receipt, rows=redo_rows(hosted, place, viewer.user_id))
+            )
         return
     seat_number = [seat.user_id for seat in hosted.card.seats].index(viewer.user_id)
     row = [
@@ -77,18 +84,22 @@ async def _answer(
         await update(interaction, f"⚖️ {wish}, but the {hosted.noun} has moved on since.")
     else:
         who = f"{asker.name}, with {interaction.user.display_name}'s consent,"
-        hosted = await _rule(interaction, fight_id, revision, ruling, who)
-        await update(interaction, f"⚖️ {wish}, and {mention(viewer.user_id)} allowed it.")
+        hosted, place = await _rule(interaction, fight_id, revision, ruling, who)
+        rows = redo_rows(hosted, place, asker.user_id or 0) if ruling == UNDO else []
+        allowed_it = f"⚖️ {wish}, and {mention(viewer.user_id)} allowed it."
+        await update(interaction, Reply(allowed_it, rows=rows))
         await carry_on(interaction.client, hosted, interaction)
 
 
 async def _rule(
     interaction: Interaction, fight_id: int, revision: int, ruling: str, who: str
-) -> HostedFight:
+) -> tuple[HostedFight, int]:
+    """Make the ruling. Return the fight, and the place in its log of the ruling's note."""
     async with editing(interaction, FightEdit(fight_id)) as edit:
         hosted = edit.hosted
         hosted.require_current(revision)
         last = await _check_possible(edit.session, hosted, ruling)
+        log = await moves_of(edit.session, fight_id)
         unrated = f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
         if hosted.fight.status == "over":
             edit.happenings = (recap_withdrawal(hosted),)
@@ -98,12 +109,14 @@ async def _rule(
             news = f"{who} resumes the {hosted.noun}.{unrated}"
             hosted.rewind(None, news, interaction.client.dice)
         else:
-            state = state_before(hosted.system, await moves_of(edit.session, fight_id), last.id)
+            state = state_before(hosted.system, log, last.id)
             await mark_undone(edit.session, fight_id, last.id)
             news = f"Undo: {who} takes back {_named(hosted, last)} and all that followed it."
-            hosted.rewind(state, news + unrated, interaction.client.dice)
+            standing = ((place, entry) for place, entry in enumerate(log) if not entry.undone)
+            places = tuple(place for place, entry in standing if entry.id >= last.id)
+            hosted.rewind(state, news + unrated, interaction.client.dice, places)
         hosted.pending[-1].by_user_id = interaction.user.id
-    return hosted
+    return hosted, len(log)
 
 
 async def _check_possible(session: Session, hosted: HostedFight, ruling: str) -> StoredMove | None:

@@ -85,7 +85,7 @@ async def result_of(bot: Bot, hosted: HostedFight, may_attach: bool) -> Reply:
 def _result(hosted: HostedFight, log: list[StoredMove], predictions: list[PredictionRow]) -> Reply:
     fight = hosted.fight
     link = link_to(hosted.game.guild_id, fight.channel_id, fight.message_id)
-    closing = takewhile(_is_note, (entry.move for entry in reversed(log)))
+    closing = takewhile(_is_note, (entry.move for entry in reversed(log) if not entry.undone))
     notes = [
         plain(line.text) for move in reversed(list(closing)) for line in move.lines if line.text
     ]

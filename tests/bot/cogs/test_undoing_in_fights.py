@@ -1,8 +1,11 @@
-"""Undo and the recap where fights come in: moves, results and amendments."""
+"""Undo and the recap where fights come in: moves, their redo, results and amendments."""
+
+import json
 
 import pytest
 
 from tests.support import fights, trackers
+from tests.support.campaigns import export_of, import_into
 from tests.support.table import labels_of, text_of
 from tests.support.undoing import erase
 
@@ -88,3 +91,57 @@ async def test_undo_takes_back_an_amendment_and_leaves_its_action(table, who):
     assert (await hit_points(), shown(table, attack).content) == ("10", amended)
     await gm.press(shown(table, attack), "Undo")
     assert await hit_points() == "24"
+
+
+def redo_of(answer):
+    return next(message for message in answer.messages if "Redo" in labels_of(message))
+
+
+async def record_of(player, thread):
+    answer = await player.run("fight export", at=thread)
+    return json.loads(await answer.message.attachments[0].read())
+
+
+async def test_a_fights_undos_are_redone_last_first_with_the_result_and_the_ratings(table):
+    gm, alice = table.gm, table.alice
+    await fights.rated_bout(table, alice, table.bob)
+    thread = fights.arena(table)
+    record, results = await record_of(alice, thread), await results_in_recap(alice)
+    standings = (await alice.run("fight leaderboard")).text
+    first, second = [redo_of(await gm.run("fight undo", at=thread)) for _ in range(2)]
+    assert (await alice.run("fight leaderboard")).text != standings
+    assert "Redo that one first" in (await gm.press(first, "Redo")).text
+    await table.restart()
+    await gm.press(second, "Redo")
+    await gm.press(first, "Redo")
+    redone = await record_of(alice, thread)
+    assert (redone["steps"], redone["proof"]["draws"]) == (
+        record["steps"],
+        record["proof"]["draws"],
+    )
+    assert (await alice.run("fight leaderboard")).text == standings
+    assert await results_in_recap(alice) == results
+    assert "Imported" in (await import_into(table, await export_of(table), replace=True)).text
+
+
+async def test_only_the_asker_redoes_a_move_and_not_once_play_has_gone_on(table):
+    await fights.start_bout(table)
+    thread, mover = fights.arena(table), fights.up(table)
+    other = table.bob if mover is table.alice else table.alice
+    await fights.move(table)
+    allowed = await other.press(await mover.run("fight undo", at=thread), "Allow")
+    assert "Only whoever" in (await other.press(redo_of(allowed), "Redo")).text
+    await mover.press(redo_of(allowed), "Redo")
+    assert len((await record_of(mover, thread))["steps"]) == 1
+
+    undone = await table.gm.run("fight undo", at=thread)
+    await fights.move(table)
+    assert "moved on" in (await table.gm.press(redo_of(undone), "Redo")).text
+
+
+async def test_redoing_a_resumption_calls_the_fight_off_again(table):
+    await fights.start_bout(table)
+    thread = fights.arena(table)
+    await table.gm.run("fight end", at=thread)
+    await table.gm.press(redo_of(await table.gm.run("fight undo", at=thread)), "Redo")
+    assert (await record_of(table.gm, thread))["called_off"]
