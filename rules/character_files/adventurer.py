@@ -1,7 +1,7 @@
 """A fifth-edition character as any site's file gives it, with its numbers worked out."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 
 ABILITIES = {
     "STR": "strength",
@@ -126,6 +126,8 @@ class Talent:
     name: str
     uses: Allowance | None = None
     roll: MainRoll | None = None
+    is_counted: bool = False
+    """Whether the character's numbers have what it does for them."""
 
 
 @dataclass(slots=True)
@@ -144,6 +146,8 @@ class Adventurer:
     initiative: int = 0
     saves: dict[str, int] = field(default_factory=dict)
     skills: dict[str, int] = field(default_factory=dict)
+    training: dict[str, int] = field(default_factory=dict)
+    """By ability, skill or "initiative": the halves of the proficiency bonus in its number."""
     spell_ability: str = ""
     spell_attack: int | None = None
     spell_dc: int | None = None
@@ -177,6 +181,12 @@ class Adventurer:
     def modifier(self, ability: str) -> int:
         """Return an ability's modifier, or 0 for what is no ability."""
         return (self.scores.get(ability, 10) - 10) // 2
+
+
+def training_in(who: Adventurer, read: Callable[[Adventurer], dict[str, int]]) -> dict[str, int]:
+    """Return `Adventurer.training`, from how each number grows with the proficiency bonus."""
+    low, high = (read(replace(who, proficiency=bonus, warnings=[])) for bonus in (2, 4))
+    return {name: high[name] - low[name] for name in low}
 
 
 def proficiency_at(level: int) -> int:

@@ -21,13 +21,14 @@ from rules.names import name_key, salvaged_name
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_of
 from rules.rulebooks.library import entry_of
-from rules.rulebooks.sheet import MAX_ITEMS, MAX_LABEL, MAX_NUMBER, Sheet
+from rules.rulebooks.sheet import MAX_ITEMS, MAX_LABEL, MAX_NUMBER, Sheet, stat_key
 
 _MOST_SCORE = 99
 _MOST_LEVEL = 60
 _SPARE_ITEMS = 8
 """Places that are left free for loot."""
 _MOST_DEFENCES = 40
+_TRAINING = {1: " + proficiency / 2", 2: " + proficiency", 4: " + 2 * proficiency"}
 
 
 def sheet_for(who: Adventurer) -> Sheet:
@@ -68,13 +69,13 @@ def numbers_of(who: Adventurer) -> SheetWriter:
         who.warnings.append(f"all its hit dice are its {tidy(main_class.name)} levels' size")
     if who.experience > 0:
         writer.set_stat("XP", who.experience)
-    _set_unless_usual(writer, "proficiency", who.proficiency)
-    _set_unless_usual(writer, "initiative", who.initiative)
-    for ability in ABILITIES:
-        _set_unless_usual(writer, f"{ability}_save", who.saves.get(ability))
+    if more := who.proficiency - writer.value("proficiency"):
+        writer.set_stat("proficiency", f"{book().stats['proficiency'].formula}{_plus(more)}")
+    _set_bonus(writer, who, "initiative", "DEX", who.initiative)
+    for ability in filter(who.saves.__contains__, ABILITIES):
+        _set_bonus(writer, who, ability, ability, who.saves[ability])
     for skill, bonus in who.skills.items():
-        if skill not in SKILLS or bonus != who.modifier(SKILLS[skill]):
-            writer.set_stat(skill.replace(" ", "_"), bonus)
+        _set_bonus(writer, who, skill, SKILLS.get(skill, "DEX"), bonus)
     _add_casting(writer, who)
     if who.hit_dice_spent > 0:
         writer.set_track("Hit_dice", Allowance(who.level, LONG_REST, who.hit_dice_spent))
@@ -100,8 +101,24 @@ def _add_casting(writer: SheetWriter, who: Adventurer) -> None:
 
 
 def _set_unless_usual(writer: SheetWriter, stat: str, value: int | None) -> None:
-    if value is not None and value != writer.value(stat):
-        writer.set_stat(stat, value)
+    if value is not None and (more := value - writer.value(stat)):
+        writer.set_stat(stat, f"{book().stats[stat_key(stat)].formula}{_plus(more)}")
+
+
+def _set_bonus(writer: SheetWriter, who: Adventurer, name: str, ability: str, bonus: int) -> None:
+    """Write a formula, so that the bonus follows a new level or score."""
+    more = bonus - who.modifier(ability)
+    guess = 2 * min(max(more // max(who.proficiency, 1), 0), 2) * (name != "initiative")
+    halves = who.training.get(name, guess)
+    more -= who.proficiency * halves // 2 * (halves in _TRAINING)
+    stat = f"{name}_save" if name in ABILITIES else name.replace(" ", "_")
+    formula = f"{ability}_mod{_TRAINING.get(halves, '')}{_plus(more)}"
+    if formula != f"{ability}_mod" or stat_key(stat) not in book().stats:
+        writer.set_stat(stat, formula)
+
+
+def _plus(more: int) -> str:
+    return f" {'-' if more < 0 else '+'} {abs(more)}" * bool(more)
 
 
 def _defences(names: list[str]) -> tuple[str, ...]:

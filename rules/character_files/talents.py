@@ -81,7 +81,12 @@ def _merged(who: Adventurer) -> dict[str, Talent]:
     for talent in who.talents:
         name = tidy(_HEADING.sub("", talent.name))
         known = talents.get(letters(name), Talent(name))
-        talents[letters(name)] = Talent(name, known.uses or talent.uses, known.roll or talent.roll)
+        talents[letters(name)] = Talent(
+            name,
+            known.uses or talent.uses,
+            known.roll or talent.roll,
+            known.is_counted or talent.is_counted,
+        )
     talents.pop("", None)
     return talents
 
@@ -137,5 +142,8 @@ def _add_own(writer: SheetWriter, who: Adventurer, talent: Talent) -> None:
     costs = f"costs 1 {track}" * is_counted
     if talent.roll and writer.add_action(talent.name, [*roll_words(talent.roll), costs]):
         writer.note(FIRST_ROLL_ONLY, talent.name)
+    elif talent.is_counted and uses is None:
+        is_shared = talent.name.lower().startswith("aura ")
+        writer.note(COUNTED, talent.name + " (but not for allies)" * is_shared)
     else:
         writer.note(FEATURES_LEFT, talent.name)

@@ -28,7 +28,7 @@ def add_martial_arts(writer: SheetWriter, who: Adventurer) -> None:
     if not (level := who.level_in("monk")) or (fist := next(fists, None)) is None:
         return
     damage = _damage(fist, fist.dice, fist.damage_bonus)
-    words = ["attack", f"bonus {fist.bonus}", f"damage {damage}", "bonus action"]
+    words = ["attack", f"bonus {_to_hit(writer, fist)}", f"damage {damage}", "bonus action"]
     writer.add_action("Martial Arts", words)
     if pool := next((name for name in writer.sheet.tracks if _KI.fullmatch(name)), ""):
         blows = "3 times" if who.is_revised and level >= 10 else "twice"
@@ -99,10 +99,10 @@ def _add_variant(writer: SheetWriter, weapon: CarriedWeapon, base: str) -> bool:
             more += weapon.one_handed_bonus
         if usual and usual[2] == dice and writer.has("Great Weapon Fighting"):
             dice = usual[1]
-        bonus = str(weapon.bonus)
+        bonus = _to_hit(writer, weapon)
         if action.is_shot and "STR_mod" in action.values["bonus"]:
             # Features tell a thrown weapon from a shot by the STR_mod in its formulas.
-            bonus = f"STR_mod{weapon.bonus - writer.value('STR_mod'):+}"
+            bonus = f"STR_mod+{_to_hit(writer, weapon, writer.value('STR_mod'))}".replace("+-", "-")
         variant = replace(
             action,
             name=name + grip,
@@ -117,7 +117,7 @@ def _add_variant(writer: SheetWriter, weapon: CarriedWeapon, base: str) -> bool:
 def _add_unknown(writer: SheetWriter, weapon: CarriedWeapon) -> bool:
     words = [
         "attack",
-        f"bonus {weapon.bonus}",
+        f"bonus {_to_hit(writer, weapon)}",
         f"damage {_damage(weapon, weapon.dice, weapon.damage_bonus + weapon.one_handed_bonus)}",
         "finesse" * weapon.finesse,
         "magical" * _is_magical(weapon),
@@ -128,6 +128,14 @@ def _add_unknown(writer: SheetWriter, weapon: CarriedWeapon) -> bool:
         return is_added
     words[2] = f"damage {_damage(weapon, weapon.two_handed_dice, weapon.damage_bonus)}"
     return writer.add_action(f"{weapon.name} (two hands)", words)
+
+
+def _to_hit(writer: SheetWriter, weapon: CarriedWeapon, less: int = 0) -> str:
+    """What the bonus has over the damage's is proficiency, which follows a new level."""
+    if weapon.bonus <= weapon.damage_bonus:
+        return str(weapon.bonus - less)
+    more = weapon.bonus - less - writer.value("proficiency")
+    return f"proficiency{more:+}" if more else "proficiency"
 
 
 def _is_magical(weapon: CarriedWeapon) -> bool:

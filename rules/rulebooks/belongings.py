@@ -2,20 +2,69 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal
+from rules.rulebooks.action_text import split_commas
 from rules.rulebooks.model import Coin, Rulebook, nearest
-from rules.rulebooks.sheet import MAX_LABEL, MAX_NUMBER, Item, Sheet
+from rules.rulebooks.sheet import MAX_LABEL, MAX_NUMBER, MEASURED_THING, Item, Sheet
 from rules.tables.creatures import plurals
 from rules.typed_numbers import whole_number
 
 _COUNTED = re.compile(r"([0-9]+)(?: ?[x×]? |(?=(?:[a-z]p|gc|ss)$))(.+)", re.I)
 _OF_A_COIN = re.compile(r"(?: pieces?| coins?)?\.?$")
+_AND = re.compile(r" (?:and|plus|&|\+) ", re.I)
+_AMOUNT = r"(?P<amount>[0-9]{1,9}(?:\.[0-9]{1,4})?|\.[0-9]{1,4})"
+_COIN = r"(?P<coin>[^\W\d]+(?: [^\W\d]+){0,2})"
+_SUMS = re.compile(rf"{_AMOUNT} ?{_COIN}\.? ?"), re.compile(rf"{_COIN}:? {_AMOUNT} ?")
+
+
+def read_items(book: Rulebook, text: str) -> list[Item]:
+    """Read a list in which coins can run together, as in “rope, 15gp 3sp” or “2.5 gp”."""
+    items: list[Item] = []
+    for part in split_commas(text):
+        pieces = _AND.split(part)
+        sums = [_coins_in(book, piece) for piece in pieces]
+        others = [piece for piece, coins in zip(pieces, sums, strict=True) if coins is None]
+        # In “gem worth 10 gp and 5 sp”, the silver is a part of the price.
+        is_priced = any(coin_called(book, piece.rpartition(" ")[2]) for piece in others)
+        if is_priced or len(others) == len(pieces):
+            items.append(read_item(part))
+        else:
+            items += [read_item(" and ".join(others))] if others else []
+            items += [item for coins in sums for item in coins or ()]
+    return items
+
+
+def _coins_in(book: Rulebook, text: str) -> list[Item] | None:
+    """Return None if the text is anything but amounts of coins."""
+    for order in _SUMS:
+        if not text or order.sub("", text):
+            continue
+        items: list[Item] = []
+        for found in order.finditer(text):
+            if (coin := coin_called(book, found["coin"])) is None:
+                return None
+            count, part = divmod(Fraction(found["amount"]), 1)
+            change = in_coins(book, int(part * coin.worth), coin)
+            if sum(worth_in_coin(book, item) for item in change) != part * coin.worth:
+                raise Refusal(f"No coins come to exactly {found[0].strip()}.")
+            if count:
+                items.append(Item(found["coin"], whole_number(count, "a count", (1, MAX_NUMBER))))
+            items += change
+        return items
+    return None
+
+
+def worth_in_coin(book: Rulebook, item: Item) -> int:
+    """Return what an item comes to in the smallest coin, which is 0 for anything but coins."""
+    coin = coin_called(book, item.name)
+    return item.count * coin.worth if coin else 0
 
 
 def read_item(typed: str) -> Item:
-    if found := _COUNTED.fullmatch(typed.strip()):
+    if not MEASURED_THING.match(typed.strip()) and (found := _COUNTED.fullmatch(typed.strip())):
         count = whole_number(found[1], "a count", (1, MAX_NUMBER))
         return Item(clean_name(found[2], limit=MAX_LABEL), count)
     return Item(clean_name(typed, limit=MAX_LABEL))
@@ -47,6 +96,14 @@ def gain(book: Rulebook, sheet: Sheet, item: Item) -> Sheet:
     return sheet.with_item(held[0].name if held else item.name, item.count)
 
 
+def with_coins(book: Rulebook, sheet: Sheet, name: str, count: int) -> Sheet:
+    """Return the sheet with so many of one coin, in place of those that it has."""
+    held = _held(book, sheet, name)
+    for item in held:
+        sheet = sheet.with_item(item.name, -item.count)
+    return sheet.with_item(held[0].name if held else name, count)
+
+
 def part_with(book: Rulebook, sheet: Sheet, item: Item) -> tuple[Sheet, Item]:
     """Return the sheet without an item, and the item as the sheet called it."""
     held = _held(book, sheet, item.name)
@@ -54,6 +111,9 @@ def part_with(book: Rulebook, sheet: Sheet, item: Item) -> tuple[Sheet, Item]:
     if coin := coin_called(book, item.name):
         return _paid(book, sheet, coin, taken), taken
     if not held:
+        for carried in sheet.items:  # Earlier releases kept “50 ft rope” as 50 of “ft rope”.
+            if item.count == 1 and name_key(str(carried)) == name_key(item.name):
+                return sheet.with_item(carried.name, -carried.count), item
         hint = nearest(item.name, (carried.name for carried in sheet.items))
         raise Refusal(f"{sheet.name} carries nothing called “{item.name}”.{hint}")
     return sheet.with_item(taken.name, -item.count), taken

@@ -10,7 +10,7 @@ from rules.names import matching, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
-from rules.rulebooks.belongings import coin_called, gain, in_coins, read_item
+from rules.rulebooks.belongings import coin_called, gain, in_coins, read_items
 from rules.rulebooks.characters import has_stat, value_of
 from rules.rulebooks.model import Coin, Rulebook
 from rules.rulebooks.sheet import Item, Sheet, Track, look_up
@@ -35,7 +35,8 @@ _BY_CHALLENGE = dict(
 )
 """The table of the System Reference Document, for a stat block that prints only a challenge."""
 _AWARD = re.compile(r"(.*?)(?: ?xp)?( each)?", re.I)
-_ROLLED = re.compile(r"([0-9]*d[0-9]+(?: ?[-+*x×] ?[0-9]+)*) (.+)", re.I)
+_ROLLED = re.compile(r"(?:^|(?<= and ))[0-9]*d[0-9]+(?: ?[-+*x×] ?[0-9]+)*(?= .)", re.I)
+_EACH = re.compile(r"(?!.*\bworth\b|.*(?<! and)(?<![pgesc]p) [0-9])(.+) each", re.I)
 _ADDRESSED = re.compile(r"(.+) (?:to|for) (.+)", re.I)
 
 
@@ -79,7 +80,11 @@ def with_share(book: Rulebook, sheet: Sheet, share: Share) -> Sheet:
         sheet = gain(book, sheet, item)
     if not share.experience:
         return sheet
-    total = min(experience_of(book, sheet) + share.experience, MAX_EXPERIENCE)
+    return with_experience(book, sheet, experience_of(book, sheet) + share.experience)
+
+
+def with_experience(book: Rulebook, sheet: Sheet, total: int) -> Sheet:
+    total = min(total, MAX_EXPERIENCE)
     if track := sheet.track(EXPERIENCE):
         if total <= track.maximum:
             return sheet.with_track(EXPERIENCE, Track(total, track.maximum))
@@ -98,14 +103,15 @@ def shares(
     parts = [Share(_experience_each(experience, len(names))) for _ in names]
     for typed in (part for line in loot.splitlines() for part in split_commas(line)):
         thing, taker = _addressed(typed, names)
-        item = _read_loot(thing, dice)
-        if taker is not None:
-            parts[taker].items.append(item)
-            continue
-        each, left = _divided(book, item, len(names))
-        for share in parts:
-            share.items += each
-        parts[carrier].items += left
+        for_each = _EACH.fullmatch(thing) if taker is None else None
+        for item in _read_loot(book, for_each[1] if for_each else thing, dice):
+            if taker is not None:
+                parts[taker].items.append(item)
+                continue
+            each, left = ([item], []) if for_each else _divided(book, item, len(names))
+            for share in parts:
+                share.items += each
+            parts[carrier].items += left
     for share in parts:  # Like goes with like, as it will on the sheet.
         share.items = list(with_share(book, Sheet(), Share(items=share.items)).items)
     return parts
@@ -139,11 +145,11 @@ def _addressed(typed: str, names: Sequence[str]) -> tuple[str, int | None]:
     return typed, None
 
 
-def _read_loot(typed: str, dice: Dice) -> Item:
-    if rolled := _ROLLED.fullmatch(typed):
-        count = parse(re.sub("[xX×]", "*", rolled[1])).roll(dice).total
-        typed = f"{max(int(count), 1)} {rolled[2]}"
-    return read_item(typed)
+def _read_loot(book: Rulebook, typed: str, dice: Dice) -> list[Item]:
+    def count(rolled: re.Match[str]) -> str:
+        return str(max(int(parse(re.sub("[xX×]", "*", rolled[0])).roll(dice).total), 1))
+
+    return read_items(book, _ROLLED.sub(count, typed))
 
 
 def _divided(book: Rulebook, item: Item, among: int) -> tuple[list[Item], list[Item]]:

@@ -60,6 +60,13 @@ NEVER_REFILLED = "never"
 PARTLY_REFILLED = re.compile(r"(.+ rest) or ([1-9][0-9]{0,2}) per (.+ rest)")
 """One of `Sheet.refills` for a track that one rest fills, and another adds to."""
 
+MEASURED_THING = re.compile(
+    r"[0-9]+(?:-|(?: ?(?:ft|feet|foot|yards?|yd|m|metres?|meters?)\.?|['’]) "
+    r"| ?(?:lbs?|pounds?|kg|oz)\.? (?!of )| ?(?:[pgesc]p|gc) (?!(?:pieces?|coins?)\.?$))\S",
+    re.I,
+)
+"""The start of a name such as “50 ft rope” or “50 gp gem”, whose number is no count."""
+
 # A word that follows a value with no operator before it, and ends a term of the sum.
 _DAMAGE_TYPE = re.compile(r"([\w)%!}]+) +([^\W\d_]{2,})(?= *(?:\+|$))")
 
@@ -213,7 +220,7 @@ class Item:
     count: int = 1
 
     def __str__(self) -> str:
-        bare = self.count == 1 and not self.name[0].isdigit()
+        bare = self.count == 1 and (not self.name[0].isdigit() or MEASURED_THING.match(self.name))
         return self.name if bare else f"{self.count} {self.name}"
 
 

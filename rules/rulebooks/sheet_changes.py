@@ -7,15 +7,34 @@ from dataclasses import replace
 from rules.names import matching
 from rules.refusal import Faults, Refusal
 from rules.rulebooks.action_text import split_commas
+from rules.rulebooks.belongings import coin_called, gain, part_with, with_coins
+from rules.rulebooks.characters import has_stat, value_of
 from rules.rulebooks.library import expanded
 from rules.rulebooks.model import Rulebook, nearest
-from rules.rulebooks.sheet import MAX_LABEL, MAX_NUMBER, MAX_SLOT, Sheet, Track, stat_key
+from rules.rulebooks.rewards import EXPERIENCE, MAX_EXPERIENCE, experience_of, with_experience
+from rules.rulebooks.sheet import (
+    MAX_LABEL,
+    MAX_NUMBER,
+    MAX_SLOT,
+    Item,
+    Sheet,
+    Track,
+    look_up,
+    stat_key,
+)
 from rules.rulebooks.sheet_habits import entry_called
 from rules.rulebooks.sheet_text import read_sheets, with_stat, write_sheet
 from rules.rulebooks.stat_habits import StatHabits
+from rules.rulebooks.stat_meanings import track_end
 from rules.typed_numbers import whole_number
 
 _MOST_SUGGESTED = 12
+_SIGNED = re.compile(r"([-+−–]) ?([0-9]{1,7})")
+_WHOLE = re.compile(r"[-+]?[0-9]+")
+_AMOUNTS = ("level", "ac", "armor", "armour", "attacks", "weapon_attacks")
+"""These are no bonuses, though they can start as low as one."""
+_MOST_USUAL_BONUS = 2
+_COINS_FIRST = re.compile(r"([-+]?[0-9]+) ?([^\W\d][^0-9]*)")
 
 
 def removable(sheet: Sheet) -> list[str]:
@@ -30,6 +49,9 @@ def changed(
     habits = StatHabits(book, "")
     for typed in split_commas(numbers):
         with faults.noting():
+            if (coins := _COINS_FIRST.fullmatch(typed)) and coin_called(book, coins[2]):
+                new = _with_number(book, new, f"{coins[2]} {coins[1]}")
+                continue
             for part in habits.reworded(typed)[0]:
                 new = _with_number(book, new, part)
     for typed in split_commas(added):
@@ -51,6 +73,22 @@ def spells_without_slots(book: Rulebook, sheet: Sheet) -> dict[str, int]:
         for action in expanded(book, sheet).actions
         if action.level and action.level > highest and not action.at_will
     }
+
+
+def left_behind(book: Rulebook, old: Sheet, new: Sheet) -> list[str]:
+    """Return the bonuses that are plain numbers, and so have not followed a new proficiency."""
+    if "proficiency" not in book.stats or (
+        value_of(book, old, "proficiency") == value_of(book, new, "proficiency")
+    ):
+        return []
+    names = [
+        name.replace("_", " ")
+        for name, text in new.stats.items()
+        if _WHOLE.fullmatch(text) and text == old.stats.get(name)
+        if "_mod" in str(getattr(book.stats.get(stat_key(name)), "formula", ""))
+    ]
+    attacks = (each for each in new.actions if _WHOLE.fullmatch(each.values.get("bonus", "")))
+    return [*names, *(attack.name for attack in attacks)]
 
 
 def _without(book: Rulebook, sheet: Sheet, names: set[str]) -> Sheet:
@@ -76,23 +114,74 @@ def _without(book: Rulebook, sheet: Sheet, names: set[str]) -> Sheet:
 
 
 def _with_number(book: Rulebook, sheet: Sheet, part: str) -> Sheet:
-    """One number for a track is its new maximum, and what has been lost of it stays lost."""
+    """A sign adds to an amount, as in “AC +1”. A bonus, as in “Stealth +7”, is written with one."""
     typed = with_stat(Sheet(), part, book)
     for name, track in typed.tracks.items():
         sheet = replace(sheet.with_track(name, track), refills=sheet.refills | typed.refills)
     for name, text in typed.stats.items():
-        if old := sheet.track(name):
-            if text[0] in "+-":
-                raise Refusal(
-                    f"Give the new maximum of {name}, or both numbers, as in “{name} {old}”."
-                )
-            most = whole_number(text, f"the most {name}", (0, MAX_NUMBER))
-            left = max(most - old.maximum + old.current, 0) if old.current or not old.maximum else 0
-            sheet = sheet.with_track(name, Track(left, most))
+        signed = None if "=" in part else _SIGNED.fullmatch(text)
+        more = None if signed is None else int(signed[2]) * (1 if signed[1] == "+" else -1)
+        is_own = look_up(sheet.stats, name) is not None or sheet.track(name)
+        counted, end = (None if is_own else track_end(book, name)) or (name, "")
+        if stat_key(name) == stat_key(EXPERIENCE) and (signed or sheet.track(name)):
+            total = text if more is None else experience_of(book, sheet) + more
+            total = whole_number(total, "the experience", (0, MAX_EXPERIENCE))
+            sheet = with_experience(book, sheet, total)
+        elif end == "temporary":
+            points = text if more is None else sheet.temporary + more
+            points = whole_number(points, "temporary points", (0, MAX_NUMBER))
+            sheet = replace(sheet, temporary=points)
+        elif old := sheet.track(counted):
+            sheet = sheet.with_track(counted, _track(counted, old, end, text, more))
+        elif not (is_own or has_stat(book, sheet, name)) and coin_called(book, name):
+            sheet = _with_money(book, sheet, name.replace("_", " "), text, more)
         else:
-            known = (each for each in book.stat_names if stat_key(each) == stat_key(name))
-            sheet = sheet.with_stat(next(known, name), text)
+            known = (each for each in book.stat_names if stat_key(each) == stat_key(counted))
+            is_added = more is not None and _is_an_amount(book, sheet, counted)
+            total = _plus(book, sheet, counted, more or 0) if is_added else text
+            sheet = sheet.with_stat(next(known, counted), total)
     return sheet
+
+
+def _track(name: str, old: Track, end: str, text: str, more: int | None) -> Track:
+    """One number for a track is its new maximum, and what has been lost of it stays lost."""
+    if end == "current":
+        now = text if more is None else old.current + more
+        return Track(whole_number(now, name, (0, old.maximum)), old.maximum)
+    if more is not None and not end:
+        raise Refusal(f"Give the new maximum of {name}, or both numbers, as in “{name} {old}”.")
+    total = text if more is None else old.maximum + more
+    most = whole_number(total, f"the most {name}", (0, MAX_NUMBER))
+    left = max(most - old.maximum + old.current, 0) if old.current or not old.maximum else 0
+    return Track(left, most)
+
+
+def _with_money(book: Rulebook, sheet: Sheet, coin: str, text: str, more: int | None) -> Sheet:
+    if more is None:
+        return with_coins(book, sheet, coin, whole_number(text, "a count", (0, MAX_NUMBER)))
+    if more < 0:
+        return part_with(book, sheet, Item(coin, -more))[0]
+    return gain(book, sheet, Item(coin, more))
+
+
+def _is_an_amount(book: Rulebook, sheet: Sheet, name: str) -> bool:
+    key = stat_key(name)
+    if key in book.stats:
+        is_high = value_of(book, Sheet(), name) > _MOST_USUAL_BONUS
+        return is_high or key in _AMOUNTS or key in book.tracks
+    is_tool = key.endswith(("_tools", "_kit", "_supplies"))
+    return (look_up(sheet.stats, name) or "").isdecimal() and not is_tool
+
+
+def _plus(book: Rulebook, sheet: Sheet, name: str, more: int) -> str:
+    old = look_up(sheet.stats, name) or str(book.stats[stat_key(name)].formula)
+    if _WHOLE.fullmatch(old):
+        total = int(old) + more
+        if total < 0 and f"{stat_key(name)}_mod" in book.stats:
+            raise Refusal(f"{name} is {old}, and cannot go below 0.")
+        return str(total)
+    is_a_sum = not re.search(r"[<>=]|\b(?:and|or|not)\b", old)
+    return f"{old if is_a_sum else f'({old})'} {'-' if more < 0 else '+'} {abs(more)}"
 
 
 def _entry(book: Rulebook, typed: str) -> str:

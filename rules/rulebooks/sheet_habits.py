@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from rules.dice.formulas import Name
 from rules.names import name_key
-from rules.refusal import Refusal
+from rules.refusal import Faults, Refusal
 from rules.rulebooks.action_text import ActionReader, describe_action, split_commas
 from rules.rulebooks.belongings import coin_called
 from rules.rulebooks.library import entry_of, read_trait
 from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import MAX_LABEL, MAX_SLOT, damage_parts, stat_key
+from rules.rulebooks.sheet import MAX_LABEL, Action, damage_parts, stat_key
+from rules.rulebooks.slot_habits import reworded_slots
 from rules.rulebooks.stat_habits import NumberedLine, StatHabits, stat_name, usual_name
 
 _LABELS = {
@@ -23,7 +25,7 @@ _LABELS = {
     "skills": r"skills|tools|skill proficiencies",
     "expertise": r"expertise",
     "saves": r"saves|saving throws",
-    "slots": r"(?:spell )?slots",
+    "slots": r"(?:spell |pact (?:magic )?)?slots",
     "stats": r"stats|ability scores|attributes|characteristics|profile",
     "class": r"class(?: (?:and|&) level)?",
     "Items": r"equipment|inventory|gear|trappings|possessions|money|coins|treasure",
@@ -36,6 +38,9 @@ _LABELS = {
 """By what each introduces. One in capitals is a sheet's own word for the same line."""
 _MOST_MAGIC = 3
 """A larger number after a weapon is its whole bonus to hit."""
+_LEAST_PROFICIENCY = 2
+_TOOLS = {"thieves_tools": ("Thieves_Tools", "DEX_mod")}
+"""Those that a rulebook does not list, and that always go with one ability."""
 
 _DICE = r"(?<!\w)[0-9]{0,4}d[0-9]{1,4}(?![0-9_])"
 _IS_A_VALUE = re.compile(
@@ -48,9 +53,15 @@ _PROPERTY = re.compile(
 _OF_A_WEAPON = re.compile(rf"[-+]|{_DICE}|(?:range|reach|to hit|damage|finesse|[0-9]+/[0-9])", re.I)
 _START_OF_NUMBERS = re.compile(rf",| [-–—] | (?=[-+][0-9]|{_DICE})", re.I)
 _AN_ATTACK = re.compile(
-    rf"[^=]*(?:\bto hit\b|[0-9], ?{_DICE}|{_DICE}(?: ?[-+] ?[0-9]+)? [a-z]{{4,}}).*", re.I
+    rf"[^=]*(?:\bto hit\b|[0-9], ?{_DICE}| [-+][0-9]+ \(?{_DICE}"
+    rf"|{_DICE}(?: ?[-+] ?[0-9]+)? [a-z]{{4,}}).*",
+    re.I,
 )
 _SAVE = re.compile(r"DC ([0-9]+) (\w+) (?:save|saving throw)", re.I)
+_PLUS = re.compile(rf"(.+) \+([1-{_MOST_MAGIC}])")
+_FLAT_DAMAGE = re.compile(rf"{_DICE}(?: ?([-+]) ?([0-9]{{1,3}})\b)?", re.I)
+_EXPERT = re.compile(r" \((?:expert(?:ise)?|e)\)", re.I)
+_AUTHOR = re.compile(r"\w+['’]s (.+)")
 _COUNT = re.compile(r"^[0-9]+ ?[x×]? | [x×] ?[0-9]+$| \([0-9]+\)$")
 
 
@@ -64,7 +75,18 @@ def entry_called(book: Rulebook, typed: str) -> str | None:
         if entry_of(book, typed):
             return read_trait(book, typed)
     key, names = _letters(_COUNT.sub("", typed)), _entries_by_letters(book)
-    return names.get(key) or names.get(key.removesuffix("s"))
+    return names.get(key) or names.get(key.removesuffix("s")) or _without_author(book, typed)
+
+
+def _without_author(book: Rulebook, typed: str) -> str | None:
+    """The library has “Melf's Acid Arrow” as Acid Arrow, and “Bigby's Hand” as Arcane Hand."""
+    authored = _AUTHOR.fullmatch(typed)
+    for spelling in (authored[1], f"Arcane {authored[1]}") if authored else ():
+        name = _entries_by_letters(book).get(_letters(spelling))
+        entry = entry_of(book, name) if name else None
+        if entry and any(action.level is not None for action in entry.actions):
+            return name
+    return None
 
 
 class SheetHabits:
@@ -76,7 +98,7 @@ class SheetHabits:
         experts = re.findall(r"(?im)^expertise ?:(.*)", sheet_text)
         self._experts = {stat_key(stat_name(name)) for line in experts for name in line.split(",")}
 
-    def reworded(self, lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
+    def reworded(self, lines: Iterable[NumberedLine], faults: Faults) -> Iterator[NumberedLine]:
         """A label with nothing after it goes on to the next blank line, stat or label."""
         section, last, goes_on = "", 0, False
         for number, line in lines:
@@ -92,6 +114,12 @@ class SheetHabits:
                 heading, section = label, label if not text or text.endswith(",") else ""
             else:
                 heading, text = section, line
+            if text and _introduces(heading) == "slots":
+                slots: list[str] = []
+                with faults.noting(number):
+                    slots.append(reworded_slots(text))
+                yield from ((number, each) for each in slots)
+                continue
             try:
                 found = self._under(heading, text) if heading else self._alone(line)
             except Refusal:  # The sheet's reader names the fault.
@@ -103,7 +131,7 @@ class SheetHabits:
         kind = _introduces(label)
         if kind == "note" and stat_key(usual_name(self._book, label)) in self._book.stats:
             return False
-        if name_key(label) == "spell slots":
+        if kind == "slots" and name_key(label) != "slots":
             return True
         return bool(kind) and not _IS_A_VALUE.fullmatch(text.partition(",")[0])
 
@@ -115,8 +143,9 @@ class SheetHabits:
     def _alone(self, line: str) -> list[str]:
         name, rest = _name_and_numbers(line)
         is_stat = stat_key(usual_name(self._book, name)) in self._book.stats
-        entry = entry_of(self._book, name) if name_key(name) in self._book.library else None
-        actions = entry.actions if entry and re.match(_DICE, rest) else ()
+        base = plus[1] if (plus := _PLUS.fullmatch(name)) else name
+        entry = entry_of(self._book, base) if name_key(base) in self._book.library else None
+        actions = entry.actions if entry and re.match(rf"(?:[-+][0-9]+ \(?)?{_DICE}", rest) else ()
         is_weapon = any(self._book.kind_of(action).is_attack for action in actions)
         if not is_stat and rest and (is_weapon or _AN_ATTACK.fullmatch(line)):
             return [self._attack(name, rest)]
@@ -134,14 +163,14 @@ class SheetHabits:
                 return self._entries(label, parts, are_weapons=kind == "weapons")
             case "skills" | "expertise" | "saves":
                 return self._trained(label, parts)
-            case "slots":
-                return [_slots(text)]
             case "stats":
                 return self._as_stats(text)
             case "class":
                 levels = sum(map(int, re.findall(r"\b[0-9]{1,2}\b", text)))
                 is_wanted = levels > 0 and not self._stats.gives("Level")
                 return [f"Notes: {label}: {text}", *[f"Level {levels}"] * is_wanted]
+        if name_key(label).startswith("condition"):  # There, it is not the type of damage.
+            parts = ["poisoned" if name_key(part) == "poison" else part for part in parts]
         return [f"{kind}: {', '.join(parts)}"]
 
     def _as_stats(self, line: str) -> list[str]:
@@ -187,14 +216,15 @@ class SheetHabits:
     def _attack(self, name: str, rest: str) -> str:
         """A weapon that the library knows keeps whatever the player has not written."""
         apart = re.sub(rf"(?i)(?:(?<=[0-9])|(?<=hit)) (?={_DICE})| (?=range|reach)", ", ", rest)
-        parts = [
-            part
-            for part in split_commas(re.sub(rf"(?i)\({_DICE}\)|[()]", ",", apart))
-            if not _PROPERTY.fullmatch(part)
-        ]
+        bare = re.sub(rf"(?i)\({_DICE}\)", ",", apart)  # As for a weapon in two hands.
+        if entry_called(self._book, name) or re.search(_DICE, bare):
+            apart = bare
+        listed = split_commas(re.sub(r"[()]", ",", apart))
+        parts = [part for part in listed if not _PROPERTY.fullmatch(part)]
         if parts and (save := _SAVE.fullmatch(parts[0])):
             kind = f"{usual_name(self._book, save[2])} save, DC {save[1]}"
             return ", ".join([f"{name}: {kind}", *parts[1:]])
+        name, parts = self._with_plus_placed(name, parts)
         known = entry_called(self._book, name)
         entry = entry_of(self._book, known) if known else None
         if entry and entry.actions and entry.actions[0].kind:
@@ -205,32 +235,62 @@ class SheetHabits:
                     lacks_type = not damage_parts(damage)[0][1]
                     usual_type = damage_parts(usual.values.get("damage", ""))[0][1] * lacks_type
                     own.values["damage"] = f"{damage} {usual_type}".strip()
-                return f"{name}: {describe_action(own)}"
-        kinds = (kind.name for kind in self._book.kinds.values() if kind.is_attack)
-        return ", ".join([f"{name}: {next(kinds, 'attack')}", *parts])
+                return f"{name}: {describe_action(_with_value_written(own))}"
+        attack = next((kind for kind in self._book.kinds.values() if kind.is_attack), None)
+        if attack and "bonus" in attack.takes and not _gives_bonus(parts):
+            plus, flat = _PLUS.fullmatch(name), _flat_damage(parts)
+            if "proficiency" in self._book.stats and (flat or plus):
+                parts = [f"bonus proficiency{flat or int(plus[2] if plus else 0):+}", *parts]
+            elif plus:
+                parts = [f"bonus {attack.takes['bonus'].formula} + {plus[2]}", *parts]
+        return ", ".join([f"{name}: {attack.name if attack else 'attack'}", *parts])
+
+    def _with_plus_placed(self, name: str, parts: list[str]) -> tuple[str, list[str]]:
+        """Tell magic, as in “Mace +1 (1d6+4)”, from a bonus to hit, as in “Dagger +3 (1d4+1)”.
+
+        Magic adds to the damage too, and a whole bonus is above the damage's by the proficiency.
+        """
+        if "proficiency" not in self._book.stats or (flat := _flat_damage(parts)) is None:
+            return name, parts
+        if plus := _PLUS.fullmatch(name):
+            if not _gives_bonus(parts) and int(plus[2]) - flat >= _LEAST_PROFICIENCY:
+                return plus[1], [f"+{plus[2]}", *parts]
+        elif (plus := _PLUS.fullmatch(f"{name} {parts[0]}")) and int(plus[2]) <= flat:
+            return plus[0], parts[1:]
+        return name, parts
 
     def _trained(self, label: str, parts: list[str]) -> list[str]:
         """One with no number has the rulebook's own, with proficiency added."""
         kind, book = _introduces(label), self._book
         stats, unknown = [], []
         for part in re.split(r"\n|(?<=[0-9]) (?=[^\W\d])", "\n".join(parts)):
-            found = re.fullmatch(r"(.*?)(?: ?:? ?([-+−]?[0-9]{1,7})%?)?", part)
+            is_expert = kind == "expertise" or _EXPERT.search(part)
+            found = re.fullmatch(r"(.*?)(?: ?:? ?([-+−]?[0-9]{1,7})%?)?", _EXPERT.sub("", part))
             assert found
             name = usual_name(book, stat_name(found[1]))
             name = self._save_called(name) if kind == "saves" else name
-            usual = book.stats.get(stat_key(name))
-            base = usual.formula.typed if usual and isinstance(usual.formula, Name) else ""
+            usual, base = self._untrained(name)
             if found[2]:
                 stats.append(f"{name} {found[2]}")
-            elif not (usual and base and "proficiency" in book.stats):
+            elif not (base and "proficiency" in book.stats):
                 unknown.append(part)
-            elif kind == "expertise":
+            elif is_expert:
                 if not self._stats.gives(found[1]):
-                    stats.append(f"{usual.name} = {base} + 2 * proficiency")
+                    stats.append(f"{usual} = {base} + 2 * proficiency")
             elif stat_key(name) not in self._experts:
-                stats.append(f"{usual.name} = {base} + proficiency")
+                stats.append(f"{usual} = {base} + proficiency")
         note = f"Notes: {label}: {', '.join(unknown)}"
         return [*[", ".join(stats)] * bool(stats), *[note] * bool(unknown)]
+
+    def _untrained(self, name: str) -> tuple[str, str]:
+        """Return a skill's usual spelling, and the stat that it is for someone untrained."""
+        if usual := self._book.stats.get(stat_key(name)):
+            return usual.name, usual.formula.typed if isinstance(usual.formula, Name) else ""
+        tool, base = _TOOLS.get(stat_key(name), (name, ""))
+        is_free = stat_key(base) in self._book.stats and not self._stats.gives(
+            name.replace("_", " ")
+        )
+        return tool, base * is_free
 
     def _save_called(self, name: str) -> str:
         """“D” and “Wand” are enough for the death and wands saves."""
@@ -258,13 +318,21 @@ def _name_and_numbers(text: str) -> tuple[str, str]:
     return text[: cut.start()].strip(), rest[1:-1] if re.fullmatch(r"\(.*\)", rest) else rest
 
 
-def _slots(text: str) -> str:
-    """Read “4/3/2”, “4, 3, 2” or “1st 4, 2nd 3”."""
-    named = re.findall(r"([1-9])(?:st|nd|rd|th)(?: level)?\W*([0-9]{1,2})\b", text)
-    counts = named or list(enumerate(re.findall(r"\b[0-9]{1,2}\b", text)[:MAX_SLOT], 1))
-    if not counts:
-        raise Refusal("No slots are given.")
-    return ", ".join(f"Slots{level} {count}/{count}" for level, count in counts)
+def _gives_bonus(parts: list[str]) -> bool:
+    return any(re.match(r"(?i)[-+][0-9]|bonus(?! action)|to hit", part) for part in parts)
+
+
+def _flat_damage(parts: list[str]) -> int | None:
+    """Return what is added to a weapon's dice, or None if it has no dice."""
+    found = _FLAT_DAMAGE.search(", ".join(parts))
+    return int("".join(found.groups("0"))) if found else None
+
+
+def _with_value_written(action: Action) -> Action:
+    """A sheet's own action has no entry to take its value from."""
+    more = f" + {action.value}" * bool(action.value)
+    values = {name: text.replace(" + this.value", more) for name, text in action.values.items()}
+    return replace(action, values=values)
 
 
 def _letters(name: str) -> str:

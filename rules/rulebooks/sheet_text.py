@@ -19,7 +19,7 @@ from rules.rulebooks.action_text import (
     split_commas,
     uses_track,
 )
-from rules.rulebooks.belongings import read_item
+from rules.rulebooks.belongings import read_items
 from rules.rulebooks.library import expanded, read_trait
 from rules.rulebooks.linking import Stats
 from rules.rulebooks.model import Rulebook, nearest
@@ -42,7 +42,8 @@ from rules.rulebooks.sheet import (
     stat_key,
 )
 from rules.rulebooks.sheet_habits import SheetHabits, is_label
-from rules.rulebooks.stat_habits import NumberedLine, stat_name, without_tables
+from rules.rulebooks.stat_habits import NumberedLine, StatHabits, stat_name, without_tables
+from rules.rulebooks.stat_meanings import with_scores, with_tracks_joined
 from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
 
@@ -175,7 +176,7 @@ def _is_a_name(line: str, book: Rulebook) -> bool:
 def _sheet(name: str, typed: list[NumberedLine], book: Rulebook) -> Sheet:
     text, sheet, faults = "\n".join(line for _, line in typed), Sheet(name), Faults()
     reader = ActionReader(book, text)
-    lines = list(SheetHabits(book, text, partial(_is_own_form, reader)).reworded(typed))
+    lines = list(SheetHabits(book, text, partial(_is_own_form, reader)).reworded(typed, faults))
     places: dict[str | int, int] = {}
     listings: list[tuple[int, re.Match[str]]] = []
     labels = {name_key(line.partition(":")[0]) for _, line in lines if ":" in line}
@@ -215,6 +216,9 @@ def _sheet(name: str, typed: list[NumberedLine], book: Rulebook) -> Sheet:
         continues = continues if line.endswith(",") else ""
         for key in (*sheet.stats, *range(len(sheet.actions))):
             places.setdefault(key, number)
+    with faults.noting():
+        sheet = with_scores(book, with_tracks_joined(book, sheet, StatHabits(book, text)))
+    places = dict.fromkeys(sheet.stats, typed[0][0] if typed else 0) | places
     with faults.noting():
         sheet = reader.with_uses(sheet)
     for number, listing in sorted(listings, key=lambda pair: pair[1][1].lower() != "has"):
@@ -363,9 +367,10 @@ def _with_reserved(sheet: Sheet, field: str, text: str, book: Rulebook) -> Sheet
             raise Refusal(f"Notes can have at most {MAX_NOTES:,} characters.")
         return replace(sheet, notes=f"{sheet.notes}\n{text and clean_name(text, limit=MAX_NOTES)}")
     if field == "temporary":
+        text = re.sub(r"(?i)^(?:hit points|hp) ?:? ?", "", text)
         return replace(sheet, temporary=whole_number(text, "temporary points", (0, MAX_NUMBER)))
     if field == "items":
-        for item in map(read_item, split_commas(text)):
+        for item in read_items(book, text):
             sheet = sheet.with_item(item.name, item.count)
         return sheet
     listed = [clean_name(part, limit=200) for part in split_commas(text)]

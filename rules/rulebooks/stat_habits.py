@@ -18,7 +18,7 @@ _OTHER_NAMES = {
     "WIS": "wisdom",
     "CHA": "charisma",
     "WIL": "willpower will",
-    "HP": "hit_points hit_protection max_hp",
+    "HP": "hit_points hit_point hit_protection",
     "AC": "armor_class armour_class",
     "Armor": "armour",
     "Armour": "armor ap",
@@ -55,6 +55,9 @@ _LEVEL = re.compile(
 _NUMBER_FIRST = re.compile(rf"({_NUMBER}) ?({_NAME})")
 _SLOTS = re.compile(r"(slots[1-9]):? ([0-9]+)", re.I)
 _HIT_DICE = re.compile(r"hit di(?:c?e):? [0-9]*d([0-9]+)", re.I)
+_BOTH_ENDS = re.compile(r"([0-9]+) (?:(?:out )?of ([0-9]+)|\(max(?:imum)?\.?:? ([0-9]+)\))", re.I)
+_CURRENT_ASIDE = re.compile(r"([0-9]+) \(current(?:ly)?:? ([0-9]+)\)", re.I)
+_MODIFIER_FIRST = re.compile(r"([^\W\d]+):? [-+−][0-9]{1,2} \(([0-9]{1,2})\)")
 _RULE = re.compile(r"[-|:+ ]+|(?:main|secondary|starter) profile:?", re.I)
 _CELL = re.compile(r"[-+−]?[0-9]+%?|[-–—]")
 
@@ -121,6 +124,8 @@ class StatHabits:
         """Return the stats in a part of a line, and anything in it that is only a note."""
         if "=" in part or len(part) > _LONGEST:
             return [part], ""
+        part = _CURRENT_ASIDE.sub(r"\2/\1", _BOTH_ENDS.sub(r"\1/\2\3", part))
+        part = _MODIFIER_FIRST.sub(self._score, part)
         if level := _LEVEL.fullmatch(part):
             return [f"Level {level[1] or level[4]}"], level[2] or level[3]
         if slots := _SLOTS.fullmatch(part):
@@ -151,6 +156,11 @@ class StatHabits:
         if name not in self._read:
             self._read[name] = bool(re.search(rf"{before}{word}\b(?! ?:? ?[0-9])", self._text))
         return self._read[name]
+
+    def _score(self, found: re.Match[str]) -> str:
+        """Read “STR +3 (16)”."""
+        has_modifier = f"{stat_key(usual_name(self._book, found[1]))}_mod" in self._book.stats
+        return f"{found[1]} {found[2]}" if has_modifier else found[0]
 
     def _stat(self, typed: str, value: str) -> tuple[str, str]:
         """A name stays if the sheet uses it again, or also gives the stat in another way."""

@@ -30,7 +30,7 @@ from bot.core.transactions import reading
 from bot.play.characters import suggesting_characters
 from bot.play.editing import editing
 from bot.play.sheets import require_rulebook
-from bot.play.targets import Known, cast_of
+from bot.play.targets import Cast, Known, cast_of
 from rules.combat import legal
 from rules.combat.budget import Moves, can_afford
 from rules.combat.fight import Fight
@@ -38,7 +38,10 @@ from rules.combat.state import Combatant
 from rules.names import find_named, matching, name_key
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import Move
+from rules.rulebooks.consumables import usable_items, with_one_in_hand
+from rules.rulebooks.sheet import Item
 from rules.rulebooks.stat_habits import usual_name
+from storage.characters import open_character
 from storage.engine.database import Session
 from storage.features.gear import FireOrder
 from storage.viewer import Viewer
@@ -110,6 +113,26 @@ def _as_meant(fight: Fight, typed: str, known: Collection[str]) -> str:
     return typed if any(others) else names.get(name_key(meant), typed)
 
 
+async def _usable(cast: Cast, actor: Combatant) -> dict[str, Item]:
+    """Return what a player's character carries and can use up. An NPC's copies share one sheet."""
+    if actor.character_id is None or actor.owner_id is None:
+        return {}
+    character = await open_character(cast.session, cast.viewer, actor.character_id)
+    await cast.stored.read(cast.session, [character.id])
+    return usable_items(cast.stored.fight.book, cast.stored.sheet(character))
+
+
+async def _take_in_hand(edit: TrackerEdit, actor: Combatant, typed: str) -> None:
+    """Make an action of a carried thing such as a potion, if that is what is asked for."""
+    usable = await _usable(edit.cast, actor)
+    fitting = matching(typed, list({**repertoire(edit.fight, actor), **usable}))
+    meant = [name for name in fitting if name_key(name) == name_key(typed)] or fitting
+    if actor.character_id and len(meant) == 1 and meant[0] in usable:
+        character = await open_character(edit.session, edit.viewer, actor.character_id)
+        sheet = with_one_in_hand(edit.fight.book, edit.stored.sheet(character), meant[0])
+        edit.stored.put_sheet(character, sheet, edit.dice)
+
+
 @suggesting_characters
 async def _actors(session: Session, viewer: Viewer) -> list[Known]:
     known = await (await cast_of(session, viewer)).known()
@@ -121,7 +144,9 @@ async def _action_names(interaction: Interaction, typed: str) -> Suggestions:
         cast = await cast_of(session, viewer)
         with suppress(Refusal):
             actor = await cast.actor(interaction.namespace.by or "")
-            return choices(typed, repertoire(cast.stored.fight, actor))
+            return choices(
+                typed, {**repertoire(cast.stored.fight, actor), **await _usable(cast, actor)}
+            )
     return []
 
 
@@ -167,6 +192,7 @@ class ActionCommand(commands.Cog):
         how = Choices(modifier, tilt, unleash=unleash, moved=moved)
         async with editing(interaction, TrackerEdit(optional=True)) as edit:
             actor = await edit.cast.actor(by)
+            await _take_in_hand(edit, actor, name)
             if not (known := repertoire(edit.fight, actor)):
                 require_rulebook(edit.stored.book, edit.viewer)
             name = _as_meant(edit.fight, name, known)

@@ -1,6 +1,6 @@
 """A character's card: everything about them in this game."""
 
-from collections.abc import Collection
+import re
 from dataclasses import replace
 
 from bot.cogs.character.acting import repertoire
@@ -35,6 +35,7 @@ from rules.rulebooks.action_text import describe_action
 from rules.rulebooks.belongings import describe_item
 from rules.rulebooks.characters import stat_texts, worked_out
 from rules.rulebooks.checks import is_plain_save
+from rules.rulebooks.consumables import usable_items
 from rules.rulebooks.defences import is_understood
 from rules.rulebooks.library import entries_of
 from rules.rulebooks.model import Rulebook
@@ -65,6 +66,8 @@ OPEN: Control[[int, str]] = Control("character.open")
 
 THE_REST = "more"
 """The pick in a full menu that brings what it has no room for."""
+_TILT = re.compile(r", tilt (0|-?1)(?=[,;]|$)")
+_TILTS = {"0": "", "1": ", with advantage", "-1": ", with disadvantage"}
 OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
@@ -77,7 +80,7 @@ async def card_of(
     who, sheet = bodies[0], stored.sheet(character)
     gear = _gear(stored.armoury.in_hand(stored.fight, who))
     lines = [_state(stored.fight, body, viewer, named=len(bodies) > 1) for body in bodies[:10]]
-    lines += _lines(sheet, stored.fight.book, who.tracks)
+    lines += _lines(sheet, stored.fight.book, who)
     if not character.is_npc:
         lines.insert(len(bodies[:10]), _experience(sheet, stored.fight.book))
     if gear:
@@ -131,8 +134,10 @@ def _experience(sheet: Sheet, book: Rulebook) -> str:
     return f"{lacking:,} XP to the next level" if is_counted else ""
 
 
-def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
-    shown = set(map(stat_key, (*tracks, NEXT_LEVEL)))
+def _lines(sheet: Sheet, book: Rulebook, who: Combatant) -> list[str]:
+    shown = set(map(stat_key, (*who.tracks, NEXT_LEVEL)))
+    worked = _worked_actions(who)
+    actions = [worked.get(action.name, action) for action in sheet.actions]
     sums = stat_texts(book, replace(sheet, conditions=()))
     stats = (
         f"{name.replace('_', ' ')} {sums.get(name, text) if text[0].isalpha() else text}"
@@ -147,10 +152,12 @@ def _lines(sheet: Sheet, book: Rulebook, tracks: Collection[str]) -> list[str]:
     if sheet.traits:
         lines.append(f"Has: {plain(', '.join(sheet.traits))}")
     lines += [f"📌 {plain(clip(reminder, 200))}" for reminder in sheet.reminders]
-    lines += [_action_line(action, sheet, book) for action in sheet.actions]
+    lines += [_action_line(action, sheet, book) for action in actions]
     lines += [f"🔁 **Routine** {plain(', '.join(routine))}" for routine in sheet.routines]
     if sheet.items:
         lines.append(f"🎒 {plain(', '.join(describe_item(book, item) for item in sheet.items))}")
+    if usable := usable_items(book, sheet):
+        lines.append(f"🧪 `/action` uses one of these: {plain(', '.join(usable))}")
     return lines
 
 
@@ -161,10 +168,9 @@ def library_lines(who: Combatant) -> list[str]:
     """
     build = who.profile.build
     own = {action.name for action in build.written.actions}
-    firsts = {move.name: move for move in reversed((*build.moves, *build.triggers))}
     actions = [
-        _action_line(worked_out(build.book, move.action, build.sheet), build.sheet, build.book)
-        for name, move in reversed(firsts.items())
+        _action_line(action, build.sheet, build.book)
+        for name, action in _worked_actions(who).items()
         if name not in own
     ]
     entries = entries_of(build.book, build.written.traits)
@@ -172,9 +178,20 @@ def library_lines(who: Combatant) -> list[str]:
     return [*actions, *(f"📝 {bold(entry.name)} {plain(entry.note)}" for entry in noted)]
 
 
+def _worked_actions(who: Combatant) -> dict[str, Action]:
+    """Return each action by name, with its owner's numbers written in."""
+    build = who.profile.build
+    firsts = {move.name: move for move in reversed((*build.moves, *build.triggers))}
+    return {
+        name: worked_out(build.book, move.action, build.sheet)
+        for name, move in reversed(firsts.items())
+    }
+
+
 def _action_line(action: Action, sheet: Sheet, book: Rulebook) -> str:
     """A trigger's note is here, since any other action's is told when it is used."""
     words = action.wording or describe_action(_with_half(action, book), sheet)
+    words = _TILT.sub(lambda tilt: _TILTS[tilt[1]], words)
     note = f" 📝 {plain(action.note)}" if action.note and action.trigger else ""
     return f"{'⚙️' if action.trigger else '⚔️'} {bold(action.name)} {plain(words)}{note}"
 

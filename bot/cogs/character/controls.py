@@ -28,8 +28,7 @@ from bot.play.targets import Cast, cast_of
 from rules.combat.state import Combatant
 from rules.recaps import Happening, about
 from rules.refusal import Refusal
-from rules.rulebooks.action_text import split_commas
-from rules.rulebooks.belongings import describe_item, gain, part_with, read_item
+from rules.rulebooks.belongings import describe_item, gain, part_with, read_items
 from rules.rulebooks.sheet import StandingAnswer
 from storage.characters import open_character
 from storage.features.character_sheets import SHEETS
@@ -219,14 +218,12 @@ async def _ask_items(interaction: Interaction, character_id: int) -> None:
 
 @action("character.items")
 async def _change_items(interaction: Interaction, character_id: int) -> None:
-    gained, lost = (
-        [read_item(it) for it in split_commas(filled(interaction, key))] for key in ("gain", "lose")
-    )
-    if not (gained or lost):
-        raise Refusal("Name something to gain, or to part with.")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         session, viewer, stored = edit.session, edit.viewer, edit.stored
         book = require_rulebook(stored.book, viewer)
+        gained, lost = (read_items(book, filled(interaction, key)) for key in ("gain", "lose"))
+        if not (gained or lost):
+            raise Refusal("Name something to gain, or to part with.")
         character, to = (
             await open_controlled(session, viewer, character_id),
             filled(interaction, "to"),

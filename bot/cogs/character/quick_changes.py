@@ -12,12 +12,17 @@ from bot.core.transactions import reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from bot.play.sheets import require_rulebook, rulebook_of, sheet_of
+from rules.combat.decisions import Revise
+from rules.combat.stats import MAX_NAME
+from rules.names import clean_name
 from rules.refusal import Refusal
 from rules.rulebooks.characters import has_points, made
 from rules.rulebooks.sheet import Sheet
-from rules.rulebooks.sheet_changes import changed, removable, spells_without_slots
+from rules.rulebooks.sheet_changes import changed, left_behind, removable, spells_without_slots
+from storage.characters import Character, rename_character
 
 _MOST_MENUS = 3
+_MOST_FIELDS = 5
 
 
 @card.CHANGE.handled_by
@@ -36,6 +41,9 @@ async def _ask(interaction: Interaction, character_id: int) -> None:
         menu_field("Take away", f"remove{place}", options, required=False, most=MENU_LIMIT)
         for place, options in enumerate(pages[:_MOST_MENUS])
     ]
+    is_author = viewer.is_gm if character.is_npc else character.owner_id == viewer.user_id
+    if is_author and len(fields) < _MOST_FIELDS:
+        fields.append(text_field("A new name", "name", limit=MAX_NAME, required=False))
     await show_form(interaction, character.name, _change.id(character_id), *fields)
 
 
@@ -43,7 +51,8 @@ async def _ask(interaction: Interaction, character_id: int) -> None:
 async def _change(interaction: Interaction, character_id: int) -> None:
     numbers, added = filled(interaction, "numbers"), filled(interaction, "add")
     handles = [each for at in range(_MOST_MENUS) for each in filled_all(interaction, f"remove{at}")]
-    if not (numbers or added or handles):
+    new_name = filled(interaction, "name")
+    if not (numbers or added or handles or new_name):
         raise Refusal("Give a number, as in “AC 17”, or something to add or take away.")
     async with editing(interaction, TrackerEdit(optional=True)) as edit:
         book = require_rulebook(edit.stored.book, edit.viewer)
@@ -56,6 +65,8 @@ async def _change(interaction: Interaction, character_id: int) -> None:
             sheet = made(book, sheet, edit.dice)
         edit.stored.put_sheet(character, sheet, edit.dice)
         edit.what, edit.show = f"editing {character.name}", is_up(edit, character)
+        if new_name:
+            character = await _rename(edit, character, new_name)
     gained = [trait for trait in sheet.traits if trait not in old.traits]
     news = [f"Saved, with {', '.join(gained)}." if gained else "Saved."]
     news += [
@@ -63,4 +74,16 @@ async def _change(interaction: Interaction, character_id: int) -> None:
         for name, level in spells_without_slots(book, sheet).items()
         if name in gained
     ]
+    if fixed := left_behind(book, old, sheet):
+        news.append(f"These are plain numbers, so change them yourself: {', '.join(fixed)}.")
     await answer(interaction, edit, character, clip(plain(" ".join(news)), 1500))
+
+
+async def _rename(edit: TrackerEdit, character: Character, typed: str) -> Character:
+    """An NPC's copies in a fight keep the names that the players know them by."""
+    name = clean_name(typed, limit=MAX_NAME)
+    renamed = await rename_character(edit.session, edit.viewer, character, name)
+    for combatant in [] if character.is_npc else edit.stored.copies_of(character):
+        edit.play(Revise(combatant, name=name))
+        edit.show = True
+    return renamed

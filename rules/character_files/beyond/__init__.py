@@ -1,6 +1,12 @@
 """Reads the JSON that D&D Beyond's character service gives."""
 
-from rules.character_files.adventurer import COINS, Adventurer, ClassLevels, proficiency_at
+from rules.character_files.adventurer import (
+    COINS,
+    Adventurer,
+    ClassLevels,
+    proficiency_at,
+    training_in,
+)
 from rules.character_files.beyond import numbers
 from rules.character_files.beyond.attacks import Armory, name_of
 from rules.character_files.beyond.modifiers import Modifiers
@@ -48,6 +54,14 @@ def read(character: JsonNode) -> Adventurer:
     who.armor_class = numbers.read_armor_class(character, modifiers, who)
     who.saves, who.skills = numbers.read_saves(modifiers, who), numbers.read_skills(modifiers, who)
     who.initiative = numbers.read_initiative(modifiers, who)
+    who.training = training_in(
+        who,
+        lambda other: {
+            **numbers.read_saves(modifiers, other),
+            **numbers.read_skills(modifiers, other),
+            "initiative": numbers.read_initiative(modifiers, other),
+        },
+    )
     who.resists, who.immune, who.vulnerable = (
         [subject.replace("-", " ") for subject in modifiers.subjects(kind)]
         for kind in ("resistance", "immunity", "vulnerability")

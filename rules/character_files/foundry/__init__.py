@@ -1,5 +1,6 @@
 """Reads a player's actor from the dnd5e system, as Foundry 10 to 13 export it."""
 
+import re
 from dataclasses import replace
 
 from rules.character_files.adventurer import (
@@ -9,6 +10,7 @@ from rules.character_files.adventurer import (
     ClassLevels,
     KnownSpell,
     proficiency_at,
+    training_in,
 )
 from rules.character_files.foundry import effects, numbers
 from rules.character_files.foundry.formulas import RollData, identifier_of
@@ -44,6 +46,14 @@ def read(actor: JsonNode) -> Adventurer:
         read(actor, who, data) for read in (numbers.read_saves, numbers.read_skills)
     )
     who.initiative = numbers.read_initiative(actor, who, data)
+    who.training = training_in(
+        who,
+        lambda other: {
+            **numbers.read_saves(actor, other, data),
+            **numbers.read_skills(actor, other, data),
+            "initiative": numbers.read_initiative(actor, other, data),
+        },
+    )
     who.slots = numbers.read_slots(system, classes, items, who)
     main = max(classes, key=lambda taken: taken["system.levels"].number)
     abilities = (
@@ -57,7 +67,8 @@ def read(actor: JsonNode) -> Adventurer:
     who.spell_dc = 8 + usual + data.number(system["bonuses.spell.dc"].text, "the spell DC")
     traits = system["traits"]
     who.resists, who.vulnerable = _defences(traits["dr"]), _defences(traits["dv"])
-    who.immune = _defences(traits["di"]) + traits["ci.value"].words
+    conditions = [re.sub("^poison$", "poisoned", name) for name in traits["ci.value"].words]
+    who.immune = _defences(traits["di"]) + conditions
     _add_items(ItemReader(actor, who, data), items, who)
     return who
 
@@ -128,7 +139,7 @@ def _add_items(reader: ItemReader, items: list[JsonNode], who: Adventurer) -> No
         elif kind == "spell":
             who.spells.append(reader.spell(item))
         elif kind == "feat":
-            who.talents.append(reader.talent(item))
+            who.talents.append(replace(reader.talent(item), is_counted=effects.is_counted(item)))
         is_natural = "natural" in (item["system.type.value"].text, item["system.weaponType"].text)
         if kind in _CARRIED and not is_natural and item["name"].text != "Unarmed Strike":
             count = item["system.quantity"].given

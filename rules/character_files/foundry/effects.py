@@ -11,6 +11,10 @@ _BEARS_ON_AN_ACTOR = re.compile(
     r"flags\.dnd5e\.|system\.(?:abilities|skills|tools|bonuses|spells|traits\.(?:d[irv]|ci|weapon)"
     r"|attributes\.(?:ac|hp|init|prof))"
 )
+_IN_THE_NUMBERS = re.compile(
+    r"system\.(?:bonuses\.(?:abilities\.|[mr]wak\.|spell\.dc)|traits\.(?:d[irv]|ci)\.value"
+    r"|attributes\.(?:ac\.(?:bonus|calc|formula)|hp\.bonuses|init\.bonus))"
+)
 _LISTS = re.compile(r".*(?:traits\.\w+\.value|properties|types)")
 # The sheet adds what these do when they apply, so it must not be counted twice.
 _LEFT_TO_THE_SHEET = re.compile(
@@ -75,6 +79,18 @@ def actor_changes(actor: JsonNode, items: list[JsonNode]) -> list[JsonNode]:
         if not any(map(_LEFT_TO_THE_SHEET.fullmatch, (_name(effect), source["name"].text)))
     ]
     return [change for change in _changes(in_force) if _BEARS_ON_AN_ACTOR.match(_key(change))]
+
+
+def is_counted(feature: JsonNode) -> bool:
+    """Return whether all of a feature's effects are in force, and on numbers that are read."""
+    effects = list(feature["effects"])
+    keys = [_key(change) for change in _changes(effects)]
+    return (
+        bool(keys)
+        and all(effect["transfer"] and _lasts(effect) for effect in effects)
+        and all(map(_IN_THE_NUMBERS.match, keys))
+        and not _LEFT_TO_THE_SHEET.fullmatch(feature["name"].text)
+    )
 
 
 def apply_changes(actor: JsonNode, changes: list[JsonNode], evaluate: Evaluate) -> None:

@@ -8,7 +8,7 @@ from rules.creatures.equipping import TWO_HANDS, UseLimit, plain_name
 from rules.creatures.fifth_edition import legendary
 from rules.creatures.fifth_edition.charges import read_charge, read_riders
 from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage
-from rules.creatures.fifth_edition.effects import ATTACK, Effect, effect_of
+from rules.creatures.fifth_edition.effects import ATTACK, Effect, catches_others, effect_of
 from rules.creatures.fifth_edition.entries import SECTION, Entry, entry_in, paragraphs, stems
 from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more, without_flavour
 from rules.creatures.fifth_edition.multiattack import read_multiattack
@@ -193,7 +193,7 @@ def _read_what_is_left(draft: Draft, entry: Entry, effect: Effect, options: list
         is_unread = bool(rider) and not (action.gives or action.follow_up)
         is_left = is_unread or (has_variant and not (effect.in_two_hands or "at range" in hit))
         has_proviso = "advantage" in effect.targeting.lower() and "tilt" not in action.values
-        is_left |= has_proviso
+        is_left |= has_proviso or catches_others(hit)
         text = text if has_proviso or needs_a_state(effect.targeting) else f"On a hit, {hit}"
     else:
         is_left = entry.section == "reaction"

@@ -20,7 +20,9 @@ def read_defences(draft: Draft, field: str, label: str, listed: str) -> bool:
     """Add them to that one of the draft's `defences`, and return whether all were understood."""
     is_whole, is_conditional = True, False
     for group in listed[:1000].lower().strip(" .").split(";"):
-        parts = [_ITEM.fullmatch(part.strip()) for part in _BETWEEN.split(group)]
+        is_of_conditions = label.lower().startswith("condition")
+        named = re.sub(r"\bpoison\b(?! damage)", "poisoned", group) if is_of_conditions else group
+        parts = [_ITEM.fullmatch(part.strip()) for part in _BETWEEN.split(named)]
         items = [part for part in parts if part]
         is_whole &= len(items) == len(parts)
         # In “cold, piercing and slashing from …”, the proviso is for the kinds that weapons deal.

@@ -38,6 +38,12 @@ _REACHES = re.compile(
 )
 _LEAST_FOR_AN_AREA = 30
 """A shorter cone or line does not leave its own zone."""
+_BYSTANDERS = re.compile(
+    r"(?i)\b(?:creatures|(?:each|every|any) (?:\w+ ){0,2}(?:creature|enemy|target)|enemies|everyone"
+    r"|anyone|those|targets)\b[\w' ]{0,40}?\b(?:within \d+|adjacent|in an? \d+)"
+    r"(?:[^.]|(?<=ft)\.){0,160}?\bsav(?:es?|ing)\b"
+)
+_TARGET_TOO = re.compile(r"(?i)\b(?:target|it),? and (?:each|every|all|any)|including the target")
 _MAGIC = re.compile(r"(?i)against this magic|\bmagical(?:ly)?\b")
 _HEALING = re.compile(
     rf"(?i)(?:touches [\w ]{{1,30}}\. )?The ([\w' -]{{1,30}}?) (?:magically )?regains "
@@ -105,8 +111,16 @@ def _reach_in(words: str) -> str:
     return " or ".join(sort for word, sort in sorts.items() if word in words) or "melee"
 
 
+def catches_others(rider: str) -> bool:
+    """Return whether a hit forces a save on those near its target, which is left to the GM."""
+    return bool(_BYSTANDERS.search(rider))
+
+
 def _with_rider(attack: Action, rider: str) -> Action:
     """Return the attack with the condition and the save that follow its damage."""
+    others = _BYSTANDERS.search(rider)
+    if others and not _TARGET_TOO.search(rider):
+        rider = rider[: others.start()]
     save = save_in(rider, after_a_hit=True)
     gives = condition_in(sentences(re.split(r"(?i)\bsav(?:e|ing throw)\b", rider)[0]))
     if gives and gives.condition in ("Grappled", "Ensnared") and not save:

@@ -84,3 +84,43 @@ async def test_coins_make_change_and_an_idol_is_not_gold(table):
     card = await write_sheet(table.alice, "Ash", "HP 7\nItems: golden idol, 1 pp")
     card = await table.alice.fill(await table.alice.press(card, "Items"), lose="1 gold, 5 sp")
     assert "golden idol, 8 gold, 5 silver" in card.text
+
+
+async def test_a_carried_potion_is_drunk_with_the_action_command(table):
+    await table.gm.run("game rulebook", name="d20")
+    card = await write_sheet(table.alice, "Ash", "HP 1/30")
+    card = await table.alice.fill(await table.alice.press(card, "Items"), gain="2 healing potions")
+    assert "uses one of these: Potion of Healing" in card.text
+    assert "Potion of Healing" in str(await table.alice.suggestions("action", "name"))
+    for _ in range(3):
+        table.dice.load(1, 1)
+        await table.alice.run("action", name="Potion of Healing", target="Ash")
+    card = await table.alice.run("character show")
+    assert "9/30" in card.text
+    assert "healing potions" not in card.text
+
+
+async def test_a_card_has_a_weapons_numbers_and_not_its_formulas(table):
+    await table.gm.run("game rulebook", name="d20")
+    card = await write_sheet(table.alice, "Ash", "HP 9, DEX 16\nWeapons: Rapier (1d8+3), Longbow")
+    assert "**Rapier** attack, bonus 5, damage 1d8+3 piercing, finesse\n" in card.text
+    assert "tilt" not in card.text
+
+
+async def test_a_new_level_names_the_bonuses_that_do_not_follow_it(table):
+    await table.gm.run("game rulebook", name="d20")
+    card = await write_sheet(table.alice, "Ash", "HP 9, Level 4, Stealth +5")
+    card = await table.alice.fill(await table.alice.press(card, "Change"), numbers="Level 5")
+    assert "change them yourself: Stealth." in card.text
+
+
+async def test_the_change_form_renames_a_character_in_the_fight_too(table):
+    await table.gm.run("game rulebook", name="d20")
+    await write_sheet(table.alice, "Ash", "HP 9")
+    await table.gm.run("initiative start")
+    await table.alice.run("initiative add", name="Ash")
+    form = await table.alice.press(await table.alice.run("character show"), "Change")
+    card = await table.alice.fill(form, name="Birch")
+    assert card.message.embeds[0].title == "Birch"
+    assert "Birch" in board_text(table)
+    assert "Ash" not in board_text(table)

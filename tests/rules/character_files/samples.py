@@ -13,6 +13,8 @@ from pypdf.generic import (
 )
 
 from rules.creatures import read_creatures
+from rules.dice.formulas import parse_formula
+from rules.rulebooks.characters import value_of, value_of_formula
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
 
@@ -27,6 +29,18 @@ def read(document):
     assert read_sheets(text, shipped("d20")) == [creature.sheet], text
     assert "publisher" not in text
     return creature
+
+
+def numbers_of(sheet):
+    """Return the sheet's own stats, worked out."""
+    return {name: str(value_of(shipped("d20"), sheet, name)) for name in sheet.stats}
+
+
+def values_of(sheet, name):
+    """Return an action's values, with its bonus worked out."""
+    values = sheet.action(name).values
+    bonus = value_of_formula(shipped("d20"), sheet, parse_formula(values["bonus"]))
+    return values | {"bonus": str(bonus)}
 
 
 def lines_of(document):

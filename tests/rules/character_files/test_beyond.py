@@ -13,14 +13,16 @@ from tests.rules.character_files.samples import (
     beyond_weapon,
     lines_of,
     modifier,
+    numbers_of,
     read,
+    values_of,
 )
 
 
 def test_a_fighter_is_worked_out():
     creature = read(beyond_fighter())
     sheet = creature.sheet
-    assert sheet.stats == {
+    assert numbers_of(sheet) == {
         **{"Level": "5", "AC": "19", "STR": "17", "DEX": "14", "CON": "16", "INT": "8"},
         **{"WIS": "12", "CHA": "10", "Hit_die": "10", "STR_save": "6", "CON_save": "6"},
         "Athletics": "6",
@@ -84,7 +86,7 @@ CLOAK = "Cloak", modifier("bonus", "armor-class", 1), modifier("bonus", "saving-
     ],
 )
 def test_what_changes_the_numbers(changes, stats):
-    assert stats.items() <= read(beyond_fighter(**changes)).sheet.stats.items()
+    assert stats.items() <= numbers_of(read(beyond_fighter(**changes)).sheet).items()
 
 
 def test_hit_points_can_be_fixed_and_lost():
@@ -99,8 +101,9 @@ def test_a_weapon_that_differs_from_the_librarys_is_written_out():
     document = beyond_fighter(inventory=[sword, club])
     document["data"]["modifiers"]["class"].append(modifier("damage", "one-handed-melee-attacks", 2))
     assert {
-        "Ember: attack, bonus 6, damage 1d8+5 slashing + 1d6 fire, (weapon_attacks) times",
-        "Ember (two hands): attack, bonus 6, damage 1d10+3 slashing + 1d6 fire, "
+        "Ember: attack, bonus proficiency+3, damage 1d8+5 slashing + 1d6 fire, "
+        "(weapon_attacks) times",
+        "Ember (two hands): attack, bonus proficiency+3, damage 1d10+3 slashing + 1d6 fire, "
         "(weapon_attacks) times",
         "Club: attack, bonus 3, damage 1d4+5 bludgeoning, (weapon_attacks) times",
     } < set(lines_of(document))
@@ -154,7 +157,7 @@ def test_a_monk_strikes_with_the_martial_arts_die():
     points = {"name": "Ki Points", "limitedUse": {"maxUses": 5, "resetType": 1}}
     document = beyond_fighter(classes=[monk], modifiers={}, actions={"class": [points]})
     sheet = read(document).sheet
-    assert sheet.action("Unarmed Strike").values == {"bonus": "5", "damage": "1d6+2 bludgeoning"}
+    assert values_of(sheet, "Unarmed Strike") == {"bonus": "5", "damage": "1d6+2 bludgeoning"}
     flurry = sheet.action("Flurry of Blows")
     assert (flurry.times, flurry.costs) == (2, {"Ki_Points_uses": 1})
 

@@ -3,6 +3,8 @@
 import pytest
 
 from rules.refusal import Refusal
+from rules.rulebooks.reader import shipped
+from rules.rulebooks.sheet_changes import changed
 from tests.rules.character_files.samples import (
     foundry_10_cleric,
     foundry_13_rogue,
@@ -10,7 +12,9 @@ from tests.rules.character_files.samples import (
     foundry_effect,
     foundry_item,
     lines_of,
+    numbers_of,
     read,
+    values_of,
 )
 
 
@@ -20,7 +24,8 @@ def test_an_actor_from_foundry_10():
         "HP 38/38, Slots1 3/4, Slots2 3/3, Slots3 2/2, Channel_Divinity 1/1 per short rest, "
         "Level 5, AC 17",
         "STR 14, DEX 8, CON 14, INT 10, WIS 18, CHA 12, Hit_die 8",
-        "WIS_save 7, CHA_save 4, Medicine 7, spell_mod = WIS_mod",
+        "WIS_save = WIS_mod + proficiency, CHA_save = CHA_mod + proficiency, "
+        "Medicine = WIS_mod + proficiency, spell_mod = WIS_mod",
         "Has: Turn Undead, Mace, Sacred Flame, Bless, Spirit Guardians",
         "Items: 7 gold, Mail, Cloak, Mace",
         "Notes: Built as: Cleric 5",
@@ -34,7 +39,7 @@ def test_an_actor_from_foundry_13():
     assert {
         **{"AC": "15", "STR": "8", "initiative": "7", "STR_save": "0", "DEX_save": "8"},
         **{"Stealth": "10", "Thieves_Tools": "7"},
-    }.items() < sheet.stats.items()
+    }.items() < numbers_of(sheet).items()
     assert sheet.traits == ("Sneak Attack", "Uncanny Dodge", "Rapier +1")
     assert (str(sheet.tracks["HP"]), str(sheet.tracks["Knack_uses"])) == ("38/38", "2/3")
 
@@ -71,6 +76,28 @@ def test_slots_follow_from_the_classes(make, classes, slots):
     assert [track.maximum for name, track in tracks.items() if name.startswith("Slots")] == slots
 
 
+def test_bonuses_follow_a_new_level():
+    sheet = changed(shipped("d20"), read(foundry_13_rogue()).sheet, "Level 9", "", [])
+    expected = {"STR_save": "0", "DEX_save": "9", "Stealth": "12", "Thieves_Tools": "8"}
+    assert expected.items() < numbers_of(sheet).items()
+
+
+def test_immunity_to_a_condition_is_none_to_damage():
+    actor = foundry_13_rogue()
+    actor["system"].setdefault("traits", {})["ci"] = {"value": ["poison"]}
+    assert read(actor).sheet.immune == ("poisoned",)
+
+
+def test_a_feature_whose_effect_is_counted_is_not_left_to_the_player():
+    actor, feature = foundry_13_rogue(), foundry_item("feat", "Aura of Luck")
+    change = {"key": "system.bonuses.abilities.save", "mode": 2, "value": "3"}
+    actor["items"].append(feature | {"effects": [{"transfer": True, "changes": [change]}]})
+    sheet = read(actor).sheet
+    [note] = [line for line in sheet.notes.splitlines() if "Aura of Luck" in line]
+    assert note.startswith("In the numbers already")
+    assert numbers_of(changed(shipped("d20"), sheet, "Level 9", "", []))["STR_save"] == "3"
+
+
 def test_formulas_use_a_classs_scale():
     actor = foundry_10_cleric()
     scale = {"identifier": "die", "scale": {"1": {"die": 4}, "5": {"die": 6}, "9": {"die": 8}}}
@@ -80,7 +107,7 @@ def test_formulas_use_a_classs_scale():
     parts = [["1@scale.cleric.die + @mod + 1d4[fire]", "slashing"]]
     claw = foundry_item("weapon", "Claw", weaponType="natural", damage={"parts": parts})
     actor["items"].append(claw)
-    values = read(actor).sheet.action("Claw").values
+    values = values_of(read(actor).sheet, "Claw")
     assert values == {"bonus": "5", "damage": "1d6+2 slashing + 1d4 fire"}
 
 

@@ -3,15 +3,16 @@
 import pytest
 
 from rules.refusal import Refusal
-from tests.rules.character_files.samples import WIZARD, lines_of, pdf, read
+from tests.rules.character_files.samples import WIZARD, lines_of, pdf, read, values_of
 
 
 def test_a_wizard_with_some_boxes_swapped_and_some_blank():
     assert lines_of(pdf(WIZARD)) == [
         "# Ilse",
         "HP 32/32, Slots1 4/4, Slots2 3/3, Slots3 2/2, Level 5, AC 12, STR 8",
-        "DEX 14, CON 14, INT 18, WIS 12, CHA 10, Hit_die 6, INT_save 7",
-        "WIS_save 4, Arcana 7, Stealth 5, spell_mod = INT_mod",
+        "DEX 14, CON 14, INT 18, WIS 12, CHA 10, Hit_die 6, INT_save = INT_mod + proficiency",
+        "WIS_save = WIS_mod + proficiency, Arcana = INT_mod + proficiency, "
+        "Stealth = DEX_mod + proficiency, spell_mod = INT_mod",
         "Has: Dagger, Quarterstaff, Hideous Laughter, Fireball, Fire Bolt",
         "Items: 1200 gold, Spellbook, 3 candle, 5 Rations, Quarterstaff",
         "Notes: Built as: Wizard 5",
@@ -31,8 +32,9 @@ def test_a_wizard_with_some_boxes_swapped_and_some_blank():
 )
 def test_an_attack_keeps_the_numbers_that_are_written(row, bonus, damage):
     fields = dict(zip(("Wpn Name 3", "Wpn3 AtkBonus  ", "Wpn3 Damage "), row, strict=True))
-    action = read(pdf(WIZARD | fields)).sheet.actions[0]
-    assert (action.name, action.values) == (row[0], {"bonus": bonus, "damage": damage})
+    sheet = read(pdf(WIZARD | fields)).sheet
+    assert sheet.actions[0].name == row[0]
+    assert values_of(sheet, row[0]) == {"bonus": bonus, "damage": damage}
 
 
 def test_archery_is_not_counted_twice():

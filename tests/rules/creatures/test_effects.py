@@ -192,3 +192,17 @@ def test_an_attack_that_needs_another_to_hit_is_its_follow_up():
 def test_a_choice_of_saves_takes_the_better():
     text = "Flop. The target must succeed on a DC 11 Strength or Dexterity save or fall prone."
     assert newt(text).sheet.actions[0].values["save"] == "max(target.STR_save, target.DEX_save)"
+
+
+@pytest.mark.parametrize(
+    ("who", "follows"),
+    [
+        (" and creatures within 10 feet of the target", False),
+        (". Each other creature within 5 ft. of it", False),
+        (". The target and each creature within 5 feet of it", True),
+    ],
+)
+def test_a_save_for_those_near_the_target_is_a_reminder(who, follows):
+    sheet = newt(attack("Nip", f"{who} {SAVE} take 5 (2d4) acid damage.")).sheet
+    assert bool(sheet.actions[0].follow_up) == follows
+    assert any("DC 11" in reminder for reminder in sheet.reminders)

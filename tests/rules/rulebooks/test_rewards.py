@@ -112,3 +112,18 @@ def test_a_creature_is_worth_what_its_sheet_or_its_stat_block_says(text, experie
 def test_a_rulebooks_least_coin_must_be_worth_one():
     with pytest.raises(Refusal, match="coins: "):
         read_rulebook(shipped("cairn").text.replace("worth = 1,", "worth = 2,"))
+
+
+@pytest.mark.parametrize(
+    ("loot", "first", "second"),
+    [
+        ("50 gp gem, 50 ft rope, 10-foot pole", "50 gp gem, 50 ft rope, 10-foot pole", ""),
+        ("2 50 gp gems", "50 gp gems", "50 gp gems"),
+        ("10 gp and 4 sp, 2pp 2cp", "5 gp, 2 sp, pp, cp", "5 gp, 2 sp, pp, cp"),
+        ("10 gp 5 sp each", "10 gp, 5 sp", "10 gp, 5 sp"),
+        ("gem worth 10 gp and 5 sp", "gem worth 10 gp and 5 sp", ""),
+    ],
+)
+def test_a_measure_is_no_count_and_coins_can_run_together(loot, first, second):
+    parts = shares(D20, ["Ash", "Bo"], "", loot, 0, ScriptedDice(()))
+    assert [", ".join(map(str, share.items)) for share in parts] == [first, second]

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.refusal import Refusal
+from rules.rulebooks.characters import worked_out
 from rules.rulebooks.reader import SHIPPED, shipped
 from rules.rulebooks.sheet_changes import changed
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
@@ -58,6 +59,25 @@ HABITS = [
     ("cairn", "4 HP, 1 Armor, 12 STR\nAxe (d8)", "HP 4, Armor 1, STR 12\nAxe: attack, damage d8"),
     ("old-school", "Saves: D13 W14 B16", "death_save 13, wands_save 14, breath_save 16"),
     ("2d6", "Weapons: Pike", "Pike: attack"),
+    ("d20", "Max HP: 20", "HP 20"),
+    ("d20", "Max HP: 20\nCurrent HP: 11\nTemp HP: 3", "HP 11/20\nTemporary: 3"),
+    ("d20", "Hit Point Maximum: 20\nCurrent Hit Points: 11", "HP 11/20"),
+    ("d20", "Hit Points 11, Max HP 20\nTemporary Hit Points: 2", "HP 11/20\nTemporary: 2"),
+    ("d20", "HP 11 (max 20)", "HP 11/20"),
+    ("cairn", "Max STR 12, STR 9", "STR 9/12"),
+    ("d20", "STR -1, DEX +2, INT +3 (17), WIS 0", "STR 9, DEX 14, INT 17, WIS 10"),
+    ("old-school", "STR +2", "STR 16"),
+    ("d20", "Spell slots: 2 (3rd level)", "Slots3 2/2"),
+    ("d20", "Pact slots: 2 x 3rd, short rest", "Slots3 2/2 per short rest"),
+    ("d20", "Spell slots: 4 1st, 2 2nd", "Slots1 4/4, Slots2 2/2"),
+    ("d20", "Spell slots: 1st: 3/4, 2nd (2)", "Slots1 3/4, Slots2 2/2"),
+    ("d20", "Spell slots:\nLevel 1: 4\nLevel 2: 3", "Slots1 4/4, Slots2 3/3"),
+    ("d20", "Equipment: 15gp 3sp, map and 2.5 pp", "Items: 15 gp, 3 sp, map, 2 pp, 5 gold"),
+    ("d20", "Money: GP 10 and SP 5", "Items: 10 GP, 5 SP"),
+    ("d20", "Expertise: Thieves' Tools", "Thieves_Tools = DEX_mod + 2 * proficiency"),
+    ("d20", "Skills: Stealth (expertise)", "Stealth = DEX_mod + 2 * proficiency"),
+    ("d20", "Spells: Tasha's Hideous Laughter", "Has: Hideous Laughter"),
+    ("d20", "Spells: Melf’s Acid Arrow", "Has: Acid Arrow"),
 ]
 
 
@@ -70,6 +90,56 @@ def read(text, book="d20"):
 def test_what_players_write_reads_as_the_sheets_own_form(book, typed, meant):
     assert read(typed, book) == read(meant, book)
     assert read(write_sheet(read(typed, book)), book) == read(meant, book)
+
+
+@pytest.mark.parametrize(
+    ("typed", "bonus", "damage"),
+    [
+        ("Weapons: Longsword +1 (1d8+4)", "6", "1d8+4 slashing"),
+        ("Longsword +1 1d8+4", "6", "1d8+4 slashing"),
+        ("Weapons: Longsword +1 (+8, 1d8+4)", "8", "1d8+4 slashing"),
+        ("Weapons: Dagger +3 (1d4+1)", "3", "1d4+1 piercing"),
+        ("Longbow +9 1d8+4", "9", "1d8+4 piercing"),
+        ("Weapons: Sunblade +2 (1d8+5)", "7", "1d8+5"),
+        ("Weapons: Zapper +5 (1d12)", "5", "1d12"),
+    ],
+)
+def test_a_weapons_plus_is_magic_or_its_whole_bonus(typed, bonus, damage):
+    sheet = read(f"STR 16\n{typed}")
+    values = worked_out(shipped("d20"), sheet.actions[0], sheet).values
+    assert (values["bonus"], values["damage"]) == (bonus, damage)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("Spell slots: 2 big and 1 small", "slots .* are not understood"),
+        ("STR +16", "Give the score"),
+        ("Max HP 5, Current HP 9", "HP"),
+        ("Equipment: 2.5 cp", "No coins come to exactly"),
+    ],
+)
+def test_what_cannot_be_read_rightly_is_refused(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(typed)
+
+
+@pytest.mark.parametrize(
+    ("before", "numbers", "after"),
+    [
+        ("AC 15, XP 100, STR 16", "AC +1, XP +300, STR -2", "AC 16, XP 400, STR 14"),
+        ("Level 2", "XP +50, Level +1", "Level 3, XP 350"),
+        ("XP 100/900", "XP +300", "XP 400/900"),
+        ("AC = 10 + DEX_mod, Speed 30", "AC +2, Speed +10", "AC = 10 + DEX_mod + 2, Speed 40"),
+        ("Stealth 3", "Stealth +7, DEX save +5", "Stealth +7, DEX_save +5"),
+        ("HP 7/10", "Max HP +5", "HP 12/15"),
+        ("HP 7/10", "Current HP 2", "HP 2/10"),
+        ("Items: 3 gp", "Gold 50, Silver +4", "Items: 50 gp, 4 Silver"),
+        ("Items: 3 gp", "-1 gp", "Items: 2 gp"),
+    ],
+)
+def test_a_sign_adds_to_an_amount_and_is_part_of_a_bonus(before, numbers, after):
+    assert changed(shipped("d20"), read(before), numbers, "", []) == read(after)
 
 
 def test_a_sheets_own_stats_and_actions_keep_their_names():
