@@ -70,7 +70,7 @@ def numbers_of(who: Adventurer) -> SheetWriter:
     if who.experience > 0:
         writer.set_stat("XP", who.experience)
     if more := who.proficiency - writer.value("proficiency"):
-        writer.set_stat("proficiency", f"{book().stats['proficiency'].formula}{_plus(more)}")
+        writer.set_stat("proficiency", f"{book().stats['proficiency'].text}{_plus(more)}")
     _set_bonus(writer, who, "initiative", "DEX", who.initiative)
     for ability in filter(who.saves.__contains__, ABILITIES):
         _set_bonus(writer, who, ability, ability, who.saves[ability])
@@ -102,7 +102,7 @@ def _add_casting(writer: SheetWriter, who: Adventurer) -> None:
 
 def _set_unless_usual(writer: SheetWriter, stat: str, value: int | None) -> None:
     if value is not None and (more := value - writer.value(stat)):
-        writer.set_stat(stat, f"{book().stats[stat_key(stat)].formula}{_plus(more)}")
+        writer.set_stat(stat, f"{book().stats[stat_key(stat)].text}{_plus(more)}")
 
 
 def _set_bonus(writer: SheetWriter, who: Adventurer, name: str, ability: str, bonus: int) -> None:

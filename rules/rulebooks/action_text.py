@@ -460,7 +460,7 @@ class ActionReader:
 
     def _value(self, action: Action, part: str) -> tuple[str, str] | None:
         takes = self._book.kind_of(action).takes.values()
-        for name, _ in sorted(takes, key=lambda value: -len(value.name)):
+        for name, *_ in sorted(takes, key=lambda value: -len(value.name)):
             pattern = re.escape(name).replace("_", "[_ ]") + r"(?: ?[:=] ?| |(?=[-+])|$)(.*)"
             if found := re.fullmatch(pattern, part, re.I):
                 if name_key(part) in self._book.budget and not self._has_stat(found[1]):

@@ -374,7 +374,7 @@ class Attempt:
         return self.actor.stat(name.typed)
 
     def _value(self, key: str) -> Term:
-        name, formula = self.kind.takes.get(key) or self.kind.rolls[key]
+        name, formula, _ = self.kind.takes.get(key) or self.kind.rolls[key]
         if (number := dict(self._given.values).get(key)) is not None:
             term = self.graph.number(number)
         elif key == RANGED and self.action.can_be_thrown:

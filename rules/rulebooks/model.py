@@ -60,6 +60,8 @@ _STAT_CHANGE = re.compile(r"(\w[\w ]*?) ?([-+−]) ?([0-9]*d?[0-9]{1,4})")
 class Value(NamedTuple):
     name: str
     formula: Formula
+    text: str = ""
+    """The formula as the rulebook writes it."""
 
 
 class Change(NamedTuple):

@@ -326,7 +326,7 @@ class _Reader:
                 for used in names_in(formula)
             ):
                 raise Refusal(f"{here}: {name} depends on itself.")
-            values[key] = Value(name, formula)
+            values[key] = Value(name, formula, str(value))
         return values
 
     def _texts(
@@ -346,7 +346,7 @@ class _Reader:
         )
         changes = {key: item for key, item in table.items() if key not in own}
         values = self._values(changes, place, [_OF_CONDITION])
-        for stat, _ in values.values():
+        for stat, *_ in values.values():
             with placed(f"{place}.{stat}"):
                 self._check_name(Name(stat), (), in_action=False)
         keys: dict[str, Any] = {

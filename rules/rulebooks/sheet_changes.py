@@ -85,7 +85,7 @@ def left_behind(book: Rulebook, old: Sheet, new: Sheet) -> list[str]:
         name.replace("_", " ")
         for name, text in new.stats.items()
         if _WHOLE.fullmatch(text) and text == old.stats.get(name)
-        if "_mod" in str(getattr(book.stats.get(stat_key(name)), "formula", ""))
+        if (usual := book.stats.get(stat_key(name))) and "_mod" in usual.text
     ]
     attacks = (each for each in new.actions if _WHOLE.fullmatch(each.values.get("bonus", "")))
     return [*names, *(attack.name for attack in attacks)]
@@ -174,7 +174,7 @@ def _is_an_amount(book: Rulebook, sheet: Sheet, name: str) -> bool:
 
 
 def _plus(book: Rulebook, sheet: Sheet, name: str, more: int) -> str:
-    old = look_up(sheet.stats, name) or str(book.stats[stat_key(name)].formula)
+    old = look_up(sheet.stats, name) or book.stats[stat_key(name)].text
     if _WHOLE.fullmatch(old):
         total = int(old) + more
         if total < 0 and f"{stat_key(name)}_mod" in book.stats:

@@ -136,6 +136,8 @@ class SheetHabits:
         return bool(kind) and not _IS_A_VALUE.fullmatch(text.partition(",")[0])
 
     def _starts_with_stat(self, line: str, section: str) -> bool:
+        if _introduces(section) == "slots" and re.match(r"(?i)level [1-9] ?[:(=]", line):
+            return False
         name = re.split(r" ?[-+:=0-9]", line, maxsplit=1)[0]
         is_stat = stat_key(usual_name(self._book, name)) in self._book.stats
         return is_stat and _introduces(section) not in ("saves", "skills", "expertise")
@@ -242,7 +244,7 @@ class SheetHabits:
             if "proficiency" in self._book.stats and (flat or plus):
                 parts = [f"bonus proficiency{flat or int(plus[2] if plus else 0):+}", *parts]
             elif plus:
-                parts = [f"bonus {attack.takes['bonus'].formula} + {plus[2]}", *parts]
+                parts = [f"bonus {attack.takes['bonus'].text} + {plus[2]}", *parts]
         return ", ".join([f"{name}: {attack.name if attack else 'attack'}", *parts])
 
     def _with_plus_placed(self, name: str, parts: list[str]) -> tuple[str, list[str]]:

@@ -145,7 +145,7 @@ async def _action_names(interaction: Interaction, typed: str) -> Suggestions:
         with suppress(Refusal):
             actor = await cast.actor(interaction.namespace.by or "")
             return choices(
-                typed, {**repertoire(cast.stored.fight, actor), **await _usable(cast, actor)}
+                typed, {**await _usable(cast, actor), **repertoire(cast.stored.fight, actor)}
             )
     return []
 

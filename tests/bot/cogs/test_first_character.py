@@ -1,6 +1,6 @@
 from tests.bot.cogs.initiative.playing import options_of
 from tests.support.table import labels_of
-from tests.support.trackers import board_text, write_sheet
+from tests.support.trackers import board, board_text, write_sheet
 
 ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 
@@ -118,7 +118,7 @@ async def test_the_change_form_renames_a_character_in_the_fight_too(table):
     await table.gm.run("game rulebook", name="d20")
     await write_sheet(table.alice, "Ash", "HP 9")
     await table.gm.run("initiative start")
-    await table.alice.run("initiative add", name="Ash")
+    await table.gm.press(board(table), "Party")
     form = await table.alice.press(await table.alice.run("character show"), "Change")
     card = await table.alice.fill(form, name="Birch")
     assert card.message.embeds[0].title == "Birch"

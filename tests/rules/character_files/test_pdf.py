@@ -83,7 +83,7 @@ def test_scores_in_the_boxes_for_saves_are_not_taken_for_bonuses():
     fields = {"ST Strength": "8", "ST Dexterity": "14", "ST Intelligence": "18", "Nature": "30"}
     creature = read(pdf(WIZARD | fields))
     assert {name: text for name, text in creature.sheet.stats.items() if "_save" in name} == {
-        "WIS_save": "4"
+        "WIS_save": "WIS_mod + proficiency"
     }
     assert creature.warnings == (
         "its saves hold scores, so their bonuses are worked out",
