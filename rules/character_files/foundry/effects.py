@@ -89,6 +89,7 @@ def is_counted(feature: JsonNode) -> bool:
         bool(keys)
         and all(effect["transfer"] and _lasts(effect) for effect in effects)
         and all(map(_IN_THE_NUMBERS.match, keys))
+        and "advantage" not in feature["system.description.value"].text.lower()
         and not _LEFT_TO_THE_SHEET.fullmatch(feature["name"].text)
     )
 
@@ -148,6 +149,7 @@ def _changed(old: JsonNode, path: str, change: JsonNode, evaluate: Evaluate) -> 
     if isinstance(change["value"].raw, bool) or value in ("true", "false"):
         return change["value"].raw in (True, "true")
     if _LISTS.fullmatch(path):
+        value = value.strip('"')  # Newer versions write it as JSON.
         kept = [word for word in old.words if f"-{word}" != value and mode != "override"]
         return kept if value.startswith("-") else [*kept, value]
     if path == "name" and mode == "override":

@@ -43,7 +43,10 @@ _BYSTANDERS = re.compile(
     r"|anyone|those|targets)\b[\w' ]{0,40}?\b(?:within \d+|adjacent|in an? \d+)"
     r"(?:[^.]|(?<=ft)\.){0,160}?\bsav(?:es?|ing)\b"
 )
-_TARGET_TOO = re.compile(r"(?i)\b(?:target|it),? and (?:each|every|all|any)|including the target")
+_TARGET_TOO = re.compile(
+    r"(?i)\b(?:target|it),? and (?:each|every|all|any)|including the target"
+    r"|\b(?:each|every) creature in an? \d"
+)
 _MAGIC = re.compile(r"(?i)against this magic|\bmagical(?:ly)?\b")
 _HEALING = re.compile(
     rf"(?i)(?:touches [\w ]{{1,30}}\. )?The ([\w' -]{{1,30}}?) (?:magically )?regains "

@@ -84,7 +84,8 @@ def test_bonuses_follow_a_new_level():
 
 def test_immunity_to_a_condition_is_none_to_damage():
     actor = foundry_13_rogue()
-    actor["system"].setdefault("traits", {})["ci"] = {"value": ["poison"]}
+    change = {"key": "system.traits.ci.value", "mode": 2, "value": '"poison"'}
+    actor["effects"] = [{"name": "Ward", "changes": [change]}]
     assert read(actor).sheet.immune == ("poisoned",)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rules.refusal import Refusal
-from tests.rules.character_files.samples import WIZARD, lines_of, pdf, read, values_of
+from tests.rules.character_files.samples import WIZARD, lines_of, numbers_of, pdf, read, values_of
 
 
 def test_a_wizard_with_some_boxes_swapped_and_some_blank():
@@ -95,4 +95,8 @@ def test_a_blank_follows_from_the_features():
     features = "Rage 2x +2\rUnarmored Defense\rAlert"
     fields = {"ClassLevel": "Barbarian 1", "AC": "", "Features and Traits": features}
     sheet = read(pdf(WIZARD | fields)).sheet
-    assert (sheet.stats["AC"], sheet.stats["initiative"], sheet.traits[0]) == ("14", "7", "Rage")
+    assert (sheet.stats["AC"], numbers_of(sheet)["initiative"], sheet.traits[0]) == (
+        "14",
+        "7",
+        "Rage",
+    )

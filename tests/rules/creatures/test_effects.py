@@ -200,6 +200,7 @@ def test_a_choice_of_saves_takes_the_better():
         (" and creatures within 10 feet of the target", False),
         (". Each other creature within 5 ft. of it", False),
         (". The target and each creature within 5 feet of it", True),
+        (". Each creature in a 15-foot cube", True),
     ],
 )
 def test_a_save_for_those_near_the_target_is_a_reminder(who, follows):
