@@ -139,7 +139,8 @@ def _aimed(
         left = [target for target in targets if target.is_standing or target not in stood]
         most = move.action.most_targets or 1
         # A spell's darts are all aimed before any lands, so none goes at a foe whom nobody picked.
-        may_move_on = decision.reserves is not None or not move.is_dart
+        is_picked = decision.reserves is None and not decision.moves[0].action.trigger
+        may_move_on = not (move.is_dart and is_picked)
         if picked[0].number and may_move_on and (not left or (most > 1 and len(picked) == 1)):
             left = reach.caught(move, left + _other_foes(fight, decision, move, left))[:most]
         if left:
