@@ -71,6 +71,8 @@ class LogDetails:
     """The `line_key` of each line that told the table, for an undo to find and strike out."""
     appended: bool = False
     """Whether those lines were added to another change's account, which outlasts its undo."""
+    joint_user_ids: tuple[int, ...] = ()
+    """Who else added to it, as a defender does by answering. It is a change of theirs too."""
 
 
 LOG_DETAILS = Format("log.entry", LogDetails, limits={Happening: {"amount": (0, 2**40)}})
@@ -194,8 +196,12 @@ async def resume_entry(session: Session, entry_id: int) -> None:
     row = await session.get(LogEntryRow, entry_id)
     if row and not row.undone:
         let_in(session)
-        details = LOG_DETAILS.load(row.data)
-        _change(session).entry = _Entry(row.id, row.game_id, details, (details, row.source_id))
+        change, stored = _change(session), LOG_DETAILS.load(row.data)
+        details, user_id = stored, change.user_id
+        if user_id and user_id not in (row.user_id, *stored.joint_user_ids):
+            details = replace(stored, joint_user_ids=(*stored.joint_user_ids, user_id))
+            details = _naming(details, [user_id])
+        change.entry = _Entry(row.id, row.game_id, details, (stored, row.source_id))
 
 
 def let_in(session: Session) -> None:

@@ -11,6 +11,7 @@ from rules.recaps import Corrections, Happening
 from rules.refusal import Refusal
 from storage.documents.log import LOG_DETAILS, LogDetails, Origin
 from storage.documents.log_rows import STEP_TABLES, LogEntryRow
+from storage.engine.bulk import as_text
 from storage.engine.database import Session
 from storage.viewer import Viewer
 
@@ -50,7 +51,9 @@ async def latest_changes(
     # An erased player's change has no author. One from before the log has no time either.
     by_a_person = col(LogEntryRow.user_id).is_not(None) | (_HAS_STEPS & (col(LogEntryRow.at) > 0))
     is_shared = by_a_person & (col(LogEntryRow.audience) != "owner")
-    query = query.where(is_own | is_shared if viewer.is_gm else is_own)
+    joint_ids = as_text(col(LogEntryRow.data)["data", "joint_user_ids"])
+    is_joint = (col(LogEntryRow.audience) == "table") & joint_ids.contains(str(viewer.user_id))
+    query = query.where(is_own | (is_shared if viewer.is_gm else is_joint))
     if only_id:
         query = query.filter_by(id=only_id)
     rows = await session.exec(query.order_by(col(LogEntryRow.id).desc()).limit(limit))

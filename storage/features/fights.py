@@ -197,6 +197,7 @@ FIGHT_DETAILS = Format(
 MOVE = Format(
     "fight.move",
     Move,
+    limits={TakenBack: {"places": (0, 1_000_000)}},
     forget_user=lambda move, user: replace(move, by_user_id=user.unless_theirs(move.by_user_id)),
 )
 

@@ -89,6 +89,8 @@ async def _erase_from(
     # Without its steps, nothing says which names an old entry's words may hold.
     what = _aliased(details.what, names, user) if is_reversible and not is_author else _UNTOLD
     details = replace(details, what=what, named_user_ids=others, happenings=happenings)
+    joint_ids = tuple(each for each in details.joint_user_ids if each != user.user_id)
+    details = replace(details, joint_user_ids=joint_ids)
     entry.data, entry.notable = LOG_DETAILS.dump(details), bool(happenings)
     for step in await session.exec(select(PieceHistoryRow).filter_by(entry_id=entry.id)):
         step.change = _UNTOLD if is_author else _aliased(step.change, names, user)

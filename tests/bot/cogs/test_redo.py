@@ -175,12 +175,15 @@ async def test_a_hidden_arrival_does_not_show_in_a_players_undo_or_redo(table, b
         assert {name.split()[0] for name in names} == {"Orc", *left}
 
 
-async def test_a_defender_needs_consent_to_undo_a_maneuvers_damage(table):
+@pytest.mark.parametrize("is_apart", [True, False])
+async def test_a_defender_needs_consent_to_undo_a_maneuvers_damage(table, is_apart):
+    await table.bob.run("supply add", name="Oil")
     table.dice.load(18, 5)
     asked = await table.alice.run(
         "maneuver", maneuver="Trip", attack="1d20", to_hit=5, damage="1d8", defender=table.bob
     )
-    await table.gm.run("supply add", name="Rope")
+    if is_apart:
+        await table.gm.run("supply add", name="Rope")
     await table.bob.press(asked, "Take")
     question = await table.bob.run("undo")
     assert question.pings == [table.gm.id]
