@@ -31,7 +31,7 @@ def _lost_character():
     """What an undo took from a character is gone for good."""
 
     async def nobody(*_):
-        return []
+        return [], []
 
     return patch.object(redo, "_redo_characters", nobody)
 
