@@ -26,6 +26,7 @@ SUBJECTS: dict[str, Subject] = {
     "initiative.offer": "piece",
     "initiative.show": "piece",
     "mystery.post": "piece",
+    "roll_call.show": "piece",
     "server.purge": "server",
     "supply.burnt": "piece",
 }

@@ -63,7 +63,7 @@ def call_message(piece: Piece[RollCall]) -> Reply:
     embed = embed_of(", ".join([roll.name, *terms]), lines, colours.TABLE)
     if not call.waiting:
         return Reply("🎲 Everyone has rolled.", [embed])
-    players = list(dict.fromkeys(each.user_id for each in call.waiting))
+    players = list(dict.fromkeys(each.user_id for each in call.waiting if each.user_id))
     buttons = [
         button(f"Roll {clip(roll.name, 60)}", ANSWER_CALL.id(piece.id, False), "primary"),
         button("Roll for the rest (GM)", ANSWER_CALL.id(piece.id, True)),

@@ -12,7 +12,7 @@ MAX_CALLED = 25
 @dataclass(frozen=True, slots=True)
 class Called:
     character_id: int
-    user_id: int
+    user_id: int | None
     name: str
     told: tuple[str, ...] = ()
     """The result, in Markdown that the table may read. It is empty until they have rolled."""
