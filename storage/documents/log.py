@@ -299,13 +299,13 @@ async def _finish_entry(
     final = replace(details, rolled=rolled, stepless=stepless), change.origin.source_id
     if final != entry.stored:
         await _AMEND.change(session, **_amendable(*final), entry=entry.id)
-    for step in steps:
-        shared = (
-            {"change": details.what}
-            if step.table is PieceHistoryRow
-            else {"game_id": entry.game_id}
+    for table, statement in _ADD_STEP.items():
+        shared: Json = (
+            {"change": details.what} if table is PieceHistoryRow else {"game_id": entry.game_id}
         )
-        await _ADD_STEP[step.table].add(session, entry_id=entry.id, **shared | step.row)
+        shared["entry_id"] = entry.id
+        if rows := [shared | step.row for step in steps if step.table is table]:
+            await statement.add_all(session, rows)
     await note_mentions(session, LogMentionRow, entry.game_id, details.named_user_ids)
 
 

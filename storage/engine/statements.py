@@ -32,7 +32,13 @@ class Prepared:
         key: Any = (await self._run(session, values)).inserted_primary_key
         return int(key[0])
 
-    async def _run(self, session: AsyncSession, values: dict[str, Any]) -> CursorResult[Any]:
+    async def add_all(self, session: AsyncSession, rows: list[dict[str, Any]]) -> None:
+        """Insert one or more rows that name the same columns, in order and in one call."""
+        await self._run(session, rows)
+
+    async def _run(
+        self, session: AsyncSession, values: dict[str, Any] | list[dict[str, Any]]
+    ) -> CursorResult[Any]:
         return await (await flushed(session)).execute(self._statement, values)
 
 
