@@ -61,7 +61,9 @@ class Survey:
             band = None
             if who in self._listed:
                 band, entry = self._listed.pop(who)
-                del band.entries[bisect_left(band.entries, entry)]
+                # The weakest is most often the one who was struck.
+                entries = band.entries
+                del entries[0 if entries[0] is entry else bisect_left(entries, entry)]
                 band.points -= entry[0]
             if who.is_standing and who.number and not who.hidden:
                 self._list(who)

@@ -10,7 +10,7 @@ from rules.combat.decisions import Act
 from rules.combat.events import Overstepped, Reminded, mark_felt
 from rules.combat.fight import Fight
 from rules.combat.resolving import land_gathered, use
-from rules.combat.state import Combatant
+from rules.combat.state import Combatant, Turn
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import Move
 
@@ -18,8 +18,8 @@ from rules.rulebooks.compiled import Move
 def act(fight: Fight, decision: Act) -> None:
     actor, moves, tracker = decision.actor, decision.moves, fight.tracker
     targets = checked_targets(fight, decision)
-    turn = tracker.turn
-    turn = turn if turn and turn.number == actor.number else None
+    if (turn := tracker.turn) and turn.number != actor.number:
+        turn = None
     if fight.recording:
         fight.veiled = decision.private or actor.hidden or all(each.hidden for each in targets)
     first, earlier, overstep = moves[0], len(fight.events), None
@@ -40,15 +40,22 @@ def act(fight: Fight, decision: Act) -> None:
         overstep = _use_opening(fight, actor, first)
     if is_far or overstep:
         fight.emit(Overstepped(actor, overstep or "out of reach"))
-    if turn and len(turn.made) == len(moves) and moves in actor.profile.build.routines:
-        turn.made = ()  # It was chosen whole, so it does not grow into a longer one.
-    if tracker.gathering and turn and not (turn.made or gathering.goes_on(fight, decision)):
-        land_gathered(fight)
+    if turn and (turn.made or tracker.gathering):
+        _end_routine(fight, decision, turn)
     if actor.hidden:
         mark_felt(fight.events[earlier:])
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
+
+
+def _end_routine(fight: Fight, decision: Act, turn: Turn) -> None:
+    """Close a routine that is over, and land the attacks that waited for it."""
+    moves = decision.moves
+    if len(turn.made) == len(moves) and moves in decision.actor.profile.build.routines:
+        turn.made = ()  # It was chosen whole, so it does not grow into a longer one.
+    if fight.tracker.gathering and not (turn.made or gathering.goes_on(fight, decision)):
+        land_gathered(fight)
 
 
 def _use_opening(fight: Fight, actor: Combatant, move: Move) -> Literal["off turn"] | None:

@@ -79,8 +79,10 @@ def charge(
     """Take an action out of the actor's turn, which is None if it is not theirs."""
     if turn:
         paid, made, is_within = after_paying(actor.profile, turn.paid, turn.made, move)
-        turn.attacks += move.is_attack
-        turn.has_cast |= move.takes_a_slot
+        if move.is_attack:
+            turn.attacks += 1
+        if move.takes_a_slot:
+            turn.has_cast = True
         if is_within:
             turn.paid, turn.made = paid, made
             return ""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rules.combat import (
+    acting,
     amending,
     calling,
     decisions,
@@ -56,7 +57,12 @@ _RULES: dict[type, Callable[[Fight, Any], None]] = {
     ),
     decisions.EndFight: roster.end_fight,
 }
-
+_WITHOUT_OPENINGS: dict[type, Callable[[Fight, Any], None]] = {
+    **_RULES,
+    decisions.Act: acting.act,
+    decisions.EndTurn: turns.end_turn,
+}
+"""What those come to when no act between turns, and no hidden turn, is still to be played."""
 
 _MAY_WAIT = (
     decisions.Act,
@@ -80,7 +86,8 @@ def decide(fight: Fight, decision: Decision, dice: Dice) -> list[FightEvent]:
     """
     if not fight.recording:
         fight.dice, fight.events = dice, []
-        _RULES[type(decision)](fight, decision)
+        rules = _RULES if fight.tracker.openings or fight.tracker.unseen else _WITHOUT_OPENINGS
+        rules[type(decision)](fight, decision)
         return fight.events
     if isinstance(decision, decisions.AnswerOffer):
         return _answer(fight, decision.label, dice)

@@ -175,8 +175,9 @@ class Combatant:
 
     @property
     def can_act(self) -> bool:
-        profile = self.profile
-        return self.is_standing and not (profile.may_lose_turn and profile.loses_turn(self.tracks))
+        if self.profile.may_lose_turn:
+            return self.is_standing and not self.profile.loses_turn(self.tracks)
+        return self.is_standing
 
     @property
     def is_dead(self) -> bool:
