@@ -417,8 +417,8 @@ def _prepared_battle(name, rulebook="d20", start="Start, with"):
     yield from (_press(_GM, label) for label in ("Save", "Forecast", "battle.vary"))
     yield from (_press(_GM, label) for label in ("battle.tactic", "battle.number", start))
     yield _press(_GM, "battle.start")
-    yield _press(_BOB, "Join")
-    yield _press(_BOB, "initiative.pick_hero", pick=hero)
+    yield _press("spectator", "Join")
+    yield _press("spectator", "initiative.pick_hero", pick=hero)
     yield _run(_GM, "battle save", name=name()[:40])
     for _ in range(3):
         yield _run(_GM, "initiative next")

@@ -29,6 +29,8 @@ _OUTLIVES_AN_UNDO = re.compile(
             r"piece mystery: data\.next_id:",
             # No undo touches whom a player plays as, the last mystery, or what Again repeats.
             r"piece (character\.players|mystery\.recent|gear\.shot|tactics\.attack):",
+            # A GM who undoes something is attending to the timers.
+            r"piece encounter\.timers: data\.all\.\d+\.unattended:",
             # What has been posted is not posted again.
             r"piece encounter\S*: data\.owed_to_",
             r"piece supply: data\.news",
