@@ -82,15 +82,22 @@ def rounds_left(fight: Fight, bearer: Combatant, held: Condition) -> int | None:
     return min(held.last_round - fight.time + is_to_come, held.rounds or 1)
 
 
-def longest(fight: Fight, bearer: Combatant) -> dict[str, int | None]:
+def longest(fight: Fight, bearer: Combatant, *, secrets: bool = True) -> dict[str, int | None]:
     """Return each condition once, with the rounds until its last source ends."""
     lengths: dict[str, list[int | None]] = {}
     for held in bearer.conditions:
-        lengths.setdefault(held.label, []).append(rounds_left(fight, bearer, held))
+        if secrets or not _is_secret(fight, bearer, held):
+            lengths.setdefault(held.label, []).append(rounds_left(fight, bearer, held))
     return {
         label: None if None in left else max(rounds or 1 for rounds in left)
         for label, left in lengths.items()
     }
+
+
+def _is_secret(fight: Fight, bearer: Combatant, held: Condition) -> bool:
+    """Return whether an NPC has it from a hidden ally, whom it would give away."""
+    giver = fight.tracker.combatants.get(held.giver or 0)
+    return bool(giver and giver.hidden and giver.team == bearer.team and not bearer.is_player)
 
 
 def origin(held: Condition) -> Hashable:
@@ -348,7 +355,8 @@ def _take_off(
     left = {condition_key(held.name) for held in bearer.conditions}
     for name in dict.fromkeys(held.name for held in ending):
         if how and condition_key(name) not in left:
-            fight.emit(ConditionEnded(bearer, name, how))
+            secret = all(_is_secret(fight, bearer, held) for held in ending if held.name == name)
+            fight.emit(ConditionEnded(bearer, name, how, secret=secret))
     for held in ending:
         if held.bond and held.name == CONCENTRATING.name:
             _break_bond(fight, bearer, held.bond, how)

@@ -109,7 +109,9 @@ def _line(fight: Fight, combatant: Combatant, turn: Turn | None, secrets: bool) 
         edges=tuple(combatant.stats.edges.items()),
         hp=(points.current, points.maximum) if points and is_exact else None,
         down=combatant.is_down,
-        conditions=tuple(longest(fight, combatant).items()) if combatant.conditions else (),
+        conditions=tuple(longest(fight, combatant, secrets=secrets).items())
+        if combatant.conditions
+        else (),
         hidden=combatant.hidden,
         secrecy=combatant.secrecy if secrets else "shown",
         kind=combatant.kind,

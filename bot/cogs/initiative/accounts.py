@@ -127,7 +127,8 @@ async def carry_through(
     edit: TrackerEdit, act: Act, sequel: Sequel, answer: AnswerOffer | None = None
 ) -> Account:
     """Play an act, or the `answer` that it waits for, and then its sequel, up to any offer."""
-    actor, account = act.actor, Account(name=act.moves[0].name, maneuver=_plugin(act, Maneuver))
+    name = "a routine" if len({move.name for move in act.moves}) > 1 else act.moves[0].name
+    actor, account = act.actor, Account(name=name, maneuver=_plugin(act, Maneuver))
     for repeats in range(sequel.repeats, -1, -1):
         turn = edit.tracker.turn if edit.tracker.acting is actor else None
         turn_before = (turn.paid, turn.made, turn.attacks) if turn else None

@@ -238,3 +238,14 @@ async def test_points_from_aid_outlast_an_edit_and_show_in_an_amendment(table):
     table.dice.load(15, 9)
     account = (await table.gm.run("action", name="Club", by="Ogre", target="Quill")).messages[0]
     assert "23/25 HP" in (await amend(table.gm, account, "2")).messages[0].content
+
+
+async def test_a_hidden_casters_blessing_on_its_ally_is_not_shown_to_players(table):
+    await d20_fight(table, "HP 30, DEX 20")
+    await write_sheet(table.gm, "Imp", "HP 9, Level 1, Slots1 2/2\nHas: Shield of Faith", npc=True)
+    await table.gm.run("initiative add", name="Imp", hidden=True)
+    await table.gm.run("action", name="Shield of Faith", by="Imp", target="Ogre")
+    assert "Shield of Faith" in (await table.gm.run("initiative details")).text
+    await table.alice.run("initiative details")
+    await table.gm.run("initiative end")
+    assert "Faith" not in table.alice.sees()
