@@ -10,6 +10,7 @@ from sqlalchemy import Boolean, bindparam, case, column, exists, func, select, t
 from sqlalchemy.orm import Session
 
 from storage.documents.log_rows import REMOVAL, STEP_TABLES, LogEntryRow, RedoStepRow
+from storage.engine.bulk import as_text
 from storage.engine.columns import table_of
 
 UNDO_DEPTH = 20
@@ -68,7 +69,8 @@ def _deeper_than(depth: int, steps: Any, subject: Any, *chosen: Any) -> Any:
 
 def _behind_seen_changes() -> Any:
     """Select the entries that changed a piece which the table has seen change too often since."""
-    is_seen = case((_LOG.c.data["data", "unseen"].as_boolean(), 0), else_=1)
+    # As text, since PostgreSQL takes no field from JSON that has a NUL anywhere in it.
+    is_seen = case((as_text(_LOG.c.data).contains('"unseen": true'), 0), else_=1)
     so_far = func.sum(is_seen).over(
         partition_by=_PIECE_STEPS.c.piece_id, order_by=_PIECE_STEPS.c.entry_id.desc()
     )

@@ -48,7 +48,7 @@ async def test_one_press_plays_every_npc_in_one_message_that_can_be_amended_and_
     assert account.content.count("Jab → **Ada**") == 2
     assert (acting(imps), answer.pings) == ("Ada", [imps.alice.id])
     assert "Play NPCs" not in labels_of(board(imps))
-    await amend(imps.gm, account, "none")
+    account = (await amend(imps.gm, account, "none")).messages[0]
     assert "37/40" in board_text(imps)
     await imps.gm.press(account, "Undo")
     assert (acting(imps), "40/40" in board_text(imps)) == ("Imp 1", True)
