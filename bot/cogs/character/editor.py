@@ -20,13 +20,14 @@ from bot.play.sheets import (
     sheet_of,
 )
 from rules.combat.stats import MAX_NAME
+from rules.dice.formulas import names_in
 from rules.dice.tree import Number
 from rules.names import clean_name
 from rules.refusal import Refusal
 from rules.rulebooks.characters import made
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.ready_made import ready_sheet
-from rules.rulebooks.sheet import Action, Sheet
+from rules.rulebooks.sheet import Action, Sheet, stat_key
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
 from storage.characters import Character, ensure_character
 from storage.engine.database import Stale
@@ -68,17 +69,22 @@ async def ask_new(interaction: Interaction, npc: bool) -> None:
 def _starter(book: Rulebook) -> str:
     """The rulebook's plain numbers, and one action to copy."""
     changed = {key for condition in book.conditions.values() for key in condition.stats}
+    kind = next(iter(book.kinds.values()))
+    # A switch in small letters, such as `undead 0`, is left out unless an attack reads it.
+    asked = {
+        stat_key(name.typed) for value in kind.takes.values() for name in names_in(value.formula)
+    }
     stats = {
         it.name: str(it.formula)
         for key, it in book.stats.items()
         if isinstance(it.formula, Number)
         and key != "order"
         and (it.formula.value or key not in changed)
+        and not (it.name.islower() and it.formula.value <= 1 and key not in asked)
     }
     for track in book.tracks.values():  # Their defaults are placeholders, such as 1 hit point.
         if stats.get(track) == "1":
             stats[track] = "10"
-    kind = next(iter(book.kinds.values()))
     example = next(
         (
             it.action.values

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 
 from bot.fight_host.play import posting
 from bot.play import forecasts
+from rules.autopilot import forecast
 from storage.games import change_setting, find_game
 from tests.bot.practice.following import PICTURES_LOADED, follow_tip
 from tests.bot.practice.visitor import PHONE, WIDE, visiting
@@ -113,7 +114,8 @@ async def test_hold_the_pass_is_played_to_its_end_and_starts_afresh(visitor):
 
 
 async def test_the_crawl_is_played_to_its_end(visitor, monkeypatch):
-    monkeypatch.setattr(forecasts, "SECONDS", dict.fromkeys(forecasts.SECONDS, 0))
+    monkeypatch.setattr(forecasts, "SECONDS", dict.fromkeys(forecasts.SECONDS, 60))
+    monkeypatch.setattr(forecast, "MOST_FIGHTS", dict.fromkeys(forecast.MOST_FIGHTS, 10))
     await visitor.begin("Run a dungeon crawl")
     results = {
         "+1 turn": "Crypt Hounds follow|Barrow Corpses climb",
