@@ -1,11 +1,11 @@
 """Reads “2d4 Wolves, Goon x3”, wherever several of a creature can be asked for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
-from rules.combat.stats import group_of
 from rules.counts import COUNT, roll_count
-from rules.names import name_key
+from rules.dice import parse
+from rules.names import clean_name, name_key
 from rules.randomness import Dice
 from rules.tables.creatures import near_names, plurals
 
@@ -13,6 +13,10 @@ _COUNTED = re.compile(rf"(?P<count>{COUNT}) (?P<name>.+)", re.IGNORECASE | re.AS
 _COUNTED_LAST = re.compile(
     rf"(?P<name>.+?)(?:: ?| \()(?P<count>{COUNT})\)?", re.IGNORECASE | re.ASCII
 )
+_DICE_FIRST = re.compile(
+    r"(?P<count>[0-9]{1,6}|[0-9]*d[0-9][0-9d+-]*)(?: ?[x×])? (?P<name>.+)", re.I
+)
+_TIMES_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<count>[0-9]{1,6})", re.I)
 _BRACKETED = re.compile(r" \([^()]*\)$")
 
 
@@ -27,7 +31,7 @@ def read_group(
     names = {_BRACKETED.sub("", key): name for key, name in reversed(names.items())} | names
     spellings = {plural: name for key, name in names.items() for plural in plurals(key)} | names
     if count is None:
-        count, typed = _counted(typed, dice, spellings) or group_of(typed, dice, names)
+        count, typed = _counted(typed, dice, spellings) or _numbered(typed, dice, names)
     return count, spellings.get(name_key(typed), typed)
 
 
@@ -56,6 +60,15 @@ def _counted(typed: str, dice: Dice, spellings: dict[str, str]) -> tuple[int, st
     if is_range or name_key(found["name"]) in spellings:
         return roll_count(found["count"].lower(), dice), found["name"]
     return None
+
+
+def _numbered(typed: str, dice: Dice, known_keys: Container[str]) -> tuple[int, str]:
+    """Read "6 Goon", "2d4 Wolf" or "Goon x6". A known name such as "7 Samurai" is left whole."""
+    name = clean_name(typed)
+    group = _DICE_FIRST.fullmatch(name) or _TIMES_LAST.fullmatch(name)
+    if group is None or name_key(name) in known_keys:
+        return 1, name
+    return parse(group["count"]).total(dice), group["name"]
 
 
 def split_list(typed: str, known: Iterable[str]) -> list[str]:

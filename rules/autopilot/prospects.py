@@ -59,7 +59,7 @@ class Sketch:
     @limited_depth()
     def __init__(self, move: Move, actor: Profile, target: Profile) -> None:
         self._move = move
-        tags = (*move.action.tags, *actor.tags) if move.is_attack else move.action.tags
+        tags = actor.tags_of(move)
         attempt = Attempt(
             Graph(),
             actor.book,

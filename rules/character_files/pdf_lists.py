@@ -17,6 +17,7 @@ from rules.character_files.naming import letters, library_name, weapon_within
 from rules.character_files.sheets import numbers_of
 from rules.character_files.weapons import library_attack, library_numbers
 from rules.character_files.writing import SheetWriter
+from rules.rulebooks.sheet import COUNT_LAST
 
 _MOST_LINES = 200
 _MOST_WORDS = 5
@@ -28,7 +29,6 @@ _LIST_HEADING = re.compile(
 )
 _SEPARATOR = re.compile(r"(?:;|,(?![0-9]{3}))(?![^()]*\))")
 _COUNT_FIRST = re.compile(r"(?i)([0-9]{1,6}) ?x? (?!ft|feet|foot|lb)(.+)")
-_COUNT_LAST = re.compile(r"(?i)(.+?) ?(?: [x×] ?([0-9]{1,6})|\(x?([0-9]{1,6})x?\))")
 _DAMAGE = re.compile(
     r"(?i)(?:([0-9]{0,2}) ?d ?([0-9]{1,3})|(?<![\w+-])([0-9]{1,2})\b)"
     r"((?: ?[-+] ?[0-9]{1,2}(?![0-9]| ?d ?[0-9]))*)[ /,(]*([a-z]*)"
@@ -74,7 +74,7 @@ def add_equipment(text: str, who: Adventurer) -> None:
         name, count = re.sub(r"(?i)^(?:an?|and) ", "", part), 1
         if found := _COUNT_FIRST.fullmatch(name):
             name, count = found[2], int(found[1])
-        elif found := _COUNT_LAST.fullmatch(name):
+        elif found := COUNT_LAST.fullmatch(name):
             name, count = found[1], int(found[2] or found[3])
         who.items.append((name.partition(":")[0], count))
 

@@ -15,23 +15,8 @@ from rules.character_files.naming import letters
 from rules.character_files.pdf_lists import add_attacks, add_equipment, add_features, names_in
 from rules.character_files.slots import caster_level, pact_slots_at, pooled, slots_at
 from rules.refusal import Refusal
+from rules.rulebooks.d20_terms import CLASSES
 
-# Each class's hit die, its casting ability, and what its levels are divided by for slots.
-_CLASSES = {
-    "artificer": (8, "INT", 2),
-    "barbarian": (12, "", 0),
-    "bard": (8, "CHA", 1),
-    "cleric": (8, "WIS", 1),
-    "druid": (8, "WIS", 1),
-    "fighter": (10, "", 0),
-    "monk": (8, "", 0),
-    "paladin": (10, "CHA", 2),
-    "ranger": (10, "WIS", 2),
-    "rogue": (8, "", 0),
-    "sorcerer": (6, "CHA", 1),
-    "warlock": (8, "CHA", 0),
-    "wizard": (6, "INT", 1),
-}
 # The form's own numbers for its boxes.
 _SAVE_BOXES = (11, 18, 19, 20, 21, 22)
 _FIRST_SKILL_BOX = 23
@@ -146,19 +131,19 @@ def _scores(form: FilledForm, warnings: list[str]) -> dict[str, int]:
 def _classes(form: FilledForm, warnings: list[str]) -> list[ClassLevels]:
     """Read “Bard 9”, “3rd-level Rogue” or “Fighter 2 / Wizard 3”."""
     text = form.text("ClassLevel")[:200]
-    names = list(dict.fromkeys(re.findall("|".join(_CLASSES), text.lower())))
+    names = list(dict.fromkeys(re.findall("|".join(CLASSES), text.lower())))
     levels = [int(number) for number in re.findall(r"(?<![0-9])[0-9]{1,2}(?![0-9])", text)]
     if len(levels) == len(names) + 1 and names and 2 * max(levels) == sum(levels):
         levels.remove(max(levels))  # It was their total.
     dice = re.search(r"([0-9]{0,2}) ?d ?(6|8|10|12)", form.text("HDTotal", "HD").lower())
     if len(names) > 1 and len(names) == len(levels):
         pairs = zip(names, levels, strict=True)
-        return [ClassLevels(name.title(), level, _CLASSES[name][0]) for name, level in pairs]
+        return [ClassLevels(name.title(), level, CLASSES[name].hit_die) for name, level in pairs]
     level = sum(levels) or (int(dice[1]) if dice and dice[1] else form.number("HDTotal") or 0)
     if not 0 < level <= 20 or (dice and not levels and not dice[1]):
         warnings.append("its level is not given, so it is taken to be 1")
         level = 1
-    die = _CLASSES[names[0]][0] if names else int(dice[2]) if dice else 8
+    die = CLASSES[names[0]].hit_die if names else int(dice[2]) if dice else 8
     title = names[0].title() if names else re.sub(r"[0-9]", "", text).strip() or "Level"
     return [ClassLevels(title, level, die)]
 
@@ -227,7 +212,7 @@ def _add_casting(form: FilledForm, who: Adventurer) -> None:
     for line, text in form.numbered("spells").items():
         level = int(line not in _CANTRIP_LINES)
         who.spells += [KnownSpell(name, level) for name in names_in(text)[:3]]
-    known = [(taken, _CLASSES.get(taken.name.lower(), (0, "", 0))) for taken in who.classes]
+    known = [(taken, CLASSES.get(taken.name.lower(), (0, "", 0))) for taken in who.classes]
     written = form.text("SpellcastingAbility 2")[:3].upper()
     who.spell_ability = who.casting_ability([written, *(rules[1] for _, rules in known)])
     who.spell_dc, who.spell_attack = form.number("SpellSaveDC 2"), form.number("SpellAtkBonus 2")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from rules.character_files.adventurer import Adventurer, CarriedWeapon
 from rules.character_files.naming import book, letters, library_name, tidy
 from rules.character_files.writing import WEAPONS_LEFT, SheetWriter
+from rules.rulebooks.d20_terms import THROWN_MARK
 from rules.rulebooks.library import entry_of
 from rules.rulebooks.sheet import ARMS_LENGTH, Action, damage_parts
 
@@ -101,8 +102,7 @@ def _add_variant(writer: SheetWriter, weapon: CarriedWeapon, base: str) -> bool:
             dice = usual[1]
         bonus = _to_hit(writer, weapon)
         if action.is_shot and "STR_mod" in action.values["bonus"]:
-            # Features tell a thrown weapon from a shot by the STR_mod in its formulas.
-            bonus = f"STR_mod+{_to_hit(writer, weapon, writer.value('STR_mod'))}".replace("+-", "-")
+            bonus = f"{THROWN_MARK}{bonus}".replace("+-", "-")
         variant = replace(
             action,
             name=name + grip,
@@ -130,11 +130,11 @@ def _add_unknown(writer: SheetWriter, weapon: CarriedWeapon) -> bool:
     return writer.add_action(f"{weapon.name} (two hands)", words)
 
 
-def _to_hit(writer: SheetWriter, weapon: CarriedWeapon, less: int = 0) -> str:
+def _to_hit(writer: SheetWriter, weapon: CarriedWeapon) -> str:
     """What the bonus has over the damage's is proficiency, which follows a new level."""
     if weapon.bonus <= weapon.damage_bonus:
-        return str(weapon.bonus - less)
-    more = weapon.bonus - less - writer.value("proficiency")
+        return str(weapon.bonus)
+    more = weapon.bonus - writer.value("proficiency")
     return f"proficiency{more:+}" if more else "proficiency"
 
 

@@ -323,18 +323,15 @@ def _carry_out(
         use_unasked(fight, owner, move, targets, "trigger", facts)
         return
     is_turning = any(outcome.turns_roll for outcome in move.kind.outcomes)
-    if judgement.joins(move, targets):
-        results = [
-            effect := judgement.roll_trigger(owner, move, targets, fight.dice_for(move.name))
-        ]
-        judgement.take_in(effect)
-        judgement.sequels.append(replace(effect, blow=replace(effect.blow, harm=()), report=None))
-        judgement.sequels[-1].blow.is_attack = False
-    elif is_turning or targets == [owner]:
-        results = [
-            effect := judgement.roll_trigger(owner, move, targets, fight.dice_for(move.name))
-        ]
-        _land_all(fight, results, None)
+    is_joined = judgement.joins(move, targets)
+    if is_joined or is_turning or targets == [owner]:
+        effect = judgement.roll_trigger(owner, move, targets, fight.dice_for(move.name))
+        results = [effect]
+        if is_joined:
+            rest = replace(effect.blow, harm=(), is_attack=False)
+            judgement.sequels.append(replace(effect, blow=rest, report=None))
+        else:
+            _land_all(fight, results, None)
         judgement.take_in(effect)
     else:
         results = _rolled_for_all(fight, owner, move, targets, "trigger", facts)

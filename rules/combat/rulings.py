@@ -17,7 +17,8 @@ from rules.dice.formulas import Name, names_in, parse_formula
 from rules.names import clean_name, find_named, name_key
 from rules.refusal import Refusal
 from rules.rulebooks.compiled import move_of
-from rules.rulebooks.model import Change, Kind, Outcome, Value
+from rules.rulebooks.d20_terms import DAMAGE_TYPES
+from rules.rulebooks.model import Change, Kind, Outcome, Value, nearest
 from rules.rulebooks.sheet import (
     MAX_LABEL,
     MAX_ROUNDS,
@@ -27,17 +28,21 @@ from rules.rulebooks.sheet import (
     damage_parts,
     stat_key,
 )
+from rules.typed_numbers import without_averages
 
 _AMOUNT = {"amount": Value("amount", parse_formula("0"))}
 _HARM = Kind("harm", _AMOUNT, {}, (Outcome("", "hit", harm=Name("amount")),))
 _HEALING = Kind("healing", _AMOUNT, {}, (Outcome("", "hit", heal=Name("amount")),))
+_MISSPELT = 0.82
+"""The likeness of “posion” to poison, but not of “gold” to cold."""
 _TAG = re.compile(r" ?\[([^\[\]]*)\]")
 
 
 def harm_formula(typed: str) -> str:
     """Return typed damage, such as `4d6 fire` or `1d8[cold] + 2`, as an action's formula."""
     text = _TAG.sub(lambda tag: f" {tag[1]}" if tag[1].isalpha() else "", " ".join(typed.split()))
-    text = re.sub(r"(?i) (?:points? of )?(?:damage|dmg|hp)$", "", text)
+    text = re.sub(r"(?i),? (?:and|plus) ", " + ", without_averages(text))
+    text = re.sub(r"(?i) (?:points? of )?(?:damage|dmg|hp)(?=$| \+)", "", text)
     parts = []
     for part, damage_type in damage_parts(text):
         expression = parse(formula(part) or part)
@@ -55,7 +60,12 @@ def read_harm(typed: str, known_tags: Collection[str]) -> tuple[str, tuple[str, 
     """Return the formula and the tags of an amount such as `2d6 magical slashing`."""
     words = typed.split()
     tags = tuple(tag for tag in map(name_key, words) if tag in known_tags)
-    return harm_formula(" ".join(word for word in words if name_key(word) not in tags)), tags
+    amount = harm_formula(" ".join(word for word in words if name_key(word) not in tags))
+    for _, name in damage_parts(amount):
+        alike = (each for each in DAMAGE_TYPES if abs(len(each) - len(name)) <= 1)
+        if name not in DAMAGE_TYPES and (hint := nearest(name, alike, _MISSPELT)):
+            raise Refusal(f"No defence would know the damage type “{name}”.{hint}")
+    return amount, tags
 
 
 def harm(fight: Fight, decision: Harm) -> None:

@@ -1,13 +1,11 @@
 """What a combatant brings to a tracker, and how people write it."""
 
 import re
-from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from rules.dice import parse
 from rules.names import clean_name, name_key
-from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.sides import side_name
 from rules.typed_numbers import whole_number
@@ -21,11 +19,6 @@ MAX_EDGES = 5
 MAX_ROLLS = 20
 _MAX_FORMULA = 100
 _MAX_DICE = 100
-
-_COUNT_FIRST = re.compile(
-    r"(?P<count>[0-9]{1,6}|[0-9]*d[0-9][0-9d+-]*)(?: ?[x×])? (?P<name>.+)", re.I
-)
-_COUNT_LAST = re.compile(r"(?P<name>.+) [x×] ?(?P<count>[0-9]{1,6})", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,15 +67,6 @@ def formula(typed: str) -> str:
     if max(abs(expression.minimum or 0), abs(expression.maximum or 0)) > MAX_NUMBER:
         raise Refusal(f"A number here can be at most {MAX_NUMBER:,}.")
     return " ".join(typed.split())
-
-
-def group_of(typed: str, dice: Dice, known_keys: Container[str] = ()) -> tuple[int, str]:
-    """Read "6 Goon", "2d4 Wolf" or "Goon x6". A known name such as "7 Samurai" is left whole."""
-    name = clean_name(typed)
-    group = _COUNT_FIRST.fullmatch(name) or _COUNT_LAST.fullmatch(name)
-    if group is None or name_key(name) in known_keys:
-        return 1, name
-    return parse(group["count"]).total(dice), group["name"]
 
 
 def fraction_of(typed: str) -> tuple[int, int] | None:

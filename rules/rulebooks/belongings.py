@@ -8,7 +8,7 @@ from rules.names import clean_name, name_key
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
 from rules.rulebooks.model import Coin, Rulebook, nearest
-from rules.rulebooks.sheet import MAX_LABEL, MAX_NUMBER, MEASURED_THING, Item, Sheet
+from rules.rulebooks.sheet import COUNT_LAST, MAX_LABEL, MAX_NUMBER, MEASURED_THING, Item, Sheet
 from rules.tables.creatures import plurals
 from rules.typed_numbers import whole_number
 
@@ -67,6 +67,9 @@ def read_item(typed: str) -> Item:
     if not MEASURED_THING.match(typed.strip()) and (found := _COUNTED.fullmatch(typed.strip())):
         count = whole_number(found[1], "a count", (1, MAX_NUMBER))
         return Item(clean_name(found[2], limit=MAX_LABEL), count)
+    if found := COUNT_LAST.fullmatch(typed.strip()):
+        count = whole_number(found[2] or found[3], "a count", (1, MAX_NUMBER))
+        return Item(clean_name(found[1], limit=MAX_LABEL), count)
     return Item(clean_name(typed, limit=MAX_LABEL))
 
 

@@ -108,10 +108,7 @@ class Move:
         self.is_melee = kind.is_attack and not is_from_afar
         """Whether it is an attack for which its user stands beside the target."""
         self.takes_a_slot = bool(action.level and action.costs and not action.at_will)
-        is_label = action.gives and not book.condition_rule(
-            book.read_condition(action.gives.condition).name
-        )
-        self.is_refereed = bool(action.kind or action.clears or not is_label)
+        self.is_refereed = bool(action.kind or action.clears or rule or not given)
         """False of one that only gives a label, and so leaves what it does to the GM."""
         is_left_behind = bool(action.carrier and action.budget == () and not action.reach)
         self.reaches_anywhere = (self.is_shot and not action.reach) or is_left_behind
@@ -347,6 +344,10 @@ class Profile:
     def without_conditions(self) -> "Profile":
         return profile_of(self.build, self.track_names, ())
 
+    def tags_of(self, move: Move) -> tuple[str, ...]:
+        """Return an action's tags, with those that its conditions add to an attack."""
+        return (*move.action.tags, *self.tags) if move.is_attack else move.action.tags
+
     def _may_happen(self, move: Move) -> bool:
         """Return False if a trigger's test fails whatever the tracks, the facts and the other."""
         with suppress(Refusal), limited_depth():
@@ -501,7 +502,7 @@ class Matchup:
             Graph(), book, action, actor.sheet, target.sheet, given, kind=kind, varying=True
         )
         self.reads_facts = bool(move.reads_facts or actor.facts or target.facts)
-        self.tags = (*action.tags, *actor.tags) if move.is_attack else action.tags
+        self.tags = actor.tags_of(move)
         self.test_terms = attempt.tests()
         self.program = Program(self._shared_throws() if move.is_area else {})
         self.tests = [self.program.closure(term) for term in self.test_terms]

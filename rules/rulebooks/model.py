@@ -53,6 +53,9 @@ FACTS = (
     *("distance", "apart", "near", "engaged", "climbed"),
 )
 """What may follow `this.`, beside the harm of one type and what describes an action."""
+A_SLIP = 0.75
+"""The likeness at which a word is taken for a misspelling, even where any word would do."""
+
 _VALUED = re.compile(r"(.+) ([0-9]{1,3})")
 _STAT_CHANGE = re.compile(r"(\w[\w ]*?) ?([-+−]) ?([0-9]*d?[0-9]{1,4})")
 
@@ -365,8 +368,8 @@ def is_fact(name: str) -> bool:
     return stat_key(name) in FACTS or stat_key(name).endswith("_harm")
 
 
-def nearest(typed: str, known: Iterable[str]) -> str:
+def nearest(typed: str, known: Iterable[str], likeness: float = 0.5) -> str:
     """A sentence that suggests what was meant, with a space before it, or nothing."""
     names = {name_key(name): name for name in known}
-    close = get_close_matches(name_key(typed)[:100], names, 1, 0.5)
+    close = get_close_matches(name_key(typed)[:100], names, 1, likeness)
     return f" Did you mean {names[close[0]]}?" if close else ""

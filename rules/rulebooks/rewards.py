@@ -12,9 +12,9 @@ from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
 from rules.rulebooks.belongings import coin_called, gain, in_coins, read_items
 from rules.rulebooks.characters import has_stat, value_of
-from rules.rulebooks.model import Coin, Rulebook
+from rules.rulebooks.model import A_SLIP, Coin, Rulebook, nearest
 from rules.rulebooks.sheet import Item, Sheet, Track, look_up
-from rules.typed_numbers import whole_number
+from rules.typed_numbers import whole_number, without_averages
 
 EXPERIENCE, LEVEL, NEXT_LEVEL = "XP", "Level", "next_level"
 """Stats. The last is the experience that earns the next level, or 0 if there is none."""
@@ -37,6 +37,8 @@ _BY_CHALLENGE = dict(
 _AWARD = re.compile(r"(.*?)(?: ?xp)?( each)?", re.I)
 _ROLLED = re.compile(r"(?:^|(?<= and ))[0-9]*d[0-9]+(?: ?[-+*x×] ?[0-9]+)*(?= .)", re.I)
 _EACH = re.compile(r"(?!.*\bworth\b|.*(?<! and)(?<![pgesc]p) [0-9])(.+) each", re.I)
+_HEADED = re.compile(r"(.{1,200}?)(?::| gets?| takes?) (.+)", re.I)
+_ONLY_AN_AMOUNT = re.compile(r"(?:[\W\d]|[dx](?![^\W\d]))+", re.I)
 _ADDRESSED = re.compile(r"(.+) (?:to|for) (.+)", re.I)
 
 
@@ -101,17 +103,13 @@ def shares(
     `experience` is as in “900” or “300 each”, and `loot` as in “2d6 gold, idol to Mira”.
     """
     parts = [Share(_experience_each(experience, len(names))) for _ in names]
-    for typed in (part for line in loot.splitlines() for part in split_commas(line)):
-        thing, taker = _addressed(typed, names)
-        for_each = _EACH.fullmatch(thing) if taker is None else None
+    for thing, takers in (each for line in loot.splitlines() for each in _things(line, names)):
+        for_each, among = _EACH.fullmatch(thing), takers or range(len(names))
         for item in _read_loot(book, for_each[1] if for_each else thing, dice):
-            if taker is not None:
-                parts[taker].items.append(item)
-                continue
-            each, left = ([item], []) if for_each else _divided(book, item, len(names))
-            for share in parts:
-                share.items += each
-            parts[carrier].items += left
+            each, left = ([item], []) if for_each else _divided(book, item, len(among))
+            for place in among:
+                parts[place].items += each
+            parts[carrier if carrier in among else among[0]].items += left
     for share in parts:  # Like goes with like, as it will on the sheet.
         share.items = list(with_share(book, Sheet(), Share(items=share.items)).items)
     return parts
@@ -131,25 +129,62 @@ def _experience_each(typed: str, among: int) -> int:
     return amount if found[2] else amount // among
 
 
-def _addressed(typed: str, names: Sequence[str]) -> tuple[str, int | None]:
-    """Tell “idol to Mira” from “key to the crypt”. Any whole word of a name will do."""
-    if found := _ADDRESSED.fullmatch(typed):
-        wanted = name_key(found[2])
-        fitting = [
-            name for name in matching(wanted, names) if f" {wanted} " in f" {name_key(name)} "
-        ]
-        if len(fitting) > 1 and name_key(fitting[0]) != wanted:
-            raise Refusal(f"“{found[2]}” could be {' or '.join(fitting[:5])}. Give the whole name.")
-        if fitting:
-            return found[1], names.index(fitting[0])
-    return typed, None
+def _things(line: str, names: Sequence[str]) -> list[tuple[str, list[int]]]:
+    """Return each thing on a line, with those whom it names, as in “Mira: idol, 5 gp”."""
+    headed = _HEADED.fullmatch(line.strip())
+    if headed and (takers := _takers(headed[1], names)):
+        return [(thing, takers) for thing in split_commas(headed[2])]
+    things: list[tuple[str, list[int]]] = []
+    for typed in split_commas(line):
+        more = _takers(typed.removeprefix("and "), names) if things and things[-1][1] else []
+        found = _ADDRESSED.fullmatch(typed)
+        if more:
+            things[-1] = things[-1][0], list(dict.fromkeys(things[-1][1] + more))
+        elif found and (takers := _takers(found[2].removesuffix(" each"), names, is_meant=True)):
+            things.append((found[1] + " each" * typed.endswith(" each"), takers))
+        else:
+            things.append((typed, []))
+    return things
+
+
+def _takers(typed: str, names: Sequence[str], *, is_meant: bool = False) -> list[int]:
+    """Tell “Mira and Bo” from “the crypt”. If a name `is_meant`, a misspelt one is refused."""
+    if (whole := _taker(typed, names)) is not None:
+        return [whole]
+    listed = re.split(r",? (?:and|&) |, ", typed)
+    places = [_taker(each, names) for each in listed]
+    known = [place for place in places if place is not None]
+    if len(known) == len(places):
+        return list(dict.fromkeys(known))
+    unknown = listed[places.index(None)]
+    hint = nearest(unknown, (word for name in names for word in (name, *name.split())), A_SLIP)
+    if known or (hint and is_meant):
+        raise Refusal(f"Nobody who shares this loot is called “{unknown[:60]}”.{hint}")
+    return []
+
+
+def _taker(typed: str, names: Sequence[str]) -> int | None:
+    """Any whole word of a name will do."""
+    wanted = name_key(typed)
+    fitting = [name for name in matching(wanted, names) if f" {wanted} " in f" {name_key(name)} "]
+    if len(fitting) > 1 and name_key(fitting[0]) != wanted:
+        raise Refusal(f"“{typed}” could be {' or '.join(fitting[:5])}. Give the whole name.")
+    return names.index(fitting[0]) if fitting else None
 
 
 def _read_loot(book: Rulebook, typed: str, dice: Dice) -> list[Item]:
     def count(rolled: re.Match[str]) -> str:
         return str(max(int(parse(re.sub("[xX×]", "*", rolled[0])).roll(dice).total), 1))
 
-    return read_items(book, _ROLLED.sub(count, typed))
+    bare = re.sub(r"(?<=[0-9]),(?=[0-9]{3})", "", without_averages(typed))
+    items = read_items(book, _ROLLED.sub(count, bare))
+    for item in items:
+        amount, _, coin = item.name.rpartition(" ")
+        if _ONLY_AN_AMOUNT.fullmatch(amount) and coin_called(book, coin):
+            raise Refusal(
+                f"“{typed[:60]}” is not an amount that I can read. Try “2d6 × 10 {coin}”."
+            )
+    return items
 
 
 def _divided(book: Rulebook, item: Item, among: int) -> tuple[list[Item], list[Item]]:

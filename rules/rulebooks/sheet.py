@@ -1,7 +1,7 @@
 """A character's sheet, in any rulebook. `sheet_text` reads and writes it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal, TypeVar
@@ -67,6 +67,8 @@ MEASURED_THING = re.compile(
 )
 """The start of a name such as “50 ft rope” or “50 gp gem”, whose number is no count."""
 
+COUNT_LAST = re.compile(r"(.+?) ?(?: [x×] ?([0-9]{1,6})|\(x?([0-9]{1,6})x?\))", re.I)
+"""“Rations x5” or “Arrows (20)”."""
 # A word that follows a value with no operator before it, and ends a term of the sum.
 _DAMAGE_TYPE = re.compile(r"([\w)%!}]+) +([^\W\d_]{2,})(?= *(?:\+|$))")
 
@@ -220,7 +222,8 @@ class Item:
     count: int = 1
 
     def __str__(self) -> str:
-        bare = self.count == 1 and (not self.name[0].isdigit() or MEASURED_THING.match(self.name))
+        has_no_count = not self.name[0].isdigit() or MEASURED_THING.match(self.name)
+        bare = self.count == 1 and has_no_count and not COUNT_LAST.fullmatch(self.name)
         return self.name if bare else f"{self.count} {self.name}"
 
 
@@ -263,11 +266,6 @@ class Sheet:
     def with_stat(self, name: str, formula: str) -> "Sheet":
         tracks = {it: at for it, at in self.tracks.items() if stat_key(it) != stat_key(name)}
         return replace(self, stats=_with(self.stats, name, formula), tracks=tracks)
-
-    def with_conditions(self, added: Iterable[str] = (), cleared: Iterable[str] = ()) -> "Sheet":
-        gone = set(map(condition_key, cleared))
-        kept = (held for held in self.conditions if condition_key(held.name) not in gone)
-        return replace(self, conditions=(*kept, *map(Condition, added)))
 
     def with_item(self, name: str, more: int) -> "Sheet":
         """With more of it, or with fewer if `more` is below 0."""

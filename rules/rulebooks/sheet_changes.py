@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from rules.dice.formulas import names_in
 from rules.names import matching
 from rules.refusal import Faults, Refusal
 from rules.rulebooks.action_text import split_commas
 from rules.rulebooks.belongings import coin_called, gain, part_with, with_coins
 from rules.rulebooks.characters import has_stat, value_of
+from rules.rulebooks.d20_terms import THROWN_MARK
 from rules.rulebooks.library import expanded
-from rules.rulebooks.model import Rulebook, nearest
+from rules.rulebooks.model import A_SLIP, PLAYER, Rulebook, nearest
 from rules.rulebooks.rewards import EXPERIENCE, MAX_EXPERIENCE, experience_of, with_experience
 from rules.rulebooks.sheet import (
     MAX_LABEL,
@@ -76,19 +78,26 @@ def spells_without_slots(book: Rulebook, sheet: Sheet) -> dict[str, int]:
 
 
 def left_behind(book: Rulebook, old: Sheet, new: Sheet) -> list[str]:
-    """Return the bonuses that are plain numbers, and so have not followed a new proficiency."""
-    if "proficiency" not in book.stats or (
-        value_of(book, old, "proficiency") == value_of(book, new, "proficiency")
-    ):
+    """Return what is a plain number, and so has not followed a new proficiency or modifier."""
+    if "proficiency" not in book.stats:
         return []
-    names = [
-        name.replace("_", " ")
-        for name, text in new.stats.items()
-        if _WHOLE.fullmatch(text) and text == old.stats.get(name)
-        if (usual := book.stats.get(stat_key(name))) and "_mod" in usual.text
-    ]
-    attacks = (each for each in new.actions if _WHOLE.fullmatch(each.values.get("bonus", "")))
-    return [*names, *(attack.name for attack in attacks)]
+    followed = (key for key in book.stats if key == "proficiency" or key.endswith("_mod"))
+    moved = {key for key in followed if value_of(book, old, key) != value_of(book, new, key)}
+    names = []
+    for name, text in new.stats.items():
+        usual = book.stats.get(stat_key(name))
+        if usual and _WHOLE.fullmatch(text) and text == old.stats.get(name):
+            read = {stat_key(each.typed) for each in names_in(usual.formula)}
+            if read & moved or ("proficiency" in moved and "_mod" in usual.text):
+                names.append(name.replace("_", " "))
+    for action in new.actions:
+        bonus = action.values.get("bonus", "").removeprefix(THROWN_MARK)
+        is_fixed = bonus and not re.search("_mod|spell_attack", bonus)
+        if (is_fixed and moved & {"str_mod", "dex_mod"}) or (
+            "proficiency" in moved and _WHOLE.fullmatch(bonus)
+        ):
+            names.append(action.name)
+    return names
 
 
 def _without(book: Rulebook, sheet: Sheet, names: set[str]) -> Sheet:
@@ -131,16 +140,35 @@ def _with_number(book: Rulebook, sheet: Sheet, part: str) -> Sheet:
             points = text if more is None else sheet.temporary + more
             points = whole_number(points, "temporary points", (0, MAX_NUMBER))
             sheet = replace(sheet, temporary=points)
+        elif full := _granted(book, sheet, name):
+            left = Track((sheet.track(name) or full[1]).current, full[1].maximum)
+            sheet = sheet.with_track(full[0], _track(name, left, "current", text, more))
         elif old := sheet.track(counted):
             sheet = sheet.with_track(counted, _track(counted, old, end, text, more))
         elif not (is_own or has_stat(book, sheet, name)) and coin_called(book, name):
             sheet = _with_money(book, sheet, name.replace("_", " "), text, more)
         else:
+            if not (is_own or has_stat(book, sheet, counted) or "=" in part):
+                _refuse_a_slip(book, sheet, counted, text)
             known = (each for each in book.stat_names if stat_key(each) == stat_key(counted))
             is_added = more is not None and _is_an_amount(book, sheet, counted)
             total = _plus(book, sheet, counted, more or 0) if is_added else text
             sheet = sheet.with_stat(next(known, counted), total)
     return sheet
+
+
+def _granted(book: Rulebook, sheet: Sheet, name: str) -> tuple[str, Track] | None:
+    """Return a track whose maximum is the library's to say, so that one number is what is left."""
+    whole = expanded(book, sheet.with_stat(PLAYER, "1"))
+    if look_up(sheet.refills, name) or not look_up(whole.refills, name):
+        return None
+    return next(pair for pair in whole.tracks.items() if stat_key(pair[0]) == stat_key(name))
+
+
+def _refuse_a_slip(book: Rulebook, sheet: Sheet, name: str, text: str) -> None:
+    known = (each for each in (*book.stat_names, *sheet.stats) if len(each) == len(name))
+    if hint := nearest(name, known, A_SLIP):
+        raise Refusal(f"There is no “{name}”.{hint} To add it, write “{name} = {text}”.")
 
 
 def _track(name: str, old: Track, end: str, text: str, more: int | None) -> Track:

@@ -15,7 +15,13 @@ from rules.rulebooks.library import entry_of, read_trait
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import MAX_LABEL, Action, damage_parts, stat_key
 from rules.rulebooks.slot_habits import reworded_slots
-from rules.rulebooks.stat_habits import NumberedLine, StatHabits, stat_name, usual_name
+from rules.rulebooks.stat_habits import (
+    NumberedLine,
+    StatHabits,
+    stat_name,
+    usual_name,
+    without_abilities,
+)
 
 _LABELS = {
     "weapons": r"weapons?|attacks",
@@ -95,6 +101,8 @@ class SheetHabits:
     def __init__(self, book: Rulebook, sheet_text: str, is_own_form: Callable[[str], bool]) -> None:
         self._book, self._is_own_form = book, is_own_form
         self._stats = StatHabits(book, sheet_text)
+        self.classes = ""
+        """What the lines so far say of the character's classes."""
         experts = re.findall(r"(?im)^expertise ?:(.*)", sheet_text)
         self._experts = {stat_key(stat_name(name)) for line in experts for name in line.split(",")}
 
@@ -168,6 +176,7 @@ class SheetHabits:
             case "stats":
                 return self._as_stats(text)
             case "class":
+                self.classes = text
                 levels = sum(map(int, re.findall(r"\b[0-9]{1,2}\b", text)))
                 is_wanted = levels > 0 and not self._stats.gives("Level")
                 return [f"Notes: {label}: {text}", *[f"Level {levels}"] * is_wanted]
@@ -184,6 +193,7 @@ class SheetHabits:
                 continue
             reworded, note = self._stats.reworded(part)
             stats += reworded
+            self.classes = note or self.classes
             others += [f"Notes: {note}"] * bool(note)
         return [*[", ".join(stats)] * bool(stats), *others]
 
@@ -265,7 +275,8 @@ class SheetHabits:
         """One with no number has the rulebook's own, with proficiency added."""
         kind, book = _introduces(label), self._book
         stats, unknown = [], []
-        for part in re.split(r"\n|(?<=[0-9]) (?=[^\W\d])", "\n".join(parts)):
+        listed = without_abilities(book, "\n".join(parts))
+        for part in re.split(r"\n|(?<=[0-9]) (?=[^\W\d])", listed):
             is_expert = kind == "expertise" or _EXPERT.search(part)
             found = re.fullmatch(r"(.*?)(?: ?:? ?([-+−]?[0-9]{1,7})%?)?", _EXPERT.sub("", part))
             assert found

@@ -43,7 +43,7 @@ from rules.rulebooks.sheet import (
 )
 from rules.rulebooks.sheet_habits import SheetHabits, is_label
 from rules.rulebooks.stat_habits import NumberedLine, StatHabits, stat_name, without_tables
-from rules.rulebooks.stat_meanings import with_scores, with_tracks_joined
+from rules.rulebooks.stat_meanings import with_class, with_scores, with_tracks_joined
 from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
 
@@ -176,7 +176,8 @@ def _is_a_name(line: str, book: Rulebook) -> bool:
 def _sheet(name: str, typed: list[NumberedLine], book: Rulebook) -> Sheet:
     text, sheet, faults = "\n".join(line for _, line in typed), Sheet(name), Faults()
     reader = ActionReader(book, text)
-    lines = list(SheetHabits(book, text, partial(_is_own_form, reader)).reworded(typed, faults))
+    habits = SheetHabits(book, text, partial(_is_own_form, reader))
+    lines = list(habits.reworded(typed, faults))
     places: dict[str | int, int] = {}
     listings: list[tuple[int, re.Match[str]]] = []
     labels = {name_key(line.partition(":")[0]) for _, line in lines if ":" in line}
@@ -218,6 +219,7 @@ def _sheet(name: str, typed: list[NumberedLine], book: Rulebook) -> Sheet:
             places.setdefault(key, number)
     with faults.noting():
         sheet = with_scores(book, with_tracks_joined(book, sheet, StatHabits(book, text)))
+    sheet = with_class(book, sheet, habits.classes)
     places = dict.fromkeys(sheet.stats, typed[0][0] if typed else 0) | places
     with faults.noting():
         sheet = reader.with_uses(sheet)

@@ -54,7 +54,10 @@ _LEVEL = re.compile(
 )
 _NUMBER_FIRST = re.compile(rf"({_NUMBER}) ?({_NAME})")
 _SLOTS = re.compile(r"(slots[1-9]):? ([0-9]+)", re.I)
-_HIT_DICE = re.compile(r"hit di(?:c?e):? [0-9]*d([0-9]+)", re.I)
+_HIT_DICE = re.compile(
+    r"hit di(?:c?e):? ([0-9]{0,2}d[0-9]{1,2}(?: ?[+/] ?[0-9]{1,2}d[0-9]{1,2})*)", re.I
+)
+_CASTING = re.compile(r"(?:spell ?)?casting (?:ability|stat)(?::| is)? ?([^\W\d]+)\.?", re.I)
 _BOTH_ENDS = re.compile(r"([0-9]+) (?:(?:out )?of ([0-9]+)|\(max(?:imum)?\.?:? ([0-9]+)\))", re.I)
 _CURRENT_ASIDE = re.compile(r"([0-9]+) \(current(?:ly)?:? ([0-9]+)\)", re.I)
 _MODIFIER_FIRST = re.compile(r"([^\W\d]+):? [-+−][0-9]{1,2} \(([0-9]{1,2})\)")
@@ -108,6 +111,21 @@ def usual_name(book: Rulebook, typed: str) -> str:
     return next((name for name in known if key in _OTHER_NAMES[name].split()), typed)
 
 
+def without_abilities(book: Rulebook, text: str) -> str:
+    """Read “Stealth (Dex) +4”, as a printed sheet labels a skill."""
+
+    def kept(aside: re.Match[str]) -> str:
+        return "" if _modifier_of(book, aside[1]) else aside[0]
+
+    return re.sub(r"(?<=\w) \(([^\W\d]{3,12})\)", kept, text)
+
+
+def _modifier_of(book: Rulebook, ability: str) -> str:
+    """Return the stat that is an ability's modifier, or "" if the word is no ability."""
+    modifier = book.stats.get(stat_key(f"{usual_name(book, ability)}_mod"))
+    return modifier.name if modifier else ""
+
+
 class StatHabits:
     """Rewords the stats of one sheet."""
 
@@ -125,13 +143,19 @@ class StatHabits:
         if "=" in part or len(part) > _LONGEST:
             return [part], ""
         part = _CURRENT_ASIDE.sub(r"\2/\1", _BOTH_ENDS.sub(r"\1/\2\3", part))
-        part = _MODIFIER_FIRST.sub(self._score, part)
+        part = _MODIFIER_FIRST.sub(self._score, without_abilities(self._book, part))
+        casting = _CASTING.fullmatch(part) if "spell_mod" in self._book.stats else None
+        if casting and (modifier := _modifier_of(self._book, casting[1])):
+            return [f"spell_mod = {modifier}"], ""
         if level := _LEVEL.fullmatch(part):
             return [f"Level {level[1] or level[4]}"], level[2] or level[3]
         if slots := _SLOTS.fullmatch(part):
             return [f"{slots[1]} {slots[2]}/{slots[2]}"], ""
         if (die := _HIT_DICE.fullmatch(part)) and "hit_die" in self._book.stats:
-            return [f"Hit_die {die[1]}"], ""
+            commonest = max(
+                re.findall("([0-9]*)[dD]([0-9]+)", die[1]), key=lambda d: int(d[0] or 1)
+            )
+            return [f"Hit_die {commonest[1]}"], ""
         if (first := _NUMBER_FIRST.fullmatch(part)) and stat_key(
             name := usual_name(self._book, first[2])
         ) in (*self._book.stats, "xp"):
@@ -159,8 +183,7 @@ class StatHabits:
 
     def _score(self, found: re.Match[str]) -> str:
         """Read “STR +3 (16)”."""
-        has_modifier = f"{stat_key(usual_name(self._book, found[1]))}_mod" in self._book.stats
-        return f"{found[1]} {found[2]}" if has_modifier else found[0]
+        return f"{found[1]} {found[2]}" if _modifier_of(self._book, found[1]) else found[0]
 
     def _stat(self, typed: str, value: str) -> tuple[str, str]:
         """A name stays if the sheet uses it again, or also gives the stat in another way."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_of
+from rules.rulebooks.d20_terms import CLASSES
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import MAX_NUMBER, Sheet, Track, look_up, stat_key
 from rules.rulebooks.stat_habits import StatHabits, usual_name
@@ -87,6 +88,20 @@ def with_scores(book: Rulebook, sheet: Sheet) -> Sheet:
         if (usual := value_of(book, Sheet(), name)) > _MOST_BARE_MODIFIER:
             modifier = int(re.sub("[−–]", "-", abilities[name]).replace(" ", ""))
             sheet = sheet.with_stat(name, str(_score_for(book, name, modifier, usual)))
+    return sheet
+
+
+def with_class(book: Rulebook, sheet: Sheet, typed: str) -> Sheet:
+    """Give the hit die and casting ability of “Wizard 5”, unless the sheet gives its own."""
+    taken = re.findall(rf"\b({'|'.join(CLASSES)})\b\D*([0-9]{{0,2}})", typed.lower())
+    classes = [CLASSES[name] for name, _ in sorted(taken, key=lambda each: -int(each[1] or 0))]
+    ability = next((each.casting_ability for each in classes if each.casting_ability), "")
+    stats = {"Hit_die": str(classes[0].hit_die)} if classes else {}
+    stats |= {"spell_mod": f"{ability}_mod"} if f"{ability.lower()}_mod" in book.stats else {}
+    for name, text in stats.items():
+        usual = book.stats.get(stat_key(name))
+        if usual and usual.text != text and look_up(sheet.stats, name) is None:
+            sheet = sheet.with_stat(name, text)
     return sheet
 
 

@@ -37,7 +37,7 @@ from rules.rulebooks.characters import stat_texts, worked_out
 from rules.rulebooks.checks import is_plain_save
 from rules.rulebooks.consumables import usable_items
 from rules.rulebooks.defences import is_understood
-from rules.rulebooks.library import entries_of
+from rules.rulebooks.library import entries_of, expanded
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.rewards import (
     EXPERIENCE,
@@ -134,13 +134,21 @@ def _experience(sheet: Sheet, book: Rulebook) -> str:
     return f"{lacking:,} XP to the next level" if is_counted else ""
 
 
+def _stat(written: str, in_play: str) -> str:
+    """A formula shows as its value, and a number with what a feature such as Defense adds."""
+    if written[0].isalpha():
+        return in_play
+    is_raised = written.isdecimal() and in_play.isdecimal() and int(written) != int(in_play)
+    return f"{in_play} ({written} before features)" if is_raised else written
+
+
 def _lines(sheet: Sheet, book: Rulebook, who: Combatant) -> list[str]:
     shown = set(map(stat_key, (*who.tracks, NEXT_LEVEL)))
     worked = _worked_actions(who)
     actions = [worked.get(action.name, action) for action in sheet.actions]
-    sums = stat_texts(book, replace(sheet, conditions=()))
+    sums = stat_texts(book, expanded(book, replace(sheet, conditions=())))
     stats = (
-        f"{name.replace('_', ' ')} {sums.get(name, text) if text[0].isalpha() else text}"
+        f"{name.replace('_', ' ')} {_stat(text, sums.get(name, text))}"
         for name, text in sheet.stats.items()
         if stat_key(name) not in shown
     )

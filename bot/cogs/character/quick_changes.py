@@ -75,7 +75,9 @@ async def _change(interaction: Interaction, character_id: int) -> None:
         if name in gained
     ]
     if fixed := left_behind(book, old, sheet):
-        news.append(f"These are plain numbers, so change them yourself: {', '.join(fixed)}.")
+        news.append(
+            f"These have not followed. If they should, change them yourself: {', '.join(fixed)}."
+        )
     await answer(interaction, edit, character, clip(plain(" ".join(news)), 1500))
 
 

@@ -109,6 +109,14 @@ def test_typed_dice_are_rolled_once_for_all_their_targets():
     assert points(brute, ada) == (21, 26)
 
 
+def test_typed_harm_can_be_in_a_books_words_but_not_misspelt():
+    arena, _, ada = brute_and("HP 30\nResists: poison")
+    arena.do(Harm([ada], "7 (2d6) piercing damage plus 3 (1d6) poison damage"), 4, 5, 6)
+    assert points(ada) == 18
+    with pytest.raises(Refusal, match="Did you mean poison"):
+        arena.harm(ada, "4 posion")
+
+
 def test_temporary_points_go_after_resistance_and_before_the_track():
     arena, _, ada = brute_and("HP 30\nTemporary: 3\nResists: fire")
     arena.harm(ada, "10 fire")

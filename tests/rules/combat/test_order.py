@@ -21,8 +21,9 @@ from rules.combat.engine import decide
 from rules.combat.events import UnseenTurn
 from rules.combat.fight import Fight
 from rules.combat.state import Tracker
-from rules.combat.stats import Stats, group_of
+from rules.combat.stats import Stats
 from rules.combat.view import view_of
+from rules.groups import read_group
 from rules.randomness import RandomDice, ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
@@ -143,7 +144,7 @@ def test_a_condition_covers_as_many_of_its_bearers_next_turns_as_it_has_rounds(b
     ],
 )
 def test_a_name_may_hold_a_number(typed, group):
-    assert group_of(typed, ScriptedDice([3, 4]), {"7 samurai"}) == group
+    assert read_group(typed, ScriptedDice([3, 4]), ["7 Samurai"]) == group
 
 
 def meddle(fight, random, dice):

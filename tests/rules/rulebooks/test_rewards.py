@@ -127,3 +127,26 @@ def test_a_rulebooks_least_coin_must_be_worth_one():
 def test_a_measure_is_no_count_and_coins_can_run_together(loot, first, second):
     parts = shares(D20, ["Ash", "Bo"], "", loot, 0, ScriptedDice(()))
     assert [", ".join(map(str, share.items)) for share in parts] == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("loot", "given"),
+    [
+        ("2d6 × 100 (700) CP", ["200 CP"] * 3),
+        ("7,000 (2d6 × 1,000) CP", ["2000 CP"] * 3),
+        ("Potion of Healing x2", ["2 Potion of Healing", "", ""]),
+        ("50 gp to Bo, Cy, rope", ["rope", "25 gp", "25 gp"]),
+        ("3 potions to Bo and Cy", ["", "2 potions", "potions"]),
+        ("ring for Bo and Cy each", ["", "ring", "ring"]),
+        ("Cy: 5 gp, key to the crypt", ["", "", "5 gp, key to the crypt"]),
+    ],
+)
+def test_loot_reads_as_books_and_gms_write_it(loot, given):
+    parts = shares(D20, ["Mira", "Bo", "Cy"], "", loot, 0, ScriptedDice([3, 3]))
+    assert [", ".join(map(str, share.items)) for share in parts] == given
+
+
+@pytest.mark.parametrize("loot", ["ring to Mria", "ring to Mira and Zed", "5 (6) gp"])
+def test_loot_that_is_not_understood_is_refused(loot):
+    with pytest.raises(Refusal):
+        shares(D20, ["Mira", "Bo"], "", loot, 0, ScriptedDice(()))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rules.refusal import Refusal
 from rules.rulebooks.characters import worked_out
 from rules.rulebooks.reader import SHIPPED, shipped
-from rules.rulebooks.sheet_changes import changed
+from rules.rulebooks.sheet_changes import changed, left_behind
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
 
 PROFILE = "M 4, WS 33, BS 25, Strength 3, Toughness 4, Wounds 7, Initiative 30, Attacks 2"
@@ -19,7 +19,23 @@ HABITS = [
     ("d20", "Armor Class: 15 (leather)\nHit Points: 38\nSpeed 30 ft.", "AC 15, HP 38, Speed 30"),
     ("d20", "|STR|DEX|CON|\n|:-:|---|---|\n|16 (+3)|12 (+1)|8 (-1)|", "STR 16, DEX 12, CON 8"),
     ("d20", "Level 5 Fighter, Hit Dice: 5d10", "Level 5, Hit_die 10\nNotes: Fighter"),
-    ("d20", "Class: Rogue 3 / Bard 2", "Level 5\nNotes: Class: Rogue 3 / Bard 2"),
+    (
+        "d20",
+        "Class: Rogue 3 / Bard 2",
+        "Level 5, spell_mod = CHA_mod\nNotes: Class: Rogue 3 / Bard 2",
+    ),
+    ("d20", "Level 3 Barbarian", "Level 3, Hit_die 12\nNotes: Barbarian"),
+    (
+        "d20",
+        "Class: Cleric 1 / Wizard 4\nHit dice: 1d8 + 4d6\nSpellcasting ability: Wisdom",
+        "Level 5, Hit_die 6, spell_mod = WIS_mod\nNotes: Class: Cleric 1 / Wizard 4",
+    ),
+    ("d20", "Skills: Medicine (Wis) +5\nStealth (Dex) +4", "Medicine +5, Stealth +4"),
+    (
+        "d20",
+        "Equipment: Arrows (20), Rations x5, 1 Wand (7)",
+        "Items: 20 Arrows, 5 Rations, 1 Wand (7)",
+    ),
     ("d20", "Constitution saving throw +5", "CON_save +5"),
     (
         "d20",
@@ -180,3 +196,23 @@ def test_spliced_habits_are_read_or_refused(book, data):
         sheets = read_sheets(text, shipped(book), "Ash")
     for sheet in sheets:
         assert read_sheets(write_sheet(sheet), shipped(book)) == [sheet]
+
+
+def test_one_number_for_a_features_uses_is_what_is_left():
+    book = shipped("d20")
+    [sheet] = read_sheets("Level 3\nHas: Second Wind", book, "Ash")
+    sheet = changed(book, sheet, "Second Wind uses 0, Hit dice -1", "", ())
+    assert {name: str(track) for name, track in sheet.tracks.items()} == {
+        "Second_Wind_uses": "0/2",
+        "Hit_dice": "2/3",
+    }
+    with pytest.raises(Refusal, match="Did you mean Level"):
+        changed(book, sheet, "Levle 4", "", ())
+
+
+def test_a_new_score_names_what_has_not_followed_it():
+    book = shipped("d20")
+    text = "DEX 18, Stealth +7, Arcana +1\nFist: attack, bonus proficiency+4\nHas: Dagger"
+    [sheet] = read_sheets(text, book, "Ash")
+    assert left_behind(book, sheet, changed(book, sheet, "DEX 20", "", ())) == ["Stealth", "Fist"]
+    assert left_behind(book, sheet, changed(book, sheet, "DEX 19, CON 14", "", ())) == []

@@ -121,7 +121,8 @@ class Results:
     async def _faults_of_bout(self, session, fight_id):
         fight = await session.get(FightRow, fight_id)
         board = self._messages.get(fight.channel_id, {}).get(fight.message_id)
-        if fight.unshown or not board:
+        # Where the bot may not post, it gives up, and tells whoever opened the fight.
+        if fight.shown_revision < fight.revision or not board:
             return []
         self.checked["boards"] += 1
         due = {fight.revision} if fight.status == "live" else set()
