@@ -13,6 +13,7 @@ _WORDS = {
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
     **{"a": 1, "an": 1, "no": 0},
 }
+NUMBER_WORDS = {word: value for value, word in enumerate(f"{_UNITS} ten".split(), 1)}
 _GROUPS = {
     **{"pair": 2, "couple": 2, "brace": 2, "trio": 3, "quartet": 4},
     **{"dozen": 12, "score": 20, "hundred": 100},

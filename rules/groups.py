@@ -7,7 +7,7 @@ from rules.counts import COUNT, roll_count
 from rules.dice import parse
 from rules.names import clean_name, name_key
 from rules.randomness import Dice
-from rules.tables.creatures import near_names, plurals
+from rules.tables.creatures import near_names, with_plurals
 
 _COUNTED = re.compile(rf"(?P<count>{COUNT}) (?P<name>.+)", re.IGNORECASE | re.ASCII)
 _COUNTED_LAST = re.compile(
@@ -29,7 +29,7 @@ def read_group(
     """
     names = {name_key(name): name for name in known}
     names = {_BRACKETED.sub("", key): name for key, name in reversed(names.items())} | names
-    spellings = {plural: name for key, name in names.items() for plural in plurals(key)} | names
+    spellings = with_plurals(names)
     if count is None:
         count, typed = _counted(typed, dice, spellings) or _numbered(typed, dice, names)
     return count, spellings.get(name_key(typed), typed)

@@ -37,6 +37,8 @@ DAMAGE_TYPES = (
     *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing"),
     *("poison", "psychic", "radiant", "slashing", "thunder"),
 )
+PHYSICAL_DAMAGE = ("bludgeoning", "piercing", "slashing")
+MOST_CLASSES = 15
 HALF_DAMAGE = r"half (?:as much|the|that) damage|half damage"
 SHORT_REST, LONG_REST = "short rest", "long rest"
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from rules.character_files.adventurer import (
     DAMAGE_TYPES,
+    PHYSICAL_DAMAGE,
     Adventurer,
     CarriedWeapon,
     KnownSpell,
@@ -151,5 +152,5 @@ def _damage_part(found: re.Match[str]) -> tuple[str, int, str]:
     dice = f"{int(found[1] or 1)}d{int(found[2])}" if found[2] else ""
     more = sum(map(int, re.findall(r"[-+][0-9]+", found[4].replace(" ", "")))) + int(found[3] or 0)
     word = found[5].lower()
-    sorts = ("bludgeoning", "piercing", "slashing", *DAMAGE_TYPES)
+    sorts = (*PHYSICAL_DAMAGE, *DAMAGE_TYPES)
     return dice, more, next((sort for sort in sorts if word and sort.startswith(word[:4])), "")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from rules.character_files import adventurer
 from rules.clash.heroes import Hero
 from rules.clash.sheets import write_lines
 from rules.creatures.equipping import Repertoire, UseLimit, equipped
@@ -18,13 +19,8 @@ from rules.tables.inline import expression_in
 
 MAX_CREATURES = 5_000
 DICE = r"\d{0,2}d\d{1,3}(?: ?[-+] ?(?:\d{1,2}d\d{1,3}|\d{1,4})(?![\dd]))?"
-DAMAGE_TYPES = (
-    "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing"
-    "|thunder"
-)
+DAMAGE_TYPES = "|".join(adventurer.DAMAGE_TYPES)
 _DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
-_NUMBER_WORDS = "one two three four five six seven eight nine ten"
-NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,8 @@ This must stay as that release had it, faults included.
 import re
 from dataclasses import replace
 
-from rules.creatures.draft import DAMAGE_TYPES, DICE, NUMBERS
+from rules.counts import NUMBER_WORDS
+from rules.creatures.draft import DAMAGE_TYPES, DICE
 from rules.creatures.equipping import plain_name
 from rules.creatures.fifth_edition.entries import entry_in
 from rules.names import name_key, unused_name
@@ -34,7 +35,7 @@ _CONDITION = re.compile(
 _AREA = re.compile(
     r"(?i)\b(?:each|every|all) (?:\w+ ){0,2}(?:creature|enem|target)|\bcone\b|radius"
 )
-_NUMBER = "|".join(NUMBERS)
+_NUMBER = "|".join(NUMBER_WORDS)
 _HOW_MANY = re.compile(
     rf"\b({_NUMBER}) (?:attacks? )?(?:with (?:its|his|her|their|the|a) )?"
     rf"((?:(?!(?:{_NUMBER})\b)[\w' -])*)"
@@ -67,7 +68,7 @@ def times_in(notes: list[str], attacks: list[Action]) -> dict[str, int]:
     """Return how often it had each attack made, by name."""
     multiattack = next((line for line in reversed(notes) if line.startswith("Multiattack")), "")
     sentence = next((text for text in multiattack.lower().split(". ") if "makes" in text), "")
-    counts = [(NUMBERS[number], words) for number, words in _HOW_MANY.findall(sentence[:3000])]
+    counts = [(NUMBER_WORDS[number], words) for number, words in _HOW_MANY.findall(sentence[:3000])]
     times = {
         attack.name: count
         for count, words in reversed(counts)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from rules.character_files.adventurer import ABILITIES
 from rules.creatures import old_school
 from rules.creatures.attacks import read_attacks
 from rules.creatures.draft import DICE, Creature, Draft, check_count, defence_in
@@ -23,7 +24,6 @@ _VALUE = re.compile(rf"(?i)({DICE}|[-+]?\d{{1,6}})(?:[.,]0+|%)?(?: ?\((.*)\))?")
 _THOUSANDS = re.compile(r"(?<=\d)[, '](?=\d{3}\b)")
 _ROUGHLY = re.compile(r"(?i)^(?:about |around |approx\.? ?|c\. ?|~ ?)")
 _SHORT = {"armor class": "AC", "armour class": "AC", "hit points": "HP", "hit dice": "HD"}
-_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _MAX_COLUMNS = 200
 
 
@@ -63,7 +63,7 @@ def _stat_names(cells: list[str]) -> list[str]:
     names = [_SHORT.get(cell.lower(), cell) for cell in cells]
     if "ac" not in map(str.lower, names):
         return names
-    return [it[:3].upper() if it.lower() in _ABILITIES else it for it in names]
+    return [it[:3].upper() if it.lower() in ABILITIES.values() else it for it in names]
 
 
 def _creature(draft: Draft, pairs: list[tuple[str, str]], preferred: Rulebook | None) -> Creature:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Literal
 
+from rules.counts import NUMBER_WORDS
 from rules.names import name_key
 from rules.refusal import Refusal
 
@@ -14,12 +15,6 @@ UNITS: tuple[Unit, ...] = ("round", "turn", "hour", "day")
 MAX_AMOUNT = 10_000
 MAX_LENGTH = 1000
 
-NUMBER_WORDS = {
-    word: number
-    for number, word in enumerate(
-        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1
-    )
-}
 _AMOUNTS: dict[str, int | Fraction] = {
     "a": 1,
     "an": 1,

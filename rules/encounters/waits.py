@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from rules.encounters.game_time import NUMBER_WORDS
+from rules.counts import NUMBER_WORDS
 from rules.names import name_key
 from rules.randomness import Dice, open_ended
 from rules.refusal import Refusal

@@ -65,7 +65,7 @@ def find_creatures(
     Plurals count, a longer name beats one inside it, and a name with no number means one.
     """
     singulars = {name_key(name): name for name in names}
-    spellings = {it: name for key, name in singulars.items() for it in plurals(key)} | singulars
+    spellings = with_plurals(singulars)
     text = name_key(text.replace("\n", "; "))
     present = sorted((it for it in spellings if it in text), key=len, reverse=True)
     one_name = rf"(?<!\w)(?:{'|'.join(map(re.escape, present)) or '(?!)'})(?!\w)"
@@ -147,6 +147,11 @@ def _count_beside(lead: str, mention: re.Match[str], *, singular: bool) -> tuple
         if not (singular and typed.startswith("d")):  # "Wolf (d8)" gives its bite.
             return typed, after.end()
     return before["count"] if before else "", mention.end()
+
+
+def with_plurals(names: dict[str, str]) -> dict[str, str]:
+    """Return names that are given by their keys, under their keys' plurals as well."""
+    return {plural: name for key, name in names.items() for plural in plurals(key)} | names
 
 
 def plurals(key: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from rules.character_files.adventurer import (
     COINS,
+    MOST_CLASSES,
     Adventurer,
     ClassLevels,
     proficiency_at,
@@ -13,8 +14,6 @@ from rules.character_files.beyond.modifiers import Modifiers
 from rules.character_files.beyond.powers import actions_of, add_casting, read_talents
 from rules.character_files.json_nodes import JsonNode
 from rules.refusal import Refusal
-
-_MOST_CLASSES = 15
 
 
 def character_in(document: JsonNode) -> JsonNode | None:
@@ -33,7 +32,7 @@ def read(character: JsonNode) -> Adventurer:
         )
         for taken in character["classes"]
     ]
-    if not 0 < len(classes) <= _MOST_CLASSES:
+    if not 0 < len(classes) <= MOST_CLASSES:
         raise Refusal(f"it has {len(classes)} classes; finish the character on D&D Beyond first")
     who = Adventurer(
         character["name"].text,

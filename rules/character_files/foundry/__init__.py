@@ -6,6 +6,8 @@ from dataclasses import replace
 from rules.character_files.adventurer import (
     ABILITIES,
     COINS,
+    MOST_CLASSES,
+    PHYSICAL_DAMAGE,
     Adventurer,
     ClassLevels,
     KnownSpell,
@@ -18,7 +20,6 @@ from rules.character_files.foundry.items import ItemReader
 from rules.character_files.json_nodes import JsonNode
 from rules.refusal import Refusal
 
-_MOST_CLASSES = 15
 _CARRIED = ("weapon", "equipment", "consumable", "tool", "loot", "backpack", "container")
 
 
@@ -31,7 +32,7 @@ def read(actor: JsonNode) -> Adventurer:
     system, items = actor["system"], list(actor["items"])
     _require_dnd5e(actor)
     classes = [item for item in items if item["type"].text == "class"]
-    if not 0 < len(classes) <= _MOST_CLASSES:
+    if not 0 < len(classes) <= MOST_CLASSES:
         raise Refusal(f"it has {len(classes)} classes; finish the character in Foundry first")
     who = _outline(actor, classes, items)
     data = RollData(items, who)
@@ -122,10 +123,7 @@ def _outline(actor: JsonNode, classes: list[JsonNode], items: list[JsonNode]) ->
 
 def _defences(listed: JsonNode) -> list[str]:
     proviso = " unless magical" * ("mgc" in listed["bypasses"].words)
-    return [
-        name + proviso * (name in ("bludgeoning", "piercing", "slashing"))
-        for name in listed["value"].words
-    ]
+    return [name + proviso * (name in PHYSICAL_DAMAGE) for name in listed["value"].words]
 
 
 def _add_items(reader: ItemReader, items: list[JsonNode], who: Adventurer) -> None:

@@ -11,6 +11,7 @@ from rules.character_files.adventurer import (
     DAMAGE_TYPES,
     HALF_DAMAGE,
     LONG_REST,
+    PHYSICAL_DAMAGE,
     SHORT_REST,
     Adventurer,
     Allowance,
@@ -218,7 +219,7 @@ def _part(part: JsonNode) -> Part:
         return formula, sort * (sort in DAMAGE_TYPES)
     # Of several types to choose from, a weapon's own comes first.
     sorts = [sort for sort in part["types"].words if sort in DAMAGE_TYPES]
-    plain = [sort for sort in sorts if sort in ("bludgeoning", "piercing", "slashing")]
+    plain = [sort for sort in sorts if sort in PHYSICAL_DAMAGE]
     return _formula(part), next(iter(plain or sorts), "")
 
 

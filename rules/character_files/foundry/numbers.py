@@ -5,7 +5,8 @@ from rules.character_files.foundry.formulas import RollData
 from rules.character_files.json_nodes import JsonNode
 from rules.character_files.slots import caster_level, pact_slots_at, pooled, slots_at
 
-_SKILL_KEYS = "acr ani arc ath dec his ins itm inv med nat prc prf per rel slt ste sur"
+_KEYS = "acr ani arc ath dec his ins itm inv med nat prc prf per rel slt ste sur"
+SKILL_KEYS = dict(zip(SKILLS, _KEYS.split(), strict=True))
 _PROGRESSIONS = {"full": 1, "half": 2, "artificer": 2, "third": 3}
 _UNARMORED = {
     "mage": (13, ["DEX"]),
@@ -95,8 +96,8 @@ def read_saves(actor: JsonNode, who: Adventurer, data: RollData) -> dict[str, in
 def read_skills(actor: JsonNode, who: Adventurer, data: RollData) -> dict[str, int]:
     system, skills = actor["system"], {}
     common = data.number(system["bonuses.abilities.skill"].text, "skills")
-    for (skill, usual), key in zip(SKILLS.items(), _SKILL_KEYS.split(), strict=True):
-        skills[skill] = _check(actor, system["skills"][key], usual, who, data) + common
+    for skill, key in SKILL_KEYS.items():
+        skills[skill] = _check(actor, system["skills"][key], SKILLS[skill], who, data) + common
     tools = system["tools.thief"]
     if tools["value"] or "thief" in system["traits.toolProf.value"].words:
         skills[THIEVES_TOOLS] = _check(actor, tools or JsonNode({"value": 1}), "DEX", who, data)

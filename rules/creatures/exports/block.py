@@ -14,6 +14,10 @@ SECTIONS = (
     *("Traits", "Actions", "Bonus Actions", "Reactions"),
     *("Legendary Actions", "Mythic Actions", "Lair Actions"),
 )
+LABELS = (
+    *("Speed", "Damage Vulnerabilities", "Damage Resistances", "Damage Immunities"),
+    *("Condition Immunities", "Senses", "Languages"),
+)
 _MOST_ENTRIES = 150
 
 

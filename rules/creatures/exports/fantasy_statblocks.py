@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-from rules.creatures.exports.block import SECTIONS, Block
+from rules.creatures.exports.block import LABELS, SECTIONS, Block
 from rules.creatures.exports.values import at, list_of, number_in, pairs_of, text_of
 from rules.saved_files import Json
 
-_LABELS = (
-    *("Speed", "Damage Vulnerabilities", "Damage Resistances", "Damage Immunities"),
-    *("Condition Immunities", "Senses", "Languages", "CR"),
-)
+_LABELS = (*LABELS, "CR")
 
 
 def recognises(data: Json) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rules.character_files.adventurer import proficiency_at
 from rules.creatures.exports.block import Block
 from rules.creatures.exports.values import ABILITIES, at, list_of, number_in, pairs_of, text_of
 from rules.saved_files import Json
@@ -67,7 +68,7 @@ def block_of(data: Json) -> Block:
     }
     block.labelled["Challenge"] = challenge = text_of(at(data, "cr.cr") or data.get("cr"))
     if (times := number_in(at(data, "initiative.proficiency"))) and (dexterity := block.scores[1]):
-        proficiency = 2 + max((number_in(challenge) or 1) - 1, 0) // 4
+        proficiency = proficiency_at(number_in(challenge) or 1)
         block.labelled["Initiative"] = f"{dexterity // 2 - 5 + times * proficiency:+}"
     for key, section in _SECTIONS.items():
         for entry in list_of(data.get(key)):

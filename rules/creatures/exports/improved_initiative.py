@@ -1,13 +1,10 @@
 """Improved Initiative's stat blocks: one, a list, or all that the app exports."""
 
-from rules.creatures.exports.block import SECTIONS, Block
+from rules.creatures.exports.block import LABELS, SECTIONS, Block
 from rules.creatures.exports.values import ABILITIES, at, list_of, number_in, text_of
 from rules.saved_files import Json
 
-_LABELS = (
-    *("Speed", "Damage Vulnerabilities", "Damage Resistances", "Damage Immunities"),
-    *("Condition Immunities", "Senses", "Languages", "Challenge"),
-)
+_LABELS = (*LABELS, "Challenge")
 
 
 def recognises(data: Json) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from rules.character_files.adventurer import ABILITIES, proficiency_at
 from rules.creatures.draft import DICE, Creature, Draft, defence_in
 from rules.creatures.fifth_edition.actions import read_actions
 from rules.creatures.fifth_edition.defences import read_defences
@@ -26,8 +27,7 @@ _NO_HUMANOID = re.compile(
     r"(?:Tiny|Small|Medium|Large|Huge|Gargantuan)\b[\w ]{0,30}? "
     rf"(?i:(?!humanoid)(?:{_TYPES})s?)\b"
 )
-_ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
-_ABILITY = rf"(?:{'|'.join(_ABILITIES)})"
+_ABILITY = rf"(?:{'|'.join(ABILITIES)})"
 _AC = re.compile(r"(?i)(?:Armou?r Class|AC):? ?(\d{1,3})\b(?! ?\[)")
 _HP = re.compile(rf"(?i)\b(?:Hit Points|HP):? ?(\d{{1,6}})\b(?: ?\(({DICE})\))?")
 _NUMBERS_ONLY = re.compile(rf"(?i)(?:{_ABILITY}\b|mod\b|save\b|score\b|ability\b|[-+\d(): ,])++")
@@ -138,15 +138,15 @@ def _read_scores(draft: Draft, text: str) -> None:
     )
     scores = re.findall(r"(?<![-+(\d])\d{1,2}\b", text)
     named = {name for name, *_ in beside}
-    if len(named) == len(beside) == len(scores) > 1 and len(named) < len(_ABILITIES):
-        missing = ", ".join(name for name in _ABILITIES if name not in named)
+    if len(named) == len(beside) == len(scores) > 1 and len(named) < len(ABILITIES):
+        missing = ", ".join(name for name in ABILITIES if name not in named)
         draft.warnings.append(f"it has no score for {missing}, so that counts as 10")
-    elif not len(named) == len(beside) == len(_ABILITIES):
-        if len(scores) != len(_ABILITIES):
+    elif not len(named) == len(beside) == len(ABILITIES):
+        if len(scores) != len(ABILITIES):
             draft.warnings.append("its six ability scores were not found, so each counts as 10")
             draft.keep(text)
             return
-        beside = [(name, score, "", "") for name, score in zip(_ABILITIES, scores, strict=True)]
+        beside = [(name, score, "", "") for name, score in zip(ABILITIES, scores, strict=True)]
     for name, score, modifier, save in beside:
         draft.set_stat(name, score)
         if save and int(save[:4]) != int(modifier[:4]):
@@ -158,7 +158,7 @@ def _read_challenge(draft: Draft, labelled: str) -> None:
     if found := re.search(r"\b(?:Challenge|CR)(?: Rating)?:? (\d{1,2})\b(?!/)", labelled):
         challenge, is_caster = int(found[1]), "spell_mod" in draft.stats
         if challenge >= _FIRST_RISE or "Level" in draft.stats:
-            draft.set_stat("proficiency", str(2 + max(challenge - 1, 0) // 4))
+            draft.set_stat("proficiency", str(proficiency_at(challenge)))
         if challenge >= _FIRST_RISE and is_caster and "Level" not in draft.stats:
             draft.set_stat("Level", str(challenge))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from rules.creatures.draft import NUMBERS
+from rules.counts import NUMBER_WORDS
 from rules.creatures.fifth_edition.provisos import usually_holds
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import read_gives
@@ -24,7 +24,7 @@ _GIVEN = re.compile(
 )
 _LENGTH = re.compile(
     rf"(?i) for (?:up to )?(?:\d+ \()?(\d{{0,2}}d\d{{1,3}}(?: ?\+ ?\d{{1,2}})?|\d{{1,3}}|an?\b"
-    rf"|{'|'.join(NUMBERS)})\)? (round|minute|hour|day)"
+    rf"|{'|'.join(NUMBER_WORDS)})\)? (round|minute|hour|day)"
 )
 _TURN = re.compile(
     r"(?i) until the (start|beginning|end) of (its|their|his|her|[\w' -]{1,40}?'s?) (?:next )?turn"
@@ -109,8 +109,9 @@ def _lasting(condition: str, words: str) -> Gives:
 
 
 def _for_a_time(condition: str, amount: str, unit: str) -> Gives:
+    length = NUMBER_WORDS.get(amount, amount.replace(" ", ""))
     try:
-        return read_gives(f"{condition} for {NUMBERS.get(amount, amount.replace(' ', ''))} {unit}")
+        return read_gives(f"{condition} for {length} {unit}")
     except Refusal:
         return Gives(condition)
 

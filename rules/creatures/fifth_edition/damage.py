@@ -2,9 +2,10 @@
 
 import re
 
+from rules.character_files.adventurer import ABILITIES
 from rules.creatures.draft import DAMAGE_TYPES, DICE
 
-_SCORES = "strength|dexterity|constitution|intelligence|wisdom|charisma"
+_SCORES = "|".join(ABILITIES.values())
 _KIND = rf"(?:{DAMAGE_TYPES})(?: \([a-z ]{{1,30}}\))?"
 # Books leave out the type or the word “damage”, and have types of their own.
 _PART = (

@@ -2,10 +2,10 @@
 
 import re
 
+from rules.character_files.adventurer import PHYSICAL_DAMAGE
 from rules.creatures.draft import DAMAGE_TYPES, Draft
 from rules.creatures.fifth_edition.conditions import CONDITION
 
-_PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _BETWEEN = re.compile(r"(?:, and |, ?| and )(?![^()]{0,80}\))")
 _ITEM = re.compile(rf"(non-?magical )?({DAMAGE_TYPES}|{CONDITION})\b(?: damage)? ?(.*)")
 _METAL = r"(?:silver(?:ed)?|adamantine)"
@@ -26,7 +26,7 @@ def read_defences(draft: Draft, field: str, label: str, listed: str) -> bool:
         items = [part for part in parts if part]
         is_whole &= len(items) == len(parts)
         # In “cold, piercing and slashing from …”, the proviso is for the kinds that weapons deal.
-        physical = [item for item in items if item[2] in _PHYSICAL]
+        physical = [item for item in items if item[2] in PHYSICAL_DAMAGE]
         for item in items:
             first, last = (physical[0], physical[-1]) if item in physical else (item, item)
             waiver = _waiver(item[3] or last[3], is_mundane=bool(item[1] or first[1]))

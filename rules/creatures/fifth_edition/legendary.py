@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from rules.creatures.draft import NUMBERS, Draft
+from rules.counts import NUMBER_WORDS
+from rules.creatures.draft import Draft
 from rules.creatures.equipping import UseLimit, plain_name
 from rules.creatures.fifth_edition.effects import effect_of
 from rules.creatures.fifth_edition.entries import Entry, sentences
@@ -30,7 +31,8 @@ _USES_ANOTHER = re.compile(r"\b(?:makes (?:one|an?)|uses|attacks with) (.+)")
 
 def read_legendary(draft: Draft, entries: list[Entry], options: list[Option], uses: str) -> None:
     """`uses` is how many it has in a round, in figures or as a word."""
-    count = int(uses) if re.fullmatch(r"[1-9]", uses) else NUMBERS.get(uses.lower(), _USUAL_USES)
+    in_words = NUMBER_WORDS.get(uses.lower(), _USUAL_USES)
+    count = int(uses) if re.fullmatch(r"[1-9]", uses) else in_words
     can_count = bool(entries) and draft.set_track(_TRACK, UseLimit(count, "turn"))
     texts = [_ONCE.sub("", entry.text) for entry in entries]
     read = [

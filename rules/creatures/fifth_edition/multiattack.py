@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 from itertools import chain, combinations, combinations_with_replacement, islice, product
 
-from rules.creatures.draft import NUMBERS, Draft
+from rules.counts import NUMBER_WORDS
+from rules.creatures.draft import Draft
 from rules.creatures.fifth_edition.entries import sentences
 from rules.creatures.fifth_edition.options import Option, as_follow_up, options_named
 from rules.creatures.fifth_edition.rewording import NUMBER, reworded
@@ -15,7 +16,7 @@ Routine = tuple[int, ...]
 _MOST = 30
 """How many routines are worked out, at each step."""
 _MOST_SENTENCES = 6
-_COUNTS = NUMBERS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
+_COUNTS = NUMBER_WORDS | {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3}
 _VERB = (
     rf"(?:can )?(?:also |then )?(?:makes?|uses?|casts?|(?:throw|hurl)s?(?= {NUMBER})"
     r"|takes(?= \w+ \w+ attacks)"

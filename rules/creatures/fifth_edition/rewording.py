@@ -2,9 +2,9 @@
 
 import re
 
-from rules.creatures.draft import NUMBERS
+from rules.counts import NUMBER_WORDS
 
-NUMBER = rf"(?:{'|'.join(NUMBERS)}|[1-9][0-9]?)\b"
+NUMBER = rf"(?:{'|'.join(NUMBER_WORDS)}|[1-9][0-9]?)\b"
 _REWORDINGS = tuple(
     (re.compile(pattern), usual)
     for pattern, usual in {

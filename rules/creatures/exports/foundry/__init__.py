@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from rules.character_files.adventurer import PHYSICAL_DAMAGE, SKILLS
+from rules.character_files.foundry.numbers import SKILL_KEYS
 from rules.creatures.exports.block import Block
 from rules.creatures.exports.foundry.activities import Actor
 from rules.creatures.exports.foundry.items import item_entry
@@ -10,20 +12,12 @@ from rules.creatures.exports.values import ABILITIES, at, list_of, number_in, pa
 from rules.saved_files import Json
 
 _SIZES = {"tiny": "Tiny", "sm": "Small", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
-_SKILLS = (
-    "acr dex Acrobatics, ani wis Animal Handling, arc int Arcana, ath str Athletics, "
-    "dec cha Deception, his int History, ins wis Insight, itm cha Intimidation, "
-    "inv int Investigation, med wis Medicine, nat int Nature, prc wis Perception, "
-    "prf cha Performance, per cha Persuasion, rel int Religion, slt dex Sleight of Hand, "
-    "ste dex Stealth, sur wis Survival"
-)
 _DEFENCES = {
     "dv": "Damage Vulnerabilities",
     "dr": "Damage Resistances",
     "di": "Damage Immunities",
     "ci": "Condition Immunities",
 }
-_PHYSICAL = ("bludgeoning", "piercing", "slashing")
 _METALS = {"sil": "silvered", "ada": "adamantine"}
 _UNARMORED = {
     "mage": "13",
@@ -125,20 +119,20 @@ def _saves(actor: Actor) -> Iterator[tuple[str, int]]:
 
 
 def _skills(actor: Actor) -> Iterator[tuple[str, int]]:
-    for key, ability, name in (skill.split(" ", 2) for skill in _SKILLS.split(", ")):
+    for name, key in SKILL_KEYS.items():
         own = at(actor.system, f"skills.{key}")
         extra = actor.proficiency * (number_in(at(own, "value")) or 0) + actor.total(
             at(own, "bonuses.check")
         )
         if extra:
-            yield name, actor.modifier(text_of(at(own, "ability")) or ability) + extra
+            yield name, actor.modifier(text_of(at(own, "ability")) or SKILLS[name].lower()) + extra
 
 
 def _defences(trait: object) -> str:
     listed = list(map(text_of, list_of(at(trait, "value"))))
     bypasses = list(map(text_of, list_of(at(trait, "bypasses"))))
-    physical = [name for name in listed if name in _PHYSICAL and bypasses]
-    physical = list(_PHYSICAL) if "physical" in listed else physical
+    physical = [name for name in listed if name in PHYSICAL_DAMAGE and bypasses]
+    physical = list(PHYSICAL_DAMAGE) if "physical" in listed else physical
     groups = [", ".join(name for name in listed if name not in (*physical, "physical"))]
     if physical:
         metals = " or ".join(_METALS[key] for key in bypasses if key in _METALS)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from rules.character_files.adventurer import proficiency_at
 from rules.creatures.exports.values import at, list_of, number_in, pairs_of, text_of
 from rules.saved_files import Json
 
@@ -17,7 +18,7 @@ class Actor:
 
     @property
     def proficiency(self) -> int:
-        return 2 + max((number_in(at(self.system, "details.cr")) or 1) - 1, 0) // 4
+        return proficiency_at(number_in(at(self.system, "details.cr")) or 1)
 
     def modifier(self, ability: str) -> int:
         if ability == "spellcasting":
