@@ -21,7 +21,7 @@ _MAX_DEPTH = 40
 def read_text(content: bytes) -> str:
     """UTF-8, Windows-1252, or UTF-16 or UTF-32 with a BOM, with every line ending as "\\n".
 
-    The encodings are tried in that order, since statistical guessing garbles short files.
+    A BOM decides, or else UTF-8 is tried first, since statistical guessing garbles short files.
     """
     if content in (b"", codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         return ""
@@ -65,9 +65,7 @@ def read_yaml(text: str, first_line: int = 1) -> list[object]:
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > _MAX_DEPTH or count > _MAX_YAML_NODES:
                 raise Refusal("the YAML is nested too deeply or holds too many values")
-            if isinstance(
-                event, yaml.AliasEvent
-            ):  # A few of them can stand for billions of values.
+            if isinstance(event, yaml.AliasEvent):  # A few can stand for billions of values.
                 raise Refusal(
                     "the YAML has an alias (*name); put quotes round text that starts with *"
                 )

@@ -1,4 +1,4 @@
-"""Reads creatures from a file or a paste. Each module beside this one knows one layout."""
+"""Reads creatures from a file or a paste. Each layout has a module beside this one."""
 
 import re
 from dataclasses import dataclass, replace

@@ -111,7 +111,7 @@ class Timers:
         unit: str,
         dice: Dice,
         now: float,
-        time: GameTime | None = None,
+        time: GameTime,
     ) -> Timer:
         name = clean_name(name, limit=MAX_NAME)
         if any(name_key(it.name) == name_key(name) for it in self.all):
@@ -121,7 +121,7 @@ class Timers:
         self.started += 1
         timer = Timer(self.started, name, wait, clock, unit)
         if clock == "game time":
-            timer.unit_lasts = unit_length(unit, time or GameTime())
+            timer.unit_lasts = unit_length(unit, time)
         timer.rewind(dice, now)
         self.all.append(timer)
         return timer
@@ -202,9 +202,9 @@ def run_down(
     return spent, fired
 
 
-def pass_round(timers: Timers, dice: Dice, time: GameTime | None = None) -> list[Timer]:
+def pass_round(timers: Timers, dice: Dice, time: GameTime) -> list[Timer]:
     lengths = {it.number: 1 for it in timers.running("fight rounds")}
-    lengths |= on_the_clock(timers, time or GameTime())
+    lengths |= on_the_clock(timers, time)
     for timer in timers.all:
         timer.own_moves += timer.number in lengths
     return run_down(timers, lengths, 1, dice)[1]

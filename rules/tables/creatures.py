@@ -25,9 +25,7 @@ _ENDINGS = {
 _LINKING = r"(?:and|or|of|with|an?|the|in|on|by|from|to|at|near|who|that|is|are|was|has)\b"
 # Up to two adjectives may stand between the number and the name: "5 starving grey wolves".
 _ADJECTIVES = rf"(?:,? (?!{_LINKING})[^\W\d][\w-]*){{0,2}}"
-_BEFORE = re.compile(
-    rf"(?<![\w.,/])(?P<count>{COUNT})(?: ?[x×])?(?!,)(?P<adjectives>{_ADJECTIVES}) $"
-)
+_BEFORE = re.compile(rf"(?<![\w.,/])(?P<count>{COUNT})(?: ?[x×])?(?!,){_ADJECTIVES} $")
 _AFTER = re.compile(
     rf" ?(?:[x×] ?(?P<times>{COUNT})\b|[(\[](?P<bracketed>{COUNT})[)\]]"
     rf"|(?:[,:]| [-–—]|[;,] (?:number|no\.|#|qty|quantity|count)(?: appearing)?:) ?"

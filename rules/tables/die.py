@@ -13,7 +13,7 @@ from rules.dice.cost import work
 from rules.refusal import Refusal
 
 MAX_TOTAL = 10**12
-# A tenth of what /odds allows itself, since one file may name hundreds of dice.
+# Far less than /odds allows itself, since one file may name hundreds of dice.
 _MAX_WORK = 200_000
 _EVEN = re.compile(r"1?d(?!6{2,4}(?![\d ]))([1-9]\d{0,12})(?: \(even\))?([-+]\d{1,13})?")
 

@@ -15,9 +15,9 @@ from rules.rulebooks.library import LibraryEntry, entry_of
 from rules.rulebooks.reader import shipped
 
 _HEADING = re.compile(
-    r"(?i)\b(?:(?P<cantrips>cantrips?)(?: \(at will\))?|at will"
+    r"(?i)\b(?:cantrips?(?: \(at will\))?|at will"
     r"|(?:\d\w\w-)?(?P<level>[1-9])\w\w[ -]level \((?P<slots>[1-9])(?: \d\w\w-level)? slots?\)"
-    r"|(?P<uses>[1-9]) ?/ ?(?P<per>day|(?:short |long )?rest)(?P<each> each)?) ?:"
+    r"|(?P<uses>[1-9]) ?/ ?(?P<per>day|(?:short |long )?rest)(?: each)?) ?:"
 )
 _CASTS = re.compile(
     r"\bcasts? (?!(?:one of )?the following|an? |it\b|these |that |this )(?:the )?([^.:]{1,150}?)"

@@ -1,4 +1,4 @@
-"""Reads random tables from a file or a paste. Each module beside this one knows one shape."""
+"""Reads random tables from a file or a paste. Each shape has a module beside this one."""
 
 import re
 from dataclasses import dataclass, field

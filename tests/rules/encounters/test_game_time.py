@@ -15,7 +15,7 @@ TIME = GameTime(rounds_a_turn=4, turns_an_hour=3, hours_a_day=2)
 def started(seed):
     timers, dice = Timers(), RandomDice.seeded(seed)
     for unit in ("turn", "hour", "day", "watch"):
-        timers.start(unit, Wait(6), "game time", unit, dice, 0)
+        timers.start(unit, Wait(6), "game time", unit, dice, 0, TIME)
     return timers, dice
 
 
