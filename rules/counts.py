@@ -24,7 +24,7 @@ _NUMBER = (
     rf"|{'|'.join(sorted(_WORDS, key=len, reverse=True))})"
 )
 _TO = r" ?[-–—] ?(?=\d)| to | or "
-_DICE = r"(?:[1-9]\d?)?d[1-9]\d{0,2}(?:[-+]\d{1,3})?"
+_DICE = r"(?:[1-9][0-9]?)?d[1-9][0-9]{0,2}(?:[-+][0-9]{1,3})?"
 COUNT = (
     rf"(?:{_DICE}|(?:(?:a )?half[- ](?:a[- ])?|{_NUMBER} )?(?:{'|'.join(_GROUPS)})s?(?: of)?"
     rf"|{_NUMBER}(?:(?:{_TO}){_NUMBER})?)"

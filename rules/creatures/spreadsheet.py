@@ -24,6 +24,10 @@ _VALUE = re.compile(rf"(?i)({DICE}|[-+]?\d{{1,6}})(?:[.,]0+|%)?(?: ?\((.*)\))?")
 _THOUSANDS = re.compile(r"(?<=\d)[, '](?=\d{3}\b)")
 _ROUGHLY = re.compile(r"(?i)^(?:about |around |approx\.? ?|c\. ?|~ ?)")
 _SHORT = {"armor class": "AC", "armour class": "AC", "hit points": "HP", "hit dice": "HD"}
+_TYPES = re.compile(
+    r"(?i)(?!(?:yes|no|none|nil|true|false|[ynx])$)[^\W\d]{1,30}(?:[,;] ?[^\W\d]{1,30}){0,13}"
+)
+_MOST_DEFENCES = 40
 _MAX_COLUMNS = 200
 
 
@@ -116,9 +120,11 @@ def _read_cell(draft: Draft, label: str, cell: str, damage: str) -> None:
         _add_attacks(draft, cell, "" if re.search(DICE, cell) else damage)
         if re.fullmatch(rf"[^\W\d]+ {DICE}", cell):
             return
-    elif defence and re.fullmatch(r"\w{1,30}(?:[,;] ?\w{1,30}){0,13}", cell):
-        draft.defences[defence] = re.findall(r"\w+", cell.lower())
-        return
+    elif defence and _TYPES.fullmatch(cell):
+        listed = [*draft.defences.get(defence, ()), *re.findall(r"\w+", cell.lower())]
+        if len(listed) <= _MOST_DEFENCES:
+            draft.defences[defence] = listed
+            return
     elif value and draft.set_stat(label, value[1]):
         if label.upper() == "HP" and re.fullmatch(DICE, value[2] or ""):
             draft.hp_dice = value[2].replace(" ", "")

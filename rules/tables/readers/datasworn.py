@@ -41,13 +41,17 @@ def _oracles(
         if isinstance(name := value.get("name") or value.get("Name"), str):
             names = [name, *names]
         rows = value.get("rows") or value.get("Table")
-        if isinstance(rows, list) and isinstance(rows[0], dict) and _ROLL_KEYS & rows[0].keys():
+        if isinstance(rows, list) and rows and _is_row(rows[0]):
             yield names, str(value.get("dice") or ""), rows
             return
         value = list(value.values())
     if isinstance(value, list) and depth < _MAX_DEPTH:
         for inner in value:
             yield from _oracles(inner, names, depth + 1)
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, dict) and bool(_ROLL_KEYS & value.keys())
 
 
 def _draft(names: list[str], dice: str, rows: list[Any]) -> Draft:

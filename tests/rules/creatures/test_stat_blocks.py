@@ -168,6 +168,18 @@ def test_a_spreadsheets_attacks_are_a_routine_only_if_they_are_counted():
     assert one(f"{head}2 claws d4, 1 bite d6").sheet.routines == (("Claws", "Claws", "Bite"),)
 
 
+def test_a_spreadsheets_columns_of_one_defence_add_up():
+    ghoul = one("Name;HP;Damage Immunities;Condition Immunities\nGhoul;22;poison;charmed, prone")
+    assert ghoul.sheet.immune == ("poison", "charmed", "prone")
+
+
+def test_a_spreadsheets_cell_that_names_no_type_is_no_defence():
+    sheet = one("Name;HP;Magic Resistance;Fire Resistance;Immunities\nImp;9;25;Yes;none").sheet
+    assert (sheet.resists, sheet.immune) == ((), ())
+    assert sheet.stats["Magic_Resistance"] == "25"
+    assert sheet.notes == "Fire Resistance: Yes\nImmunities: none"
+
+
 def test_a_spreadsheet_reads_the_same_as_a_workbook():
     mutant, beastman = sample("spreadsheet.csv")
     assert (mutant.rulebook, beastman.sheet.name) == ("percentile", "Beastman")

@@ -225,6 +225,17 @@ def test_a_range_of_creatures_is_rolled(text):
         assert read_group(text, ScriptedDice([face]), SAVED) == (face + 1, "Wolf")
 
 
+def test_an_oracle_with_no_rows_is_passed_over():
+    full = {"Name": "Full", "Table": [{"Floor": 1, "Ceiling": 6, "Result": "A"}]}
+    (table,) = read(json.dumps([{"Name": "Empty", "Table": []}, full])).tables
+    assert table.name == "Full"
+
+
+@pytest.mark.parametrize("count", ["1\u0663d6", "2d1\u0663"])
+def test_digits_that_dice_cannot_have_do_not_stop_a_draw(count):
+    assert find_creatures(f"{count} wolves", ["Wolf"], ScriptedDice([])) == ({"Wolf": 1}, [])
+
+
 def test_a_name_that_starts_with_a_number_word_is_a_name():
     assert read_group("Two Face", ScriptedDice([]), SAVED) == (1, "Two Face")
 
