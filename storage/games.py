@@ -98,10 +98,14 @@ async def set_gms(session: Session, game: Game, user_ids: Iterable[int]) -> None
 
 async def change_setting(session: Session, game: Game, key: str, value: SettingValue) -> Game:
     settings = {**game.settings, key: value}
-    await session.exec(
-        update(GameRow).where(col(GameRow.id) == game.id).values(settings=SETTINGS.dump(settings))
-    )
+    await store_settings(session, game, settings)
     return Game(game.id, game.guild_id, game.gm_ids, settings)
+
+
+async def store_settings(session: Session, game: Game, settings: dict[str, SettingValue]) -> None:
+    await session.exec(
+        update(GameRow).filter_by(id=game.id).values(settings=SETTINGS.dump(settings))
+    )
 
 
 async def links_of(session: Session, game_id: int) -> list[ChannelLinkRow]:

@@ -12,9 +12,9 @@ from bot.core.actions import action, filled, filled_all
 from bot.core.base import Interaction
 from bot.core.controls import Field, button, text_field
 from bot.core.error_handler import CHANGED_GAME
+from bot.core.faults import explain
 from bot.core.messages import Reply, Upload
 from bot.core.replies import RefusalWithControls, update, whisper
-from bot.core.text import clip, plain
 from bot.core.transactions import changing, reading
 from rules.refusal import Refusal
 from rules.typed_numbers import whole_number
@@ -74,7 +74,7 @@ async def handing_back(interaction: Interaction, *keys: str) -> AsyncIterator[No
         mending: Form | None = interaction.extras.get(_MENDING)
         form = mending or open_forms.recall(interaction)
         fields = (replace(it, values=tuple(filled_all(interaction, it.key))) for it in form.fields)
-        form, reason = replace(form, fields=tuple(fields)), clip(plain(str(refusal)), 1900)
+        form, reason = replace(form, fields=tuple(fields)), explain(refusal, saved=False)
         if isinstance(refusal, Overtaken):
             form = replace(form, custom_id=refusal.custom_id)
         rows = refusal.rows if isinstance(refusal, RefusalWithControls) else ()

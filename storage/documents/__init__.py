@@ -1,1 +1,1 @@
-"""Versioned JSON documents, the stores that hold them, the log of changes and the outbox."""
+"""Versioned JSON documents, the stores that hold them, and the log of changes with its undo."""

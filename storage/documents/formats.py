@@ -1,5 +1,6 @@
 """A kind of document: its versioned JSON, its checks, and how it forgets a user."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +37,12 @@ class FormerUser:
             aliases[name] = unused_name(self.alias, taken)
             taken.add(name_key(aliases[name]))
         return aliases
+
+
+def whole_names(names: Iterable[str]) -> re.Pattern[str]:
+    """Match whole names, the longest first, so that a listed “Ann 2” is not taken for “Ann”."""
+    longest_first = sorted(set(filter(None, names)), key=len, reverse=True)
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
 
 
 class Hooks(TypedDict, Generic[T], total=False):

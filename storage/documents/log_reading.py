@@ -4,13 +4,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
 
-from sqlalchemy import exists, or_
 from sqlmodel import col, select
 
 from rules.recaps import Corrections, Happening
 from rules.refusal import Refusal
 from storage.documents.log import LOG_DETAILS, LogDetails, Origin
-from storage.documents.log_rows import STEP_TABLES, LogEntryRow
+from storage.documents.log_rows import HAS_STEPS, LogEntryRow
 from storage.engine.bulk import as_text
 from storage.engine.database import Session
 from storage.viewer import Viewer
@@ -18,7 +17,6 @@ from storage.viewer import Viewer
 BREAK_SECONDS = 4 * 3600
 """Nothing notable for this long ends an evening."""
 _BATCH = 32
-_HAS_STEPS = or_(*(exists().where(col(steps.entry_id) == LogEntryRow.id) for steps in STEP_TABLES))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +34,6 @@ class LoggedChange:
 @dataclass(frozen=True, slots=True)
 class Evening:
     first_id: int
-    last_id: int
     began_at: float
     happenings: list[Happening]
     is_first: bool
@@ -46,10 +43,10 @@ async def latest_changes(
     session: Session, viewer: Viewer, limit: int, *, only_id: int = 0
 ) -> list[LoggedChange]:
     """Those that still stand, newest first. A player gets their own, and a GM anyone's."""
-    query = select(LogEntryRow, _HAS_STEPS).filter_by(game_id=viewer.game.id, undone=False)
+    query = select(LogEntryRow, HAS_STEPS).filter_by(game_id=viewer.game.id, undone=False)
     is_own = col(LogEntryRow.user_id) == viewer.user_id
     # An erased player's change has no author. One from before the log has no time either.
-    by_a_person = col(LogEntryRow.user_id).is_not(None) | (_HAS_STEPS & (col(LogEntryRow.at) > 0))
+    by_a_person = col(LogEntryRow.user_id).is_not(None) | (HAS_STEPS & (col(LogEntryRow.at) > 0))
     is_shared = by_a_person & (col(LogEntryRow.audience) != "owner")
     joint_ids = as_text(col(LogEntryRow.data)["data", "joint_user_ids"])
     is_joint = (col(LogEntryRow.audience) == "table") & joint_ids.contains(str(viewer.user_id))
@@ -63,7 +60,7 @@ async def latest_changes(
 
 async def logged_change(session: Session, entry_id: int) -> LoggedChange:
     """Return an entry, whoever may see it."""
-    found = (await session.exec(select(LogEntryRow, _HAS_STEPS).filter_by(id=entry_id))).first()
+    found = (await session.exec(select(LogEntryRow, HAS_STEPS).filter_by(id=entry_id))).first()
     if found is None:
         raise Refusal("That is too old to undo.")
     return _change_of(*found)
@@ -116,4 +113,4 @@ async def evenings(session: Session, viewer: Viewer, before_id: int = 0) -> Asyn
 
 def _evening(found: list[tuple[int, float, list[Happening]]], *, is_first: bool) -> Evening:
     happenings = [each for *_, told in reversed(found) for each in told]
-    return Evening(found[-1][0], found[0][0], found[-1][1], happenings, is_first)
+    return Evening(found[-1][0], found[-1][1], happenings, is_first)

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from sqlalchemy import Index, false
-from sqlmodel import Field, SQLModel
+from sqlalchemy import Index, exists, false, or_
+from sqlmodel import Field, SQLModel, col
 
 from rules.saved_files import Json
 from storage.engine import columns
@@ -81,3 +81,5 @@ class RedoStepRow(SQLModel, table=True):
 
 
 STEP_TABLES = (PieceHistoryRow, ProgressHistoryRow)
+HAS_STEPS = or_(*(exists().where(col(steps.entry_id) == LogEntryRow.id) for steps in STEP_TABLES))
+"""Whether the entry that a query selects still has a step."""

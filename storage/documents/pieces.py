@@ -444,11 +444,20 @@ class PieceStore(Generic[T]):
 PIECE_STORES: dict[str, PieceStore[Any]] = {}
 
 _PIECES = columns.table_of(PieceRow)
-_PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
+PIECE_FIELDS = (
+    "id",
+    "game_id",
+    "name",
+    "audience",
+    "owner_id",
+    "revision",
+    "channel_id",
+    "message_id",
+)
 _ANY = (
     _PIECES.select()
     .with_only_columns(
-        *_PIECES.c[_PLACE], as_text(_PIECES.c.data).label("stored"), _PIECES.c.removed
+        *_PIECES.c[PIECE_FIELDS], as_text(_PIECES.c.data).label("stored"), _PIECES.c.removed
     )
     .filter_by(kind=bindparam("of_kind"))
     .order_by(_PIECES.c.id)

@@ -114,14 +114,13 @@ class ProgressStore(Generic[T]):
         for character in changed or list(values)[:1]:
             old = stored[character]
             data = self.format.dump_checked(values[character], partial(getattr, old, "value", None))
-            key: Json = {"character_id": character.id, "game_id": game_id, "kind": self.kind}
+            key = self._key(game_id, character.id)
             await PROGRESS_ROWS.write(session, key, data, old.revision if old else None)
             PROGRESS_ROWS.note(session, key, old and self.format.dump(old.value), data).kept = True
         return entry_id
 
     async def get(self, session: Session, game_id: int, character_id: int) -> Revised[T] | None:
-        key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
-        row = await PROGRESS_ROWS.get(session, key)
+        row = await PROGRESS_ROWS.get(session, self._key(game_id, character_id))
         return Revised(self.format.load(row.data), row.revision) if row else None
 
     async def put(
@@ -133,12 +132,11 @@ class ProgressStore(Generic[T]):
         *,
         revision: int | None = None,
     ) -> Revised[T]:
-        key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
+        key = self._key(game_id, character_id)
         return Revised(value, await PROGRESS_ROWS.put(session, key, self.format, value, revision))
 
     async def remove(self, session: Session, game_id: int, character_id: int) -> None:
-        key = {"character_id": character_id, "game_id": game_id, "kind": self.kind}
-        await PROGRESS_ROWS.remove(session, key)
+        await PROGRESS_ROWS.remove(session, self._key(game_id, character_id))
 
     async def characters(self, session: Session, viewer: Viewer) -> list[Character]:
         """Return those whom `in_game` would, without reading their documents."""
@@ -167,6 +165,9 @@ class ProgressStore(Generic[T]):
             )
             for who, row in rows
         ]
+
+    def _key(self, game_id: int, character_id: int) -> Json:
+        return {"character_id": character_id, "game_id": game_id, "kind": self.kind}
 
 
 PROGRESS_STORES: dict[str, ProgressStore[Any]] = {}

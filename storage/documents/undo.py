@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import delete, update
+from sqlalchemy import delete
 from sqlmodel import col, select
 
 from rules.refusal import Refusal
@@ -34,7 +34,7 @@ from storage.documents.sheets import (
     is_blank,
 )
 from storage.engine.database import Session
-from storage.games import SETTINGS, GameRow, find_game
+from storage.games import find_game, store_settings
 from storage.viewer import Game, SettingValue, Viewer
 
 
@@ -276,6 +276,4 @@ async def swap_setting(
         raise Overtaken
     if new is not None:
         settings[key] = new
-    await session.exec(
-        update(GameRow).filter_by(id=game.id).values(settings=SETTINGS.dump(settings))
-    )
+    await store_settings(session, game, settings)

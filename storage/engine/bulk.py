@@ -11,6 +11,8 @@ from rules.saved_files import Json
 from storage.engine.columns import table_of
 from storage.engine.database import Session
 
+Rows = Sequence[Row[Any]]
+
 _BATCH = 500
 
 

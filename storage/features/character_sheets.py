@@ -27,7 +27,7 @@ from rules.rulebooks.sheet import (
 from rules.rulebooks.sheet_text import MAX_REMINDERS
 from storage.characters import Character, CharacterRow
 from storage.documents.checks import Limits
-from storage.documents.pieces import PIECE_STORES, Piece, PieceRow, PieceStore
+from storage.documents.pieces import PIECE_FIELDS, PIECE_STORES, Piece, PieceRow, PieceStore
 from storage.documents.sheets import PROGRESS_STORES, ProgressRow, ProgressStore
 from storage.engine.bulk import as_text
 from storage.engine.columns import table_of
@@ -110,8 +110,6 @@ PLAYERS = PieceStore(
     forget_user=lambda it, user: Players(tuple(p for p in it.players if p.user_id != user.user_id)),
 )
 
-_PLACE = "id", "game_id", "name", "audience", "owner_id", "revision", "channel_id", "message_id"
-
 
 def as_of(sheet: Sheet, time: int) -> Sheet:
     """Return a sheet with each condition that is in force once, and the rounds it has left."""
@@ -145,7 +143,7 @@ async def pieces_of_kinds(
     found: dict[PieceStore[Any], dict[str, Piece[Any]]] = {it: {} for it in stores}
     statement = _pieces(tuple(it.format.name for it in stores))
     for kind, *place, stored in await statement.rows(session, game=game.id):
-        store, fields = PIECE_STORES[kind], dict(zip(_PLACE, place, strict=True))
+        store, fields = PIECE_STORES[kind], dict(zip(PIECE_FIELDS, place, strict=True))
         value = store.format.load(json.loads(stored))
         found[store][fields["name"]] = Piece(**fields, value=value, stored=stored)
     return found
@@ -169,7 +167,7 @@ async def progress_of(
 @cache
 def _pieces(kinds: tuple[str, ...]) -> Prepared:
     piece = table_of(PieceRow).c
-    query = select(piece.kind, *piece[_PLACE], as_text(piece.data).label("stored"))
+    query = select(piece.kind, *piece[PIECE_FIELDS], as_text(piece.data).label("stored"))
     of_kinds = piece.kind.in_(list(map(literal, kinds)))
     return Prepared(query.where(piece.game_id == bindparam("game"), of_kinds, ~piece.removed))
 

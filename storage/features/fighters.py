@@ -121,9 +121,9 @@ class GameFighter:
             weapon=career.weapon, stowed=career.stowed, armor=career.armor
         )
 
-    def entrant(self, side: str, *, fresh: bool, name: str = "") -> Entrant:
+    def entrant(self, side: str, *, fresh: bool) -> Entrant:
         """The record's sheet: `fresh` for a bout, or else with this game's wounds and gear."""
-        name = name or self.character.name
+        name = self.character.name
         if fresh:
             return Entrant.of(self.fresh_sheet, name, side)
         if fate := "dead" if self.career.dead else self.career.fate:

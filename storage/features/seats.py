@@ -1,12 +1,11 @@
 """A fighter's place in a hosted fight or a tournament."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from rules.fights.analyst import Strength
 from rules.saved_files import Json
-from storage.documents.formats import FormerUser
+from storage.documents.formats import FormerUser, whole_names
 
 
 @dataclass(slots=True)
@@ -64,7 +63,6 @@ def seats_without(seats: list[Seat], user: FormerUser) -> list[Seat]:
 
 
 def renamer(seats: list[Seat], aliases: Mapping[str, str]) -> Callable[[str], str]:
-    """Replaces whole names, the longest first, so that “Ann” leaves “Ann 2” and “Anna” alone."""
-    names = sorted({seat.name for seat in seats}, key=len, reverse=True)
-    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+    """Return a function that gives the seats' names in a text their aliases."""
+    pattern = whole_names(seat.name for seat in seats)
     return lambda text: pattern.sub(lambda found: aliases.get(found[0], found[0]), text)

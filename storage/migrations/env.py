@@ -1,4 +1,4 @@
-"""Alembic's entry point. `storage.migrate` hands it an open connection."""
+"""Alembic's entry point. `storage.engine.revisions` hands it an open connection."""
 
 from alembic import context
 

@@ -1,19 +1,18 @@
 """Taking an erased user out of a server's logs, and leaving what the others did."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete, exists, or_, update
+from sqlalchemy import delete, exists, update
 from sqlmodel import col, select
 
 from rules.recaps import Happening
 from storage.characters import CharacterRow
-from storage.documents.formats import FormerUser
+from storage.documents.formats import FormerUser, whole_names
 from storage.documents.log import LOG_DETAILS
 from storage.documents.log_rows import (
-    STEP_TABLES,
+    HAS_STEPS,
     LogEntryRow,
     PieceHistoryRow,
     RedoStepRow,
@@ -53,10 +52,9 @@ async def erase_from_log(
     their_undone = delete(LogEntryRow).filter_by(undone=True, user_id=user.user_id)
     await session.exec(their_undone.where(in_server))
 
-    has_steps = or_(*(exists().where(col(each.entry_id) == LogEntryRow.id) for each in STEP_TABLES))
     is_a_step = col(RedoStepRow.piece_id).is_not(None) | col(RedoStepRow.character_id).is_not(None)
     has_redo = exists().where(col(RedoStepRow.entry_id) == LogEntryRow.id, is_a_step)
-    naming = select(LogEntryRow, has_steps | has_redo).where(
+    naming = select(LogEntryRow, HAS_STEPS | has_redo).where(
         in_server,
         col(LogEntryRow.game_id).in_(mentioning(LogMentionRow, user.user_id)),
         as_text(LogEntryRow.data).contains(str(user.user_id)),
@@ -123,6 +121,4 @@ def _reworded(happening: Happening, user: FormerUser, names: Collection[str]) ->
 
 
 def _aliased(text: str, names: Collection[str], user: FormerUser) -> str:
-    longest_first = sorted(filter(None, names), key=len, reverse=True)
-    pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)"
-    return re.sub(pattern, lambda _: user.alias, text) if longest_first else text
+    return whole_names(names).sub(lambda _: user.alias, text)

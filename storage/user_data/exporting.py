@@ -1,7 +1,7 @@
 """A user's own data as JSON. It is what a player may see, even if the user is a GM."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -16,14 +16,12 @@ from storage.documents.mentions import MENTION_TABLES
 from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_of, records_in
 from storage.documents.sheets import ProgressRow
-from storage.engine.bulk import as_text, rows_of
+from storage.engine.bulk import Rows, as_text, rows_of
 from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.features.fights import FIGHT_DETAILS, MOVE, FightRow, MoveRow
 from storage.user_data.finding import USER_COLUMNS, Traces, owned_in_server
 from storage.viewer import Game, Viewer
-
-Rows = Sequence[Row[Any]]
 
 FORMAT = "ringside-user"
 VERSION = 1

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from storage.documents.log_rows import LogEntryRow, PieceHistoryRow, ProgressHis
 from storage.documents.pieces import PIECE_STORES, PieceRow
 from storage.documents.references import ids_in_text
 from storage.documents.sheets import ProgressRow
-from storage.engine.bulk import as_text, rows_of
+from storage.engine.bulk import Rows, as_text, rows_of
 from storage.engine.database import Session
 from storage.features.fights import FIGHT_DETAILS, FightRow, MoveRow
 from storage.features.handouts import HandoutRow
@@ -26,8 +26,6 @@ from storage.user_data.game_files.archives import Writer
 from storage.user_data.game_files.contents import hidden_piece_ids
 from storage.user_data.game_files.layout import Document, FightEntry, MoveEntry
 from storage.viewer import Game, Viewer
-
-Rows = Sequence[Row[Any]]
 
 _ROOM = layout.MAX_STORED_BYTES * 7 // 8
 """The rest is for characters, and for what an import adds."""

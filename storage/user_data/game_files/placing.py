@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Row, func, or_, update
+from sqlalchemy import Row, func, or_
 from sqlmodel import col, select
 
 from rules.names import name_key, unused_name
@@ -24,7 +24,7 @@ from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.features.fights import FightRow, MoveRow
 from storage.features.handouts import HandoutRow
-from storage.games import SETTINGS, GameRow
+from storage.games import store_settings
 from storage.migrations import from_0001
 from storage.user_data.deleting import empty_game
 from storage.user_data.game_files.contents import hidden_piece_ids
@@ -47,8 +47,7 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     game = viewer.game
     revision = await _unused_revision(session, game)
     await empty_game(session, game, await hidden_piece_ids(session, viewer))
-    settings = SETTINGS.dump(checked.settings)
-    await session.exec(update(GameRow).filter_by(id=game.id).values(settings=settings))
+    await store_settings(session, game, checked.settings)
 
     new_ids: dict[tuple[str, int], int] = {}
     placing = _Placing(session, game, new_ids)
