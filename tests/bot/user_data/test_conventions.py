@@ -85,7 +85,7 @@ def test_a_kind_that_holds_a_users_id_says_how_it_forgets_them(config):
         for name, format in FORMATS.items()
         if any("user_id" in field for _, field, _ in stored_fields(format.shape, set()))
     }
-    holding.remove("log.entry")  # An entry that names a user is deleted whole.
+    holding.remove("log.entry")  # `erasing_log` deletes or rewords the entries that name a user.
     assert holding == {name for name, format in FORMATS.items() if "forget_user" in format.hooks}
 
 
