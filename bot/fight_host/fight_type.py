@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, ClassVar, Generic
 
 import discord
@@ -76,12 +75,9 @@ class Presenter(ABC, Generic[State, Decision]):
     def board(self, state: State) -> list[str]:
         """Markdown on how everyone stands, for when there is no picture. 3,000 characters show."""
 
-    def picture(self, state: State, score: Scoreboard) -> Picture | None:
+    def drawing(self, state: State, score: Scoreboard) -> Callable[[], Picture] | None:
+        """A job that draws the board in another process, which loads less if sent only views."""
         return None
-
-    def drawing(self, state: State, score: Scoreboard) -> Callable[[], Picture | None]:
-        """`picture` as a job for another process, which loads less if it is sent only views."""
-        return partial(self.picture, state, score)
 
     def caption(self, state: State) -> str:
         """One line of Markdown on what `board` says and the picture does not."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot.pictures import palette
 from bot.pictures.canvas import MARGIN, WIDTH, Canvas, Point
 from bot.pictures.frame import INNER, brief, draw_heading, draw_legend, percent, side_colours
-from bot.pictures.lettering import legible, wrap
+from bot.pictures.lettering import legible
 from bot.pictures.palette import mix
 from bot.pictures.picture import Picture
 
@@ -25,8 +25,6 @@ class Recap:
     winner: str | None = None
     turning_point: int | None = None
     """The move to mark, as an index into `chances`."""
-    caption: str = ""
-    """What happened in that move."""
 
     @property
     def moves(self) -> int:
@@ -36,9 +34,8 @@ class Recap:
 def draw_recap(recap: Recap) -> Picture:
     colours, sides = side_colours(recap.sides), _charted_sides(recap)
     names = {side: legible(side, f"Side {number}") for number, side in enumerate(recap.sides, 1)}
-    caption = wrap(recap.caption, INNER - 20, 11, lines=2)
     legend_end = _BOTTOM + 26 + 16 * math.ceil(len(sides) / 3)
-    note_height = 0 if recap.turning_point is None else 28 + 14 * len(caption)
+    note_height = 0 if recap.turning_point is None else 28
     canvas = Canvas(legend_end + note_height + MARGIN - 4)
     news = f"★ Winner: {names[recap.winner]}" if recap.winner else "No winner"
     draw_heading(canvas, "Win chance", news)
@@ -56,8 +53,6 @@ def draw_recap(recap: Recap) -> Picture:
         canvas.box(MARGIN, legend_end + 1, INNER, note_height - 5, palette.PANEL, 6)
         title = f"● TURNING POINT · MOVE {recap.turning_point}"
         canvas.text(MARGIN + 10, legend_end + 13, title, 10, palette.GOLD, bold=True)
-        for row, line in enumerate(caption):
-            canvas.text(MARGIN + 10, legend_end + 27 + 14 * row, line, 11)
     return canvas.picture(_describe(recap, sides))
 
 
@@ -109,5 +104,5 @@ def _describe(recap: Recap, sides: list[str]) -> str:
         start, end = (percent(recap.chances[move].get(side, 0)) for move in (0, -1))
         parts.append(f"{brief(side)} went from {start} to {end}.")
     if recap.turning_point is not None:
-        parts.append(f"The turning point was move {recap.turning_point}. {recap.caption}".strip())
+        parts.append(f"The turning point was move {recap.turning_point}.")
     return " ".join(parts)

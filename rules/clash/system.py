@@ -28,9 +28,6 @@ class ClashSystem(System[Clash, Decision, Event]):
     def apply(self, state: Clash, decision: Decision, dice: Dice) -> list[Event]:
         return engine.apply(state, decision, dice)
 
-    def copy(self, state: Clash) -> Clash:
-        return state.copy()
-
     def standing(self, state: Clash) -> Standing:
         winner = state.winner
         decider = _contender(state.decider) if winner is None else None

@@ -74,9 +74,6 @@ class System(ABC, Generic[State, Decision, Event]):
         A decision that is refused leaves the state as it was.
         """
 
-    def copy(self, state: State) -> State:
-        return self.load(self.save(state))
-
     @abstractmethod
     def standing(self, state: State) -> Standing: ...
 

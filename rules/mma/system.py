@@ -46,9 +46,6 @@ class Mma(System[Fight, AnyDecision, Event]):
                 advance(play)
         return play.events
 
-    def copy(self, state: Fight) -> Fight:
-        return state.copy()
-
     def standing(self, state: Fight) -> Standing:
         fighters = tuple(
             [Contender(each.name, each.side, each.in_fight) for each in state.fighters]

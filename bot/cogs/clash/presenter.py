@@ -40,9 +40,6 @@ class ClashPresenter(Presenter[Clash, Decision]):
             lines.append(f"🏮 Scenery: {plain(listed(state.scenery))}")
         return lines
 
-    def picture(self, state: Clash, score: Scoreboard) -> Picture:
-        return self.drawing(state, score)()
-
     def drawing(self, state: Clash, score: Scoreboard) -> Callable[[], Picture]:
         return partial(draw_clash, score, [_view(state, fighter) for fighter in state.fighters])
 

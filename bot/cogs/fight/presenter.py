@@ -44,9 +44,6 @@ class MmaPresenter(Presenter[Fight, AnyDecision]):
         dropped = clip(listed([it.name for it in state.dropped]), 200)
         return dropped and f"On the floor: {plain(dropped)}."
 
-    def picture(self, state: Fight, score: Scoreboard) -> Picture:
-        return self.drawing(state, score)()
-
     def drawing(self, state: Fight, score: Scoreboard) -> Callable[[], Picture]:
         present = [fighter for fighter in state.fighters if fighter.state != "removed"]
         shown = present if len(present) > 1 else state.fighters

@@ -25,7 +25,7 @@ _BOARD_TEXT_LIMIT = 3000
 _CLOSE = 0.1
 
 
-async def draw_board(bot: Bot, hosted: HostedFight, *, may_attach: bool = True) -> Reply:
+async def draw_board(bot: Bot, hosted: HostedFight, *, may_attach: bool) -> Reply:
     """A busy bot leaves out the win chances or the picture, so that the board is not late."""
     chances = picture = None
     if hosted.up and hosted.with_odds:
@@ -33,8 +33,8 @@ async def draw_board(bot: Bot, hosted: HostedFight, *, may_attach: bool = True) 
     if may_attach and settings.PICTURES.of(hosted.game):
         up = hosted.up.name if hosted.up else None
         score = Scoreboard(hosted.standing.round, up, chances, hosted.winner)
-        drawing = hosted.fight_type.presenter.drawing(hosted.state, score)
-        picture = await bot.optional_pictures.make(drawing)
+        if drawing := hosted.fight_type.presenter.drawing(hosted.state, score):
+            picture = await bot.optional_pictures.make(drawing)
     return replace(_board(hosted, chances, picture), rows=await controls(hosted))
 
 

@@ -73,8 +73,7 @@ def recap(seed, size, moves):
         weights = {side: share * rng.uniform(0.6, 1.6) for side, share in chances[-1].items()}
         chances.append({side: w / sum(weights.values()) for side, w in weights.items()})
     chances.append({sides[0]: 1.0})
-    caption = "Johnny Silverhand throws Rogue onto the concrete and lands on top."
-    return draw_recap(Recap(tuple(sides), chances, sides[0], moves * 2 // 3, caption))
+    return draw_recap(Recap(tuple(sides), chances, sides[0], moves * 2 // 3))
 
 
 def bracket(seed, size, byes, rounds):

@@ -13,12 +13,12 @@ def duel(*shares):
 
 
 def test_the_turning_point_is_marked_at_its_move():
-    picture = draw_recap(Recap(("Ann", "Bo"), duel(0.5, 0.2, 0.3, 0.9, 1), "Ann", 3, "A throw."))
+    picture = draw_recap(Recap(("Ann", "Bo"), duel(0.5, 0.2, 0.3, 0.9, 1), "Ann", 3))
     assert pixels_of(picture, palette.GOLD, (480, 70, 510, 330)) > 200
     assert pixels_of(picture, palette.GOLD, (0, 70, 470, 330)) == 0
     assert picture.alt == (
         "Chart of the chance of winning, from the start to move 4. Winner: Ann. "
-        "Ann went from 50% to 100%. Bo went from 50% to 0%. The turning point was move 3. A throw."
+        "Ann went from 50% to 100%. Bo went from 50% to 0%. The turning point was move 3."
     )
 
 

@@ -69,8 +69,8 @@ def test_saving_and_copying_are_exact_and_share_nothing_that_changes():
 
     def watch(fight, _):
         saved = json.dumps(MMA.save(fight))
-        assert MMA.load(json.loads(saved)) == fight == MMA.copy(fight)
-        seen.append((MMA.copy(fight), saved))
+        assert MMA.load(json.loads(saved)) == fight == fight.copy()
+        seen.append((fight.copy(), saved))
 
     for seed in range(200, 230):
         play(seed, watch)
