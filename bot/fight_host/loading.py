@@ -48,6 +48,14 @@ async def read_fight(interaction: Interaction, fight_id: int) -> tuple[HostedFig
         return await open_fight(session, viewer, fight_id), viewer
 
 
+async def read_as_referee(interaction: Interaction, fight_id: int, doing: str) -> HostedFight:
+    """A fight in progress, for its GM alone. `doing` completes "Only the GM can …"."""
+    hosted, viewer = await read_fight(interaction, fight_id)
+    hosted.require_referee(viewer, doing)
+    hosted.require_live()
+    return hosted
+
+
 class FightEdit(Edit):
     """A fight keeps its own list of moves, so the game's log has only its start and its end."""
 

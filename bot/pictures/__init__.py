@@ -1,6 +1,6 @@
 """Pictures for messages: pure functions from small frozen values to a `Picture`.
 
-They know nothing of Discord or of any game's state, and are safe to call from worker threads.
+They call neither Discord nor the database, and are safe to run on a worker.
 """
 
 from bot.pictures.canvas import MARGIN, WIDTH, Canvas

@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from bot.core.text import counted
 from bot.pictures import palette
 from bot.pictures.canvas import MARGIN, WIDTH, Canvas
 from bot.pictures.frame import INNER, brief, percent
 from bot.pictures.lettering import text_width
 from bot.pictures.palette import Colour, mix
-from bot.pictures.picture import Picture
+from bot.pictures.picture import Picture, fits_alt_text
 from bot.pictures.sides import drawn_name
 from rules.fights.simulation import MAX_ROUNDS
 
@@ -64,7 +65,7 @@ def draw_forecast(
         _draw_falls(canvas, shown, columns, falls_top)
         canvas.text(MARGIN, bottom + 7, more, 11, palette.MUTED)
         tellings = (f"{told} {_tell_falls(ranked, named)}" for named in range(len(shown), 0, -1))
-        told = next((text for text in tellings if Picture(b"", text).alt == text), told)
+        told = next(filter(fits_alt_text, tellings), told)
     return canvas.picture(told)
 
 
@@ -100,8 +101,7 @@ def _estimate(chance: float) -> str:
 
 
 def _error(margin: float) -> str:
-    points = max(1, round(margin * 100))
-    return f"±{points} point{'s' * (points != 1)}"
+    return f"±{counted(max(1, round(margin * 100)), 'point')}"
 
 
 def quantile(rounds: Mapping[int, int], share: float) -> int:
@@ -119,7 +119,7 @@ def _length(ended: Mapping[int, int], draws: int) -> str:
     if not ended:
         return f"all drawn after {MAX_ROUNDS} rounds"
     low, high = _usual(ended)
-    usual = f"{low} to " * (low < high) + f"{high} round{'s' * (high != 1)}"
+    usual = f"{low} to " * (low < high) + counted(high, "round")
     share = draws / (draws + sum(ended.values()))
     if share >= 0.5:
         return f"{percent(share)} drawn, or else {usual}"
@@ -140,7 +140,7 @@ def _draw_title(canvas: Canvas, y: float, title: str, note: str = "") -> None:
 
 
 def _draw_chance(canvas: Canvas, chance: float, margin: float, side: str, fights: int) -> None:
-    sample = f"{fights:,} simulated fight{'s' * (fights != 1)}" if fights else ""
+    sample = counted(fights, "simulated fight") if fights else ""
     _draw_title(canvas, 17, "Forecast", sample)
     colour = _difficulty(chance)
     x = MARGIN + canvas.text(MARGIN, 51, _estimate(chance), 38, colour, bold=True) + 10

@@ -10,6 +10,7 @@ from bot.pictures.canvas import MARGIN, WIDTH, Align, Canvas
 from bot.pictures.lettering import legible, text_width
 from bot.pictures.palette import Colour, mix
 from bot.pictures.views import Scoreboard
+from rules.names import shortened
 
 INNER = WIDTH - 2 * MARGIN
 HEADING_HEIGHT = 32
@@ -72,7 +73,7 @@ def percent(chance: float) -> str:
 
 def brief(name: str) -> str:
     """A name short enough that alt text has room for the others."""
-    return name if len(name) <= _ALT_NAME_LENGTH else name[: _ALT_NAME_LENGTH - 1] + "…"
+    return shortened(name, _ALT_NAME_LENGTH)
 
 
 def draw_heading(canvas: Canvas, label: str, news: str) -> None:

@@ -17,3 +17,7 @@ class Picture:
         if len(units) > 2 * MAX_ALT_LENGTH:
             kept = units[: 2 * (MAX_ALT_LENGTH - 1)].decode("utf-16-le", "ignore")
             object.__setattr__(self, "alt", kept.rstrip() + "…")
+
+
+def fits_alt_text(text: str) -> bool:
+    return Picture(b"", text).alt == text

@@ -11,7 +11,7 @@ from bot.pictures.canvas import MARGIN, WIDTH, Canvas
 from bot.pictures.frame import brief, draw_heading
 from bot.pictures.lettering import legible, text_width, wrap
 from bot.pictures.palette import mix
-from bot.pictures.picture import Picture
+from bot.pictures.picture import Picture, fits_alt_text
 from bot.pictures.sides import drawn_name, health_of
 from bot.pictures.zone_crowd import (
     FATE_SIGNS,
@@ -72,7 +72,7 @@ def draw_map(view: View) -> Picture:
     _draw_key(canvas, key, plan.bottom + 11)
     opening = f"Map. {stage}." + (f" {brief(acting.label)} is up." if acting else "")
     tellings = (f"{opening} {telling}" for telling in _tellings(ground, crowds, teams))
-    return canvas.picture(next(filter(_fits_alt_text, tellings), opening))
+    return canvas.picture(next(filter(fits_alt_text, tellings), opening))
 
 
 def teams_of(lines: Sequence[CombatantView]) -> dict[str, Team]:
@@ -211,10 +211,6 @@ def _draw_key(canvas: Canvas, rows: Sequence[Sequence[KeyEntry]], top: float) ->
                 strike(canvas, start, y, text_width(meaning, 10))
             canvas.text(start, y, meaning, 10, palette.MUTED)
             x += _key_width(entry)
-
-
-def _fits_alt_text(text: str) -> bool:
-    return Picture(b"", text).alt == text
 
 
 def _tellings(ground: Ground, crowds: Crowds, teams: Mapping[str, Team]) -> Iterator[str]:

@@ -13,6 +13,7 @@ Form = Literal["brute", "speedy"]
 Name = Annotated[str, Field(min_length=1)]
 
 TRAIT_DICE: tuple[TraitDie, ...] = (6, 8, 10, 12)
+ANY_DICE: tuple[AnyDie, ...] = (4, *TRAIT_DICE)
 NO_TRAIT_DIE = 4
 MAX_POOL = 1000
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rules.clash.heroes import Entrant, Hero, without_nulls
+from rules.clash.heroes import ANY_DICE, TRAIT_DICE, Entrant, Hero, without_nulls
 from rules.names import clean_name, name_key
 from rules.refusal import Refusal, refusing_invalid
 from rules.saved_files import Json
@@ -100,7 +100,7 @@ def _check_distinct(names: Iterable[str], noun: str) -> None:
 
 def read_lines(traits: str, external: str = "", powers: str = "") -> Json:
     """A sheet's fields from lines such as “Boxing d10: Haymaker” and “Dragon Breath (2): 2d6”."""
-    own, lent = list(_trait_lines(traits, (6, 8, 10, 12))), list(_trait_lines(external))
+    own, lent = list(_trait_lines(traits, TRAIT_DICE)), list(_trait_lines(external))
     _check_distinct((name for name, _, _ in own + lent), "trait")
     for name, _, knacks in lent:
         if knacks:
@@ -129,7 +129,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _trait_lines(
-    text: str, dice: tuple[int, ...] = (4, 6, 8, 10, 12)
+    text: str, dice: tuple[int, ...] = ANY_DICE
 ) -> Iterator[tuple[str, int, list[str]]]:
     lines = (_BULLET.sub("", line).replace("**", "") for line in _lines(text))
     for line in (part.rstrip(",;") for each in lines if each for part in _split_traits(each)):
@@ -146,7 +146,7 @@ def _trait_lines(
 
 
 def _split_traits(line: str) -> list[str]:
-    """ "Tall, Dark d8, Boxing [d10]" is two traits: one ends only once it has its die."""
+    """A trait ends only once it has its die, so “Tall, Dark d8, Boxing [d10]” is two."""
     traits, start = [], 0
     for comma in _NEXT_TRAIT.finditer(line):
         if re.search(r"\bd\d", line[start : comma.start()], re.I):

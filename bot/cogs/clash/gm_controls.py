@@ -7,7 +7,7 @@ from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, Row, button, menu_field, option
 from bot.core.replies import show_form
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import read_fight
+from bot.fight_host.loading import read_as_referee
 from bot.fight_host.play.turns import step_in
 from rules.clash.decisions import GmRuling, Lift, Overrule, Settle
 from rules.clash.state import Clash, Fighter
@@ -38,7 +38,7 @@ async def _settle(interaction: Interaction, fight_id: int, revision: int, upheld
 
 @action("clash.ask_overrule")
 async def _ask_trait(interaction: Interaction, fight_id: int, attacker: bool) -> None:
-    hosted = await _as_referee(interaction, fight_id, "overrule a trait")
+    hosted = await read_as_referee(interaction, fight_id, "overrule a trait")
     if hosted.state.phase not in ("answer", "dispute"):
         raise Refusal("Those dice have been rolled. Take them back with /clash undo first.")
     fighter = _roller(hosted.state, attacker)
@@ -65,7 +65,7 @@ async def _overrule(interaction: Interaction, fight_id: int, revision: int, atta
 
 @action("clash.ask_lift")
 async def _ask_advantage(interaction: Interaction, fight_id: int) -> None:
-    hosted = await _as_referee(interaction, fight_id, "lift an advantage")
+    hosted = await read_as_referee(interaction, fight_id, "lift an advantage")
     held = [
         option(lift.advantage, place, f"Over {lift.target}")
         for place, lift in enumerate(_advantages(hosted.state))
@@ -102,13 +102,6 @@ def _advantages(clash: Clash) -> list[Lift]:
 
 def _roller(clash: Clash, attacker: bool) -> Fighter:
     return clash.attacker if attacker else clash.defender
-
-
-async def _as_referee(interaction: Interaction, fight_id: int, doing: str) -> HostedFight:
-    hosted, viewer = await read_fight(interaction, fight_id)
-    hosted.require_referee(viewer, doing)
-    hosted.require_live()
-    return hosted
 
 
 async def _rule(

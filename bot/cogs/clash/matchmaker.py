@@ -58,7 +58,7 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
     beginners_opponent = "Temple Thug"
 
     def terms(self, game: Game, mode: Mode) -> Json:
-        """With no scenery listed a simulation could wreck some on every turn."""
+        # With no scenery listed, a simulation could wreck some on every turn.
         scenery = list(ready_made.SCENERY[0])
         return {"house_rules": house_rules.house_rules_of(game), "scenery": scenery}
 

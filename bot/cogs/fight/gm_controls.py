@@ -9,7 +9,7 @@ from bot.core.messages import Reply
 from bot.core.replies import show_form, whisper
 from bot.core.text import bold
 from bot.fight_host.hosted import HostedFight
-from bot.fight_host.loading import read_fight
+from bot.fight_host.loading import read_as_referee
 from bot.fight_host.play.turns import step_in
 from rules.mma.decisions import MAX_MODIFIER, AnyDecision
 from rules.mma.state import Fight, Fighter
@@ -91,9 +91,7 @@ def _fields(fight: Fight, fighter: Fighter, move: str) -> list[Field]:
 
 
 async def _look(interaction: Interaction, fight_id: int, seat: int) -> tuple[Fight, Fighter]:
-    hosted, viewer = await read_fight(interaction, fight_id)
-    hosted.require_referee(viewer, _DOING)
-    hosted.require_live()
+    hosted = await read_as_referee(interaction, fight_id, _DOING)
     return hosted.state, _fighter(hosted.state, seat)
 
 

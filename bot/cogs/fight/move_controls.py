@@ -7,14 +7,13 @@ from bot.fight_host.fight_type import DRAFT_MARK, Turn
 from rules.mma.commentary import label_of
 from rules.mma.contests import CONTESTED
 from rules.mma.decisions import AnyDecision, Decision
-from rules.mma.moves import legal_moves, variants
+from rules.mma.moves import FORCEABLE, legal_moves, variants
 from rules.mma.state import Fight, Fighter
 from rules.mma.tables import Move, spoken
 from rules.refusal import Refusal
 
 MmaTurn = Turn[Fight, AnyDecision]
 
-_HOLDS = ("lock", "choke")
 _ARMED = ("weapon", "shoot")
 _MOST_BUTTONS = 10
 _GRAPPLES: tuple[Move, ...] = ("clinch", "takedown", "improve", "lock", "choke", "pin", "keep")
@@ -104,7 +103,7 @@ def _move_button(turn: MmaTurn, decision: Decision, aim: str) -> Control:
         style = "success"
     elif decision.move in _QUIET:
         style = "secondary"
-    if decision.move in _HOLDS:
+    if decision.move in FORCEABLE:
         label = decision.move.capitalize() + _odds(turn, decision)
         return turn.draft_button(label, f"{aim}.{decision.move}", style)
     return turn.move_button(_label(turn, decision), token_of(turn.state, decision), style)

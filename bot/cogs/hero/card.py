@@ -6,6 +6,7 @@ from bot.cogs.hero.sheets import Verdict
 from bot.core import colours
 from bot.core.replies import embed_of
 from bot.core.text import bold, clip, fit_lines, plain
+from rules.clash.contest import KNACK_BONUS
 from rules.clash.heroes import Hero
 
 FORMS = {
@@ -45,5 +46,5 @@ def hero_card(hero: Hero, verdict: Verdict) -> discord.Embed:
 
 
 def _trait_line(hero: Hero, trait: str) -> str:
-    knacks = ", ".join(f"{plain(knack)} +2" for knack in hero.knacks_of(trait))
+    knacks = ", ".join(f"{plain(knack)} +{KNACK_BONUS}" for knack in hero.knacks_of(trait))
     return f"`d{hero.traits[trait]}` {bold(trait)}" + (f" · {knacks}" if knacks else "")

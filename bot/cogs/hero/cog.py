@@ -17,7 +17,7 @@ from bot.play.characters import find_character, suggesting_characters
 from bot.play.editing import PieceEdit, editing
 from rules.clash import ready_made
 from rules.clash.budget import read_dice
-from rules.clash.heroes import TRAIT_DICE, Hero
+from rules.clash.heroes import ANY_DICE, TRAIT_DICE, Hero
 from rules.clash.powers import MAX_ENERGY
 from rules.clash.sheets import MAX_EXTERNAL, MAX_KNACKS, MAX_SPEED, MAX_TRAITS
 from rules.names import MAX_NAME_LENGTH, clean_name
@@ -173,9 +173,7 @@ class HeroCommands(commands.GroupCog, name="hero", description="Kung-fu demigods
         given = {
             "traits": read_dice(traits, TRAIT_DICE, 1, MAX_TRAITS) if traits else None,
             "knacks": knacks,
-            "external": read_dice(external, (4, *TRAIT_DICE), 0, MAX_EXTERNAL)
-            if external
-            else None,
+            "external": read_dice(external, ANY_DICE, 0, MAX_EXTERNAL) if external else None,
             "speed": speed,
             "energy": energy,
         }

@@ -20,6 +20,11 @@ def is_rated(hosted: HostedFight) -> bool:
     return hosted.card.mode == "challenge" and not _irregularity(hosted)
 
 
+def unrating_note(hosted: HostedFight) -> str:
+    """What to add to the news of a change that is about to cost a fight its rating."""
+    return f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
+
+
 async def score(session: Session, hosted: HostedFight) -> None:
     club = Club(session, hosted.game.guild_id, hosted.system.name)
     if hosted.winner:

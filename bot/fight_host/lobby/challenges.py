@@ -48,12 +48,11 @@ async def challenge(
         theirs = EntrantPicker(session, Viewer(opponent.id, viewer.game), fight_type, "challenge")
         my_choice = await mine.named(fighter) if fighter else await mine.usual()
         their_choice = await theirs.usual()
-        default = ready_made(next(iter(fight_type.matchmaker.ready_made)))
         if my_choice is None and their_choice is not None:
             second = await theirs.player_seat(their_choice, opponent, [])
             first = _copy_for(interaction.user, second)
         else:
-            first = await mine.player_seat(my_choice or default, interaction.user, [])
+            first = await mine.player_seat(my_choice or mine.default, interaction.user, [])
             second = _copy_for(opponent, first)
             if their_choice is not None:
                 second = await theirs.player_seat(their_choice, opponent, [first])

@@ -114,10 +114,14 @@ class EntrantPicker:
             return str(refusal)
         return irregular and f"{choice.name} is {irregular}"
 
+    @property
+    def default(self) -> Character:
+        return ready_made(next(iter(self.fight_type.matchmaker.ready_made)))
+
     async def chosen_or_usual(self, typed: str) -> Character:
         if typed:
             return await self.named(typed)
-        return await self.usual() or ready_made(next(iter(self.fight_type.matchmaker.ready_made)))
+        return await self.usual() or self.default
 
     async def build(self, choice: Character) -> Build:
         matchmaker = self.fight_type.matchmaker

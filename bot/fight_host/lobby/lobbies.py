@@ -148,7 +148,7 @@ def require_playable(hosted: HostedFight) -> None:
 
 
 def require_host(hosted: HostedFight, viewer: Viewer, doing: str) -> None:
-    if viewer.user_id != hosted.card.opener_user_id and not viewer.is_gm:
+    if not viewer.controls(hosted.card.opener_user_id):
         raise Refusal(f"Only whoever opened this {hosted.noun}, or a GM, can {doing}.")
 
 

@@ -8,7 +8,7 @@ from bot.core.replies import announce, update, whisper
 from bot.core.text import bold, listed, mention, plain
 from bot.core.transactions import reading
 from bot.fight_host.club.outcomes import organisers_of
-from bot.fight_host.club.scoring import is_rated
+from bot.fight_host.club.scoring import is_rated, unrating_note
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, open_fight, recap_withdrawal
 from bot.fight_host.lobby import lobbies
@@ -100,7 +100,7 @@ async def _rule(
         hosted.require_current(revision)
         last = await _check_possible(edit.session, hosted, ruling)
         log = await moves_of(edit.session, fight_id)
-        unrated = f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
+        unrated = unrating_note(hosted)
         if hosted.fight.status == "over":
             edit.happenings = (recap_withdrawal(hosted),)
         if ruling == END:

@@ -11,7 +11,7 @@ from bot.core.messages import Reply
 from bot.core.replies import update, update_controls, whisper
 from bot.core.text import bold
 from bot.fight_host import buttons
-from bot.fight_host.club.scoring import is_rated
+from bot.fight_host.club.scoring import unrating_note
 from bot.fight_host.fight_type import DRAFT_MARK
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, read_fight
@@ -44,8 +44,7 @@ def decide_for(edit: FightEdit, seat: Seat, decision: Any) -> None:
     hosted, user_id = edit.hosted, edit.viewer.user_id
     if seat.user_id not in (None, user_id):
         news = f"{edit.interaction.user.display_name}, as GM, decides for {seat.name}."
-        unrated = f" The {hosted.noun} is now unrated." if is_rated(hosted) else ""
-        hosted.note(news + unrated, by_user_id=user_id)
+        hosted.note(news + unrating_note(hosted), by_user_id=user_id)
         hosted.card.irregular = True
     hosted.decide(decision, user_id)
 

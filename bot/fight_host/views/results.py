@@ -11,7 +11,7 @@ from bot.core.base import Bot, Interaction
 from bot.core.channels import Unreachable, link_to, post, rewrite
 from bot.core.messages import Reply, Upload
 from bot.core.replies import announce, embed_of
-from bot.core.text import FIELD_LIMIT, bold, clip, fit_lines, mention, plain
+from bot.core.text import FIELD_LIMIT, bold, clip, fit_lines, mention, plain, subtext
 from bot.fight_host import settings
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.odds import review_job
@@ -38,7 +38,7 @@ async def post_result(bot: Bot, hosted: HostedFight, interaction: Interaction | 
     except Unreachable as obstacle:
         if interaction is None:
             raise
-        note = f"-# {plain(str(obstacle))}"
+        note = subtext(plain(str(obstacle)))
         await announce(
             interaction, Reply(f"{result.text}\n{note}", result.embeds, uploads=result.uploads)
         )
