@@ -64,7 +64,8 @@ class MmaPresenter(Presenter[Fight, AnyDecision]):
     def move_name(self, written: Json) -> str:
         if written["move"] == "weapon":
             return "Weapon attack"
-        return Decision(written["move"], force=bool(written.get("force"))).label
+        force, disarm = bool(written.get("force")), bool(written.get("disarm"))
+        return Decision(written["move"], force=force, disarm=disarm).label
 
     def is_cornered(self, state: Fight) -> bool:
         return state.hold_on(state.actor) is not None

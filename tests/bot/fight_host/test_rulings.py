@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from bot.cogs.fight import FIGHTS
 from rules.fights.records import replay
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
@@ -101,3 +102,8 @@ async def test_a_fight_resumed_after_its_end_commits_to_a_new_seed(bout):
     assert new["commitment"] in board(bout).content
     await play_out(bout)
     assert verified(await exported(bout.gm))["over"]
+
+
+def test_an_undo_does_not_call_a_disarm_a_hold():
+    written = {"by": "Ann", "move": "lock", "target": "Bo", "force": False, "disarm": True}
+    assert FIGHTS.presenter.move_name(written) == "Lock (to disarm)"
