@@ -79,8 +79,7 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
         new_rounds = max(0, hosted.standing.round - card.highest_round)
         card.highest_round += new_rounds
     if card.state is not None:
-        by_post = card.pace == "slow" and card.mode == "challenge" and fight.status == "live"
-        card.deadline, card.reminders = now() + pace.SLOW_MOVE if by_post else None, 0
+        _set_deadline(hosted)
     matchmaker, game = hosted.fight_type.matchmaker, hosted.game
     if fight.status == "over" and hosted.stored_status != "over":
         news = await matchmaker.settle(session, game, card.mode, card.seats, hosted.state)
@@ -103,6 +102,22 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
     # A bout is sport on the side; only a fight that is part of the story takes game time.
     for _ in range(new_rounds if card.mode == "open" else 0):
         await bot.round_began(session, hosted.game)
+
+
+def _set_deadline(hosted: HostedFight) -> None:
+    """Start the clock again, unless the same move is still awaited."""
+    card, system, is_live = hosted.card, hosted.system, hosted.fight.status == "live"
+    if card.deadline and is_live and hosted.stored_status == "live":
+        before, after = (
+            (system.standing(it).round, system.standing(it).decider, system.between_steps(it))
+            for it in (system.load(hosted.stored_state or {}), hosted.state)
+        )
+        if before == after:
+            # An offer to skip them belongs to one revision, so it must be made again.
+            card.reminders = min(card.reminders, 1)
+            return
+    by_post = is_live and card.pace == "slow" and card.mode == "challenge"
+    card.deadline, card.reminders = now() + pace.SLOW_MOVE if by_post else None, 0
 
 
 async def _log(session: Session, hosted: HostedFight) -> None:

@@ -1,5 +1,7 @@
 """Slow bouts and tournaments, over weeks and restarts."""
 
+import pytest
+
 from tests.support.fights import arena, board, both_move, concede, move, up, waiting
 from tests.support.table import labels_of, pinged_by, text_of
 
@@ -49,6 +51,27 @@ async def test_a_slow_bout_reminds_once_for_each_wait_and_ends_in_a_rated_forfei
     await second.press(thread.last_message, "Forfeit")
     assert f"{second.name} 1516 (+16)" in table.spectator.sees()
     assert "Pace: slow" in labels_of(await first.press(thread.last_message, "Rematch"))
+
+
+@pytest.mark.parametrize("command", ["fight", "clash"])
+async def test_a_change_that_is_no_move_does_not_put_the_deadline_back(table, command):
+    card = await table.alice.run(f"{command} challenge", opponent=table.bob, pace="slow")
+    await table.bob.press(card, "Accept")
+    thread, late, other = arena(table), up(table), waiting(table)
+
+    async def stall():
+        panel = await late.press(board(table), "More")
+        if command == "clash":
+            await late.pick(await late.press(panel, "Standing answer"), "Kung Fu")
+        else:
+            await late.pick(panel, "I will play")
+
+    await table.env.advance_time(DAY)
+    await stall()
+    assert await pings_during(table, 2 * DAY + HOUR) == [late.id, other.id]
+    await stall()
+    assert await pings_during(table, HOUR) == [other.id]
+    assert "claimed a forfeit" in (await other.press(thread.last_message, "Forfeit")).text
 
 
 async def test_a_change_of_pace_must_be_accepted_and_an_offer_lapses(table):
