@@ -58,13 +58,13 @@ async def named_damage(
     try:
         read_harm(typed, tags)
     except Refusal:
-        parts = [(typed, "")] if await _is_saved(session, viewer, typed) else damage_parts(typed)
+        parts = [(typed, "")] if await is_saved(session, viewer, typed) else damage_parts(typed)
         named = [f"{await named_formula(session, viewer, part)} {kind}" for part, kind in parts]
         return " + ".join(part.strip() for part in named)
     return typed
 
 
-async def _is_saved(session: Session, viewer: Viewer, typed: str) -> bool:
+async def is_saved(session: Session, viewer: Viewer, typed: str) -> bool:
     return any(
         name_key(roll.name) == name_key(typed) for roll in await saved_rolls(session, viewer)
     )

@@ -66,9 +66,6 @@ class SheetCommands(Generic[T]):
     ) -> list[Character]:
         return await characters_for(session, viewer, sheet=self.sheets.kind, own=own)
 
-    async def names(self, session: Session, viewer: Viewer, *, own: bool = False) -> list[str]:
-        return [character.name for character in await self.characters(session, viewer, own=own)]
-
     async def find(
         self, session: Session, viewer: Viewer, typed: str, *, own: bool = False
     ) -> CharacterSheet[T]:

@@ -18,7 +18,7 @@ from bot.pictures.zone_map import draw_map
 from bot.play.editing import PieceEdit, editing, log_change
 from bot.play.forecasts import FORECAST
 from rules.combat.battle_text import group_text, outline_of, write_battle
-from rules.combat.battles import battle_of, overfull
+from rules.combat.battles import overfull
 from rules.combat.stats import MAX_NAME
 from rules.combat.view import view_of
 from rules.combat.zones import idle_features
@@ -66,8 +66,7 @@ async def preview(interaction: Interaction, text: str, name: str, usual_name: st
 async def card(
     interaction: Interaction, sort: str, piece_id: int, read: ReadBattle, news: str = ""
 ) -> Reply:
-    prepared = read.prepared
-    battle = battle_of(read.rehearsal, prepared.name) if prepared.counts else read.battle
+    prepared, battle = read.prepared, read.resized()
     async with reading(interaction, read.game_id) as (session, viewer):
         game, clash = viewer.game, await BATTLES.get(session, viewer.game.id, prepared.name)
     ids, uploads = (game.id, sort, piece_id), []
@@ -174,7 +173,7 @@ async def export(
         joins = (join for group in read.battle.groups for join in group.members)
         is_whole = outline_of(prepared.text).setting("rulebook")[1] and not prepared.counts
         if not is_whole or any(join.character_id for join in joins):
-            battle = battle_of(read.rehearsal, prepared.name) if prepared.counts else read.battle
+            battle = read.resized()
             whole = write_battle(replace(battle, name=prepared.name), rulebook=battle.book.name)
             uploads.append(Upload("battle-with-sheets.txt", whole.encode()))
             text += " The second file has it as it would start now, with every sheet."

@@ -8,7 +8,7 @@ from bot.core.transactions import reading
 from bot.play.characters import saved_npcs
 from bot.play.fights import load_fight
 from rules.combat.battle_text import outline_of, read_battle
-from rules.combat.battles import Battle, staged
+from rules.combat.battles import Battle, battle_of, staged
 from rules.combat.decisions import Join
 from rules.combat.fight import Fight
 from rules.combat.resizing import copies_of, resize
@@ -37,6 +37,11 @@ class ReadBattle:
     battle: Battle
     rehearsal: Fight
     """The battle as it would start now."""
+
+    def resized(self) -> Battle:
+        """Return the battle with any numbers that were taken from a forecast."""
+        prepared = self.prepared
+        return battle_of(self.rehearsal, prepared.name) if prepared.counts else self.battle
 
 
 async def open_battle(

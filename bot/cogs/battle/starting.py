@@ -10,12 +10,10 @@ from bot.cogs.initiative import (
     NPC_HIT_POINTS,
     SECRECIES,
     TrackerEdit,
-    post_apart,
-    receipt,
+    answer_in_place,
 )
 from bot.core.actions import action
 from bot.core.base import Interaction
-from bot.core.replies import update
 from bot.core.text import bold, plain
 from bot.core.transactions import reading
 from bot.play.companies import names_of
@@ -84,8 +82,7 @@ async def start_by_id(
         if sort == "draft" and not await BATTLES.get(session, game_id, prepared.name):
             await BATTLES.add(session, game_id, prepared, name=prepared.name)
             edit.tell(f"It is saved as {bold(prepared.name)}.", secret=True)
-    await update(interaction, receipt(edit))
-    await post_apart(interaction, edit)
+    await answer_in_place(interaction, edit)
 
 
 @START_FOR_CARD.handled_by

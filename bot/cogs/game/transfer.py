@@ -9,7 +9,7 @@ from bot.core.clock import now
 from bot.core.error_handler import unattended
 from bot.core.large_files import download_parts, heavy_work, whisper_file
 from bot.core.replies import announce, whisper
-from bot.core.text import bold, clip, counted, listed, mention, some_of, subtext
+from bot.core.text import MESSAGE_LIMIT, bold, clip, counted, listed, mention, some_of, subtext
 from bot.core.transactions import changing, here, home_channel_id, reading
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.lobby import lobbies
@@ -117,7 +117,7 @@ def _receipt(checked: CheckedGame, outcome: Placed) -> str:
         names = some_of([bold(name, 40) for name in outcome.kept_builds], _NAMES_LISTED)
         lines.append(f"Already in this server, so keeping the builds that they have here: {names}.")
     notes = "Ratings, other GMs and linked channels do not move with a game."
-    return clip("\n".join([*lines, subtext(notes)]), 2000)
+    return clip("\n".join([*lines, subtext(notes)]), MESSAGE_LIMIT)
 
 
 def _news(viewer: Viewer, outcome: Placed, *, replacing: bool) -> str:

@@ -6,6 +6,7 @@ from bot.cogs.initiative.action_menu import ASK_SHOT, is_gun
 from bot.cogs.initiative.asking import UNPUT
 from bot.cogs.initiative.autopilot import play_if_due
 from bot.cogs.initiative.board import (
+    answer_in_place,
     answer_in_private,
     answer_with_account,
     follow,
@@ -65,6 +66,7 @@ __all__ = [
     "PoolsEdit",
     "TrackerEdit",
     "add_combatants",
+    "answer_in_place",
     "answer_in_private",
     "answer_with_account",
     "ask_if_misspelt",

@@ -79,6 +79,12 @@ async def answer_in_private(interaction: Interaction, edit: TrackerEdit) -> None
     await post_apart(interaction, edit)
 
 
+async def answer_in_place(interaction: Interaction, edit: TrackerEdit) -> None:
+    """For a control on a private message, which becomes the receipt."""
+    await update(interaction, receipt(edit))
+    await post_apart(interaction, edit)
+
+
 async def _answer_without_board(interaction: Interaction, edit: TrackerEdit) -> None:
     """An offer is answer enough."""
     await (follow if edit.offer else answer_in_private)(interaction, edit)

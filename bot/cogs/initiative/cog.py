@@ -24,7 +24,6 @@ from bot.play.characters import npc_names, resolve
 from bot.play.editing import editing, log_change
 from bot.play.fights import load_fight
 from rules.combat.decisions import Revise
-from rules.combat.state import Tracker
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
 from storage.engine.database import Session
@@ -34,23 +33,20 @@ from storage.viewer import Viewer
 
 @suggesting
 async def _own_combatants(session: Session, viewer: Viewer) -> list[str]:
-    piece = await TRACKERS.get(session, viewer.game.id)
-    tracker = piece.value if piece else Tracker()
+    tracker = await TRACKERS.value_in(session, viewer.game.id)
     seen = tracker.seen(secrets=viewer.may_see("gm"))
     return [each.label for each in seen if may_play(viewer, tracker, each)]
 
 
 @suggesting
 async def _combatants_in_view(session: Session, viewer: Viewer) -> list[str]:
-    piece = await TRACKERS.get(session, viewer.game.id)
-    return [it.name for it in piece.value.seen()] if piece else []
+    return [it.name for it in (await TRACKERS.value_in(session, viewer.game.id)).seen()]
 
 
 @suggesting
 async def _hidden_combatants(session: Session, viewer: Viewer) -> list[str]:
-    piece = await TRACKERS.get(session, viewer.game.id)
-    seen = piece.value.seen(secrets=viewer.may_see("gm")) if piece else []
-    return [it.label for it in seen if it.hidden]
+    tracker = await TRACKERS.value_in(session, viewer.game.id)
+    return [it.label for it in tracker.seen(secrets=viewer.may_see("gm")) if it.hidden]
 
 
 @suggesting

@@ -216,13 +216,11 @@ def ask_if_misspelt(
 @action("initiative.add_meant")
 async def _add_meant(interaction: Interaction, hidden: bool) -> None:
     count, _, name = chosen(interaction)[0].partition(" ")
-    async with editing(interaction, TrackerEdit(opening=True)) as edit:
+    async with editing(interaction, TrackerEdit(opening=True), board.answer_in_place) as edit:
         edit.viewer.require_gm("use saved creatures")
         if name.isdecimal():
             name = (await open_character(edit.session, edit.viewer, int(name))).name
         await add_combatants(edit, name, int(count), hidden=hidden)
-    await update(interaction, board.receipt(edit))
-    await board.post_apart(interaction, edit)
 
 
 async def party_of(session: Session, viewer: Viewer) -> list[Member]:
@@ -348,12 +346,10 @@ async def _open_form(interaction: Interaction) -> None:
 
 @first_character.PICK_HERO.handled_by
 async def _pick_hero(interaction: Interaction) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), board.answer_in_place) as edit:
         if (name := chosen(interaction)[0]) not in (e.name for e in roster.unclaimed(edit.tracker)):
             raise Refusal(f"Someone else plays {name} now.")
         await join(edit, name)
-    await update(interaction, board.receipt(edit))
-    await board.post_apart(interaction, edit)
 
 
 @first_character.PICK_READY.handled_by

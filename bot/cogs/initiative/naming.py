@@ -7,7 +7,7 @@ from rules.combat.budget import Moves
 
 
 def handle_of(label: str) -> str:
-    """Name a combatant in a control. Their number would tell how many hidden ones came first."""
+    """Stand for a name in a control. A combatant's number would tell of earlier hidden ones."""
     return blake2s(label.encode(), digest_size=8).hexdigest()
 
 

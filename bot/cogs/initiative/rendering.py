@@ -35,10 +35,10 @@ _RULES = {
 }
 
 
-def board_embed(view: View, momentum: Mapping[str, int] | None = None) -> discord.Embed:
+def board_embed(view: View, momentum: Mapping[str, int]) -> discord.Embed:
     """A long order is shown from whoever is acting, round to those who have acted."""
     groups = _folded(view)
-    lines = [_group_text(group, momentum or {}) for group in groups]
+    lines = [_group_text(group, momentum) for group in groups]
     room = DESCRIPTION_LIMIT - 100
     if len(lines) > BOARD_LINES or len(paginate(lines, room)) > 1:
         acting = view.acting

@@ -129,12 +129,10 @@ async def _ask_to_end(interaction: Interaction) -> None:
 
 @action("initiative.end")
 async def _end(interaction: Interaction, fight: int) -> None:
-    async with editing(interaction, TrackerEdit()) as edit:
+    async with editing(interaction, TrackerEdit(), board.answer_in_place) as edit:
         if edit.tracker.fight != fight:
             raise Stale("That fight is over already.")
         operations.end(edit)
-    await update(interaction, board.receipt(edit))
-    await board.post_apart(interaction, edit)
 
 
 @action_menu.PICK_ACTION.handled_by

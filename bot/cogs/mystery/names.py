@@ -34,7 +34,7 @@ async def find_board(session: Session, viewer: Viewer, title: str | None) -> tup
 
 
 async def handouts_by_name(
-    session: Session, viewer: Viewer, title: str | None = None
+    session: Session, viewer: Viewer, title: str | None
 ) -> dict[str, tuple[int, int]]:
     """The mystery's id and the clue's number, for each handout that the party has."""
     found = await boards(session, viewer)

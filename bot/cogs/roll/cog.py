@@ -20,6 +20,7 @@ from bot.core.slash import command
 from bot.core.text import bold, mention, plain, subtext, width
 from bot.core.transactions import changing, here, reading
 from bot.play.last_rolls import note_unlogged_roll
+from bot.play.named_dice import is_saved
 from rules.dice import parse_requests
 from rules.names import name_key
 from rules.refusal import Refusal
@@ -83,9 +84,8 @@ async def _as_asked(
     if not secrecy:
         return typed, visibility
     async with reading(interaction) as (session, viewer):
-        rolls = await saved_rolls(session, viewer)
-    if any(name_key(roll.name) == name_key(typed) for roll in rolls):
-        return typed, visibility
+        if await is_saved(session, viewer, typed):
+            return typed, visibility
     if visibility != "public":
         return dice, visibility
     is_for_gm = secrecy == "gm" or (secrecy == "secret" and viewer.game.gm_ids)

@@ -31,11 +31,11 @@ def roll_and_report(requests: Sequence[Request], dice: Dice, name: str = "") -> 
     return Report("\n".join([*title, *_totals(rolled), *footer]), _as_text(rolled))
 
 
-def working(roll: Roll, limit: int = _ROOM) -> str:
+def _working(roll: Roll) -> str:
     """The dice and the total, with dropped dice struck through."""
     runs = ((kind, plain("".join(run))) for kind, run in groupby(roll.pieces, type))
     pieces = (f"~~{text}~~" if kind is Dropped else text for kind, text in runs)
-    return f"{clip(''.join(pieces), limit)} = **{roll.total:,}**"
+    return f"{clip(''.join(pieces), _ROOM)} = **{roll.total:,}**"
 
 
 def _in_full(rolled: Rolled) -> list[str]:
@@ -44,7 +44,7 @@ def _in_full(rolled: Rolled) -> list[str]:
         if request.label:
             lines.append(bold(request.label, MAX_LENGTH))
         for roll in rolls:
-            remarks = (working(roll), request.verdict(roll.total))
+            remarks = (_working(roll), request.verdict(roll.total))
             lines.append(" · ".join(filter(None, remarks)) + _natural(request.expression, roll))
         if len(rolls) > 1:
             lines.append(subtext(f"together {sum(roll.total for roll in rolls):,}"))

@@ -1,4 +1,4 @@
-"""`/table`: a GM's random tables. Other features draw on them through `storage.random_tables`."""
+"""`/table`: a GM's random tables. Other features draw on them through `storage.features`."""
 
 from bot.cogs.table.cog import TableCommands
 from bot.cogs.table.importing import ask_for_paste
