@@ -270,10 +270,12 @@ async def _test_eyes(interaction: Interaction, shot_id: int) -> None:
         note_unlogged_roll(interaction)
         tests = gear.eye_tests(interaction.client.dice, toughness, figures)
         changed = {each: gear.blinded(kept.value, tests) for each, kept in victims.items()}
-        await LOADOUTS.record(session, viewer, "eye tests", changed, public=True, rolled=True)
+        # A secret shot stays one, unless it is a player's character whose eyes are at stake.
+        public = piece.audience == "table" or bool(victim and not victim.is_npc)
+        await LOADOUTS.record(session, viewer, "eye tests", changed, public=public, rolled=True)
     name = (victim and victim.name) or piece.value.order.target or "The target"
     heading = f"{bold(name)} tests Toughness {toughness}."
-    await announce(interaction, "\n".join([heading, *eye_lines(tests)]))
+    await (announce if public else whisper)(interaction, "\n".join([heading, *eye_lines(tests)]))
 
 
 @SPARE_SUIT.handled_by

@@ -183,3 +183,15 @@ async def test_everything_on_a_card_can_be_put_right_by_hand(armed):
     assert "0 to 10" in (await alice.run("gear recharge", charges=11)).text
     await alice.run("gear take", item="phaser")
     assert "no weapon" in (await alice.run("gear fire", range=1)).text
+
+
+async def test_the_eyes_of_a_hidden_target_are_tested_in_private(table):
+    gm = table.gm
+    await gm.run("gear give", item="Laser", character="Guard")
+    await gm.run("initiative add", name="Lurker", hp="30", hidden=True)
+    table.dice.load(10, 6)
+    shot = await gm.run("gear fire", character="Guard", range=12, target="Lurker", skill=60)
+    assert shot.private
+    tests = await gm.fill(await gm.press(shot, "Test eyes"), toughness="3")
+    assert "**Lurker** tests Toughness 3" in tests.text
+    assert "Lurker" not in table.spectator.sees()
