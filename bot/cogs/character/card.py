@@ -72,9 +72,14 @@ OTHER_SHEETS = ("fighter", "hero", "gunfighter", "gear")
 
 
 async def card_of(
-    session: Session, viewer: Viewer, character: Character, text: str = "", extra: Row = ()
+    session: Session,
+    viewer: Viewer,
+    character: Character,
+    text: str = "",
+    extra: Row = (),
+    extra_menu: Row = (),
 ) -> Reply:
-    """`extra` buttons go before its own."""
+    """`extra` buttons go before its own, and an `extra_menu` after as many of its own as fit."""
     cast = await cast_of(session, viewer)
     stored, bodies = cast.stored, await cast.bodies_of(character)
     who, sheet = bodies[0], stored.sheet(character)
@@ -103,6 +108,8 @@ async def card_of(
     if not viewer.controls(character.owner_id):
         return Reply(text, [embed])
     rows = _action_rows(stored.fight, who, character)
+    if extra_menu:
+        rows = [*rows[: MOST_ROWS - 2], extra_menu]
     buttons, room = [*extra, *await own_buttons(cast, who, character)], MOST_ROWS - len(rows)
     if len(buttons) > room * ROW_LENGTH:
         buttons[room * ROW_LENGTH - 1 :] = [button("More…", MORE.id(character.id))]

@@ -1,7 +1,5 @@
 """`/npc`: the GM's saved creatures. All of it is secret, so every answer is private."""
 
-from dataclasses import replace
-
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -21,7 +19,7 @@ from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
 from bot.core.channels import post
-from bot.core.controls import Row, button, menu, option, page_of
+from bot.core.controls import button, menu, option, page_of
 from bot.core.messages import Reply
 from bot.core.replies import embed_of, update, whisper
 from bot.core.slash import command
@@ -150,11 +148,10 @@ class NpcCommands(commands.GroupCog, name="npc", description="The GM's saved cre
             book, sheet = await rulebook_of(session, viewer), await sheet_of(session, viewer, npc)
             channel_id = await table_channel_id(session, interaction, viewer.game)
         if book and sheet and not matching(roll, stats.rolls):
-            note_unlogged_roll(interaction)
             result = _rolled_from_sheet(book, sheet, roll, interaction.client.dice)
         else:
-            note_unlogged_roll(interaction)
             result = _rolled(npc, stats, roll, interaction.client.dice)
+        note_unlogged_roll(interaction)
         await whisper(interaction, result)
         if public:
             await post(interaction.client, channel_id, result)
@@ -211,15 +208,12 @@ async def _card(session: Session, viewer: Viewer, npc: Character, text: str = ""
         if kinds
         else "For a fight sheet, make an NPC of this name with /fighter or /hero."
     )
-    rows: list[Row] = [[button("Add to tracker", _add_one.id(npc.id), "primary")]]
-    if stats.rolls:
-        options = [option(name, name, dice) for name, dice in stats.rolls.items()]
-        rows.insert(0, [menu("Roll…", _roll.id(npc.id), options)])
+    adding = [button("Add to tracker", _add_one.id(npc.id), "primary")]
+    options = [option(name, name, dice) for name, dice in stats.rolls.items()]
+    rolling = [menu("Roll…", _roll.id(npc.id), options)] if options else []
     if await sheet_of(session, viewer, npc):
-        card = await card_of(session, viewer, npc, text, rows[-1])
-        *others, last = card.rows
-        return replace(card, rows=[*others[: 5 - len(rows)], *rows[:-1], last])
-    return Reply(text, [embed], rows)
+        return await card_of(session, viewer, npc, text, adding, rolling)
+    return Reply(text, [embed], [rolling, adding])
 
 
 def _rolled_from_sheet(book: Rulebook, sheet: Sheet, typed: str, dice: Dice) -> str:
@@ -273,6 +267,7 @@ async def _roll(interaction: Interaction, character_id: int) -> None:
             npc,
             _rolled(npc, stats, chosen(interaction)[0], interaction.client.dice),
         )
+    note_unlogged_roll(interaction)
     await update(interaction, card)
 
 

@@ -1,3 +1,4 @@
+from tests.support.table import labels_of
 from tests.support.trackers import board_text
 
 
@@ -46,3 +47,19 @@ async def test_a_creature_is_found_without_the_brackets_after_its_name(table):
     await table.gm.run("npc save", name="Fen Wyrm (Marsh)", hp="41")
     await table.gm.run("initiative add", name="2 Fen Wyrms")
     assert "Fen Wyrm (Marsh) 2 · 41/41 HP" in board_text(table)
+
+
+async def test_undo_asks_before_it_skips_a_roll_from_a_creatures_card(table):
+    card = await table.gm.run("npc save", name="Wolf", rolls="Bite: 1d20+4")
+    await table.gm.run("supply add", name="Rope")
+    await table.gm.pick(card, "Bite")
+    assert "A roll cannot be taken back" in (await table.gm.run("undo")).text
+
+
+async def test_a_menu_of_rolls_pushes_no_button_off_a_full_card(table):
+    await table.gm.run("game rulebook", name="cairn")
+    await table.gm.run("gear give", item="suit", character="Guard")
+    card = await table.gm.run("npc save", name="Guard", hp="9", rolls="Taunt: 1d6")
+    assert "Taunt" in (await table.gm.pick(card, "Taunt")).text
+    assert {"Add to tracker", "Edit", "Change"} <= set(labels_of(card))
+    assert "Gear" in labels_of(await table.gm.press(card, "More"))
