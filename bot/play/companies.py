@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.core.text import bold, listed, plain
-from rules.combat.events import Appeared, FightEvent, Moved, Resolved
+from rules.combat.events import Appeared, FightEvent, Moved, Paid, Resolved
 from rules.combat.state import Combatant
 
 _VERBS = {
@@ -73,7 +73,18 @@ def in_runs(events: Sequence[FightEvent]) -> list[list[FightEvent]]:
         is_act = isinstance(event, Resolved) and event.cause == "action"
         doer = event.actor if isinstance(event, Resolved) else event.who
         if not runs or ((is_act or isinstance(event, Moved | Appeared)) and doer.kind != kind):
-            runs.append([])
+            runs.append(_taken_price(runs[-1], doer) if runs else [])
             kind = doer.kind
         runs[-1].append(event)
     return runs
+
+
+def _taken_price(run: list[FightEvent], doer: Combatant) -> list[FightEvent]:
+    """Take off the end of a run what the next doer has paid, since an action is paid for first."""
+    for index in reversed(range(len(run))):
+        if isinstance(run[index], Resolved):
+            break
+        if isinstance(run[index], Paid) and run[index].who is doer:
+            price, run[index:] = run[index:], []
+            return price
+    return []

@@ -131,8 +131,8 @@ def with_length(name: str, rounds: int | None) -> str:
     """Name a condition with the time that it has left: “Blessed (7)”, or “Aid (8 h)”."""
     if rounds is None:
         return name
-    hours = rounds // ROUNDS_AN_HOUR
-    return f"{name} ({f'{hours} h' if hours > 1 else rounds})"
+    hours = round(rounds / ROUNDS_AN_HOUR)
+    return f"{name} ({f'{hours} h' if rounds >= 2 * ROUNDS_AN_HOUR else rounds})"
 
 
 def is_worth_counting(who: Combatant, track: str) -> bool:

@@ -211,5 +211,8 @@ def _left_out(fight: Fight, everyone: Sequence[Combatant]) -> Iterator[str]:
         ]
         if unplayed:
             yield f"{who.kind}: {', '.join(dict.fromkeys(unplayed))}"
+    moves = (move for who in everyone for move in who.profile.build.moves)
+    if any(move.is_area and move.is_hostile for move in moves):
+        yield "harm to allies who are in an area"
     if ground := fight.tracker.ground:
         yield from (f"the zones' {name}" for name in idle_features(ground, fight.book))

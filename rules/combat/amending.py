@@ -16,6 +16,7 @@ from rules.combat.events import (
     Resolved,
     Rose,
     TracksMoved,
+    mark_felt,
 )
 from rules.combat.fight import Fight
 from rules.combat.resolving import leave_marks, play_out
@@ -40,7 +41,7 @@ def amend(fight: Fight, decision: Amend) -> None:
     _require_unbroken(fight, target, entries)
     blow = _instead(decision)
     was, was_down, mark = Vitals.of(target), target.is_down, len(fight.events)
-    fight.veiled, unkept = target.hidden, conditions.unkept(fight, target)
+    unkept = conditions.unkept(fight, target)
     # The entries are changed only once the whole replay has worked.
     redone = [
         replace(entry, dice={rule: [*rolls] for rule, rolls in entry.dice.items()})
@@ -58,6 +59,7 @@ def amend(fight: Fight, decision: Amend) -> None:
         fight.restore(target, was)
         raise
     del fight.events[mark:]
+    fight.veiled = _is_veiled(fight, target, entries[0]) and not target.is_player
     fight.emit(Amended(target, blow == Blow()))
     fight.events += told
     _mark_again(fight, target, entries[0], redone)
@@ -132,10 +134,13 @@ def _replay(
             raise CannotAmend("what it set off has reached someone else")
         if entry.blow and entry.blow.name and old.is_result and not entry.blow.heal:
             _require_same_odds(fight, target, old)
+        fight.veiled = _is_veiled(fight, target, old)
         with fight.reopened(target, entry):
             if entry.blow and _comes_again(target, old):
                 play_out(fight, fight.find(entry.actor), target, entry.blow)
             _keep_lengths(fight, target, old)
+        if fight.veiled:
+            mark_felt(fight.events[mark:])
         is_news = entry is redone[0] or entry.dice != old.dice or entry.spread
         told += [
             event
@@ -146,6 +151,13 @@ def _replay(
     target.conditions = tuple(held for held in target.conditions if held not in over)
     fight.refresh(target)
     return told
+
+
+def _is_veiled(fight: Fight, target: Combatant, entry: JournalEntry) -> bool:
+    """Return whether doing an entry again must be kept from the table."""
+    actor = fight.find(entry.actor)
+    is_revealed = actor and actor.number and not actor.hidden
+    return target.hidden or bool(entry.is_secret and entry.actor and not is_revealed)
 
 
 def _require_same_odds(fight: Fight, target: Combatant, old: JournalEntry) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import cast, get_args
 
@@ -149,6 +150,13 @@ def _mode(outline: Outline) -> OrderOfPlay | None:
     return cast(OrderOfPlay, name_key(typed)) or None
 
 
+def _punctuation_hint(name: str) -> str:
+    with suppress(Refusal):
+        read_orders(name)
+        return " Put a semicolon before an order."
+    return " Put commas between the members of a group." * (" and " in name)
+
+
 class _LineUp:
     def __init__(self, book: Rulebook, ground: Ground | None, known: list[Join]) -> None:
         self._book, self._ground = book, ground
@@ -226,7 +234,8 @@ class _LineUp:
         hero, other = next(heroes, None), self._known.get(name_key(name))
         if (join := (hero or other) if side == PARTY else (other or hero)) is None:
             where = "" if side in (PARTY, ENEMIES) else f", on the side called {side}"
-            hint = nearest(name, self._names) or " Add it below, or bring its stat block."
+            hint = _punctuation_hint(name) or nearest(name, self._names)
+            hint = hint or " Add it below, or bring its stat block."
             raise Refusal(f"There is no sheet for “{name[:100]}”{where}.{hint}")
         with placed(name):
             for action in join.sheet.actions if join.sheet else ():

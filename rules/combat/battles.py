@@ -81,12 +81,15 @@ def staged(battle: Battle, table: Fight | None = None) -> Fight:
 def battle_of(fight: Fight, name: str) -> Battle:
     """Return the line-up that is on a tracker, with everyone where they now are, and unhurt."""
     tracker = fight.tracker
-    groups = []
-    for _, squad in groupby(tracker.combatants.values(), _group_key):
+    groups, everyone = [], tracker.combatants.values()
+    for _, squad in groupby(everyone, _group_key):
         members = list(squad)
         first, kinds = members[0], groupby(members, lambda each: (each.kind, each.owner_user_id))
         joins = tuple(_join_of(fight, list(copies)) for _, copies in kinds)
-        groups.append(BattleGroup(0, first.side, joins, _orders_of(first)))
+        orders, foes = _orders_of(first), (each for each in everyone if each.team != first.team)
+        if all(orders.attacks not in (foe.name, foe.kind) for foe in foes):
+            orders = replace(orders, attacks="")
+        groups.append(BattleGroup(0, first.side, joins, orders))
     return Battle(name, fight.book, tracker.mode, tracker.ground, tuple(groups))
 
 

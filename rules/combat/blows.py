@@ -102,6 +102,8 @@ class JournalEntry:
     offers_taken: tuple[str, ...] = ()
     came_while: Literal["", "standing", "down"] = ""
     """How they were, if it is what one of their own triggers did as time passed."""
+    is_secret: bool = False
+    """Whether only the GM may know who was behind it, or whom it reached."""
 
 
 def scaled(harm: TypedHarm, numerator: int, denominator: int) -> TypedHarm:

@@ -70,7 +70,9 @@ def as_given(
         return replace(condition, rounds=1, last_round=fight.time, whose=whose)
     if gives.until in ("", "saved"):
         return condition
-    counter = actor if gives.until.startswith("my") else bearer
+    # Someone outside the order has no next turn, so theirs is taken to be a round from now.
+    giver = actor if actor.number else fight.tracker.acting or actor
+    counter = giver if gives.until.startswith("my") else bearer
     return timed(fight, bearer, condition, 1, counter, at_start=gives.until.endswith("start"))
 
 

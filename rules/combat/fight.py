@@ -258,6 +258,7 @@ class Fight:
         before = Vitals.of(target)
         by = self.whom(actor) if actor else None
         entry = JournalEntry(self.whom(target), before, before, blow, by)
+        entry.is_secret = self.veiled or target.hidden or bool(actor and actor.hidden)
         for outer in self.open_entries.values():
             outer.spread = True
         if self.recording:

@@ -1,5 +1,7 @@
 """Moving between zones: by the rules, by the GM's hand, and when the ground itself changes."""
 
+from dataclasses import replace
+
 from rules.combat import reach
 from rules.combat.decisions import Cross, Place, SetGround
 from rules.combat.events import Moved
@@ -61,6 +63,8 @@ def set_ground(fight: Fight, decision: SetGround) -> None:
     if old and new and old.links == new.links and len(old.zones) == len(new.zones):
         # Only names or features have changed.
         now_at = [n if at is None and n not in now_at else at for n, at in enumerate(now_at)]
+    moved = zip(old.zones, now_at, strict=True) if old else ()
+    renamed = {zone.name: new.zones[at].name for zone, at in moved if new and at is not None}
     placed, lost = list[Combatant](), list[Combatant]()
     for who in tracker.combatants.values():
         zone, came_from = now_at[who.zone], who.came_from
@@ -68,6 +72,8 @@ def set_ground(fight: Fight, decision: SetGround) -> None:
         who.zone, who.came_from = zone or 0, None if came_from is None else now_at[came_from]
         if new is None or who.came_from not in new.neighbours[who.zone]:
             who.came_from = None
+        if who.orders.goes_to:
+            who.orders = replace(who.orders, goes_to=renamed.get(who.orders.goes_to, ""))
         fight.refresh(who)
     for who in lost:
         _put(fight, who, reach.usual_zone(tracker, who, placed) if new else 0)

@@ -181,6 +181,8 @@ def carry_over(restored: Tracker, undone: Tracker) -> None:
     same_fight = restored.fight == undone.fight
     restored.revision = undone.revision + (not same_fight or restored.now != undone.now)
     restored.edition, restored.asked = undone.edition, undone.asked
+    if restored.question and restored.question != undone.question:
+        restored.question = None  # Its answer is undone, and the action that waited goes with it.
     if same_fight:
         restored.furthest_round = undone.furthest_round
 

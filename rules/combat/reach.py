@@ -1,5 +1,6 @@
 """Who can reach whom, and who may go where. With no zones, everyone reaches everyone."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from rules.combat.state import Combatant, Tracker, Turn
@@ -132,9 +133,24 @@ def usual_zone(tracker: Tracker, who: Combatant, placed: Iterable[Combatant]) ->
     """Put someone with their side. The party starts in the first zone, and others furthest off."""
     assert tracker.ground
     ground = tracker.ground
-    allies = [each.zone for each in placed if each.team == who.team and each.hidden <= who.hidden]
+    side = [each for each in placed if each.team == who.team and each.hidden <= who.hidden]
+    allies = [each.zone for each in side]
     away = [0 if links == UNLINKED else links for links in ground.distances[0]]
     start = 0 if who.team == side_key(PARTY) else away.index(max(away))
     wanted = max(allies, key=allies.count, default=start)
+    standing = Counter(each.zone for each in side if each.is_standing and not flies(each))
     nearest = sorted(range(len(away)), key=ground.distances[wanted].__getitem__)
-    return next((zone for zone in nearest if not ground.zones[zone].narrow), wanted)
+    roomy = (zone for zone in nearest if not 0 < ground.zones[zone].narrow <= standing[zone])
+    return next(roomy, wanted)
+
+
+def zone_with_room(tracker: Tracker, who: Combatant) -> int:
+    """Return someone's zone, or if that is full the nearest that is not, away from any foes."""
+    assert tracker.ground
+    away = tracker.ground.distances[who.zone]
+    roomy = (
+        zone for zone, links in enumerate(away) if links < UNLINKED and has_room(tracker, who, zone)
+    )
+    return min(
+        roomy, key=lambda zone: (away[zone], bool(foes_in(tracker, who, zone))), default=who.zone
+    )

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import replace
 
-from rules.combat import budget, conditions, gathering, legal, naming, order
+from rules.combat import budget, conditions, gathering, legal, naming, order, reach
 from rules.combat.blows import Blow
 from rules.combat.decisions import Delay, EndTurn, PassTime
 from rules.combat.events import (
@@ -270,6 +270,8 @@ def arrive(fight: Fight, who: Combatant) -> None:
     for kept in tracker.rounds:
         if kept.number < tracker.now.round:
             kept.turns = [turn for turn in kept.turns if turn.number != who.number]
+    if tracker.ground and tracker.ground.zones[who.zone].narrow:
+        who.zone = reach.zone_with_room(tracker, who)
     fight.refresh(who)
     if who.hidden and not orders.hidden:
         in_company = is_read and any(

@@ -42,7 +42,13 @@ from rules.rulebooks.sheet import (
     stat_key,
 )
 from rules.rulebooks.sheet_habits import SheetHabits, is_label
-from rules.rulebooks.stat_habits import NumberedLine, StatHabits, stat_name, without_tables
+from rules.rulebooks.stat_habits import (
+    NumberedLine,
+    StatHabits,
+    stat_name,
+    usual_name,
+    without_tables,
+)
 from rules.rulebooks.stat_meanings import with_class, with_scores, with_tracks_joined
 from rules.rulebooks.terms import Graph, limited_depth
 from rules.typed_numbers import whole_number
@@ -104,6 +110,19 @@ def read_sheets(text: str, book: Rulebook, name: str = "") -> list[Sheet]:
             sheets.append(_sheet(title, lines, book))
     faults.refuse_if_any()
     return sheets or [Sheet(name)]
+
+
+def read_save(book: Rulebook, typed: str) -> Action:
+    """Read the save that ends a condition: as on a sheet, or as “CON 13” or “DC 13 CON”."""
+    words = re.sub(r"(?i)\b(?:dc|save|saving throw)\b|,", " ", typed).split()
+    if len(words) == 2 and sum(map(str.isdecimal, words)) == 1:
+        ability, difficulty = sorted(words, key=str.isdecimal)
+        typed = f"{usual_name(book, ability)} save, DC {difficulty}"
+    action = ActionReader(book).read(f"Save: {typed}")
+    if not (action and action.kind):
+        raise Refusal("Write the save as on a sheet, as in “CON save, DC 13”.")
+    check_action(book, Sheet(), action)
+    return action
 
 
 def write_sheet(sheet: Sheet, *, heading: bool = True) -> str:

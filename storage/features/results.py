@@ -46,6 +46,8 @@ class ActionResult:
     working: tuple[WorkingStep, ...] = ()
     """That of a maneuver's damage, which is shown once it is taken."""
     spending: Spending | None = None
+    is_told: bool = False
+    """Whether the table has its account, on which no button may tell of a secret."""
 
     @property
     def waits(self) -> bool:

@@ -280,7 +280,12 @@ def controls(piece: Piece[ActionResult], game: Game) -> list[Control]:
         button(label, ANSWER.id(piece.id, piece.revision, how), style)
         for label, how, style in answers
     ]
-    if any(entry.is_result for entry in result.journal) and not result.waits:
+    known = (
+        entry
+        for entry in result.journal
+        if not (result.is_told and entry.is_secret) or entry.target.user_id
+    )
+    if any(entry.is_result for entry in known) and not result.waits:
         own.append(button("Amend", ASK_AMENDMENT.id(piece.id)))
     return own
 
@@ -299,7 +304,9 @@ def suit_rows(events: list[FightEvent]) -> list[Row]:
 
 def _result_of(edit: TrackerEdit, account: Account, entry_id: int) -> ActionResult:
     journal, held = edit.stored.new_entries(), tuple(account.held)
-    result = ActionResult(account.name, "landed", journal, held, (entry_id,))
+    result = ActionResult(
+        account.name, "landed", journal, held, (entry_id,), is_told=not account.is_private
+    )
     if held:
         result = replace(result, stage="unconfirmed", spending=account.spending)
     if (maneuver := account.maneuver) and maneuver.ordinary:

@@ -48,7 +48,7 @@ async def _answer(
             raise Refusal(f"Only {player}the GM can answer that.")
         sequel = await recall_postponed(edit.session, edit.stored)
         # Its own words are plain, as the decision may be a secret from whoever answers.
-        edit.what, edit.is_public = "the answer to an offer", not question.is_secret
+        edit.what, edit.is_public = "what came of an offer", not question.is_secret
         await edit.log_with((sequel.log_entry,))
         is_taken = index != asking.DECLINE and standing != "never"
         label = question.offers[index].label if is_taken else ""

@@ -16,7 +16,7 @@ from rules.combat.zones import idle_features, read_ground
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
 from rules.rulebooks.sheet import condition_key
-from rules.rulebooks.sheet_text import read_sheets
+from rules.rulebooks.sheet_text import read_save
 from storage.engine.database import Stale
 
 
@@ -254,10 +254,7 @@ def set_condition(
     )
     if save:
         book = require_rulebook(edit.stored.book, edit.viewer)
-        [sheet] = read_sheets(f"Save: {save}", book, "Save")
-        if not (sheet.actions and sheet.actions[0].kind):
-            raise Refusal("Write the save as on a sheet, as in “CON save, DC 13”.")
-        action = sheet.actions[0]
+        action = read_save(book, save)
     for bearer in bearers:
         edit.rule(decisions.GiveCondition(bearer, name, rounds, other, at_start, action))
     edit.what = f"{name} on {names_of(bearers, str)}"

@@ -314,6 +314,7 @@ async def _ask_amendment(interaction: Interaction, result_id: int) -> None:
     for index, target in list(targets.items())[:MENU_LIMIT]:
         entry = piece.value.journal[index]
         blow, by = entry.blow or Blow(), entry.actor.name if entry.actor else ""
+        by *= viewer.is_gm or not entry.is_secret
         amount = f"{'heals ' * bool(blow.heal)}{blow.amount}{' damage' * (not blow.heal)}"
         words = [amount] * bool(blow.amount and (viewer.is_gm or not target.is_secret))
         words += [f"from {by}{f': {blow.name}' * bool(blow.name)}"] * bool(by)
@@ -347,10 +348,15 @@ async def _amend(interaction: Interaction, result_id: int, revision: int) -> Non
         changed = replace(piece.value, log_entries=(*piece.value.log_entries, await edit.log()))
         piece, events = await _amended(edit, piece, changed, changes)
         told = _addition(edit, events, f"-# {mention(edit.viewer.user_id)} amends it.")
-        edit.account = "" if _is_private(edit) else told
-        if interaction.message:
+        is_unseen = not _is_private(edit) and all(each.secret and not each.felt for each in events)
+        edit.account = "" if _is_private(edit) or is_unseen else told
+        if interaction.message and not is_unseen:
             appended_to(edit.session, interaction.message.id)
-    await _retell(interaction, edit, piece, events, told)
+    if is_unseen:
+        edit.receipt += edit.for_gm
+        await board.answer_in_private(interaction, edit)
+    else:
+        await _retell(interaction, edit, piece, events, told)
 
 
 def _instead(typed: str) -> Literal["none", "half", "double"] | int:

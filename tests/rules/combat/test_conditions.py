@@ -274,3 +274,15 @@ def test_an_hour_outlasts_ten_minutes_in_a_fight_and_on_the_clock():
     assert arena.lengths(ada) == {"Calm": 499, "Dry": 89}
     arena.do(PassTime(arena.fight.game_time.length(Span(5, "turn"))))
     assert arena.lengths(ada) == {"Dry": 39}
+
+
+def test_the_next_turn_of_someone_outside_the_order_is_a_round_from_now():
+    arena = Arena()
+    ada, bo = arena.player("Ada", "HP 9, order 9"), arena.player("Bo", "HP 9, order 1")
+    lich = arena.outsider("Lich", "HP 9\nTouch: gives Poisoned until the start of my next turn")
+    arena.next()
+    arena.act(lich, "Touch", bo)
+    arena.next()
+    assert (arena.acting, labels(bo)) == (bo, ["Poisoned"])
+    arena.next()
+    assert (arena.acting, labels(bo)) == (ada, [])

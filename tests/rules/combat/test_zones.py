@@ -368,3 +368,19 @@ def test_in_d20_a_shot_from_a_foes_zone_is_at_a_disadvantage_unless_they_are_inc
     assert field.chance("Ada", "Blow", "Rat") == 55
     field.give(field["Rat"], "Incapacitated")
     assert field.chance("Ada", "Shot", "Post") == 55
+
+
+def test_a_narrow_zone_takes_as_many_newcomers_as_it_has_room_for():
+    line_up = "Party: Ada\nBlue: 3 Rat\nBlue: 2 Post at Gap; from round 2"
+    field = Battlefield("A - Gap (narrow 1) - C - Cave (narrow 2)", line_up)
+    field.skip(4)
+    names = ("Rat 1", "Rat 2", "Rat 3", "Post 1", "Post 2")
+    assert list(map(field.zone_of, names)) == ["Cave", "Cave", "C", "Gap", "C"]
+
+
+def test_an_order_follows_its_zone_when_that_is_renamed_and_ends_with_it():
+    field = Battlefield("A - B - C", "Red: Ada at A\nBlue: Rat at C; goes to B")
+    field.do(SetGround(ground("A - Tents - C")))
+    assert field["Rat"].orders.goes_to == "Tents"
+    field.do(SetGround(None))
+    assert field["Rat"].orders.goes_to == ""

@@ -27,6 +27,8 @@ _OUTLIVES_AN_UNDO = re.compile(
             r"piece tracker: data\.(revision|edition|asked|furthest_round|joined):",
             r"piece encounter\.timers: data\.(revision|started):",
             r"piece mystery: data\.next_id:",
+            # An offer that has been answered or abandoned does not open again.
+            r"piece tracker: data\.question: .* → None$",
             # No undo touches whom a player plays as, the last mystery, or what Again repeats.
             r"piece (character\.players|mystery\.recent|gear\.shot|tactics\.attack):",
             # A GM who undoes something is attending to the timers.

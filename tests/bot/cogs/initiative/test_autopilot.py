@@ -251,3 +251,44 @@ async def test_a_secret_change_does_not_part_an_offer_from_its_answer(d20):
     await d20.gm.press(account, "Undo")
     shown = (await d20.gm.run("initiative details")).text
     assert ("40/40" in shown, "Wraith" in shown) == (True, True)
+
+
+async def played_with_a_hidden_healer(table, side, patient):
+    text = (
+        f"Party: Mira\nEnemies: Imp\n{side}: Shaman; hidden\n# Imp\nAC 10, HP 30, order 1\n"
+        "Nod: heal, amount 0, at me\n# Shaman\nHP 9, order 30\nBalm: heal, amount 9"
+    )
+    await table.gm.press(
+        await table.gm.run("battle import", file=("b.txt", text.encode())), "Start"
+    )
+    await table.gm.run("initiative damage", name=patient, amount="15")
+    if "Play NPCs" not in labels_of(board(table)):
+        await table.gm.press(board(table), "Next")
+    await table.gm.press(board(table), "Play NPCs")
+    return next(each for each in table.spectator.history()[::-1] if "Undo (GM)" in labels_of(each))
+
+
+async def test_amending_a_hidden_allys_help_does_not_name_it(d20):
+    account = await played_with_a_hidden_healer(d20, "Party", "Mira")
+    assert "Shaman" not in str((await d20.alice.press(account, "Amend")).form)
+    await amend(d20.alice, account, "2")
+    assert "7/20" in board_text(d20)
+    assert "Shaman" not in d20.alice.sees()
+
+
+async def test_a_hidden_foes_help_to_its_side_brings_no_amend_button(d20):
+    account = await played_with_a_hidden_healer(d20, "Enemies", "Imp")
+    assert "24/30" in await details(d20.gm)
+    assert "Amend" not in labels_of(account)
+
+
+async def test_amending_only_a_hidden_target_leaves_the_public_account_as_it_was(imps):
+    await imps.gm.run("initiative add", name="Lurker", hp="30", hidden=True)
+    imps.dice.load(4, 4, 1, 1)
+    await imps.gm.run("action", name="Scorch", by="Mira", target="Ada, Lurker")
+    before = imps.spectator.sees()
+    public = next(each for each in imps.spectator.history()[::-1] if "Amend" in labels_of(each))
+    form = await imps.gm.press(public, "Amend")
+    hidden = form.form["components"][0]["component"]["options"][-1]["value"]
+    assert "Lurker" in (await imps.gm.fill(form, who=[hidden], amount="none")).text
+    assert imps.spectator.sees() == before

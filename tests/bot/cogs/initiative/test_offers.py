@@ -211,3 +211,23 @@ async def test_a_counterspell_that_works_is_not_said_to_fail(table):
     told = await table.alice.run("action", name="Counterspell", target="Ogre")
     assert "Counterspell → **Ogre** · Spell countered" in told.text
     assert "stops nothing by itself" in told.text
+
+
+async def test_an_undo_takes_back_the_whole_action_though_a_ruling_came_before_the_answer(asked):
+    offer = last(asked)
+    await asked.gm.run("initiative damage", name="Quill", amount="1")
+    told = await asked.alice.press(offer, "No")
+    await asked.gm.press(told.messages[0], "Undo")
+    assert "29/30 HP" in board_text(asked)
+    asked.dice.load(1)
+    assert "**Miss**" in (await asked.gm.press(board(asked), "Club")).text
+
+
+@pytest.mark.parametrize("save", ["CON 12", "DC 12 Constitution", "CON save, DC 12"])
+async def test_a_conditions_save_can_be_written_in_brief(table, save):
+    await d20_fight(table, QUILL)
+    await table.gm.run("initiative condition", name="Ogre", condition="Poisoned", save=save)
+    table.dice.load(12)
+    await table.gm.press(board(table), "Next")
+    assert "DC 12" in table.gm.sees()
+    assert "Poisoned" not in board(table).embeds[0].description
