@@ -42,7 +42,7 @@ class Reply:
         return self._common() | {"attachments": self._files(), "view": view}
 
     def _common(self) -> dict[str, Any]:
-        users = [discord.Object(user_id) for user_id in self.pings]
+        users = [discord.Object(user_id) for user_id in dict.fromkeys(self.pings)]
         return {
             "content": self.text or None,
             "embeds": list(self.embeds),

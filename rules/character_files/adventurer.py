@@ -33,10 +33,6 @@ SKILLS = {
 }
 THIEVES_TOOLS = "Thieves Tools"
 COINS = {"pp": "platinum", "gp": "gold", "ep": "electrum", "sp": "silver", "cp": "copper"}
-DAMAGE_TYPES = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing"),
-    *("poison", "psychic", "radiant", "slashing", "thunder"),
-)
 PHYSICAL_DAMAGE = ("bludgeoning", "piercing", "slashing")
 MOST_CLASSES = 15
 HALF_DAMAGE = r"half (?:as much|the|that) damage|half damage"

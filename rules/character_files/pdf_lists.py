@@ -7,7 +7,6 @@ import re
 from dataclasses import replace
 
 from rules.character_files.adventurer import (
-    DAMAGE_TYPES,
     PHYSICAL_DAMAGE,
     Adventurer,
     CarriedWeapon,
@@ -18,6 +17,7 @@ from rules.character_files.naming import letters, library_name, weapon_within
 from rules.character_files.sheets import numbers_of
 from rules.character_files.weapons import library_attack, library_numbers
 from rules.character_files.writing import SheetWriter
+from rules.rulebooks.d20_terms import DAMAGE_TYPES
 from rules.rulebooks.sheet import COUNT_LAST
 
 _MOST_LINES = 200

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from rules.character_files import adventurer
 from rules.clash.heroes import Hero
 from rules.clash.sheets import write_lines
 from rules.creatures.equipping import Repertoire, UseLimit, equipped
@@ -12,6 +11,7 @@ from rules.dice.formulas import is_name, parse_formula
 from rules.mma.sheet import Sheet as FighterScores
 from rules.names import salvaged_name, shortened
 from rules.refusal import Refusal
+from rules.rulebooks import d20_terms
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.sheet import MAX_LABEL, MAX_NOTES, MAX_STATS, Sheet, look_up, stat_key
 from rules.rulebooks.sheet_text import write_sheet
@@ -19,7 +19,7 @@ from rules.tables.inline import expression_in
 
 MAX_CREATURES = 5_000
 DICE = r"\d{0,2}d\d{1,3}(?: ?[-+] ?(?:\d{1,2}d\d{1,3}|\d{1,4})(?![\dd]))?"
-DAMAGE_TYPES = "|".join(adventurer.DAMAGE_TYPES)
+DAMAGE_TYPES = "|".join(d20_terms.DAMAGE_TYPES)
 _DEFENCES = {"resist": "resists", "immun": "immune", "vulnerab": "vulnerable"}
 
 

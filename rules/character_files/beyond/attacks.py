@@ -2,10 +2,11 @@
 
 import re
 
-from rules.character_files.adventurer import ABILITIES, DAMAGE_TYPES, Adventurer, CarriedWeapon
+from rules.character_files.adventurer import ABILITIES, Adventurer, CarriedWeapon
 from rules.character_files.beyond.modifiers import Modifiers, ability_of
 from rules.character_files.beyond.numbers import OFF_HAND
 from rules.character_files.json_nodes import JsonNode, gathered
+from rules.rulebooks.d20_terms import DAMAGE_TYPES
 
 # The site's numbers for what a player can set by hand, and for kinds of weapon.
 _NAME, _DAMAGE_BONUS, _HIT_BONUS, _HIT, _PACT, _HEX, _TRAINING = 8, 10, 12, 13, 28, 29, 33

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from rules.character_files.adventurer import (
-    DAMAGE_TYPES,
     HALF_DAMAGE,
     LONG_REST,
     SHORT_REST,
@@ -17,6 +16,7 @@ from rules.character_files.beyond.attacks import damage_type_of, dice_in
 from rules.character_files.beyond.modifiers import Modifiers, ability_of, features_of
 from rules.character_files.json_nodes import JsonNode, gathered, require_few
 from rules.character_files.slots import caster_level, pact_slots_at, pooled, slots_at
+from rules.rulebooks.d20_terms import DAMAGE_TYPES
 
 _TAKES = {3: "bonus action", 4: "reaction"}
 _QUICK_ENOUGH = (1, 3, 4)

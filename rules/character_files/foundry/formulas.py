@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from rules.character_files.adventurer import ABILITIES, DAMAGE_TYPES, Adventurer
+from rules.character_files.adventurer import ABILITIES, Adventurer
 from rules.character_files.json_nodes import JsonNode, require_few
 from rules.dice.formulas import parse_formula
 from rules.refusal import Refusal
 from rules.rulebooks.characters import NO_RULEBOOK, value_of_formula
+from rules.rulebooks.d20_terms import DAMAGE_TYPES
 from rules.rulebooks.sheet import Sheet
 
 _MOST_FORMULAS = 3_000

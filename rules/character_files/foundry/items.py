@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from rules.character_files.adventurer import (
     ABILITIES,
-    DAMAGE_TYPES,
     HALF_DAMAGE,
     LONG_REST,
     PHYSICAL_DAMAGE,
@@ -24,6 +23,7 @@ from rules.character_files.foundry.effects import is_unattuned
 from rules.character_files.foundry.formulas import RollData
 from rules.character_files.foundry.numbers import formula_in
 from rules.character_files.json_nodes import JsonNode
+from rules.rulebooks.d20_terms import DAMAGE_TYPES
 
 _TAKES = {"action": "", "bonus": "bonus action", "reaction": "reaction"}
 _AREAS = ("cone", "cube", "cylinder", "line", "radius", "sphere", "square", "circle", "wall")

@@ -72,6 +72,16 @@ def test_hit_points_that_are_no_number_are_not_taken():
     assert "its HP is no number" in creature.warnings[0]
 
 
+def test_foundrys_half_proficiency_counts_and_an_active_effect_is_named():
+    actor = sample("foundry-v11.json")
+    actor["system"]["abilities"]["int"]["value"] = 10
+    actor["system"]["skills"] = {"arc": {"value": 0.5}}
+    actor["effects"] = [{"name": "Ring", "changes": [{"key": "system.attributes.ac.bonus"}]}]
+    (creature,) = read_creatures(json.dumps(actor).encode()).creatures
+    assert int(creature.sheet.stats["Arcana"]) == 1
+    assert any("active effects: Ring" in warning for warning in creature.warnings)
+
+
 def test_foundrys_numbers_beat_a_stale_description():
     actor = sample("foundry-v11.json")
     stale = "Melee Weapon Attack: +2 to hit, reach 5 ft. Hit: 3 (1d6) bludgeoning damage."

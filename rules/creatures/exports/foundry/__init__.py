@@ -44,6 +44,8 @@ def block_of(data: Json) -> Block:
     size = _SIZES.get(text_of(at(system, "traits.size")), "Medium")
     block.kind = f"{size} {text_of(at(system, 'details.type.value'))}"
     block.armor = _armor_class(actor, block.warnings)
+    if effects := _effects(data, actor):
+        block.warnings.append(f"its numbers leave out these active effects: {effects[:200]}")
     block.hp, block.hp_dice = (
         number_in(at(system, "attributes.hp.max")),
         text_of(at(system, "attributes.hp.formula")),
@@ -108,6 +110,16 @@ def _armor_class(actor: Actor, warnings: list[str]) -> int:
     return (flat if flat and way == "natural" else base) + shield
 
 
+def _effects(data: object, actor: Actor) -> str:
+    """Name what Foundry lays over the numbers that it stores, such as a ring of protection."""
+    of_items = (effect for item in actor.items for effect in list_of(at(item, "effects")))
+    effects = [*list_of(at(data, "effects")), *(each for each in of_items if at(each, "transfer"))]
+    active = (each for each in effects if at(each, "changes") and not at(each, "disabled"))
+    return ", ".join(
+        dict.fromkeys(text_of(at(each, "name") or at(each, "label")) for each in active)
+    )
+
+
 def _saves(actor: Actor) -> Iterator[tuple[str, int]]:
     for ability in ABILITIES:
         own = at(actor.system, f"abilities.{ability}")
@@ -121,9 +133,8 @@ def _saves(actor: Actor) -> Iterator[tuple[str, int]]:
 def _skills(actor: Actor) -> Iterator[tuple[str, int]]:
     for name, key in SKILL_KEYS.items():
         own = at(actor.system, f"skills.{key}")
-        extra = actor.proficiency * (number_in(at(own, "value")) or 0) + actor.total(
-            at(own, "bonuses.check")
-        )
+        halves = 1 if at(own, "value") == 0.5 else 2 * (number_in(at(own, "value")) or 0)
+        extra = actor.proficiency * halves // 2 + actor.total(at(own, "bonuses.check"))
         if extra:
             yield name, actor.modifier(text_of(at(own, "ability")) or SKILLS[name].lower()) + extra
 

@@ -255,16 +255,15 @@ async def test_a_secret_change_does_not_part_an_offer_from_its_answer(d20):
 
 async def played_with_a_hidden_healer(table, side, patient):
     text = (
-        f"Party: Mira\nEnemies: Imp\n{side}: Shaman; hidden\n# Imp\nAC 10, HP 30, order 1\n"
+        f"Party: Mira\nEnemies: Imp\n{side}: Shaman; hidden\n# Imp\nAC 10, HP 30, order 20\n"
         "Nod: heal, amount 0, at me\n# Shaman\nHP 9, order 30\nBalm: heal, amount 9"
     )
     await table.gm.press(
         await table.gm.run("battle import", file=("b.txt", text.encode())), "Start"
     )
     await table.gm.run("initiative damage", name=patient, amount="15")
-    if "Play NPCs" not in labels_of(board(table)):
-        await table.gm.press(board(table), "Next")
-    await table.gm.press(board(table), "Play NPCs")
+    await automatic(table)
+    await table.gm.press(board(table), "Next")
     return next(each for each in table.spectator.history()[::-1] if "Undo (GM)" in labels_of(each))
 
 

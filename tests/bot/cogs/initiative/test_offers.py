@@ -4,7 +4,7 @@ import pytest
 
 from tests.bot.cogs.initiative.playing import DUELLIST, QUILL, card, d20_fight, direct, last
 from tests.support.table import labels_of, text_of
-from tests.support.trackers import acting, board, board_text, write_sheet
+from tests.support.trackers import acting, board, board_text, pass_turns, write_sheet
 
 
 @pytest.fixture
@@ -227,7 +227,7 @@ async def test_an_undo_takes_back_the_whole_action_though_a_ruling_came_before_t
 async def test_a_conditions_save_can_be_written_in_brief(table, save):
     await d20_fight(table, QUILL)
     await table.gm.run("initiative condition", name="Ogre", condition="Poisoned", save=save)
-    table.dice.load(12)
-    await table.gm.press(board(table), "Next")
-    assert "DC 12" in table.gm.sees()
-    assert "Poisoned" not in board(table).embeds[0].description
+    for face in (11, 12):
+        table.dice.load(face)
+        await pass_turns(table, 2)
+        assert ("Poisoned" in board(table).embeds[0].description) == (face < 12)
