@@ -33,6 +33,10 @@ class Happening:
     that back."""
 
 
+THE_PARTY = (PlayersName(None),)
+"""The `named` of a happening that is no one player's, and so outlasts anyone's erasure."""
+
+
 def about(user_id: int | None, name: str = "") -> tuple[PlayersName, ...]:
     """Return the `named` of a happening about someone, who may be an NPC."""
     return (PlayersName(user_id, name),) if user_id else ()

@@ -34,6 +34,8 @@ class HostedFight:
         self.told_to = fight.shown_revision
         """The revision up to which every line is either posted or in `untold`."""
         self.stored_status, self.stored_state = fight.status, self.card.state
+        self.first_ended_at: float | None = None
+        """The time of a result that is being undone or redone, which is rated as of then."""
 
     @property
     def noun(self) -> str:
@@ -159,7 +161,8 @@ class HostedFight:
         self, state: Json | None, news: str, entropy: Dice, places: tuple[int, ...] = ()
     ) -> None:
         """Go back to the state before these `places` in the log, or only undo the calling off."""
-        lines, taken_back = [Line(news, tone="referee")], TakenBack(places, self.card.irregular)
+        lines = [Line(news, tone="referee")]
+        taken_back = TakenBack(places, self.card.irregular, self.first_ended_at)
         if self.fight.status == "over":
             # The old seed has been revealed, so anyone could work out its dice.
             lines.append(self._commit_to_new_seed(entropy))

@@ -107,15 +107,17 @@ async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:
 def _set_deadline(hosted: HostedFight) -> None:
     """Start the clock again, unless the same move is still awaited."""
     card, system, is_live = hosted.card, hosted.system, hosted.fight.status == "live"
-    if card.deadline and is_live and hosted.stored_status == "live":
+    if is_live and hosted.stored_status == "live" and (card.deadline or card.mode != "open"):
         before, after = (
             (system.standing(it).round, system.standing(it).decider, system.between_steps(it))
             for it in (system.load(hosted.stored_state or {}), hosted.state)
         )
         if before == after:
             # An offer to skip them belongs to one revision, so it must be made again.
-            card.reminders = min(card.reminders, 1)
+            card.reminders = min(card.reminders, 1 if card.deadline else 0)
+            card.moved_at = card.moved_at or hosted.fight.active_at
             return
+    card.moved_at = now()
     by_post = is_live and card.pace == "slow" and card.mode == "challenge"
     card.deadline, card.reminders = now() + pace.SLOW_MOVE if by_post else None, 0
 

@@ -182,6 +182,20 @@ class Club:
         )
         return (await self.session.exec(query)).one()
 
+    async def rated_after(
+        self, user_ids: list[int], ended_at: float, result_id: int | None = None
+    ) -> ResultRow | None:
+        """Return these users' latest rated result, if it is after this time or result."""
+        query = select(ResultRow).filter_by(guild_id=self.guild_id, system=self.system)
+        query = query.where(col(ResultRow.user_id).in_(user_ids), col(ResultRow.season) > 0)
+        ended = func.coalesce(ResultRow.ended_at, 0)
+        if result_id is None:
+            query = query.where(ended > ended_at)
+        else:
+            query = query.where(tuple_(ended, col(ResultRow.id)) > (ended_at, result_id))
+        query = query.order_by(ended.desc(), col(ResultRow.id).desc())
+        return (await self.session.exec(query.limit(1))).first()
+
     async def has_won(self, user_id: int) -> bool:
         wins = self._results(user_id).filter_by(score=1).limit(1)
         return (await self.session.exec(wins)).first() is not None
@@ -225,6 +239,11 @@ async def ratings(
     return dict.fromkeys(user_ids, float(STARTING_RATING)) | {it.user_id: it.rating for it in rated}
 
 
+async def last_result_of(session: Session, fight_id: int) -> ResultRow | None:
+    query = select(ResultRow).filter_by(fight_id=fight_id).order_by(col(ResultRow.id).desc())
+    return (await session.exec(query.limit(1))).first()
+
+
 async def withdraw_results(session: Session, fight_id: int) -> list[MemberRow]:
     """Gives those whose ratings it put back."""
     rated: list[tuple[MemberRow, ResultRow]] = []
@@ -232,8 +251,6 @@ async def withdraw_results(session: Session, fight_id: int) -> list[MemberRow]:
         await session.delete(result)
         if result.season is not None:
             club = Club(session, result.guild_id, result.system)
-            if result.season != await club.season():
-                raise Refusal("That was in a season that has been closed, so its result stands.")
             rated.append((await club.enrol(result.user_id), result))
     # The title goes back only if nobody has taken it since.
     returns = any(member.holds_title and it.title_change > 0 for member, it in rated)

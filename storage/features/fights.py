@@ -96,6 +96,8 @@ class FightDetails:
     """How many have been sent about that deadline."""
     previous_fight_id: int | None = None
     """The bout whose Rematch or Harder opponent opened this one."""
+    moved_at: float = 0
+    """When the wait for the next move began."""
 
     def public_seeds(self, status: Status) -> list[Seed]:
         """The seed in use stays secret until the fight is over."""
@@ -132,6 +134,8 @@ class TakenBack:
     places: tuple[int, ...]
     """Those entries' places in the fight's log. There are none if it resumed a fight called off."""
     was_irregular: bool
+    ended_at: float | None = None
+    """The time of the result that it withdrew, if any."""
 
 
 @dataclass(slots=True)

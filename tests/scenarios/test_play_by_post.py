@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.fight_host import pace
 from tests.support.fights import arena, board, both_move, concede, move, up, waiting
 from tests.support.table import labels_of, pinged_by, text_of
 
@@ -109,3 +110,16 @@ async def test_a_slow_tournament_never_sits_in_silence(table):
     assert len(reminders(table, table.channel)) == 2
     assert "is the champion!" in bracket(table).content
     assert await pings_during(table, 14 * DAY) == []
+
+
+async def test_a_change_that_is_no_move_does_not_put_a_matchs_deadline_back(table):
+    card = await table.gm.run("fight tournament", name="Cup", pace="slow")
+    for player in (table.alice, table.bob):
+        await player.press(card, "Enter")
+    card = await table.gm.press(card, "Make the draw")
+    await table.bob.press(await table.alice.press(card, "Fight my match"), "Accept")
+    late, live = up(table), board(table)
+    await table.env.advance_time(2 * DAY)
+    await late.pick(await late.press(live, "More"), "I will play")
+    await pings_during(table, pace.TO_BEGIN["slow"] - DAY)
+    assert f"Out for missing a deadline: {late.name}" in text_of(bracket(table))

@@ -39,13 +39,20 @@ async def keep_wounds(
 async def take_back_wounds(
     session: Session, game: Game, seats: Sequence[Seat], fight: Fight
 ) -> None:
-    for seat, before, after in _hurt(seats, fight):
+    """Refuse if the same ending would not then bring back the health that a fighter has now."""
+    for seat, began, ended in _hurt(seats, fight):
+        before, after = began, ended
         # A seat may have no note, or one from a game's file, which may hold anything.
         with suppress(KeyError, ValueError):
             noted = seat.settled or {}
             before, after = (Health.model_validate(noted[key]) for key in ("before", "after"))
-        if seat.character_id:
-            await shift_health(session, game.id, seat.character_id, after, before)
+        if seat.character_id and await FIGHTERS.get(session, seat.character_id):
+            had, left = await shift_health(session, game.id, seat.character_id, after, before)
+            if left.shifted(began, ended) != had:
+                raise Refusal(
+                    f"The end of that brawl stands, because {seat.name}'s wounds from it have "
+                    "healed since. Take back that rest or treatment first, with /undo."
+                )
         seat.settled = None
 
 

@@ -1,7 +1,15 @@
 """`/initiative`: the turn tracker."""
 
 from bot.cogs.initiative import answering  # noqa: F401  It handles the offers' controls.
-from bot.cogs.initiative.accounts import CONFIRM, CRITICALS, SPARE_SUIT, Account, keep, perform
+from bot.cogs.initiative.accounts import (
+    CONFIRM,
+    CRITICALS,
+    SPARE_SUIT,
+    Account,
+    keep,
+    perform,
+    undo_button,
+)
 from bot.cogs.initiative.action_menu import ASK_SHOT, is_gun
 from bot.cogs.initiative.asking import UNPUT
 from bot.cogs.initiative.autopilot import play_if_due
@@ -37,6 +45,7 @@ from bot.cogs.initiative.naming import family_of, handle_of, name_of
 from bot.cogs.initiative.offers import most_targets
 from bot.cogs.initiative.operations import end as end_tracker
 from bot.cogs.initiative.operations import start as start_tracker
+from bot.cogs.initiative.results import GM_TOOK_BACK, account_rows
 from bot.cogs.initiative.tracker_edit import (
     AUTOMATIC,
     TrackerEdit,
@@ -56,6 +65,7 @@ __all__ = [
     "AWARD",
     "CRITICALS",
     "FEATURE",
+    "GM_TOOK_BACK",
     "NPC_HIT_POINTS",
     "PICK_FOR",
     "SECRECIES",
@@ -65,6 +75,7 @@ __all__ = [
     "Choices",
     "PoolsEdit",
     "TrackerEdit",
+    "account_rows",
     "add_combatants",
     "answer_in_place",
     "answer_in_private",
@@ -92,6 +103,7 @@ __all__ = [
     "start_tracker",
     "stats_of",
     "tell_table",
+    "undo_button",
     "whoever_is_up",
     "with_handle",
     "write_numbers",

@@ -1,9 +1,11 @@
 """What the recap tells of a change to the tracker."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.combat.state import Tracker
+from rules.combat.events import Fell, FightEvent, Rose
+from rules.combat.state import Combatant, Tracker
 from rules.recaps import Happening, about, counted_name
 
 
@@ -49,14 +51,28 @@ def happenings_since(before: Standing, tracker: Tracker, *, amended: bool) -> tu
         named = tuple(name for each in newcomers for name in about(each.owner_id, each.kind))
         found.append(Happening("fight", text, named=named))
     found += [
-        Happening(
-            "fell",
-            each.kind,
-            gm_only=each.hidden,
-            named=about(each.owner_id),
-            instead=None if each.is_down else "",
-        )
+        _fall(each, gm_only=each.hidden)
         for each in tracker.combatants.values()
         if each.is_down != (each.number in before.down) and (each.is_down or amended)
     ]
     return tuple(found)
+
+
+def falls_outside(events: Sequence[FightEvent], *, amended: bool) -> tuple[Happening, ...]:
+    """Return the falls of those who are not on the tracker, of whom `Standing` knows nothing."""
+    first: dict[Combatant, FightEvent] = {}
+    for event in events:
+        if isinstance(event, Fell | Rose) and not event.who.number:
+            first.setdefault(event.who, event)
+    # Only the GM may know what becomes of a creature that has yet to join a fight.
+    return tuple(
+        _fall(who, gm_only=who.owner_id is None and event.secret)
+        for who, event in first.items()
+        if who.is_down == isinstance(event, Fell) and (who.is_down or amended)
+    )
+
+
+def _fall(who: Combatant, *, gm_only: bool) -> Happening:
+    """Return someone's fall or, if they are up, the correction that takes it back."""
+    instead = None if who.is_down else ""
+    return Happening("fell", who.kind, gm_only=gm_only, named=about(who.owner_id), instead=instead)

@@ -40,6 +40,7 @@ from storage.features.results import ACTION_RESULTS, ActionResult, add_result
 from storage.viewer import Game, Viewer
 
 _ANSWERED = "That has been answered already, so nothing changed."
+GM_TOOK_BACK = "↩️ The GM took back"
 _HEADINGS = {
     "accept": "The defender accepts: the maneuver happens, with no damage.",
     "veto": "🚫 The GM vetoes the maneuver, so this is an ordinary hit.",
@@ -67,6 +68,14 @@ async def waiting_results(session: Session, viewer: Viewer) -> list[Piece[Action
         if piece.value.waits and piece.value.held and _may_decide(viewer, piece.value)
         if await _stands(session, viewer, piece.value)
     ]
+
+
+async def account_rows(session: Session, game: Game, entry_id: int) -> list[Row]:
+    """Return the buttons for the account of a logged action, if it has a result."""
+    for piece in sorted(await ACTION_RESULTS.in_game(session, game.id), key=lambda it: -it.id):
+        if entry_id in (entries := piece.value.log_entries):
+            return [[*accounts.controls(piece, game), accounts.undo_button(entries[0], piece)]]
+    return []
 
 
 def reminder(piece: Piece[ActionResult], viewer: Viewer) -> Reply:
@@ -437,5 +446,5 @@ async def _undo(interaction: Interaction, entry_id: int, result_id: int = 0) -> 
         edit.was_undone = True
     told = interaction.message.content.splitlines() if interaction.message else []
     what = plain(undone.what[:200]) if undone.public else "that"
-    await update(interaction, f"{fit_lines(told, accounts.ROOM)}\n↩️ The GM took back {what}.")
+    await update(interaction, f"{fit_lines(told, accounts.ROOM)}\n{GM_TOOK_BACK} {what}.")
     await board.follow(interaction, edit)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot.cogs.initiative import asking
-from bot.cogs.initiative.happenings import Standing, happenings_since
+from bot.cogs.initiative.happenings import Standing, falls_outside, happenings_since
 from bot.cogs.initiative.naming import handle_of
 from bot.cogs.initiative.rendering import turn_call
 from bot.core.clock import now
@@ -257,19 +257,28 @@ class TrackerEdit(PieceEdit[Tracker]):
         is_waiting = not (self.calls_autopilot and script.is_up(self.fight))
         if self.show and self.after.revision != self.before.revision and is_waiting:
             self.pings = await to_ping(self.session, game, self.after, self.viewer.user_id)
-        if what and (
-            happenings := happenings_since(self._standing, tracker, amended=self._is_amended)
-        ):
+        happenings = happenings_since(self._standing, tracker, amended=self._is_amended)
+        happenings += falls_outside(self.events, amended=self._is_amended)
+        if what and happenings:
             self.happenings = (*self.happenings, *happenings)
             self._name_players()
+        is_open = self._is_made_openly()
+        if is_open and self.show:  # An act has its entry already, and that keeps its readers.
+            await add_entry(self.session, game.id, TRACKERS.format.name, what, public=True)
         self.value = self.stored.tracker_to_store(with_sheets=bool(what))
         if self.show or self.is_step or (what and self.stored.differs(self.value)):
             await super().save()
         if what:
             keep_steps(self.session, TRACKER_ENTRIES.format.name)
             await self.stored.save_characters(
-                self.session, self.viewer, what, public=self.is_public
+                self.session, self.viewer, what, public=self.is_public or is_open
             )
+
+    def _is_made_openly(self) -> bool:
+        """Return whether the table is told of this change by a player who has nobody in hiding."""
+        everyone, viewer = self.tracker.combatants.values(), self.viewer
+        is_hiding = any(each.hidden and each.owner_id == viewer.user_id for each in everyone)
+        return bool(self.what and self.news) and not (viewer.is_gm or is_hiding)
 
     def note_telling(self) -> None:
         if self.what:

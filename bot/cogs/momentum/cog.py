@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.initiative import PoolsEdit
-from bot.cogs.momentum.holders import find_pool, holders_for, may_change
+from bot.cogs.momentum.holders import find_pool, holders_for, may_change, showable
 from bot.cogs.momentum.rendering import gauge
 from bot.cogs.momentum.scene import end_scene
 from bot.core import colours
@@ -47,7 +47,8 @@ from storage.viewer import Viewer
 @suggesting_characters
 async def _pool_names(session: Session, viewer: Viewer) -> list[Pool]:
     pools = await POOLS.value_in(session, viewer.game.id)
-    return [it for it in await holders_for(session, viewer, pools) if may_change(viewer, it)]
+    own = [it for it in await holders_for(session, viewer, pools) if may_change(viewer, it)]
+    return await showable(session, viewer, pools, own)
 
 
 class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of d6s for any game"):
@@ -136,7 +137,9 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
             is_theirs = edit.viewer.controls(edit.value.changed_by_user_id)
             if not is_theirs and await POOLS.last_change(edit.session, edit.piece):
                 raise Refusal("Only the GM or whoever made the last change can undo it.")
-            change = await edit.undo()
+            what = await edit.undo()
+        # A hidden combatant's action may have unleashed the dice.
+        change = what if edit.reversals[-1].public else "a change"
         cards = [_card(edit.value)] if edit.value.pools else []
         await announce(interaction, Reply(f"↩️ Undone: {plain(change)}.", cards))
 

@@ -15,6 +15,7 @@ from storage.documents.sheets import character_ids_in
 from storage.engine.database import Session
 from storage.features.heroes import HERO_SHEETS
 from storage.features.momentum import Pool, Pools, hands_in_clashes
+from storage.features.trackers import TRACKERS
 from storage.viewer import Viewer
 
 
@@ -55,7 +56,32 @@ async def find_pool(
         pool = match(viewer, typed, holders) or _new_pool(viewer, typed, owner.id)
     if not may_change(viewer, pool):
         raise Refusal(f"Only {pool.name}'s player or the GM can change that pool.")
+    if not await showable(edit.session, viewer, edit.value, [pool]):
+        raise Refusal(
+            f"{pool.name} is hidden on the tracker, and everyone can see a pool. Reveal them first."
+        )
     return pool
+
+
+async def showable(
+    session: Session, viewer: Viewer, pools: Pools, holders: list[Pool]
+) -> list[Pool]:
+    """Leave out any whose new pool would tell the table of a hidden NPC."""
+    if not viewer.is_gm:  # A refusal would confirm a player's guess.
+        return holders
+    everyone = (await TRACKERS.value_in(session, viewer.game.id)).combatants.values()
+    hidden = [it for it in everyone if it.hidden and it.owner_id is None]
+    seen = [it for it in everyone if not it.hidden]
+    secret = {name_key(name) for it in hidden for name in (it.name, it.kind, it.label)}
+    secret -= {name_key(name) for it in seen for name in (it.name, it.kind)}
+    secret -= {name_key(it.pool.name) for it in await hands_in_clashes(session, viewer.game)}
+    return [
+        it
+        for it in holders
+        if name_key(it.name) not in secret
+        or pools.stored(viewer.game, it)
+        or (it.character_id and it.owner_id)
+    ]
 
 
 def may_change(viewer: Viewer, pool: Pool) -> bool:

@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from discord import app_commands
 
+from bot.cogs.roll.secrecy import secrecy_in
 from bot.core import colours
 from bot.core.actions import action, chosen
 from bot.core.base import Interaction
-from bot.core.controls import menu, option
+from bot.core.controls import MENU_LIMIT, menu, option
 from bot.core.messages import Reply
 from bot.core.replies import embed_of, update
 from bot.core.slash import Choices, suggesting
@@ -66,10 +67,13 @@ async def _names(session: Session, viewer: Viewer) -> list[str]:
 
 async def suggest_dice(interaction: Interaction, typed: str) -> Choices:
     """Enter picks the first suggestion, so dice that were typed out must suggest themselves."""
-    if not _is_dice(typed):
-        return await suggesting(_names)(interaction, typed)
-    typed = typed.strip()
-    return [app_commands.Choice(name=typed, value=typed)] if width(typed) <= 100 else []
+    text = typed.strip()
+    itself = [app_commands.Choice(name=text, value=text)] if width(text) <= 100 else []
+    if _is_dice(typed):
+        return itself
+    names = await suggesting(_names)(interaction, typed)
+    # A saved roll's name alone would be rolled in public.
+    return [*itself, *names][:MENU_LIMIT] if secrecy_in(typed)[1] else names
 
 
 def panel(rolls: list[Notation]) -> Reply:

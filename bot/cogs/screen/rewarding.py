@@ -13,7 +13,7 @@ from bot.play.fights import load_fight
 from bot.play.party import party_field, picked_party, require_party
 from bot.play.sheets import require_rulebook
 from rules.combat.state import Spoils
-from rules.recaps import Happening, about
+from rules.recaps import THE_PARTY, Happening, about
 from rules.refusal import Refusal, placed
 from rules.rulebooks.belongings import describe_item
 from rules.rulebooks.model import Rulebook
@@ -115,4 +115,5 @@ def _happenings(party: list[Character], parts: list[Share]) -> tuple[Happening, 
         for item in share.items
     ]
     each = parts[0].experience
-    return (*loot, *[Happening("note", f"{each:,} XP each was awarded.")] * bool(each))
+    note = Happening("note", f"{each:,} XP each was awarded.", named=THE_PARTY)
+    return (*loot, *[note] * bool(each))

@@ -41,26 +41,41 @@ async def mark_undone(
             await _rewrite(message, text, None if is_live else ())
             marked.add(message.id)
     if not appended:
-        await mark_whole(interaction, change.origin, marked)
+        await mark_whole(interaction, change.origin, marked, has_board=bool(live))
 
 
 async def mark_whole(
-    interaction: Interaction, origin: Origin, sparing_ids: Collection[int | None] = ()
+    interaction: Interaction,
+    origin: Origin,
+    sparing_ids: Collection[int | None] = (),
+    *,
+    has_board: bool = False,
 ) -> None:
-    """A private answer is not in the channel's history, so undoing a secret marks nothing."""
-    for message in await _announcements(interaction.client, origin):
-        is_spared = message.id in sparing_ids or _is_redrawn(interaction, message)
+    """A private answer is not in the channel's history, so undoing a secret marks nothing.
+
+    With `has_board`, bare text after the answer is what is left of a board, whose turn stands.
+    """
+    for place, message in enumerate(await _announcements(interaction.client, origin)):
+        was_board = has_board and place > 0 and not (message.components or message.embeds)
+        is_spared = was_board or message.id in sparing_ids or _is_redrawn(interaction, message)
         if not (is_spared or message.content.startswith(_MARK)):
             text = f"{_MARK} {mention(interaction.user.id)}\n{message.content}"
             await _rewrite(message, text, ())
 
 
-async def unmark(interaction: Interaction, change: LoggedChange, live: Mapping[int, int]) -> None:
-    wanted = Counter(change.details.told)
+async def unmark(
+    interaction: Interaction, change: LoggedChange, live: Mapping[int, int], rows: Sequence[Row]
+) -> None:
+    """`rows` are the buttons of the change's account, if it is an action."""
+    wanted, last = Counter(change.details.told), change.details.told[-1:]
+    rows = rows if change.public and not change.details.appended else ()
     for message in reversed(await _latest_messages(interaction, change, live)):
         if (text := _unstriking(message.content, wanted)) != message.content:
-            await _rewrite(message, text)
-    await unmark_whole(interaction.client, change.origin)
+            # An account's lines come after the board's.
+            is_account = last[0] in map(line_key, text.split("\n")) and message.id not in live
+            await _rewrite(message, text, rows if rows and is_account else None)
+            rows = () if is_account else rows
+    await unmark_whole(interaction.client, change.origin, rows)
 
 
 async def unmark_whole(bot: Bot, origin: Origin, rows: Sequence[Row] = ()) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from bot.cogs.initiative import GM_TOOK_BACK, account_rows, undo_button
 from bot.cogs.undo.announcements import mark_undone, unmark
 from bot.cogs.undo.deletions import tell_of_others_characters
 from bot.core.base import Interaction
+from bot.core.messages import Reply
 from bot.core.replies import announce, update, whisper, whisper_what_is_offered
 from bot.core.text import clip, mention
 from bot.play.editing import BareEdit, editing, make_again
@@ -15,6 +17,8 @@ from storage.documents.redo import entries_to_redo
 from storage.documents.undo import Reversal
 
 TOOK_BACK = "↩️ Took back"
+_ACCOUNT_ROWS = "account rows"
+"""The key in `Interaction.extras` of the buttons of each redone action, by its entry's id."""
 
 
 @REDO.handled_by
@@ -28,7 +32,13 @@ async def _redo(
         entry_ids = await entries_to_redo(edit.session, viewer.game, first_id, last_id)
         with placed("I cannot redo that"):
             redone = [await make_again(edit, each, consented=consented) for each in entry_ids]
+        rows = {each: await account_rows(edit.session, viewer.game, each) for each in entry_ids}
+        interaction.extras[_ACCOUNT_ROWS] = rows
     pressed, change = interaction.message, redone[0].change
+    account, _, last_line = pressed.content.rpartition("\n") if pressed else ("", "", "")
+    if account and last_line.startswith(GM_TOOK_BACK):
+        buttons = rows[change.id] or [[undo_button(change.id, None)]]
+        await update(interaction, Reply(account, rows=buttons))
     if pressed and not pressed.flags.ephemeral:
         await announce(interaction, f"↪️ {mention(viewer.user_id)} redid {public_words(change)}.")
     else:
@@ -52,5 +62,6 @@ async def follow_up(interaction: Interaction) -> None:
         if each.undo_id:
             await mark_undone(interaction, each.change, live)
         else:
-            await unmark(interaction, each.change, live)
+            rows = interaction.extras.get(_ACCOUNT_ROWS, {}).get(each.change.id, ())
+            await unmark(interaction, each.change, live, rows)
         await tell_of_others_characters(interaction, each)

@@ -64,8 +64,9 @@ async def _due(session: Session, game: Game, tournament: Tournament) -> list[Dea
     period, due = pace.TO_BEGIN[tournament.pace], []
     for deadline in tournament.deadlines:
         hosted = await fight_for(session, game, tournament, deadline.match)
-        if hosted and hosted.state and hosted.fight.active_at + period > deadline.due_at:
-            deadline.due_at, deadline.reminded = hosted.fight.active_at + period, False
+        moved_at = hosted.card.moved_at or hosted.fight.active_at if hosted and hosted.state else 0
+        if moved_at + period > deadline.due_at:
+            deadline.due_at, deadline.reminded = moved_at + period, False
         if _next_step(tournament, deadline) <= now() + 1:
             if not deadline.reminded:
                 # If the bot has been down, they still get their full notice.

@@ -3,9 +3,10 @@
 from bot.core.clock import now
 from bot.fight_host.hosted import HostedFight
 from rules.knockout import rating_change
+from rules.refusal import Refusal
 from storage.engine.database import Session
-from storage.features.club import Club, MemberRow, ResultRow, withdraw_results
-from storage.features.fights import moves_of
+from storage.features.club import Club, MemberRow, ResultRow, last_result_of, withdraw_results
+from storage.features.fights import get_fight, moves_of
 from storage.features.predictions import score_picks, unscore_picks
 from storage.features.seats import Seat
 
@@ -29,6 +30,9 @@ async def score(session: Session, hosted: HostedFight) -> None:
     club = Club(session, hosted.game.guild_id, hosted.system.name)
     if hosted.winner:
         await score_picks(club, hosted.fight.id, hosted.winner)
+    ended_at = hosted.first_ended_at
+    if not ended_at or await club.rated_after(hosted.player_ids, ended_at):
+        ended_at = now()
     sides: list[_Side] = []
     for seat in hosted.seated:
         # A game's file may seat anyone, so it must not write their history.
@@ -40,7 +44,7 @@ async def score(session: Session, hosted: HostedFight) -> None:
                 fight_id=hosted.fight.id,
                 score=0.5 if hosted.winner is None else float(seat.side == hosted.winner),
                 change=0,
-                ended_at=now(),
+                ended_at=ended_at,
             )
             sides.append((seat, await club.enrol(seat.user_id), result))
     if hosted.card.mode == "challenge":
@@ -50,8 +54,27 @@ async def score(session: Session, hosted: HostedFight) -> None:
         if reason := _irregularity(hosted) or await _unearned(session, hosted):
             hosted.note(f"This {hosted.noun} is unrated, because {reason}.")
         else:
-            await _rate(club, hosted, *sides)
+            await _rate(club, hosted, ended_at, *sides)
     session.add_all(result for _, _, result in sides)
+
+
+async def require_withdrawable(session: Session, hosted: HostedFight) -> None:
+    """Refuse to reopen a rated result on which later ratings, or the title, rest."""
+    result = await last_result_of(session, hosted.fight.id)
+    if result is None or result.season is None:
+        return
+    club = Club(session, result.guild_id, result.system)
+    if result.season != await club.season():
+        raise Refusal("That was in a season that has been closed, so its result stands.")
+    if later := await club.rated_after(hosted.player_ids, result.ended_at or 0, result.id):
+        name = next(it.name for it in hosted.card.seats if it.user_id == later.user_id)
+        reason = f"That result stands, because {name} has had a rated {hosted.noun} since"
+        fight = await get_fight(session, later.fight_id) if later.fight_id else None
+        if fight is None:
+            raise Refusal(f"{reason}.")
+        # Another game may be in a channel that the asker cannot see.
+        which = fight.card.title if fight.game_id == hosted.game.id else "in another game"
+        raise Refusal(f"{reason}: #{fight.id} {which}. Undo that one first.")
 
 
 async def unscore(session: Session, hosted: HostedFight) -> None:
@@ -85,12 +108,12 @@ async def _unearned(session: Session, hosted: HostedFight) -> str:
     return "it ended before both had moved"
 
 
-async def _rate(club: Club, hosted: HostedFight, *sides: _Side) -> None:
+async def _rate(club: Club, hosted: HostedFight, ended_at: float, *sides: _Side) -> None:
     def due(side: _Side, other: _Side, repeats: int = 0) -> float:
         return rating_change(side[1].rating, other[1].rating, side[2].score, repeats)
 
     gaining, losing = sides if due(sides[0], sides[1]) > 0 else reversed(sides)
-    repeats = await club.gains_since(gaining[1], losing[1], now() - _REPEAT_SECONDS)
+    repeats = await club.gains_since(gaining[1], losing[1], ended_at - _REPEAT_SECONDS)
     change, season = due(gaining, losing, repeats), await club.season()
     news = []
     for (seat, member, result), sign in ((gaining, 1), (losing, -1)):

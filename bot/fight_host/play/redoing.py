@@ -29,6 +29,7 @@ async def _redo(interaction: Interaction, fight_id: int, place: int, undoer_id: 
         taken_back = _still_redoable(hosted, log[place:])
         await mark_undone(session, fight_id, log[place].id)
         hosted.card.irregular = taken_back.was_irregular
+        hosted.first_ended_at = taken_back.ended_at
         news = f"Redo: {interaction.user.display_name}"
         if taken_back.places:
             # The notes of a result stay withdrawn, since a new ending brings its own.

@@ -8,7 +8,7 @@ from bot.core.replies import announce, update, whisper
 from bot.core.text import bold, listed, mention, plain
 from bot.core.transactions import reading
 from bot.fight_host.club.outcomes import organisers_of
-from bot.fight_host.club.scoring import is_rated, unrating_note
+from bot.fight_host.club.scoring import is_rated, require_withdrawable, unrating_note
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit, open_fight, recap_withdrawal
 from bot.fight_host.lobby import lobbies
@@ -17,6 +17,7 @@ from bot.fight_host.play.redoing import redo_rows
 from bot.play.editing import editing
 from rules.refusal import Refusal
 from storage.engine.database import Session
+from storage.features.club import last_result_of
 from storage.features.fights import StoredMove, last_personal_move, mark_undone, moves_of
 from storage.features.reruns import state_before
 
@@ -103,6 +104,8 @@ async def _rule(
         unrated = unrating_note(hosted)
         if hosted.fight.status == "over":
             edit.happenings = (recap_withdrawal(hosted),)
+            if result := await last_result_of(edit.session, fight_id):
+                hosted.first_ended_at = result.ended_at
         if ruling == END:
             hosted.call_off(f"{who} calls the {hosted.noun} off.")
         elif last is None:
@@ -128,6 +131,7 @@ async def _check_possible(session: Session, hosted: HostedFight, ruling: str) ->
     last = await last_personal_move(session, hosted.fight.id)
     if last is None:
         raise Refusal("There is no move to undo yet.")
+    await require_withdrawable(session, hosted)
     return last
 
 

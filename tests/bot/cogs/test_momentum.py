@@ -15,6 +15,7 @@ from tests.support.clashes import (
 )
 from tests.support.fights import arena, board, exported
 from tests.support.table import text_of
+from tests.support.trackers import write_sheet
 
 
 async def test_a_pool_is_gained_shown_and_unleashed(new_table):
@@ -182,3 +183,19 @@ async def test_either_command_ends_the_one_scene(table):
     scene = (await table.bob.run("clash scene")).text
     assert "the bell" in scene
     assert "3 **alice**" in scene
+
+
+async def test_a_hidden_npc_begins_no_pool_but_keeps_one_that_the_table_has_seen(table):
+    gm = table.gm
+    await gm.run("game rulebook", name="d20")
+    await write_sheet(gm, "Lurker", "HP 7", npc=True)
+    await gm.run("momentum gain", dice=1, character="Ghost")
+    await gm.run("initiative start")
+    for name in ("Lurker", "Ghost"):
+        await gm.run("initiative add", name=name, hp="5", hidden=True)
+    assert await gm.suggestions("momentum gain", "character") == ["Ghost"]
+    assert "is hidden" in (await gm.run("momentum gain", dice=3, character="Lurker")).text
+    assert not (await gm.run("momentum gain", dice=1, character="Ghost")).private
+    await gm.run("momentum show")
+    assert "Lurker" not in table.spectator.sees()
+    assert not (await table.bob.run("momentum gain", dice=1, character="Lurker")).private

@@ -145,3 +145,94 @@ async def test_redoing_a_resumption_calls_the_fight_off_again(table):
     await table.gm.run("fight end", at=thread)
     await table.gm.press(redo_of(await table.gm.run("fight undo", at=thread)), "Redo")
     assert (await record_of(table.gm, thread))["called_off"]
+
+
+@pytest.fixture
+async def skirmish(table):
+    await table.gm.run("game rulebook", name="d20")
+    await trackers.write_sheet(table.bob, "Osric", "AC 12, HP 10")
+    await trackers.write_sheet(
+        table.gm, "Wolf", "HP 7, DEX 18\nBite: attack, bonus 9, damage 1d6+6", npc=True
+    )
+    return table
+
+
+@pytest.mark.parametrize("on_board", [False, True])
+@pytest.mark.parametrize("by_button", [False, True])
+async def test_a_redone_action_reads_as_before_and_has_its_buttons(skirmish, on_board, by_button):
+    table, gm = skirmish, skirmish.gm
+
+    def latest(label):
+        return next(it for it in reversed(gm.history()) if label in labels_of(it))
+
+    await gm.run("initiative start", mode="speed")
+    await gm.run("initiative party")
+    await gm.run("npc add", name="Wolf")
+    await gm.run("initiative next")
+    table.dice.load(15, 1)
+    if on_board:
+        await gm.press(latest("Bite"), "Bite")
+    else:
+        await gm.run("action", name="Bite", by="Wolf", target="Osric")
+    account = latest("Amend")
+    before = account.id, account.content, labels_of(account)
+    await (gm.press(account, "Undo") if by_button else gm.run("undo"))
+    assert [
+        it for it in gm.history() if "Undone by" in it.content and "Bite" not in it.content
+    ] == []
+    await gm.press(latest("Redo"), "Redo")
+    (account,) = (it for it in gm.history() if "Amend" in labels_of(it))
+    assert (account.id, account.content, labels_of(account)) == before
+    assert "The GM took back" in (await gm.press(account, "Undo")).text
+
+
+async def test_the_recap_keeps_the_partys_experience_when_its_gm_is_erased(skirmish):
+    gm = skirmish.gm
+    await trackers.write_sheet(gm, "Rat", "HP 1, XP 50", npc=True)
+    await gm.run("initiative start")
+    await gm.run("initiative party")
+    await gm.run("npc add", name="Rat")
+    await gm.run("initiative next")
+    await gm.run("initiative damage", name="Rat", amount="5")
+    await gm.fill(await gm.press(await gm.run("initiative end"), "Experience"), experience="50")
+    await erase(gm)
+    assert "50 XP each" in (await skirmish.bob.run("recap")).text
+
+
+async def test_a_players_request_names_their_open_change(skirmish):
+    await skirmish.gm.run("initiative start")
+    await skirmish.bob.run("initiative join")
+    assert "take back adding Osric" in (await skirmish.bob.run("undo")).text
+    await skirmish.bob.run("initiative damage", name="Osric", amount="1d4")
+    assert "take back damage to Osric" in (await skirmish.bob.run("undo")).text
+
+
+async def test_the_recap_tells_of_a_fall_outside_the_tracker_while_it_stands(skirmish):
+    gm, bob = skirmish.gm, skirmish.bob
+
+    async def has_fallen():
+        return "Fell: Osric" in (await bob.run("recap")).text
+
+    skirmish.dice.load(15, 6)
+    attack = await gm.run("action", name="Bite", by="Wolf", target="Osric")
+    assert await has_fallen()
+    await bob.fill(await bob.press(attack.messages[0], "Amend"), who=["0"], amount="half")
+    assert not await has_fallen()
+    form = await gm.pick(await gm.press(await gm.run("screen"), "Call"), "DEX save")
+    await gm.fill(form, DC="30", harm="30 fire", how=["now"])
+    assert await has_fallen()
+    await gm.run("undo")
+    assert not await has_fallen()
+
+
+async def test_a_creatures_secret_fall_is_in_the_gms_recap_until_it_is_amended(skirmish):
+    gm = skirmish.gm
+    skirmish.dice.load(15, 6)
+    await trackers.write_sheet(gm, "Rat", "AC 10, HP 7", npc=True)
+    await gm.run("initiative start", mode="speed")
+    await gm.run("npc add", name="Wolf", hidden=True)
+    attack = await gm.run("action", name="Bite", by="Wolf", target="Rat")
+    assert "Fell: Rat" in (await gm.run("recap")).text
+    assert "Rat" not in (await skirmish.bob.run("recap")).text
+    await gm.fill(await gm.press(attack.messages[0], "Amend"), who=["0"], amount="half")
+    assert "Rat" not in (await gm.run("recap")).text

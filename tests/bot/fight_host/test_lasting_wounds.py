@@ -148,3 +148,16 @@ async def test_a_clash_adds_only_the_energy_that_it_spent(table, monkeypatch):
     assert await spent() == 2
     await table.gm.run("clash undo", at=arena(table))
     assert await spent() == 0
+
+
+@pytest.mark.parametrize(("command", "options"), [("rest", {"hours": 3}), ("treat", {})])
+async def test_a_brawls_end_stands_while_the_healing_of_its_wounds_does(table, command, options):
+    await set_damage(table, await brawl(table, table.alice), "Maxim", nonlethal=9)
+    await table.gm.run("fight end")
+    await table.gm.run(f"fighter {command}", name="Maxim", **options)
+    healed = await damage(table)
+    assert "Maxim's wounds from it have healed" in (await table.gm.run("fight undo")).text
+    assert await damage(table) == healed
+    await table.gm.run("undo")
+    assert "You chose to resume" in (await table.gm.run("fight undo")).text
+    assert await damage(table) == {}

@@ -166,3 +166,22 @@ async def test_a_member_is_challenged_from_their_context_menu(table):
         assert board(table)
     refusal = await table.alice.actor.context_menu(table.channel, "Challenge", table.alice.actor)
     assert refusal.response.ephemeral
+
+
+async def test_rated_results_are_undone_latest_first_and_redone_exactly(table):
+    async def record():
+        return (await leaderboard(table)).text, (await table.alice.run("fight history")).text
+
+    threads = []
+    for pair in [(table.alice, table.bob)] * 2 + [(table.bob, table.alice)]:
+        await rated_bout(table, *pair)
+        threads.append(arena(table))
+    before = await record()
+    await table.env.advance_time(8 * 86400)
+    for asker in (table.gm, table.alice):
+        assert "#3 bob vs alice" in (await asker.run("fight undo", at=threads[0])).text
+    receipts = [await table.gm.run("fight undo", at=each) for each in reversed(threads)]
+    assert "Nobody here is rated" in (await leaderboard(table)).text
+    for receipt in reversed(receipts):
+        await table.gm.press(next(it for it in receipt.messages if "Redo" in labels_of(it)), "Redo")
+    assert await record() == before

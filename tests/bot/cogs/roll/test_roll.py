@@ -153,6 +153,11 @@ async def test_a_saved_roll_works_inside_an_expression_and_says_when_it_is_repla
         ("1d20 in secret adv", "for the GM"),
         ("1d20 secret stealth check", "for the GM"),
         ("1d20 # Stealth, secretly", "for the GM"),
+        ("1d20 blind", "for the GM"),
+        ("1d20 whispered", "for the GM"),
+        ("/gmroll 1d20", "for the GM"),
+        ("/w gm 1d20", "for the GM"),
+        ("/sr 1d20", "in private"),
     ],
 )
 async def test_a_word_among_the_dice_makes_the_roll_a_secret(table, dice, where):
