@@ -118,7 +118,7 @@ class _EntryReader:
         if _is_multiattack(entry):
             self.multiattacks.append(entry.text)
             return False
-        if self._group and set(stems(entry.name)).isdisjoint(stems(self._group.shared_as)):
+        if self._group and not _is_one_of(entry.name, self._group.shared_as):
             self._group = None
         is_an_action = entry.section != "trait" or ATTACK.search(entry.text)
         if effect := effect_of(entry) if is_an_action else None:
@@ -162,6 +162,12 @@ class _EntryReader:
             )
             self.options.append(option)
         return effect.is_plain
+
+
+def _is_one_of(name: str, group: str) -> bool:
+    """Fire Breath is one of the Breath Weapons, but Ice Spear is no Ice Wall."""
+    noun = stems(name.partition(" of ")[0])[-1:]
+    return not set(noun).isdisjoint(stems(group))
 
 
 def _is_multiattack(entry: Entry) -> bool:

@@ -21,14 +21,15 @@ DAMAGE = re.compile(
     rf"(?:,? (?:plus|and|\+) (?:an (?:extra|additional) )?{_PART}(?! if| when|{_LATER})){{0,3}}"
 )
 _VARIANT = re.compile(
-    rf"(?i)(?:, ?| ?— ?| )\(?or {_PART},? (?:if|while|when|with|in) [^,.—)]{{1,100}}[—)]?"
+    rf"(?i)(?:, ?| ?— ?| )\(?or {_PART}(?: plus {_PART})?,? (?:if|while|when|with|in) "
+    r"[^,.—)]{1,100}[—)]?"
 )
 _IN_TWO_HANDS = re.compile(
     rf"(?i)\bor (?P<damage>{_PART}(?:,? plus {_PART})?),? \(?(?:if|when|with|in)\b[^,.]{{0,30}}?"
     r"\b(?:(?:two|both|2) hands|two-handed)"
 )
 _WHEN_BLOODIED = re.compile(
-    rf"(?i){_PART}, or {_PART} if (?:the )?([\w' -]{{1,30}}?) "
+    rf"(?i){_PART}(?:, | ?— ?)or {_PART} if (?:the )?([\w' -]{{1,30}}?) "
     r"(?:is bloodied|has half (?:of )?its hit points or fewer)"
 )
 

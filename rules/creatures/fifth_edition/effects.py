@@ -27,13 +27,13 @@ ATTACK = re.compile(
 )
 _PLAIN_ATTACK = re.compile(r"\d(?: to hit)?, reach 5 f\w+\.?(?:, one \w+\.)? Hit")
 _TILTS = {
-    "with advantage if the target doesn't have all its hit points": "(target.HP < target.HP_max)",
+    "with advantage if the target doesn't have all its hit point": "(target.HP < target.HP_max)",
     "with advantage during the first round": "(this.round == 1)",
 }
 _RANGE = re.compile(r"(?i)\branged? ([1-9][0-9]{0,3})\b")
 _WITHIN = re.compile(r"within ([1-9][0-9]{1,3}) (?:feet|ft)")
 _REACHES = re.compile(
-    r"(?i)\b([1-9][0-9]{1,2})[- ]{1,2}(?:foot|feet|ft\.?)(?:[- ]long, \d+[- ]foot[- ]wide)?[- ]"
+    r"(?i)\b([1-9][0-9]{1,2})[- ]{1,2}(?:foot|feet|ft\.?)(?:[- ]long, \d+[- ]f\w+\.?[- ]wide)?[- ]"
     r"(?:cone|line)|\bpoint[\w ]{0,30} within ([1-9][0-9]{1,3}) (?:feet|ft)"
 )
 _LEAST_FOR_AN_AREA = 30

@@ -40,7 +40,7 @@ _AREA = re.compile(
     r"|\beveryone\b|\bcone\b|radius|\b(?:creatures|targets|those) (?:caught )?(?:with)?in\b"
 )
 _SHAPE = re.compile(
-    r"(?i)(\d{1,3})[- ]{1,2}(?:foot|feet|ft\.?)(?:[- ]long, \d+[- ]foot[- ]wide)?[- ]"
+    r"(?i)(\d{1,3})[- ]{1,2}(?:foot|feet|ft\.?)(?:[- ]long, \d+[- ]f\w+\.?[- ]wide)?[- ]"
     r"(cone|line|radius|cube|emanation)"
 )
 _LINE = re.compile(r"line that is (\d{1,3}) (?:feet|ft\.?) long")

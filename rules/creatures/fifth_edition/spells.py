@@ -26,7 +26,7 @@ _CASTS = re.compile(
 )
 _SPELL = re.compile(r"([^()]{1,60}?)(?: \(([^()]*)\))?")
 _VERSION = re.compile(
-    r"(?i)level ([1-9]) version|(?:cast )?(?:as|at) (?:an? )?([1-9])\w\w[ -]level.*"
+    r"(?i)level ([1-9])(?: version)?|(?:cast )?(?:as|at) (?:an? )?([1-9])\w\w[ -]level.*"
 )
 _ABILITY = re.compile(
     r"ability is (Int|Wis|Cha)|(?:using|uses) (Int|Wis|Cha)\w+ as|(Int|Wis|Cha)\w+ is \w+ spell"

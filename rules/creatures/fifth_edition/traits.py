@@ -23,14 +23,15 @@ _IN_THE_LIBRARY = {
     "Blood Frenzy": r"advantage on (?:melee )?attack rolls against any creature that "
     r"doesn't have all",
     "Bloodied Frenzy": r"\. While bloodied, [^.]{1,40} advantage on attack rolls and saving throws",
-    "Bloodied Fury": r"\. While bloodied, [^.]{1,40} advantage on (?:melee )?attack rolls\.",
+    "Bloodied Fury": r"\. While bloodied, [^.]{1,40} advantage on (?:melee )?attack rolls\."
+    r"|\. [^.]{1,40} advantage on (?:melee )?attack rolls while it is bloodied\.",
     "Cunning Mind": r"advantage on (?:all )?Intelligence, Wisdom, and Charisma sav[\w ]+ "
     r"against magic",
     "Blurred Form": r"^Blurred Form\. Attack rolls against [^.]{1,40} disadvantage unless",
     "Evasion": r"^Evasion\b.* Dexterity .* no damage",
     "Reckless": r"^Reckless\b.* start of (?:its|his|her|each).* advantage ",
     "Nimble Escape": r"^[^.]+\. The [\w' -]{1,30} (?:can take|takes) the Disengage or Hide action",
-    "Cunning Action": r"^[^.]+\. [^.]{1,70} (?:take|takes) the Dash(?:,| or) Disengage\b",
+    "Cunning Action": r"^[^.]+\. [^.]{1,70} (?:take|takes) the Dash(?:,| or) (?:the )?Disengage\b",
     "Legendary Resistance": r"^Legendary Resistance\b.* succeed",
     "Relentless": r"takes ([1-9][0-9]{0,2}) damage or less that would reduce it to 0 hit points",
     "Parry": r"^Parry\.(?=.*melee).* adds? \+?([1-9][0-9]?) to (?:its|his|her|their) AC",

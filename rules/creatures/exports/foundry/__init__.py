@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from rules.character_files.adventurer import PHYSICAL_DAMAGE, SKILLS
-from rules.character_files.foundry.numbers import SKILL_KEYS
+from rules.character_files.adventurer import PHYSICAL_DAMAGE
 from rules.creatures.exports.block import Block
-from rules.creatures.exports.foundry.activities import Actor
+from rules.creatures.exports.foundry.actor import Actor
 from rules.creatures.exports.foundry.items import item_entry
 from rules.creatures.exports.values import ABILITIES, at, list_of, number_in, pairs_of, text_of
 from rules.saved_files import Json
@@ -25,6 +24,8 @@ _UNARMORED = {
     "unarmoredMonk": "10 + @abilities.wis.mod",
     "unarmoredBarb": "10 + @abilities.con.mod",
 }
+_OVERRIDE = 5
+"""The mode of an active effect's change that replaces a value."""
 _LISTS_SPELLS = re.compile(r"(?i)(?:at will\)?|slots?\)|/day(?: each)?) ?:")
 
 
@@ -36,15 +37,16 @@ def block_of(data: Json) -> Block:
     actor = Actor(
         text_of(data.get("name"))[:100], data.get("system") or data["data"], list_of(data["items"])
     )
-    system, block = actor.system, Block(actor.name)
+    system, block = actor.system, Block(actor.name, warnings=actor.warnings)
     if at(system, "abilities.str") is None or at(system, "attributes.hp") is None:
         block.problem = "it is from a Foundry system other than dnd5e"
     elif data.get("type") != "npc":
         block.problem = "it is a Foundry actor that is no NPC"
     size = _SIZES.get(text_of(at(system, "traits.size")), "Medium")
     block.kind = f"{size} {text_of(at(system, 'details.type.value'))}"
-    block.armor = _armor_class(actor, block.warnings)
-    if effects := _effects(data, actor):
+    armor, effects = _with_effects(data, actor)
+    block.armor = _armor_class(actor, armor)
+    if effects:
         block.warnings.append(f"its numbers leave out these active effects: {effects[:200]}")
     block.hp, block.hp_dice = (
         number_in(at(system, "attributes.hp.max")),
@@ -57,10 +59,10 @@ def block_of(data: Json) -> Block:
         for way in ("walk", "burrow", "climb", "fly", "swim")
     )
     block.labelled["Speed"] = ", ".join(f"{way} {feet} ft." for way, feet in ways if feet)
-    if extra := actor.total(at(system, "attributes.init.bonus")):
+    if extra := actor.total(at(system, "attributes.init.bonus"), "its initiative"):
         block.labelled["Initiative"] = f"{actor.modifier('dex') + extra:+}"
     block.add_bonuses("Saving Throws", _saves(actor))
-    block.add_bonuses("Skills", _skills(actor))
+    block.add_bonuses("Skills", actor.skills.items())
     block.labelled |= {
         label: _defences(at(system, f"traits.{key}")) for key, label in _DEFENCES.items()
     }
@@ -69,7 +71,7 @@ def block_of(data: Json) -> Block:
         challenge, challenge
     )
     for item in actor.items:
-        if entry := item_entry(actor, item, block.warnings):
+        if entry := item_entry(actor, item):
             block.add(*entry)
     entries = (text for texts in block.sections.values() for text in texts)
     if not any(map(_LISTS_SPELLS.search, entries)) and (spells := _spellcasting(actor)):
@@ -77,22 +79,19 @@ def block_of(data: Json) -> Block:
     return block
 
 
-def _armor_class(actor: Actor, warnings: list[str]) -> int:
+def _armor_class(actor: Actor, armor: Json) -> int:
     """Foundry stores only how it is worked out."""
-    way, flat = (
-        text_of(at(actor.system, "attributes.ac.calc")),
-        number_in(at(actor.system, "attributes.ac.flat")),
-    )
-    flat = flat or number_in(at(actor.system, "attributes.ac.value"))
-    if flat and way in ("flat", ""):
+    way = text_of(armor.get("calc"))
+    flat = number_in(armor.get("flat")) or number_in(armor.get("value"))
+    if flat and way not in ("default", "natural", "custom", *_UNARMORED):
         return flat
     dexterity = actor.modifier("dex")
-    base, shield = (actor.total(_UNARMORED.get(way)) or 10) + dexterity, 0
+    base, shield = (actor.total(_UNARMORED.get(way), "its AC") or 10) + dexterity, 0
     for item in actor.items:
         system = at(item, "system") or at(item, "data")
         sort = at(system, "type.value") or at(system, "armor.type")
         value = (number_in(at(system, "armor.value")) or 0) + actor.total(
-            at(system, "armor.magicalBonus")
+            at(system, "armor.magicalBonus"), "its AC"
         )
         if at(item, "type") != "equipment" or not at(system, "equipped"):
             continue
@@ -104,39 +103,39 @@ def _armor_class(actor: Actor, warnings: list[str]) -> int:
                 0 if sort == "heavy" else min(dexterity, dexterity if most is None else most)
             )
     if way == "custom":
-        formula = text_of(at(actor.system, "attributes.ac.formula"))
-        base = actor.total(formula) or base
-        warnings.append(f"its AC has a formula of its own, “{formula[:80]}”, so check it")
+        formula = text_of(armor.get("formula"))
+        base = actor.exactly(formula, "its AC") or base
+        actor.warnings.append(f"its AC has a formula of its own, “{formula[:80]}”, so check it")
     return (flat if flat and way == "natural" else base) + shield
 
 
-def _effects(data: object, actor: Actor) -> str:
-    """Name what Foundry lays over the numbers that it stores, such as a ring of protection."""
-    of_items = (effect for item in actor.items for effect in list_of(at(item, "effects")))
-    effects = [*list_of(at(data, "effects")), *(each for each in of_items if at(each, "transfer"))]
-    active = (each for each in effects if at(each, "changes") and not at(each, "disabled"))
-    return ", ".join(
-        dict.fromkeys(text_of(at(each, "name") or at(each, "label")) for each in active)
+def _with_effects(data: object, actor: Actor) -> tuple[Json, str]:
+    """Return its armour's fields under its active effects, and name the effects that do more."""
+    items = (item for item in actor.items if at(item, "type") != "spell")
+    of_items = (
+        effect
+        for item in items
+        for effect in list_of(at(item, "effects"))
+        if at(effect, "transfer") and at(item, "system.equipped") is not False
     )
+    armor, left = pairs_of(at(actor.system, "attributes.ac")), []
+    for effect in [*list_of(at(data, "effects")), *of_items]:
+        for change in [] if at(effect, "disabled") else list_of(at(effect, "changes")):
+            field = text_of(at(change, "key")).partition(".attributes.ac.")[2]
+            if field in ("calc", "flat", "formula") and at(change, "mode") == _OVERRIDE:
+                armor[field] = at(change, "value")
+            else:
+                left.append(text_of(at(effect, "name") or at(effect, "label")))
+    return armor, ", ".join(dict.fromkeys(left))
 
 
 def _saves(actor: Actor) -> Iterator[tuple[str, int]]:
     for ability in ABILITIES:
         own = at(actor.system, f"abilities.{ability}")
-        extra = actor.proficiency * actor.total(at(own, "proficient")) + actor.total(
-            at(own, "bonuses.save")
-        )
+        extra = actor.total(at(own, "bonuses.save"), "its saving throws")
+        extra += actor.proficiency * (number_in(at(own, "proficient")) or 0)
         if extra:
             yield ability, actor.modifier(ability) + extra
-
-
-def _skills(actor: Actor) -> Iterator[tuple[str, int]]:
-    for name, key in SKILL_KEYS.items():
-        own = at(actor.system, f"skills.{key}")
-        halves = 1 if at(own, "value") == 0.5 else 2 * (number_in(at(own, "value")) or 0)
-        extra = actor.proficiency * halves // 2 + actor.total(at(own, "bonuses.check"))
-        if extra:
-            yield name, actor.modifier(text_of(at(own, "ability")) or SKILLS[name].lower()) + extra
 
 
 def _defences(trait: object) -> str:
@@ -159,7 +158,10 @@ def _spellcasting(actor: Actor) -> str:
         system = at(item, "system") or at(item, "data")
         if at(item, "type") != "spell" or at(item, "flags.dnd5e.cachedFor"):
             continue
-        level, uses = number_in(at(system, "level")), number_in(at(system, "uses.max"))
+        level, uses = (
+            number_in(at(system, "level")),
+            actor.total(at(system, "uses.max"), "its spells"),
+        )
         own = pairs_of(at(actor.system, f"spells.spell{level}"))
         slots = next(
             filter(None, (number_in(own.get(key)) for key in ("override", "max", "value"))), 1

@@ -3,44 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from rules.character_files.adventurer import proficiency_at
+from rules.creatures.draft import DAMAGE_TYPES
+from rules.creatures.exports.foundry.actor import Actor
 from rules.creatures.exports.values import at, list_of, number_in, pairs_of, text_of
-from rules.saved_files import Json
 
-_TERM = re.compile(r"([-+]?)([^-+]+)")
-
-
-@dataclass(frozen=True, slots=True)
-class Actor:
-    name: str
-    system: Json
-    items: list[object]
-
-    @property
-    def proficiency(self) -> int:
-        return proficiency_at(number_in(at(self.system, "details.cr")) or 1)
-
-    def modifier(self, ability: str) -> int:
-        if ability == "spellcasting":
-            ability = text_of(at(self.system, "attributes.spellcasting"))
-        return (number_in(at(self.system, f"abilities.{ability}.value")) or 10) // 2 - 5
-
-    def formula(self, written: object, modifier: int = 0) -> str:
-        """Return a sum such as “2d6 + @mod + 1” with its numbers added up."""
-        text = text_of(written)[:200].replace("@mod", str(modifier))
-        text = re.sub(r"@(?:attributes\.)?prof\b", str(self.proficiency), text)
-        text = re.sub(r"@abilities\.(\w+)\.mod", lambda found: str(self.modifier(found[1])), text)
-        text = re.sub(r"\[\w*\]|\s", "", text).replace("+-", "-")
-        dice, total = "", 0
-        for sign, term in _TERM.findall(text):
-            if product := re.fullmatch(r"([0-9]{1,4})(?:\*([0-9]{1,2}))?", term):
-                total += int(sign + product[1]) * int(product[2] or 1)
-            else:
-                dice += f"{sign or '+'}{term}"
-        return f"{dice}{f'{total:+}' if total or not dice else ''}".removeprefix("+")
-
-    def total(self, written: object) -> int:
-        return number_in(self.formula(written)) or 0
+_LABEL = re.compile(rf"\[({DAMAGE_TYPES})\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +15,8 @@ class Activity:
     """One thing that an item does. Before dnd5e 4, an item had one, in fields of its own."""
 
     actor: Actor
+    name: str
+    """The item's name."""
     item: object
     """The item's `system`."""
     own: object
@@ -73,6 +42,8 @@ class Activity:
     @property
     def modifier(self) -> int:
         ability = text_of(at(self.own, "attack.ability") or at(self.own, "ability"))
+        if self.sort == "save" and self.own is not self.item:
+            ability = self._dc_ability or text_of(list_of(at(self.own, "save.ability"))[:1])
         if ability or self.is_spell:
             return self.actor.modifier(ability or "spellcasting")
         strength, dexterity = self.actor.modifier("str"), self.actor.modifier("dex")
@@ -84,23 +55,41 @@ class Activity:
 
     @property
     def bonus(self) -> int:
-        extra = self.actor.total(at(self.own, "attack.bonus") or at(self.own, "attackBonus"))
+        extra = self.total(at(self.own, "attack.bonus") or at(self.own, "attackBonus"))
         if at(self.own, "attack.flat"):
             return extra
         is_trained = at(self.item, "proficient") not in (False, "0", "false")
-        magic = self.actor.total(at(self.item, "magicalBonus"))
+        magic = self.total(at(self.item, "magicalBonus"))
         return self.modifier + self.actor.proficiency * is_trained + extra + magic
 
     @property
     def difficulty(self) -> int:
-        way = text_of(at(self.own, "save.dc.calculation") or at(self.own, "save.scaling"))
-        if way in ("", "flat"):
-            return self.actor.total(at(self.own, "save.dc.formula") or at(self.own, "save.dc"))
-        return (
-            8
-            + self.actor.proficiency
-            + self.actor.modifier("spellcasting" if way == "spell" else way)
-        )
+        if ability := self._dc_ability:
+            return self.actor.usual_dc(ability)
+        stated = at(self.own, f"{self._roll}.dc")
+        exact = self.actor.exactly(at(stated, "formula") or stated, self.name, self.modifier)
+        return 8 + self.actor.proficiency + self.modifier if exact is None else exact
+
+    @property
+    def _roll(self) -> str:
+        return "check" if self.sort == "check" else "save"
+
+    @property
+    def _dc_ability(self) -> str:
+        """The ability that sets its DC, or "" if a formula does."""
+        roll = at(self.own, self._roll)
+        way = text_of(at(roll, "dc.calculation") or at(roll, "scaling"))
+        return {"flat": "", "initial": "", "spell": "spellcasting"}.get(way, way)
+
+    def total(self, written: object) -> int:
+        return self.actor.total(written, self.name, self.modifier)
+
+    def formula(self, written: object) -> str:
+        """Return a sum such as “2d6 + @mod + 1” with its numbers added up."""
+        return str(self.actor.amount(_LABEL.sub("", text_of(written)), self.name, self.modifier))
+
+    def healing(self) -> str:
+        return self.formula(self._part(at(self.own, "healing"))[0])
 
     def damages(self, *, two_hands: bool = False) -> list[tuple[str, str]]:
         """Return the formula and the type of each part."""
@@ -117,14 +106,18 @@ class Activity:
             written := text_of(at(self.item, "description.value"))
         ):
             # The description has its own words for these, as for the damage of a failed save.
-            parts[1:] = [part for part in parts[1:] if f"({part[0]})" not in written]
-        if (
-            parts
-            and (magic := self.actor.total(at(self.item, "magicalBonus")))
-            and self.sort == "attack"
-        ):
+            words = re.sub(r"<[^<>]{0,200}>|&nbsp;", " ", written).lower()
+            parts[1:] = [part for part in parts[1:] if not _is_written(*part, words)]
+        if parts and (magic := self.total(at(self.item, "magicalBonus"))) and self.sort == "attack":
             parts[0] = f"{parts[0][0]} + {magic}", parts[0][1]
-        return [(self.actor.formula(dice, self.modifier), kind) for dice, kind in parts if dice]
+        return [each for dice, kind in parts if dice for each in self._by_type(dice, kind)]
+
+    def _by_type(self, written: str, kind: str) -> list[tuple[str, str]]:
+        """Split a part whose terms name types of their own, as in “1d8 + 1d6[fire]”."""
+        kind = kind or next(iter(_LABEL.findall(written.partition("+")[0])), "")
+        amount = self.actor.amount(written.replace(f"[{kind}]", ""), self.name, self.modifier)
+        typed = [(dice, own) for dice, _, own in (each.partition(" ") for each in amount.typed)]
+        return [(str(amount), kind)] * bool(amount.dice or amount.flat or not typed) + typed
 
     def damage(self, *, two_hands: bool = False) -> str:
         """Return it without the last word of “2d6 fire damage”."""
@@ -133,13 +126,24 @@ class Activity:
         )
 
     def attack(self) -> str:
-        feet = number_in(at(self.item, "range.value")) or number_in(at(self.own, "range.value"))
-        reach = "Ranged" if self.is_ranged else "Melee or Ranged" if self._has("thr") else "Melee"
-        distance = (
-            f"range {feet} ft" if feet and reach != "Melee" else "reach 5 ft" * (reach == "Melee")
-        )
         means = "Spell" if self.is_spell else "Weapon"
-        return f"{reach} {means} Attack: {self.bonus:+} to hit, {distance or 'one target'}"
+        return f"{self.reach} {means} Attack: {self.bonus:+} to hit, {self._distance()}"
+
+    @property
+    def reach(self) -> str:
+        """“Melee”, “Ranged” or “Melee or Ranged”."""
+        if self.is_ranged:
+            return "Ranged"
+        near, far = (number_in(at(self.item, f"range.{key}")) for key in ("reach", "value"))
+        has_both = near and far and far > near and not at(self.own, "attack.type.value")
+        return "Melee or Ranged" if has_both or self._has("thr") else "Melee"
+
+    def _distance(self) -> str:
+        far = number_in(at(self.item, "range.value")) or number_in(at(self.own, "range.value"))
+        near = number_in(at(self.item, "range.reach")) or 5
+        ways = [f"reach {near} ft"] * (self.reach != "Ranged")
+        ways += [f"range {far} ft"] * bool(far and self.reach != "Melee")
+        return ". or ".join(ways) or "one target"
 
     def hit(self) -> str:
         usual, other = self.damage(), self.damage(two_hands=self._has("ver"))
@@ -188,8 +192,12 @@ class Activity:
         if at(part, "custom.enabled") in (True, "true"):
             return text_of(at(part, "custom.formula")), kind
         count, sides = number_in(at(part, "number")), number_in(at(part, "denomination"))
-        terms = [
-            f"{count or 1}d{sides}" if sides else text_of(count or None),
-            text_of(at(part, "bonus")),
-        ]
-        return " + ".join(filter(None, terms)), kind
+        bonus = text_of(at(part, "bonus"))
+        if not sides:
+            return bonus or text_of(count or None), kind
+        return " + ".join(filter(None, [f"{count or 1}d{sides}", bonus])), kind
+
+
+def _is_written(dice: str, kind: str, words: str) -> bool:
+    """Return whether a description deals that damage, and does not just have the same dice."""
+    return bool(re.search(rf"\({re.escape(dice)}\)\W*+(?:{re.escape(kind)}\W*+)?damage", words))
