@@ -229,7 +229,9 @@ class Watch(logging.Handler):
             for marks, text, readers in shown:
                 if mark in marks and readers - entitled and secrets.kept.pop(mark, None):
                     start = max(text.lower().find(mark) - 100, 0)
-                    self._fault("leak", f"a secret {secret.kind} in {text[start : start + 200]!r}")
+                    names = [each.name for each in self._people if each.id in readers - entitled]
+                    where = f"{text[start : start + 200]!r}, read by {names or 'a bystander'}"
+                    self._fault("leak", f"a secret {secret.kind} in {where}")
 
     async def _entitled(self, secret):
         own = {secret.planter_id} if secret.kind == "roll" else set()
