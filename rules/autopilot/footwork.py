@@ -124,6 +124,8 @@ class _Field:
         for zone in self.ground.neighbours[here]:
             if not (shoots or zone in self.held) or reach.obstacle(self.tracker, actor, (zone,)):
                 continue
+            if shoots and zone in self.held and best[1] and here not in self.held:
+                continue
             score, is_shot = promise(zone)
             score *= self._safety(zone) if is_shot else _IN_A_MELEE if shoots else 1
             if (score := score * (_PARTING_BLOWS if provokes else 1)) > best[1]:

@@ -34,7 +34,9 @@ def act(fight: Fight, decision: Act) -> None:
         use(fight, decision, move, aimed)
         if not move.is_dart:
             overstep = budget.charge(fight, actor, turn, move) or overstep
-        if move.is_hostile and (foe := aimed[0]).number and not foe.hidden:
+        # A gaze that follows a blow does not take its user out of the melee.
+        is_engaging = move.is_attack or not (turn and turn.attacks and actor.is_hand_to_hand)
+        if move.is_hostile and is_engaging and (foe := aimed[0]).number and not foe.hidden:
             actor.foe, actor.is_hand_to_hand = foe.number, move.is_melee
     if first.action.trigger:
         overstep = _use_opening(fight, actor, first)

@@ -256,7 +256,8 @@ def _tell_difference(fight: Fight, target: Combatant, was: Vitals, was_down: boo
     temporary = None if target.temporary == was.temporary else target.temporary
     fight.emit(TracksMoved(target, moved, temporary, looks="" if target.is_down else target.looks))
     before, after = (
-        {held.label: held for held in each} for each in (was.conditions, target.conditions)
+        {held.label: held for held in map(fight.book.as_shown, each)}
+        for each in (was.conditions, target.conditions)
     )
     for label, held in after.items():
         if label not in before:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import cast, get_args
 
-from rules.combat.battles import Battle, BattleGroup
+from rules.combat.battles import ALLIES, Battle, BattleGroup
 from rules.combat.decisions import Join
 from rules.combat.orders import NO_ORDERS, read_orders
 from rules.combat.roster import MAX_COMBATANTS
@@ -30,6 +30,9 @@ MAX_GROUPS = 60
 _MAX_LINE = 2000
 _HEADED = re.compile(r"([^:;,]{1,40}?) ?: ?(.*)")
 _AT = re.compile(r"(?:(.*) )?at (.+)", re.IGNORECASE)
+_ALLIED = re.compile(r"all(?:y|ies)|friends|hirelings|retainers")
+_WAVE = re.compile(r"(?:enemy )?reinforcements|wave [0-9]+|(?:first|second|third) wave")
+_HIDE_POINTS = "hide hp"
 _WHOLE_PARTY = ("", "everyone", "all", "party", "the party")
 
 Line = tuple[int, str]
@@ -84,6 +87,7 @@ def outline_of(text: str) -> Outline:
                         raise Refusal(f"{headed[1]} is given twice.")
                     continue
                 name = side_name(clean_name(headed[1], limit=MAX_TAG))
+                name = ALLIES if _ALLIED.fullmatch(key) else ENEMIES if _WAVE.fullmatch(key) else name
                 heading = key if key == "zones" else sides.setdefault(side_key(name), name)
             elif not heading:
                 raise Refusal("Name a side before its groups, as in “Enemies: 3 Goblin”.")
@@ -125,8 +129,8 @@ def write_battle(battle: Battle, *, rulebook: str = "") -> str:
     parts += [f"Zones:\n{battle.ground}"] if battle.ground else []
     side, sheets = "", dict[str, str]()
     for group in battle.groups:
-        if group.side != side:
-            parts.append(f"{(side := group.side)}:")
+        if group.heading != side:
+            parts.append(f"{(side := group.heading)}:")
         parts[-1] += f"\n{group_text(group, battle.ground)}"
         for join in group.members:
             if join.sheet and (rulebook or not join.character_id):
@@ -140,7 +144,8 @@ def group_text(group: BattleGroup, ground: Ground | None) -> str:
         names.append(f"{join.count} {join.name}" if join.count > 1 else join.name)
         if ground and join.zone is not None and not (after and after.zone == join.zone):
             names[-1] += f" at {ground.zones[join.zone].name}"
-    return "; ".join(filter(None, [", ".join(names), str(group.orders)]))
+    parts = [", ".join(names), str(group.orders), _HIDE_POINTS * group.hides_points]
+    return "; ".join(filter(None, parts))
 
 
 def _mode(outline: Outline) -> OrderOfPlay | None:
@@ -171,7 +176,7 @@ class _LineUp:
                 groups.append(self._group(number, side, line))
                 if sum(join.count for each in groups for join in each.members) > MAX_COMBATANTS:
                     raise Refusal(f"A battle holds at most {MAX_COMBATANTS} combatants.")
-        if self._party and all(group.side != PARTY for group in groups):
+        if self._party and all(group.heading != PARTY for group in groups):
             groups.insert(0, BattleGroup(1, PARTY, (Join(""),), NO_ORDERS))
         groups = self._with_the_rest(groups)
         if len({side_key(group.side) for group in groups}) < 2:
@@ -198,7 +203,10 @@ class _LineUp:
             name, own_zone = self._placed(part)
             zone = zone if own_zone is None else own_zone
             members.append(replace(self._member(name, side), zone=zone))
-        return BattleGroup(number, side, tuple(reversed(members)), read_orders(orders))
+        orders, hides = re.subn(rf"(?i)\b{_HIDE_POINTS}\b", "", orders)
+        are_allies, joins = side == ALLIES, tuple(reversed(members))
+        side = PARTY if are_allies else side
+        return BattleGroup(number, side, joins, read_orders(orders), are_allies, bool(hides))
 
     def _spellings(self, typed: str) -> list[str]:
         """A name may have a comma in it, as in “2 Giant, Hill”."""
@@ -233,7 +241,7 @@ class _LineUp:
         heroes = (join for join in self._party if name_key(join.name) == name_key(name))
         hero, other = next(heroes, None), self._known.get(name_key(name))
         if (join := (hero or other) if side == PARTY else (other or hero)) is None:
-            where = "" if side in (PARTY, ENEMIES) else f", on the side called {side}"
+            where = "" if side in (PARTY, ALLIES, ENEMIES) else f", on the side called {side}"
             hint = _punctuation_hint(name) or nearest(name, self._names)
             hint = hint or " Add it below, or bring its stat block."
             raise Refusal(f"There is no sheet for “{name[:100]}”{where}.{hint}")

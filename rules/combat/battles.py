@@ -1,5 +1,6 @@
 """A prepared battle: putting it on a tracker, and taking one from a tracker."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -12,11 +13,15 @@ from rules.combat.reach import has_room
 from rules.combat.state import Combatant, Secrecy, Tracker
 from rules.combat.zones import Ground
 from rules.encounters.game_time import GameTime
+from rules.names import name_key
 from rules.randomness import Dice, RandomDice
 from rules.refusal import Refusal, placed
 from rules.rulebooks.model import OrderOfPlay, Rulebook
 from rules.rulebooks.sheet import Sheet
 from rules.sides import PARTY
+
+
+ALLIES = "Allies"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +30,13 @@ class BattleGroup:
     side: str
     members: tuple[Join, ...]
     orders: StandingOrders
+    are_allies: bool = False
+    """Whether they are NPCs on the party's side, and not heroes for players to pick."""
+    hides_points: bool = False
+
+    @property
+    def heading(self) -> str:
+        return ALLIES if self.are_allies else self.side
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,14 +94,17 @@ def battle_of(fight: Fight, name: str) -> Battle:
     """Return the line-up that is on a tracker, with everyone where they now are, and unhurt."""
     tracker = fight.tracker
     groups, everyone = [], tracker.combatants.values()
+    names = _sheet_names(fight)
     for _, squad in groupby(everyone, _group_key):
         members = list(squad)
-        first, kinds = members[0], groupby(members, lambda each: (each.kind, each.owner_user_id))
-        joins = tuple(_join_of(fight, list(copies)) for _, copies in kinds)
+        first, kinds = members[0], groupby(members, lambda each: (names[each], each.owner_user_id))
+        joins = tuple(_join_of(fight, name, list(copies)) for (name, _), copies in kinds)
         orders, foes = _orders_of(first), (each for each in everyone if each.team != first.team)
         if all(orders.attacks not in (foe.name, foe.kind) for foe in foes):
             orders = replace(orders, attacks="")
-        groups.append(BattleGroup(0, first.side, joins, orders))
+        are_allies = first.side == PARTY and not first.is_player
+        hides_points = first.secrecy == "hidden" and not first.is_player
+        groups.append(BattleGroup(0, first.side, joins, orders, are_allies, hides_points))
     return Battle(name, fight.book, tracker.mode, tracker.ground, tuple(groups))
 
 
@@ -123,10 +138,10 @@ def _muster(fight: Fight, group: BattleGroup, dice: Dice, secrecy: Secrecy) -> l
             members.append(present)
             continue
         join = replace(join, stats=replace(join.stats, side=group.side), squad=squad)
-        if group.side == PARTY:
+        if group.side == PARTY and not group.are_allies:
             join = replace(join, unclaimed=not (join.owner_id or join.character_id))
         elif not join.owner_id:
-            join = replace(join, secrecy=secrecy)
+            join = replace(join, secrecy="hidden" if group.hides_points else secrecy)
         joined = tracker.joined
         decide(fight, replace(join, hidden=fight.recording and _hides(orders, join)), dice)
         members += [each for each in tracker.combatants.values() if each.number > joined]
@@ -139,25 +154,48 @@ def _hides(orders: StandingOrders, who: Join | Combatant) -> bool:
 
 
 def _group_key(who: Combatant) -> tuple[object, ...]:
-    return who.team, who.zone, _orders_of(who), None if who.owner_user_id else who.squad.number
+    squad = None if who.owner_user_id else (who.squad.number, who.secrecy, who.unclaimed)
+    return who.team, who.zone, _orders_of(who), squad
 
 
 def _orders_of(who: Combatant) -> StandingOrders:
     return replace(who.orders, hidden=who.orders.hidden or (who.hidden and who.arrives < 2))
 
 
-def _join_of(fight: Fight, copies: list[Combatant]) -> Join:
+def _own_points(fight: Fight, who: Combatant) -> str | None:
+    """Return the hit points that an NPC has been given in place of its sheet's."""
+    build = who.profile.build
+    if who.owner_user_id or not who.points:
+        return None
+    if not build.has_points:
+        return who.stats.hp or str(who.points.maximum)
+    if not who.stats.hp.isdecimal():
+        return who.stats.hp or None
+    usual = None if build.rolls_tracks else build.fresh_tracks(RandomDice.seeded(0))
+    is_changed = usual and usual.get(who.profile.first_track or "", who.points).maximum != int(who.stats.hp)
+    return who.stats.hp if is_changed else None
+
+
+def _sheet_names(fight: Fight) -> dict[Combatant, str]:
+    """A copy with other hit points than most of its kind needs a sheet under its own name."""
+    points = {each: _own_points(fight, each) for each in fight.tracker.combatants.values()}
+    counts = Counter((each.kind, own) for each, own in points.items())
+    usual = {kind: own for (kind, own), _ in reversed(counts.most_common())}
+    return {each: each.kind if own == usual[each.kind] else each.name for each, own in points.items()}
+
+
+def _join_of(fight: Fight, name: str, copies: list[Combatant]) -> Join:
     first = copies[0]
-    sheet = first.profile.build.written
-    if sheet == Sheet():  # It was made up on the spot.
-        points = str(first.points.maximum) if first.points else None
-        sheet = roster.with_numbers(fight.book, sheet, first.stats.speed, points)
+    sheet, points = first.profile.build.written, _own_points(fight, first)
+    speed = first.stats.speed if sheet == Sheet() else None  # It was made up on the spot.
+    sheet = roster.with_numbers(fight.book, sheet, speed, points)
+    is_as_saved = first.owner_user_id or not (points or name_key(first.pattern) != name_key(name))
     return Join(
-        first.kind,
-        sheet=replace(sheet, name=first.kind),
+        name,
+        sheet=replace(sheet, name=name),
         count=len(copies),
         owner_id=first.owner_user_id,
-        character_id=first.character_id,
+        character_id=first.character_id if is_as_saved else None,
         lasting=first.lasting,
         zone=first.zone if fight.tracker.ground else None,
     )

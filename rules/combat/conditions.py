@@ -89,7 +89,9 @@ def longest(fight: Fight, bearer: Combatant, *, secrets: bool = True) -> dict[st
     lengths: dict[str, list[int | None]] = {}
     for held in bearer.conditions:
         if secrets or not _is_secret(fight, bearer, held):
-            lengths.setdefault(held.label, []).append(rounds_left(fight, bearer, held))
+            lengths.setdefault(fight.book.as_shown(held).label, []).append(
+                rounds_left(fight, bearer, held)
+            )
     return {
         label: None if None in left else max(rounds or 1 for rounds in left)
         for label, left in lengths.items()
@@ -143,7 +145,9 @@ def give(fight: Fight, bearer: Combatant, condition: Condition) -> None:
     if fight.recording or (rule and rule.gone):
         is_label = fight.has_rulebook and rule is None
         counter = fight.tracker.combatants.get(condition.whose or 0)
-        shown = replace(condition, rounds=rounds_left(fight, bearer, condition))
+        shown = replace(
+            fight.book.as_shown(condition), rounds=rounds_left(fight, bearer, condition)
+        )
         is_brief = counter is fight.tracker.acting and condition.last_round == fight.time
         is_brief = bool(counter and is_brief) or condition.has_run_out(fight.time)
         fight.emit(ConditionGiven(bearer, shown, is_label, counter, is_brief))

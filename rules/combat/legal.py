@@ -158,12 +158,11 @@ def foes_of(fight: Fight, actor: Combatant) -> list[Combatant]:
 
 
 def usual_targets(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]:
-    """Return whom an action goes at if nobody is picked. An area takes as many as it says."""
+    """Return whom an action goes at if nobody is picked. An area takes a zone, up to its limit."""
     most = move.action.most_targets or 1
     if move.is_hostile:
-        return reach.caught(
-            move, reach.in_reach(fight.tracker, actor, move, foes_of(fight, actor))
-        )[:most]
+        foes = reach.in_reach(fight.tracker, actor, move, foes_of(fight, actor))
+        return reach.caught(move, foes)[: None if fight.tracker.ground else most]
     seen = fight.tracker.seen() if actor.number and move.action.aim != "self" else []
     allies = [each for each in seen if each.team == actor.team and each is not actor]
     allies = [each for each in allies if each.zone == actor.zone]

@@ -9,6 +9,7 @@ from rules.rulebooks.model import Rulebook
 from rules.rulebooks.reader import shipped
 from rules.rulebooks.sheet import stat_key
 from rules.rulebooks.sheet_text import read_sheets
+from rules.rulebooks.stat_habits import is_from_paper
 
 # Where several fit equally well, the first is meant.
 _RULEBOOKS = ("d20", "old-school", "cairn", "percentile", "2d6")
@@ -22,7 +23,8 @@ def recognises(text: str) -> bool:
     unquoted = re.sub(r"(?im)^Notes:.*", "", text[:20_000])
     is_published = re.search(r"(?i)Armou?r Class|\bHit:|THAC0|\d ?HP,|# ?AT\b", unquoted)
     is_export = text.lstrip().startswith("#") and len(unquoted) < len(text[:20_000])
-    return bool(_SIGNS.search(unquoted) or is_export) and not is_published
+    is_own = bool(_SIGNS.search(unquoted) or is_export) and not is_published
+    return is_own or is_from_paper(unquoted)
 
 
 def read(text: str, name: str, book: Rulebook | None) -> list[Creature]:
@@ -50,7 +52,7 @@ def _read_one(text: str, name: str, preferred: Rulebook | None, lines_above: int
     # Any sheet can have stats of its own, so the game's rulebook fits if it has the sheet's track.
     if preferred and stat_key(preferred.first_track) in map(stat_key, stats):
         fits_better = preferred.name in _RULEBOOKS and books[0] is not preferred
-        books = books if fits_better else [preferred, *books]
+        books = books if fits_better and not is_from_paper(text) else [preferred, *books]
     for book in books:
         try:
             return Creature(read_sheets(text, book, name)[0], book.name)

@@ -38,6 +38,21 @@ def with_one_in_hand(book: Rulebook, sheet: Sheet, name: str) -> Sheet:
     return replace(sheet, refills={**sheet.refills, track: NEVER_REFILLED})
 
 
+def with_unused_put_away(book: Rulebook, sheet: Sheet, wanted: Item) -> Sheet:
+    """Turn uses of a thing's action back into that item, so that they can be parted with."""
+    name = _names_by_words(book).get(_words(wanted.name), "")
+    entries = entries_of(book, (name,))
+    if [when for entry in entries for _, when in entry.tracks.values()] != [NEVER_REFILLED]:
+        return sheet
+    [track], carried = entries[0].tracks, usable_items(book, sheet).get(name, Item(name, 0))
+    left = sheet.track(track) or expanded(book, sheet).track(track) or Track(0, 0)
+    each = expanded(book, Sheet(traits=(name,))).tracks[track].maximum
+    if (count := min(wanted.count - carried.count, left.current // max(each, 1))) <= 0:
+        return sheet
+    sheet = sheet.with_track(track, Track(left.current - count * each, left.maximum))
+    return sheet.with_item(carried.name if carried.count else wanted.name, count)
+
+
 def _words(name: str) -> frozenset[str]:
     """Return what “Potion of Healing” and “healing potions” share."""
     words = name_key(name).replace("’", "'").split()

@@ -201,6 +201,8 @@ class ConditionRule:
     """What it adds to a turn's budget."""
     actions: tuple[str, ...] = ()
     """The library's entries that its bearer can use."""
+    shows_value: bool = True
+    """False if its value is only for its formulas, as a spell's DC is."""
 
     @property
     def changes_maximums(self) -> bool:
@@ -321,6 +323,10 @@ class Rulebook:
         if valued and (rule := self.conditions.get(condition_key(valued[1]))):
             return Condition(rule.name, int(valued[2]))
         return Condition(typed)
+
+    def as_shown(self, held: Condition) -> Condition:
+        rule = self.condition_rule(held.name) if held.value else None
+        return replace(held, value=0) if rule and not rule.shows_value else held
 
     def rules_on(self, sheet: Sheet) -> list[tuple[ConditionRule, int]]:
         """Return each trait and condition at work, once, with its highest value."""

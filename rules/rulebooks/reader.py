@@ -239,7 +239,11 @@ class _Reader:
         self._name_stats(book | {"stats": book["stats"] | data["stats"]})
         stats = self._values(data["stats"], "library.stats")
         self._condition_keys |= set(map(condition_key, book["conditions"]))
-        return _Lent(stats, self._conditions(data, "library."), self._trigger_kinds, _library(data))
+        conditions = {
+            key: replace(rule, shows_value=rule.stacks)
+            for key, rule in self._conditions(data, "library.").items()
+        }
+        return _Lent(stats, conditions, self._trigger_kinds, _library(data))
 
     def _conditions(self, data: Table, prefix: str = "") -> dict[str, ConditionRule]:
         listed = list(entries_in(data.get("conditions", {}), f"{prefix}conditions", names=False))

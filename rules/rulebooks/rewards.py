@@ -13,12 +13,13 @@ from rules.rulebooks.action_text import split_commas
 from rules.rulebooks.belongings import coin_called, gain, in_coins, read_items
 from rules.rulebooks.characters import has_stat, value_of
 from rules.rulebooks.model import A_SLIP, Coin, Rulebook, nearest
-from rules.rulebooks.sheet import Item, Sheet, Track, look_up
+from rules.rulebooks.sheet import Item, Sheet, Track, look_up, stat_key
 from rules.typed_numbers import whole_number, without_averages
 
 EXPERIENCE, LEVEL, NEXT_LEVEL = "XP", "Level", "next_level"
 """Stats. The last is the experience that earns the next level, or 0 if there is none."""
 MAX_EXPERIENCE = 9_999_999
+_MOST_LEVELS = 100
 
 _PRINTED = re.compile(r"\bXP:? ?(?:[0-9]{1,2}/)?([0-9]{1,7})\b|\(([0-9]{1,7}) XP\b")
 _CHALLENGE = re.compile(r"\b(?:Challenge(?: Rating)?|CR):? ([0-9]{1,2}(?:/[248])?)\b")
@@ -60,10 +61,20 @@ def next_level_at(book: Rulebook, sheet: Sheet) -> int:
 
 
 def level_earned(book: Rulebook, sheet: Sheet) -> int | None:
-    """Return the character's next level, if they have the experience for it."""
-    if 0 < next_level_at(book, sheet) <= experience_of(book, sheet):
-        return max(_number(book, sheet, LEVEL), 1) + 1
-    return None
+    """Return the level that the character has the experience for, if it is above their own.
+
+    It is only the next, unless the rulebook gives the least experience for each level.
+    """
+    experience = experience_of(book, sheet)
+    if not 0 < next_level_at(book, sheet) <= experience:
+        return None
+    level = max(_number(book, sheet, LEVEL), 1) + 1
+    while stat_key(EXPERIENCE) in book.stats:
+        at, after = (experience_of(book, Sheet(stats={LEVEL: str(n)})) for n in (level, level + 1))
+        if not at < after <= experience or level > _MOST_LEVELS:
+            break
+        level += 1
+    return level
 
 
 def worth_of(book: Rulebook, creature: Sheet) -> int:

@@ -24,7 +24,7 @@ from rules.rulebooks.sheet import (
     look_up,
     stat_key,
 )
-from rules.rulebooks.sheet_habits import entry_called
+from rules.rulebooks.sheet_habits import entry_called, stacking_condition
 from rules.rulebooks.sheet_text import read_sheets, with_stat, write_sheet
 from rules.rulebooks.stat_habits import StatHabits
 from rules.rulebooks.stat_meanings import track_end
@@ -53,6 +53,10 @@ def changed(
         with faults.noting():
             if (coins := _COINS_FIRST.fullmatch(typed)) and coin_called(book, coins[2]):
                 new = _with_number(book, new, f"{coins[2]} {coins[1]}")
+                continue
+            if held := stacking_condition(book, typed):
+                others = tuple(each for each in new.conditions if each.name != held.name)
+                new = replace(new, conditions=others + (held,) * bool(held.value))
                 continue
             for part in habits.reworded(typed)[0]:
                 new = _with_number(book, new, part)
@@ -166,7 +170,7 @@ def _granted(book: Rulebook, sheet: Sheet, name: str) -> tuple[str, Track] | Non
 
 
 def _refuse_a_slip(book: Rulebook, sheet: Sheet, name: str, text: str) -> None:
-    known = (each for each in (*book.stat_names, *sheet.stats) if len(each) == len(name))
+    known = (each for each in (*book.stat_names, *sheet.stats) if abs(len(each) - len(name)) < 2)
     if hint := nearest(name, known, A_SLIP):
         raise Refusal(f"There is no “{name}”.{hint} To add it, write “{name} = {text}”.")
 

@@ -12,8 +12,8 @@ from rules.refusal import Faults, Refusal
 from rules.rulebooks.action_text import ActionReader, describe_action, split_commas
 from rules.rulebooks.belongings import coin_called
 from rules.rulebooks.library import entry_of, read_trait
-from rules.rulebooks.model import Rulebook
-from rules.rulebooks.sheet import MAX_LABEL, Action, damage_parts, stat_key
+from rules.rulebooks.model import CHECK, Rulebook
+from rules.rulebooks.sheet import MAX_LABEL, Action, Condition, damage_parts, stat_key
 from rules.rulebooks.slot_habits import reworded_slots
 from rules.rulebooks.stat_habits import (
     NumberedLine,
@@ -67,6 +67,9 @@ _SAVE = re.compile(r"DC ([0-9]+) (\w+) (?:save|saving throw)", re.I)
 _PLUS = re.compile(rf"(.+) \+([1-{_MOST_MAGIC}])")
 _FLAT_DAMAGE = re.compile(rf"{_DICE}(?: ?([-+]) ?([0-9]{{1,3}})\b)?", re.I)
 _EXPERT = re.compile(r" \((?:expert(?:ise)?|e)\)", re.I)
+_PERCENT = re.compile(r"([^\W\d][^:=0-9]{0,50}?):? ([0-9]{1,3}) ?%")
+_SKILLED = re.compile(rf"{_PERCENT.pattern}[ ,(]+(?:damage:? )?({_DICE}[^()]*)\)?", re.I)
+_PLUS_FIRST = re.compile(rf"^(\+[1-{_MOST_MAGIC}]) ([^\W\d][^,:(]*?)(?=$|[,:]| \()")
 _AUTHOR = re.compile(r"\w+['’]s (.+)")
 _COUNT = re.compile(r"^[0-9]+ ?[x×]? | [x×] ?[0-9]+$| \([0-9]+\)$")
 
@@ -84,6 +87,13 @@ def entry_called(book: Rulebook, typed: str) -> str | None:
     return names.get(key) or names.get(key.removesuffix("s")) or _without_author(book, typed)
 
 
+def stacking_condition(book: Rulebook, typed: str) -> Condition | None:
+    """Read “Exhaustion 2”, which looks like a stat."""
+    found = re.fullmatch(r"([^:=]+?):? ([0-9]{1,3})", typed)
+    rule = book.condition_rule(found[1]) if found else None
+    return Condition(rule.name, int(found[2])) if found and rule and rule.stacks else None
+
+
 def _without_author(book: Rulebook, typed: str) -> str | None:
     """The library has “Melf's Acid Arrow” as Acid Arrow, and “Bigby's Hand” as Arcane Hand."""
     authored = _AUTHOR.fullmatch(typed)
@@ -93,6 +103,10 @@ def _without_author(book: Rulebook, typed: str) -> str | None:
         if entry and any(action.level is not None for action in entry.actions):
             return name
     return None
+
+
+class _Unclear(Refusal):
+    """A line that the sheet's reader would take, but not as it is meant."""
 
 
 class SheetHabits:
@@ -130,6 +144,10 @@ class SheetHabits:
                 continue
             try:
                 found = self._under(heading, text) if heading else self._alone(line)
+            except _Unclear as unclear:
+                with faults.noting(number):
+                    raise Refusal(str(unclear)) from None
+                continue
             except Refusal:  # The sheet's reader names the fault.
                 found = [line]
             yield from ((number, each) for each in found)
@@ -141,7 +159,7 @@ class SheetHabits:
             return False
         if kind == "slots" and name_key(label) != "slots":
             return True
-        return bool(kind) and not _IS_A_VALUE.fullmatch(text.partition(",")[0])
+        return bool(kind) and not _IS_A_VALUE.fullmatch(re.split(r",(?![0-9]{3}\b)", text)[0])
 
     def _starts_with_stat(self, line: str, section: str) -> bool:
         if _introduces(section) == "slots" and re.match(r"(?i)level [1-9] ?[:(=]", line):
@@ -151,6 +169,8 @@ class SheetHabits:
         return is_stat and _introduces(section) not in ("saves", "skills", "expertise")
 
     def _alone(self, line: str) -> list[str]:
+        if skilled := self._skilled_attack(line):
+            return [skilled]
         name, rest = _name_and_numbers(line)
         is_stat = stat_key(usual_name(self._book, name)) in self._book.stats
         base = plus[1] if (plus := _PLUS.fullmatch(name)) else name
@@ -191,11 +211,32 @@ class SheetHabits:
             if count.isdecimal() and self._is_money(name.rstrip(":")):
                 others.append(f"Items: {count} {name.rstrip(':')}")
                 continue
+            if line_of_its_own := self._percent_check(part) or self._stacking_condition(part):
+                others.append(line_of_its_own)
+                continue
             reworded, note = self._stats.reworded(part)
             stats += reworded
             self.classes = note or self.classes
             others += [f"Notes: {note}"] * bool(note)
         return [*[", ".join(stats)] * bool(stats), *others]
+
+    def _skilled_attack(self, text: str) -> str:
+        """Read “Revolver 40% 1d10”, where an attack is rolled under a skill."""
+        found, attack = _SKILLED.fullmatch(text), self._book.kinds.get("attack")
+        if not (found and attack and "skill" in attack.takes):
+            return ""
+        return f"{found[1]}: attack, skill {found[2]}, damage {found[3]}"
+
+    def _percent_check(self, part: str) -> str:
+        """Read “Open Locks 35%”, where other checks are not rolled on d100."""
+        found, check = _PERCENT.fullmatch(part), self._book.kinds.get(CHECK)
+        if not (found and check and "percent" in check.takes):
+            return ""
+        return f"{found[1]}: {CHECK}, percent {found[2]}, free"
+
+    def _stacking_condition(self, part: str) -> str:
+        held = stacking_condition(self._book, part)
+        return f"Conditions: {held.label}" if held and held.value else ""
 
     def _is_money(self, name: str) -> bool:
         return coin_called(self._book, name) is not None and not self._stats.is_read(name)
@@ -203,7 +244,7 @@ class SheetHabits:
     def _entries(self, label: str, parts: list[str], *, are_weapons: bool) -> list[str]:
         """What the library lacks is kept as a note, unless it has the numbers of an attack."""
         things: list[str] = []
-        for part in parts:
+        for part in map(self._with_plus_last, parts):
             is_more = _OF_A_WEAPON.match(part) or _PROPERTY.fullmatch(part)
             if things and is_more and not entry_called(self._book, part) and part != "Light":
                 things[-1] += f", {part}"
@@ -214,7 +255,9 @@ class SheetHabits:
             name, rest = _name_and_numbers(thing)
             is_magic = rest in (f"+{bonus}" for bonus in range(1, _MOST_MAGIC + 1))
             has_numbers = re.search(rf"{_DICE}|^[-+][0-9]|to hit", rest) and not is_magic
-            if has_numbers and (are_weapons or _AN_ATTACK.fullmatch(thing)):
+            if skilled := self._skilled_attack(thing):
+                lines.append(skilled)
+            elif has_numbers and (are_weapons or _AN_ATTACK.fullmatch(thing)):
                 lines.append(self._attack(name, rest))
             elif entry := entry_called(self._book, thing) or entry_called(self._book, name):
                 lines.append(f"Has: {entry}")
@@ -224,6 +267,12 @@ class SheetHabits:
                 unknown.append(thing)
         note = f"Notes: {label} left to the GM: {', '.join(unknown)}"
         return [*lines, *[note] * bool(unknown)]
+
+    def _with_plus_last(self, part: str) -> str:
+        """Tell “+1 Longsword” from “+1 to hit”."""
+        found = _PLUS_FIRST.match(part)
+        is_magic = found and entry_called(self._book, found[2])
+        return _PLUS_FIRST.sub(r"\2 \1", part) if is_magic else part
 
     def _attack(self, name: str, rest: str) -> str:
         """A weapon that the library knows keeps whatever the player has not written."""
@@ -274,15 +323,21 @@ class SheetHabits:
     def _trained(self, label: str, parts: list[str]) -> list[str]:
         """One with no number has the rulebook's own, with proficiency added."""
         kind, book = _introduces(label), self._book
-        stats, unknown = [], []
+        checks = list(filter(None, map(self._percent_check, parts)))
+        stats, unknown, parts = [], [], [each for each in parts if not self._percent_check(each)]
         listed = without_abilities(book, "\n".join(parts))
-        for part in re.split(r"\n|(?<=[0-9]) (?=[^\W\d])", listed):
+        for part in filter(None, re.split(r"\n|(?<=[0-9]) (?=[^\W\d])", listed)):
             is_expert = kind == "expertise" or _EXPERT.search(part)
             found = re.fullmatch(r"(.*?)(?: ?:? ?([-+−]?[0-9]{1,7})%?)?", _EXPERT.sub("", part))
             assert found
             name = usual_name(book, stat_name(found[1]))
             name = self._save_called(name) if kind == "saves" else name
             usual, base = self._untrained(name)
+            if kind == "skills" and (found[2] or "").startswith("+") and self._rolls_under():
+                raise _Unclear(
+                    f"{found[1]} is rolled under, so give its whole number, or write "
+                    f"“{name} = Int {found[2]}” with the stat that it adds to."
+                )
             if found[2]:
                 stats.append(f"{name} {found[2]}")
             elif not (base and "proficiency" in book.stats):
@@ -293,7 +348,11 @@ class SheetHabits:
             elif stat_key(name) not in self._experts:
                 stats.append(f"{usual} = {base} + proficiency")
         note = f"Notes: {label}: {', '.join(unknown)}"
-        return [*[", ".join(stats)] * bool(stats), *[note] * bool(unknown)]
+        return [*[", ".join(stats)] * bool(stats), *checks, *[note] * bool(unknown)]
+
+    def _rolls_under(self) -> bool:
+        check = self._book.kinds.get(CHECK)
+        return bool(check and "needed" in check.rolls)
 
     def _untrained(self, name: str) -> tuple[str, str]:
         """Return a skill's usual spelling, and the stat that it is for someone untrained."""

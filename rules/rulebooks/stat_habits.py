@@ -32,7 +32,7 @@ _OTHER_NAMES = {
     "BS": "ballistic_skill",
     "Strength": "sb s",
     "Toughness": "tb t",
-    "Wounds": "w",
+    "Wounds": "w hp hit_points",
     "Initiative": "init i ag agi",
     "Attacks": "a",
 }
@@ -58,6 +58,13 @@ _HIT_DICE = re.compile(
     r"hit di(?:c?e):? ([0-9]{0,2}d[0-9]{1,2}(?: ?[+/] ?[0-9]{1,2}d[0-9]{1,2})*)", re.I
 )
 _CASTING = re.compile(r"(?:spell ?)?casting (?:ability|stat)(?::| is)? ?([^\W\d]+)\.?", re.I)
+_CLASS_LINE = re.compile(r"(?im)^class(?: (?:and|&) level)? ?:")
+_BOTH_WAYS = re.compile(
+    r"(?i)(AC|armou?r class|THAC0):? ?(-?[0-9]{1,2})(?: ?\[([-+]?[0-9]{1,2})\])?"
+)
+_FROM_DESCENDING = 19
+"""Less an armour class or a THAC0 that counts down, this gives the one that counts up."""
+_WORST_DESCENDING, _WORST_ASCENDING = 10, 7
 _BOTH_ENDS = re.compile(r"([0-9]+) (?:(?:out )?of ([0-9]+)|\(max(?:imum)?\.?:? ([0-9]+)\))", re.I)
 _CURRENT_ASIDE = re.compile(r"([0-9]+) \(current(?:ly)?:? ([0-9]+)\)", re.I)
 _MODIFIER_FIRST = re.compile(r"([^\W\d]+):? [-+−][0-9]{1,2} \(([0-9]{1,2})\)")
@@ -111,6 +118,11 @@ def usual_name(book: Rulebook, typed: str) -> str:
     return next((name for name in known if key in _OTHER_NAMES[name].split()), typed)
 
 
+def is_from_paper(text: str) -> bool:
+    """Return whether a text names a class on a line of its own, as only a player's sheet does."""
+    return bool(re.search(r"(?im)^(?:character )?name ?:", text) and _CLASS_LINE.search(text))
+
+
 def without_abilities(book: Rulebook, text: str) -> str:
     """Read “Stealth (Dex) +4”, as a printed sheet labels a skill."""
 
@@ -147,6 +159,8 @@ class StatHabits:
         casting = _CASTING.fullmatch(part) if "spell_mod" in self._book.stats else None
         if casting and (modifier := _modifier_of(self._book, casting[1])):
             return [f"spell_mod = {modifier}"], ""
+        if (older := _BOTH_WAYS.fullmatch(part)) and (upwards := self._counted_upwards(older)):
+            return [upwards], ""
         if level := _LEVEL.fullmatch(part):
             return [f"Level {level[1] or level[4]}"], level[2] or level[3]
         if slots := _SLOTS.fullmatch(part):
@@ -181,6 +195,24 @@ class StatHabits:
             self._read[name] = bool(re.search(rf"{before}{word}\b(?! ?:? ?[0-9])", self._text))
         return self._read[name]
 
+    def _counted_upwards(self, found: re.Match[str]) -> str:
+        """Read “AC 2 [17]” or “THAC0 17”, in a rulebook that has an attack bonus instead."""
+        if not {"ac", "attack"} <= self._book.stats.keys() or self.is_read("THAC0"):
+            return ""
+        number = found[3] or str(_FROM_DESCENDING - int(found[2]))
+        if found[1].upper() == "THAC0":
+            return "" if self.gives("attack") else f"attack {number}"
+        has_thac0 = "thac0" in self._text.lower()
+        is_too_low = _CLASS_LINE.search(self._text) and int(found[2]) < _WORST_ASCENDING
+        counts_down = is_too_low or (has_thac0 and int(found[2]) < _WORST_DESCENDING)
+        return f"AC {number}" if found[3] or counts_down else ""
+
+    def _is_one_of_the_saves(self, key: str) -> bool:
+        """Tell “Death 9, Wands 10, Spells 12” from a lone “Spells 3”."""
+        stats = self._book.stats
+        saves = {each for each in self._given if f"{each}_save" in stats and each not in stats}
+        return key in saves and len(saves) > 2
+
     def _score(self, found: re.Match[str]) -> str:
         """Read “STR +3 (16)”."""
         return f"{found[1]} {found[2]}" if _modifier_of(self._book, found[1]) else found[0]
@@ -189,7 +221,8 @@ class StatHabits:
         """A name stays if the sheet uses it again, or also gives the stat in another way."""
         name, key = usual_name(self._book, typed), stat_key(typed)
         if name == typed:
-            return typed, value
+            is_save = self._is_one_of_the_saves(key) and not self.is_read(typed)
+            return f"{key}_save" if is_save else typed, value
         others = [*_OTHER_NAMES.get(name, "").split(), key]
         likelier = {stat_key(name), *others[: others.index(key)]}
         if likelier & self._given or self.is_read(typed):

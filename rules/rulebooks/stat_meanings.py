@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from rules.names import name_key
 from rules.refusal import Refusal
 from rules.rulebooks.characters import value_of
 from rules.rulebooks.d20_terms import CLASSES
@@ -92,7 +93,7 @@ def with_scores(book: Rulebook, sheet: Sheet) -> Sheet:
 
 
 def with_class(book: Rulebook, sheet: Sheet, typed: str) -> Sheet:
-    """Give the hit die and casting ability of “Wizard 5”, unless the sheet gives its own."""
+    """Give what “Wizard 5” implies and the sheet leaves out, such as its hit die."""
     taken = re.findall(rf"\b({'|'.join(CLASSES)})\b\D*([0-9]{{0,2}})", typed.lower())
     classes = [CLASSES[name] for name, _ in sorted(taken, key=lambda each: -int(each[1] or 0))]
     ability = next((each.casting_ability for each in classes if each.casting_ability), "")
@@ -102,6 +103,12 @@ def with_class(book: Rulebook, sheet: Sheet, typed: str) -> Sheet:
         usual = book.stats.get(stat_key(name))
         if usual and usual.text != text and look_up(sheet.stats, name) is None:
             sheet = sheet.with_stat(name, text)
+    if "warlock" in dict(taken) and not any(each.slot_divisor for each in classes):
+        slots = (name for name in sheet.tracks if re.fullmatch("slots[1-9]", stat_key(name)))
+        is_known = any(name_key(rest.name) == "short" for rest in book.rests)
+        sheet = replace(
+            sheet, refills=dict.fromkeys(slots if is_known else (), "short rest") | sheet.refills
+        )
     return sheet
 
 

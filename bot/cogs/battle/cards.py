@@ -21,7 +21,7 @@ from rules.combat.battle_text import group_text, outline_of, write_battle
 from rules.combat.battles import overfull
 from rules.combat.stats import MAX_NAME
 from rules.combat.view import view_of
-from rules.combat.zones import idle_features
+from rules.combat.zones import UNLINKED, idle_features
 from rules.names import clean_name
 from rules.refusal import Refusal
 from storage.engine import workers
@@ -83,10 +83,14 @@ async def card(
     lines += [
         f"⚠️ {plain(name)} starts with more than fit in it." for name in overfull(read.rehearsal)
     ]
+    if battle.ground and UNLINKED in battle.ground.distances[0]:
+        lines.append("⚠️ No way leads between some of its zones.")
+    if len(sides := {group.side for group in battle.groups}) > 2:
+        lines.append(f"⚠️ Each of its {len(sides)} sides fights all the others.")
     embed = embed_of(f"🗺️ {prepared.name}", lines, colours.SECRET, pictures=uploads, limit=600)
     sections = {"Zones": str(battle.ground).splitlines()} if battle.ground else {}
     for group in battle.groups:
-        sections.setdefault(group.side, []).append(group_text(group, battle.ground))
+        sections.setdefault(group.heading, []).append(group_text(group, battle.ground))
     for title, texts in list(sections.items())[:MENU_LIMIT]:
         room = min(4000 // len(sections), 1024)
         embed.add_field(name=title, value=fit_lines(list(map(plain, texts)), room), inline=False)

@@ -29,6 +29,7 @@ from rules.combat.state import Combatant
 from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from rules.rulebooks.belongings import describe_item, gain, part_with, read_items
+from rules.rulebooks.consumables import with_unused_put_away
 from rules.rulebooks.sheet import StandingAnswer
 from storage.characters import open_character
 from storage.features.character_sheets import SHEETS
@@ -234,7 +235,7 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
         for item in gained:
             sheet = gain(book, sheet, item)
         for item in lost:
-            sheet, taken = part_with(book, sheet, item)
+            sheet, taken = part_with(book, with_unused_put_away(book, sheet, item), item)
             if receiver:
                 stored.put_sheet(receiver, gain(book, stored.sheet(receiver), taken), edit.dice)
                 told.append(plain(describe_item(book, taken)))

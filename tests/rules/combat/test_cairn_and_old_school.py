@@ -276,3 +276,10 @@ def test_someone_paralysed_is_hit_in_melee_whatever_the_roll(words, dice, left):
     arena.give(ada, "Paralysed")
     arena.act(orc, "Jab", ada, dice=dice)
     assert points(ada) == left
+
+
+@pytest.mark.parametrize(("face", "outcome"), [(35, "Success"), (36, "Failure")])
+def test_a_thiefs_skill_is_rolled_on_d100(face, outcome):
+    arena = Arena(shipped("old-school"))
+    thief = arena.player("Ivy", "HP 5\nOpen Locks 35%")
+    assert outcomes(arena.act(thief, "Open Locks", dice=[face])) == [outcome]

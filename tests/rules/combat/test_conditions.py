@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.combat.conditions import longest
 from rules.combat.decisions import (
     ClearCondition,
     Delay,
@@ -12,6 +13,7 @@ from rules.combat.decisions import (
     PassTime,
 )
 from rules.combat.events import ConditionGiven, ConditionStopped, Resolved, SaveRepeated
+from rules.combat.facts import Situation
 from rules.encounters.game_time import Span
 from rules.refusal import Refusal
 from tests.rules.combat.arena import HIT, Arena, d20_with, labels, of_type, points
@@ -286,3 +288,24 @@ def test_the_next_turn_of_someone_outside_the_order_is_a_round_from_now():
     assert (arena.acting, labels(bo)) == (bo, ["Poisoned"])
     arena.next()
     assert (arena.acting, labels(bo)) == (ada, [])
+
+
+def test_a_gaze_after_a_blow_leaves_its_user_in_the_melee():
+    arena = Arena()
+    mummy = arena.npc(
+        "Mummy", "HP 30, order 9\nFist: attack\nGlare: WIS save, DC 11, gives Frightened"
+    )
+    ada = arena.player("Ada", "HP 30, order 1")
+    arena.next()
+    arena.act(mummy, "Fist", ada, dice=[1])
+    arena.act(mummy, "Glare", ada, dice=[20])
+    assert Situation(arena.fight, ada, mummy).get("near", 0)
+
+
+def test_a_value_that_only_the_librarys_formulas_read_is_not_shown():
+    arena = Arena()
+    knight = arena.npc("Knight")
+    [given] = of_type(arena.give(knight, "Parrying 2"), ConditionGiven)
+    arena.give(knight, "Exhaustion 2")
+    assert given.condition.label == "Parrying"
+    assert list(longest(arena.fight, knight)) == ["Parrying", "Exhaustion 2"]

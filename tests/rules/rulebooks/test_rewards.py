@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from rules.randomness import ScriptedDice
 from rules.refusal import Refusal
 from rules.rulebooks.belongings import coin_called, describe_item, gain, part_with, read_item
+from rules.rulebooks.consumables import with_unused_put_away
 from rules.rulebooks.reader import read_rulebook, shipped
 from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share, worth_of
 from rules.rulebooks.sheet import Item, Sheet
@@ -80,6 +81,7 @@ def test_loot_is_rolled_divided_and_addressed():
         ("d20", "Level 1", 299, 299, None),
         ("d20", "HP 5", 300, 300, 2),
         ("d20", "Level 5", 7500, 14000, 6),
+        ("d20", "Level 3", 9433, 10333, 5),
         ("d20", "Level 20", 9000, 364000, None),
         ("old-school", "XP 1900/2000", 150, 2050, 2),
         ("old-school", "Level 2, XP 2000, next level = thief_levels", 400, 2400, 3),
@@ -150,3 +152,10 @@ def test_loot_reads_as_books_and_gms_write_it(loot, given):
 def test_loot_that_is_not_understood_is_refused(loot):
     with pytest.raises(Refusal):
         shares(D20, ["Mira", "Bo"], "", loot, 0, ScriptedDice(()))
+
+
+def test_potions_that_are_counted_as_uses_can_be_handed_over():
+    wanted = Item("healing potions", 2)
+    sheet = sheet_of("Has: Potion of Healing (3 uses)")
+    sheet, taken = part_with(D20, with_unused_put_away(D20, sheet, wanted), wanted)
+    assert (taken, sheet.items, str(sheet.track("Potion_of_Healing_uses"))) == (wanted, (), "1/3")

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.creatures import read_creatures
 from rules.refusal import Refusal
 from rules.rulebooks.characters import worked_out
 from rules.rulebooks.reader import SHIPPED, shipped
+from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_changes import changed, left_behind
 from rules.rulebooks.sheet_text import read_sheets, write_sheet
 
@@ -23,6 +25,29 @@ HABITS = [
         "d20",
         "Class: Rogue 3 / Bard 2",
         "Level 5, spell_mod = CHA_mod\nNotes: Class: Rogue 3 / Bard 2",
+    ),
+    ("old-school", "AC 2 [17], THAC0 19 [0], Spells 3", "AC 17, attack 0, Spells 3"),
+    (
+        "old-school",
+        "AC: 3\nTHAC0: 17\nDeath 9, Wands 10, Spells 12",
+        "AC 16, attack 2, death_save 9, wands_save 10, spells_save 12",
+    ),
+    (
+        "old-school",
+        "Open Locks 35%\nSkills: Climb 91%",
+        "Open Locks: check, percent 35, free\nClimb: check, percent 91, free",
+    ),
+    (
+        "percentile",
+        "HP 12\nRevolver 40% 1d10",
+        "Wounds 12\nRevolver: attack, skill 40, damage 1d10",
+    ),
+    ("d20", "Exhaustion 2\nWeapons: +1 Longsword", "Conditions: Exhaustion 2\nHas: Longsword +1"),
+    ("d20", "Equipment: 1,250 gp, 50 ft rope", "Items: 1250 gp, 50 ft rope"),
+    (
+        "d20",
+        "Class: Warlock 5\nSpell slots: 2 (3rd level)",
+        "Level 5, spell_mod = CHA_mod, Slots3 2/2 per short rest\nNotes: Class: Warlock 5",
     ),
     ("d20", "Level 3 Barbarian", "Level 3, Hit_die 12\nNotes: Barbarian"),
     (
@@ -216,3 +241,25 @@ def test_a_new_score_names_what_has_not_followed_it():
     [sheet] = read_sheets(text, book, "Ash")
     assert left_behind(book, sheet, changed(book, sheet, "DEX 20", "", ())) == ["Stealth", "Fist"]
     assert left_behind(book, sheet, changed(book, sheet, "DEX 19, CON 14", "", ())) == []
+
+
+def test_a_bonus_to_a_skill_that_is_rolled_under_is_refused():
+    with pytest.raises(Refusal, match="Line 1: Perception is rolled under"):
+        read_sheets("Skills: Perception +10", shipped("percentile"), "Ash")
+
+
+def test_exhaustion_is_changed_as_the_condition_that_it_is():
+    book = shipped("d20")
+    sheet = changed(book, Sheet("Ash"), "Exhaustion 2", "", ())
+    assert ([held.label for held in sheet.conditions], sheet.stats) == (["Exhaustion 2"], {})
+    assert changed(book, sheet, "exhaustion 0", "", ()).conditions == ()
+
+
+def test_a_paper_sheet_is_imported_under_the_games_own_rulebook():
+    text = b"Name: Hal\nClass: Cleric 5\nSTR 13, INT 7, WIS 16, CON 9\nAC: 3\nHP: 21\nTHAC0: 17"
+    [hal] = read_creatures(text, book=shipped("old-school")).creatures
+    assert (hal.rulebook, hal.sheet.stats["AC"], hal.sheet.stats["attack"]) == (
+        "old-school",
+        "16",
+        "2",
+    )
