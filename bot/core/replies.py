@@ -154,6 +154,10 @@ def announcing_interaction_id(bot: discord.Client, message: discord.Message) -> 
 
 async def update(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
     """Replace the message whose control was used. It stays as public or private as it was."""
+    pressed = interaction.message
+    if pressed and pressed.flags.ephemeral and _ANNOUNCED in interaction.extras:
+        await whisper(interaction, reply)  # The only answer that can be edited is the public one.
+        return
     reply = _with_offer(interaction, reply)
     await _make_time_for(interaction, reply)
     await _edit_pressed(interaction, reply.for_editing())

@@ -137,10 +137,11 @@ class Forecast:
         return False
 
     def _ending(self, variant: int | str, serial: int) -> Ending:
-        """Every variant meets the same dice, so that they differ by less luck."""
+        """Tactics meet the same dice. Numbers do not, or one lucky run would flatter them all."""
         if variant not in self._rehearsals:
             self._rehearsals[variant] = self._rehearsal(variant)
-        return self._rehearsals[variant].play(RandomDice.seeded(f"{self._seed} {serial}"))
+        number = f" {variant}" if isinstance(variant, int) else ""
+        return self._rehearsals[variant].play(RandomDice.seeded(f"{self._seed} {serial}{number}"))
 
     def _rehearsal(self, variant: int | str) -> Rehearsal:
         """A variant is a number of the creature, the key of a tactic, or "" for neither."""

@@ -1,6 +1,8 @@
 """Finds how many of a creature make an easy, a fair and a deadly fight, from noisy trials."""
 
 from dataclasses import dataclass, field
+from functools import partial
+from math import sqrt
 from typing import NamedTuple
 
 LEVELS = {"easy": 0.95, "fair": 0.75, "deadly": 0.40}
@@ -53,8 +55,12 @@ class Sizing:
         found, curve = {}, self.curve()
         for level, (least, most) in _BANDS.items():
             if fitting := [size for size in reversed(curve) if least < size.chance <= most]:
-                found[level] = min(fitting, key=lambda size: abs(size.chance - LEVELS[level]))
+                found[level] = min(fitting, key=partial(self._likely_miss, LEVELS[level]))
         return found
+
+    def _likely_miss(self, target: float, size: Size) -> float:
+        """A number that seems right after a few fights may only have been lucky."""
+        return abs(size.chance - target) + 0.5 / sqrt(self.fights_against(size.number))
 
     def _around(self, curve: list[Size], target: float) -> list[int]:
         low = max((size.number for size in curve if size.chance >= target), default=0)

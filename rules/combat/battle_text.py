@@ -87,7 +87,9 @@ def outline_of(text: str) -> Outline:
                         raise Refusal(f"{headed[1]} is given twice.")
                     continue
                 name = side_name(clean_name(headed[1], limit=MAX_TAG))
-                name = ALLIES if _ALLIED.fullmatch(key) else ENEMIES if _WAVE.fullmatch(key) else name
+                name = (
+                    ALLIES if _ALLIED.fullmatch(key) else ENEMIES if _WAVE.fullmatch(key) else name
+                )
                 heading = key if key == "zones" else sides.setdefault(side_key(name), name)
             elif not heading:
                 raise Refusal("Name a side before its groups, as in “Enemies: 3 Goblin”.")

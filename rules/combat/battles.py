@@ -20,7 +20,6 @@ from rules.rulebooks.model import OrderOfPlay, Rulebook
 from rules.rulebooks.sheet import Sheet
 from rules.sides import PARTY
 
-
 ALLIES = "Allies"
 
 
@@ -172,7 +171,9 @@ def _own_points(fight: Fight, who: Combatant) -> str | None:
     if not who.stats.hp.isdecimal():
         return who.stats.hp or None
     usual = None if build.rolls_tracks else build.fresh_tracks(RandomDice.seeded(0))
-    is_changed = usual and usual.get(who.profile.first_track or "", who.points).maximum != int(who.stats.hp)
+    is_changed = usual and usual.get(who.profile.first_track or "", who.points).maximum != int(
+        who.stats.hp
+    )
     return who.stats.hp if is_changed else None
 
 
@@ -181,7 +182,9 @@ def _sheet_names(fight: Fight) -> dict[Combatant, str]:
     points = {each: _own_points(fight, each) for each in fight.tracker.combatants.values()}
     counts = Counter((each.kind, own) for each, own in points.items())
     usual = {kind: own for (kind, own), _ in reversed(counts.most_common())}
-    return {each: each.kind if own == usual[each.kind] else each.name for each, own in points.items()}
+    return {
+        each: each.kind if own == usual[each.kind] else each.name for each, own in points.items()
+    }
 
 
 def _join_of(fight: Fight, name: str, copies: list[Combatant]) -> Join:

@@ -67,7 +67,8 @@ def read_item(typed: str) -> Item:
     if not MEASURED_THING.match(typed.strip()) and (found := _COUNTED.fullmatch(typed.strip())):
         count = whole_number(found[1], "a count", (1, MAX_NUMBER))
         return Item(clean_name(found[2], limit=MAX_LABEL), count)
-    if found := COUNT_LAST.fullmatch(typed.strip()):
+    found = COUNT_LAST.fullmatch(typed.strip())
+    if found and not MEASURED_THING.match(f"2 {found[1]}"):
         count = whole_number(found[2] or found[3], "a count", (1, MAX_NUMBER))
         return Item(clean_name(found[1], limit=MAX_LABEL), count)
     return Item(clean_name(typed, limit=MAX_LABEL))

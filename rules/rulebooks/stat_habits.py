@@ -202,7 +202,7 @@ class StatHabits:
         number = found[3] or str(_FROM_DESCENDING - int(found[2]))
         if found[1].upper() == "THAC0":
             return "" if self.gives("attack") else f"attack {number}"
-        has_thac0 = "thac0" in self._text.lower()
+        has_thac0 = re.search(r"(?im)^(?!notes|reminder).*\bTHAC0\b", self._text)
         is_too_low = _CLASS_LINE.search(self._text) and int(found[2]) < _WORST_ASCENDING
         counts_down = is_too_low or (has_thac0 and int(found[2]) < _WORST_DESCENDING)
         return f"AC {number}" if found[3] or counts_down else ""

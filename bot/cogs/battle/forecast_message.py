@@ -94,7 +94,8 @@ def _numbers(forecast: Forecast) -> list[str]:
 
     sizes, counts = forecast.sizing.sizes(), [size.number for size in forecast.sizing.curve()]
     lines = [
-        f"{level.capitalize()}: **{count}**, and {wins(count)}"
+        f"{level.capitalize()}: **{count}**{', as now' * (count == forecast.sizing.start)}, "
+        f"and {wins(count)}"
         for level, (count, _) in sizes.items()
     ]
     if len(counts) > 1 and (lacking := [level for level in LEVELS if level not in sizes]):

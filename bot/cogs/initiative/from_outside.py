@@ -1,8 +1,9 @@
 """What other tools do to the fight: an undo, momentum, and time that passes outside its rounds."""
 
-from bot.cogs.initiative.board import post_afresh, post_apart, tell_table
+from bot.cogs.initiative.board import post_afresh, post_apart
 from bot.cogs.initiative.board_message import momentum_on_board
 from bot.cogs.initiative.tracker_edit import TrackerEdit
+from bot.core.channels import post
 from bot.core.messages import Reply
 from bot.core.text import MESSAGE_LIMIT, fit_lines
 from bot.play.editing import Edit, PieceEdit, undo_with
@@ -28,7 +29,9 @@ class _FromOutside(TrackerEdit):
     async def show_apart(self) -> None:
         # With no board to carry it, the table would not hear of a death save.
         if not self.show and self.news and any(isinstance(each, Resolved) for each in self.events):
-            await tell_table(self.interaction, self, Reply(fit_lines(self.news, MESSAGE_LIMIT)))
+            # The request's own answer is still to come, and may be private.
+            bot, news = self.interaction.client, Reply(fit_lines(self.news, MESSAGE_LIMIT))
+            await post(bot, self.table_channel_id, news)
         await post_apart(self.interaction, self)
 
 

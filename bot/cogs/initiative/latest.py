@@ -1,5 +1,6 @@
 """What a press came to, in the few lines that a phone can show along with the board's buttons."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,7 +11,7 @@ from bot.core import colours
 from bot.core.replies import embed_of
 from bot.core.text import bold, counted, fit_lines, plain, width
 from bot.play.telling import tell
-from rules.combat.events import FightEvent, Harmed, Resolved
+from rules.combat.events import FightEvent, Harmed, Healed, Resolved
 from rules.combat.view import CombatantView, View
 
 _BRIEFS = "briefs"
@@ -46,14 +47,19 @@ def _brief(edit: TrackerEdit) -> list[str]:
 
 def _blows(events: list[FightEvent]) -> dict[str, str]:
     """Return how attacks went, by the target's label. The harm to some targets is a secret."""
-    taken, blows = Counter[str](), dict[str, str]()
+    taken, healed, blows = Counter[str](), Counter[str](), dict[str, str]()
     for event in events:
         label = event.who.label
-        if isinstance(event, Resolved) and event.move.is_attack and blows.get(label) != "hit":
-            blows[label] = "missed" if event.grade == "miss" else "hit"
+        if isinstance(event, Resolved) and event.move.is_attack and blows.get(label) != "is hit":
+            blows[label] = "is missed" if event.grade == "miss" else "is hit"
         elif isinstance(event, Harmed) and not event.who.is_secret:
             taken[label] += event.taken
-    return blows | {label: f"takes {amount}" for label, amount in taken.items()}
+        elif isinstance(event, Healed) and not event.who.is_secret:
+            healed[label] += event.amount
+    blows |= {label: f"takes {amount}" for label, amount in taken.items()}
+    for label, amount in healed.items():
+        blows[label] = ", ".join(filter(None, [blows.get(label), f"heals {amount}"]))
+    return blows
 
 
 def _fits(lines: list[str]) -> bool:
@@ -73,7 +79,8 @@ def _changes(before: View, after: View, blows: dict[str, str]) -> Iterator[str]:
             groups.setdefault((not fate, kind, fate or move), []).append(line)
     for (_, kind, change), members in sorted(groups.items(), key=lambda group: group[0][0]):
         name = f"{kind} ×{len(members)}" if len(members) > 1 else members[0].label
-        yield f"{bold(name, 30)} {plain(change)}"
+        told = re.sub("^is ", "are ", change) if len(members) > 1 else change
+        yield f"{bold(name, 30)} {plain(told)}"
 
 
 def _fate(was: CombatantView, now: CombatantView, blow: str) -> str:

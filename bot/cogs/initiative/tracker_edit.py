@@ -19,6 +19,7 @@ from bot.play.gm_messages import table_channel_id
 from bot.play.targets import Cast
 from bot.play.telling import tell
 from rules.autopilot import pilot, script
+from rules.autopilot.playing import Umpire
 from rules.combat.decisions import Amend, Decision
 from rules.combat.engine import decide
 from rules.combat.events import FightEvent, Offered, TableCalled, UnseenTurn
@@ -296,7 +297,8 @@ class TrackerEdit(PieceEdit[Tracker]):
     def _call_autopilot(self) -> None:
         if self.calls_autopilot is None:
             is_forward = self.has_moved_on and self.tracker.now > self._now
-            self.calls_autopilot = is_forward and AUTOMATIC.of(self.viewer.game)
+            is_wanted = is_forward and AUTOMATIC.of(self.viewer.game)
+            self.calls_autopilot = is_wanted and not Umpire(self.tracker).is_over()
         self.calls_autopilot = self.calls_autopilot and script.is_due(self.fight)
         if self.calls_autopilot:
             self.interaction.extras[AUTOPILOT_DUE] = self.viewer.game.id

@@ -134,6 +134,21 @@ async def test_the_fight_on_the_tracker_is_saved_as_a_battle_that_starts_the_sam
     assert names == ["Ada", "Rat", "Warden", "Brute"]
 
 
+async def test_a_saved_fight_keeps_what_the_gm_has_changed_of_its_npcs(game):
+    await game.gm.run("initiative start", mode="speed")
+    await game.alice.run("initiative join")
+    await game.gm.run("initiative add", name="4 Rat")
+    await game.gm.run("initiative edit", name="Rat 4", hp="40")
+    await game.gm.run("initiative edit", name="Rat 3", rename="Alpha", hide_hp=True)
+    await game.gm.run("initiative add", name="Guard", hp="11", side="Party")
+    before = await details(game.gm)
+    await game.gm.run("battle save", name="Again")
+    await game.gm.run("initiative end")
+    await game.gm.run("battle start", name="Again")
+    assert sorted((await details(game.gm)).splitlines()) == sorted(before.splitlines())
+    assert "11/11" not in board_text(game)
+
+
 async def test_a_battle_and_its_fight_move_with_the_game(game):
     await prepared(game)
     await game.gm.run("battle start", name="cellar")

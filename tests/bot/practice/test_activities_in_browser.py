@@ -124,7 +124,7 @@ async def test_the_crawl_is_played_to_its_end(visitor, monkeypatch):
         "Add to tracker": r"\d × .* join",
         "Party": "The party joins",
         "any hero": "(Mira|Borin): .* → ",
-        "Play NPCs": "(Bite|Slam) → |(Mira|Borin) (missed|takes|down)",
+        "Play NPCs": "(Bite|Slam) → |(Mira|Borin) (is missed|takes|down)",
         "to confirm": "Initiative is over",
         "Experience and loot": r"Mira: \d+ XP.*silver ring",
         "Rest…": "Mira: ",

@@ -384,3 +384,25 @@ def test_an_order_follows_its_zone_when_that_is_renamed_and_ends_with_it():
     assert field["Rat"].orders.goes_to == "Tents"
     field.do(SetGround(None))
     assert field["Rat"].orders.goes_to == ""
+
+
+def test_an_area_takes_every_foe_in_its_zone_unless_some_are_picked():
+    field = Battlefield(
+        ROAD, "Red: Ada at A\nBlue: 2 Rat at A\nPost at B", Ada=f"HP 9\nBoom: {SURE} 2, area"
+    )
+    field.act(field["Ada"], "Boom")
+    assert points(field["Rat 1"], field["Rat 2"], field["Post"]) == (97, 97, 99)
+
+
+def test_allies_and_reinforcements_are_no_sides_of_their_own():
+    field = Battlefield(ROAD, "Party: Ada\nAllies: Archer\nEnemies: Rat\nWave 2: Post")
+    told = [(each.side, each.is_player) for each in field.fight.everyone]
+    assert told == [("Party", True), ("Party", False), ("Enemies", False), ("Enemies", False)]
+
+
+def test_a_veteran_archer_does_not_walk_into_a_melee_to_get_past_cover():
+    sheets = {"Archer": "HP 9, order 30\nBow: attack, ranged 1", "Rat": "HP 30, AC 17\nHit: attack"}
+    field = Battlefield(
+        "A - B (cover)", "Red: Archer at A\nBlue: Rat at B; holds", "old-school", **sheets
+    )
+    assert field.piloted("veteran", who="Archer") == ["Archer: Bow Rat"]

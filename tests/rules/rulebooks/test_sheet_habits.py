@@ -49,6 +49,7 @@ HABITS = [
         "Class: Warlock 5\nSpell slots: 2 (3rd level)",
         "Level 5, spell_mod = CHA_mod, Slots3 2/2 per short rest\nNotes: Class: Warlock 5",
     ),
+    ("old-school", "AC 9\nNotes: THAC0 19", "AC = 9\nNotes: THAC0 19"),
     ("d20", "Level 3 Barbarian", "Level 3, Hit_die 12\nNotes: Barbarian"),
     (
         "d20",

@@ -291,3 +291,13 @@ async def test_amending_only_a_hidden_target_leaves_the_public_account_as_it_was
     hidden = form.form["components"][0]["component"]["options"][-1]["value"]
     assert "Lurker" in (await imps.gm.fill(form, who=[hidden], amount="none")).text
     assert imps.spectator.sees() == before
+
+
+async def test_npcs_do_not_play_on_once_a_player_has_won_the_fight(imps):
+    await imps.gm.run("initiative add", name="Guard", hp="50", speed=1, side="Party")
+    await imps.gm.press(board(imps), "Play NPCs")
+    await automatic(imps)
+    for imp in ("Imp 1", "Imp 2"):
+        await imps.gm.run("initiative damage", name=imp, amount="30")
+    await imps.alice.press(board(imps), "Next")
+    assert (acting(imps), "End fight" in labels_of(board(imps))) == ("Guard", True)

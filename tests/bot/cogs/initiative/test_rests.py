@@ -5,6 +5,7 @@ import pytest
 from rules.encounters.game_time import Span
 from storage.features.game_time import GAME_TIME
 from tests.bot.cogs.initiative.playing import card, d20_fight
+from tests.support.table import labels_of
 from tests.support.trackers import write_sheet
 
 HURT = "HP 4/30, DEX 16, CON 14, Level 5, Hit_die 10, Slots1 0/2"
@@ -118,3 +119,14 @@ async def test_the_table_hears_of_a_death_that_a_rest_or_a_wait_brings(table):
     table.dice.load(2, 2, 2)
     await table.gm.press(await table.gm.run("screen"), "+1 hour")
     assert "**Bo**: Death save · **Dies**" in table.spectator.sees()
+
+
+async def test_a_death_save_as_time_passes_does_not_make_the_gms_screen_public(hurt):
+    await hurt.gm.run("encounter start", name="Ambush")
+    await write_sheet(hurt.bob, "Bo", "HP 0/9\nConditions: Unconscious")
+    screen = await hurt.gm.run("screen")
+    await hurt.gm.press(
+        screen, next(label for label in labels_of(screen) if "turn" in label.lower())
+    )
+    assert "Death save" in hurt.spectator.sees()
+    assert "Ambush" not in hurt.spectator.sees()
