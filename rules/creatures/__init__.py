@@ -14,9 +14,10 @@ from rules.creatures import (
     own_sheets,
     spreadsheet,
 )
-from rules.creatures.draft import Creature, Draft, check_count
+from rules.creatures.draft import DICE, Creature, Draft, check_count
+from rules.creatures.families import shared_lines, with_shared
 from rules.creatures.fifth_edition.entries import SECTION
-from rules.creatures.page import Line, plain_lines
+from rules.creatures.page import Line, excerpt, plain_lines
 from rules.creatures.rereading import reread
 from rules.names import name_key, unused_name
 from rules.refusal import Refusal
@@ -40,6 +41,8 @@ _GRADE = re.compile(
     r"(?i)lesser|intermediate|greater|minor|major|young|adult|old|small|medium|large|huge|normal"
 )
 _FARTHEST_HEADING = 30
+_HAS_DICE = re.compile(rf"\b{DICE}")
+_MOST_QUOTED = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,24 +104,48 @@ def _stat_blocks(lines: list[Line], name: str, warnings: list[str]) -> list[Crea
                 index, floor = stats.stop - 1, stats.stop
                 break
         index += 1
-    creatures, used = [], 0
+    spans, titles = [], []
     ends = [block[0] for block in blocks[1:]] + [len(lines)]
-    for (start, stats, layout, own_name), end in zip(blocks, ends, strict=False):
+    for (start, stats, _, own_name), end in zip(blocks, ends, strict=False):
         level = lines[start].level
         end = next((n for n in range(stats.stop, end) if _ends_creature(lines[n], level)), end)
         title = own_name or (lines[start].text if start < stats.start else name)
         if _GRADE.fullmatch(own_name):
             above = reversed(lines[max(0, start - _FARTHEST_HEADING) : start])
             title = " ".join([own_name, *[line.text for line in above if line.level][:1]])
-        draft = Draft(title, lines[start].number)
-        draft.keep(*(it.text for it in lines[start + 1 : stats.start]))
-        creatures.append(
-            layout.read(draft, lines[stats.start : stats.stop], lines[stats.stop : end])
-        )
-        used += end - start
-    if blocks and (unused := len(lines) - used):
-        warnings.append(f"Lines that belong to no creature are left out: {unused:,}")
+        spans.append(range(start, end))
+        titles.append(title)
+    creatures, used = [], set[Line]()
+    families = shared_lines(lines, spans, titles)
+    for (_, stats, layout, _), span, title, shared in zip(
+        blocks, spans, titles, families, strict=True
+    ):
+        draft = Draft(title, lines[span.start].number)
+        draft.keep(*(it.text for it in lines[span.start + 1 : stats.start]))
+        rest = lines[stats.stop : span.stop]
+        if layout is old_school:
+            rest = with_shared(rest, shared)
+            used.update(shared)
+        creatures.append(layout.read(draft, lines[stats.start : stats.stop], rest))
+        used.update(lines[span.start : span.stop])
+    if blocks:
+        warnings += _left_out([line for line in lines if line not in used])
     return creatures
+
+
+def _left_out(lines: list[Line]) -> list[str]:
+    """Return warnings that count the lines, and quote those that have dice."""
+    quoted = [
+        f"Line {line.number} is left out: “{excerpt(line.text, dice.start())}”"
+        for line in lines
+        if (dice := _HAS_DICE.search(line.text))
+    ]
+    if len(quoted) > _MOST_QUOTED:
+        quoted[_MOST_QUOTED:] = [
+            f"More lines with dice are left out: {len(quoted) - _MOST_QUOTED:,}"
+        ]
+    count = f"Lines that belong to no creature are left out: {len(lines):,}"
+    return [count, *quoted] if lines else []
 
 
 def _ends_creature(line: Line, level: int) -> bool:

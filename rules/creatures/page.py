@@ -4,6 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
+from rules.names import shortened
 from rules.rulebooks.sheet import MAX_NOTES
 
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n|[ -].*\n){1,40}?---\n")
@@ -27,6 +28,7 @@ _PLAIN = str.maketrans(
         "ﬂ": "fl",
     }
 )
+_QUOTED = 120
 
 
 class Line(NamedTuple):
@@ -54,6 +56,13 @@ def plain_lines(text: str) -> list[Line]:
             elif any(map(str.isalnum, words)):
                 lines.append(Line(number, words[:MAX_NOTES], len(lead[1] or "")))
     return lines
+
+
+def excerpt(text: str, place: int = 0) -> str:
+    """Return the text cut to the length of a quotation, with what starts at that place in view."""
+    if len(text) > _QUOTED and place > _QUOTED * 2 // 3:
+        text = f"…{text[text.rfind(' ', 0, place - _QUOTED // 3) + 1 :]}"
+    return shortened(text, _QUOTED)
 
 
 def _gap(tag: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from rules.creatures.fifth_edition.options import Option
 from rules.creatures.fifth_edition.provisos import needs_a_state
 from rules.creatures.fifth_edition.spells import read_spellcasting
 from rules.creatures.fifth_edition.traits import read_trait
-from rules.creatures.fifth_edition.unread import unread_figures
+from rules.creatures.fifth_edition.unread import report_unread
 from rules.creatures.page import Line
 from rules.names import name_key, unused_name
 from rules.rulebooks.sheet import MAX_ACTIONS, MAX_ROUTINES, Action
@@ -54,7 +54,7 @@ def read_actions(draft: Draft, lines: list[Line], known: tuple[Action, ...] = ()
     count = "".join(uses.groups("")) if uses else ""
     legendary.read_legendary(draft, reader.legendary[:_MOST_ENTRIES], options, count)
     _add_two_handed_routines(draft, reader.two_handed)
-    draft.warnings += unread_figures(draft, reader.entries[: 4 * _MOST_ENTRIES])
+    report_unread(draft, reader.entries[: 4 * _MOST_ENTRIES])
 
 
 def _add_two_handed_routines(draft: Draft, two_handed: dict[int, int]) -> None:

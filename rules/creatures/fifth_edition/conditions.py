@@ -53,6 +53,24 @@ _REPEATED = re.compile(
     rf"(?i){_REPEAT}[^.]{{0,30}}{_EACH_TURN}|{_EACH_TURN}[^.]{{0,30}}{_REPEAT}|\bsave ends\b"
 )
 _REPEATED_ONCE = re.compile(rf"(?i){_REPEAT} at the end of its next turn")
+_ENDING = re.compile(
+    r"(?i)\buntil\b|\bas long as\b|\bno longer\b|\bwakes?\b|\bwears off\b"
+    r"|\b(?:ends?|closes) (?:early|if|when|after|once|on|for the)\b|\bend(?:ing)? th(?:e|is)\b"
+    r"|\b(?:is|be) (?:cured|removed|freed|ended)\b|\b(?:to|can) escape\b|\bfree(?:s|ing)\b"
+)
+_ANY_LENGTH = re.compile(
+    r"(?i)\bfor (?:[\w()+-]+ ){1,5}?(?:round|turn|minute|hour|day|week|month|year)s?\b"
+)
+_ENDS_A_GRAPPLE = re.compile(r"(?i)until th\w+ grapple ends")
+_ENDS_ON_A_SAVE = re.compile(
+    r"(?i)ending th\w+ [\w ]{1,40} (?:on|with) a success|ends on a success"
+)
+_NO_ENDING = re.compile(
+    r"(?i)^until th\w+ \w+ ends,|this action again until|made to escape this grapple"
+)
+_ENDS_INVISIBILITY = re.compile(
+    r"until \w+ attacks(?= or until|$)|until \w+ concentration (?:ends|is broken)"
+)
 
 
 def condition_in(sentences: list[str], *, after_save: bool = False) -> Gives | None:
@@ -83,6 +101,25 @@ def other_effect_in(sentences: list[str]) -> Gives | None:
                 return Gives(name, until="this turn")
             return _with_repeats(_lasting(name, sentences[0][found.end() :]), ". ".join(sentences))
     return None
+
+
+def unread_ending(sentence: str, given: list[Gives]) -> int | None:
+    """Return where a sentence tells of an ending or a length that the conditions do not have."""
+    names, untils = {each.condition for each in given}, {each.until for each in given}
+    is_timed = any(each.length for each in given)
+    understood = {
+        _NO_ENDING: True,
+        _ENDS_A_GRAPPLE: bool(names & {"Grappled", "Ensnared"}),
+        _ENDS_INVISIBILITY: "Invisibility" in names,
+        _ENDS_ON_A_SAVE: "saved" in untils,
+        _TURN: any(until and until != "saved" for until in untils),
+    }
+    for pattern in filter(understood.get, understood):
+        sentence = pattern.sub(lambda found: " " * len(found[0]), sentence)
+    found = _ENDING.search(sentence)
+    if not (found or is_timed or any(untils) or "immune" in sentence):
+        found = _ANY_LENGTH.search(sentence)
+    return found.start() if found else None
 
 
 def _grapple(text: str) -> Gives:

@@ -1,11 +1,13 @@
 """Reads a Multiattack as routines, of which the first is what the creature usually does."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import chain, combinations, combinations_with_replacement, islice, product
 
 from rules.counts import NUMBER_WORDS
 from rules.creatures.draft import Draft
+from rules.creatures.equipping import Repertoire, UseLimit
 from rules.creatures.fifth_edition.entries import sentences
 from rules.creatures.fifth_edition.options import Option, as_follow_up, options_named
 from rules.creatures.fifth_edition.rewording import NUMBER, reworded
@@ -78,11 +80,23 @@ def read_multiattack(draft: Draft, text: str, options: list[Option]) -> None:
     if _APART.search(text) or any(each.spares_held and each.action in made for each in options):
         draft.warnings.append("the GM must aim its Multiattack, as not all of it can go at one foe")
         draft.reminders.append(f"Multiattack. {text}" if _APART.search(text) else _AIM_APART)
-    # A routine is offered only if its first action can be paid for.
-    is_limited = draft.repertoire.limits.__contains__
-    draft.repertoire.routines += [
-        tuple(sorted(routine, key=is_limited)) for routine in reader.routines
-    ]
+    for index in reader.extras:
+        _make_free(draft.repertoire, index)
+    draft.repertoire.routines += _lasting(reader.routines, draft.repertoire.limits)
+
+
+def _make_free(repertoire: Repertoire, index: int) -> None:
+    """An area leaves everyone immune after one use, but a gaze can move on to another target."""
+    action = repertoire.actions[index] = replace(repertoire.actions[index], budget=())
+    repertoire.limits.setdefault(index, UseLimit(1, "fight" if action.area else "turn"))
+
+
+def _lasting(routines: list[Routine], limits: dict[int, UseLimit]) -> list[Routine]:
+    """Return the routines, and then what is left of them once their limited parts are spent."""
+    found = [tuple(sorted(routine, key=limits.__contains__)) for routine in routines]
+    rests = [tuple(action for action in routine if action not in limits) for routine in routines]
+    unlimited = [Counter(rest) for rest in rests if rest in routines]
+    return found + [rest for rest in rests if not any(Counter(rest) <= each for each in unlimited)]
 
 
 def _read(said: list[str], options: list[Option]) -> "_MultiattackReader":
@@ -117,6 +131,8 @@ class _MultiattackReader:
     def __init__(self, options: list[Option]) -> None:
         self._options = options
         self.routines: list[Routine] = []
+        self.extras: list[int] = []
+        """What it can use as well as its attacks, but only once on each target."""
         self.is_partial = False
 
     def read(self, sentence: str) -> None:
@@ -136,11 +152,14 @@ class _MultiattackReader:
         elif swap:
             self._swap(swap["old"], swap["new"])
         elif verb:
+            earlier = len(self.extras)
             choices = self._choices(sentence[verb.start() :])
             goes_on = re.search(r"\b(?:then|also|addition)\b", sentence[: verb.end()])
             is_another = re.match(
                 r"(?:alternatively|or|otherwise|instead|in .{1,30} form)\b", sentence
             )
+            if self.extras[earlier:] and (is_another or _OR.search(sentence, verb.start())):
+                self.extras[earlier:], self.is_partial = [], True  # It may replace the attacks.
             if self.routines and ((goes_on and " form" not in sentence) or not is_another):
                 self.routines = _joined([self.routines, choices])
             else:
@@ -177,6 +196,10 @@ class _MultiattackReader:
             not counted or re.search(r"\dd\d|as many|\b(?:each|every) (?:\w+ it|of its)", words)
         ):
             raise _NotUnderstoodError
+        extra = named[0].action if len(named) == 1 and named[0].works_once else None
+        if extra is not None and "can " in words:
+            self.extras.append(extra)
+            return [()]
         actions = [
             option.action
             for option in named or self._any_attacks(words)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.creatures.blocks import attack, newt, sample_sheet
+from tests.rules.creatures.blocks import attack, described, newt, sample_sheet
 
 PARTIAL = "part of its Multiattack is left to the GM, and is in its notes"
 ENTRIES = (
@@ -59,7 +59,11 @@ def test_the_sample():
             "It makes two Hoof attacks. It can use Sling in place of any attack.",
             "Hoof Hoof; Hoof Sling; Sling Sling",
         ),
-        ("It uses Spit if it can. It then makes two Hoof attacks.", "Hoof Hoof Spit"),
+        ("It uses Spit if it can. It then makes two Hoof attacks.", "Hoof Hoof Spit; Hoof Hoof"),
+        (
+            "It makes three Hoof attacks. It can replace one with Spit.",
+            "Hoof Hoof Hoof; Hoof Hoof Spit",
+        ),
         ("It makes as many beak attacks as it has heads.", "Beak Beak Beak"),
     ],
 )
@@ -70,7 +74,7 @@ def test_a_multiattack_that_is_read_in_full(words, routines):
 @pytest.mark.parametrize(
     "words",
     [
-        "It can use its Leer. It then makes two attacks: one with its beak and one with its hoof.",
+        "It makes one Beak attack and one Hoof attack, or it can use its Leer.",
         "It makes one Beak attack and one Hoof attack. If both hit, it also makes a Sling attack.",
         "It makes one Beak attack and one Hoof attack, and one Sling attack if it is flying.",
         "It makes one Beak attack, one Hoof attack and one Gnaw attack.",
@@ -87,6 +91,25 @@ def test_a_part_that_is_made_only_sometimes_is_left_out(words):
 )
 def test_a_multiattack_that_is_not_understood(words):
     assert read(words) == ("", ("its Multiattack was not understood, and is in its notes",))
+
+
+def test_a_routine_outlasts_its_limited_part():
+    routines, _ = read("It makes two Hoof attacks and uses either Gnaw or Spit if available.")
+    assert routines == "Hoof Hoof Spit; Hoof Hoof"
+
+
+@pytest.mark.parametrize(
+    ("whom", "limit"), [("Each creature within 10 feet", "fight"), ("One creature", "turn")]
+)
+def test_what_it_can_use_before_its_attacks_is_free(whom, limit):
+    creature = newt(
+        "Multiattack. It can use its Leer. It then makes two Hoof attacks.",
+        attack("Hoof"),
+        f"Leer. {whom} must succeed on a DC 9 Wisdom save or be frightened for 1 round. One that "
+        "saves is immune to the leer for a day.",
+    )
+    assert described(creature.sheet)["Leer"].endswith(f"free, 1 per {limit}")
+    assert (creature.sheet.routines, creature.warnings) == ((("Hoof", "Hoof"),), ())
 
 
 def test_there_is_a_limit_to_the_routines():
