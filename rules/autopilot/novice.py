@@ -128,6 +128,8 @@ def _helped(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]:
         )
     if move.heals or not move.action.gives or legal.has_condition(fight, actor, move):
         return []
+    if not legal.can_take(fight, actor, move, actor):
+        return []
     return reach.caught(
         move, [actor, *(each for each in allies if each.is_standing and each is not actor)]
     )

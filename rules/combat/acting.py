@@ -92,6 +92,8 @@ def checked_targets(fight: Fight, decision: Act) -> Sequence[Combatant]:
         raise Refusal(f"{move.name} needs a target, and no foe {lack}. Pick one.")
     if actor.conditions or move.heals:
         _check_targets(actor, _leading(decision.moves), targets)
+    if move.does_more and fight.recording:
+        _require_a_patient(fight, actor, move, targets)
     if len(targets) > move.action.darts and len(decision.moves) == 1 and not move.is_area:
         if move.action.darts > 1:
             raise Refusal(f"{move.name} can have at most {move.action.darts} targets.")
@@ -118,6 +120,14 @@ def _check_targets(actor: Combatant, move: Move, targets: Sequence[Combatant]) -
         raise Refusal(f"{move.name} is for the dead, and {targets[0].name} is not dead.")
     if move.heals and not move.action.revives and all(target.is_dead for target in targets):
         raise Refusal(f"{targets[0].name} is dead, and {move.name} cannot help.")
+
+
+def _require_a_patient(
+    fight: Fight, actor: Combatant, move: Move, targets: Sequence[Combatant]
+) -> None:
+    only_gives = not (move.is_hostile or move.heals or move.action.clears or move.action.gains)
+    if only_gives and not any(legal.can_take(fight, actor, move, each) for each in targets):
+        raise Refusal(f"{move.name} can do nothing for {targets[0].name}.")
 
 
 def _aimed(

@@ -321,6 +321,18 @@ def use_up_minutes(fight: Fight, rounds: int) -> None:
                 )
 
 
+def outlasted(fight: Fight, bearer: Combatant, span: Span) -> list[Condition]:
+    """Return the conditions that will have run out when so much of the game's time has passed."""
+    rounds = fight.game_time.length(span)
+    in_minutes = rounds * ROUNDS_AN_HOUR // fight.game_time.length(Span(1, "hour"))
+    lengths = ((held, rounds_left(fight, bearer, held)) for held in bearer.conditions)
+    return [
+        held
+        for held, left in lengths
+        if left is not None and left <= (in_minutes if held.in_minutes else rounds)
+    ]
+
+
 def end_overdue(fight: Fight) -> None:
     for bearer in list(fight.timed):
         end(fight, bearer, overdue(fight, bearer), "ran out")

@@ -25,7 +25,7 @@ class Act:
     actor: Combatant
     moves: tuple[Move, ...]
     targets: Sequence[Combatant] = ()
-    """With none, a hostile action goes at the usual foe, and any other at the actor."""
+    """With none, a hostile action goes at the usual foe, and help at whoever plainly needs it."""
     reserves: Sequence[Combatant] | None = None
     """Whom a routine moves on to when its target falls, if not the usual foes."""
     modifier: int = 0
@@ -193,6 +193,8 @@ class TakeRest:
     rest: Rest
     most_spent: int | None = None
     """How many hit dice, or the like, may be spent. With None, as many as it takes."""
+    is_on_the_clock: bool = False
+    """Whether its time has passed already. If not, it ends the conditions that it outlasts."""
 
 
 @dataclass(frozen=True, slots=True)

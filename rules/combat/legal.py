@@ -6,13 +6,16 @@ from rules.combat import budget, reach
 from rules.combat.asking import is_offer
 from rules.combat.budget import Moves
 from rules.combat.decisions import Act, AnswerOffer, Cross, Decision, Delay, EndTurn
+from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant, Turn
 from rules.combat.triggers import can_pay
+from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.checks import plain_rolls
-from rules.rulebooks.compiled import Move, move_of
+from rules.rulebooks.compiled import USUAL, Move, matchup_of, move_of
 from rules.rulebooks.model import REACTION
+from rules.rulebooks.rolling import Roller
 from rules.rulebooks.sheet import Action, condition_key
 
 
@@ -165,8 +168,45 @@ def usual_targets(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]
         return reach.caught(move, foes)[: None if fight.tracker.ground else most]
     seen = fight.tracker.seen() if actor.number and move.action.aim != "self" else []
     allies = [each for each in seen if each.team == actor.team and each is not actor]
+    if not move.is_area and (patient := _patient(fight, actor, move, allies)):
+        return [patient]
     allies = [each for each in allies if each.zone == actor.zone]
     return [actor, *(ally for ally in allies if ally.is_standing)][:most]
+
+
+def _patient(
+    fight: Fight, actor: Combatant, move: Move, allies: list[Combatant]
+) -> Combatant | None:
+    """Return the ally whom some help is plainly for, such as the one who is dying."""
+    action, points = move.action, actor.points_in_force
+    if action.revives:
+        needy = [each for each in allies if each.is_dead]
+    elif move.heals:
+        is_for_others = action.level is not None or not points or points.current >= points.maximum
+        needy = [each for each in allies if each.is_down and not each.is_dead and is_for_others]
+    elif action.clears and not action.gives:
+        bearers = (
+            each
+            for each in (actor, *allies)
+            for held in each.conditions
+            if held.name in action.clears
+        )
+        needy = list(bearers)
+    else:
+        needy = [] if can_take(fight, actor, move, actor) else allies
+        needy = [each for each in needy if can_take(fight, actor, move, each)]
+    return next(iter(reach.in_reach(fight.tracker, actor, move, needy)), None)
+
+
+def can_take(fight: Fight, actor: Combatant, move: Move, target: Combatant) -> bool:
+    """Return False if an action gives its condition only on a test that the target fails."""
+    if not (move.action.gives and move.action.gives.test):
+        return True
+    roller = Roller(
+        RandomDice.seeded(0), actor.tracks, target.tracks, Situation(fight, actor, target)
+    )
+    matchup = matchup_of(move, actor.profile, target.profile, USUAL)
+    return bool(matchup.value_of(move.action.gives.test, roller) or roller.throws)
 
 
 def has_condition(fight: Fight, bearer: Combatant, move: Move) -> bool:

@@ -20,6 +20,8 @@ def take_rest(fight: Fight, decision: TakeRest) -> None:
     if who.number and fight.tracker.begun:
         raise Refusal(f"{who.name} is in a fight, and cannot rest until it is over.")
     lie_down_for(fight, who, fight.game_time.length(rest.length))
+    if not decision.is_on_the_clock:
+        conditions.end(fight, who, conditions.outlasted(fight, who, rest.length), "ran out")
     if who.is_dead or (rest.needs and not who.profile.holds(rest.needs, who.tracks)):
         fight.emit(RestMissed(who))
         return

@@ -181,11 +181,10 @@ def end_fight(fight: Fight, _: EndFight) -> None:
 
 
 def _spoils(fight: Fight) -> Spoils | None:
-    """A foe who has fled is as beaten as one who is down. The hidden count for nothing."""
-    seen = fight.tracker.seen()
-    heroes = [each for each in seen if each.lasting]
+    """A foe who has fled is as beaten as one who is down."""
+    heroes = [each for each in fight.tracker.seen() if each.lasting]
     teams = {hero.team for hero in heroes}
-    foes = (each for each in seen if each.team not in teams)
+    foes = (each for each in fight.tracker.combatants.values() if each.team not in teams)
     beaten = [foe for foe in foes if foe.is_down or foe.profile.is_gone]
     unsaved = (foe.profile.build.written for foe in beaten if not foe.character_id)
     experience = sum(worth_of(fight.book, sheet) for sheet in unsaved)

@@ -81,14 +81,19 @@ def _rest_named(book: Rulebook, typed: str) -> Rest:
 
 
 async def take_rest(
-    edit: TrackerEdit, taken: Rest, character_id: int = 0, most_dice: int | None = None
+    edit: TrackerEdit,
+    taken: Rest,
+    character_id: int = 0,
+    most_dice: int | None = None,
+    *,
+    is_on_the_clock: bool = False,
 ) -> str:
     """Rest a character, with every copy of them, or else the party. Return the news."""
     resting, lines = await _resting(edit, character_id), []
     await edit.stored.read(edit.session, (character.id for character in resting))
     for character in resting:
         for who in await edit.cast.bodies_of(character):
-            telling = tell(edit.play(TakeRest(who, taken, most_dice)))
+            telling = tell(edit.play(TakeRest(who, taken, most_dice, is_on_the_clock)))
             lines += telling.whole if character.is_npc else telling.table
     edit.what, edit.is_public = f"a rest ({taken.name})", not resting[0].is_npc
     who_rests = resting[0].name if character_id else "The party"

@@ -10,7 +10,7 @@ from bot.core.actions import Action
 from bot.core.controls import MENU_LIMIT, ROW_LENGTH, Row, Style, button, menu, option
 from bot.core.text import clip
 from bot.fight_host.settings import ODDS
-from rules.combat import reach
+from rules.combat import legal, reach
 from rules.combat.decisions import Act
 from rules.combat.odds import chance_to_land
 from rules.combat.state import Aim, Combatant, Tracker
@@ -129,8 +129,12 @@ def _family_entry(stored: StoredFight, ways: list[Act], foes: list[Combatant]) -
 
 def _entry(stored: StoredFight, act: Act, foes: list[Combatant], name: str) -> _Entry:
     move, label, picked = act.moves[0], clip(name, 60), picked_targets(stored.tracker)
-    if not (picked or move.is_hostile or move.action.area or move.action.aim):
-        label += " (self)"
+    if not (move.is_hostile or move.action.area or move.action.aim == "self"):
+        helped = (picked or legal.usual_targets(stored.fight, act.actor, move))[0]
+        if helped is not act.actor:
+            label += f" → {clip(helped.name, 16)}"
+        elif not move.action.aim:
+            label += " (self)"
     elif foes and len(set(act.moves)) == 1 and (picked or move.is_hostile):
         near = reach.in_reach(stored.tracker, act.actor, move, picked or foes)
         label += _chance(stored, act, near[0]) if near else ""

@@ -124,7 +124,7 @@ async def _recover(edit: initiative.TrackerEdit, hours: int, taken: Rest | None)
     """By the rulebook, and by the hour for martial-arts fighters. Gives the news for the table."""
     session, viewer, news = edit.session, edit.viewer, []
     if taken and await SHEETS.in_game(session, viewer.as_table()):
-        news.append(await take_rest(edit, taken))
+        news.append(await take_rest(edit, taken, is_on_the_clock=True))
     else:
         edit.happenings = (Happening("rest", "The party rested"),)
     if hours and any(

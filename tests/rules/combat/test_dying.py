@@ -235,3 +235,25 @@ def test_concentration_carries_out_of_a_fight_but_not_past_an_npc_who_leaves():
     assert labels(bo) == ["Blessed"]
     arena.harm(ada, 1, 2)
     assert labels(bo) == []
+
+
+def test_help_goes_to_the_ally_who_needs_it_and_is_refused_if_nobody_does():
+    arena = Arena()
+    cleo = arena.player("Cleo", "HP 9, order 9, Slots1 2/2\nHas: Healing Word, Spare the Dying")
+    wiz = arena.player("Wiz", "HP 5, order 1")
+    arena.next()
+    with pytest.raises(Refusal, match="can do nothing for Cleo"):
+        arena.act(cleo, "Spare the Dying")
+    arena.harm(wiz, 5)
+    arena.act(cleo, "Stabilize", dice=[15])
+    assert "Stable" in labels(wiz)
+    arena.act(cleo, "Healing Word", dice=[1, 1])
+    assert points(wiz) == 2
+
+
+def test_beacon_of_hope_gives_advantage_on_death_saves():
+    arena = Arena()
+    wiz = arena.player("Wiz", "HP 5")
+    arena.give(wiz, "Beacon of Hope")
+    arena.harm(wiz, 5)
+    assert outcomes(arena.next(3, 12)) == ["Succeeds"]

@@ -130,3 +130,12 @@ async def test_a_death_save_as_time_passes_does_not_make_the_gms_screen_public(h
     )
     assert "Death save" in hurt.spectator.sees()
     assert "Ambush" not in hurt.spectator.sees()
+
+
+async def test_a_rest_tells_the_maximum_that_is_left_once_a_spell_has_run_out(hurt):
+    await write_sheet(hurt.bob, "Bo", "HP 9, Slots2 1/1\nHas: Aid")
+    await hurt.bob.run("action", name="Aid", target="Quill")
+    assert "/35" in await card(hurt.alice)
+    told = await hurt.gm.run("character rest", party=True, kind="long")
+    assert "30/30" in told.text
+    assert "35/35" not in told.text
