@@ -108,7 +108,21 @@ async def _after_answer(interaction: Interaction) -> None:
     for feature in interaction.client.features:
         if feature.after_answer:
             async with unattended("following up an answer"):
-                await feature.after_answer(interaction)
+                await _follow_up(interaction, feature.after_answer)
+
+
+async def _follow_up(
+    interaction: Interaction, work: Callable[[Interaction], Awaitable[None]]
+) -> None:
+    """It may commit a change of its own, as the autopilot does, which must not go unseen."""
+    try:
+        await work(interaction)
+    except Unreachable as obstacle:
+        await _make_amends(interaction, obstacle)
+    except faults.DISCORD_FAULTS:
+        if game := interaction.extras.get(CHANGED_GAME):
+            await interaction.client.show_later(game)
+        raise
 
 
 async def _note_missing_bot_user(interaction: Interaction) -> None:

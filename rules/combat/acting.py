@@ -7,7 +7,7 @@ from typing import Literal
 
 from rules.combat import budget, gathering, legal, reach
 from rules.combat.decisions import Act
-from rules.combat.events import Overstepped, Reminded, mark_felt
+from rules.combat.events import Overstep, Overstepped, Reminded, mark_felt
 from rules.combat.fight import Fight
 from rules.combat.resolving import land_gathered, use
 from rules.combat.state import Combatant, Turn
@@ -41,7 +41,7 @@ def act(fight: Fight, decision: Act) -> None:
     if first.action.trigger:
         overstep = _use_opening(fight, actor, first)
     if is_far or overstep:
-        fight.emit(Overstepped(actor, overstep or "out of reach"))
+        _tell_oversteps(fight, actor, overstep, "out of reach" if is_far else None)
     if turn and (turn.made or tracker.gathering):
         _end_routine(fight, decision, turn)
     if actor.hidden:
@@ -49,6 +49,11 @@ def act(fight: Fight, decision: Act) -> None:
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
+
+
+def _tell_oversteps(fight: Fight, actor: Combatant, *ways: Overstep | None) -> None:
+    for how in filter(None, ways):
+        fight.emit(Overstepped(actor, how))
 
 
 def _end_routine(fight: Fight, decision: Act, turn: Turn) -> None:

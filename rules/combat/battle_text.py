@@ -31,7 +31,9 @@ _MAX_LINE = 2000
 _HEADED = re.compile(r"([^:;,]{1,40}?) ?: ?(.*)")
 _AT = re.compile(r"(?:(.*) )?at (.+)", re.IGNORECASE)
 _ALLIED = re.compile(r"all(?:y|ies)|friends|hirelings|retainers")
-_WAVE = re.compile(r"(?:enemy )?reinforcements|wave [0-9]+|(?:first|second|third) wave")
+_WAVE = re.compile(r"enemy|(?:enemy )?reinforcements|(?:wave|round) \w+|\w+ wave")
+_IS_LATE = re.compile(r"(?i)\bfrom round\b|\bhidden\b")
+_FIRST_WAVE = ("enemy", "wave 1", "wave one", "first wave", "round 1")
 _HIDE_POINTS = "hide hp"
 _WHOLE_PARTY = ("", "everyone", "all", "party", "the party")
 
@@ -68,6 +70,7 @@ def outline_of(text: str) -> Outline:
     if len(text) > MAX_CHARACTERS:
         raise Refusal(f"A battle file can have at most {MAX_CHARACTERS:,} characters.")
     outline, lines, heading, sides = Outline(), text.splitlines(), "", dict[str, str]()
+    is_wave = False
     for number, typed in enumerate(lines, 1):
         if typed.lstrip().startswith("#") and not outline.groups:
             typed = _as_heading(typed, is_first=not (outline.settings or heading))
@@ -90,9 +93,12 @@ def outline_of(text: str) -> Outline:
                 name = (
                     ALLIES if _ALLIED.fullmatch(key) else ENEMIES if _WAVE.fullmatch(key) else name
                 )
+                is_wave = bool(_WAVE.fullmatch(key)) and key not in _FIRST_WAVE
                 heading = key if key == "zones" else sides.setdefault(side_key(name), name)
             elif not heading:
                 raise Refusal("Name a side before its groups, as in “Enemies: 3 Goblin”.")
+            if is_wave and line and not _IS_LATE.search(line):
+                raise Refusal("Say when this group comes, by adding “; from round 2” to it.")
             outline.add(heading, (number, line))
     return outline
 

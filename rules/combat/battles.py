@@ -1,8 +1,8 @@
 """A prepared battle: putting it on a tracker, and taking one from a tracker."""
 
 from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 from rules.combat import roster
 from rules.combat.decisions import Join, Place, SetGround, SetHidden, SetMode
@@ -92,12 +92,11 @@ def staged(battle: Battle, table: Fight | None = None) -> Fight:
 def battle_of(fight: Fight, name: str) -> Battle:
     """Return the line-up that is on a tracker, with everyone where they now are, and unhurt."""
     tracker = fight.tracker
-    groups, everyone = [], tracker.combatants.values()
-    names = _sheet_names(fight)
-    for _, squad in groupby(everyone, _group_key):
-        members = list(squad)
-        first, kinds = members[0], groupby(members, lambda each: (names[each], each.owner_user_id))
-        joins = tuple(_join_of(fight, name, list(copies)) for (name, _), copies in kinds)
+    groups, everyone, names = [], tracker.combatants.values(), _sheet_names(fight)
+    for members in _grouped(everyone, _group_key):
+        first = members[0]
+        kinds = _grouped(members, lambda each: (names[each], each.owner_user_id, each.zone))
+        joins = tuple(_join_of(fight, names[copies[0]], copies) for copies in kinds)
         orders, foes = _orders_of(first), (each for each in everyone if each.team != first.team)
         if all(orders.attacks not in (foe.name, foe.kind) for foe in foes):
             orders = replace(orders, attacks="")
@@ -152,9 +151,19 @@ def _hides(orders: StandingOrders, who: Join | Combatant) -> bool:
     return (orders.hidden or orders.from_round > 1) and not who.owner_id
 
 
+def _grouped(
+    some: Iterable[Combatant], key: Callable[[Combatant], Hashable]
+) -> list[list[Combatant]]:
+    groups: dict[Hashable, list[Combatant]] = {}
+    for each in some:
+        groups.setdefault(key(each), []).append(each)
+    return list(groups.values())
+
+
 def _group_key(who: Combatant) -> tuple[object, ...]:
-    squad = None if who.owner_user_id else (who.squad.number, who.secrecy, who.unclaimed)
-    return who.team, who.zone, _orders_of(who), squad
+    """Players' characters are grouped by where they are, and anyone else by squad."""
+    squad = who.zone if who.owner_user_id else (who.squad.number, who.secrecy, who.unclaimed)
+    return who.team, _orders_of(who), squad
 
 
 def _orders_of(who: Combatant) -> StandingOrders:
@@ -178,12 +187,15 @@ def _own_points(fight: Fight, who: Combatant) -> str | None:
 
 
 def _sheet_names(fight: Fight) -> dict[Combatant, str]:
-    """A copy with other hit points than most of its kind needs a sheet under its own name."""
+    """A copy with other hit points than most of its kind needs a sheet, and a name, of its own."""
     points = {each: _own_points(fight, each) for each in fight.tracker.combatants.values()}
     counts = Counter((each.kind, own) for each, own in points.items())
     usual = {kind: own for (kind, own), _ in reversed(counts.most_common())}
     return {
-        each: each.kind if own == usual[each.kind] else each.name for each, own in points.items()
+        each: each.kind
+        if own == usual[each.kind]
+        else f"{each.kind} ({own or 'usual'} {fight.book.first_track})"
+        for each, own in points.items()
     }
 
 

@@ -13,6 +13,7 @@ from rules.rulebooks.sheet import Condition, Track
 from rules.rulebooks.working import WorkingStep
 from rules.sums import Part
 
+Overstep = Literal["off turn", "beyond the budget", "out of reach"]
 Cause = Literal["action", "follow-up", "trigger", "save", "ruling"]
 
 
@@ -136,7 +137,7 @@ class RechargeRolled(FightEvent):
 
 @dataclass(slots=True)
 class Overstepped(FightEvent):
-    how: Literal["off turn", "beyond the budget", "out of reach"]
+    how: Overstep
 
 
 @dataclass(slots=True)

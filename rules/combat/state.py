@@ -352,10 +352,11 @@ class Tracker:
 
     def player_of(self, owner_id: int | None) -> int | None:
         """Return who plays a user's characters: they, a borrower, or None for the autopilot."""
-        for loan in self.loans:
-            if owner_id and loan.owner_user_id == owner_id:
-                return loan.borrower_user_id
-        return owner_id
+        borrowers = {loan.owner_user_id: loan.borrower_user_id for loan in self.loans}
+        player_id = owner_id
+        while player_id and player_id in borrowers:  # A borrower may be away too.
+            player_id = borrowers.pop(player_id)
+        return player_id
 
     def is_played_by(self, user_id: int, owner_id: int | None) -> bool:
         """Return whether a user owns someone's characters, or has been lent them."""

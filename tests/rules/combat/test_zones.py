@@ -7,6 +7,8 @@ from random import Random
 import pytest
 
 from rules.combat import legal, reach
+from rules.combat.battle_text import write_battle
+from rules.combat.battles import battle_of
 from rules.combat.decisions import Act, Cross, Place, SetGround
 from rules.combat.events import Moved, Overstepped, Resolved
 from rules.combat.zones import LAYOUTS, UNLINKED, Ground, Zone, idle_features, read_ground
@@ -395,7 +397,9 @@ def test_an_area_takes_every_foe_in_its_zone_unless_some_are_picked():
 
 
 def test_allies_and_reinforcements_are_no_sides_of_their_own():
-    field = Battlefield(ROAD, "Party: Ada\nAllies: Archer\nEnemies: Rat\nWave 2: Post")
+    field = Battlefield(
+        ROAD, "Party: Ada\nAllies: Archer\nEnemies: Rat\nWave 2: Post; from round 2"
+    )
     told = [(each.side, each.is_player) for each in field.fight.everyone]
     assert told == [("Party", True), ("Party", False), ("Enemies", False), ("Enemies", False)]
 
@@ -406,3 +410,23 @@ def test_a_veteran_archer_does_not_walk_into_a_melee_to_get_past_cover():
         "A - B (cover)", "Red: Archer at A\nBlue: Rat at B; holds", "old-school", **sheets
     )
     assert field.piloted("veteran", who="Archer") == ["Archer: Bow Rat"]
+
+
+def test_cover_is_no_help_against_sacred_flame():
+    field = duel("d20", "A - B (cover)", more="Has: Sacred Flame\nspell_DC 11")
+    assert (field.chance("Ada", "Sacred Flame", "Rat"), field.chance("Ada", "Blast", "Rat")) == (
+        50,
+        40,
+    )
+
+
+def test_an_act_that_is_off_turn_and_out_of_reach_is_told_as_both():
+    field = Battlefield(ROAD, "Red: Ada at A\nBlue: Rat at C")
+    events = field.act(field["Rat"], "Hit", field["Ada"])
+    assert [each.how for each in of_type(events, Overstepped)] == ["off turn", "out of reach"]
+
+
+def test_a_squad_that_stands_in_two_zones_is_saved_as_one():
+    field = Battlefield(ROAD, "Red: Ada at A\nBlue: 3 Rat at C; flees at half")
+    field.do(Place([field["Rat 2"]], "B"))
+    assert "2 Rat at C, Rat at B; flees at half" in write_battle(battle_of(field.fight, ""))

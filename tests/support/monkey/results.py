@@ -11,6 +11,7 @@ from bot.play.fights import load_fight
 from rules.combat.view import view_of
 from storage.features.character_sheets import SHEETS
 from storage.features.fights import FightRow
+from storage.features.momentum import POOLS
 from storage.games import find_game
 from tests.support.monkey.ledger import (
     Ledger,
@@ -73,6 +74,9 @@ class Results:
         is_unposted = any(SAVED_UNPOSTED in message.content for message in step.sent)
         # An erasure leaves alone what has been posted.
         may_be_stale = is_unposted or step.deed == "privacy.erase"
+        # The tracker shows what a clash has done to a pool of momentum when it is next drawn.
+        kinds = {new.get("kind") if name == "piece" else name for name, _, new in changed if new}
+        is_behind_a_clash = {"fight", POOLS.format.name} <= kinds
         if step.outcome == "refused" and not is_unposted:
             self.checked["refusals"] += 1
             found["refusal"] += changes_to_play(before, after)
@@ -80,7 +84,8 @@ class Results:
             found["undo"] += self._unrestored(before, after)
             async with self._table.bot.database.read() as session:
                 for game_id in _games_in(changed):
-                    found["board"] += await self._faults_of_tracker(session, game_id)
+                    stale = await self._faults_of_tracker(session, game_id)
+                    found["board"] += [] if is_behind_a_clash else stale
                 for row in (new for name, _, new in changed if name == "fight" and new):
                     found["board"] += await self._faults_of_bout(session, row["id"])
         found["board"] *= not may_be_stale

@@ -301,3 +301,11 @@ async def test_npcs_do_not_play_on_once_a_player_has_won_the_fight(imps):
         await imps.gm.run("initiative damage", name=imp, amount="30")
     await imps.alice.press(board(imps), "Next")
     assert (acting(imps), "End fight" in labels_of(board(imps))) == ("Guard", True)
+
+
+async def test_turns_that_the_autopilot_may_not_post_are_said_to_be_saved(imps):
+    await imps.gm.press(board(imps), "Play NPCs")
+    await automatic(imps)
+    await imps.gm.run("initiative add", name="Lurker", hp="5", speed=30, hidden=True)
+    imps.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
+    assert "Your change is saved" in (await imps.gm.run("initiative next")).text
