@@ -10,7 +10,7 @@ from rules.names import clean_name, name_key
 from rules.refusal import Refusal
 from rules.saved_files import Json
 from storage.documents import log
-from storage.documents.log_rows import REMOVAL, ProgressHistoryRow
+from storage.documents.log_rows import REMOVAL, RENAMING, ProgressHistoryRow
 from storage.engine import columns
 from storage.engine.database import Session
 from storage.viewer import Viewer
@@ -131,8 +131,23 @@ async def ensure_character(
 async def rename_character(
     session: Session, viewer: Viewer, character: Character, typed: str
 ) -> Character:
+    """Rename them. If the change is logged, undoing it gives the name back."""
     require_author(viewer, character)
-    name = clean_name(typed)
+    renamed = await set_name(session, viewer, character, clean_name(typed))
+    if renamed != character:
+        data = {"before": name_document(character.name), "after": name_document(renamed.name)}
+        row = {"character_id": character.id, "kind": RENAMING, "data": data}
+        step = log.Step(ProgressHistoryRow, RENAMING, row, {character.owner_id}, kept=True)
+        log.note_step(session, (RENAMING, character.id), step)
+    return renamed
+
+
+def name_document(name: str) -> Json:
+    return {"version": 1, "data": name}
+
+
+async def set_name(session: Session, viewer: Viewer, character: Character, name: str) -> Character:
+    """`viewer` is their player, or for an NPC a GM."""
     other = await _sibling_called(session, viewer, name, npc=character.is_npc)
     if other and other.id != character.id:
         raise Refusal(f"There is already a character called “{other.name}”.")

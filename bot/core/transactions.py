@@ -8,8 +8,9 @@ import discord
 from bot.core.base import Interaction
 from bot.core.clock import now
 from bot.core.error_handler import CHANGED_GAME
+from bot.core.unlogged import remember_unlogged
 from rules.refusal import Refusal
-from storage.documents.log import Origin, set_author
+from storage.documents.log import UNLOGGED, Origin, set_author
 from storage.engine.database import Session
 from storage.games import create_game, find_game
 from storage.viewer import Game, Viewer
@@ -50,6 +51,8 @@ async def changing(
         set_author(session, viewer.user_id, now(), origin, as_gm=viewer.is_gm)
         yield session, viewer
     interaction.extras[CHANGED_GAME] = game
+    if unlogged := session.info.get(UNLOGGED):
+        remember_unlogged(interaction, guild_id, game.id, unlogged)
 
 
 def home_channel_id(interaction: Interaction) -> int:

@@ -12,7 +12,7 @@ from bot.play.editing import Edit
 from rules.names import find_named
 from rules.recaps import Happening
 from rules.refusal import Refusal
-from storage.documents.log import add_entry, note_happenings
+from storage.documents.log import add_entry, note_happenings, note_unlogged
 from storage.engine.database import Session
 from storage.features.fights import (
     Fight,
@@ -70,6 +70,8 @@ class FightEdit(Edit):
 
     async def save(self) -> None:
         await commit(self.interaction.client, self.session, self.hosted)
+        if self.hosted.fight.status in ("lobby", "cancelled"):
+            note_unlogged(self.session, f"a change to {self.hosted.card.title}", public=True)
 
 
 async def commit(bot: Bot, session: Session, hosted: HostedFight) -> None:

@@ -8,6 +8,7 @@ from bot.core.controls import button
 from bot.core.messages import Reply
 from bot.core.replies import whisper
 from bot.core.transactions import changing
+from storage.documents.log import note_unlogged
 from storage.engine.database import Session
 from storage.user_data.preferences import set_turn_pings, wants_turn_pings
 
@@ -25,6 +26,7 @@ def reminder(text: str, pings: list[int]) -> Reply:
 async def _stop_pings(interaction: Interaction) -> None:
     async with changing(interaction) as (session, viewer):
         await set_turn_pings(session, viewer.game.guild_id, viewer.user_id, False)
+        note_unlogged(session, "a change to your pings")
     await whisper(
         interaction,
         "I will not ping you in this server, though deadlines still apply. "

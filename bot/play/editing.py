@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar
 
 from bot.core.base import Interaction
 from bot.core.replies import whisper
-from bot.core.text import bold
+from bot.core.text import bold, clip
 from bot.core.transactions import changing
-from bot.play.undoing import note_committed, require_consent
+from bot.play.undoing import later_change, note_committed, require_consent
 from rules.randomness import Dice, RecordingDice
 from rules.recaps import Happening
 from rules.refusal import Refusal
@@ -20,10 +20,12 @@ from storage.documents.log import (
     keep_whole,
     note_happenings,
     note_roll,
+    note_unlogged,
 )
 from storage.documents.log_reading import logged_change
 from storage.documents.pieces import PIECE_STORES, Piece, PieceStore, last_step_of
-from storage.documents.redo import pieces_to_redo, redo_entry
+from storage.documents.redo import pieces_to_redo, redo_entry, waits_for_another_redo
+from storage.documents.reordering import Overtaken
 from storage.documents.sheets import ProgressStore
 from storage.documents.undo import Reversal, pieces_changed_by, progress_entry_to_undo, undo_entry
 from storage.engine.database import Session
@@ -134,9 +136,14 @@ async def take_back(edit: Edit, entry_id: int) -> Reversal:
     """
     require_consent(edit.viewer, await logged_change(edit.session, entry_id))
     opened = await _open_pieces(edit, await pieces_changed_by(edit.session, entry_id))
-    for each in opened:
-        await each.before_undo()
-    return _take_in(edit, await undo_entry(edit.session, entry_id))
+    try:
+        for each in opened:
+            await each.before_undo()
+        return _take_in(edit, await undo_entry(edit.session, entry_id))
+    except Overtaken as refusal:
+        if later := clip((await later_change(edit.session, edit.viewer, refusal)).rstrip("."), 100):
+            raise Refusal(f"A later change depends on it ({later}). Undo that first.") from None
+        raise
 
 
 async def make_again(edit: Edit, entry_id: int, *, consented: bool = False) -> Reversal:
@@ -152,7 +159,12 @@ async def make_again(edit: Edit, entry_id: int, *, consented: bool = False) -> R
         if await PIECE_STORES[kind].with_id(session, piece_id)
     }
     await _open_pieces(edit, present)
-    redone = _take_in(edit, await redo_entry(session, viewer.game, entry_id))
+    try:
+        redone = _take_in(edit, await redo_entry(session, viewer.game, entry_id))
+    except Overtaken:
+        if await waits_for_another_redo(session, entry_id):
+            raise Refusal("There has been another undo since. Redo that one first.") from None
+        raise
     for each in await _open_pieces(edit, kinds):
         await each.after_redo(returned=each.piece.id not in present)
     return redone
@@ -208,6 +220,8 @@ class PieceEdit(Edit, Generic[T]):
     value: T
     show = False
     """Whether the change puts the piece in the outbox."""
+    asks_if_unlogged = True
+    """Whether `/undo` asks before it passes over a change to the piece that has no entry."""
     _removed = False
 
     def __init__(
@@ -269,12 +283,16 @@ class PieceEdit(Edit, Generic[T]):
         """Runs once the piece has a change again. `returned` is whether it was off the table."""
 
     async def save(self) -> None:
+        before = self.piece.stored
         if self._removed:
             await self.store.remove(self.session, self.piece, undo=self.what)
         else:
             self.piece = await self.store.save(
                 self.session, self.piece, self.value, undo=self.what, show=self.show
             )
+        is_changed = self._removed or self.piece.stored != before
+        if is_changed and self.asks_if_unlogged and not self.opened[0].reversals:
+            note_unlogged(self.session, f"a change to the {self.store.noun}")
 
 
 _UNDO_EDITS: dict[str, Callable[[int], PieceEdit[Any]]] = {}

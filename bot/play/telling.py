@@ -98,9 +98,14 @@ def tell(events: Sequence[FightEvent], *, workings: bool = True) -> Telling:
 def _felt_lines(paragraph: list[FightEvent], reader: _Reader) -> list[str]:
     """Return what the table sees of a hidden combatant's doing."""
     first, felt = paragraph[0], [event for event in paragraph if event.felt]
-    if first.felt:
+    if first.felt and isinstance(first, SuitRuined):
+        parts = ["space suit **ruined**"]
+    elif first.felt and isinstance(first, EyesTested):
+        parts = eye_lines(first.tests, with_rolls=False)
+    elif first.felt:
         return _lines(felt, reader)
-    parts = [part for event in felt for part in _parts(event, reader)]
+    else:
+        parts = [part for event in felt for part in _parts(event, reader)]
     return [" · ".join([f"❔ Something unseen → {_name(first.who)}", *parts])] if parts else []
 
 

@@ -8,8 +8,10 @@ from bot.core.controls import button
 from bot.core.messages import Reply
 from bot.core.replies import Question, offer_with_answer
 from bot.core.text import clip, mention, plain
-from storage.documents.log_reading import LoggedChange
+from storage.documents.log_reading import LoggedChange, logged_change
+from storage.documents.reordering import Overtaken
 from storage.documents.undo import Reversal
+from storage.engine.database import Session
 from storage.viewer import Viewer
 
 # Their handlers are in `bot.cogs.undo`.
@@ -20,6 +22,8 @@ REVERSALS = "reversals"
 """The key in `Interaction.extras` of the undos or redos that the request has committed."""
 AFTERWORDS = "afterwords"
 """And that of the private messages which are to follow their answer."""
+HAND_OVER = "hand-over"
+"""The topic of a change in which one character gives things to another."""
 
 
 def require_consent(viewer: Viewer, change: LoggedChange) -> None:
@@ -42,6 +46,18 @@ def require_consent(viewer: Viewer, change: LoggedChange) -> None:
     wish = f"{mention(viewer.user_id)} asks to take back {public_words(change)}."
     text = f"↩️ {wish} {why}, so it is up to you, {' '.join(map(mention, gm_ids))}."
     raise Question(Reply(text, rows=[row], pings=gm_ids), public=True)
+
+
+async def later_change(session: Session, viewer: Viewer, refusal: Overtaken) -> str:
+    """Return the words for the latest change in an undo's way that the viewer may know of."""
+    if refusal.by and viewer.is_gm:
+        return refusal.by
+    for entry_id in reversed(refusal.entry_ids):
+        change = await logged_change(session, entry_id)
+        is_own = change.user_id == viewer.user_id and not change.details.as_gm
+        if viewer.is_gm or change.public or is_own:
+            return change.details.what
+    return ""
 
 
 def note_committed(

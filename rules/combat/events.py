@@ -26,6 +26,11 @@ class FightEvent:
     felt: bool = field(default=False, kw_only=True)
     """Whether the table sees it happen even so, though not who is behind it."""
 
+    @property
+    def is_plain_to_see(self) -> bool:
+        """Whether it shows on the one whom it befalls."""
+        return isinstance(self, _PLAIN_TO_SEE)
+
 
 @dataclass(slots=True)
 class Resolved(FightEvent):
@@ -247,7 +252,7 @@ def mark_felt(events: Iterable[FightEvent]) -> None:
     for event in events:
         if event.secret and event.who.is_player and not event.who.hidden:
             is_own_rule = isinstance(event, Resolved) and event.actor is event.who
-            event.felt = is_own_rule or isinstance(event, _PLAIN_TO_SEE)
+            event.felt = is_own_rule or event.is_plain_to_see
 
 
 _PLAIN_TO_SEE = (Harmed, Healed, TracksMoved, ConditionGiven, ConditionEnded, Fell, Rose)

@@ -31,13 +31,19 @@ _COVER = -20
 
 @dataclass(slots=True)
 class SuitRuined(FightEvent):
-    pass
+    @property
+    def is_plain_to_see(self) -> bool:
+        return True
 
 
 @dataclass(slots=True)
 class EyesTested(FightEvent):
     tests: tuple[Check, ...]
     """One for each of `EYES`."""
+
+    @property
+    def is_plain_to_see(self) -> bool:
+        return not all(test.passed for test in self.tests)
 
 
 @dataclass(slots=True)

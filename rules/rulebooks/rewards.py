@@ -47,6 +47,8 @@ _ADDRESSED = re.compile(r"(.+) (?:to|for) (.+)", re.I)
 class Share:
     experience: int = 0
     items: list[Item] = field(default_factory=list)
+    unchanged: list[Item] = field(default_factory=list)
+    """The share if no coin were changed, so that all of them add up to the loot as it was typed."""
 
 
 def experience_of(book: Rulebook, sheet: Sheet) -> int:
@@ -118,9 +120,13 @@ def shares(
         for_each, among = _EACH.fullmatch(thing), takers or range(len(names))
         for item in _read_loot(book, for_each[1] if for_each else thing, dice):
             each, left = ([item], []) if for_each else _divided(book, item, len(among))
+            count, odd = (item.count, 0) if for_each else divmod(item.count, len(among))
+            carrying = carrier if carrier in among else among[0]
             for place in among:
                 parts[place].items += each
-            parts[carrier if carrier in among else among[0]].items += left
+                if whole := count + odd * (place == carrying):
+                    parts[place].unchanged.append(replace(item, count=whole))
+            parts[carrying].items += left
     for share in parts:  # Like goes with like, as it will on the sheet.
         share.items = list(with_share(book, Sheet(), Share(items=share.items)).items)
     return parts

@@ -34,6 +34,8 @@ KEPT_NOTABLE_ENTRIES = 5000
 _MOST_LINES = 60
 _CHANGE, _CHANGES = "the change being logged", "changes to finish"
 LET_IN = "let in on a full server"
+UNLOGGED = "unlogged"
+"""The key in `Session.info` of what a finished transaction has changed with no entry."""
 _entries_added: Counter[int] = Counter()
 """By game, since this process began."""
 
@@ -78,6 +80,14 @@ class LogDetails:
 LOG_DETAILS = Format("log.entry", LogDetails, limits={Happening: {"amount": (0, 2**40)}})
 
 
+@dataclass(frozen=True, slots=True)
+class Unlogged:
+    what: str
+    """Plain words that complete "… cannot be taken back"."""
+    public: bool = False
+    """Whether a GM's `/undo` asks about it, as well as its author's."""
+
+
 @dataclass(slots=True)
 class Step:
     """How to reverse all that one request does to one document."""
@@ -113,6 +123,7 @@ class _Change:
     as_gm: bool = False
     whole: bool | None = None
     """Whether the entry keeps every step, and not only those that ask for it."""
+    unlogged: Unlogged | None = None
 
 
 def set_author(
@@ -263,6 +274,12 @@ def note_roll(session: Session) -> None:
     _change(session).rolled = True
 
 
+def note_unlogged(session: Session, what: str, *, public: bool = False) -> None:
+    """If the change gets no entry, `/undo` asks before it passes over it. The first words stay."""
+    change = _change(session)
+    change.unlogged = change.unlogged or Unlogged(what, public)
+
+
 def removed_key() -> str:
     """Added to a key, it frees the name. No name has such a key, since keys have no capitals."""
     return f" Removed {uuid4().hex}"
@@ -287,6 +304,8 @@ async def _finish(session: Session) -> None:
                 await session.exec(step.otherwise)
         if change.entry:
             await _finish_entry(session, change, change.entry, kept)
+        elif change.unlogged:
+            session.info[UNLOGGED] = change.unlogged
     for game_id in {change.entry.game_id for change in changes if change.entry}:
         await _trim_if_due(session, game_id)
 

@@ -12,6 +12,8 @@ Event = Literal["created", "changed", "removed"]
 
 REMOVAL = "removal"
 """The kind of a progress step that brings back a character."""
+RENAMING = "renaming"
+"""And of one that gives them back a name. The `data` of each of its documents is a name."""
 
 
 class LogEntryRow(SQLModel, table=True):
@@ -62,7 +64,7 @@ class ProgressHistoryRow(SQLModel, table=True):
     game_id: int = columns.belongs_to("game", index=False)
     character_id: int = columns.belongs_to("character")
     kind: str
-    """That of some progress, the name of the format of an NPC's sheet, or `REMOVAL`."""
+    """That of some progress, the format of an NPC's sheet, `REMOVAL` or `RENAMING`."""
     data: Json = columns.stored_json()
     """The documents `before` and `after`, each null if there was none."""
 

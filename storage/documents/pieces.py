@@ -124,7 +124,7 @@ class PieceStore(Generic[T]):
         A `retired` store only checks an old game file's pieces, and is left out of `PIECE_STORES`.
         """
         self.format = Format(kind, shape, upgrades, retired=retired, **hooks)
-        self._noun, self._hint, self._audience = noun, hint, audience
+        self.noun, self._hint, self._audience = noun, hint, audience
         self.limit, self.blank, self.outbox_alarm = limit, blank, outbox_alarm
         self.exported, self.check_label = exported, check_label
         self._undoable, self.check_undo = undoable and exported, check_undo
@@ -152,13 +152,13 @@ class PieceStore(Generic[T]):
         """The piece that a button names. One that is hidden reads the same as one that is gone."""
         piece = await self._first(session, _OPEN, piece=piece_id, game=viewer.game.id)
         if piece is None or not viewer.may_see(piece.audience, piece.owner_id):
-            raise Refusal(f"That {self._noun} is gone, or is not yours to see.")
+            raise Refusal(f"That {self.noun} is gone, or is not yours to see.")
         return piece
 
     async def find(self, session: Session, viewer: Viewer, typed: str) -> Piece[T]:
         """The piece that a viewer means by a whole or partial name."""
         labels = await self.labels(session, viewer)
-        label = find_named(typed, labels, lambda it: it.name, noun=self._noun, hint=self._hint)
+        label = find_named(typed, labels, lambda it: it.name, noun=self.noun, hint=self._hint)
         return await self.open(session, viewer, label.id)
 
     async def labels(self, session: Session, viewer: Viewer) -> list[Label]:
@@ -406,7 +406,7 @@ class PieceStore(Generic[T]):
     async def _naming(self, session: Session, piece: Piece[T], name: str) -> Json:
         other = await self.get(session, piece.game_id, name)
         if other and other.id != piece.id:
-            raise Refusal(f"This game already has a {self._noun} called “{other.name}”.")
+            raise Refusal(f"This game already has a {self.noun} called “{other.name}”.")
         return {"name": name, "key": name_key(name)}
 
     def _named_in(self, game_id: int) -> tuple[ColumnElement[bool], ...]:
@@ -421,7 +421,7 @@ class PieceStore(Generic[T]):
         keys = (await session.exec(select(PieceRow.key).where(*self._named_in(game_id)))).all()
         if name_key(name) in keys:
             called = f" called “{name}”" if name else ""
-            raise Refusal(f"This game already has a {self._noun}{called}.")
+            raise Refusal(f"This game already has a {self.noun}{called}.")
         if len(keys) >= self.limit:
             raise Refusal(f"A game can keep at most {self.limit} of those. Delete one first.")
 

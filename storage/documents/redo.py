@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import delete, insert
+from sqlalchemy.orm import aliased
 from sqlmodel import col, select
 
 from rules.refusal import Refusal
@@ -16,6 +17,7 @@ from storage.documents.log import LOG_DETAILS, let_in
 from storage.documents.log_reading import logged_change
 from storage.documents.log_rows import (
     REMOVAL,
+    RENAMING,
     LogEntryRow,
     PieceHistoryRow,
     ProgressHistoryRow,
@@ -25,9 +27,11 @@ from storage.documents.pieces import PIECE_STORES, Piece, PieceRow
 from storage.documents.reordering import Overtaken, combined, require_passable, steps_of
 from storage.documents.undo import (
     Reversal,
+    as_now_named,
     bring_back,
     check_pieces,
     swap_document,
+    swap_name,
     swap_setting,
 )
 from storage.engine.database import Session
@@ -50,6 +54,15 @@ async def pieces_to_redo(session: Session, entry_id: int) -> dict[int, str]:
     steps = select(RedoStepRow, PieceRow.kind).join(PieceRow)
     rows = await session.exec(steps.where(RedoStepRow.entry_id == entry_id))
     return {step.piece_id or 0: kind for step, kind in rows if not step.data["removed"]}
+
+
+async def waits_for_another_redo(session: Session, entry_id: int) -> bool:
+    """Return whether an earlier change to something that this one changed was undone after it."""
+    own, other = aliased(RedoStepRow), aliased(RedoStepRow)
+    is_alike = (col(other.piece_id) == own.piece_id) | (col(other.character_id) == own.character_id)
+    undone = select(other.id).join(own, is_alike).where(own.entry_id == entry_id)
+    undone = undone.where(other.entry_id < entry_id, other.id > own.id)
+    return (await session.exec(undone.limit(1))).first() is not None
 
 
 async def redo_entry(session: Session, game: Game, entry_id: int) -> Reversal:
@@ -111,10 +124,12 @@ async def _redo_characters(
             raise Overtaken
         if each.data["applied"] and step.kind == REMOVAL:
             await hide_character(session, character)
+        elif step.kind == RENAMING:
+            await swap_name(session, game, step, step.data["before"], step.data["after"])
         elif each.data["applied"]:
             await swap_document(session, step, step.data["before"], step.data["after"])
             if not step.data["before"]:
                 refilled.append((character, step.kind))
         session.add(step)
         await session.flush()
-    return list(dict.fromkeys(characters)), refilled
+    return await as_now_named(session, [each.id for each in characters]), refilled

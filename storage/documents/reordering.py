@@ -17,13 +17,13 @@ from storage.engine.database import Session
 
 
 class Overtaken(Refusal):
-    def __init__(self, by: str = "") -> None:
-        """`by` words the later change, which may be a secret."""
+    def __init__(self, by: str = "", entry_ids: Sequence[int] = ()) -> None:
+        """`by` words the latest change, and `entry_ids` are those in the way. Any may be secret."""
         super().__init__(
             "More has happened since then, and depends on it. "
             "Undo that first, or correct it by hand."
         )
-        self.by = by
+        self.by, self.entry_ids = by, entry_ids
 
 
 async def steps_of(session: Session, piece_id: int) -> Sequence[PieceHistoryRow]:
@@ -40,7 +40,7 @@ async def require_passable(
         entry = await session.get_one(LogEntryRow, step.entry_id)
         is_passable = entry.id < entry_id or LOG_DETAILS.load(entry.data).unseen
         if not (is_passable and step.event == "changed" and "on_merge" in format.hooks):
-            raise Overtaken(later[-1].change)
+            raise Overtaken(later[-1].change, [each.entry_id or 0 for each in later])
 
 
 def combined(format: Format[Any], base: Json, ours: Json, theirs: Json) -> Json:

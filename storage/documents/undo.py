@@ -1,7 +1,7 @@
 """Taking back an entry of the game's log. Each undo command is a filter that picks the entry."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,12 +10,13 @@ from sqlmodel import col, select
 
 from rules.refusal import Refusal
 from rules.saved_files import Json
-from storage.characters import Character, CharacterRow, hide_character, restore_character
+from storage.characters import Character, CharacterRow, hide_character, restore_character, set_name
 from storage.documents.formats import FORMATS
 from storage.documents.log import LOG_DETAILS, let_in, spare_removed_pieces
 from storage.documents.log_reading import LoggedChange, logged_change
 from storage.documents.log_rows import (
     REMOVAL,
+    RENAMING,
     LogEntryRow,
     PieceHistoryRow,
     ProgressHistoryRow,
@@ -190,13 +191,17 @@ async def _restore_characters(
     steps = steps.where(ProgressHistoryRow.entry_id == change.id)
     rows = (await session.exec(steps.order_by(col(ProgressHistoryRow.id).desc()))).all()
     returning = {step.character_id for step, _ in rows if step.kind == REMOVAL}
-    characters, emptied = [], []
+    emptied = []
     for step, row in rows:
         character = Character(row.id, row.name, row.owner_id)
-        characters.append(character)
         if row.removed and character.id not in returning:
-            raise Overtaken
-        if step.kind != REMOVAL:
+            raise Overtaken(entry_ids=await _later_entries(session, step, REMOVAL))
+        if step.kind == RENAMING:
+            if change.origin.channel_id is None and not character.is_npc:  # Anyone can edit a file.
+                raise Refusal(f"That came with an imported game, so {row.name} keeps that name.")
+            await swap_name(session, game, step, step.data["after"], step.data["before"])
+            applied = True
+        elif step.kind != REMOVAL:
             applied = await _restore_document(session, character, step, change)
             if not step.data["before"]:
                 emptied.append((character, step.kind))
@@ -206,20 +211,48 @@ async def _restore_characters(
         session.add(RedoStepRow(entry_id=change.id, character_id=character.id, data=kept))
     await session.exec(delete(ProgressHistoryRow).filter_by(entry_id=change.id))
     for character in dict.fromkeys(character for character, _ in emptied):
-        others = select(ProgressHistoryRow.id).filter_by(character_id=character.id).limit(1)
+        others = select(ProgressHistoryRow.id).filter_by(character_id=character.id)
+        others = others.where(ProgressHistoryRow.kind != RENAMING).limit(1)
         if await is_blank(session, character) and not (await session.exec(others)).first():
             await hide_character(session, character)
             session.add(
                 RedoStepRow(entry_id=change.id, character_id=character.id, data={"step": None})
             )
             emptied.append((character, REMOVAL))
-    return list(dict.fromkeys(reversed(characters))), emptied
+    return await as_now_named(session, [step.character_id for step, _ in reversed(rows)]), emptied
 
 
 async def bring_back(session: Session, game: Game, character: Character) -> None:
-    owner_id = character.owner_id
-    keeper = Viewer(owner_id, game) if owner_id else Viewer(0, game).as_gm()
-    await restore_character(session, keeper, character)
+    await restore_character(session, _keeper(game, character), character)
+
+
+async def swap_name(
+    session: Session, game: Game, step: ProgressHistoryRow, old: Json, new: Json
+) -> None:
+    """Rename the character whom a step is about, who must still have the `old` name."""
+    [character] = await as_now_named(session, [step.character_id])
+    if character.name != old["data"]:
+        raise Overtaken(entry_ids=await _later_entries(session, step, RENAMING))
+    await set_name(session, _keeper(game, character), character, new["data"])
+
+
+async def as_now_named(session: Session, character_ids: Sequence[int]) -> list[Character]:
+    """Return each of these characters once, in this order."""
+    query = select(CharacterRow.id, CharacterRow.name, CharacterRow.owner_id)
+    rows = await session.exec(query.where(col(CharacterRow.id).in_(character_ids)))
+    found = {row[0]: Character(*row) for row in rows}
+    return [found[character_id] for character_id in dict.fromkeys(character_ids)]
+
+
+def _keeper(game: Game, character: Character) -> Viewer:
+    return Viewer(character.owner_id, game) if character.owner_id else Viewer(0, game).as_gm()
+
+
+async def _later_entries(session: Session, step: ProgressHistoryRow, kind: str) -> list[int]:
+    """Return the game's later entries with a step of this kind for the same character."""
+    later = select(ProgressHistoryRow.entry_id).where(ProgressHistoryRow.entry_id > step.entry_id)
+    later = later.filter_by(game_id=step.game_id, character_id=step.character_id, kind=kind)
+    return list(await session.exec(later.order_by(col(ProgressHistoryRow.id))))
 
 
 async def _restore_document(
@@ -247,7 +280,7 @@ async def swap_document(
     rows, key = _place_of(step)
     current = await rows.get(session, key)
     if not _holds(step, current, old):
-        raise Overtaken
+        raise Overtaken(entry_ids=await _later_entries(session, step, step.kind))
     if new:
         await rows.write(session, key, new, current.revision if current else None)
     else:

@@ -74,6 +74,8 @@ class Scene:
     """A clash that outlasts its scene finds none of its fighters here, and leaves nothing."""
     scenery: tuple[str, ...] | None = None
     """None until it is set, or the scene's first clash brings some."""
+    scenery_changes: int = 0
+    """How often it has been set in this game. An undo tells that from an ending by this."""
 
     def carried_by(self, seat: Seat) -> Carried | None:
         return next(
@@ -85,9 +87,21 @@ class Scene:
         cast = (*self.cast, *(it for it in newcomers if (it.user_id, it.name) not in known))
         return replace(self, cast=cast[-_MOST_REMEMBERED:])
 
+    def ended(self) -> "Scene":
+        return Scene(scenery_changes=self.scenery_changes)
+
+    def with_scenery(self, scenery: tuple[str, ...] | None) -> "Scene":
+        return replace(self, scenery=scenery, scenery_changes=self.scenery_changes + 1)
+
     def after(self, clash: Clash) -> "Scene":
         scenery = self.scenery and tuple(it for it in self.scenery if it not in clash.wrecked)
         return replace(self, scenery=scenery)
+
+
+def _scenery_alone(restored: Scene, now: Scene) -> Scene | None:
+    """Keep what clashes have done to the cast, if it is the scenery that is undone or redone."""
+    is_scenery = restored.scenery_changes != now.scenery_changes
+    return replace(restored, cast=now.cast) if is_scenery else None
 
 
 POOLS = PieceStore(
@@ -110,8 +124,8 @@ SCENES = PieceStore(
     forget_user=lambda it, user: replace(
         it, cast=tuple(carried for carried in it.cast if carried.user_id != user.user_id)
     ),
-    on_undo=lambda restored, undone: restored.joined_by(undone.cast),
-    on_redo=lambda ended, _: ended,  # Its ending is the only change that is logged.
+    on_undo=lambda restored, now: _scenery_alone(restored, now) or restored.joined_by(now.cast),
+    on_redo=_scenery_alone,
 )
 
 

@@ -19,12 +19,13 @@ from bot.core.base import Interaction
 from bot.core.controls import MENU_LIMIT, in_rows, menu, menu_field, menu_pages, option, text_field
 from bot.core.messages import Reply
 from bot.core.replies import show_form, update, whisper
-from bot.core.text import MESSAGE_LIMIT, bold, fit_lines, listed, mention, plain
+from bot.core.text import MESSAGE_LIMIT, bold, clip, fit_lines, listed, mention, plain
 from bot.core.transactions import changing, reading
 from bot.play.character_panel import open_controlled
 from bot.play.editing import editing
 from bot.play.sheets import play_as, require_rulebook
 from bot.play.targets import Cast, cast_of
+from bot.play.undoing import HAND_OVER
 from rules.combat.state import Combatant
 from rules.recaps import Happening, about
 from rules.refusal import Refusal
@@ -32,6 +33,7 @@ from rules.rulebooks.belongings import describe_item, gain, part_with, read_item
 from rules.rulebooks.consumables import with_unused_put_away
 from rules.rulebooks.sheet import StandingAnswer
 from storage.characters import open_character
+from storage.documents.log import add_entry, note_unlogged
 from storage.features.character_sheets import SHEETS
 
 _ONESELF = "(oneself)"
@@ -181,6 +183,7 @@ async def _play(interaction: Interaction, character_id: int) -> None:
     async with changing(interaction) as (session, viewer):
         character = await open_controlled(session, viewer, character_id)
         await play_as(session, viewer, character)
+        note_unlogged(session, f"choosing to play {character.name}")
         reply = await card.card_of(
             session, viewer, character, f"You play {bold(character.name)} in this game."
         )
@@ -238,9 +241,14 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
             sheet, taken = part_with(book, with_unused_put_away(book, sheet, item), item)
             if receiver:
                 stored.put_sheet(receiver, gain(book, stored.sheet(receiver), taken), edit.dice)
-                told.append(plain(describe_item(book, taken)))
+                told.append(describe_item(book, taken))
         stored.put_sheet(character, sheet, edit.dice)
         edit.what = f"changing {character.name}'s items"
+        if receiver and not character.is_npc:
+            news = f"🎒 {bold(character.name)} hands {bold(receiver.name)} {plain(listed(told))}."
+            edit.account, edit.is_public = fit_lines([news], MESSAGE_LIMIT), True
+            edit.what = f"{character.name} handing {receiver.name} {clip(listed(told), 100)}"
+            await add_entry(session, viewer.game.id, HAND_OVER, edit.what, public=True)
         if not character.is_npc:
             edit.happenings = tuple(
                 Happening("loot", it.name, it.count, named=about(character.owner_id))
@@ -248,6 +256,5 @@ async def _change_items(interaction: Interaction, character_id: int) -> None:
                 if it.count > 0
             )
     await answer(interaction, edit, character)
-    if receiver and not character.is_npc:
-        news = f"🎒 {bold(character.name)} hands {bold(receiver.name)} {listed(told)}."
-        await publish(interaction, edit.table_channel_id, fit_lines([news], MESSAGE_LIMIT))
+    if edit.account:
+        await publish(interaction, edit.table_channel_id, edit.account)

@@ -66,7 +66,7 @@ async def _change(interaction: Interaction, character_id: int) -> None:
         edit.stored.put_sheet(character, sheet, edit.dice)
         edit.what, edit.show = f"editing {character.name}", is_up(edit, character)
         if new_name:
-            character = await _rename(edit, character, new_name)
+            character = await _rename(edit, character, new_name, only=sheet == old)
     gained = [trait for trait in sheet.traits if trait not in old.traits]
     news = [f"Saved, with {', '.join(gained)}." if gained else "Saved."]
     news += [
@@ -81,10 +81,13 @@ async def _change(interaction: Interaction, character_id: int) -> None:
     await answer(interaction, edit, character, clip(plain(" ".join(news)), 1500))
 
 
-async def _rename(edit: TrackerEdit, character: Character, typed: str) -> Character:
+async def _rename(edit: TrackerEdit, character: Character, typed: str, *, only: bool) -> Character:
     """An NPC's copies in a fight keep the names that the players know them by."""
     name = clean_name(typed, limit=MAX_NAME)
     renamed = await rename_character(edit.session, edit.viewer, character, name)
+    if renamed != character:
+        edit.what = f"{'' if only else 'editing and '}renaming {character.name} to {renamed.name}"
+        await edit.log()
     for combatant in [] if character.is_npc else edit.stored.copies_of(character):
         edit.play(Revise(combatant, name=name))
         edit.show = True

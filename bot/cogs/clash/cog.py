@@ -1,6 +1,5 @@
 """The `/clash` commands that are its own. The rest come from `FightCommands`."""
 
-from dataclasses import replace
 from typing import Literal
 
 import discord
@@ -145,7 +144,7 @@ class ClashCog(FightCommands, name="clash", description="Kung-fu clashes"):
         if scenery:
             async with editing(interaction, PieceEdit(SCENES)) as edit:
                 edit.viewer.require_referee("change the scene")
-                edit.change(replace(edit.value, scenery=pieces))
+                edit.change(edit.value.with_scenery(pieces), "setting the scenery")
         async with reading(interaction) as (session, viewer):
             scene = await SCENES.value_in(session, viewer.game.id)
             card = scene_card(scene, await POOLS.value_in(session, viewer.game.id))

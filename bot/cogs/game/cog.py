@@ -14,6 +14,7 @@ from bot.core.replies import announce, whisper
 from bot.core.slash import command
 from bot.core.transactions import changing, reading
 from rules.rulebooks.reader import SHIPPED
+from storage.documents.log import note_unlogged
 from storage.user_data.preferences import set_turn_pings
 
 Linkable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel
@@ -83,6 +84,7 @@ class GameCommands(commands.GroupCog, name="game", description="This channel's g
     async def pings(self, interaction: Interaction, on: bool) -> None:
         async with changing(interaction) as (session, viewer):
             await set_turn_pings(session, viewer.game.guild_id, viewer.user_id, on)
+            note_unlogged(session, "a change to your pings")
         await whisper(interaction, f"I will {'' if on else 'not '}ping you when it is your turn.")
 
     @command("GM: download this whole game, secrets and all, to keep or to move elsewhere")

@@ -26,6 +26,7 @@ from bot.play.fights import load_fight
 from rules.combat.decisions import Revise
 from rules.refusal import Refusal
 from rules.rulebooks.model import OrderOfPlay
+from storage.documents.log import note_unlogged
 from storage.engine.database import Session
 from storage.features.trackers import TRACKER_ENTRIES, TRACKERS
 from storage.viewer import Viewer
@@ -366,4 +367,5 @@ class InitiativeCommands(commands.GroupCog, name="initiative", description="The 
             saved = await joining.saved_entries(session, viewer)
             character = resolve(viewer, name, saved, noun="character of yours")
             await TRACKER_ENTRIES.remove(session, character)
+            note_unlogged(session, f"forgetting {character.name}'s numbers")
         await whisper(interaction, f"I forgot the numbers that {bold(character.name)} joins with.")

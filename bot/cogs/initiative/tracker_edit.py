@@ -83,6 +83,7 @@ class TrackerEdit(PieceEdit[Tracker]):
     """Whether the autopilot makes the change, or waited for it."""
     account = ""
     """The public message that tells of an action, apart from the board."""
+    asks_if_unlogged = False  # Aiming and posting the board are no changes to the game.
     _is_amended = False
     calls_autopilot: bool | None = None
     """Whether it plays next, if it has a turn. With None, the setting decides as a turn passes."""

@@ -36,7 +36,6 @@ from storage.features.momentum import (
     ClashHand,
     Pool,
     Pools,
-    Scene,
     dice_in_clashes,
     free_dice,
     hands_in_clashes,
@@ -124,10 +123,8 @@ class MomentumCommands(commands.GroupCog, name="momentum", description="Pools of
     async def end(self, interaction: Interaction) -> None:
         async with editing(interaction, PoolsEdit()) as edit:
             had_pools, news = edit.value.pools, await end_scene(edit)
-            if (
-                not had_pools
-                and await SCENES.value_in(edit.session, edit.viewer.game.id) == Scene()
-            ):
+            scene = await SCENES.value_in(edit.session, edit.viewer.game.id)
+            if not had_pools and scene == scene.ended():
                 raise Refusal("There are no pools here, and no scene to end.")
         await announce(interaction, news)
 

@@ -4,6 +4,7 @@ import re
 
 _WORD = r"""[-(\[/]*(?:(?:in|for|to)\s+(?:the\s+)?|visibility:\s*)?
     (?P<word>secret|private|gm|dm|hidden|whisper|blind)(?:ly|ed(?<=whispered)|\s+only|\s*roll)?[)\]]?"""
+_MORE = r"\s*[\#;+]|\s+(?:adv|dis|vs|dc|advantage|disadvantage)\b"
 _ASKING = [
     re.compile(pattern, re.IGNORECASE | re.VERBOSE)
     for pattern in (
@@ -11,11 +12,16 @@ _ASKING = [
         r"^\s*/w(?:hisper)?\s+(?P<word>gm|dm)\s+(?=\S)",
         r"^\s*/(?P<word>gm?r|br(?:oll)?|sr|self(?:roll)?)\s+(?=\S)",
         rf"^\s*{_WORD}[:,]?\s+(?=\S)",
-        rf"(?:,?\s+|\s*\#\s*){_WORD}\s*$",
-        rf",?\s+{_WORD}(?=\s*[\#;+]|\s+(?:adv|dis|vs|dc|advantage|disadvantage)\b)",
+        rf",?\s+{_WORD}\s*$",
+        rf",?\s+{_WORD}(?={_MORE})",
     )
 ]
 _OPENING_A_LABEL = re.compile(rf"^[^\#]*[0-9]\s+{_WORD}\s", re.IGNORECASE | re.VERBOSE)
+# The `#` in "3#1d20" asks for three rolls.
+_LABEL = re.compile(r"(?:^|;)\s*[0-9]+\s*#|(?P<label>#(?! *[0-9]*d[0-9%])[^;]*)")
+_A_WHOLE_LABEL = re.compile(rf"\s*\#\s*{_WORD}\s*(?=;|$)", re.IGNORECASE | re.VERBOSE)
+_ENDING_A_LABEL = re.compile(rf"[\s\#]{_WORD}(?=\s*$|{_MORE})", re.IGNORECASE | re.VERBOSE)
+_PLAIN_WORDS = ("secret", "private", "gm", "dm")
 _MEANINGS = dict.fromkeys(("private", "sr", "self", "selfroll"), "private")
 _MEANINGS |= dict.fromkeys(("gm", "dm", "gr", "gmr"), "gm")
 
@@ -23,12 +29,14 @@ _MEANINGS |= dict.fromkeys(("gm", "dm", "gr", "gmr"), "gm")
 def secrecy_in(typed: str) -> tuple[str, str]:
     """Return the dice without the word, and "private", "gm", "secret" or else "".
 
-    In a label after `#`, the word counts only if it is the last.
+    A label of several words after `#` stays whole, and counts only if it ends in a plain word.
     """
-    for pattern in _ASKING:
-        if found := pattern.search(typed):
+    unlabelled = _LABEL.sub(lambda it: "#" * len(it[0]) if it["label"] else it[0], typed)
+    for found in (*(each.search(unlabelled) for each in _ASKING), _A_WHOLE_LABEL.search(typed)):
+        if found:
             return typed[: found.start()] + typed[found.end() :], _meaning(found)
-    found = _OPENING_A_LABEL.match(typed)
+    endings = (it for it in _ENDING_A_LABEL.finditer(typed) if it["word"].lower() in _PLAIN_WORDS)
+    found = _OPENING_A_LABEL.match(typed) or next(endings, None)
     return typed, _meaning(found) if found else ""
 
 

@@ -112,7 +112,7 @@ def _happenings(party: list[Character], parts: list[Share]) -> tuple[Happening, 
     loot = [
         Happening("loot", item.name, item.count, named=about(character.owner_id))
         for character, share in zip(party, parts, strict=True)
-        for item in share.items
+        for item in share.unchanged
     ]
     each = parts[0].experience
     note = Happening("note", f"{each:,} XP each was awarded.", named=THE_PARTY)

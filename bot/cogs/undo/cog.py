@@ -14,13 +14,12 @@ from bot.core.replies import Question, update, whisper
 from bot.core.slash import command
 from bot.core.text import clip, mention, plain
 from bot.core.transactions import here
+from bot.core.unlogged import forget_unlogged, unlogged_since
 from bot.play.editing import BareEdit, editing, take_back
-from bot.play.last_rolls import forget_last_roll, has_rolled_since
 from bot.play.undoing import CONSENT, public_words, words
 from rules.refusal import Refusal, placed
 from storage.documents.log_reading import LoggedChange, latest_changes
 from storage.documents.pieces import settle_steps
-from storage.documents.reordering import Overtaken
 from storage.documents.undo import Reversal
 from storage.features.fights import fight_moved_since
 
@@ -80,23 +79,18 @@ class _UndoEdit(BareEdit):
             undone = await take_back(self, change.id)
         except Question:
             raise
-        except Refusal as refusal:
+        except Refusal:
             with placed(f"I cannot take back {clip(change.details.what, 100)}"):
-                if isinstance(refusal, Overtaken) and refusal.by and self.viewer.is_gm:
-                    later = clip(refusal.by.rstrip("."), 100)
-                    raise Refusal(
-                        f"a later change depends on it ({later}). Undo that first."
-                    ) from None
                 raise
         self.latest = [each for each in self.latest if each.id != change.id]
         return undone
 
     async def ask_if_surprising(self, undone: Reversal) -> None:
-        """Roll the undo back and ask first, if it has skipped a roll or deleted a character."""
+        """Roll the undo back and ask first, if it skips anything or deletes a character."""
         change, warnings = undone.change, []
-        if await has_rolled_since(self.interaction.client, self.session, self.viewer, change):
-            warnings.append("A roll cannot be taken back.")
-        warnings.append(f"The last change was {words(change)}.")
+        if what := await unlogged_since(self.interaction.client, self.session, self.viewer, change):
+            warnings.append(f"{plain(what[:1].upper() + what[1:])} cannot be taken back.")
+        warnings.append(f"The last change{' before that' * bool(what)} was {words(change)}.")
         if deleted := characters_made(undone):
             warnings.append(f"Undoing that deletes {names_of(deleted)}.")
         if len(warnings) > 1:
@@ -130,7 +124,7 @@ async def undo_change(
         undone = await edit.take_back(change)
         if not entry_id and screen_showed is None:
             await edit.ask_if_surprising(undone)
-    forget_last_roll(interaction.client, viewer)
+    forget_unlogged(interaction.client, viewer)
     is_anothers = change.user_id not in (viewer.user_id, None)
     by = f", by {mention(change.user_id or 0)}" if is_anothers else ""
     return Outcome(edit.reply(f"{TOOK_BACK} {words(change)}{by}."))

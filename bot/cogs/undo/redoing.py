@@ -10,7 +10,7 @@ from bot.core.messages import Reply
 from bot.core.replies import announce, update, whisper, whisper_what_is_offered
 from bot.core.text import clip, mention
 from bot.play.editing import BareEdit, editing, make_again
-from bot.play.undoing import AFTERWORDS, REDO, REVERSALS, public_words, words
+from bot.play.undoing import AFTERWORDS, HAND_OVER, REDO, REVERSALS, public_words, words
 from rules.refusal import Refusal, placed
 from storage.documents.pieces import live_messages_of
 from storage.documents.redo import entries_to_redo
@@ -65,3 +65,14 @@ async def follow_up(interaction: Interaction) -> None:
             rows = interaction.extras.get(_ACCOUNT_ROWS, {}).get(each.change.id, ())
             await unmark(interaction, each.change, live, rows)
         await tell_of_others_characters(interaction, each)
+        if each.change.topic == HAND_OVER:
+            await _tell_of_hand_over(interaction, each)
+
+
+async def _tell_of_hand_over(interaction: Interaction, reversal: Reversal) -> None:
+    """Tell the other players whose characters' things have moved."""
+    user_id, owner_ids = interaction.user.id, (each.owner_id for each in reversal.characters)
+    if others := [each for each in dict.fromkeys(owner_ids) if each and each != user_id]:
+        mark, did = ("↩️", "took back") if reversal.undo_id else ("↪️", "redid")
+        news = f"{mark} {mention(user_id)} {did} {words(reversal.change)}."
+        await announce(interaction, Reply(" ".join([news, *map(mention, others)]), pings=others))

@@ -11,6 +11,7 @@ from bot.core.transactions import changing, reading
 from bot.fight_host.fight_type import FIGHT_TYPES, AnyFightType
 from bot.fight_host.pace import timestamp
 from rules.refusal import Refusal
+from storage.documents.log import note_unlogged
 from storage.features.club import Club, MemberRow, SeasonRow
 
 _SHOWN = 15
@@ -111,6 +112,7 @@ async def _close(interaction: Interaction, system: str, season: int) -> None:
         if season != await club.season():
             raise Refusal(f"Season {season} has been closed already.")
         (winners,) = await _winners(club, [await club.close_season(now())])
+        note_unlogged(session, "closing the season", public=True)
     await update(interaction, "Closed.")
     news = f"{mention(viewer.user_id)} closes the season, and season {season + 1} begins."
     await announce(interaction, f"{FIGHT_TYPES[system].emoji} {news}\n{winners}")

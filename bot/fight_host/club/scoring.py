@@ -30,9 +30,7 @@ async def score(session: Session, hosted: HostedFight) -> None:
     club = Club(session, hosted.game.guild_id, hosted.system.name)
     if hosted.winner:
         await score_picks(club, hosted.fight.id, hosted.winner)
-    ended_at = hosted.first_ended_at
-    if not ended_at or await club.rated_after(hosted.player_ids, ended_at):
-        ended_at = now()
+    ended_at = hosted.first_ended_at or now()
     sides: list[_Side] = []
     for seat in hosted.seated:
         # A game's file may seat anyone, so it must not write their history.
@@ -67,14 +65,29 @@ async def require_withdrawable(session: Session, hosted: HostedFight) -> None:
     if result.season != await club.season():
         raise Refusal("That was in a season that has been closed, so its result stands.")
     if later := await club.rated_after(hosted.player_ids, result.ended_at or 0, result.id):
-        name = next(it.name for it in hosted.card.seats if it.user_id == later.user_id)
-        reason = f"That result stands, because {name} has had a rated {hosted.noun} since"
-        fight = await get_fight(session, later.fight_id) if later.fight_id else None
-        if fight is None:
-            raise Refusal(f"{reason}.")
-        # Another game may be in a channel that the asker cannot see.
-        which = fight.card.title if fight.game_id == hosted.game.id else "in another game"
-        raise Refusal(f"{reason}: #{fight.id} {which}. Undo that one first.")
+        raise Refusal(f"That result stands, because {await _rated_since(session, hosted, later)}")
+
+
+async def require_restorable(session: Session, hosted: HostedFight) -> None:
+    """Refuse to redo a rated result that would no longer come in its place."""
+    if not (hosted.first_ended_at and is_rated(hosted)):
+        return
+    club = Club(session, hosted.game.guild_id, hosted.system.name)
+    if any(each.closed_at > hosted.first_ended_at for each in await club.past_seasons(1)):
+        raise Refusal("I cannot redo that, because its season has been closed.")
+    if later := await club.rated_after(hosted.player_ids, hosted.first_ended_at):
+        raise Refusal(f"I cannot redo that, because {await _rated_since(session, hosted, later)}")
+
+
+async def _rated_since(session: Session, hosted: HostedFight, later: ResultRow) -> str:
+    name = next(it.name for it in hosted.card.seats if it.user_id == later.user_id)
+    reason = f"{name} has had a rated {hosted.noun} since"
+    fight = await get_fight(session, later.fight_id) if later.fight_id else None
+    if fight is None:
+        return f"{reason}."
+    # Another game may be in a channel that the asker cannot see.
+    which = fight.card.title if fight.game_id == hosted.game.id else "in another game"
+    return f"{reason}: #{fight.id} {which}. Undo that one first."
 
 
 async def unscore(session: Session, hosted: HostedFight) -> None:

@@ -23,6 +23,7 @@ from rules.knockout import MAX_ENTRANTS, Knockout, Match
 from rules.names import clean_name
 from rules.randomness import pick, shuffled
 from rules.refusal import Refusal
+from storage.documents.log import note_unlogged
 from storage.documents.pieces import Piece
 from storage.engine.database import Session
 from storage.features.club import TOURNAMENTS, Fixture, Tournament, ratings
@@ -48,6 +49,7 @@ async def open_or_show(
             title = clean_name(title or "Tournament")
             tournament = Tournament(title, viewer.user_id, pace=pace or "live")
             piece = await TOURNAMENTS.add(session, viewer.game.id, tournament, name=system)
+            note_unlogged(session, f"opening {title}", public=True)
     message_id = await announce(interaction, await card.bracket_card(piece))
     await _note_posted(
         interaction.client, viewer.game.guild_id, piece, here(interaction), message_id
@@ -177,6 +179,7 @@ class _CardEdit(PieceEdit[Tournament]):
         return EntrantPicker(self.session, self.viewer, FIGHT_TYPES[self.piece.name], "challenge")
 
     async def save(self) -> None:
+        note_unlogged(self.session, f"a change to {self.value.title}", public=True)
         await keep_deadlines(self.session, self.viewer.game, self.piece.id, self.value)
         await super().save()
 

@@ -24,6 +24,7 @@ from bot.play.editing import editing
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.saved_files import Json
+from storage.documents.log import note_unlogged
 from storage.engine.database import Session
 from storage.features.fights import (
     FightDetails,
@@ -109,6 +110,7 @@ async def open_lobby(
     # From another fight's thread, the result goes back to the channel as that fight's did.
     in_thread = isinstance(interaction.channel, discord.Thread)
     origin_id = await thread_origin(session, place) if in_thread else None
+    note_unlogged(session, f"opening {card.title}", public=True)
     fight = await add_fight(
         session, viewer.game.id, system, place, card, now(), origin_id=origin_id
     )

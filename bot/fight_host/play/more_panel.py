@@ -15,6 +15,7 @@ from bot.fight_host.views.board import give_up_button
 from bot.play.editing import editing
 from rules.fights.analyst import STRENGTHS, Strength
 from rules.refusal import Refusal
+from storage.documents.log import note_unlogged
 from storage.features.seats import Seat
 from storage.viewer import Viewer
 
@@ -63,6 +64,7 @@ async def _hand_over(interaction: Interaction, fight_id: int, npcs: bool) -> Non
         if npcs:
             hosted.card.npc_autopilot = strength
         news = _set_autopilot(hosted, _seats_to_hand_over(hosted, edit.viewer, npcs), strength)
+        note_unlogged(edit.session, "a change to the autopilot")
     await update(interaction, plain(news))
     await carry_on(interaction.client, hosted, interaction)
 

@@ -4,7 +4,7 @@ from bot.core.actions import action
 from bot.core.base import Interaction
 from bot.core.controls import Row, button
 from bot.core.replies import update_controls
-from bot.fight_host.club.scoring import is_rated
+from bot.fight_host.club.scoring import is_rated, require_restorable
 from bot.fight_host.hosted import HostedFight
 from bot.fight_host.loading import FightEdit
 from bot.fight_host.play.posting import carry_on
@@ -30,6 +30,7 @@ async def _redo(interaction: Interaction, fight_id: int, place: int, undoer_id: 
         await mark_undone(session, fight_id, log[place].id)
         hosted.card.irregular = taken_back.was_irregular
         hosted.first_ended_at = taken_back.ended_at
+        await require_restorable(session, hosted)
         news = f"Redo: {interaction.user.display_name}"
         if taken_back.places:
             # The notes of a result stay withdrawn, since a new ending brings its own.

@@ -17,6 +17,7 @@ from bot.fight_host.odds import review_job, win_chances_job
 from bot.fight_host.views.board import chances_line, verdict, who_leads
 from rules.fights.highlights import Highlights
 from rules.refusal import Refusal
+from storage.documents.log import note_unlogged
 from storage.engine import workers
 from storage.features.fights import moves_of
 from storage.features.predictions import PredictionRow
@@ -78,6 +79,7 @@ async def _predict(interaction: Interaction, fight_id: int) -> None:
         session.add(
             PredictionRow(fight_id=fight_id, user_id=viewer.user_id, side=side, chance=chance)
         )
+        note_unlogged(session, "picking a winner")
     await update_controls(interaction, [])
     standing = f"**Picks**, under `/{hosted.noun} leaderboard`, keeps the score."
     await whisper(interaction, f"You picked {bold(side)}. {standing}")

@@ -1,6 +1,7 @@
 """Storing a checked game in a channel, in place of whatever was there."""
 
 import asyncio
+import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.features.fights import FightRow, MoveRow
 from storage.features.handouts import HandoutRow
+from storage.features.rolls import KEPT_ROLLS
 from storage.games import store_settings
 from storage.migrations import from_0001
 from storage.user_data.deleting import empty_game
@@ -46,17 +48,19 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     viewer.require_gm("import a game")
     game = viewer.game
     revision = await _unused_revision(session, game)
-    await empty_game(session, game, await hidden_piece_ids(session, viewer))
+    staying = await _rolls_already_here(session, game, checked.pieces)
+    pieces = [it for it in checked.pieces if it.id not in staying]
+    await empty_game(session, game, [*await hidden_piece_ids(session, viewer), *staying])
     await store_settings(session, game, checked.settings)
 
-    new_ids: dict[tuple[str, int], int] = {}
+    new_ids = {("piece", piece_id): piece_id for piece_id in staying}
     placing = _Placing(session, game, new_ids)
     await placing.characters(checked.characters)
-    await placing.numbered(PieceRow, checked.pieces, revision=revision, unshown=False)
+    await placing.numbered(PieceRow, pieces, revision=revision, unshown=False)
     place = {"channel_id": game.id, "origin_channel_id": game.id, "unshown": False}
     await placing.numbered(FightRow, checked.fights, **place)
     await placing.numbered(LogEntryRow, checked.log)
-    await placing.relink(PieceRow, checked.pieces)
+    await placing.relink(PieceRow, pieces)
     await placing.relink(FightRow, checked.fights)
     await placing.sheets_and_progress(checked.characters, revision)
 
@@ -98,6 +102,18 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     await upgrade_game(session, checked.version, game.id, character_ids)
     await connection.run_sync(index_game, game.id)
     return placing.placed
+
+
+async def _rolls_already_here(session: Session, game: Game, pieces: list[CheckedRow]) -> set[int]:
+    """Return the ids of the file's rolls that the game has too. Only their buttons lead to them."""
+    here = {roll.id: roll for roll in await KEPT_ROLLS.in_game(session, game.id)}
+    return {
+        it.id
+        for it in pieces
+        if (roll := here.get(it.id))
+        and (it.columns["audience"], it.columns["owner_id"]) == (roll.audience, roll.owner_id)
+        and json.loads(it.text.json) == json.loads(roll.stored)
+    }
 
 
 async def _unused_revision(session: Session, game: Game) -> int:

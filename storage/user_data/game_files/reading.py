@@ -14,10 +14,10 @@ from rules.refusal import Refusal, placed, refusing_invalid
 from rules.saved_files import Json, read_json_object
 from rules.systems import SYSTEMS
 from storage.alarms import SUBJECTS
-from storage.characters import MAX_NPCS_PER_GAME
+from storage.characters import MAX_NPCS_PER_GAME, name_document
 from storage.documents.formats import FORMATS, Format
 from storage.documents.log import LOG_DETAILS, removed_key
-from storage.documents.log_rows import REMOVAL
+from storage.documents.log_rows import REMOVAL, RENAMING
 from storage.documents.pieces import Label, PieceStore
 from storage.documents.references import RowIds, ids_in, relinked
 from storage.documents.sheets import format_name_of_step
@@ -144,7 +144,9 @@ class _Reading:
         for place, step in self._archive.entries(layout.ProgressHistoryEntry):
             with placed(place):
                 before = after = "null"
-                if step.kind != REMOVAL:
+                if step.kind == RENAMING:
+                    before, after = _name_json(step.before), _name_json(step.after)
+                elif step.kind != REMOVAL:
                     format = _known(FORMATS, format_name_of_step(step.kind))
                     before, after = (
                         self._json(format, _loaded(format, it)) if it else "null"
@@ -351,6 +353,12 @@ def _known(known: Mapping[str, Any], kind: str) -> Any:
     if kind not in known:
         raise Refusal(f"this release knows no “{kind}”. Ask the bot's host to update")
     return known[kind]
+
+
+def _name_json(document: Document | None) -> str:
+    if document is None or not isinstance(document.data, str):
+        raise Refusal("it does not give a name")
+    return json.dumps(name_document(clean_name(document.data)))
 
 
 def _loaded(format: Format[Any], document: Document) -> Any:

@@ -39,7 +39,7 @@ async def test_one_reply_tells_a_laser_hit_and_the_gm_corrects_it_after_a_restar
     assert "Blind in the left eye" in card.text
     assert "ruined" not in card.text
 
-    assert "More has happened" in (await gm.press(shot, "Undo")).text
+    assert "depends on it (sparing a suit)" in (await gm.press(shot, "Undo")).text
     await gm.run("gear undo")
     assert "took back Zara's Laser rifle on Orc" in (await gm.press(shot, "Undo")).text
     card = await gm.run("gear show", character="Orc")

@@ -185,3 +185,12 @@ async def test_rated_results_are_undone_latest_first_and_redone_exactly(table):
     for receipt in reversed(receipts):
         await table.gm.press(next(it for it in receipt.messages if "Redo" in labels_of(it)), "Redo")
     assert await record() == before
+
+
+async def test_a_rated_result_is_not_redone_after_a_later_one(table):
+    await rated_bout(table, table.alice, table.bob)
+    receipt = await table.gm.run("fight undo", at=arena(table))
+    await table.env.advance_time(60)
+    await rated_bout(table, table.alice, table.spectator)
+    redo = next(each for each in receipt.messages if "Redo" in labels_of(each))
+    assert "alice has had a rated fight since" in (await table.gm.press(redo, "Redo")).text

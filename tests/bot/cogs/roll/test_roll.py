@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.campaigns import export_of, import_into
 from tests.support.table import labels_of
 
 
@@ -153,6 +154,9 @@ async def test_a_saved_roll_works_inside_an_expression_and_says_when_it_is_repla
         ("1d20 in secret adv", "for the GM"),
         ("1d20 secret stealth check", "for the GM"),
         ("1d20 # Stealth, secretly", "for the GM"),
+        ("1d20 # hidden", "for the GM"),
+        ("3#1d20 blind", "for the GM"),
+        ("1d20 # Stealth private; 1d6", "in private"),
         ("1d20 blind", "for the GM"),
         ("1d20 whispered", "for the GM"),
         ("/gmroll 1d20", "for the GM"),
@@ -167,6 +171,23 @@ async def test_a_word_among_the_dice_makes_the_roll_a_secret(table, dice, where)
     assert "d20" not in table.spectator.sees()
 
 
+async def test_a_label_of_several_words_stays_whole(table):
+    for label in ("Search for anything hidden", "attack while blind", "Find the secret"):
+        answer = await table.alice.run("roll", dice=f"1d20+3 # {label}")
+        assert f"**{label}**" in answer.messages[0].content
+        assert answer.messages[0].flags.ephemeral == label.endswith("secret")
+
+
 async def test_a_label_may_speak_of_secrets(table):
     for dice in ("1d20 # secret door", "1d20 find the secret door", "1d20 secretary"):
         assert not (await table.alice.run("roll", dice=dice)).private
+
+
+async def test_a_secret_rolls_buttons_outlast_an_import_of_the_games_own_file(table):
+    await table.gm.run("supply add", name="Rope")
+    roll = await table.alice.run("roll", dice="1d20 # Sneak", visibility="gm")
+    notice = table.spectator.history()[-1]
+    await import_into(table, await export_of(table), replace=True)
+    assert "Sneak" in (await table.gm.press(notice, "Show Me")).text
+    await table.alice.press(roll.messages[0], "Reveal")
+    assert "Sneak" in table.spectator.sees()

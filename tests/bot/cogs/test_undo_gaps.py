@@ -1,0 +1,109 @@
+"""Small changes that `/undo` must take back or ask about, and never pass over."""
+
+import pytest
+
+from tests.support import trackers
+from tests.support.campaigns import export_of, import_into
+from tests.support.undoing import undo
+
+SHEET = "AC 13, HP 9, DEX 12\nBite: attack, bonus +4, damage 1d4\nItems: 12 gold"
+
+
+@pytest.fixture
+async def party(table):
+    await table.gm.run("game rulebook", name="d20")
+    await trackers.write_sheet(table.alice, "Mira", SHEET)
+    await trackers.write_sheet(table.bob, "Borin", SHEET)
+    return table
+
+
+async def on_card(person, label, whose="", **fields):
+    card = await person.run("character show", **({"name": whose} if whose else {}))
+    return await person.fill(await person.press(card, label), **fields)
+
+
+async def test_a_rename_is_undone_and_redone_with_the_rest_of_its_form(party):
+    alice = party.alice
+    await party.gm.run("initiative start")
+    await party.gm.run("initiative party")
+    await on_card(alice, "Change", name="Zed", numbers="AC 19")
+    receipt = await undo(alice)
+    assert "editing and renaming Mira to Zed" in receipt.content
+    assert "AC 13" in (await alice.run("character show", name="Mira")).text
+    assert "Zed" not in trackers.board_text(party)
+    await alice.press(receipt, "Redo")
+    assert "AC 19" in (await alice.run("character show", name="Zed")).text
+    assert "Zed" in trackers.board_text(party)
+
+
+async def test_an_npcs_rename_is_undone_even_after_an_import(party):
+    gm = party.gm
+    await gm.run("npc save", name="Wolf", hp="9")
+    await on_card(gm, "Change", "Wolf", name="Warg")
+    await import_into(party, await export_of(party), replace=True)
+    assert "Took back" in (await gm.pick(await gm.run("undo"), "Renaming Wolf to Warg")).text
+    assert "Wolf" in await gm.suggestions("character show", "name")
+
+
+async def test_scenery_is_undone_and_redone_by_itself(table):
+    gm = table.gm
+    await gm.run("momentum gain", dice=5)
+    for scenery in ("the bell", "oops"):
+        await gm.run("clash scene", scenery=scenery)
+    receipt = await undo(gm)
+    assert "the bell" in (await gm.run("clash scene")).text
+    await gm.press(receipt, "Redo")
+    assert "oops" in (await gm.run("clash scene")).text
+
+
+@pytest.mark.parametrize("command", ["fight tournament", "fight challenge"])
+async def test_undo_asks_before_it_passes_over_what_has_no_entry(table, command):
+    await table.gm.run("supply add", name="Rope")
+    await table.alice.run(command)
+    question = await table.gm.run("undo")
+    assert question.text.startswith("Opening")
+    assert "Took back adding Rope" in (await table.gm.press(question, "Undo it")).text
+
+
+async def test_an_undone_hand_over_is_struck_out_and_its_receiver_told(party):
+    await on_card(party.alice, "Items", lose="12 gold", to=["2"])
+    await undo(party.alice)
+    handed, told = (each.content for each in party.spectator.history()[-2:])
+    assert handed.startswith("~~🎒 **Mira** hands **Borin** 12 gold.~~")
+    assert told.endswith(f"took back “Mira handing Borin 12 gold”. <@{party.bob.id}>")
+
+
+async def test_a_refusal_names_the_later_change_or_the_redo_to_make_first(party):
+    alice = party.alice
+    await on_card(alice, "Change", numbers="AC 19")
+    await on_card(alice, "Items", gain="rope")
+    later = await undo(alice)
+    earlier = await undo(alice)
+    assert "Redo that one first" in (await alice.press(later, "Redo")).text
+    await alice.press(earlier, "Redo")
+    await alice.press(later, "Redo")
+    await alice.run("roll", dice="1d6")
+    refusal = await alice.pick(await alice.run("undo"), "Editing Mira")
+    assert "(changing Mira's items)" in refusal.text
+
+
+async def test_the_recap_has_loot_as_it_was_typed(party):
+    await party.gm.fill(
+        await party.gm.press(await party.gm.run("screen"), "Experience"), loot="25 gp"
+    )
+    assert (await party.bob.run("recap")).text.count("Gained: 25 gp") == 1
+
+
+async def test_a_suit_that_a_hidden_shooter_ruins_is_told(party):
+    gm = party.gm
+    await gm.run("npc save", name="Lurker", hp="9")
+    await gm.run("gear give", item="Laser rifle", character="Lurker")
+    await party.alice.run("gear give", item="Space suit")
+    await party.alice.run("gear stats", toughness=10, armour=10)
+    await gm.run("initiative start")
+    await gm.run("initiative party")
+    await gm.run("npc add", name="Lurker", hidden=True)
+    party.dice.load(44)
+    await gm.run("gear fire", range=5, character="Lurker", target="Mira", skill=90)
+    assert "Something unseen → **Mira** · space suit **ruined**" in party.spectator.sees()
+    assert "Lurker" not in party.spectator.sees()
