@@ -126,6 +126,9 @@ async def answer_with_account(interaction: Interaction, edit: TrackerEdit, accou
         await whisper(interaction, account if interaction.guild_id else replace(account, rows=()))
     if edit.is_public:
         await tell_table(interaction, edit, account)
+    elif edit.news and not edit.show and any(each.felt for each in edit.events):
+        # No new board comes to carry what the table sees of it.
+        await tell_table(interaction, edit, Reply(fit_lines(edit.news, MESSAGE_LIMIT)))
     await follow(interaction, edit)
 
 

@@ -284,7 +284,8 @@ class TrackerEdit(PieceEdit[Tracker]):
 
     def note_telling(self) -> None:
         if self.what:
-            lines = [*self.news * self.show, self.account]
+            is_told = self.show or any(each.felt for each in self.events)
+            lines = [*self.news * is_told, self.account]
             is_seen = self.show or self.is_public or not self.viewer.is_gm
             note_telling(self.session, lines, unseen=not is_seen)
 

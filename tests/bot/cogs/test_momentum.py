@@ -103,6 +103,14 @@ async def test_the_pool_follows_a_clash_move_by_move_and_through_an_undo(table, 
     assert "nothing to undo" in (await table.gm.run("momentum undo")).text
 
 
+async def test_a_clashs_dice_are_not_lost_with_the_scene(table, build):
+    await table.alice.run("momentum gain", dice=2)
+    await start_open_clash(table)
+    await table.gm.run("momentum gain", dice=3, character="Ox")
+    news = (await table.gm.run("momentum end")).text
+    assert "lost: 3 dice. What is in a clash stays until that ends: 2 dice." in news
+
+
 async def test_no_die_is_in_two_places(table, build):
     await table.alice.run("momentum gain", dice=2)
     await start_open_clash(table)

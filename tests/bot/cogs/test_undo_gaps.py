@@ -56,10 +56,10 @@ async def test_scenery_is_undone_and_redone_by_itself(table):
     assert "oops" in (await gm.run("clash scene")).text
 
 
-@pytest.mark.parametrize("command", ["fight tournament", "fight challenge"])
+@pytest.mark.parametrize("command", ["fight tournament", "clash start"])
 async def test_undo_asks_before_it_passes_over_what_has_no_entry(table, command):
     await table.gm.run("supply add", name="Rope")
-    await table.alice.run(command)
+    await table.gm.run(command)
     question = await table.gm.run("undo")
     assert question.text.startswith("Opening")
     assert "Took back adding Rope" in (await table.gm.press(question, "Undo it")).text
@@ -94,7 +94,7 @@ async def test_the_recap_has_loot_as_it_was_typed(party):
     assert (await party.bob.run("recap")).text.count("Gained: 25 gp") == 1
 
 
-async def test_a_suit_that_a_hidden_shooter_ruins_is_told(party):
+async def test_what_a_hidden_shooter_does_to_a_suit_or_eyes_is_told(party):
     gm = party.gm
     await gm.run("npc save", name="Lurker", hp="9")
     await gm.run("gear give", item="Laser rifle", character="Lurker")
@@ -106,4 +106,9 @@ async def test_a_suit_that_a_hidden_shooter_ruins_is_told(party):
     party.dice.load(44)
     await gm.run("gear fire", range=5, character="Lurker", target="Mira", skill=90)
     assert "Something unseen → **Mira** · space suit **ruined**" in party.spectator.sees()
+    await undo(gm)
+    assert "~~❔ Something unseen" in party.spectator.sees()
+    party.dice.load(11, 1, 99, 99)
+    await gm.run("gear fire", range=5, character="Lurker", target="Mira")
+    assert "Something unseen → **Mira** · 👁️ Left eye **blinded**" in party.spectator.sees()
     assert "Lurker" not in party.spectator.sees()

@@ -191,6 +191,6 @@ async def test_a_rated_result_is_not_redone_after_a_later_one(table):
     await rated_bout(table, table.alice, table.bob)
     receipt = await table.gm.run("fight undo", at=arena(table))
     await table.env.advance_time(60)
-    await rated_bout(table, table.alice, table.spectator)
+    await rated_bout(table, table.alice, table.gm)
     redo = next(each for each in receipt.messages if "Redo" in labels_of(each))
     assert "alice has had a rated fight since" in (await table.gm.press(redo, "Redo")).text
