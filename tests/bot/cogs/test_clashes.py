@@ -206,7 +206,7 @@ async def test_momentum_lasts_to_the_next_clash_and_goes_with_the_scene(duel, di
     assert "Unleash 7d6" in text_of(board(duel))
 
     assert "Only the GM" in (await duel.alice.run("clash scene", end=True)).text
-    assert "lost: 7 dice" in (await duel.gm.run("clash scene", end=True)).text
+    assert "stays until that ends: 7 dice" in (await duel.gm.run("clash scene", end=True)).text
     await duel.gm.run("clash end")
     await start_open_clash(duel)
     assert "Unleash" not in text_of(board(duel))
