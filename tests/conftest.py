@@ -1,3 +1,4 @@
+import gc
 import logging
 import pickle
 import shutil
@@ -65,6 +66,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--engine", choices=ENGINES, default="sqlite", help="the database under the feature tests"
     )
+
+
+def pytest_collection_finish():
+    """The collector would otherwise go through every imported module, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 def pytest_generate_tests(metafunc):

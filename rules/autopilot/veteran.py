@@ -18,7 +18,7 @@ from rules.autopilot.weighing import (
     worth_of_condition,
     worth_of_help,
 )
-from rules.combat import budget, reach
+from rules.combat import budget, legal, reach
 from rules.combat.budget import Moves, Spent
 from rules.combat.decisions import Act, Cross
 from rules.combat.fight import Fight
@@ -298,6 +298,7 @@ class _Appraisal:
             )
             if move.heals and not move.does_more:
                 among = [each for each in among if each.is_down or each.looks != "unhurt"]
+            among = [each for each in among if legal.can_take(self._fight, actor, move, each)]
             worths = {
                 each: self._stance.support * worth_of_help(move, actor, each, balance)
                 for each in among

@@ -97,7 +97,7 @@ def checked_targets(fight: Fight, decision: Act) -> Sequence[Combatant]:
         raise Refusal(f"{move.name} needs a target, and no foe {lack}. Pick one.")
     if actor.conditions or move.heals:
         _check_targets(actor, _leading(decision.moves), targets)
-    if move.does_more and fight.recording:
+    if move.does_more:
         _require_a_patient(fight, actor, move, targets)
     if len(targets) > move.action.darts and len(decision.moves) == 1 and not move.is_area:
         if move.action.darts > 1:

@@ -18,10 +18,10 @@ SERVER, SEEN = (json.loads((KEPT / f"{name}.json").read_text()) for name in ("se
 NEWS = "now has the corrected"
 
 
-@pytest.fixture(params=ENGINES)
-def engine(request, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)  # PostgreSQL's backup goes to the working folder.
-    return request.param
+@pytest.fixture(autouse=True)
+def working_folder(tmp_path, monkeypatch):
+    """PostgreSQL's backup goes there."""
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(params=SEEN)
@@ -52,9 +52,11 @@ def times_told(table):
     return "\n".join([table.gm.sees(), *directs]).count(NEWS)
 
 
+on_each_engine = pytest.mark.parametrize("engine", ENGINES)
 only_shipped = pytest.mark.parametrize("game", ["shipped"])
 
 
+@on_each_engine
 async def test_only_an_unedited_rulebook_is_corrected_and_its_gm_is_told_once(old, game):
     await old.alice.run("initiative show")
     await old.alice.run("initiative next")
@@ -110,6 +112,7 @@ async def test_the_next_fight_rolls_its_order(old):
     assert "Rolled once" in (await old.gm.run("initiative start")).text
 
 
+@on_each_engine
 async def test_creatures_gain_routines_and_follow_ups_and_keep_the_gms_edits(old):
     warden, adder = [await exported_sheet(old.gm, name) for name in ("Bog Warden", "Fen Adder")]
     assert "AC 17" in warden

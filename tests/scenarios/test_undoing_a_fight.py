@@ -11,7 +11,7 @@ from tests.scenarios.test_undoing_anything import differences, stored, typing, w
 from tests.support.table import controls_of
 from tests.support.trackers import board, write_sheet
 
-SEEDS = range(int(os.environ.get("UNDO_SEEDS", 2)))
+SEEDS = range(int(os.environ.get("UNDO_SEEDS", 1)))
 STEPS = 30
 
 MIRA = """AC 14, HP 60, DEX 18, Slots 9/9

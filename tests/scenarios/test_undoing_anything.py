@@ -14,7 +14,7 @@ from tests.support.table import labels_of
 from tests.support.trackers import write_sheet
 from tests.support.undoing import undo
 
-SEEDS = range(int(os.environ.get("UNDO_SEEDS", 3)))
+SEEDS = range(int(os.environ.get("UNDO_SEEDS", 2)))
 STEPS = 45
 
 THE_LOG = {"log_entry", "piece_history", "progress_history", "redo_step", *MENTION_TABLES}

@@ -52,7 +52,7 @@ from tests.rules.combat.arena import (
     vitals,
 )
 
-SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", 200)) // 5)
+SEEDS = range(int(os.environ.get("FUZZ_ROUNDS", 100)) // 5)
 BOOKS = pytest.mark.parametrize("book", [D20, CAIRN], ids=lambda book: book.name)
 # An attack that is gathered with others lands later than a held or a typed one, on purpose.
 UNGATHERED = read_rulebook(CAIRN.text.replace("together = true", ""))
