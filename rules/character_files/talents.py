@@ -7,9 +7,7 @@ from rules.character_files.adventurer import LONG_REST, SHORT_REST, Adventurer, 
 from rules.character_files.naming import book, letters, library_name, tidy
 from rules.character_files.spells import roll_words
 from rules.character_files.writing import COUNTED, FEATURES_LEFT, FIRST_ROLL_ONLY, SheetWriter
-from rules.dice.formulas import parse_formula
 from rules.rulebooks.action_text import uses_track
-from rules.rulebooks.characters import value_of_formula
 from rules.rulebooks.library import entry_of
 from rules.rulebooks.sheet import stat_key
 
@@ -41,19 +39,13 @@ _EXTRA_ATTACKS = {
     "extraattack3": 3,
     "threeextraattacks": 3,
 }
-# The library's entries read Level, which is too high for someone with several classes.
-_CLASS_STATS = {"sneak_dice": "rogue", "rage_damage": "barbarian", "spark_dice": "cleric"}
-_CLASS_TRACKS = {
-    "Rage_uses": ("barbarian",),
-    "Second_Wind_uses": ("fighter",),
-    "Action_Surge_uses": ("fighter",),
-    "Lay_on_Hands_uses": ("paladin",),
-    _CHANNEL: ("cleric", "paladin"),
-}
 
 
 def add_talents(writer: SheetWriter, who: Adventurer) -> None:
     talents = _merged(who)
+    for taken in who.classes if len(who.classes) > 1 else ():
+        if (stat := f"{taken.name.lower()}_level") in book().stats:
+            writer.set_stat(stat, who.level_in(taken.name.lower()))
     if extra := _extra_attacks(who):
         writer.take("Extra Attack", str(extra) * (extra > 1))
     if "superiorcritical" in talents:
@@ -69,10 +61,6 @@ def add_talents(writer: SheetWriter, who: Adventurer) -> None:
                 _take(writer, who, name, talent.uses)
         elif not _add_entry(writer, who, talent):
             _add_own(writer, who, talent)
-    if len(who.classes) > 1:
-        for stat, class_name in _CLASS_STATS.items():
-            if level := who.level_in(class_name):
-                writer.set_stat(stat, _at_level(writer, stat, level))
 
 
 def _merged(who: Adventurer) -> dict[str, Talent]:
@@ -107,16 +95,13 @@ def _add_entry(writer: SheetWriter, who: Adventurer, talent: Talent) -> bool:
 
 def _take(writer: SheetWriter, who: Adventurer, name: str, uses: Allowance | None) -> bool:
     """Take an entry, with a track of the sheet's own if its uses are not the library's."""
-    fighter = who.level_in("fighter")
-    is_mixed = name == "Second Wind" and 0 < fighter < who.level
-    if not writer.take(name, words=[f"amount 1d10 + {fighter}"] * is_mixed):
+    if not writer.take(name):
         return False
     entry = entry_of(book(), name)
     for track, (formula, refill) in entry.tracks.items() if entry else ():
         if writer.sheet.track(track) or (uses and track not in (uses_track(name), _CHANNEL)):
             continue
-        level = max(map(who.level_in, _CLASS_TRACKS.get(track, ())), default=0) or who.level
-        own = uses or Allowance(_at_level(writer, formula, level), refill)
+        own = uses or Allowance(writer.value(formula), refill)
         if who.is_revised and " or " in refill:
             own = replace(own, refill=refill)
         if name == "Bardic Inspiration" and who.level_in("bard") >= 5:
@@ -124,11 +109,6 @@ def _take(writer: SheetWriter, who: Adventurer, name: str, uses: Allowance | Non
         if own != Allowance(writer.value(formula), refill):
             writer.set_track(track, own)
     return True
-
-
-def _at_level(writer: SheetWriter, formula: str, level: int) -> int:
-    sheet = writer.sheet.with_stat("Level", str(level))
-    return value_of_formula(book(), sheet, parse_formula(formula))
 
 
 def _add_own(writer: SheetWriter, who: Adventurer, talent: Talent) -> None:

@@ -171,7 +171,10 @@ def usual_targets(fight: Fight, actor: Combatant, move: Move) -> list[Combatant]
     if not move.is_area and (patient := _patient(fight, actor, move, allies)):
         return [patient]
     allies = [each for each in allies if each.zone == actor.zone]
-    return [actor, *(ally for ally in allies if ally.is_standing)][:most]
+    fallen = [ally for ally in allies if move.heals and ally.is_down and not ally.is_dead]
+    return [*fallen[: most * move.is_area], actor, *(ally for ally in allies if ally.is_standing)][
+        :most
+    ]
 
 
 def _patient(

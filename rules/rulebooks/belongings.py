@@ -89,7 +89,11 @@ def coin_called(book: Rulebook, typed: str) -> Coin | None:
 
 def is_same_thing(one: str, other: str) -> bool:
     """Return whether two names are the same, but for one being the other's plural."""
-    one, other = name_key(one), name_key(other)
+    (one, _, kind), (other, _, other_kind) = (
+        name_key(each).partition(" of ") for each in (one, other)
+    )
+    if kind != other_kind:
+        return False
     is_word = min(len(one), len(other)) > 1
     return one == other or (is_word and (one in plurals(other) or other in plurals(one)))
 

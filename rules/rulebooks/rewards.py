@@ -1,6 +1,7 @@
 """Experience and levels, and sharing out a fight's rewards."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -10,7 +11,7 @@ from rules.names import matching, name_key
 from rules.randomness import Dice
 from rules.refusal import Refusal
 from rules.rulebooks.action_text import split_commas
-from rules.rulebooks.belongings import coin_called, gain, in_coins, read_items
+from rules.rulebooks.belongings import coin_called, gain, in_coins, read_items, worth_in_coin
 from rules.rulebooks.characters import has_stat, value_of
 from rules.rulebooks.model import A_SLIP, Coin, Rulebook, nearest
 from rules.rulebooks.sheet import Item, Sheet, Track, look_up, stat_key
@@ -39,7 +40,7 @@ _AWARD = re.compile(r"(.*?)(?: ?xp)?( each)?", re.I)
 _ROLLED = re.compile(r"(?:^|(?<= and ))[0-9]*d[0-9]+(?: ?[-+*x×] ?[0-9]+)*(?= .)", re.I)
 _EACH = re.compile(r"(?!.*\bworth\b|.*(?<! and)(?<![pgesc]p) [0-9])(.+) each", re.I)
 _HEADED = re.compile(r"(.{1,200}?)(?::| gets?| takes?) (.+)", re.I)
-_ONLY_AN_AMOUNT = re.compile(r"(?:[\W\d]|[dx](?![^\W\d]))+", re.I)
+_ONLY_AN_AMOUNT = re.compile(r"(?:[\W\d]|[dkx](?![^\W\d]))+", re.I)
 _ADDRESSED = re.compile(r"(.+) (?:to|for) (.+)", re.I)
 
 
@@ -116,6 +117,7 @@ def shares(
     `experience` is as in “900” or “300 each”, and `loot` as in “2d6 gold, idol to Mira”.
     """
     parts = [Share(_experience_each(experience, len(names))) for _ in names]
+    odd_worths = Counter[tuple[int, ...]]()
     for thing, takers in (each for line in loot.splitlines() for each in _things(line, names)):
         for_each, among = _EACH.fullmatch(thing), takers or range(len(names))
         for item in _read_loot(book, for_each[1] if for_each else thing, dice):
@@ -126,7 +128,13 @@ def shares(
                 parts[place].items += each
                 if whole := count + odd * (place == carrying):
                     parts[place].unchanged.append(replace(item, count=whole))
-            parts[carrying].items += left
+            parts[carrying].items += [each for each in left if not worth_in_coin(book, each)]
+            odd_worths[tuple(among)] += sum(worth_in_coin(book, each) for each in left)
+    for places, odd_worth in odd_worths.items():  # The odd coins of several kinds may now divide.
+        worth, rest = divmod(odd_worth, len(places))
+        for place in places:
+            own = worth + rest * (place == (carrier if carrier in places else places[0]))
+            parts[place].items += in_coins(book, own, Coin("", own + 1))
     for share in parts:  # Like goes with like, as it will on the sheet.
         share.items = list(with_share(book, Sheet(), Share(items=share.items)).items)
     return parts
@@ -148,6 +156,7 @@ def _experience_each(typed: str, among: int) -> int:
 
 def _things(line: str, names: Sequence[str]) -> list[tuple[str, list[int]]]:
     """Return each thing on a line, with those whom it names, as in “Mira: idol, 5 gp”."""
+    line = re.sub(r"(?i) (?:apiece|per (?:person|head|character|player))\b", " each", line)
     headed = _HEADED.fullmatch(line.strip())
     if headed and (takers := _takers(headed[1], names)):
         return [(thing, takers) for thing in split_commas(headed[2])]

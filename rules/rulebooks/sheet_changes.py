@@ -7,7 +7,7 @@ from dataclasses import replace
 from rules.dice.formulas import names_in
 from rules.names import matching
 from rules.refusal import Faults, Refusal
-from rules.rulebooks.action_text import split_commas
+from rules.rulebooks.action_text import split_commas, uses_track
 from rules.rulebooks.belongings import coin_called, gain, part_with, with_coins
 from rules.rulebooks.characters import has_stat, value_of
 from rules.rulebooks.d20_terms import THROWN_MARK
@@ -26,6 +26,7 @@ from rules.rulebooks.sheet import (
 )
 from rules.rulebooks.sheet_habits import entry_called, stacking_condition
 from rules.rulebooks.sheet_text import read_sheets, with_stat, write_sheet
+from rules.rulebooks.slot_habits import reworded_slots
 from rules.rulebooks.stat_habits import StatHabits
 from rules.rulebooks.stat_meanings import track_end
 from rules.typed_numbers import whole_number
@@ -36,6 +37,8 @@ _WHOLE = re.compile(r"[-+]?[0-9]+")
 _AMOUNTS = ("level", "ac", "armor", "armour", "attacks", "weapon_attacks")
 """These are no bonuses, though they can start as low as one."""
 _MOST_USUAL_BONUS = 2
+_SLOTS = re.compile(r"(?:spell slots|slots(?=.*/.*/)):? (.+)", re.I)
+_COUNTED = re.compile(r"([^:=]+?):? ([-+]?[0-9]+(?: ?/ ?[0-9]+)?)")
 _COINS_FIRST = re.compile(r"([-+]?[0-9]+) ?([^\W\d][^0-9]*)")
 
 
@@ -58,8 +61,10 @@ def changed(
                 others = tuple(each for each in new.conditions if each.name != held.name)
                 new = replace(new, conditions=others + (held,) * bool(held.value))
                 continue
-            for part in habits.reworded(typed)[0]:
-                new = _with_number(book, new, part)
+            slots = _SLOTS.fullmatch(typed)
+            parts = split_commas(reworded_slots(slots[1])) if slots else habits.reworded(typed)[0]
+            for part in parts:
+                new = _with_number(book, new, _as_uses(book, new, part))
     for typed in split_commas(added):
         with faults.noting():
             new = replace(new, traits=tuple(dict.fromkeys((*new.traits, _entry(book, typed)))))
@@ -126,6 +131,14 @@ def _without(book: Rulebook, sheet: Sheet, names: set[str]) -> Sheet:
     )
 
 
+def _as_uses(book: Rulebook, sheet: Sheet, part: str) -> str:
+    """Read “Second Wind 0” as that feature's uses."""
+    found, whole = _COUNTED.fullmatch(part), expanded(book, sheet)
+    if not found or whole.track(found[1]) or has_stat(book, sheet, found[1]):
+        return part
+    return f"{uses_track(found[1])} {found[2]}" if whole.track(uses_track(found[1])) else part
+
+
 def _with_number(book: Rulebook, sheet: Sheet, part: str) -> Sheet:
     """A sign adds to an amount, as in “AC +1”. A bonus, as in “Stealth +7”, is written with one."""
     typed = with_stat(Sheet(), part, book)
@@ -148,6 +161,7 @@ def _with_number(book: Rulebook, sheet: Sheet, part: str) -> Sheet:
             left = Track((sheet.track(name) or full[1]).current, full[1].maximum)
             sheet = sheet.with_track(full[0], _track(name, left, "current", text, more))
         elif old := sheet.track(counted):
+            end = "current" if stat_key(counted).endswith("_uses") else end
             sheet = sheet.with_track(counted, _track(counted, old, end, text, more))
         elif not (is_own or has_stat(book, sheet, name)) and coin_called(book, name):
             sheet = _with_money(book, sheet, name.replace("_", " "), text, more)

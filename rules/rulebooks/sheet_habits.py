@@ -276,6 +276,7 @@ class SheetHabits:
 
     def _attack(self, name: str, rest: str) -> str:
         """A weapon that the library knows keeps whatever the player has not written."""
+        rest = re.sub(rf"(?i)(?: damage)?,? plus (?={_DICE})", "+", rest)
         apart = re.sub(rf"(?i)(?:(?<=[0-9])|(?<=hit)) (?={_DICE})| (?=range|reach)", ", ", rest)
         bare = re.sub(rf"(?i)\({_DICE}\)", ",", apart)  # As for a weapon in two hands.
         if entry_called(self._book, name) or re.search(_DICE, bare):

@@ -99,6 +99,7 @@ def with_class(book: Rulebook, sheet: Sheet, typed: str) -> Sheet:
     ability = next((each.casting_ability for each in classes if each.casting_ability), "")
     stats = {"Hit_die": str(classes[0].hit_die)} if classes else {}
     stats |= {"spell_mod": f"{ability}_mod"} if f"{ability.lower()}_mod" in book.stats else {}
+    stats |= {f"{name}_level": level for name, level in taken if level and len(taken) > 1}
     for name, text in stats.items():
         usual = book.stats.get(stat_key(name))
         if usual and usual.text != text and look_up(sheet.stats, name) is None:

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from rules.refusal import Refusal
+from rules.rulebooks.characters import value_of
+from rules.rulebooks.reader import shipped
 from tests.rules.character_files.samples import (
     beyond_class,
     beyond_fighter,
@@ -138,11 +140,12 @@ def test_several_classes_share_slots_and_keep_their_own_levels():
     sheet = read(document).sheet
     assert [sheet.tracks[name].maximum for name in ("Slots1", "Slots2")] == [6, 2]
     assert sheet.refills["Slots1"] == "long rest or 2 per short rest"
-    assert sheet.stats["sneak_dice"] == "1"
+    assert value_of(shipped("d20"), sheet, "sneak_dice") == 1
+    assert sheet.stats["fighter_level"] == "2"
     assert "WIS_save" not in sheet.stats
     assert {
         "Acid Arrow",
-        "Second Wind (amount 1d10 + 2)",
+        "Second Wind",
         "Hellish Rebuke (DC spell_DC+1, 1 per long rest)",
     } < set(sheet.traits)
     assert "Knell: WIS save, DC spell_DC, damage 2d8 necrotic, half, magical, spell 1" in lines_of(

@@ -257,3 +257,13 @@ def test_beacon_of_hope_gives_advantage_on_death_saves():
     arena.give(wiz, "Beacon of Hope")
     arena.harm(wiz, 5)
     assert outcomes(arena.next(3, 12)) == ["Succeeds"]
+
+
+def test_healing_for_several_takes_in_the_dying_first():
+    arena = Arena()
+    cleo = arena.player("Cleo", "HP 9\nBalm: heal, amount 2, 2 targets")
+    arena.player("Bo")
+    wiz = arena.player("Wiz", "HP 5")
+    arena.harm(wiz, 5)
+    arena.act(cleo, "Balm")
+    assert points(wiz) == 2

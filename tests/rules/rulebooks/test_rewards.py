@@ -136,6 +136,8 @@ def test_a_measure_is_no_count_and_coins_can_run_together(loot, first, second):
     [
         ("2d6 × 100 (700) CP", ["200 CP"] * 3),
         ("7,000 (2d6 × 1,000) CP", ["2000 CP"] * 3),
+        ("5 gp apiece", ["5 gp"] * 3),
+        ("1 sp, 2 cp", ["4 copper"] * 3),
         ("Potion of Healing x2", ["2 Potion of Healing", "", ""]),
         ("50 gp to Bo, Cy, rope", ["rope", "25 gp", "25 gp"]),
         ("3 potions to Bo and Cy", ["", "2 potions", "potions"]),
@@ -159,3 +161,8 @@ def test_potions_that_are_counted_as_uses_can_be_handed_over():
     sheet = sheet_of("Has: Potion of Healing (3 uses)")
     sheet, taken = part_with(D20, with_unused_put_away(D20, sheet, wanted), wanted)
     assert (taken, sheet.items, str(sheet.track("Potion_of_Healing_uses"))) == (wanted, (), "1/3")
+
+
+def test_a_plural_can_be_in_the_middle_of_a_name():
+    sheet, _ = part_with(D20, sheet_of("Items: 2 Potions of Healing"), Item("potion of healing"))
+    assert sheet.items == (Item("Potions of Healing"),)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from rules.creatures import read_creatures
 from rules.refusal import Refusal
-from rules.rulebooks.characters import worked_out
+from rules.rulebooks.characters import value_of, worked_out
+from rules.rulebooks.library import expanded
 from rules.rulebooks.reader import SHIPPED, shipped
 from rules.rulebooks.sheet import Sheet
 from rules.rulebooks.sheet_changes import changed, left_behind
@@ -24,7 +25,7 @@ HABITS = [
     (
         "d20",
         "Class: Rogue 3 / Bard 2",
-        "Level 5, spell_mod = CHA_mod\nNotes: Class: Rogue 3 / Bard 2",
+        "Level 5, spell_mod = CHA_mod, rogue_level 3, bard_level 2\nNotes: Class: Rogue 3 / Bard 2",
     ),
     ("old-school", "AC 2 [17], THAC0 19 [0], Spells 3", "AC 17, attack 0, Spells 3"),
     (
@@ -50,11 +51,17 @@ HABITS = [
         "Level 5, spell_mod = CHA_mod, Slots3 2/2 per short rest\nNotes: Class: Warlock 5",
     ),
     ("old-school", "AC 9\nNotes: THAC0 19", "AC = 9\nNotes: THAC0 19"),
+    (
+        "d20",
+        "Brand: +6 to hit, 2d6+3 slashing plus 1d6 fire",
+        "Brand: attack, bonus +6, damage 2d6+3 slashing+1d6 fire",
+    ),
     ("d20", "Level 3 Barbarian", "Level 3, Hit_die 12\nNotes: Barbarian"),
     (
         "d20",
         "Class: Cleric 1 / Wizard 4\nHit dice: 1d8 + 4d6\nSpellcasting ability: Wisdom",
-        "Level 5, Hit_die 6, spell_mod = WIS_mod\nNotes: Class: Cleric 1 / Wizard 4",
+        "Level 5, Hit_die 6, spell_mod = WIS_mod, cleric_level 1\n"
+        "Notes: Class: Cleric 1 / Wizard 4",
     ),
     ("d20", "Skills: Medicine (Wis) +5\nStealth (Dex) +4", "Medicine +5, Stealth +4"),
     (
@@ -227,7 +234,7 @@ def test_spliced_habits_are_read_or_refused(book, data):
 def test_one_number_for_a_features_uses_is_what_is_left():
     book = shipped("d20")
     [sheet] = read_sheets("Level 3\nHas: Second Wind", book, "Ash")
-    sheet = changed(book, sheet, "Second Wind uses 0, Hit dice -1", "", ())
+    sheet = changed(book, sheet, "Second Wind 0, Hit dice -1", "", ())
     assert {name: str(track) for name, track in sheet.tracks.items()} == {
         "Second_Wind_uses": "0/2",
         "Hit_dice": "2/3",
@@ -264,3 +271,18 @@ def test_a_paper_sheet_is_imported_under_the_games_own_rulebook():
         "16",
         "2",
     )
+
+
+def test_slots_can_be_changed_as_they_are_written_on_paper():
+    sheet = changed(shipped("d20"), Sheet("Ash"), "Spell slots: 4/3/3, Level 6", "", ())
+    assert (list(map(str, sheet.tracks.values())), sheet.stats) == (
+        ["4/4", "3/3", "3/3"],
+        {"Level": "6"},
+    )
+
+
+def test_a_feature_follows_the_level_in_its_own_class():
+    book = shipped("d20")
+    [sheet] = read_sheets("Class: Paladin 3 / Rogue 1 / Sorcerer 5\nHas: Lay on Hands", book, "Ash")
+    assert expanded(book, sheet).tracks["Lay_on_Hands_uses"].maximum == 15
+    assert value_of(book, sheet, "sneak_dice") == 1
