@@ -84,12 +84,13 @@ def think(fight: Fight, seed: int) -> Script:
             break
         cues.append(cue)
         is_decided = not was_over and umpire.is_over()
-        if tracker.question or is_decided or _has_gone_far_enough(fight, first_round):
+        is_new_round = tracker.now.round > cue.now.round
+        if tracker.question or is_decided or (is_new_round and _is_far_enough(fight, first_round)):
             break
     return Script(cues, list(zip(dice.sides, dice.faces, strict=True)), obstacle)
 
 
-def _has_gone_far_enough(fight: Fight, first_round: int) -> bool:
+def _is_far_enough(fight: Fight, first_round: int) -> bool:
     """Someone who seems able to act may lose turn after turn, so it never plays a third round."""
     rounds = fight.tracker.now.round - first_round
     others = (each for each in fight.tracker.seen() if not may_play(fight, each))

@@ -98,7 +98,7 @@ def outline_of(text: str) -> Outline:
             elif not heading:
                 raise Refusal("Name a side before its groups, as in “Enemies: 3 Goblin”.")
             if is_wave and line and not _IS_LATE.search(line):
-                raise Refusal("Say when this group comes, by adding “; from round 2” to it.")
+                raise Refusal("Say when this group comes, by ending it as in “; from round 3”.")
             outline.add(heading, (number, line))
     return outline
 

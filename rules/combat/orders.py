@@ -68,6 +68,8 @@ def _with_order(orders: StandingOrders, typed: str) -> StandingOrders:
     if key in _SWITCHES:
         return replace(orders, **cast(dict[str, Any], {_SWITCHES[key]: True}))
     if key.startswith("from round "):
+        if orders.from_round:
+            raise Refusal("“from round” is given twice.")
         return replace(orders, from_round=whole_number(key[11:], "the round", (1, MAX_ROUND)))
     for strength in STRENGTHS:
         if key == f"plays {strength}":

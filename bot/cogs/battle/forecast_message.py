@@ -125,7 +125,8 @@ def _controls(forecast: Forecast, subject: Subject) -> list[Row]:
     side = "" if forecast.foes == ENEMIES else forecast.foes
     tactics = [
         button(tactic.name, TAKE_TACTIC.id(subject.game_id, tactic.key, side), "primary")
-        for tactic, _, _ in forecast.ranking[:_TACTICS_OFFERED]
+        for tactic, chance, _ in forecast.ranking[:_TACTICS_OFFERED]
+        if chance >= forecast.tally.share(forecast.tally.wins[forecast.foes])
     ]
     others = [option(name, handle_of(name)) for name in forecast.kinds if name != forecast.kind]
     vary = [menu("How many of…", VARY.id(*subject), others[:MENU_LIMIT])] if others else []

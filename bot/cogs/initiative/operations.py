@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from bot.cogs.initiative.rendering import toll
 from bot.cogs.initiative.tracker_edit import AUTOMATIC, TrackerEdit, named
-from bot.core.text import bold, counted, listed, mention, plain
+from bot.core.text import bold, clip, counted, listed, mention, plain
 from bot.play.companies import names_of
 from bot.play.named_dice import named_damage
 from bot.play.sheets import require_rulebook
 from rules.combat import decisions, order
+from rules.combat.conditions import longest
 from rules.combat.orders import read_orders
 from rules.combat.state import HIDDEN_MARK, Combatant, Loan, Secrecy, Tracker
 from rules.combat.zones import idle_features, read_ground
@@ -47,7 +48,10 @@ def end(edit: TrackerEdit) -> None:
     edit.what = "ending the tracker"
     edit.tell(f"🏁 Initiative is over{rounds}.")
     edit.news += toll(edit.before)
+    heroes = [each for each in edit.tracker.seen() if each.lasting and not each.is_down]
     edit.rule(decisions.EndFight())
+    held = [f"{hero.label} ({name})" for hero in heroes for name in longest(edit.fight, hero)]
+    edit.news += [clip(f"💫 Still in effect: {plain(', '.join(held))}", 600)] if held else []
 
 
 def require_turn(tracker: Tracker, revision: int) -> None:

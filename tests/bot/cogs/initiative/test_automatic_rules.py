@@ -185,3 +185,12 @@ async def test_cairns_players_attack_together_by_the_menu(cairn, is_together, po
     await cairn.alice.press(board(cairn), "Axe")
     await cairn.bob.press(board(cairn), "Spear")
     assert f"**Newt 1** · Enemies · {points}/20 HP" in order(cairn)
+
+
+async def test_the_closing_message_names_the_conditions_that_outlast_the_fight(d20):
+    await write_sheet(d20.alice, "Ada", "AC 10, HP 40")
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="Imp", hp="5")
+    for name, condition in (("Ada", "Poisoned"), ("Ada", "Distracted"), ("Imp", "Blinded")):
+        await d20.gm.run("initiative condition", name=name, condition=condition)
+    assert "Still in effect: Ada (Poisoned)\n" in (await d20.gm.run("initiative end")).text

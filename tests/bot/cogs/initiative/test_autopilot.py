@@ -309,3 +309,12 @@ async def test_turns_that_the_autopilot_may_not_post_are_said_to_be_saved(imps):
     await imps.gm.run("initiative add", name="Lurker", hp="5", speed=30, hidden=True)
     imps.env.inject_error("POST", "/channels/*/messages", status=403, code=50013)
     assert "Your change is saved" in (await imps.gm.run("initiative next")).text
+
+
+async def test_the_autopilot_finishes_the_round_in_which_the_last_player_falls(imps):
+    await imps.gm.run("initiative add", name="Guard", hp="500", speed=-9, side="Party")
+    await imps.gm.run("initiative damage", name="Ada", amount="31")
+    await imps.gm.press(board(imps), "Play NPCs")
+    await imps.alice.press(board(imps), "Next")
+    await imps.gm.press(board(imps), "Play NPCs")
+    assert (acting(imps), "Round 3" in board(imps).embeds[0].title) == ("Imp 1", True)
