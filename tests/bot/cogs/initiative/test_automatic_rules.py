@@ -193,4 +193,4 @@ async def test_the_closing_message_names_the_conditions_that_outlast_the_fight(d
     await d20.gm.run("initiative add", name="Imp", hp="5")
     for name, condition in (("Ada", "Poisoned"), ("Ada", "Distracted"), ("Imp", "Blinded")):
         await d20.gm.run("initiative condition", name=name, condition=condition)
-    assert "Still in effect: Ada (Poisoned)\n" in (await d20.gm.run("initiative end")).text
+    assert (await d20.gm.run("initiative end")).text.endswith("Still in effect: Ada (Poisoned)")
