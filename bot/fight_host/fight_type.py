@@ -19,7 +19,7 @@ from rules.saved_files import Json
 from rules.systems import SYSTEMS
 from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode
+from storage.features.fights import Fight, FightDetails, Mode
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
 
@@ -184,6 +184,11 @@ class Matchmaker(Generic[State, Decision]):
         self, session: Session, game: Game, card: FightDetails, before: Json | None
     ) -> None:
         """Runs at every commit, an undo's too, with the state that `card.state` replaces."""
+
+    async def require_undoable(
+        self, session: Session, game: Game, fight: Fight, earlier: State
+    ) -> None:
+        """Refuse to go back to this state, if what has happened outside the fight forbids it."""
 
     async def settle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: State

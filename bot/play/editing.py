@@ -133,17 +133,22 @@ async def take_back(edit: Edit, entry_id: int) -> Reversal:
     """Undo an entry of the log, opening each piece that it changed as its own tool would.
 
     Every undo comes through here, and so asks for consent, offers Redo and marks its messages.
+    Asking rolls the undo back. It comes last, so that no GM is asked about one that is blocked.
     """
-    require_consent(edit.viewer, await logged_change(edit.session, entry_id))
-    opened = await _open_pieces(edit, await pieces_changed_by(edit.session, entry_id))
+    change = await logged_change(edit.session, entry_id)
     try:
-        for each in opened:
+        for each in await _open_pieces(edit, await pieces_changed_by(edit.session, entry_id)):
             await each.before_undo()
-        return _take_in(edit, await undo_entry(edit.session, entry_id))
+        reversal = await undo_entry(edit.session, entry_id)
     except Overtaken as refusal:
         if later := clip((await later_change(edit.session, edit.viewer, refusal)).rstrip("."), 100):
             raise Refusal(f"A later change depends on it ({later}). Undo that first.") from None
         raise
+    except Refusal:
+        require_consent(edit.viewer, change)  # The GM may open what a player may not.
+        raise
+    require_consent(edit.viewer, change)
+    return _take_in(edit, reversal)
 
 
 async def make_again(edit: Edit, entry_id: int, *, consented: bool = False) -> Reversal:

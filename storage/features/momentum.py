@@ -3,19 +3,23 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from rules.clash.arithmetic import dice_count
 from rules.clash.heroes import MAX_POOL
 from rules.clash.state import Clash
 from rules.clash.system import CLASH
 from rules.names import name_key
+from rules.refusal import Refusal
 from storage.documents.pieces import PieceStore, drop_history
 from storage.engine.database import Session
-from storage.features.fights import recent_fights
+from storage.features.fights import Fight, recent_fights
 from storage.features.seats import Seat
 from storage.viewer import Game
 
 MAX_POOLS = 25
 SCENE_MODES = ("challenge", "open")
 """Spars and exhibitions are practice: they take nothing from the scene and leave nothing in it."""
+OUTLASTED = "outlasted_scene"
+"""The key in `Seat.settled` of a fighter whose dice went to no pool, since the scene had ended."""
 _MOST_REMEMBERED = 200
 
 
@@ -170,6 +174,38 @@ def free_dice(game: Game, pools: Pools, holder: Pool, in_clashes: Iterable[Pool]
     """Those that no clash holds, so that no die is ever rolled twice."""
     pool = pools.stored(game, holder)
     return max(0, pool.dice - sum(it.dice for it in in_clashes if pool.is_for(it))) if pool else 0
+
+
+async def require_dice_returnable(
+    session: Session, game: Game, fight: Fight, earlier: Clash
+) -> None:
+    """Refuse to take a clash back to `earlier` if dice that it left in the pools have gone.
+
+    A fighter leaves their dice there when they are out, or when the clash ends.
+    """
+    card, is_over = fight.card, fight.status == "over"
+    if card.mode not in SCENE_MODES or card.state is None:
+        return
+    left = {
+        it.name: it.momentum for it in CLASH.load(card.state).fighters if is_over or not it.active
+    }
+    staying = {it.name: it.momentum for it in earlier.fighters if not it.active}
+    scene, pools = await SCENES.value_in(session, game.id), await POOLS.value_in(session, game.id)
+    held, _ = await dice_in_clashes(session, game)
+    for seat in card.seats:
+        needed, holder = left.get(seat.name, 0) - staying.get(seat.name, 0), holder_of(seat)
+        if needed <= 0:
+            continue
+        had = f"{seat.name} left this clash with {dice_count(left[seat.name])} of momentum"
+        if not scene.carried_by(seat):
+            if is_over and OUTLASTED not in (seat.settled or {}):
+                raise Refusal(f"I cannot undo that. {had}, and the scene has ended since.")
+        elif (pooled := pools.dice_of(game, holder)) < needed:
+            raise Refusal(
+                f"I cannot undo that. {had}, and their pool now has {dice_count(pooled)}."
+            )
+        elif free_dice(game, pools, holder, held) < needed:
+            raise Refusal(f"I cannot undo that. {had}, which another clash now holds.")
 
 
 async def add_to_pools(session: Session, game: Game, gains: Mapping[Pool, int]) -> None:

@@ -35,17 +35,21 @@ def alarms_of(game_id: int) -> ColumnElement[bool]:
     )
 
 
-async def empty_game(session: Session, game: Game, sparing_piece_ids: Collection[int] = ()) -> None:
+async def empty_game(
+    session: Session,
+    game: Game,
+    sparing_piece_ids: Collection[int] = (),
+    sparing_fight_ids: Collection[int] = (),
+) -> None:
     """Leave its GMs, links and settings. Players keep their builds and their ratings."""
     await session.exec(delete(AlarmRow).where(alarms_of(game.id)))
     await session.exec(delete(CharacterRow).where(_known_only_in(game)))
-    for table in (LogEntryRow, ProgressRow, FightRow):
+    for table in (LogEntryRow, ProgressRow):
         await session.exec(delete(table).filter_by(game_id=game.id))
-    await session.exec(
-        delete(PieceRow)
-        .filter_by(game_id=game.id)
-        .where(col(PieceRow.id).not_in(sparing_piece_ids))
-    )
+    for rows, spared_ids in ((FightRow, sparing_fight_ids), (PieceRow, sparing_piece_ids)):
+        await session.exec(
+            delete(rows).filter_by(game_id=game.id).where(col(rows.id).not_in(spared_ids))
+        )
     await session.run_sync(purge, game.id)
 
 

@@ -20,8 +20,9 @@ from rules.refusal import Refusal, refusing_invalid
 from rules.saved_files import Json
 from storage.characters import Character
 from storage.engine.database import Session
-from storage.features.fights import FightDetails, Mode
+from storage.features.fights import Fight, FightDetails, Mode
 from storage.features.momentum import (
+    OUTLASTED,
     POOLS,
     SCENE_MODES,
     SCENES,
@@ -31,6 +32,7 @@ from storage.features.momentum import (
     dice_in_clashes,
     free_dice,
     holder_of,
+    require_dice_returnable,
 )
 from storage.features.seats import Seat
 from storage.viewer import Game, Viewer
@@ -135,12 +137,19 @@ class ClashMatchmaker(Matchmaker[Clash, Decision]):
             if gains:
                 await add_to_pools(session, game, gains)
 
+    async def require_undoable(
+        self, session: Session, game: Game, fight: Fight, earlier: Clash
+    ) -> None:
+        await require_dice_returnable(session, game, fight, earlier)
+
     async def settle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Clash
     ) -> None:
         if mode in SCENE_MODES:
             scene = _with_energy_spent(await SCENES.value_in(session, game.id), state, seats, 1)
             await SCENES.put(session, game.id, scene.after(state))
+            for seat in seats:
+                seat.settled = None if scene.carried_by(seat) else {OUTLASTED: True}
 
     async def unsettle(
         self, session: Session, game: Game, mode: Mode, seats: Sequence[Seat], state: Clash

@@ -14,6 +14,7 @@ from bot.core.slash import command
 from bot.core.text import FIELD_LIMIT, fit_lines, mention, paginate
 from bot.core.transactions import changing, reading
 from bot.play.party import party_lines
+from bot.play.sheets import rulebook_of
 from rules.recaps import Happening, about
 from rules.refusal import Refusal
 from storage.documents.log import note_happenings
@@ -39,9 +40,12 @@ async def recap(
     async with reading(interaction) as (session, viewer):
         viewer = viewer.as_table() if public else viewer
         evening = await evening_before(session, viewer, before_id)
+        if public and evening is None:
+            raise Refusal("There is nothing to share yet, since the players' recap is empty.")
         time = await GAME_TIME.value_in(session, viewer.game.id)
+        book = await rulebook_of(session, viewer)
         party = [] if before_id else await party_lines(session, viewer.as_table())
-    lines = lines_of(evening, time, secrets=viewer.is_gm) if evening else [_NOTHING]
+    lines = lines_of(evening, time, book, secrets=viewer.is_gm) if evening else [_NOTHING]
     pages = paginate(lines, _PAGE_LENGTH)
     [shown], turners = page_of(pages, 1, page, lambda number: _show.id(before_id, number))
     date = [f"<t:{int(evening.began_at)}:D>"] if evening else []
@@ -111,9 +115,10 @@ async def _download(interaction: Interaction) -> None:
     async with heavy_work(interaction):
         async with reading(interaction) as (session, viewer):
             time = await GAME_TIME.value_in(session, viewer.game.id)
+            book = await rulebook_of(session, viewer)
             latest_first = [evening async for evening in evenings(session, viewer)]
         text = await workers.WHOLE_GAMES.run(
-            lambda: campaign_file(latest_first[::-1], time, secrets=viewer.is_gm)
+            lambda: campaign_file(latest_first[::-1], time, book, secrets=viewer.is_gm)
         )
         warning = " It holds the GM's secrets." if viewer.is_gm else ""
         content = text.encode(errors="replace")

@@ -1,10 +1,13 @@
 """An evening in words. They are Markdown, for a message or for a file."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.core.text import clip, listed, plain
 from rules.encounters.game_time import GameTime
 from rules.recaps import Kind, Summary, counted_name, fold
+from rules.rulebooks.belongings import coin_called
+from rules.rulebooks.model import Rulebook
 from storage.documents.log_reading import Evening
 
 _OPENINGS: dict[Kind, str] = {
@@ -21,30 +24,36 @@ _OPENINGS: dict[Kind, str] = {
 _LONGEST_LINE = 600
 
 
-def lines_of(evening: Evening, time: GameTime, *, secrets: bool) -> list[str]:
-    return [_line(it, time) for it in fold(evening.happenings, secrets=secrets)]
+def lines_of(
+    evening: Evening, time: GameTime, book: Rulebook | None, *, secrets: bool
+) -> list[str]:
+    return [_line(it, time, book) for it in fold(evening.happenings, secrets=secrets)]
 
 
-def campaign_file(evenings: list[Evening], time: GameTime, *, secrets: bool) -> str:
+def campaign_file(
+    evenings: list[Evening], time: GameTime, book: Rulebook | None, *, secrets: bool
+) -> str:
     parts = ["# The story so far"]
     if secrets:
         parts.append("🔒 marks the GM's secrets.")
     for evening in evenings:
         parts.append(f"## {datetime.fromtimestamp(evening.began_at, UTC):%Y-%m-%d}")
-        parts.append("\n".join(f"- {line}" for line in lines_of(evening, time, secrets=secrets)))
+        lines = lines_of(evening, time, book, secrets=secrets)
+        parts.append("\n".join(f"- {line}" for line in lines))
     return "\n\n".join(parts) + "\n"
 
 
-def _counted_item(name: str, count: int) -> str:
-    """Word loot as a sheet does: "100 gp"."""
-    return name if count == 1 else f"{count:,} {name}"
+def _counted_item(book: Rulebook | None, name: str, count: int) -> str:
+    """Word loot as a sheet does: "rope", "1 gp" or "100 gp"."""
+    is_coin = book is not None and coin_called(book, name)
+    return name if count == 1 and not is_coin else f"{count:,} {name}"
 
 
-def _line(summary: Summary, time: GameTime) -> str:
+def _line(summary: Summary, time: GameTime, book: Rulebook | None) -> str:
     if summary.kind == "time":
         items = [str(it) for it in time.split(summary.items.total()) if it.amount]
     else:
-        counted = _counted_item if summary.kind == "loot" else counted_name
+        counted = partial(_counted_item, book) if summary.kind == "loot" else counted_name
         items = [counted(" ".join(text.split()), count) for text, count in summary.items.items()]
     text = plain(clip(listed(items), _LONGEST_LINE))
     lock = "🔒 " if summary.gm_only else ""

@@ -13,13 +13,12 @@ from bot.play.fights import load_fight
 from bot.play.party import party_field, picked_party, require_party
 from bot.play.sheets import require_rulebook
 from rules.combat.state import Spoils
-from rules.recaps import THE_PARTY, Happening, about
+from rules.recaps import THE_PARTY, Happening
 from rules.refusal import Refusal, placed
 from rules.rulebooks.belongings import describe_item
 from rules.rulebooks.model import Rulebook
 from rules.rulebooks.rewards import Share, experience_of, level_earned, shares, with_share, worth_of
 from rules.rulebooks.sheet import Sheet
-from storage.characters import Character
 
 _DEED = "award experience and loot"
 
@@ -91,7 +90,7 @@ async def _award(interaction: Interaction) -> None:
         edit.tracker.spoils = None
         edit.what, edit.is_public = "awarding experience and loot", True
         edit.named_user_ids = tuple(character.owner_id for character in party)
-        edit.happenings = _happenings(party, parts)
+        edit.happenings = _happenings(parts)
     ending = fit_lines(levels, MESSAGE_LIMIT // 2)
     news = fit_lines(["💰 The rewards:", *lines], MESSAGE_LIMIT - width(ending) - 1)
     if edit.table_channel_id != here(interaction):
@@ -108,10 +107,11 @@ def _share_line(book: Rulebook, sheet: Sheet, share: Share) -> str:
     return f"{bold(sheet.name)}: {plain(', '.join(gains))}"
 
 
-def _happenings(party: list[Character], parts: list[Share]) -> tuple[Happening, ...]:
+def _happenings(parts: list[Share]) -> tuple[Happening, ...]:
+    """The loot is the party's, since only all of it together is an amount that was given."""
     loot = [
-        Happening("loot", item.name, item.count, named=about(character.owner_id))
-        for character, share in zip(party, parts, strict=True)
+        Happening("loot", item.name, item.count, named=THE_PARTY)
+        for share in parts
         for item in share.unchanged
     ]
     each = parts[0].experience

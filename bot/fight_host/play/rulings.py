@@ -126,12 +126,16 @@ async def _check_possible(session: Session, hosted: HostedFight, ruling: str) ->
     """Gives the move that an undo would take back, unless it would only resume the fight."""
     if ruling == END or hosted.state is None:
         hosted.require_live()
-    if ruling == END or hosted.card.called_off:
+    if ruling == END:
         return None
-    last = await last_personal_move(session, hosted.fight.id)
-    if last is None:
-        raise Refusal("There is no move to undo yet.")
-    await require_withdrawable(session, hosted)
+    last, earlier = None, hosted.state
+    if not hosted.card.called_off:
+        if (last := await last_personal_move(session, hosted.fight.id)) is None:
+            raise Refusal("There is no move to undo yet.")
+        await require_withdrawable(session, hosted)
+        log = await moves_of(session, hosted.fight.id)
+        earlier = hosted.system.load(state_before(hosted.system, log, last.id))
+    await hosted.fight_type.matchmaker.require_undoable(session, hosted.game, hosted.fight, earlier)
     return last
 
 

@@ -23,7 +23,8 @@ from storage.documents.sheets import ProgressRow
 from storage.engine.bulk import insert_rows, rows_of, update_documents
 from storage.engine.columns import table_of
 from storage.engine.database import Session
-from storage.features.fights import FightRow, MoveRow
+from storage.features.club import ResultRow
+from storage.features.fights import FIGHT_DETAILS, FightDetails, FightRow, MoveRow, get_fight
 from storage.features.handouts import HandoutRow
 from storage.features.rolls import KEPT_ROLLS
 from storage.games import store_settings
@@ -50,18 +51,21 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     revision = await _unused_revision(session, game)
     staying = await _rolls_already_here(session, game, checked.pieces)
     pieces = [it for it in checked.pieces if it.id not in staying]
-    await empty_game(session, game, [*await hidden_piece_ids(session, viewer), *staying])
+    bout_ids = await _bouts_already_here(session, game, checked.fights)
+    fights = [it for it in checked.fights if it.id not in bout_ids]
+    await empty_game(session, game, [*await hidden_piece_ids(session, viewer), *staying], bout_ids)
     await store_settings(session, game, checked.settings)
 
     new_ids = {("piece", piece_id): piece_id for piece_id in staying}
+    new_ids |= {("fight", fight_id): fight_id for fight_id in bout_ids}
     placing = _Placing(session, game, new_ids)
     await placing.characters(checked.characters)
     await placing.numbered(PieceRow, pieces, revision=revision, unshown=False)
     place = {"channel_id": game.id, "origin_channel_id": game.id, "unshown": False}
-    await placing.numbered(FightRow, checked.fights, **place)
+    await placing.numbered(FightRow, fights, **place)
     await placing.numbered(LogEntryRow, checked.log)
     await placing.relink(PieceRow, pieces)
-    await placing.relink(FightRow, checked.fights)
+    await placing.relink(FightRow, fights)
     await placing.sheets_and_progress(checked.characters, revision)
 
     async def belonging(rows: list[CheckedRow], parent: str, column: str) -> list[Json]:
@@ -84,7 +88,7 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
         for it in checked.progress_history
     ]
     await insert_rows(session, ProgressHistoryRow, steps)
-    moves = await belonging(checked.moves, "fight", "data")
+    moves = await belonging([it for it in checked.moves if it.id not in bout_ids], "fight", "data")
     await insert_rows(session, MoveRow, moves)
     handouts = [
         {"piece_id": new_ids["piece", piece_id], "key": key, "content": content}
@@ -114,6 +118,28 @@ async def _rolls_already_here(session: Session, game: Game, pieces: list[Checked
         and (it.columns["audience"], it.columns["owner_id"]) == (roll.audience, roll.owner_id)
         and json.loads(it.text.json) == json.loads(roll.stored)
     }
+
+
+async def _bouts_already_here(session: Session, game: Game, fights: list[CheckedRow]) -> set[int]:
+    """Return the ids of the file's finished fights that the game has too, with results in the club.
+
+    One with a saved NPC is replaced, as that NPC is. It cannot have been rated.
+    """
+    scored = select(FightRow.id).join(ResultRow).where(FightRow.game_id == game.id)
+    scored_ids, same = set(await session.exec(scored)), set()
+    for it in fights:
+        if it.id in scored_ids and (here := await get_fight(session, it.id)):
+            npcs = (seat for seat in here.card.seats if not seat.user_id)
+            if any(npc.character_id or npc.template_character_id for npc in npcs):
+                continue
+            if _outcome(FIGHT_DETAILS.load(json.loads(it.text.json))) == _outcome(here.card):
+                same.add(it.id)
+    return same
+
+
+def _outcome(card: FightDetails) -> tuple[object, ...]:
+    """Return what tells one ending of one fight from any other. A redo adds a seed."""
+    return [seed.commitment for seed in card.seeds[:1]], card.state, card.called_off
 
 
 async def _unused_revision(session: Session, game: Game) -> int:

@@ -4,7 +4,9 @@ import pytest
 
 from tests.support import trackers
 from tests.support.campaigns import export_of, import_into
-from tests.support.undoing import undo
+from tests.support.fights import arena, rated_bout
+from tests.support.table import labels_of
+from tests.support.undoing import erase, undo
 
 SHEET = "AC 13, HP 9, DEX 12\nBite: attack, bonus +4, damage 1d4\nItems: 12 gold"
 
@@ -112,3 +114,76 @@ async def test_what_a_hidden_shooter_does_to_a_suit_or_eyes_is_told(party):
     await gm.run("gear fire", range=5, character="Lurker", target="Mira", skill=90)
     assert "Something unseen → **Mira** · 👁️ Left eye **blinded**" in party.spectator.sees()
     assert "Lurker" not in party.spectator.sees()
+
+
+@pytest.mark.parametrize("loot", ["25 gp", "1 gp"])
+async def test_the_recap_has_the_whole_loot_after_an_erasure(party, loot):
+    await party.gm.fill(await party.gm.press(await party.gm.run("screen"), "Experience"), loot=loot)
+    await erase(party.alice)
+    assert f"Gained: {loot}" in (await party.bob.run("recap")).text
+
+
+async def test_a_recap_of_only_secrets_is_not_shared(table):
+    form = await table.gm.press(await table.gm.run("recap"), "Add a note")
+    await table.gm.fill(form, note="The duke did it", readers=["gm"])
+    refusal = await table.gm.press(await table.gm.run("recap"), "Share")
+    assert refusal.private
+    assert "nothing to share" in refusal.text
+
+
+async def test_the_gm_is_not_asked_about_an_undo_that_is_blocked(party):
+    await party.gm.run("initiative start")
+    await party.gm.run("initiative party")
+    await party.gm.run("initiative add", name="Ogre", hp="50")
+    await party.gm.run("initiative next")
+    for player in (party.alice, party.bob):
+        party.dice.load(18, 2)
+        await player.run("action", name="Bite", target="Ogre")
+    refusal = await party.alice.run("undo")
+    assert refusal.private
+    assert "A later change depends on it" in refusal.text
+
+
+async def clash_with_momentum(table):
+    await table.alice.press(await table.alice.run("clash start", npcs="Temple Thug"), "Join")
+    lobby = next(it for it in reversed(table.alice.history()) if "Start" in labels_of(it))
+    await table.alice.press(lobby, "Start")
+    return arena(table)
+
+
+@pytest.mark.parametrize(
+    ("since", "why"),
+    [
+        ("momentum unleash", "their pool now has 0 dice"),
+        ("momentum end", "the scene has ended"),
+        ("", "another clash now holds"),
+        ("momentum show", "resumes the clash"),
+    ],
+)
+async def test_a_clash_resumes_only_if_its_dice_are_still_free(table, since, why):
+    await table.alice.run("momentum gain", dice=7)
+    thread = await clash_with_momentum(table)
+    await table.gm.run("clash end", at=thread)
+    if since:
+        await (table.gm if since == "momentum end" else table.alice).run(since)
+    else:
+        await clash_with_momentum(table)
+    assert why in (await table.gm.run("clash undo", at=thread)).text
+
+
+async def test_a_clash_that_outlasted_its_scene_resumes_with_its_dice(table):
+    await table.alice.run("momentum gain", dice=7)
+    thread = await clash_with_momentum(table)
+    await table.gm.run("momentum end")
+    await table.gm.run("clash end", at=thread)
+    assert "resumes the clash" in (await table.gm.run("clash undo", at=thread)).text
+
+
+async def test_a_rated_bout_keeps_its_result_when_its_game_is_replaced(table):
+    await rated_bout(table, table.alice, table.bob)
+    history, content = (await table.alice.run("fight history")).text, await export_of(table)
+    for _ in range(2):
+        await import_into(table, content, replace=True)
+    assert (await table.alice.run("fight history")).text == history
+    await table.gm.run("fight undo", at=arena(table))
+    assert "1516" not in (await table.alice.run("fight leaderboard")).text
