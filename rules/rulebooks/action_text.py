@@ -111,7 +111,7 @@ _RANGE = re.compile(
 _TO_HIT = re.compile(r"(?:to hit:? ?)?([-+][0-9]+)(?: to hit)?", re.I)
 _BARE_DICE = re.compile(r"([0-9]*d[0-9].*?)(?: damage| dmg)?", re.I)
 _BARE_RANGE = re.compile(r"[0-9]+ ?/ ?[0-9]+(?: ?ft)?|[0-9]+ ?(?:ft|feet)", re.I)
-_REACH = re.compile(r"reach:? ([0-9]{1,3}) ?(?:ft|feet|')?", re.I)
+_REACH = re.compile(r"reach:? ([0-9]{1,4}) ?(?:ft|feet|')?", re.I)
 _SPELL = re.compile(r"cantrip|(spell|slot) ([1-9])", re.I)
 _RECHARGE = re.compile(r"recharge ([1-6])(?: ?[-–] ?6)?")
 _BUDGET = re.compile(r"(?:([1-9]) )?(.+?)s?")
@@ -252,7 +252,9 @@ def _reach_words(action: Action) -> list[str]:
     for word, field in _COUNTED.items():
         count = action.counts.get(field) or getattr(action, field)
         words += [f"{count} {word.removesuffix('s')}s"] * (count not in (0, 1))
-    words += [f"range {action.reach} ft"] * bool(action.reach)
+    words += [f"{'reach' if action.has_long_reach else 'range'} {action.reach} ft"] * bool(
+        action.reach
+    )
     return [*words, _AIMS[action.aim]] if action.aim else words
 
 
@@ -393,7 +395,7 @@ class ActionReader:
         return self._with_word(action, part, latest)  # A cost or a tag is the whole action's.
 
     def _as_meant(self, action: Action, part: str) -> list[str]:
-        """Reword “+5 to hit”, “1d8 fire damage”, “80/320” and “reach 10 ft”."""
+        """Reword “+5 to hit”, “1d8 fire damage” and “80/320”, and drop “reach 5 ft”."""
         takes = self._book.kind_of(action).takes
         if (to_hit := _TO_HIT.fullmatch(part)) and "bonus" in takes:
             return [f"bonus {to_hit[1]}"]
@@ -402,7 +404,7 @@ class ActionReader:
             return [f"{amount} {dice[1]}"]
         if reach := _REACH.fullmatch(part):
             is_long = int(reach[1]) > ARMS_LENGTH and RANGED in takes
-            return [f"range {reach[1]}", f"{RANGED} 0"] * is_long
+            return [part] * is_long
         return [f"range {part}" if _BARE_RANGE.fullmatch(part) else part]
 
     def headed(self, line: str) -> tuple[Action, list[str]] | None:
@@ -521,7 +523,12 @@ class ActionReader:
             return {field: count}
         if reach := _RANGE.fullmatch(part):
             feet = whole_number(reach[1], "the range", (1, 100_000))
-            return {"reach": feet * _FEET[(reach[2] or "f")[0].lower()]}
+            feet *= _FEET[(reach[2] or "f")[0].lower()]
+            # One with a reach and then a range is a melee weapon that can be thrown.
+            values = {**action.values, RANGED: "0"} if action.has_long_reach else action.values
+            return {"reach": feet, "values": values, "has_long_reach": False}
+        if reach := _REACH.fullmatch(part):
+            return {"reach": int(reach[1]), "has_long_reach": True}
         return None
 
     def _manner(self, action: Action, part: str) -> dict[str, Any] | None:

@@ -167,12 +167,15 @@ class Action:
     """What a card says of it, where its formulas would not say that plainly."""
     weapon: str = ""
     """The name of the attack that a trigger strikes with."""
+    has_long_reach: bool = False
+    """Whether it is a melee attack at the whole of its range, as a tentacle is."""
 
     @property
     def is_shot(self) -> bool:
         """Whether it is tagged as a shot, is `ranged`, has a range, or uses BS."""
         written = look_up(self.values, RANGED)
-        is_ranged = self.reach > ARMS_LENGTH if written is None else written != "0"
+        has_range = self.reach > ARMS_LENGTH and not self.has_long_reach
+        is_ranged = has_range if written is None else written != "0"
         uses_bs = stat_key(look_up(self.values, "skill") or "") == "bs"
         return is_ranged or uses_bs or "shot" in self.tags
 
@@ -180,7 +183,7 @@ class Action:
     def can_be_thrown(self) -> bool:
         """Whether it is a melee attack in its own zone, and a shot into another."""
         is_weapon = self.level is None and self.reach > 2 * ARMS_LENGTH
-        return is_weapon and look_up(self.values, RANGED) == "0"
+        return is_weapon and not self.has_long_reach and look_up(self.values, RANGED) == "0"
 
 
 @dataclass(frozen=True, slots=True)

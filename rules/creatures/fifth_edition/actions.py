@@ -8,6 +8,7 @@ from rules.creatures.equipping import TWO_HANDS, UseLimit, plain_name
 from rules.creatures.fifth_edition import legendary
 from rules.creatures.fifth_edition.charges import read_charge, read_riders
 from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage
+from rules.creatures.fifth_edition.distances import area_range
 from rules.creatures.fifth_edition.effects import ATTACK, Effect, catches_others, effect_of
 from rules.creatures.fifth_edition.entries import SECTION, Entry, entry_in, paragraphs, stems
 from rules.creatures.fifth_edition.leftovers import bears_on_a_fight, says_more, without_flavour
@@ -25,6 +26,7 @@ _HEADS = re.compile(r"\bhas (\w+) heads")
 _FOR_EACH_HEAD = re.compile(
     r"makes as many ([\w ]{1,40}?)(?: attacks)? as it has heads|(bite)s once with each of its heads"
 )
+_DISTANCE = re.compile(r"(?i)\d[- ]{0,2}(?:foot|feet|ft)\b")
 _ON_ITS_TURN = ("action", "bonus action", "reaction")
 _MOST_ENTRIES = 2 * MAX_ACTIONS
 """Of each sort. Any more stay in the notes."""
@@ -77,6 +79,8 @@ class _EntryReader:
         self._section = "trait"
         self._group: UseLimit | None = None
         """The limit of an entry such as Breath Weapons, which is for the entries under it."""
+        self._group_range = 0
+        """That entry's range, for those under it that give no distance of their own."""
         self.multiattacks: list[str] = []
         self.options: list[Option] = []
         self.effects: list[tuple[Entry, Effect]] = []
@@ -128,6 +132,7 @@ class _EntryReader:
         self.options.append(Option(entry.name))
         if entry.limit:
             self._group = entry.limit._replace(shared_as=entry.name)
+            self._group_range = area_range(entry.text)
         if not re.search(r"uses one of the following[\w ]*[.:]?$", entry.text):
             self.others.append(entry)
         return False
@@ -138,7 +143,10 @@ class _EntryReader:
             # The autopilot uses these whenever it can pay, whoever the target is.
             self._draft.reminders.append(entry.whole)
             return False
-        index = self._draft.repertoire.add(replace(effect.action, budget=entry.budget), limit)
+        action = replace(effect.action, budget=entry.budget)
+        if self._group and action.kind == "save" and not _DISTANCE.search(effect.targeting):
+            action = replace(action, reach=self._group_range)
+        index = self._draft.repertoire.add(action, limit)
         self.effects.append((entry, effect))
         if effect.in_two_hands and not limit:
             values = effect.action.values | {"damage": effect.in_two_hands}
@@ -148,7 +156,7 @@ class _EntryReader:
                     name=entry.name + TWO_HANDS,
                     values={name: text for name, text in values.items() if name != "ranged"},
                     budget=entry.budget,
-                    reach=0,
+                    reach=effect.action.reach * effect.action.has_long_reach,
                 )
             )
         if entry.budget is None:

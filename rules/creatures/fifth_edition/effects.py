@@ -13,6 +13,7 @@ from rules.creatures.fifth_edition.damage import (
     two_handed_damage,
     usual_damage,
 )
+from rules.creatures.fifth_edition.distances import area_range, melee_reach, target_range
 from rules.creatures.fifth_edition.entries import Entry, sentences
 from rules.creatures.fifth_edition.leftovers import without_flavour
 from rules.creatures.fifth_edition.saves import area_in, save_in
@@ -31,13 +32,6 @@ _TILTS = {
     "with advantage during the first round": "(this.round == 1)",
 }
 _RANGE = re.compile(r"(?i)\branged? ([1-9][0-9]{0,3})\b")
-_WITHIN = re.compile(r"within ([1-9][0-9]{1,3}) (?:feet|ft)")
-_REACHES = re.compile(
-    r"(?i)\b([1-9][0-9]{1,2})[- ]{1,2}(?:foot|feet|ft\.?)(?:[- ]long, \d+[- ]f\w+\.?[- ]wide)?[- ]"
-    r"(?:cone|line)|\bpoint[\w ]{0,30} within ([1-9][0-9]{1,3}) (?:feet|ft)"
-)
-_LEAST_FOR_AN_AREA = 30
-"""A shorter cone or line does not leave its own zone."""
 _BYSTANDERS = re.compile(
     r"(?i)\b(?:creatures|(?:each|every|any) (?:\w+ ){0,2}(?:creature|enemy|target)|enemies|everyone"
     r"|anyone|those|targets)\b[\w' ]{0,40}?\b(?:within \d+|adjacent|in an? \d+)"
@@ -101,6 +95,8 @@ def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     action = Action(
         entry.name, "attack", values, tags=tuple(tags), reach=int(feet[1]) if feet else 0
     )
+    if "ranged" not in values and (far := melee_reach(attack[0])):
+        action = replace(action, reach=far, has_long_reach=True)
     rider = hit[damage.end() if damage else 0 :]
     is_plain = bool(_PLAIN_ATTACK.search(attack[0]) and DAMAGE.fullmatch(written.rstrip(". ")))
     is_plain &= not entry.brackets and " or " not in written
@@ -135,15 +131,13 @@ def _save(entry: Entry) -> Effect | None:
     if not (save := save_in(entry.text)):
         return None
     area, most = area_in(save.targeting)
-    within = (_REACHES if area else _WITHIN).search(save.targeting)
-    feet = int(within[within.lastindex or 0]) if within else 0
     is_magic = _MAGIC.search(save.targeting) or "against this magic" in entry.text
     action = replace(
         save.action,
         name=entry.name,
         area=area,
         most_targets=most,
-        reach=feet * (not area or feet >= _LEAST_FOR_AN_AREA),
+        reach=(area_range if area else target_range)(save.targeting),
         tags=("magical",) * bool(is_magic),
     )
     return Effect(action, save.targeting, entry.text)
@@ -165,5 +159,6 @@ def _boon(entry: Entry) -> Effect | None:
         return Effect(Action(entry.name, gives=gives, aim="self", concentration=keeps_up))
     if _RALLIES.match(entry.text):
         action = Action(entry.name, gives=Gives("Commanded", "10"), area=True, aim="allies")
+        action = replace(action, reach=area_range(entry.text))
         return Effect(action, rider="It cannot give this to itself.")
     return None

@@ -53,9 +53,13 @@ def as_follow_up(draft: Draft, words: str, options: list[Option]) -> Action | No
     """Return the attack that the words name, if it is simple enough to be a follow-up."""
     for option in options_named(words, options)[:1]:
         attack = None if option.place is None else draft.repertoire.actions[option.place]
-        if attack and not (attack.follow_up or attack.tags or attack.reach):
+        if attack and not (attack.follow_up or attack.tags or _has_range(attack)):
             return Action("", attack.kind, attack.values, gives=attack.gives)
     return None
+
+
+def _has_range(attack: Action) -> bool:
+    return bool(attack.reach) and not attack.has_long_reach
 
 
 def _is_part(word: str, option: Option) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rules.creatures.draft import DAMAGE_TYPES, DICE, Draft
 from rules.creatures.equipping import UseLimit
 from rules.creatures.fifth_edition.damage import DAMAGE, damage_formula
+from rules.creatures.fifth_edition.distances import area_range
 from rules.creatures.fifth_edition.entries import Entry, sentences
 from rules.creatures.fifth_edition.leftovers import says_more
 from rules.creatures.fifth_edition.saves import save_in
@@ -122,7 +123,8 @@ def _regeneration(draft: Draft, entry: Entry) -> bool | None:
 def _death_burst(draft: Draft, entry: Entry) -> bool | None:
     if not (_ON_DYING.match(entry.text) and (save := save_in(entry.text))):
         return None
-    burst = replace(save.action, name=entry.name, trigger=Trigger("goes down", aim="everyone"))
+    trigger = Trigger("goes down", aim="everyone")
+    burst = replace(save.action, name=entry.name, reach=area_range(save.targeting), trigger=trigger)
     draft.repertoire.add(burst)
     return not says_more(_ON_DYING.sub("", entry.text), [burst])
 
@@ -136,13 +138,14 @@ def _harmful_body(draft: Draft, entry: Entry) -> bool | None:
             aim: TriggerAim = "everyone" if aura[2].lower() == "each creature" else "foes"
             test = "not loses_turn" * ("incapacitated" in sentence.lower())
             trigger, words = Trigger(moment, test, aim), aura[3]
+            feet = area_range(sentence[: aura.start(3)])
         elif struck := _ON_BEING_HIT.match(sentence):
-            trigger, words = Trigger("is hit", "not this.ranged", "other"), struck[1]
+            trigger, words, feet = Trigger("is hit", "not this.ranged", "other"), struck[1], 0
         else:
             continue
         if damage := DAMAGE.match(words):
             values = {"damage": damage_formula(damage)}
-            made.append(Action(entry.name, "harm", values, trigger=trigger))
+            made.append(Action(entry.name, "harm", values, reach=feet, trigger=trigger))
             draft.repertoire.add(made[-1])
     return len(made) == len(said) if made else None
 

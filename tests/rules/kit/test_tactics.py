@@ -73,6 +73,7 @@ def test_a_charge_is_ten_to_hit_in_melee_and_a_lob_hinders_only_shots():
         (D20, "ranged 1", True),
         (D20, "range 20 ft, ranged 0", False),
         (D20, "range 5 ft", False),
+        (D20, "reach 60 ft", False),
         (PERCENTILE, "skill BS", True),
         (PERCENTILE, "range 24 yards", True),
         (PERCENTILE, "skill WS", False),

@@ -97,8 +97,9 @@ HABITS = [
     (
         "d20",
         "Pole: attack, +5 to hit, reach 10 ft., 1d10",
-        "Pole: attack, bonus +5, ranged 0, damage 1d10, range 10 ft",
+        "Pole: attack, bonus +5, damage 1d10, reach 10 ft",
     ),
+    ("d20", "Pole: attack, reach 10 ft, range 20 ft", "Pole: attack, ranged 0, range 20 ft"),
     ("d20", "Roar: DC 13 Wisdom save, 2d6 psychic", "Roar: WIS save, DC 13, damage 2d6 psychic"),
     ("d20", "Equipment: rope, 12gp\nSilver: 3", "Items: rope, 12 gp, 3 Silver"),
     ("percentile", "M\tWS\tBS\tS\tT\tW\tI\tA\n4\t33\t25\t3\t4\t7\t30\t2", PROFILE),
