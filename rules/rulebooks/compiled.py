@@ -130,6 +130,9 @@ class Move:
         self.does_more = bool(action.gives or action.clears or action.revives)
         self.has_price = bool(action.costs or action.concentration or action.gains)
         """Whether using it does anything to its user."""
+        foils = any(outcome.becomes == "miss" for outcome in kind.outcomes)
+        self.foils_freely = foils and not (self.budget or action.costs)
+        """Whether it may make a hit miss at no cost, and so goes before what must be paid for."""
         self.sure_grade: Grade | None = "hit" if action.always_hits else None
         self.rule = (action.name, action.kind, action.carrier, trigger and trigger.test)
         """What it shares with itself as cast with another slot."""
@@ -312,6 +315,7 @@ class Profile:
             if (trigger := move.action.trigger) and self._may_happen(move):
                 for each in _strikes(build, move.action) if trigger.strikes else [move]:
                     self.triggers.setdefault(trigger.moment, []).append(each)
+        self.triggers.get("is hit", []).sort(key=lambda move: not move.foils_freely)
         self.feels_harm = "harmed" in self.triggers or "goes down" in self.triggers
         self.has_reprieve = any(move.is_reprieve for move in self.triggers.get("goes down", ()))
         felt = (*self.triggers.get("harmed", ()), *self.triggers.get("goes down", ()))

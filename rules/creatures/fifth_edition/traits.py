@@ -53,7 +53,7 @@ _DIES_ONLY = re.compile(
 _ON_DYING = re.compile(r"(?i)When [\w' -]{1,40} dies, |[\w' -]{1,40} explodes when it dies")
 _ON_BEING_HIT = re.compile(
     r"(?i)(?:A|Any) creature that (?:touches [\w' -]{1,40} or )?hits [\w' -]{1,40} with a melee "
-    r"attack(?: roll)?(?: while within \d+ feet of it)? takes (.+)"
+    r"attack(?: roll)?( while within \d+ feet of it)? takes (.+)"
 )
 _AURA = re.compile(
     r"(?i)At the (start|end) of each of [\w' -]{1,40} turns, (each (?:creature|enemy)"
@@ -140,7 +140,8 @@ def _harmful_body(draft: Draft, entry: Entry) -> bool | None:
             trigger, words = Trigger(moment, test, aim), aura[3]
             feet = area_range(sentence[: aura.start(3)])
         elif struck := _ON_BEING_HIT.match(sentence):
-            trigger, words, feet = Trigger("is hit", "not this.ranged", "other"), struck[1], 0
+            test = "not (this.ranged or this.distance)" if struck[1] else "not this.ranged"
+            trigger, words, feet = Trigger("is hit", test, "other"), struck[2], 0
         else:
             continue
         if damage := DAMAGE.match(words):

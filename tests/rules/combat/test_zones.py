@@ -372,6 +372,21 @@ def test_in_d20_a_shot_from_a_foes_zone_is_at_a_disadvantage_unless_they_are_inc
     assert field.chance("Ada", "Shot", "Post") == 55
 
 
+@pytest.mark.parametrize(("zone", "chance"), [("A", 79.75), ("B", 30.25)])
+def test_in_d20_a_long_reach_has_advantage_on_the_prone_only_from_their_zone(zone, chance):
+    field = duel("d20", ROAD, second=zone, more="Tongue: attack, reach 60 ft")
+    field.give(field["Rat"], "Prone")
+    assert field.chance("Ada", "Tongue", "Rat") == chance
+
+
+@pytest.mark.parametrize(("zone", "harm"), [("A", 6), ("B", 3)])
+def test_in_d20_a_long_reach_is_critical_on_the_paralyzed_only_from_their_zone(zone, harm):
+    field = duel("d20", ROAD, second=zone, more="Tongue: attack, damage 1d6, reach 60 ft")
+    field.give(field["Rat"], "Paralyzed")
+    field.act(field["Ada"], "Tongue", field["Rat"], dice=[HIT, HIT, 3, 3])
+    assert points(field["Rat"]) == 30 - harm
+
+
 def test_a_narrow_zone_takes_as_many_newcomers_as_it_has_room_for():
     line_up = "Party: Ada\nBlue: 3 Rat\nBlue: 2 Post at Gap; from round 2"
     field = Battlefield("A - Gap (narrow 1) - C - Cave (narrow 2)", line_up)

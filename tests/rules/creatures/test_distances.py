@@ -46,3 +46,12 @@ def test_a_long_reach_is_neither_shot_nor_thrown():
     assert described(sheet)["Tongue"] == "attack, bonus 4, damage 1d6 piercing, reach 60 ft"
     assert not tongue.is_shot
     assert not tongue.can_be_thrown
+
+
+@pytest.mark.parametrize(
+    ("limit", "test"),
+    [(" while within 5 feet of it", "not (this.ranged or this.distance)"), ("", "not this.ranged")],
+)
+def test_a_body_that_harms_only_those_nearby_spares_a_long_reach(limit, test):
+    trait = f"Heat. A creature that hits it with a melee attack{limit} takes 3 (1d6) fire damage."
+    assert described(newt(attack("Bite"), above=trait).sheet)["Heat"].endswith(f"if {test}")

@@ -566,6 +566,15 @@ def test_sanctuary_costs_an_attacker_who_fails_the_attack(die, left):
     assert points(duel.caster) == left
 
 
+@pytest.mark.parametrize(("ward", "slot", "die"), [("Sanctuary", 1, 14), ("Mirror Image", 2, 6)])
+def test_no_reaction_is_offered_against_an_attack_that_a_ward_foils(ward, slot, die):
+    duel = Duel(f"{ward}, Uncanny Dodge", slot)
+    duel.cast(ward, at=duel.caster)
+    events = duel.jab(HIT, *[die] * (2 * slot - 1))
+    assert (duel.fight.tracker.question, points(duel.caster)) == (None, 100)
+    assert {each.move.name for each in of_type(events, Resolved)} == {"Jab", ward}
+
+
 def test_a_lasting_area_is_used_again_for_nothing():
     duel = Duel("Cloudkill", 6)
     duel.cast("Cloudkill", FAIL, *[1] * 6)

@@ -47,6 +47,8 @@ _OUTLIVES_AN_UNDO = re.compile(
 )
 _ON_THE_CLOCK = re.compile(r"piece (game\.time|encounter\S*|supply|tactics\.plan):")
 """The rounds that a fight has taken stay, with all that they have run down."""
+_ANSWERS = ("offer.take", "offer.settle")
+"""An answer is logged with its action, so the autopilot's turns that follow are undone alone."""
 _TRACK_ON_CARD = re.compile(r"\*\*(\w+)\*\* (-?\d+)/(\d+)")
 
 
@@ -82,6 +84,8 @@ class Results:
             found["refusal"] += changes_to_play(before, after)
         if changed:
             found["undo"] += self._unrestored(before, after)
+            if self.was_logged and step.deed in _ANSWERS:
+                self._before_last_change = None
             async with self._table.bot.database.read() as session:
                 for game_id in _games_in(changed):
                     stale = await self._faults_of_tracker(session, game_id)

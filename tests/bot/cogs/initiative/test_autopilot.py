@@ -318,3 +318,18 @@ async def test_the_autopilot_finishes_the_round_in_which_the_last_player_falls(i
     await imps.alice.press(board(imps), "Next")
     await imps.gm.press(board(imps), "Play NPCs")
     assert (acting(imps), "Round 3" in board(imps).embeds[0].title) == ("Imp 1", True)
+
+
+async def test_an_undo_after_an_answer_takes_back_only_the_turns_that_followed_it(d20):
+    brace = "Brace: blocks, amount 1, when I am about to be hit, reaction\nAsk: Brace"
+    await write_sheet(d20.alice, "Ada", f"{HERO}\n{brace}")
+    await save_npc(d20, "Imp", IMP)
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative add", name="2 Imp")
+    await d20.gm.press(board(d20), "Next")
+    await d20.gm.press(board(d20), "Play NPCs")
+    [offer] = [message for message in d20.alice.history() if "Brace" in labels_of(message)]
+    await d20.alice.press(offer, "Brace")
+    for left in (35, 38, 40):
+        assert f"{left}/40 HP" in board_text(d20)
+        await d20.gm.run("initiative undo")
