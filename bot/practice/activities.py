@@ -113,7 +113,7 @@ _CRAWL_TIPS = (
     ),
     Tip("Open your screen again.", after("/encounter stop"), "/screen"),
     Tip(
-        "Press **Rest…**, and submit the form.",
+        "Press **Rest…**, and submit the form. Anyone who is still dying rolls death saves first.",
         lambda scene: "/encounter stop" in scene.done and scene.newest_offers("screen.rest"),
     ),
     Tip("Last, read what happened tonight.", after("screen.rest_given"), "/recap"),

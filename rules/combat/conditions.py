@@ -266,9 +266,19 @@ def unkept(fight: Fight, bearer: Combatant) -> set[Hashable]:
 
 
 def end_with_fight(fight: Fight, bearer: Combatant) -> None:
-    """End the conditions that make no sense outside a fight."""
-    rules = ((held, fight.book.condition_rule(held.name)) for held in bearer.conditions)
-    end(fight, bearer, [held for held, rule in rules if rule and rule.ends_with_fight], "ran out")
+    """End the conditions that make no sense outside a fight.
+
+    Nothing is said of one that a lasting condition includes, as Unconscious includes Prone.
+    """
+    book = fight.book
+    rules = ((held, book.condition_rule(held.name)) for held in bearer.conditions)
+    ending = [held for held, rule in rules if rule and rule.ends_with_fight]
+    lasting = tuple(held for held in bearer.conditions if held not in ending)
+    kept = {
+        rule.name for rule, _ in book.rules_on(replace(bearer.profile.sheet, conditions=lasting))
+    }
+    end(fight, bearer, [held for held in ending if held.name in kept], None)
+    end(fight, bearer, [held for held in ending if held.name not in kept], "ran out")
 
 
 def end_with_turn(

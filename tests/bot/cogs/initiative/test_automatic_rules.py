@@ -194,3 +194,12 @@ async def test_the_closing_message_names_the_conditions_that_outlast_the_fight(d
     for name, condition in (("Ada", "Poisoned"), ("Ada", "Distracted"), ("Imp", "Blinded")):
         await d20.gm.run("initiative condition", name=name, condition=condition)
     assert (await d20.gm.run("initiative end")).text.endswith("Still in effect: Ada (Poisoned)")
+
+
+async def test_nobody_who_is_unconscious_is_said_to_get_up_as_the_fight_ends(d20):
+    await write_sheet(d20.alice, "Ada", "AC 10, HP 40")
+    await d20.alice.run("initiative join", name="Ada")
+    await d20.gm.run("initiative damage", name="Ada", amount="40")
+    closing = (await d20.gm.run("initiative end")).text
+    assert "Ada (Dying, Prone)" in closing
+    assert "Prone ends" not in closing
