@@ -383,7 +383,7 @@ def test_in_d20_a_long_reach_has_advantage_on_the_prone_only_from_their_zone(zon
 def test_in_d20_a_long_reach_is_critical_on_the_paralyzed_only_from_their_zone(zone, harm):
     field = duel("d20", ROAD, second=zone, more="Tongue: attack, damage 1d6, reach 60 ft")
     field.give(field["Rat"], "Paralyzed")
-    field.act(field["Ada"], "Tongue", field["Rat"], dice=[HIT, HIT, 3, 3])
+    field.act(field["Ada"], "Tongue", field["Rat"], dice=[HIT, HIT, *[3] * (harm // 3)])
     assert points(field["Rat"]) == 30 - harm
 
 
