@@ -73,7 +73,10 @@ class RollCommand(commands.Cog):
         await _roll(interaction, notation, visibility, saving=True)
         old = [it.typed for it in rolls if name_key(it.name) == name_key(notation.name)]
         news = f"Saved, which replaces {plain(old[0])}." if old else "Saved."
-        await whisper(interaction, f"{news} Type {bold(notation.name)} in `/roll` to roll it here.")
+        news += f" Type {bold(notation.name)} in `/roll` to roll it here"
+        if visibility != "public":
+            news += f" in public, or {bold(f'{notation.name} {visibility}')} to keep it secret"
+        await whisper(interaction, f"{news}.")
 
 
 async def _as_asked(

@@ -3,7 +3,8 @@
 import re
 
 _WORD = r"""[-(\[/]*(?:(?:in|for|to)\s+(?:the\s+)?|visibility:\s*)?
-    (?P<word>secret|private|gm|dm|hidden|whisper|blind)(?:ly|ed(?<=whispered)|\s+only|\s*roll)?[)\]]?"""
+    (?P<word>secret|private|gm|dm|hidden|whisper|blind)(?:ly|ed(?<=whispered)|\s+only|\s*roll)?
+    [)\]]?[.!]*"""
 _MORE = r"\s*[\#;+]|\s+(?:adv|dis|vs|dc|advantage|disadvantage)\b"
 _ASKING = [
     re.compile(pattern, re.IGNORECASE | re.VERBOSE)

@@ -155,6 +155,8 @@ async def test_a_saved_roll_works_inside_an_expression_and_says_when_it_is_repla
         ("1d20 secret stealth check", "for the GM"),
         ("1d20 # Stealth, secretly", "for the GM"),
         ("1d20 # hidden", "for the GM"),
+        ("1d20 # Secret!", "for the GM"),
+        ("1d20 # ambush, secret.", "for the GM"),
         ("3#1d20 blind", "for the GM"),
         ("1d20 # Stealth private; 1d6", "in private"),
         ("1d20 blind", "for the GM"),
@@ -191,3 +193,9 @@ async def test_a_secret_rolls_buttons_outlast_an_import_of_the_games_own_file(ta
     assert "Sneak" in (await table.gm.press(notice, "Show Me")).text
     await table.alice.press(roll.messages[0], "Reveal")
     assert "Sneak" in table.spectator.sees()
+
+
+async def test_saving_a_secret_roll_says_how_to_roll_it_in_secret_again(table):
+    saved = await table.alice.run("roll", dice="1d20+5 private", save_as="Lie")
+    assert "in public, or **Lie private** to keep it secret" in saved.text
+    assert (await table.alice.run("roll", dice="Lie private")).private
