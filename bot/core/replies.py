@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import discord
 
 from bot.core import open_forms
-from bot.core.channels import Unreachable, post
+from bot.core.channels import Unreachable, post_or_fall_back
 from bot.core.controls import MOST_ROWS, ROW_LENGTH, Control, Field, Row, as_modal, as_view
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.messages import Reply, Upload, as_reply
@@ -26,8 +26,10 @@ STANDS_FOR = "public message"
 _SIZEABLE_BYTES = 32_000
 """A second on a line of 256 kbit/s, which is what slow work leaves. Most pictures are smaller."""
 _POSTS_REMEMBERED = 10_000
-_POSTED_APART: WeakKeyDictionary[discord.Client, OrderedDict[int, int]] = WeakKeyDictionary()
-"""For each recent announcement that went to its channel, the interaction that it is about."""
+_POSTED_APART: WeakKeyDictionary[discord.Client, OrderedDict[int, tuple[int, int]]] = (
+    WeakKeyDictionary()
+)
+"""For each recent announcement that went to a channel, the ids of its interaction and channel."""
 
 
 class RefusalWithControls(Refusal):
@@ -149,7 +151,34 @@ def announcing_interaction_id(bot: discord.Client, message: discord.Message) -> 
     """Return whose announcement a message is. For a post to a channel, a restart forgets that."""
     if message.interaction_metadata:
         return message.interaction_metadata.id
-    return _POSTED_APART[bot].get(message.id) if bot in _POSTED_APART else None
+    posted = _POSTED_APART[bot].get(message.id) if bot in _POSTED_APART else None
+    return posted[0] if posted else None
+
+
+def channels_posted_in(bot: discord.Client, interaction_id: int) -> list[int]:
+    """Return the channels to which `post_for` has sent an interaction's announcements."""
+    posted = _POSTED_APART[bot].values() if bot in _POSTED_APART else ()
+    return [channel_id for source_id, channel_id in posted if source_id == interaction_id]
+
+
+async def post_for(
+    interaction: discord.Interaction[Any],
+    channel_id: int,
+    reply: Reply | str,
+    *,
+    thread_id: int | None = None,
+) -> int:
+    """Post an interaction's news so that an undo can mark it, and give the message's id.
+
+    It goes to `thread_id` instead, if that place is still there.
+    """
+    bot = interaction.client
+    channel_id, message_id = await post_or_fall_back(bot, thread_id, channel_id, as_reply(reply))
+    posted = _POSTED_APART.setdefault(bot, OrderedDict())
+    posted[message_id] = interaction.id, channel_id
+    if len(posted) > _POSTS_REMEMBERED:
+        posted.popitem(last=False)
+    return message_id
 
 
 async def update(interaction: discord.Interaction[Any], reply: Reply | str) -> None:
@@ -196,16 +225,11 @@ async def acknowledge(interaction: discord.Interaction[Any]) -> None:
 
 async def _post_apart(interaction: discord.Interaction[Any], channel_id: int, reply: Reply) -> int:
     try:
-        message_id = await post(interaction.client, channel_id, reply)
+        return await post_for(interaction, channel_id, reply)
     except Unreachable:
         # It may be the only account of a roll.
         await whisper(interaction, replace(reply, rows=(), pings=()))
         raise
-    posted = _POSTED_APART.setdefault(interaction.client, OrderedDict())
-    posted[message_id] = interaction.id
-    if len(posted) > _POSTS_REMEMBERED:
-        posted.popitem(last=False)
-    return message_id
 
 
 async def _make_time_for(interaction: discord.Interaction[Any], reply: Reply) -> None:

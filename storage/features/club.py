@@ -196,6 +196,16 @@ class Club:
         query = query.order_by(ended.desc(), col(ResultRow.id).desc())
         return (await self.session.exec(query.limit(1))).first()
 
+    async def was_rated(self, user_id: int, rival_id: int, since: float, until: float) -> bool:
+        """Return whether a rated fight between these two users ended within these times."""
+        if (rival := await self.member(rival_id)) is None:
+            return False
+        query = self._results(user_id).filter_by(opponent_id=rival.id)
+        query = query.where(
+            col(ResultRow.season) > 0, col(ResultRow.ended_at).between(since, until)
+        )
+        return (await self.session.exec(query.limit(1))).first() is not None
+
     async def has_won(self, user_id: int) -> bool:
         wins = self._results(user_id).filter_by(score=1).limit(1)
         return (await self.session.exec(wins)).first() is not None

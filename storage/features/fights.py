@@ -1,5 +1,6 @@
 """Hosted fights of any system: the fight as it stands, and the log of its moves."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Literal, cast
 
@@ -30,6 +31,8 @@ Pace = Literal["live", "slow"]
 CARRY_ON_ALARM = "fight.carry_on"
 """Posts what is unshown of a fight, and lets the autopilot move."""
 _FIGHTS_SEARCHED = 25
+SET_ASIDE = "set aside"
+"""The stored status of a scored fight that an import dropped, and that another may bring back."""
 
 
 class FightRow(SQLModel, table=True):
@@ -258,9 +261,17 @@ async def add_fight(
     return _fight(row)
 
 
-async def get_fight(session: Session, fight_id: int) -> Fight | None:
+async def get_fight(session: Session, fight_id: int, *, even_aside: bool = False) -> Fight | None:
     row = await _BY_ID.first(session, fight_id=fight_id)
-    return _fight(row) if row else None
+    return _fight(row) if row and (even_aside or row.status != SET_ASIDE) else None
+
+
+async def set_aside(session: Session, fight_ids: Collection[int], *, aside: bool = True) -> None:
+    """Take finished fights out of their game, or put them back."""
+    theirs = update(FightRow).where(col(FightRow.id).in_(fight_ids))
+    await session.exec(
+        theirs.values(status=SET_ASIDE, unshown=False) if aside else theirs.values(status="over")
+    )
 
 
 async def recent_fights(
@@ -281,7 +292,8 @@ async def fights_in_thread(session: Session, thread_id: int, *, limit: int) -> l
     """The latest played in a thread that was made for a fight, newest first. Otherwise, none."""
     if await thread_origin(session, thread_id) is None:
         return []
-    here = select(FightRow).filter_by(channel_id=thread_id).where(FightRow.status != "cancelled")
+    here = select(FightRow).filter_by(channel_id=thread_id)
+    here = here.where(col(FightRow.status).not_in(("cancelled", SET_ASIDE)))
     rows = await session.exec(here.order_by(col(FightRow.id).desc()).limit(limit))
     return [_fight(row) for row in rows]
 
@@ -289,7 +301,9 @@ async def fights_in_thread(session: Session, thread_id: int, *, limit: int) -> l
 async def thread_origin(session: Session, thread_id: int) -> int | None:
     """The channel from which a fight moved into this thread, if one did."""
     origins = select(FightRow.origin_channel_id).where(
-        FightRow.channel_id == thread_id, FightRow.origin_channel_id != thread_id
+        FightRow.channel_id == thread_id,
+        FightRow.origin_channel_id != thread_id,
+        FightRow.status != SET_ASIDE,
     )
     return (await session.exec(origins.order_by(col(FightRow.id)).limit(1))).first()
 
@@ -377,6 +391,7 @@ async def fight_moved_since(
     For a player, only their own moves count, and those in the fight's thread where they are.
     """
     recent = select(FightRow.id).filter_by(game_id=viewer.game.id).where(FightRow.active_at >= at)
+    recent = recent.where(FightRow.status != SET_ASIDE)
     recent = recent.order_by(col(FightRow.active_at).desc()).limit(_FIGHTS_SEARCHED)
     moves = select(MoveRow).filter_by(by_person=True, undone=False).join(FightRow)
     moves = moves.where(col(MoveRow.fight_id).in_(recent.correlate(None)))
@@ -420,7 +435,7 @@ def _fight(row: FightRow) -> Fight:
         row.id,
         row.game_id,
         row.system,
-        cast(Status, row.status),
+        "over" if row.status == SET_ASIDE else cast(Status, row.status),
         row.revision,
         row.origin_channel_id,
         row.channel_id,

@@ -119,7 +119,7 @@ class Erasure:
 
     async def _try_fight(self, fight_id: int) -> None:
         async with self._database.read() as session:
-            fight = await get_fight(session, fight_id)
+            fight = await get_fight(session, fight_id, even_aside=True)
             log = await moves_of(session, fight_id)
         if fight is None:
             return

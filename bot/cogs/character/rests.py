@@ -58,17 +58,20 @@ async def rest(
         await whisper(interaction, Reply("Which rest?", rows=[[rests]]))
         return
     taken = _rest_named(book, kind or "")
-    async with editing(interaction, TrackerEdit(optional=True)) as edit:
+
+    async def answer(interaction: Interaction, edit: TrackerEdit) -> None:
+        if picked:
+            await update(interaction, "Done.")
+        if edit.is_public:
+            await publish(interaction, edit.table_channel_id if picked else here(interaction), news)
+        else:
+            await whisper(interaction, news)
+        await follow(interaction, edit)
+
+    async with editing(interaction, TrackerEdit(optional=True), answer) as edit:
         news = await take_rest(edit, taken, character_id, most_dice)
         if not character_id:
             await spend_time(edit, taken.length)
-    if picked:
-        await update(interaction, "Done.")
-    if edit.is_public:
-        await publish(interaction, edit.table_channel_id if picked else here(interaction), news)
-    else:
-        await whisper(interaction, news)
-    await follow(interaction, edit)
 
 
 def _rest_named(book: Rulebook, typed: str) -> Rest:

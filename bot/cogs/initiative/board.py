@@ -20,11 +20,18 @@ from bot.cogs.initiative.gm_controls import gm_controls
 from bot.cogs.initiative.offers import offer
 from bot.cogs.initiative.tracker_edit import TrackerEdit
 from bot.core.base import Bot, Interaction
-from bot.core.channels import is_deleted, post, post_or_fall_back, rewrite, start_thread
+from bot.core.channels import is_deleted, post_or_fall_back, rewrite, start_thread
 from bot.core.error_handler import unattended
 from bot.core.faults import DISCORD_FAULTS
 from bot.core.messages import Reply
-from bot.core.replies import announce, is_answered_privately, update, update_controls, whisper
+from bot.core.replies import (
+    announce,
+    is_answered_privately,
+    post_for,
+    update,
+    update_controls,
+    whisper,
+)
 from bot.core.text import MESSAGE_LIMIT, clip, fit_lines, mention, paginate, width
 from bot.core.transactions import here
 from bot.play.fights import load_fight
@@ -137,8 +144,7 @@ async def tell_table(interaction: Interaction, edit: TrackerEdit, reply: Reply) 
     if edit.table_channel_id == here(interaction):
         await publish(interaction, edit.table_channel_id, reply)
     else:
-        board_channel_id = edit.piece.channel_id
-        await post_or_fall_back(interaction.client, board_channel_id, edit.table_channel_id, reply)
+        await post_for(interaction, edit.table_channel_id, reply, thread_id=edit.piece.channel_id)
 
 
 async def publish(interaction: Interaction, channel_id: int, reply: Reply | str) -> None:
@@ -146,7 +152,7 @@ async def publish(interaction: Interaction, channel_id: int, reply: Reply | str)
     if channel_id == here(interaction) and not is_answered_privately(interaction):
         await announce(interaction, reply)
     else:
-        await post(interaction.client, channel_id, reply)
+        await post_for(interaction, channel_id, reply)
 
 
 async def follow(

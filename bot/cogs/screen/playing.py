@@ -23,11 +23,10 @@ from bot.cogs.table import roll_on_table
 from bot.cogs.undo import undo_change
 from bot.core.actions import action, chosen, filled
 from bot.core.base import Interaction
-from bot.core.channels import post
 from bot.core.controls import MENU_LIMIT, menu_field, option, text_field
-from bot.core.replies import announce, show_form, update, whisper
+from bot.core.replies import show_form, update, whisper
 from bot.core.text import MESSAGE_LIMIT, clip
-from bot.core.transactions import here, reading
+from bot.core.transactions import reading
 from bot.play.editing import editing
 from bot.play.sheets import rulebook_of
 from rules.encounters.game_time import Span, read_span
@@ -113,10 +112,8 @@ async def _rest(interaction: Interaction, revision: int) -> None:
             news = await _recover(tracker, hours, taken)
     await update(interaction, await screen(interaction, timers=timers))
     await send_cards(interaction, timers.encounters)
-    if news and tracker.table_channel_id == here(interaction):
-        await announce(interaction, news)  # Which, unlike a post, can be marked as undone.
-    elif news:
-        await post(interaction.client, tracker.table_channel_id, news)
+    if news:
+        await initiative.publish(interaction, tracker.table_channel_id, news)
     await initiative.follow(interaction, tracker)
 
 

@@ -10,7 +10,7 @@ import discord
 from bot.core.base import Bot, Interaction
 from bot.core.controls import Row, as_view
 from bot.core.faults import DISCORD_FAULTS
-from bot.core.replies import announcing_interaction_id
+from bot.core.replies import announcing_interaction_id, channels_posted_in
 from bot.core.text import MESSAGE_LIMIT, clip, mention, subtext, width
 from bot.rate_limits import unless_held
 from storage.documents.log import Origin, line_key
@@ -143,14 +143,15 @@ async def _announcements(bot: Bot, origin: Origin) -> list[discord.Message]:
     found: list[discord.Message] = []
     if origin.channel_id is None or origin.source_id is None:
         return found
-    source_id, channel = origin.source_id, bot.get_partial_messageable(origin.channel_id)
-    with suppress(*DISCORD_FAULTS):
-        async for message in channel.history(
-            after=discord.Object(source_id - 1), limit=_MESSAGES_SEARCHED
-        ):
-            announced = source_id in (message.id, announcing_interaction_id(bot, message))
-            if announced and not message.flags.ephemeral:
-                found.append(message)
+    source_id = origin.source_id
+    for channel_id in dict.fromkeys([origin.channel_id, *channels_posted_in(bot, source_id)]):
+        with suppress(*DISCORD_FAULTS):
+            async for message in bot.get_partial_messageable(channel_id).history(
+                after=discord.Object(source_id - 1), limit=_MESSAGES_SEARCHED
+            ):
+                announced = source_id in (message.id, announcing_interaction_id(bot, message))
+                if announced and not message.flags.ephemeral:
+                    found.append(message)
     return found
 
 

@@ -6,11 +6,13 @@ from rules.knockout import rating_change
 from rules.refusal import Refusal
 from storage.engine.database import Session
 from storage.features.club import Club, MemberRow, ResultRow, last_result_of, withdraw_results
-from storage.features.fights import get_fight, moves_of
+from storage.features.fights import Move, get_fight, moves_of
 from storage.features.predictions import score_picks, unscore_picks
 from storage.features.seats import Seat
 
 _REPEAT_SECONDS = 7 * 24 * 3600
+_ENDING_SECONDS = 60
+"""How long a fight is taken to have spent ending, if its last move has no time."""
 _GIVING_UP = ("concede", "tap")
 
 _Side = tuple[Seat, MemberRow, ResultRow]
@@ -56,9 +58,14 @@ async def score(session: Session, hosted: HostedFight) -> None:
     session.add_all(result for _, _, result in sides)
 
 
-async def require_withdrawable(session: Session, hosted: HostedFight) -> None:
-    """Refuse to reopen a rated result on which later ratings, or the title, rest."""
+async def require_withdrawable(session: Session, hosted: HostedFight, last: Move) -> None:
+    """Refuse to reopen a rated result on which later ratings rest, or of which this is a copy."""
     result = await last_result_of(session, hosted.fight.id)
+    if result is None and await _is_copy_of_rated(session, hosted, last):
+        raise Refusal(
+            f"That result stands, because this is an imported copy of a rated {hosted.noun}, "
+            "and undoing the copy cannot withdraw the rating."
+        )
     if result is None or result.season is None:
         return
     club = Club(session, result.guild_id, result.system)
@@ -66,6 +73,16 @@ async def require_withdrawable(session: Session, hosted: HostedFight) -> None:
         raise Refusal("That was in a season that has been closed, so its result stands.")
     if later := await club.rated_after(hosted.player_ids, result.ended_at or 0, result.id):
         raise Refusal(f"That result stands, because {await _rated_since(session, hosted, later)}")
+
+
+async def _is_copy_of_rated(session: Session, hosted: HostedFight, last: Move) -> bool:
+    """Return whether its players were rated in this server between its last move and its end."""
+    fight, players = hosted.fight, hosted.player_ids
+    if fight.status != "over" or hosted.card.mode != "challenge" or len(players) != 2:
+        return False
+    club = Club(session, hosted.game.guild_id, hosted.system.name)
+    since = last.at or fight.active_at - _ENDING_SECONDS
+    return await club.was_rated(players[0], players[1], since, fight.active_at)
 
 
 async def require_restorable(session: Session, hosted: HostedFight) -> None:

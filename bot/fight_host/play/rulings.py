@@ -132,7 +132,7 @@ async def _check_possible(session: Session, hosted: HostedFight, ruling: str) ->
     if not hosted.card.called_off:
         if (last := await last_personal_move(session, hosted.fight.id)) is None:
             raise Refusal("There is no move to undo yet.")
-        await require_withdrawable(session, hosted)
+        await require_withdrawable(session, hosted, last.move)
         log = await moves_of(session, hosted.fight.id)
         earlier = hosted.system.load(state_before(hosted.system, log, last.id))
     await hosted.fight_type.matchmaker.require_undoable(session, hosted.game, hosted.fight, earlier)

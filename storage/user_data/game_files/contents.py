@@ -10,7 +10,7 @@ from storage.characters import CharacterRow
 from storage.documents.pieces import PieceRow
 from storage.documents.sheets import ProgressRow
 from storage.engine.database import Session
-from storage.features.fights import FightRow
+from storage.features.fights import SET_ASIDE, FightRow
 from storage.viewer import Audience, Viewer
 
 
@@ -29,7 +29,7 @@ async def contents_of(session: Session, viewer: Viewer) -> Contents:
     conditions = {
         CharacterRow: or_(col(CharacterRow.game_id) == game.id, col(CharacterRow.id).in_(played))
         & ~col(CharacterRow.removed),
-        FightRow: col(FightRow.game_id) == game.id,
+        FightRow: (col(FightRow.game_id) == game.id) & (col(FightRow.status) != SET_ASIDE),
         PieceRow: (col(PieceRow.game_id) == game.id)
         & ~col(PieceRow.removed)
         & col(PieceRow.id).not_in(await hidden_piece_ids(session, viewer)),

@@ -17,7 +17,7 @@ from storage.documents.references import ids_in_text
 from storage.documents.sheets import ProgressRow
 from storage.engine.bulk import Rows, as_text, rows_of
 from storage.engine.database import Session
-from storage.features.fights import FIGHT_DETAILS, FightRow, MoveRow
+from storage.features.fights import FIGHT_DETAILS, SET_ASIDE, FightRow, MoveRow
 from storage.features.handouts import HandoutRow
 from storage.games import SETTINGS
 from storage.user_data.deleting import alarms_of
@@ -135,7 +135,7 @@ async def _fights_within(session: Session, game_id: int, room: int) -> tuple[lis
     sizes = await session.exec(
         select(FightRow.id, func.count(), logged + func.length(as_text(FightRow.data)))
         .outerjoin(MoveRow, col(MoveRow.fight_id) == FightRow.id)
-        .where(FightRow.game_id == game_id)
+        .where(FightRow.game_id == game_id, FightRow.status != SET_ASIDE)
         .group_by(col(FightRow.id))
         .order_by(
             col(FightRow.status).in_(("over", "cancelled")),

@@ -24,7 +24,14 @@ from storage.engine.bulk import insert_rows, rows_of, update_documents
 from storage.engine.columns import table_of
 from storage.engine.database import Session
 from storage.features.club import ResultRow
-from storage.features.fights import FIGHT_DETAILS, FightDetails, FightRow, MoveRow, get_fight
+from storage.features.fights import (
+    FIGHT_DETAILS,
+    FightDetails,
+    FightRow,
+    MoveRow,
+    get_fight,
+    set_aside,
+)
 from storage.features.handouts import HandoutRow
 from storage.features.rolls import KEPT_ROLLS
 from storage.games import store_settings
@@ -51,9 +58,14 @@ async def place_game(session: Session, viewer: Viewer, checked: CheckedGame) -> 
     revision = await _unused_revision(session, game)
     staying = await _rolls_already_here(session, game, checked.pieces)
     pieces = [it for it in checked.pieces if it.id not in staying]
-    bout_ids = await _bouts_already_here(session, game, checked.fights)
+    scored = await _scored_bouts(session, game)
+    bout_ids = _bouts_already_here(scored, checked.fights)
     fights = [it for it in checked.fights if it.id not in bout_ids]
-    await empty_game(session, game, [*await hidden_piece_ids(session, viewer), *staying], bout_ids)
+    await empty_game(
+        session, game, [*await hidden_piece_ids(session, viewer), *staying], list(scored)
+    )
+    await set_aside(session, scored.keys() - bout_ids)
+    await set_aside(session, bout_ids, aside=False)
     await store_settings(session, game, checked.settings)
 
     new_ids = {("piece", piece_id): piece_id for piece_id in staying}
@@ -120,21 +132,30 @@ async def _rolls_already_here(session: Session, game: Game, pieces: list[Checked
     }
 
 
-async def _bouts_already_here(session: Session, game: Game, fights: list[CheckedRow]) -> set[int]:
-    """Return the ids of the file's finished fights that the game has too, with results in the club.
+async def _scored_bouts(session: Session, game: Game) -> dict[int, FightDetails]:
+    """Return the game's fights that have results in the club, by id, even those set aside.
 
-    One with a saved NPC is replaced, as that NPC is. It cannot have been rated.
+    They outlive an import, since no file can be trusted to say which result is whose. One with a
+    saved NPC is replaced, as that NPC is. It cannot have been rated.
     """
     scored = select(FightRow.id).join(ResultRow).where(FightRow.game_id == game.id)
-    scored_ids, same = set(await session.exec(scored)), set()
-    for it in fights:
-        if it.id in scored_ids and (here := await get_fight(session, it.id)):
+    bouts = {}
+    for fight_id in set(await session.exec(scored)):
+        if here := await get_fight(session, fight_id, even_aside=True):
             npcs = (seat for seat in here.card.seats if not seat.user_id)
-            if any(npc.character_id or npc.template_character_id for npc in npcs):
-                continue
-            if _outcome(FIGHT_DETAILS.load(json.loads(it.text.json))) == _outcome(here.card):
-                same.add(it.id)
-    return same
+            if not any(npc.character_id or npc.template_character_id for npc in npcs):
+                bouts[fight_id] = here.card
+    return bouts
+
+
+def _bouts_already_here(scored: dict[int, FightDetails], fights: list[CheckedRow]) -> set[int]:
+    """Return the ids of the file's fights that ended just as these did."""
+    return {
+        it.id
+        for it in fights
+        if (card := scored.get(it.id))
+        and _outcome(FIGHT_DETAILS.load(json.loads(it.text.json))) == _outcome(card)
+    }
 
 
 def _outcome(card: FightDetails) -> tuple[object, ...]:

@@ -2,9 +2,10 @@
 
 import pytest
 
+from storage.user_data.finding import traces_of
 from tests.support import trackers
 from tests.support.campaigns import export_of, import_into
-from tests.support.fights import arena, rated_bout
+from tests.support.fights import arena, both_move, concede, rated_bout
 from tests.support.table import labels_of
 from tests.support.undoing import erase, undo
 
@@ -187,3 +188,65 @@ async def test_a_rated_bout_keeps_its_result_when_its_game_is_replaced(table):
     assert (await table.alice.run("fight history")).text == history
     await table.gm.run("fight undo", at=arena(table))
     assert "1516" not in (await table.alice.run("fight leaderboard")).text
+
+
+async def bout_dropped_by_an_import(table):
+    """Return the bout's thread, its history, and the export that has it finished."""
+    await table.bob.press(await table.alice.run("fight challenge", opponent=table.bob), "Accept")
+    thread, earlier = arena(table), await export_of(table)
+    await both_move(table)
+    await concede(table.bob, at=thread)
+    history, later = (await table.alice.run("fight history")).text, await export_of(table)
+    await import_into(table, earlier, replace=True)
+    return thread, history, later
+
+
+async def test_a_rated_bout_that_one_import_drops_returns_whole_with_the_next(table):
+    thread, history, later = await bout_dropped_by_an_import(table)
+    assert "#" not in (await table.alice.run("fight history")).text
+    assert "1 fight" in (await import_into(table, await export_of(table), replace=True)).text
+    await import_into(table, later, replace=True)
+    assert (await table.alice.run("fight history")).text == history
+    await table.gm.run("fight undo", at=thread)
+    standings = (await table.alice.run("fight leaderboard")).text
+    assert "1516" not in standings
+    assert "holds the title" not in standings
+
+
+async def test_an_erasure_reaches_a_bout_that_is_set_aside(table):
+    await bout_dropped_by_an_import(table)
+    await erase(table.bob)
+    async with table.bot.database.read() as session:
+        assert not await traces_of(session, table.bob.id)
+
+
+async def test_the_copy_of_a_rated_bout_is_not_reopened(table):
+    await rated_bout(table, table.alice, table.bob)
+    content = await export_of(table)
+    table.channel = table.guild.create_text_channel("annex")
+    await table.env.settle()
+    await table.gm.run("game gm")
+    await import_into(table, content)
+    assert "cannot withdraw the rating" in (await table.gm.run("fight undo")).text
+
+
+@pytest.mark.parametrize("route", ["typed", "picked", "picked apart", "screen apart"])
+async def test_a_rest_is_marked_as_undone_however_it_was_posted(party, route):
+    gm, at = party.gm, await party.link_gm_channel() if "apart" in route else None
+    if route == "screen apart":
+        await gm.fill(await gm.press(await gm.run("screen", at=at), "Rest"), kind=["long"])
+    else:
+        await gm.run("encounter start", name="Bandits", rule="1 in 2, every turn")
+        if route == "typed":
+            await gm.run("character rest", party=True, kind="long")
+            await party.restart()
+        else:
+            await gm.pick(await gm.run("character rest", party=True, at=at), "long")
+
+    def told():
+        return next(it.content for it in party.bob.history() if "Rest: long" in it.content)
+
+    answer = await undo(gm)
+    assert "Undone by" in told()
+    await gm.press(answer, "Redo")
+    assert "Undone by" not in told()
