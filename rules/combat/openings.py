@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from rules.combat import acting, conditions, hordes, legal, moving, order, reach, triggers, turns
 from rules.combat.decisions import Act, Cross, Delay, EndTurn, EndUnseenTurn, HordeTurn
+from rules.combat.events import ConditionGiven
 from rules.combat.fight import Fight
-from rules.combat.resolving import fire_unattended
 from rules.combat.state import Combatant, Moment, Tracker
 from rules.rulebooks.rolling import NO_FACTS
 from rules.rulebooks.sheet import Condition
@@ -111,6 +111,7 @@ def _earlier(fight: Fight, moment: Moment) -> Iterator[None]:
         if triggers.targets_if_due(fight, owner, move, None, NO_FACTS)
     }
     revived = _revive_lapsed(fight, moment)
+    shed = _revive_shed(fight, owner)
     tracker.now, turn.started = moment, False
     yield
     tracker.now, turn.started, turn.paid, fight.veiled = now, True, (), False
@@ -118,10 +119,11 @@ def _earlier(fight: Fight, moment: Moment) -> Iterator[None]:
         bearer = tracker.combatants[number]
         ending = [held for held in bearer.conditions if held in revived[number]]
         conditions.end(fight, bearer, ending, None)
+    _shed_again(fight, owner, shed)
     if not fight.recording and _is_decided(tracker):  # That turn never came.
         return
     conditions.end_with_turn(fight, owner, at_start=True)
-    fire_unattended(fight, owner, "turn starts", done=done)
+    turns.fire_at_start(fight, owner, done)
     if turns.loses_turn(fight, owner):
         turns.pass_over(fight, owner, turn)
         turns.advance(fight)
@@ -146,3 +148,30 @@ def _revive_lapsed(fight: Fight, moment: Moment) -> dict[int, list[Condition]]:
                 bearer.conditions += (held,)
                 conditions.settle(fight, bearer)
     return revived
+
+
+def _revive_shed(fight: Fight, owner: Combatant) -> list[tuple[Condition, bool]]:
+    """Give back what a turn's start has cleared. Return each, and whether it is due to go again."""
+    shed = [held for number, held in fight.tracker.shed if number == owner.number]
+    if shed:
+        with fight.journalled(owner):
+            owner.conditions += tuple(shed)
+            conditions.settle(fight, owner)
+    return [(held, _is_due_to_go(fight, owner, held)) for held in shed]
+
+
+def _shed_again(fight: Fight, owner: Combatant, shed: list[tuple[Condition, bool]]) -> None:
+    """Take it off again, unless the act has put a stop to that, as a grapple does to standing."""
+    for held, was_due in shed:
+        is_held = any(each is held for each in owner.conditions)
+        if is_held and (not was_due or _is_due_to_go(fight, owner, held)):
+            conditions.end(fight, owner, [held], None)
+            continue
+        fight.tracker.shed = tuple(each for each in fight.tracker.shed if each[1] is not held)
+        if is_held and owner.is_standing:  # The table has been told that it ended.
+            fight.emit(ConditionGiven(owner, fight.book.as_shown(held), is_label=False))
+
+
+def _is_due_to_go(fight: Fight, owner: Combatant, held: Condition) -> bool:
+    moves = turns.clearers(owner, held)
+    return any(triggers.targets_if_due(fight, owner, move, None, NO_FACTS) for move in moves)

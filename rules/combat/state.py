@@ -303,6 +303,8 @@ class Tracker:
     """The number of an NPC, for each time that it may act between the last turn and this one."""
     lapsed: tuple[tuple[int, Condition], ...] = ()
     """What has run out since the last turn, and on whom. An earlier act still meets it."""
+    shed: tuple[tuple[int, Condition], ...] = ()
+    """Likewise, what the triggers at this turn's start have cleared from its owner."""
     unseen: tuple[int, ...] = ()
     """The hidden NPCs whose turns have passed since the last one, and end once they are played."""
     ground: Ground | None = None

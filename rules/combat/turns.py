@@ -1,6 +1,7 @@
 """Playing through the order. A turn's start and its end each happen once, whatever Back does."""
 
 from bisect import bisect_right
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 
 from rules.combat import budget, conditions, gathering, legal, naming, order, reach
@@ -20,8 +21,8 @@ from rules.combat.fight import Fight
 from rules.combat.resolving import deliver, fire_unattended, judged, land_gathered
 from rules.combat.state import PLACE_OF, Combatant, Moment, Tracker, Turn, moment_of
 from rules.refusal import Refusal
-from rules.rulebooks.compiled import move_of
-from rules.rulebooks.sheet import Condition, TriggerMoment, look_up, stat_key
+from rules.rulebooks.compiled import Move, move_of
+from rules.rulebooks.sheet import Condition, TriggerMoment, condition_key, look_up, stat_key
 
 _MOST_SAVES_AT_ONCE = 100
 
@@ -116,10 +117,28 @@ def start(fight: Fight, combatant: Combatant, turn: Turn) -> None:
         tracker.lapsed = (*earlier, *ended) if tracker.openings or tracker.unseen else ()
     if combatant.profile.build.sheet.refills and combatant.is_standing:
         _refill(fight, combatant)
+    tracker.shed = ()
     if combatant.profile.triggers:
-        fire_unattended(fight, combatant, "turn starts")
+        fire_at_start(fight, combatant)
     if fight.recording and combatant.profile.build.sheet.reminders and combatant.can_act:
         _remind(fight, combatant)
+
+
+def fire_at_start(fight: Fight, owner: Combatant, done: Collection[Hashable] = ()) -> None:
+    """Fire the triggers of a turn's start, and keep what they clear for an earlier act to meet."""
+    tracker = fight.tracker
+    is_open = tracker.openings or tracker.unseen
+    clearable = [held for held in owner.conditions if clearers(owner, held)] if is_open else ()
+    fire_unattended(fight, owner, "turn starts", done=done)
+    if clearable:
+        left = {held.name for held in owner.conditions}
+        tracker.shed += tuple((owner.number, held) for held in clearable if held.name not in left)
+
+
+def clearers(owner: Combatant, held: Condition) -> list[Move]:
+    """Return the triggers of someone's turn's start that can clear a condition."""
+    moves, key = owner.profile.triggers.get("turn starts", ()), condition_key(held.name)
+    return [move for move in moves if key in map(condition_key, move.action.clears)]
 
 
 def finish(fight: Fight, combatant: Combatant, turn: Turn, *, in_passing: bool = False) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rules.creatures.attacks import as_named, dice_in, read_attacks
 from rules.creatures.draft import DICE, Creature, Draft
+from rules.creatures.equipping import UseLimit
 from rules.creatures.old_school_saves import has_five_saves, saves_in
 from rules.creatures.page import Line
 from rules.names import shortened
@@ -44,6 +45,9 @@ _IN_A_FIGHT = re.compile(
     rf"(?i)(?!(?:leaders?|treasure|hoard|lair|guard\w*|king|chief\w*|females\w*|pets)\b)^.*"
     rf"(?:{_RULE_WORDS}|\battack|poison|breath|spell|initiative|morale|invisib|\bhit\b|\bround)"
 )
+_FEET = r"([1-9]\d{1,3})(?:'| ?(?:feet|ft)\b)"
+_RANGE = re.compile(rf"(?i)\b{_FEET} range\b|\b(?:range:?(?: of)?|up to) {_FEET}(?![/-])")
+_TOTAL = re.compile(r"(?i)(?:^|(?<=[.;,] ))([1-9]\d?) in (?:total|all)\b")
 _UNUSUAL_SAVE = re.compile(
     r"(?i)\bsav\w+ (?:throw )?(?:vs\.?|versus) (?:poison|paraly\w+),? (?:with|at) (?:an? )?[-+\w]"
 )
@@ -113,7 +117,7 @@ def read(draft: Draft, stats: list[Line], rest: list[Line]) -> Creature:
         draft.set_stat(FLIES, "1")
     prose = " ".join(line.text for line in rest[:_BLOCK])
     _read_attacks(draft, fields, hit_dice, has_usual_saves=not _UNUSUAL_SAVE.search(prose))
-    draft.leave_to_the_gm(_abilities_in([*stats, *rest][: 4 * _BLOCK]))
+    draft.leave_to_the_gm(_abilities_in(draft, [*stats, *rest][: 4 * _BLOCK], fields))
     draft.keep(*(line.text for line in (*stats, *rest)))
     return draft.finished(shipped("old-school"))
 
@@ -160,16 +164,44 @@ def _as_aura(attack: Action) -> Action | None:
     return replace(attack, times=1, always_hits=True, trigger=Trigger("turn ends", aim="foes"))
 
 
-def _abilities_in(lines: list[Line]) -> list[str]:
-    """Return the named abilities that bear on a fight, and such sentences from any prose."""
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[a-z]{3,}", text.lower())) - {"and", "the", "see", "per", "each"}
+    return {word.removesuffix("s") for word in words}
+
+
+def _read_shot(draft: Draft, name: str, text: str) -> bool:
+    """Give a shot the range and the total in the ability named for it. Return if that is all."""
+    repertoire, left = draft.repertoire, text
+    for index, action in enumerate(repertoire.actions):
+        if not (action.is_shot and set() < _stems(action.name) <= _stems(name)):
+            continue
+        if feet := _RANGE.search(text):
+            repertoire.actions[index] = replace(action, reach=int(feet[1] or feet[2]))
+            left = left.replace(feet[0], "", 1)
+        if total := _TOTAL.search(text):
+            repertoire.limits[index] = UseLimit(int(total[1]), "")
+            left = left.replace(total[0], "", 1)
+    return not left.strip(" .,;")
+
+
+def _abilities_in(draft: Draft, lines: list[Line], fields: dict[str, str]) -> list[str]:
+    """Return the named abilities that bear on a fight, and such sentences from any prose.
+
+    One that is named for an attack always does, unless that attack can hold all that it says.
+    """
     abilities = []
+    attacks = _stems(f"{fields.get('attacks', '')} {fields.get('damage', '')}")
     for line in lines:
         if special := _SPECIAL.search(line.text[:_LONGEST]):
             abilities += [special[0]] * (special[1].lower() not in ("nil", "none"))
         elif _is_stats(line) or _AC.search(line.text[:_FAR_IN]):
             continue
         elif _NAMED_ABILITY.match(line.text):
-            abilities += [line.text] * bool(_IN_A_FIGHT.search(line.text))
+            name, _, text = line.text.partition(": ")
+            if attacks.isdisjoint(_stems(name)):
+                abilities += [line.text] * bool(_IN_A_FIGHT.search(line.text))
+            elif not _read_shot(draft, name, text[:_LONGEST]):
+                abilities.append(line.text)
         else:
             sentences = re.split(r"(?<=\.) (?<!vs\. )(?=[A-Z])", line.text)
             abilities += [" ".join(filter(_A_RULE.search, sentences))]

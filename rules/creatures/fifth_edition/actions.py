@@ -7,7 +7,7 @@ from rules.creatures.draft import Draft
 from rules.creatures.equipping import TWO_HANDS, UseLimit, plain_name
 from rules.creatures.fifth_edition import legendary
 from rules.creatures.fifth_edition.charges import read_charge, read_riders
-from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage
+from rules.creatures.fifth_edition.damage import bloodied_damage, usual_damage, without_thrown
 from rules.creatures.fifth_edition.distances import area_range
 from rules.creatures.fifth_edition.effects import ATTACK, Effect, catches_others, effect_of
 from rules.creatures.fifth_edition.entries import SECTION, Entry, entry_in, paragraphs, stems
@@ -202,10 +202,10 @@ def _read_what_is_left(draft: Draft, entry: Entry, effect: Effect, options: list
     action, rider, text = effect.action, effect.rider, entry.text
     if effect.reach:
         rider = read_riders(draft, entry, rider, options).strip(" .,")
-        hit = without_flavour(text.partition(effect.targeting)[2])
+        hit = without_flavour(without_thrown(text.partition(effect.targeting)[2]))
         has_variant = len(usual_damage(hit)) < len(hit) - 10 and not bloodied_damage(hit)
         is_unread = bool(rider) and not (action.gives or action.follow_up)
-        is_left = is_unread or (has_variant and not (effect.in_two_hands or "at range" in hit))
+        is_left = is_unread or (has_variant and not effect.in_two_hands)
         has_proviso = "advantage" in effect.targeting.lower() and "tilt" not in action.values
         is_left |= has_proviso or catches_others(hit)
         text = text if has_proviso or needs_a_state(effect.targeting) else f"On a hit, {hit}"

@@ -32,6 +32,30 @@ _WHEN_BLOODIED = re.compile(
     rf"(?i){_PART}(?:, | ?— ?)or {_PART} if (?:the )?([\w' -]{{1,30}}?) "
     r"(?:is bloodied|has half (?:of )?its hit points or fewer)"
 )
+_AT_RANGE = (
+    r"(?:at range|(?:if|when) thrown|(?:if used |when used )?(?:as|with|to make) a ranged attack)"
+)
+_WHEN_THROWN = re.compile(
+    rf"(?i)(?: in melee)?(?:, ?| )\(?or (?P<damage>{_PART}(?: plus {_PART})?) {_AT_RANGE}\)?"
+)
+
+
+def without_thrown(hit: str) -> str:
+    """Return the text of a hit without the damage that it deals only at range."""
+    return _WHEN_THROWN.sub("", hit)
+
+
+def with_thrown_damage(hit: str, usual: str) -> str:
+    """Return the `usual` formula, with the dice that it has instead against another zone."""
+    if not (found := _WHEN_THROWN.search(hit)):
+        return usual
+    parts = usual.split(" + ")
+    thrown = damage_formula(DAMAGE.match(found["damage"])).split(" + ")
+    for index, (near, far) in enumerate(zip(parts, thrown, strict=False)):
+        dice, other = near.split()[0], far.split()[0]
+        if dice != other:
+            parts[index] = near.replace(dice, f"pick(1 + (this.distance > 0), {dice}, {other})", 1)
+    return " + ".join(parts)
 
 
 def bloodied_damage(hit: str) -> tuple[str, str] | None:

@@ -12,6 +12,8 @@ from rules.creatures.fifth_edition.damage import (
     damage_formula,
     two_handed_damage,
     usual_damage,
+    with_thrown_damage,
+    without_thrown,
 )
 from rules.creatures.fifth_edition.distances import area_range, melee_reach, target_range
 from rules.creatures.fifth_edition.entries import Entry, sentences
@@ -76,7 +78,8 @@ def effect_of(entry: Entry) -> Effect | None:
 
 def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     written = entry.text[attack.end() :]
-    hit, reach = usual_damage(written), (attack["reach"] or _reach_in(attack[0])).lower()
+    reach = (attack["reach"] or _reach_in(attack[0])).lower()
+    hit = usual_damage(without_thrown(written))
     hit = re.sub(r"^(?:The \w+|It) takes (?=\d)", "", hit)
     damage = DAMAGE.match(hit)
     if not damage and re.match(r"\d", hit):
@@ -84,7 +87,8 @@ def _attack(entry: Entry, attack: re.Match[str]) -> Effect | None:
     formula = damage_formula(damage)
     if bloodied := bloodied_damage(written):
         formula = formula.replace(*bloodied, 1)
-    values = {"bonus": str(int(attack["bonus"].replace(" ", ""))), "damage": formula}
+    dealt = formula if bloodied else with_thrown_damage(written, formula)
+    values = {"bonus": str(int(attack["bonus"].replace(" ", ""))), "damage": dealt}
     if tilt := next((tilt for words, tilt in _TILTS.items() if words in attack[0].lower()), ""):
         values["tilt"] = tilt
     feet = _RANGE.search(attack[0]) if "ranged" in reach else None

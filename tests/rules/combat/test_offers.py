@@ -437,6 +437,28 @@ def test_what_lasts_until_a_turn_starts_still_meets_a_legendary_action_before_it
     assert (points(ada), labels(ada)) == (30, [])
 
 
+@pytest.mark.parametrize(
+    ("sheet", "rider", "left"),
+    [
+        ("HP 30", "", []),
+        ("HP 30", ", gives Prone", []),
+        ("HP 30", ", gives Grappled", ["Grappled", "Prone"]),
+        ("HP 8", "", ["Dying", "Failures 1", "Prone"]),
+    ],
+)
+def test_someone_who_has_just_stood_up_is_prone_for_a_legendary_action(sheet, rider, left):
+    arena = Arena()
+    arena.player("Bo")
+    ada, wyrm = arena.player("Ada", sheet), arena.npc("Wyrm", LASHER + rider)
+    arena.next()
+    arena.give(ada, "Prone")
+    arena.next()
+    assert (arena.acting, labels(ada)) == (ada, [])
+    death_save = [4] * ("Dying" in left)
+    arena.do(Act(wyrm, between(arena, wyrm)["Tail"], [ada]), 2, 15, *death_save)
+    assert (points(ada), sorted(labels(ada))) == (int(sheet[3:]) - 8, left)
+
+
 def test_a_turn_that_passes_by_itself_leaves_an_opening_of_its_own():
     arena, ada, bo, wyrm = wyrm_among_three()
     arena.give(bo, "Stunned")

@@ -55,3 +55,15 @@ def test_a_long_reach_is_neither_shot_nor_thrown():
 def test_a_body_that_harms_only_those_nearby_spares_a_long_reach(limit, test):
     trait = f"Heat. A creature that hits it with a melee attack{limit} takes 3 (1d6) fire damage."
     assert described(newt(attack("Bite"), above=trait).sheet)["Heat"].endswith(f"if {test}")
+
+
+@pytest.mark.parametrize(
+    "rider",
+    [" in melee or 2 (1d4) piercing damage at range.", ", or 2 (1d4) piercing damage if thrown."],
+)
+def test_a_weapon_has_its_own_damage_when_it_is_thrown(rider):
+    target = "reach 5 ft. or range 30/120 ft., one target"
+    creature = newt(attack("Javelin", rider, "Melee or Ranged Weapon", target))
+    damage = creature.sheet.action("Javelin").values["damage"]
+    assert damage == "pick(1 + (this.distance > 0), 1d6, 1d4) piercing"
+    assert creature.warnings == creature.sheet.reminders == ()

@@ -119,3 +119,19 @@ def test_an_aura_is_no_attack_but_harms_each_round():
     assert arena.offered() == ["Nip, Nip", "Nip"]
     arena.next(5)
     assert [hero.points.current for hero in heroes] == [15, 15]
+
+
+@pytest.mark.parametrize(
+    ("ability", "feet", "uses", "is_reminder"),
+    [
+        ("Tail spikes: 180' range. 24 in total; 2 regrow each day.", 180, [24], True),
+        ("Tail spike throwing: Up to 200'.", 200, [], False),
+        ("Pinprick bite: Up to 20' away, it goes unnoticed.", 0, [], True),
+    ],
+)
+def test_an_ability_named_for_an_attack_is_read_or_is_a_reminder(ability, feet, uses, is_reminder):
+    sheet = one(f"{HEAD}, Att 1 × bite (1d4) or 6 × tail spike (1d6)\n{ability}").sheet
+    spike = sheet.action("Tail spike")
+    assert (spike.reach, sheet.action("Bite").reach) == (feet, 0)
+    assert [sheet.tracks[name].maximum for name in spike.costs] == uses
+    assert sheet.reminders == (ability,) * is_reminder
