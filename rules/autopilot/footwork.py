@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.autopilot.routes import marching_step, step_towards
+from rules.autopilot.routes import marching_step, may_enter, step_towards
 from rules.autopilot.survey import Band, Survey, members
 from rules.autopilot.threats import firepower, gains_by_numbers, harm_a_round, is_shooter
 from rules.combat import reach
@@ -122,7 +122,7 @@ class _Field:
             band.zone == here and "foe leaves" in band.profile.triggers for band in self.foes
         )
         for zone in self.ground.neighbours[here]:
-            if not (shoots or zone in self.held) or reach.obstacle(self.tracker, actor, (zone,)):
+            if not ((shoots or zone in self.held) and may_enter(self.tracker, actor, zone)):
                 continue
             if shoots and zone in self.held and best[1] and here not in self.held:
                 continue
@@ -176,7 +176,7 @@ class _Field:
                 band for band in self.survey.allies(actor) if band.entries[-1][2].looks == "unhurt"
             )
             ways = [band.zone for band in fresh if band.zone in ways and is_spent]
-        paths = ((zone,) for zone in ways if not reach.obstacle(self.tracker, actor, (zone,)))
+        paths = ((zone,) for zone in ways if may_enter(self.tracker, actor, zone))
         return next((Cross(actor, path) for path in paths), None)
 
     def _safety(self, zone: int) -> float:

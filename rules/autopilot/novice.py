@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rules.autopilot.routes import marching_step
+from rules.autopilot.routes import marching_step, may_enter
 from rules.autopilot.survey import Band, Survey, members, quarry
 from rules.combat import budget, legal, reach
 from rules.combat.budget import Moves, Spent
@@ -71,9 +71,12 @@ def open_to_attack(survey: Survey, actor: Combatant) -> list[Band]:
     return foes
 
 
-def reserves_for(fight: Fight, moves: Moves, foes: list[Band]) -> list[Combatant]:
+def reserves_for(fight: Fight, actor: Combatant, moves: Moves, foes: list[Band]) -> list[Combatant]:
     """Return whom a routine moves on to, and among whom a volley falls."""
-    return members(foes, None if fight.plugins else _most_targets(moves))
+    reserves = members(foes, None if fight.plugins else _most_targets(moves))
+    if actor.orders.attacks:
+        return list(dict.fromkeys(members(quarry(actor, foes)) + reserves))
+    return reserves
 
 
 @lru_cache(maxsize=1024)
@@ -98,10 +101,7 @@ def _attack(survey: Survey, actor: Combatant, moves: Moves) -> Act | None:
         targets = [min([band.entries[0] for band in near])[2]]
     if len(moves) == 1 and moves[0].action.darts == 1 and not fight.plugins:
         return Act(actor, moves, targets)
-    reserves = reserves_for(fight, moves, foes)
-    return Act(
-        actor, moves, targets, [*dict.fromkeys(members(wanted) + reserves)] if wanted else reserves
-    )
+    return Act(actor, moves, targets, reserves_for(fight, actor, moves, foes))
 
 
 def _within(ground: Ground, actor: Combatant, foes: list[Band], moves: Moves) -> list[Band]:
@@ -158,6 +158,6 @@ def _step(survey: Survey, actor: Combatant, turn: Turn, options: tuple[Moves, ..
         for each in ground.neighbours[actor.zone]
         if min(ground.distances[each][zone] for zone in zones) < nearest
     )
-    path = (next(ways),)
-    is_free = reach.links_left(actor, turn)[0] and not reach.obstacle(tracker, actor, path)
-    return Cross(actor, path) if is_free else None
+    zone = next(ways)
+    is_free = reach.links_left(actor, turn)[0] and may_enter(tracker, actor, zone)
+    return Cross(actor, (zone,)) if is_free else None

@@ -6,7 +6,7 @@ from itertools import islice
 from rules.autopilot import novice, veteran
 from rules.autopilot.survey import Survey
 from rules.autopilot.veteran import Stance
-from rules.combat import legal, triggers
+from rules.combat import legal, reach, triggers
 from rules.combat.asking import standing_answer
 from rules.combat.decisions import Act, Cross, EndTurn, EndUnseenTurn, SetHidden
 from rules.combat.fight import Fight
@@ -126,7 +126,12 @@ class Pilot:
 
 def _opening_acts(fight: Fight, actor: Combatant) -> Iterator[Act]:
     foes = legal.foes_of(fight, actor)
+    foes.sort(key=lambda foe: not triggers.is_quarry(actor, foe))
+    due = {}
     for move in legal.between_turns(fight, actor) if foes else ():
-        targets = triggers.targets_if_due(fight, actor, move, foes[0], NO_FACTS)
+        other = (reach.in_reach(fight.tracker, actor, move, foes) or foes)[0]
+        targets = triggers.targets_if_due(fight, actor, move, other, NO_FACTS)
         if targets and move.is_refereed and standing_answer(actor, move) != "never":
-            yield Act(actor, (move,), targets)
+            due[move] = targets
+    for move, targets in triggers.as_ordered(actor, due).items():
+        yield Act(actor, (move,), targets)

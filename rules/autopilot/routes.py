@@ -8,6 +8,19 @@ from rules.combat.state import Combatant, Tracker, Turn
 from rules.combat.zones import UNLINKED
 
 
+def may_enter(tracker: Tracker, who: Combatant, zone: int) -> bool:
+    """Return whether the link to a zone is open, and leads no nearer to someone whom they fear."""
+    assert tracker.ground
+    names, distances = who.profile.shuns_giver, tracker.ground.distances
+    for held in who.conditions if names else ():
+        giver = tracker.combatants.get(held.giver or 0) if held.name in names else None
+        if giver and giver.is_standing and not giver.hidden:
+            away = distances[giver.zone]
+            if away[zone] < away[who.zone]:
+                return False
+    return not reach.obstacle(tracker, who, (zone,))
+
+
 def step_towards(
     tracker: Tracker,
     who: Combatant,
@@ -25,7 +38,7 @@ def step_towards(
         return None
     for zone in ground.neighbours[who.zone]:
         is_on_the_way = away[zone] < away[who.zone] and (zone in goals or zone not in avoiding)
-        if is_on_the_way and not reach.obstacle(tracker, who, (zone,)):
+        if is_on_the_way and may_enter(tracker, who, zone):
             return Cross(who, (zone,))
     return None
 

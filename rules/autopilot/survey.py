@@ -4,10 +4,9 @@ from bisect import bisect_left, insort
 from dataclasses import dataclass, field
 
 from rules.combat.fight import Fight
-from rules.combat.legal import is_spared
 from rules.combat.state import Combatant
 from rules.combat.stats import MAX_NUMBER
-from rules.names import name_key
+from rules.combat.triggers import is_quarry, is_spared
 from rules.rulebooks.compiled import Profile
 
 Entry = tuple[int, int, Combatant]
@@ -96,9 +95,7 @@ def members(bands: list[Band], most: int | None = None) -> list[Combatant]:
 
 def quarry(actor: Combatant, bands: list[Band]) -> list[Band]:
     """Return those among some foes whom someone's orders say to attack."""
-    key = name_key(actor.orders.attacks)
-    wanted = [foe for foe in members(bands) if key in (name_key(foe.name), name_key(foe.kind))]
-    return _only(bands, wanted)
+    return _only(bands, [foe for foe in members(bands) if is_quarry(actor, foe)])
 
 
 def _unspared(actor: Combatant, bands: list[Band]) -> list[Band]:

@@ -24,6 +24,7 @@ from rules.combat.decisions import Act, Cross
 from rules.combat.fight import Fight
 from rules.combat.plugins import Conduct
 from rules.combat.state import Combatant, Turn
+from rules.combat.triggers import is_quarry
 from rules.combat.zones import UNLINKED
 from rules.rulebooks.compiled import Move, Profile
 from rules.rulebooks.model import CONCENTRATING
@@ -115,7 +116,7 @@ def choose(survey: Survey, actor: Combatant, turn: Turn, stance: Stance) -> Act 
     if (
         len(moves) > 1 or moves[0].action.darts > 1 or fight.plugins
     ) and pick.option.lead.is_hostile:
-        return Act(actor, moves, pick.targets, reserves_for(fight, moves, appraisal.foes))
+        return Act(actor, moves, pick.targets, reserves_for(fight, actor, moves, appraisal.foes))
     return Act(actor, moves, pick.targets)
 
 
@@ -198,16 +199,22 @@ class _Appraisal:
                     best, found = score, (option, entry[2])
         return best, found and _Pick(best, found[0], [found[1]])
 
-    def _assaults(self, option: _Option, zone: int) -> list[tuple[Band, Assault, float]]:
-        """Return each band that an option reaches from a zone, and how much the stance wants it."""
+    def _assaults(
+        self, option: _Option, zone: int, *, with_bystanders: bool = False
+    ) -> list[tuple[Band, Assault, float]]:
+        """Return each band that an option reaches from a zone, and how much the stance wants it.
+
+        An order to attack someone leaves only them, or `with_bystanders` all who share their zone.
+        """
         actor, tracker, foes = self._actor, self._fight.tracker, self.foes
         footing, away = ANYWHERE, tracker.ground.distances[zone] if tracker.ground else None
         if away:
             foes = [band for band in foes if option.by_distance[away[band.zone]]]
             moved = actor.moved or zone != actor.zone
             engaged = option.lead.is_shot and any(band.zone == zone for band in self.foes)
-        if actor.orders.attacks:
-            foes = quarry(actor, foes) or foes
+        if actor.orders.attacks and (wanted := quarry(actor, foes)):
+            zones = {band.zone for band in wanted} if with_bystanders else ()
+            foes = wanted + [band for band in foes if band.zone in zones]
         found = []
         for band in foes:
             links = away[band.zone] if away else 0
@@ -253,7 +260,8 @@ class _Appraisal:
         actor, weighed = self._actor, []
         for option in self._options:
             blows = []
-            for band, assault, weight in self._assaults(option, actor.zone):
+            assaults = self._assaults(option, actor.zone, with_bystanders=option.lead.is_area)
+            for band, assault, weight in assaults:
                 first, share = self._first_of(band)
                 entries = (
                     band.entries[: option.lead.action.most_targets or None]
@@ -311,7 +319,9 @@ class _Appraisal:
         move, ranked = option.lead, sorted(worths, key=worths.__getitem__, reverse=True)
         groups = [ranked[:1]]
         if move.is_area:
-            ranked = [each for each in ranked if worths[each] > 0] or ranked[:1]
+            wanted = [each for each in ranked if is_quarry(self._actor, each)]
+            others = [each for each in ranked if worths[each] > 0 and each not in wanted]
+            ranked = wanted + others or ranked[:1]
             zones = dict.fromkeys(each.zone for each in ranked)
             groups = [
                 reach.caught(move, [each for each in ranked if each.zone == zone]) for zone in zones

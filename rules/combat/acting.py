@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from rules.combat import budget, gathering, legal, reach
+from rules.combat import budget, gathering, legal, reach, triggers
 from rules.combat.decisions import Act
 from rules.combat.events import Overstep, Overstepped, Reminded, mark_felt
 from rules.combat.fight import Fight
@@ -114,7 +114,7 @@ def checked_targets(fight: Fight, decision: Act) -> Sequence[Combatant]:
 
 def _check_targets(actor: Combatant, move: Move, targets: Sequence[Combatant]) -> None:
     for target in targets:
-        if move.is_hostile and legal.is_spared(actor, target):
+        if move.is_hostile and triggers.is_spared(actor, target):
             cause = actor.profile.spares_giver[0]
             raise Refusal(f"{actor.name} is {cause}, and cannot harm {target.name}.")
     if (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from rules.combat import budget, legal, order, reach, turns
+from rules.combat import budget, legal, order, reach, triggers, turns
 from rules.combat.acting import act
 from rules.combat.budget import Moves
 from rules.combat.decisions import Act, HordeTurn
@@ -72,7 +72,7 @@ def play_horde(fight: Fight, decision: HordeTurn) -> None:
             standing = [
                 each
                 for each in wanted
-                if each.is_standing and not legal.is_spared(member, each)
+                if each.is_standing and not triggers.is_spared(member, each)
                 if legal.is_in_reach(fight, member, moves, [each])
             ]
             if not standing or not all(budget.can_afford(member, move) for move in moves):

@@ -9,7 +9,7 @@ from rules.combat.decisions import Act, AnswerOffer, Cross, Decision, Delay, End
 from rules.combat.facts import Situation
 from rules.combat.fight import Fight
 from rules.combat.state import Combatant, Turn
-from rules.combat.triggers import can_pay
+from rules.combat.triggers import can_pay, is_spared
 from rules.randomness import RandomDice
 from rules.refusal import Refusal
 from rules.rulebooks.checks import plain_rolls
@@ -137,12 +137,6 @@ def hindrance(actor: Combatant) -> str:
     if actor.is_down:
         return "is dead" if actor.is_dead and actor.is_player else "is down"
     return "cannot act" if actor.is_standing else "has left the fight"
-
-
-def is_spared(actor: Combatant, other: Combatant) -> bool:
-    """Return whether a condition, such as a charm, keeps the actor from harming the other."""
-    names = actor.profile.spares_giver
-    return any(held.name in names and held.giver == other.number for held in actor.conditions)
 
 
 def foes_of(fight: Fight, actor: Combatant) -> list[Combatant]:

@@ -48,6 +48,10 @@ class StandingOrders:
         words += [f"from round {self.from_round}"] * bool(self.from_round)
         return "; ".join(words + [f"plays {self.strength}"] * bool(self.strength))
 
+    def aim_at(self, name: str, kind: str) -> bool:
+        """Return whether `attacks` names a foe, or the creature of which it is a copy."""
+        return bool(self.attacks) and name_key(self.attacks) in (name_key(name), name_key(kind))
+
 
 NO_ORDERS = StandingOrders()
 

@@ -286,6 +286,8 @@ def _taken(
     fight: Fight, owner: Combatant, due: dict[Move, list[Combatant]], judgement: Judgement | None
 ) -> Move | None:
     """Return the offer that is taken. A higher slot is offered only where it does more."""
+    if owner.orders.attacks and not fight.recording and any(map(asking.is_between_turns, due)):
+        due = triggers.as_ordered(owner, due)
     offers: dict[Move, OfferedMove] = {}
     for move, targets in due.items():
         is_another_way = "slot" in move.facts or move.action.weapon

@@ -65,6 +65,27 @@ def under_way(fight: Fight, owner: Combatant, move: Move) -> Iterator[None]:
         fight.veiled = veiled
 
 
+def is_spared(actor: Combatant, other: Combatant) -> bool:
+    """Return whether a condition, such as a charm, keeps the actor from harming the other."""
+    names = actor.profile.spares_giver
+    return any(held.name in names and held.giver == other.number for held in actor.conditions)
+
+
+def is_quarry(actor: Combatant, other: Combatant) -> bool:
+    """Return whether the actor's standing orders say to attack the other."""
+    return other.team != actor.team and actor.orders.aim_at(other.name, other.kind)
+
+
+def as_ordered(owner: Combatant, due: dict[Move, list[Combatant]]) -> dict[Move, list[Combatant]]:
+    """Leave out the attacks that pass over the owner's quarry, if another can be made on it."""
+    aimed = {
+        move
+        for move, targets in due.items()
+        if move.is_refereed and any(is_quarry(owner, each) for each in targets)
+    }
+    return {move: due[move] for move in due if not (aimed and move.is_hostile) or move in aimed}
+
+
 def targets_of(
     fight: Fight, owner: Combatant, move: Move, other: Combatant | None
 ) -> list[Combatant]:
@@ -90,7 +111,11 @@ def targets_of(
     ]
     most = move.action.most_targets or (1 if aim == "foe" and not move.action.area else None)
     if most:  # As a novice picks them.
+        if move.is_hostile and owner.profile.spares_giver:
+            reached = [each for each in reached if not is_spared(owner, each)]
         reached.sort(key=lambda each: each.points.current if each.points else 0)
+        if move.is_hostile and owner.orders.attacks:
+            reached.sort(key=lambda each: not is_quarry(owner, each))
     if fight.tracker.ground:
         reached = reach.in_reach(fight.tracker, owner, move, reached)
         # One that catches any number is all around its owner, and any other covers one zone.

@@ -302,6 +302,7 @@ class Profile:
             end: _names_ending(rules, end) for rule, _ in rules for end in rule.ends_on
         }
         self.spares_giver = tuple(rule.name for rule, _ in rules if rule.spares_giver)
+        self.shuns_giver = tuple(rule.name for rule, _ in rules if rule.shuns_giver)
         formulas = (formula for rule, _ in rules for formula in rule.stats.values())
         self.facts = frozenset(
             stat_key(name.typed) for each in formulas for name in names_in(each) if name.of_moment

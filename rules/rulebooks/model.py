@@ -191,6 +191,8 @@ class ConditionRule:
     """Whether giving it again adds to its value."""
     bound: bool = False
     """Whether it ends when its giver cannot act."""
+    shuns_giver: bool = False
+    """Whether the autopilot moves its bearer no nearer to its giver."""
     spares_giver: bool = False
     """Whether its bearer cannot aim a hostile action at its giver."""
     ends_when: Formula | None = None

@@ -100,7 +100,15 @@ _CONDITION_LISTS = (
     "tags",
     "actions",
 )
-_CONDITION_FLAGS = ("ends_with_fight", "harmful", "gone", "stacks", "bound", "spares_giver")
+_CONDITION_FLAGS = (
+    "ends_with_fight",
+    "harmful",
+    "gone",
+    "stacks",
+    "bound",
+    "spares_giver",
+    "shuns_giver",
+)
 _REST = ("length", "needs", "refills", "clears", "lowers", "ends_temporary", "spends")
 _EXAMPLE = ("with", "actor", "target", "actor_conditions", "target_conditions", "modifier", "edge")
 _OF_CONDITION = "this.value"

@@ -121,11 +121,13 @@ def _controls(forecast: Forecast, subject: Subject) -> list[Row]:
     numbers = [
         button(f"{level.capitalize()}: {count} × {kind}", TAKE_NUMBER.id(*subject, handle, count))
         for level, (count, _) in forecast.sizing.sizes().items()
+        if count != forecast.sizing.start
     ]
     side = "" if forecast.foes == ENEMIES else forecast.foes
     tactics = [
         button(tactic.name, TAKE_TACTIC.id(subject.game_id, tactic.key, side), "primary")
         for tactic, chance, _ in forecast.ranking[:_TACTICS_OFFERED]
+        if tactic != forecast.tactic
         if chance >= forecast.tally.share(forecast.tally.wins[forecast.foes])
     ]
     others = [option(name, handle_of(name)) for name in forecast.kinds if name != forecast.kind]

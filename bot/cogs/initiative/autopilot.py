@@ -106,5 +106,5 @@ async def _follow(edit: TrackerEdit, thought: Script) -> Reply:
         edit.for_gm.append(f"⚠️ The autopilot stopped: {plain(thought.obstacle)}")
     note_roll(edit.session)  # Or a player could undo the NPCs' turns that followed theirs.
     events = [event for event in events if not edit.is_left_to_autopilot(event)]
-    remarks = [subtext(f"Waiting: {names_of(idle, plain)}.")] if idle else []
+    remarks = [subtext(f"Did nothing: {names_of(idle, plain)}.")] if idle else []
     return await keep(edit, Account(events, edit.what, remarks=remarks, is_for_table=True))

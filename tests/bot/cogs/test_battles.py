@@ -195,6 +195,9 @@ async def test_one_press_takes_a_number_for_a_battle_a_card_or_a_fight(game, tho
     await game.gm.press(answer, "Easy")
     assert int(fewer) < int(count)
     assert (await details(game.gm)).count(" · Floor") == int(fewer)
+    answer = await game.gm.press(await game.gm.run("screen"), "Forecast")
+    assert f"**{fewer}**, as now" in answer.text
+    assert not any(f": {fewer} × " in each for each in labels_of(answer))
 
     answer = await game.gm.press(await encounter(game, "9 rats"), "Forecast")
     wanted = label(answer, "Easy").removeprefix("Easy: ")

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rules.autopilot.novice import preferences
-from rules.combat import budget, legal
+from rules.combat import budget, legal, triggers
 from rules.combat.decisions import Act, EndTurn, Harm
 from rules.combat.engine import decide
 from rules.combat.events import Resolved, RuleFailed
@@ -127,7 +127,7 @@ class Bout:
                 for move in (*self.arena.moves(actor, "Jab"), *actor.profile.carried):
                     is_theirs = move in legal.moves_of(self.arena.fight, actor)
                     is_up = actor is self.arena.acting and actor.can_act
-                    is_free = not legal.is_spared(actor, self.owner)
+                    is_free = not triggers.is_spared(actor, self.owner)
                     if is_up and is_theirs and is_free and budget.can_afford(actor, move):
                         self.use(actor, move)
             self.play(EndTurn())

@@ -172,7 +172,7 @@ async def test_an_npc_who_does_nothing_is_said_to_wait(d20):
     text = "Zones: Hall - Crypt\nParty: Ada\nEnemies: Imp at Crypt; holds"
     await d20.gm.press(await d20.gm.fill(form, text=text), "Start")
     await d20.gm.press(board(d20), "Next")
-    assert "Waiting: Imp." in (await d20.gm.press(board(d20), "Play NPCs")).text
+    assert "Did nothing: Imp." in (await d20.gm.press(board(d20), "Play NPCs")).text
 
 
 async def test_a_veteran_spends_one_slot_in_a_turn(d20):
