@@ -105,7 +105,7 @@ def _add_variant(writer: SheetWriter, weapon: CarriedWeapon, base: str) -> bool:
             bonus = f"{THROWN_MARK}{bonus}".replace("+-", "-")
         variant = replace(
             action,
-            name=name + grip,
+            name=name.removesuffix(grip) + grip,
             values=action.values | {"bonus": bonus, "damage": _damage(weapon, dice, more)},
             tags=(*action.tags, *["magical"] * _is_magical(weapon)),
             note="",

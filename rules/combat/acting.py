@@ -34,10 +34,8 @@ def act(fight: Fight, decision: Act) -> None:
         use(fight, decision, move, aimed)
         if not move.is_dart:
             overstep = budget.charge(fight, actor, turn, move) or overstep
-        # A gaze that follows a blow does not take its user out of the melee.
-        is_engaging = move.is_attack or not (turn and turn.attacks and actor.is_hand_to_hand)
-        if move.is_hostile and is_engaging and (foe := aimed[0]).number and not foe.hidden:
-            actor.foe, actor.is_hand_to_hand = foe.number, move.is_melee
+        if move.is_hostile:
+            _note_foes(fight, actor, turn, move, aimed)
     if first.action.trigger:
         overstep = _use_opening(fight, actor, first)
     if is_far or overstep:
@@ -49,6 +47,17 @@ def act(fight: Fight, decision: Act) -> None:
     if turn and not fight.veiled:
         tracker.aim = None
         tracker.revision += 1
+
+
+def _note_foes(
+    fight: Fight, actor: Combatant, turn: Turn | None, move: Move, aimed: Sequence[Combatant]
+) -> None:
+    if move.action.carrier and (theirs := fight.tracker.turn) and fight.tracker.acting in aimed:
+        theirs.caught_by += (actor.number,)
+    # A gaze that follows a blow does not take its user out of the melee.
+    is_engaging = move.is_attack or not (turn and turn.attacks and actor.is_hand_to_hand)
+    if is_engaging and (foe := aimed[0]).number and not foe.hidden:
+        actor.foe, actor.is_hand_to_hand = foe.number, move.is_melee
 
 
 def _tell_oversteps(fight: Fight, actor: Combatant, *ways: Overstep | None) -> None:

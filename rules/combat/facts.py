@@ -49,6 +49,9 @@ class Situation:
             case "attacks" | "initiative":
                 turn = tracker.round.turn_of(actor.number)
                 return 0 if turn is None else turn.attacks if name == "attacks" else turn.rolled
+            case "caught":
+                turn = tracker.round.turn_of(self.other.number)
+                return turn is not None and actor.number in turn.caught_by
             case "my_turn":
                 return (
                     not (actor.number and tracker.begun) or actor.hidden or tracker.acting is actor

@@ -235,6 +235,8 @@ class Turn:
     attacks: int = 0
     has_cast: bool = False
     """Whether it has spent a spell slot."""
+    caught_by: tuple[int, ...] = ()
+    """The numbers of those who have used a lasting effect's action on the combatant in it."""
     crossed: int = 0
     """The links crossed for nothing."""
     ran: bool = False

@@ -50,7 +50,7 @@ FACTS = (
     *("value", "slot", "giver", "foe", "moved", "initiative", "my_turn"),
     *("harm", "lost", "excess", "critical", "grade", "failed", "joined"),
     *("round", "attacks", "allies", "fallen", "helpers", "players"),
-    *("distance", "apart", "near", "engaged", "climbed"),
+    *("distance", "apart", "near", "engaged", "climbed", "caught"),
 )
 """What may follow `this.`, beside the harm of one type and what describes an action."""
 A_SLIP = 0.75

@@ -30,7 +30,7 @@ _LABELS = {
     r"|[1-9](?:st|nd|rd|th)(?:[ -]level)?(?: spells)?|level [1-9] spells",
     "skills": r"skills|tools|skill proficiencies",
     "expertise": r"expertise",
-    "saves": r"saves|saving throws",
+    "saves": r"saves|saving throws|saving throw proficiencies",
     "slots": r"(?:spell |pact (?:magic )?)?slots",
     "stats": r"stats|ability scores|attributes|characteristics|profile",
     "class": r"class(?: (?:and|&) level)?",
@@ -66,7 +66,8 @@ _AN_ATTACK = re.compile(
 _SAVE = re.compile(r"DC ([0-9]+) (\w+) (?:save|saving throw)", re.I)
 _PLUS = re.compile(rf"(.+) \+([1-{_MOST_MAGIC}])")
 _FLAT_DAMAGE = re.compile(rf"{_DICE}(?: ?([-+]) ?([0-9]{{1,3}})\b)?", re.I)
-_EXPERT = re.compile(r" \((?:expert(?:ise)?|e)\)", re.I)
+_EXPERT = re.compile(r" \((?:expert(?:ise)?|e)\)|(?<=[^\W\d])\*", re.I)
+_BETWEEN_NAMES = re.compile(r"(?:^| )(?:and|&) | ?/ ?", re.I)
 _PERCENT = re.compile(r"([^\W\d][^:=0-9]{0,50}?):? ([0-9]{1,3}) ?%")
 _SKILLED = re.compile(rf"{_PERCENT.pattern}[ ,(]+(?:damage:? )?({_DICE}[^()]*)\)?", re.I)
 _PLUS_FIRST = re.compile(rf"^(\+[1-{_MOST_MAGIC}]) ([^\W\d][^,:(]*?)(?=$|[,:]| \()")
@@ -326,7 +327,7 @@ class SheetHabits:
         kind, book = _introduces(label), self._book
         checks = list(filter(None, map(self._percent_check, parts)))
         stats, unknown, parts = [], [], [each for each in parts if not self._percent_check(each)]
-        listed = without_abilities(book, "\n".join(parts))
+        listed = without_abilities(book, "\n".join(n for it in parts for n in self._names_in(it)))
         for part in filter(None, re.split(r"\n|(?<=[0-9]) (?=[^\W\d])", listed)):
             is_expert = kind == "expertise" or _EXPERT.search(part)
             found = re.fullmatch(r"(.*?)(?: ?:? ?([-+−]?[0-9]{1,7})%?)?", _EXPERT.sub("", part))
@@ -350,6 +351,16 @@ class SheetHabits:
                 stats.append(f"{usual} = {base} + proficiency")
         note = f"Notes: {label}: {', '.join(unknown)}"
         return [*[", ".join(stats)] * bool(stats), *checks, *[note] * bool(unknown)]
+
+    def _names_in(self, part: str) -> list[str]:
+        """Split “STR and CON”, but not one name with one number, as in “Hide and Sneak 40”."""
+        names = list(filter(None, _BETWEEN_NAMES.split(part)))
+        is_numbered = [bool(re.search("[0-9]", name)) for name in names]
+        is_known = [
+            not {stat_key(name), stat_key(self._save_called(name))}.isdisjoint(self._book.stats)
+            for name in (stat_name(re.sub(r"[ :]*[-+−]?[0-9]+%?$", "", each)) for each in names)
+        ]
+        return names if all(is_numbered) or not any(is_numbered) or all(is_known) else [part]
 
     def _rolls_under(self) -> bool:
         check = self._book.kinds.get(CHECK)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cogs.initiative import GM_TOOK_BACK, account_rows, undo_button
-from bot.cogs.undo.announcements import mark_undone, unmark
+from bot.cogs.undo.announcements import mark_undone, mark_whole, unmark
 from bot.cogs.undo.deletions import tell_of_others_characters
 from bot.core.base import Interaction
 from bot.core.messages import Reply
@@ -12,9 +12,11 @@ from bot.core.text import clip, mention
 from bot.play.editing import BareEdit, editing, make_again
 from bot.play.undoing import AFTERWORDS, HAND_OVER, REDO, REVERSALS, public_words, words
 from rules.refusal import Refusal, placed
+from storage.documents.log import Origin
 from storage.documents.pieces import live_messages_of
 from storage.documents.redo import entries_to_redo
 from storage.documents.undo import Reversal
+from storage.features.roll_calls import RollCall
 
 TOOK_BACK = "↩️ Took back"
 _ACCOUNT_ROWS = "account rows"
@@ -61,6 +63,9 @@ async def follow_up(interaction: Interaction) -> None:
     for each in reversals:
         if each.undo_id:
             await mark_undone(interaction, each.change, live)
+            for piece in each.pieces.values():  # A call is posted at the table from anywhere.
+                if piece.removed and isinstance(piece.value, RollCall):
+                    await mark_whole(interaction, Origin(piece.channel_id, piece.message_id))
         else:
             rows = interaction.extras.get(_ACCOUNT_ROWS, {}).get(each.change.id, ())
             await unmark(interaction, each.change, live, rows)

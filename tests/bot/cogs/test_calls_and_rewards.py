@@ -73,9 +73,6 @@ async def test_the_gm_rolls_for_the_rest_and_an_undo_opens_the_call_again(table)
     await table.gm.press(await table.gm.run("screen"), "Undo")
     assert "30/30" in await card(table.alice)
     assert "⏳ **Mira**" in text_of(gathered(table))
-    message = gathered(table)
-    await table.gm.press(await table.gm.run("screen"), "Undo")
-    assert "taken back" in (await table.alice.press(message, "Roll Stealth")).text
 
 
 @pytest.mark.usefixtures("party")
@@ -170,3 +167,17 @@ async def test_a_faulty_award_changes_nothing(table):
     refused = await table.gm.fill(form, experience="lots", loot="10 gold")
     assert refused.private
     assert "gold" not in await card(table.alice)
+
+
+@pytest.mark.parametrize("how", [[], ["now"]])
+@pytest.mark.usefixtures("party")
+async def test_an_undone_call_is_marked_until_it_is_redone(table, how):
+    await call(table, "DEX save", DC="40", harm="7", how=how)
+    posted = gathered(table)
+    buttons = labels_of(posted)
+    undone = await table.gm.run("undo")
+    [marked] = (each for each in table.spectator.history() if each.id == posted.id)
+    assert "Undone by" in marked.content
+    assert not labels_of(marked)
+    await table.gm.press(undone, "Redo")
+    assert (gathered(table).id, labels_of(gathered(table))) == (posted.id, buttons)

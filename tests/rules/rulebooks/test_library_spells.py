@@ -277,6 +277,18 @@ def test_a_bonus_action_for_later_turns_is_not_offered_on_the_first():
     assert "Heat Metal again" in duel.offered()
 
 
+def test_spirit_guardians_strike_a_foe_only_once_in_its_turn():
+    duel = Duel("Spirit Guardians", 4)
+    duel.cast("Spirit Guardians", at=duel.caster)
+    duel.next()
+    duel.cast("Spirit Guardians again", PASS, 2, 2, 2, 2)
+    duel.jab(MISS)
+    duel.skip(2)
+    assert duel.dealt == 4
+    duel.next(FAIL, 2, 2, 2, 2)
+    assert duel.dealt == 12
+
+
 def test_spirit_guardians_strike_foes_as_their_turns_end():
     duel = Duel("Spirit Guardians", 4)
     ally = duel.player("Ally")

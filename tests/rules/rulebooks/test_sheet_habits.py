@@ -127,6 +127,20 @@ HABITS = [
     ("d20", "Money: GP 10 and SP 5", "Items: 10 GP, 5 SP"),
     ("d20", "Expertise: Thieves' Tools", "Thieves_Tools = DEX_mod + 2 * proficiency"),
     ("d20", "Skills: Stealth (expertise)", "Stealth = DEX_mod + 2 * proficiency"),
+    ("d20", "Skills: Stealth*", "Stealth = DEX_mod + 2 * proficiency"),
+    *(
+        ("d20", f"Saves: STR{between}CON", "Saves: STR, CON")
+        for between in (" and ", " & ", "/", ", and ")
+    ),
+    ("d20", "Saving Throw Proficiencies: Strength and Constitution", "Saves: STR, CON"),
+    (
+        "d20",
+        "Skills: Arcana, History and Sleight of Hand",
+        "Skills: Arcana, History, Sleight of Hand",
+    ),
+    ("d20", "Skills: Arcana +5 and History +3", "Arcana +5, History +3"),
+    ("d20", "Skills: Arcana and History +3", "Skills: Arcana, History +3"),
+    ("percentile", "Skills: Hide and Sneak 40", "Hide_and_Sneak 40"),
     ("d20", "Spells: Tasha's Hideous Laughter", "Has: Hideous Laughter"),
     ("d20", "Spells: Melf’s Acid Arrow", "Has: Acid Arrow"),
 ]
