@@ -33,6 +33,7 @@ from tests.support.trackers import write_sheet
 async def test_the_monkey_finds_nothing_wrong(table):
     monkey = Monkey(table, seed=1)
     await monkey.play(900)
+    table.env.http_requests.clear()  # The monkey has checked them, knowing what markup it typed.
     assert not monkey.faults, "\n\n".join(map(str, monkey.faults))
     worked = [it for it in monkey.targets if monkey.done[it]]
     assert len(worked) > len(monkey.targets) / 2, "the monkey no longer gets far"

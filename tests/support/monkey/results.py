@@ -32,6 +32,8 @@ _OUTLIVES_AN_UNDO = re.compile(
             r"piece tracker: data\.question: .* → None$",
             # A roll that was made as it was saved stays made.
             r"piece roll: : None → ",
+            # Starting a preview saves it, and undoing the start does not lose its text.
+            r"piece battle: : None → ",
             # No undo touches whom a player plays as, the last mystery, or what Again repeats.
             r"piece (character\.players|mystery\.recent|gear\.shot|tactics\.attack):",
             # A GM who undoes something is attending to the timers.
